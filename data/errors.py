@@ -1,0 +1,50 @@
+"""The one family of errors that users are meant to read: each names a place, a cause and a remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+
+class LearnabilityError(Exception):
+    """A fault that the user can mend. The command line prints it without a traceback."""
+
+    def __init__(
+        self,
+        cause: str,
+        remedy: str = "",
+        *,
+        path: Path | str | None = None,
+        line: int | None = None,
+        sentence: str | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.remedy = remedy
+        self.path = path
+        self.line = line
+        self.sentence = sentence
+
+    def __str__(self) -> str:
+        place = describe_place(self.path, self.line, self.sentence)
+        message = f"{place}: {self.cause}" if place else self.cause
+        return f"{message}. {self.remedy}" if self.remedy else message
+
+
+class InputError(LearnabilityError):
+    """A file, name or option that cannot be used as given."""
+
+
+def describe_place(path: Path | str | None, line: int | None, sentence: str | None) -> str:
+    """`file:line (sentence id)`, with whichever parts are known."""
+    position = ":".join(str(part) for part in (path, line) if part)
+    return f"{position} (sentence {sentence})".lstrip() if sentence else position
+
+
+def unknown(kind: str, name: str, choices: Iterable[str], *, path: Path | None = None) -> InputError:
+    """The error for a mistyped name, suggesting the nearest one."""
+    known = {choice.casefold(): choice for choice in sorted(choices)}
+    if nearest := get_close_matches(name.casefold(), known, n=1):
+        remedy = f"Did you mean {known[nearest[0]]!r}?"
+    else:
+        remedy = f"Choose from: {', '.join(known.values())}." if known else "There is none to choose from."
+    return InputError(f"unknown {kind} {name!r}", remedy, path=path)

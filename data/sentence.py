@@ -1,0 +1,88 @@
+"""A sentence with its dependency tree, held by columns."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from .errors import InputError, describe_place
+
+BLANK = "_"
+NO_HEAD = -1
+"""Stands for a HEAD of `_`."""
+
+_SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Each column has one entry a word. Word `i` has id `i + 1`, and head 0 is the root."""
+
+    forms: tuple[str, ...]
+    lemmas: tuple[str, ...]
+    upos: tuple[str, ...]
+    xpos: tuple[str, ...]
+    feats: tuple[str, ...]
+    heads: tuple[int, ...]
+    deprels: tuple[str, ...]
+    deps: tuple[str, ...]
+    misc: tuple[str, ...]
+    extras: tuple[tuple[int, str], ...] = ()
+    """Comments, multiword ranges and empty nodes: the number of words before each, and its line."""
+    path: Path | None = field(default=None, compare=False)
+    line: int = field(default=1, compare=False)
+
+    @classmethod
+    def of(
+        cls,
+        forms: Sequence[str],
+        heads: Sequence[int] | None = None,
+        deprels: Sequence[str] | None = None,
+        *,
+        sent_id: str | None = None,
+        **columns: Sequence[str],
+    ) -> Self:
+        """A sentence from some of its columns, such as `upos=...`; the others are blank."""
+        blank = (BLANK,) * len(forms)
+        names = ("lemmas", "upos", "xpos", "feats", "deps", "misc")
+        return cls(
+            forms=tuple(forms),
+            heads=(NO_HEAD,) * len(forms) if heads is None else tuple(heads),
+            deprels=blank if deprels is None else tuple(deprels),
+            **dict.fromkeys(names, blank) | {name: tuple(column) for name, column in columns.items()},  # pyright: ignore[reportArgumentType]
+            extras=((0, f"# sent_id = {sent_id}"),) if sent_id else (),
+        )
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    @property
+    def sent_id(self) -> str | None:
+        return next((match[1] for _, line in self.extras if (match := _SENT_ID.match(line))), None)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The forms in Unicode normal form C, by which sentences are compared."""
+        return tuple([unicodedata.normalize("NFC", form) for form in self.forms])
+
+    def with_arcs(self, heads: Sequence[int], deprels: Sequence[str]) -> Self:
+        return replace(self, heads=tuple(heads), deprels=tuple(deprels))
+
+    def blinded(self) -> Self:
+        """Without HEAD, DEPREL and DEPS, as a parser must receive it."""
+        blank = (BLANK,) * len(self)
+        return replace(self, heads=(NO_HEAD,) * len(self), deprels=blank, deps=blank)
+
+    def line_of(self, word: int | None = None) -> int:
+        """The line of a word (by index) in the file it came from, or the sentence's first line."""
+        if word is None:
+            return self.line
+        return self.line + word + sum(before <= word for before, _ in self.extras)
+
+    def place(self, word: int | None = None) -> str:
+        return describe_place(self.path, self.line_of(word), self.sent_id)
+
+    def error(self, cause: str, remedy: str, word: int | None = None) -> InputError:
+        return InputError(cause, remedy, path=self.path, line=self.line_of(word), sentence=self.sent_id)

@@ -1,0 +1,79 @@
+"""Dependency trees as tuples of heads. Nothing here recurses, so depth is no limit."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from .errors import InputError
+from .sentence import BLANK, NO_HEAD, Sentence
+
+UNROOTED = -1
+
+
+def depths(heads: Sequence[int]) -> list[int]:
+    """Arcs from the root word (depth 0) to each word; `UNROOTED` for words in or under a cycle."""
+    children: list[list[int]] = [[] for _ in range(len(heads) + 1)]
+    for word, head in enumerate(heads, 1):
+        children[head].append(word)
+    found = [UNROOTED] * len(heads)
+    level, depth = children[0], 0
+    while level:
+        for word in level:
+            found[word - 1] = depth
+        level, depth = [child for word in level for child in children[word]], depth + 1
+    return found
+
+
+def is_tree(heads: Sequence[int]) -> bool:
+    """Whether heads that are in range form one tree with one root."""
+    return heads.count(0) == 1 and UNROOTED not in depths(heads)
+
+
+def crossing_arcs(heads: Sequence[int]) -> list[bool]:
+    """For each word, whether the arc to its head crosses another. The root's arc starts at position 0."""
+    spans = [(head, word) if head < word else (word, head) for word, head in enumerate(heads, 1)]
+    # An arc is crossed when some arc from a word strictly inside it reaches outside it.
+    leftmost, rightmost = list(range(len(heads) + 1)), list(range(len(heads) + 1))
+    for left, right in spans:
+        if left < leftmost[right]:
+            leftmost[right] = left
+        if right > rightmost[left]:
+            rightmost[left] = right
+    return [
+        right - left > 1
+        and (min(leftmost[left + 1 : right]) < left or max(rightmost[left + 1 : right]) > right)
+        for left, right in spans
+    ]
+
+
+def head_fault(sentence: Sentence) -> InputError | None:
+    """What keeps a sentence from being scored at all: a HEAD that is missing or out of range."""
+    heads = sentence.heads
+    if NO_HEAD in heads:
+        return sentence.error("HEAD is _", "Give every word a head; none is filled in.", heads.index(NO_HEAD))
+    if (highest := max(heads)) > len(heads):
+        cause = f"HEAD {highest} is out of range in a sentence of {len(heads)} words"
+        return sentence.error(cause, "Correct the HEAD.", heads.index(highest))
+    return None
+
+
+def tree_fault(sentence: Sentence) -> InputError | None:
+    """What keeps a sentence from serving as gold: anything but one labelled tree with one root."""
+    if fault := head_fault(sentence):
+        return fault
+    heads, remedy = sentence.heads, "A gold sentence must be one tree: correct its heads."
+    if 0 not in heads:
+        return sentence.error("the sentence has no root (HEAD 0), so its heads form a cycle", remedy)
+    if (roots := heads.count(0)) > 1:
+        return sentence.error(f"the sentence has {roots} roots", remedy, heads.index(0, heads.index(0) + 1))
+    if UNROOTED in (found := depths(heads)):
+        return sentence.error("the heads form a cycle", remedy, found.index(UNROOTED))
+    if BLANK in sentence.deprels:
+        remedy = "Give every gold word a label; `dep` will do in a scheme that has none."
+        return sentence.error("DEPREL is _", remedy, sentence.deprels.index(BLANK))
+    return None
+
+
+def require_trees(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    for sentence in sentences:
+        if fault := tree_fault(sentence):
+            raise fault
+        yield sentence

@@ -1,0 +1,3 @@
+from .labels import LabelPolicy as LabelPolicy
+from .scores import Evaluation as Evaluation
+from .scores import evaluate as evaluate

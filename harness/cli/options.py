@@ -1,0 +1,30 @@
+"""Options that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from ...eval.labels import LabelPolicy
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Labels = Annotated[
+    str | None,
+    Option(metavar="sud|conll18|full", help="How much of a label counts. [default: sud]"),
+]
+Keep = Annotated[list[str] | None, Option(metavar="LABEL", help="Leave this label uncut too. Repeats.")]
+Punct = Annotated[
+    str | None,
+    Option(metavar="drop|keep", help="What to do with marks that have no dependents. [default: drop]"),
+]
+AsPublished = Annotated[
+    bool, Option("--as-published", help="Compute ADL, ATD and NPROJ as the code of Tuora et al. (2021) does.")
+]
+Jobs = Annotated[int | None, Option(min=1, help="How many to run at once. [default: all cores]")]
+Device = Annotated[str | None, Option(help="For torch back ends, such as cuda:0. [default: cpu]")]
+
+
+def label_policy(labels: str | None, keep: list[str] | None) -> "LabelPolicy":
+    from ...eval.labels import LabelPolicy
+
+    return LabelPolicy(labels or "sud", tuple(keep or ()))  # pyright: ignore[reportArgumentType]

@@ -1,0 +1,47 @@
+"""Helpers that tests in every folder share."""
+
+import json
+import os
+import subprocess
+import sys
+
+from hypothesis import strategies as st
+
+from learnability.data import Sentence
+
+HARNESS = [sys.executable, "-P", "-m", "learnability.harness.cli"]
+
+
+def harness(*arguments, expect=0, env=None, cwd=None):
+    """Run the command as a user would, and check its exit status."""
+    done = subprocess.run(
+        [*HARNESS, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | (env or {}),
+        cwd=cwd,
+    )
+    assert done.returncode == expect, done.stdout + done.stderr
+    assert expect != 2 or "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def harness_json(*arguments, **options):
+    return json.loads(harness(*arguments, "--json", **options).stdout)
+
+
+@st.composite
+def heads(draw, min_size=1, max_size=12):
+    """Any tree with one root, crossing arcs included."""
+    order = draw(st.permutations(range(1, draw(st.integers(min_size, max_size)) + 1)))
+    head_of = {word: draw(st.sampled_from(order[:rank])) if rank else 0 for rank, word in enumerate(order)}
+    return tuple(head_of[word] for word in sorted(order))
+
+
+@st.composite
+def sentences(draw, min_size=1, max_size=12, labels=("nsubj", "obl:tmod", "obl", "comp:aux", "comp:obj@x")):
+    tree = draw(heads(min_size, max_size))
+    deprels = [draw(st.sampled_from(labels)) if head else "root" for head in tree]
+    upos = [draw(st.sampled_from(["NOUN", "VERB", "PUNCT"])) for _ in tree]
+    return Sentence.of([f"w{number}" for number in range(len(tree))], tree, deprels, upos=upos)

@@ -1,0 +1,89 @@
+"""The look of every figure, and the files it is saved as."""
+
+import base64
+import io
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from ..store import write_atomically
+
+# Okabe and Ito's palette, which colour-blind readers tell apart. Series differ in marker too.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+MARKERS = ("o", "s", "^", "v", "P", "X", "<", ">")
+INK, GREY, FAINT = "#1f2328", "#656d76", "#e4e7eb"
+
+STYLE = {
+    "font.size": 8.5,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "grid.color": FAINT,
+    "legend.frameon": False,
+    "text.color": INK,
+    "text.parse_math": False,  # A $ in a label is the user's text.
+    "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
+    "svg.hashsalt": "learnability",  # The same data gives the same bytes.
+}
+
+
+def series(number: int) -> dict[str, str]:
+    """The colour and marker of the n-th parser, scheme or other series."""
+    return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save inside this, or use it as a decorator. The user's own settings are left alone."""
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        yield
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A finished figure."""
+
+    name: str
+    """The stem of its files."""
+    caption: str
+    svg: bytes
+    pdf: bytes
+    inches: float
+    """Its width."""
+
+    @classmethod
+    def of(cls, figure: Figure, name: str, caption: str, *, synthetic: bool = False) -> Self:
+        svg, pdf = io.BytesIO(), io.BytesIO()
+        with styled():
+            if synthetic:
+                figure.text(1, 1, "Synthetic data", ha="right", va="bottom", color=COLOURS[1], weight="bold")
+            # Laying out is most of the work, so it is done once for both files.
+            figure.draw_without_rendering()
+            figure.set_layout_engine("none")
+            box = figure.get_tightbbox().padded(0.05)
+            figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
+            figure.savefig(pdf, format="pdf", bbox_inches=box, metadata={"CreationDate": None})
+        return cls(name, caption, svg.getvalue(), pdf.getvalue(), box.width)
+
+    @property
+    def uri(self) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
+
+
+def picture_files(pictures: Iterable[Picture]) -> dict[str, bytes]:
+    return {f"{p.name}.{kind}": data for p in pictures for kind, data in (("pdf", p.pdf), ("svg", p.svg))}
+
+
+def write_pictures(pictures: Iterable[Picture], folder: Path) -> None:
+    for name, content in picture_files(pictures).items():
+        write_atomically(folder / name, content)

@@ -1,0 +1,203 @@
+"""One kind of table, for every command and every format.
+
+People get rounded numbers, bold cells and footnotes. Programs (CSV, JSON, data frames) get unrounded
+values, with the footnotes, the signature and the word on synthetic data as columns, so that no format
+drops a caveat.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from math import isnan
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from ..store import write_atomically
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+    from rich.console import Console, ConsoleOptions, RenderResult
+
+SYNTHETIC = "Made from synthetic data: it says nothing about any real language."
+MISSING = "n/a"
+SYMBOLS = "†‡§¶"
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    """Its name in rows, CSV, JSON and data frames."""
+    heading: str | None = None
+    """What people read. A column without one is for programs only."""
+    format: str | Callable[[float], str] | None = None
+    """A format specification such as `+.2f`, or a function such as `p_value`. None is for text."""
+    group: str = ""
+    """A heading that neighbouring columns share. A wide table is split between groups."""
+    interval: bool = False
+    """Values are (low, high), which programs get as `<key>_low` and `<key>_high`."""
+
+    def show(self, value: Any) -> str:
+        if value is None or (isinstance(value, float) and isnan(value)):
+            return MISSING
+        if self.format is None or isinstance(value, str):
+            # A control character in a name could repaint a terminal or end a row.
+            return "".join("\ufffd" if c < " " or "\x7f" <= c <= "\x9f" else c for c in str(value))
+        if isinstance(value, tuple):
+            return f"[{', '.join(map(self.show, value))}]"
+        return (self.format(value) if callable(self.format) else format(value, self.format)).replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A value set in bold, or with a footnote."""
+
+    value: Any
+    bold: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A cell as people read it."""
+
+    text: str
+    bold: bool
+    symbol: str
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """The stem of its files."""
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Mapping[str, Any]]
+    """Values, plain or `Marked`, by column key. None or an absent key is shown as missing."""
+    notes: Sequence[str] = ()
+    """Sentences that say how to read it."""
+    keys: int = 1
+    """How many leading columns name a row. Every part of a split table repeats them."""
+    synthetic: bool = False
+    signature: str = ""
+
+    @property
+    def shown(self) -> list[Column]:
+        return [column for column in self.columns if column.heading is not None]
+
+    @property
+    def groups(self) -> list[tuple[str, int]]:
+        """Each spanning heading with its number of columns; empty when there is none."""
+        spans = [(group, len(list(run))) for group, run in groupby(column.group for column in self.shown)]
+        return spans if any(group for group, _ in spans) else []
+
+    def _symbols(self) -> dict[str, str]:
+        notes = dict.fromkeys(note for row in self.rows for note in _notes(row))
+        return {note: SYMBOLS[i % 4] * (i // 4 + 1) for i, note in enumerate(notes)}
+
+    def entries(self) -> list[list[Entry]]:
+        symbols, shown = self._symbols(), self.shown
+        cells = ([(column, _marked(row.get(column.key))) for column in shown] for row in self.rows)
+        return [
+            [Entry(column.show(cell.value), cell.bold, symbols.get(cell.note, "")) for column, cell in row]
+            for row in cells
+        ]
+
+    def footer(self) -> list[str]:
+        """Everything that is printed under the table."""
+        return [
+            *([SYNTHETIC] if self.synthetic else []),
+            *self.notes,
+            *(f"{symbol} {note}" for note, symbol in self._symbols().items()),
+            *([f"Signature: {self.signature}"] if self.signature else []),
+        ]
+
+    def split(self, width: int) -> list[Self]:
+        """As few tables as hold all columns within `width` characters, with two between columns."""
+        shown, entries = self.shown, self.entries()
+        widths = {
+            column.key: 2 + max([len(column.heading or ""), *(_length(row[i]) for row in entries)])
+            for i, column in enumerate(shown)
+        }
+        lead = shown[: self.keys]
+        parts, room = [[]], (full := width + 2 - sum(widths[column.key] for column in lead))
+        for _, run in groupby(shown[self.keys :], lambda column: column.group or column):
+            block = list(run)
+            needed = max(sum(widths[column.key] for column in block), len(block[0].group) + 2)
+            if parts[-1] and needed > room:
+                parts, room = [*parts, []], full
+            parts[-1] += block
+            room -= needed
+        return [replace(self, columns=[*lead, *part]) for part in parts]
+
+    def fields(self) -> list[str]:
+        """The names under which programs get the values."""
+        names = [name for column in self.columns for name in _flattened(column, None)]
+        extras = {"note": self._symbols(), "synthetic": self.synthetic, "signature": self.signature}
+        return names + [name for name, present in extras.items() if present and name not in names]
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        fields = self.fields()
+        for row in self.rows:
+            record = {"note": " ".join(_notes(row)), "synthetic": self.synthetic, "signature": self.signature}
+            for column in self.columns:
+                record |= _flattened(column, _marked(row.get(column.key)).value)
+            yield {name: record[name] for name in fields}
+
+    def to_frame(self) -> "DataFrame":
+        from pandas import DataFrame
+
+        return DataFrame(list(self.records()), columns=self.fields())
+
+    def render(self, format: str) -> str:
+        """The table as `csv`, `json`, `md`, `tex` or `html`. The last is safe to put in a page as it is."""
+        from .formats import RENDERERS
+
+        return RENDERERS[format](self)
+
+    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> "RenderResult":
+        from .formats import terminal
+
+        return terminal(self, options.max_width)
+
+
+def _marked(value: Any) -> Marked:
+    return value if isinstance(value, Marked) else Marked(value)
+
+
+def _notes(row: Mapping[str, Any]) -> Iterable[str]:
+    return dict.fromkeys(value.note for value in row.values() if isinstance(value, Marked) and value.note)
+
+
+def _length(entry: Entry) -> int:
+    return len(entry.text) + len(entry.symbol) + entry.bold
+
+
+def _flattened(column: Column, value: Any) -> dict[str, Any]:
+    names = [f"{column.key}_low", f"{column.key}_high"] if column.interval else [column.key]
+    values = value if isinstance(value, tuple) else (value,) * len(names)
+    plain = (item.item() if hasattr(item, "item") else item for item in values)  # NumPy's scalars
+    return {name: None if item != item else item for name, item in zip(names, plain, strict=True)}
+
+
+def table_files(tables: Iterable[Table]) -> dict[str, str]:
+    """Each table as CSV, JSON, Markdown and LaTeX, by file name."""
+    return {f"{t.name}.{suffix}": t.render(suffix) for t in tables for suffix in ("csv", "json", "md", "tex")}
+
+
+def write_tables(tables: Iterable[Table], folder: Path) -> None:
+    for name, content in table_files(tables).items():
+        write_atomically(folder / name, content)
+
+
+def print_tables(tables: Iterable[Table]) -> None:
+    """For the command line."""
+    from rich.console import Console
+
+    console = Console()
+    for table in tables:
+        console.print(table)
+        console.print()

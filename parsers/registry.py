@@ -1,11 +1,12 @@
 """The table of parsers by name. An adapter's module is imported only when it is asked for."""
 
-from collections.abc import Mapping
-from importlib import import_module
+import inspect
+from collections.abc import Callable, Mapping
+from importlib import import_module, metadata
 from typing import Any
 
-from ..data.errors import unknown
-from .base import Parser
+from ..data.errors import InputError, unknown
+from .base import MissingBackend, Parser
 
 ADAPTERS = {
     "udpipe": "udpipe:UDPipe",
@@ -17,15 +18,54 @@ ADAPTERS = {
     "fast-transition": "fast.transition_parser:FastTransition",
     "fast-graph": "fast.graph_parser:FastGraph",
 }
+COMMAND_ADAPTER = "command:CommandParser"
+ENTRY_POINTS = "learnability.parsers"
 
 
 def parser_names() -> list[str]:
-    return list(ADAPTERS)
+    """The built-in parsers, then those that installed packages declare."""
+    return [*ADAPTERS, *sorted(metadata.entry_points(group=ENTRY_POINTS).names - ADAPTERS.keys())]
 
 
 def load_parser(name: str, setup: Mapping[str, Any] | None = None) -> Parser[Any]:
-    """The parser of that name. `setup` is what a study file says of it besides options, such as a jar."""
-    if name not in ADAPTERS:
-        raise unknown("parser", name, parser_names())
-    module, _, adapter = ADAPTERS[name].partition(":")
-    return getattr(import_module(f".{module}", __package__), adapter)(**setup or {})
+    """The parser of that name. `setup` is what a study file says of it besides options, such as a jar.
+
+    A setup that holds a `train` or `parse` command makes a parser of those commands, under any name.
+    """
+    setup = setup or {}
+    adapter = _built_in(COMMAND_ADAPTER) if setup.keys() & {"train", "parse"} else _adapter(name)
+    try:
+        _check_keys(adapter, setup)
+        return adapter(**setup)
+    except InputError as error:
+        raise InputError(f"[parser.{name}]: {error.cause}", error.remedy, path=error.path) from None
+
+
+def _built_in(target: str) -> Callable[..., Parser[Any]]:
+    module, _, adapter = target.partition(":")
+    return getattr(import_module(f".{module}", __package__), adapter)
+
+
+def _adapter(name: str) -> Callable[..., Parser[Any]]:
+    if name in ADAPTERS:
+        return _built_in(ADAPTERS[name])
+    for entry in metadata.entry_points(group=ENTRY_POINTS, name=name):
+        try:
+            return entry.load()
+        except (ImportError, AttributeError) as error:
+            remedy = f"Repair or reinstall the package that provides {entry.module}."
+            raise MissingBackend(f"the parser {name} cannot be loaded ({error})", remedy) from error
+    raise unknown("parser", name, parser_names())
+
+
+def _check_keys(adapter: Callable[..., Any], setup: Mapping[str, Any]) -> None:
+    """An adapter's parameters are its keys in a study file."""
+    parameters = inspect.signature(adapter).parameters.values()
+    named = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
+    if not any(p.kind == p.VAR_KEYWORD for p in parameters):
+        for key in sorted(setup.keys() - named.keys()):
+            error = unknown("key", key, [*named, "trials", "set", "inputs"])
+            raise InputError(error.cause, f"{error.remedy} A parser's options go under `set`.")
+    for key, parameter in named.items():
+        if parameter.default is parameter.empty and key not in setup:
+            raise InputError(f"the key {key} is missing", "Add it to that table of the study file.")

@@ -1,0 +1,103 @@
+"""What the adapters of outside programs have in common."""
+
+import os
+import re
+import signal
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from ..data.errors import InputError
+from ..data.same_words import zip_same_words
+from ..data.sentence import Sentence
+from ..data.text import read_lines
+from ..eval.labels import LabelPolicy
+from ..eval.scores import evaluate
+from .base import Arcs, BackendError, MissingBackend
+
+
+def installed_versions(packages: Mapping[str, str | None], install: str) -> dict[str, str]:
+    """Each package's version. Adapters reach inside their back ends, so a pinned version must match."""
+    found: dict[str, str] = {}
+    for package, pinned in packages.items():
+        try:
+            found[package] = metadata.version(package)
+        except metadata.PackageNotFoundError:
+            raise MissingBackend(f"{package} is not installed", install) from None
+        if pinned and found[package] != pinned:
+            raise MissingBackend(f"{package} is at {found[package]}, not {pinned}", install)
+    return found
+
+
+def check_exit(program: str, status: int) -> None:
+    if status < 0:
+        raise BackendError(f"{program} was stopped by a signal ({signal.strsignal(-status)})")
+    if status:
+        raise BackendError(f"{program} exited with status {status}")
+
+
+def arcs_for(given: Iterable[Sentence], parsed: Iterable[Sentence]) -> list[Arcs]:
+    """The arcs in a program's output, once it is seen to hold the words that the program was given."""
+    remedy = "A parser must return the words that it is given, in their order."
+    return [Arcs(ours.heads, ours.deprels) for _, ours in zip_same_words(given, parsed, remedy)]
+
+
+@dataclass
+class BestEpoch:
+    """Chooses an epoch as the harness chooses a trial: by dev LAS under the policy, then UAS, then order."""
+
+    dev: Sequence[Sentence]
+    policy: LabelPolicy
+    epoch: int = 0
+    scores: tuple[float, float] = (-1.0, -1.0)
+
+    def improves(self, parsed: Sequence[Arcs]) -> bool:
+        """Score the next epoch's parse of dev, for the log too, and say whether it is the best so far."""
+        trees = [gold.with_arcs(*arcs) for gold, arcs in zip(self.dev, parsed, strict=True)]
+        result = evaluate(self.dev, trees, self.policy)
+        better = (result.las, result.uas) > self.scores
+        self.epoch += 1
+        self.scores = max(self.scores, (result.las, result.uas))
+        mark = " (best so far)" if better else ""
+        print(f"Epoch {self.epoch}: dev UAS {result.uas:.2f}, LAS {result.las:.2f}{mark}", flush=True)
+        return better
+
+
+def embedding_size(option: str, chosen: int | None, vectors: Path | None) -> int:
+    """The size of word embeddings: that of the vectors which initialise them, else as chosen, else 100."""
+    if vectors is None:
+        return chosen or 100
+    size = int(next(read_lines(vectors)).split()[1])
+    if chosen not in (None, size):
+        raise InputError(f"{option} is {chosen}, but the vectors have size {size}", f"Leave {option} unset.")
+    return size
+
+
+def vector_rows(vectors: Path) -> Iterator[tuple[str, str]]:
+    """Each word with its numbers as text. Only the ASCII space separates: words may hold other kinds."""
+    lines = read_lines(vectors)
+    next(lines)
+    for line in lines:
+        word, _, numbers = line.partition(" ")
+        yield word, numbers.strip()
+
+
+def select_device(device: str) -> Any:
+    """Make this the process's torch device. Call it before anything asks torch about CUDA."""
+    if not re.fullmatch(r"cpu|cuda(:[0-9]+)?", device):
+        raise InputError(f"unknown device {device!r}", "Use cpu, cuda or cuda:N.")
+    if device == "cpu":
+        # SuPar has no setting for this: it takes a GPU whenever it sees one.
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    import torch
+
+    chosen = torch.device(device)
+    if chosen.type == "cuda":
+        if (chosen.index or 0) >= torch.cuda.device_count():
+            raise BackendError(
+                f"torch finds no device {device}", "Use --device cpu, or a CUDA build of torch."
+            )
+        torch.cuda.set_device(chosen.index or 0)
+    return chosen

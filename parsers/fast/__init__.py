@@ -1,0 +1,1 @@
+"""The built-in parsers: linear models over hashed features, with their inner loops compiled by Numba."""

@@ -1,0 +1,114 @@
+"""Sentences as arrays. Strings are hashed, so a model needs no vocabulary."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from ...data.sentence import Sentence
+from ..base import Arcs
+
+
+def _fold(form: str) -> str:
+    return unicodedata.normalize("NFC", form).lower()
+
+
+def _shape(form: str) -> str:
+    return f"{form[:1].isupper()} {form.isupper()} {form[:1].isdigit()} {form[:1].isalnum()}"
+
+
+_FIELDS = {"form": "forms", "lemma": "lemmas", "upos": "upos", "xpos": "xpos", "feats": "feats"}
+_VIEWS: dict[str, dict[str, Callable[[str], str]]] = {
+    "form": {
+        "form": _fold,
+        "prefix": lambda form: _fold(form)[:4],
+        "suffix": lambda form: _fold(form)[-3:],
+        "ending": lambda form: _fold(form)[-2:],
+        "last": lambda form: _fold(form)[-1:],
+        "shape": _shape,
+    },
+    "lemma": {"lemma": _fold},
+    "upos": {"upos": str},
+    "xpos": {"xpos": str},
+    "feats": {"feats": str},
+}
+_NEIGHBOURS = {
+    "upos-1": ("upos", -1),
+    "upos+1": ("upos", 1),
+    "upos-2": ("upos", -2),
+    "upos+2": ("upos", 2),
+    "form-1": ("form", -1),
+    "form+1": ("form", 1),
+}
+COLUMNS = (*chain.from_iterable(_VIEWS.values()), *_NEIGHBOURS)
+"""What a feature can ask about a word."""
+UPOS = COLUMNS.index("upos")
+
+
+class Corpus(NamedTuple):
+    """A sentence of n words has n + 2 rows: the root, the words, and one that stands for no word."""
+
+    words: np.ndarray
+    """A hash for each row and each of `COLUMNS`."""
+    starts: np.ndarray
+    """Each sentence's first row, and then the number of rows."""
+
+
+class Trees(NamedTuple):
+    """A head and a label's number for each row of a corpus. Rows that are not words hold -1."""
+
+    heads: np.ndarray
+    labels: np.ndarray
+
+
+def encode_words(sentences: Sequence[Sentence], inputs: Sequence[str]) -> Corpus:
+    starts = np.cumsum([0, *(len(sentence) + 2 for sentence in sentences)], dtype=np.int64)
+    words = np.zeros((starts[-1], len(COLUMNS)), np.uint32)
+    is_word = _word_rows(starts)
+    for name in _VIEWS.keys() & inputs:
+        numbers: dict[str, int] = {}
+        values = chain.from_iterable(getattr(sentence, _FIELDS[name]) for sentence in sentences)
+        tokens = np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)
+        for column, view in _VIEWS[name].items():
+            hashes = np.array([crc32(view(value).encode()) for value in numbers], np.uint32)
+            words[is_word, COLUMNS.index(column)] = hashes[tokens]
+    words[starts[:-1]] = 1
+    for column, (source, offset) in _NEIGHBOURS.items():
+        # Two rows lie between sentences, so a word never sees into the next one.
+        words[is_word, COLUMNS.index(column)] = np.roll(words[:, COLUMNS.index(source)], -offset)[is_word]
+    words[starts[:-1] + 1, COLUMNS.index("upos-2")] = 0
+    words[starts[1:] - 2, COLUMNS.index("upos+2")] = 0
+    return Corpus(words, starts)
+
+
+def blank_trees(corpus: Corpus) -> Trees:
+    return Trees(np.full(len(corpus.words), -1, np.int32), np.full(len(corpus.words), -1, np.int32))
+
+
+def encode_trees(sentences: Sequence[Sentence], corpus: Corpus, labels: Sequence[str]) -> Trees:
+    numbers = {label: number for number, label in enumerate(labels)}
+    trees, is_word = blank_trees(corpus), _word_rows(corpus.starts)
+    trees.heads[is_word] = [head for sentence in sentences for head in sentence.heads]
+    trees.labels[is_word] = [numbers[label] for sentence in sentences for label in sentence.deprels]
+    return trees
+
+
+def decode_trees(trees: Trees, corpus: Corpus, labels: Sequence[str]) -> list[Arcs]:
+    heads, deprels = trees.heads.tolist(), [labels[number] for number in trees.labels.tolist()]
+    spans = (slice(start + 1, end - 1) for start, end in pairwise(corpus.starts.tolist()))
+    return [Arcs(heads[span], deprels[span]) for span in spans]
+
+
+def shuffled(corpus: Corpus, rng: np.random.Generator | None) -> np.ndarray:
+    """The sentences' numbers, in random order if there is a generator."""
+    order = np.arange(len(corpus.starts) - 1)
+    return order if rng is None else rng.permutation(order)
+
+
+def _word_rows(starts: np.ndarray) -> np.ndarray:
+    is_word = np.ones(starts[-1], np.bool_)
+    is_word[starts[:-1]] = is_word[starts[1:] - 1] = False
+    return is_word

@@ -1,0 +1,74 @@
+"""Compiling the inner loops once, and keeping the machine code between runs."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, wraps
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite.binding import get_host_cpu_name
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PACKAGE = Path(__file__).parent
+
+# No fastmath: it reorders sums to suit the processor, and a seed must repeat on any machine.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """For compiled callers only. It may not allocate, which spares it all counting of references."""
+    return cast(F, numba.njit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def allocating_kernel(function: F) -> F:
+    """For compiled callers only."""
+    return cast(F, numba.njit(function, _nrt=True, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def entry_point(function: F) -> F:
+    """For Python callers. It is compiled on first use, with all that it calls, and kept on disk."""
+    folder = cache_folder()
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder or "")
+    try:
+        compiled = numba.njit(function, cache=folder is not None, **_OPTIONS)
+    finally:
+        config.CACHE_DIR = usual
+    name = f"{function.__module__}.{function.__name__}"
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        if folder and not (done := folder / f"{name}.done").exists():
+            from filelock import FileLock
+
+            # Of the trials that start together, one compiles and the others load its work.
+            with FileLock(folder / "lock"):
+                compiled.compile(tuple(map(numba.typeof, arguments)))
+                done.touch()
+        return compiled(*arguments)
+
+    return cast(F, call)
+
+
+@cache
+def cache_folder() -> Path | None:
+    """The first place that can be written to. With none, every process compiles for itself."""
+    # Numba watches a function's own file but not its callees', so the name covers all the sources.
+    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {get_host_cpu_name()}".encode())
+    for source in sorted(PACKAGE.glob("*.py")):
+        digest.update(source.read_bytes())
+    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    places = (os.environ.get("NUMBA_CACHE_DIR"), PACKAGE / "__pycache__", Path(user_cache, "learnability"))
+    for place in filter(None, places):
+        folder = Path(place, f"compiled-{digest.hexdigest()[:16]}").absolute()
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+            return folder
+    return None

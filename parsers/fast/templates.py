@@ -1,0 +1,84 @@
+"""Feature templates, from their written form to hashed keys.
+
+A template such as `s0.form s1.upos distance` joins up to five atoms. An atom names a slot, which
+the parser fills, and, when the slot holds a word, one of that word's columns. A feature's key is the
+sum of its atoms' values, each times a random odd number: a universal hash whose parts can be reused.
+"""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+
+from .corpus import COLUMNS
+from .jit import kernel
+
+WIDTH = 5
+NUMBER = len(COLUMNS)
+"""The column of an atom whose slot holds a number."""
+
+_OPTIONAL_INPUTS = ("lemma", "xpos", "feats")
+_DROPOUT_DRAWS = 251
+
+
+class Atoms(NamedTuple):
+    """Where each atom's value comes from. Atom 0 is always zero, and pads the short templates."""
+
+    slots: np.ndarray
+    columns: np.ndarray
+    multipliers: np.ndarray
+
+
+def compile_templates(
+    groups: Sequence[str], slots: Sequence[str], inputs: Sequence[str]
+) -> tuple[Atoms, list[np.ndarray]]:
+    """The atoms of some groups of comma-separated templates, and a table of atoms' numbers for each."""
+    absent = tuple(f".{name}" for name in _OPTIONAL_INPUTS if name not in inputs)
+    numbers: dict[str, int] = {}
+    tables = []
+    for group in groups:
+        templates = [text.split() for text in group.split(",") if text.strip()]
+        templates = [atoms for atoms in templates if not any(atom.endswith(absent) for atom in atoms)]
+        table = np.zeros((len(templates), WIDTH), np.uint8)
+        for row, atoms in zip(table, templates, strict=True):
+            row[: len(atoms)] = [numbers.setdefault(atom, len(numbers) + 1) for atom in atoms]
+        tables.append(table)
+    names = [atom.partition(".") for atom in numbers]
+    hashes = [int.from_bytes(blake2b(atom.encode(), digest_size=8).digest()) for atom in numbers]
+    return Atoms(
+        np.array([0, *(slots.index(slot) for slot, _, _ in names)], np.uint8),
+        np.array([NUMBER, *(COLUMNS.index(name) if name else NUMBER for _, _, name in names)], np.uint8),
+        np.array([0, *(value | 1 for value in hashes)], np.uint64),
+    ), tables
+
+
+def drop_out(table: np.ndarray, share: float, rng: np.random.Generator | None) -> np.ndarray:
+    """Versions of a table, each without a random share of its rows, for sentences to take in turn."""
+    if rng is None:
+        return table[np.newaxis]
+    kept = max(1, round(len(table) * (1 - share)))
+    return table[np.argsort(rng.random((_DROPOUT_DRAWS, len(table))))[:, :kept]]
+
+
+@kernel
+def read_atoms(atoms: Atoms, words: np.ndarray, slots: np.ndarray, values: np.ndarray) -> None:
+    for atom in range(len(values)):
+        value, column = slots[atoms.slots[atom]], atoms.columns[atom]
+        if column != NUMBER:
+            value = words[value, column]
+        values[atom] = (np.uint64(value) + np.uint64(1)) * atoms.multipliers[atom]
+
+
+@kernel
+def key_of(table: np.ndarray, template: int, values: np.ndarray) -> np.uint64:
+    key = np.uint64(0)
+    for place in range(WIDTH):
+        key += values[table[template, place]]
+    return key
+
+
+@kernel
+def bucket(distance: int) -> int:
+    """0 to 6, for distances of 1, 2, 3, 4, 5 to 6, 7 to 10, and more."""
+    return min(distance, 5) - 1 + (distance > 6) + (distance > 10)

@@ -1,0 +1,48 @@
+"""Time and peak memory of cutting 300,000 synthetic vectors of size 300 to two large treebanks' words.
+
+Run: python -P benchmarks/vectors.py
+"""
+
+import gzip
+import resource
+import sys
+import time
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from learnability.data.vectors import LIMIT, cut_vectors
+
+DIMENSION = 300
+FORMS = 100_000
+MOST_MEGABYTES = 500
+
+
+def write_source(path: Path) -> None:
+    rng = Random(1)
+    rows = [" ".join(f"{rng.gauss(0, 0.1):.4f}" for _ in range(DIMENSION)) for _ in range(100)]
+    with gzip.open(path, "wt", encoding="utf-8", compresslevel=1) as file:
+        file.write(f"{LIMIT} {DIMENSION}\n")
+        file.writelines(f"word{number} {rows[number % len(rows)]}\n" for number in range(LIMIT))
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder:
+        source = Path(folder, "vectors.vec.gz")
+        write_source(source)
+        targets = {
+            Path(folder, f"cut{seed}.vec"): [f"Word{n}" for n in Random(seed).sample(range(LIMIT), FORMS)]
+            for seed in (1, 2)
+        }
+        start = time.process_time()
+        coverage = cut_vectors(source, targets)
+        seconds = time.process_time() - start
+    unit = 1 if sys.platform == "darwin" else 1024
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    print(*coverage.values(), f"{seconds:.1f} CPU seconds, {megabytes:.0f} MB at peak", sep="\n")
+    if megabytes > MOST_MEGABYTES:
+        sys.exit(f"That is over {MOST_MEGABYTES} MB.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""`harness fetch`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from ...data.catalogue import PAPER_RELEASE
+from .options import Json
+from .output import print_json, tell
+
+if TYPE_CHECKING:
+    from ...data.download import Progress
+
+
+def fetch(
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[TREEBANK]...", help="Names or codes, `paper` for the paper's 21, or `all`."),
+    ] = None,
+    treebank: Annotated[
+        list[str] | None, Option(metavar="NAME", help="The same as TREEBANK. Repeats.")
+    ] = None,
+    release: Annotated[str, Option(metavar="X.Y", help="The release of UD and SUD.")] = PAPER_RELEASE,
+    scheme: Annotated[
+        list[str] | None, Option(metavar="ud|sud", help="Only this one. [default: both]")
+    ] = None,
+    vectors: Annotated[
+        list[str] | None,
+        Option(metavar="LANG", help="fastText vectors by language code, or `paper` for its 18. Repeats."),
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="[default: ./treebanks and ./vectors]")] = None,
+    url: Annotated[str | None, Option(help="A mirror's folder, or the address of one file.")] = None,
+    archive: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Unpack this local .tgz instead. Repeats.")
+    ] = None,
+    sha256: Annotated[
+        str | None, Option(metavar="HEX", help="The checksum to expect of a single file.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Download treebanks in UD and SUD, and word vectors.
+
+    Release archives are kept in your cache folder, or in LEARNABILITY_CACHE if that is set.
+
+    Example: harness fetch English-GUM --release 2.6 --vectors en
+    """
+    from ...data import download_plan
+    from ...data.treebanks import SCHEMES
+
+    with _progress_bars() as progress:
+        fetched = download_plan.fetch(
+            [*(names or []), *(treebank or [])],
+            vectors or [],
+            release=release,
+            schemes=scheme or SCHEMES,
+            out=out,
+            url=url,
+            archives=archive or [],
+            sha256=sha256,
+            progress=progress,
+        )
+    if json:
+        print_json(asdict(fetched))
+        return
+    for file in (*fetched.archives, *fetched.vectors):
+        print(f"{file.path}: SHA-256 {file.sha256} ({file.checksum})")
+    for folder in fetched.treebanks:
+        print(f"{folder.path}: {'unpacked' if folder.written else 'already there, left as it is'}")
+
+
+@contextmanager
+def _progress_bars() -> "Iterator[Progress]":
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (
+        progress.BarColumn(),
+        progress.DownloadColumn(),
+        progress.TransferSpeedColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    tasks: dict[str, progress.TaskID] = {}
+    with progress.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bars:
+
+        def report(url: str, done: int, total: int | None) -> None:
+            if url not in tasks:
+                tell(f"Downloading {url}")
+                for finished in tasks.values():
+                    bars.update(finished, visible=False)
+                tasks[url] = bars.add_task(url, total=total)
+            bars.update(tasks[url], completed=done)
+
+        yield report

@@ -32,6 +32,7 @@ STYLE = {
     "text.color": INK,
     "text.parse_math": False,  # A $ in a label is the user's text.
     "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
+    "svg.fonttype": "none",  # The browser sets the text, in scripts that Matplotlib's font lacks too.
     "svg.hashsalt": "learnability",  # The same data gives the same bytes.
 }
 

@@ -12,25 +12,21 @@ from markupsafe import Markup, escape
 from rich.cells import cell_len
 from rich.text import Text
 
-from .table import Column, Entry, Table
+from .table import Column, Entry, Table, plain
 
 # What a float holds at \footnotesize on the page of the article class, the narrowest in common use.
 LATEX_WIDTH, LATEX_ROWS = 84, 42
 
-_plain = Column("").show
-
 
 def terminal(table: Table, width: int) -> Iterator[Text]:
     """Laid out here because rich's own tables have no spanning headings, and cut numbers short to fit."""
-    yield Text(_plain(table.title), "bold")
-    for number, part in enumerate(table.split(width)):
+    yield Text(plain(table.title), "bold")
+    for number, part in enumerate(table.split(width) if table.rows else ()):
         if number:
             yield Text()
         yield from _terminal_lines(part)
-    if any(entry.bold for row in table.entries() for entry in row):
-        yield Text("* stands for bold.", "dim")
-    for line in table.footer():
-        yield Text(_plain(line), "dim")
+    footer = [line.replace("Bold:", "Bold (*):") for line in table.footer()]
+    yield from (Text(plain(line), "dim") for line in footer)
 
 
 def _terminal_lines(table: Table) -> Iterator[Text]:
@@ -38,13 +34,13 @@ def _terminal_lines(table: Table) -> Iterator[Text]:
     # Bold is lost in a pipe or a log, so it gets a star too. Marks hang to the right of the digits.
     marks = [["*" * entry.bold + entry.symbol for entry in row] for row in entries]
     hangs = [max((len(row[i]) for row in marks), default=0) for i in range(len(columns))]
-    headings = [_plain(column.heading) for column in columns]
+    headings = [plain(column.heading or "") for column in columns]
     widths = [max(map(cell_len, [h, *(row[i].text for row in entries)])) for i, h in enumerate(headings)]
     spanning, start = [], 0
     for group, count in table.groups:
         span = sum(widths[start : start + count]) + sum(hangs[start : start + count]) + 2 * (count - 1)
         widths[start] += max(0, cell_len(group) - span)
-        spanning.append(_plain(f" {group} ".center(span, "─") if cell_len(group) + 2 <= span else group))
+        spanning.append(plain(f" {group} ".center(span, "─") if cell_len(group) + 2 <= span else group))
         spanning[-1] = spanning[-1].center(span) if group else " " * span
         start += count
 
@@ -85,7 +81,7 @@ def _json(table: Table) -> str:
 
 def _markdown(table: Table) -> str:
     def text(value: str) -> str:
-        return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", _plain(value))
+        return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", plain(value))
 
     def cell(entry: Entry) -> str:
         return (f"**{text(entry.text)}**" if entry.bold else text(entry.text)) + entry.symbol
@@ -102,11 +98,12 @@ def _markdown(table: Table) -> str:
 _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}",
     "<": "$<$", ">": "$>$", "[": "{[}", "]": "{]}", "*": "{*}", '"': r"\texttt{\char34}",
-    "`": r"\textasciigrave{}", "−": "$-$", "–": "--", "’": "'", "×": r"$\times$", "±": r"$\pm$",
+    "`": r"\textasciigrave{}", "−": "$-$", "–": r"\textendash{}", "’": "'", "×": r"$\times$", "±": r"$\pm$",
     "≤": r"$\leq$", "≥": r"$\geq$", "²": "$^2$", "Δ": r"$\Delta$", "α": r"$\alpha$", "ρ": r"$\rho$",
     "τ": r"$\tau$", "χ": r"$\chi$", "†": r"\dag{}", "‡": r"\ddag{}", "§": r"\S{}", "¶": r"\P{}",
 }  # fmt: skip
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True))  # fmt: skip
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_ACCENTS = dict(zip(_COMBINING, "`'^~=u.\"rHvc", strict=True))
 
 
 def _latex_character(char: str) -> str:
@@ -120,9 +117,8 @@ def _latex_character(char: str) -> str:
 
 
 def _latex_text(text: str) -> str:
-    return "".join(
-        map(_latex_character, unicodedata.normalize("NFC", _plain(text).replace("--", "-\0-")))
-    ).replace("\0", "{}")
+    escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", plain(text))))
+    return re.sub("-(?=-)", "-{}", escaped)  # Two hyphens would become a dash.
 
 
 def _tabular(table: Table, entries: list[list[Entry]]) -> Iterator[str]:
@@ -130,7 +126,8 @@ def _tabular(table: Table, entries: list[list[Entry]]) -> Iterator[str]:
         text = rf"\textbf{{\boldmath {_latex_text(entry.text)}}}" if entry.bold else _latex_text(entry.text)
         return text + (rf"\textsuperscript{{{_latex_text(entry.symbol)}}}" if entry.symbol else "")
 
-    yield rf"\begin{{tabular}}{{@{{}}{''.join('r' if column.format else 'l' for column in table.shown)}@{{}}}}"
+    alignment = "".join("r" if column.format else "l" for column in table.shown)
+    yield rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}"
     yield r"\toprule"
     if table.groups:
         yield " & ".join(rf"\multicolumn{{{n}}}{{c}}{{{_latex_text(g)}}}" for g, n in table.groups) + r" \\"
@@ -184,11 +181,14 @@ def _html(table: Table) -> Markup:
     headings = "".join(f'<th scope="col"{kind(c)}>{escape(c.heading)}</th>' for c in columns)
     body = "\n".join(f"<tr>{''.join(map(cell, columns, row))}</tr>" for row in table.entries())
     notes = "".join(f"<p>{escape(line)}</p>" for line in table.footer())
-    return Markup(
-        f'<figure class="table"><figcaption>{escape(table.title)}</figcaption>\n'
+    grid = (
         f'<div class="scroll" tabindex="0"><table>\n'
         f"<thead>{f'<tr>{spans}</tr>' if spans else ''}<tr>{headings}</tr></thead>\n"
-        f'<tbody>\n{body}\n</tbody></table></div>\n<div class="notes">{notes}</div></figure>'
+        f"<tbody>\n{body}\n</tbody></table></div>\n"
+    )
+    caption = f"<figcaption>{escape(table.title)}</figcaption>\n"
+    return Markup(
+        f'<figure class="table">{caption}{grid * bool(body)}<div class="notes">{notes}</div></figure>'
     )
 
 

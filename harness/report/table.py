@@ -5,12 +5,15 @@ values, with the footnotes, the signature and the word on synthetic data as colu
 drops a caveat.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
+
+from rich.cells import cell_len
 
 from ..store import write_atomically
 
@@ -21,6 +24,11 @@ if TYPE_CHECKING:
 SYNTHETIC = "Made from synthetic data: it says nothing about any real language."
 MISSING = "n/a"
 SYMBOLS = "†‡§¶"
+
+
+def plain(text: str) -> str:
+    """Without control characters, which could repaint a terminal, end a row or spoil an SVG file."""
+    return re.sub("[\x00-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
 def p_value(p: float) -> str:
@@ -44,8 +52,7 @@ class Column:
         if value is None or (isinstance(value, float) and isnan(value)):
             return MISSING
         if self.format is None or isinstance(value, str):
-            # A control character in a name could repaint a terminal or end a row.
-            return "".join("\ufffd" if c < " " or "\x7f" <= c <= "\x9f" else c for c in str(value))
+            return plain(str(value))
         if isinstance(value, tuple):
             return f"[{', '.join(map(self.show, value))}]"
         return (self.format(value) if callable(self.format) else format(value, self.format)).replace("-", "−")
@@ -119,8 +126,7 @@ class Table:
         """As few tables as hold all columns within `width` characters, with two between columns."""
         shown, entries = self.shown, self.entries()
         widths = {
-            column.key: 2 + max([len(column.heading or ""), *(_length(row[i]) for row in entries)])
-            for i, column in enumerate(shown)
+            column.key: _width(column, [row[i] for row in entries]) + 2 for i, column in enumerate(shown)
         }
         lead = shown[: self.keys]
         parts, room = [[]], (full := width + 2 - sum(widths[column.key] for column in lead))
@@ -172,20 +178,25 @@ def _notes(row: Mapping[str, Any]) -> Iterable[str]:
     return dict.fromkeys(value.note for value in row.values() if isinstance(value, Marked) and value.note)
 
 
-def _length(entry: Entry) -> int:
-    return len(entry.text) + len(entry.symbol) + entry.bold
+def _width(column: Column, entries: list[Entry]) -> int:
+    marks = max((len(entry.symbol) + entry.bold for entry in entries), default=0)
+    return max(map(cell_len, [column.heading or "", *(entry.text for entry in entries)])) + marks
 
 
 def _flattened(column: Column, value: Any) -> dict[str, Any]:
     names = [f"{column.key}_low", f"{column.key}_high"] if column.interval else [column.key]
     values = value if isinstance(value, tuple) else (value,) * len(names)
-    plain = (item.item() if hasattr(item, "item") else item for item in values)  # NumPy's scalars
-    return {name: None if item != item else item for name, item in zip(names, plain, strict=True)}
+    items = (item.item() if hasattr(item, "item") else item for item in values)  # NumPy's scalars
+    return {name: None if item != item else item for name, item in zip(names, items, strict=True)}
+
+
+def _suffixes(table: Table) -> tuple[str, ...]:
+    return ("csv", "json", "md", "tex") if table.shown else ("csv", "json")
 
 
 def table_files(tables: Iterable[Table]) -> dict[str, str]:
-    """Each table as CSV, JSON, Markdown and LaTeX, by file name."""
-    return {f"{t.name}.{suffix}": t.render(suffix) for t in tables for suffix in ("csv", "json", "md", "tex")}
+    """By file name, each table as CSV and JSON and, unless it is for programs only, Markdown and LaTeX."""
+    return {f"{t.name}.{suffix}": t.render(suffix) for t in tables for suffix in _suffixes(t)}
 
 
 def write_tables(tables: Iterable[Table], folder: Path) -> None:

@@ -1,0 +1,71 @@
+"""Two outputs on the same words, each against its own gold."""
+
+from dataclasses import dataclass
+
+from ..data.same_words import zip_same_words
+from ..data.sources import Source, stream
+from .difference import mean_difference
+from .labels import DEFAULT_POLICY, LabelPolicy
+from .mcnemar import mcnemar
+from .scores import METRICS, Evaluation, evaluate
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    """One metric, first minus second. With one output a side, seed noise is not counted."""
+
+    a: float
+    b: float
+    delta: float
+    only_a: int
+    only_b: int
+    chi_squared: float
+    mcnemar_p: float
+    ci: tuple[float, float]
+    """The 95% interval over the sampling of sentences."""
+    p: float
+    detectable: float
+
+
+@dataclass(frozen=True)
+class OutputComparison:
+    uas: PairedTest
+    las: PairedTest
+    sentences: int
+    words: int
+    non_trees: tuple[int, int]
+    signature: str
+
+
+def compare(
+    gold_a: Source,
+    predicted_a: Source,
+    gold_b: Source,
+    predicted_b: Source,
+    policy: LabelPolicy = DEFAULT_POLICY,
+) -> OutputComparison:
+    """Test two outputs against each other. The two golds may differ in their trees, but not in their words."""
+    # Each gold is read once, since it may be a generator or a pipe.
+    first, second = list(stream(gold_a)), list(stream(gold_b))
+    remedy = "Paired tests need the same words on both sides. `harness run` removes punctuation jointly."
+    pairs = zip_same_words(first, second, remedy)
+    policy.check_kept({label for pair in pairs for sentence in pair for label in sentence.deprels})
+    a, b = evaluate(first, predicted_a, policy), evaluate(second, predicted_b, policy)
+    uas, las = (_paired_test(a, b, metric) for metric in METRICS)
+    return OutputComparison(uas, las, len(first), a.words, (a.non_trees, b.non_trees), a.signature)
+
+
+def _paired_test(a: Evaluation, b: Evaluation, metric: str) -> PairedTest:
+    words, means = mcnemar(a.correct(metric), b.correct(metric)), mean_difference([a], [b], metric)
+    return PairedTest(
+        a=means.a,
+        b=means.b,
+        delta=means.estimate.delta,
+        only_a=words.only_a,
+        only_b=words.only_b,
+        chi_squared=words.chi_squared,
+        mcnemar_p=words.p,
+        ci=means.estimate.ci,
+        p=means.estimate.p,
+        detectable=means.estimate.detectable,
+    )

@@ -1,0 +1,41 @@
+"""From an estimate and its standard error to an interval and a p-value, and from many p-values to honest ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scipy.special import stdtr, stdtrit
+
+ALPHA = 0.05
+POWER = 0.8
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A difference in points whose error, divided by `se`, follows Student's t."""
+
+    delta: float
+    se: float
+    df: float
+
+    @property
+    def ci(self) -> tuple[float, float]:
+        """The 95% interval, cut to what two percentages can differ by."""
+        margin = float(stdtrit(self.df, 1 - ALPHA / 2)) * self.se
+        return max(self.delta - margin, -100.0), min(self.delta + margin, 100.0)
+
+    @property
+    def p(self) -> float:
+        return float(2 * stdtr(self.df, -abs(self.delta) / self.se))
+
+    @property
+    def detectable(self) -> float:
+        """The smallest true difference that gives p < 0.05 four times in five."""
+        return min(float(stdtrit(self.df, 1 - ALPHA / 2) + stdtrit(self.df, POWER)) * self.se, 100.0)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's adjusted p-values, in the order given. They hold however the tests depend on each other."""
+    adjusted, highest = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[index] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
+    return adjusted

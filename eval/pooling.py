@@ -1,0 +1,50 @@
+"""One difference across treebanks, whose true differences need not be the same."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+from scipy.special import chdtrc
+
+from .inference import Estimate
+
+
+@dataclass(frozen=True)
+class Heterogeneity:
+    tau: float
+    """The standard deviation of the treebanks' true differences, in points."""
+    i_squared: float
+    """The percentage of the treebanks' spread that is more than noise."""
+    q: float
+    """Cochran's statistic."""
+    p: float
+    """For the hypothesis that every treebank has the same true difference."""
+
+
+def pool(estimates: Sequence[Estimate]) -> tuple[Estimate, Heterogeneity | None]:
+    """The random-effects mean, with Paule and Mandel's τ². A single estimate stands as it is.
+
+    The interval is Hartung and Knapp's, on one degree of freedom fewer than there are treebanks, but never
+    narrower than the treebanks' own errors allow: a few treebanks that agree by luck prove little.
+    """
+    if len(estimates) == 1:
+        return estimates[0], None
+    deltas = np.array([estimate.delta for estimate in estimates])
+    variances = np.array([estimate.se**2 for estimate in estimates])
+    df = len(estimates) - 1
+
+    def fit(tau_squared: float) -> tuple[float, float, float]:
+        weights = 1 / (variances + tau_squared)
+        mean = weights @ deltas / weights.sum()
+        return float(mean), float(weights.sum()), float(weights @ (deltas - mean) ** 2)
+
+    # τ² brings Q down to its expectation. Q falls as τ² grows, and is below `df` at the deltas' variance.
+    *_, q = fit(0.0)
+    low, high = 0.0, float(deltas.var(ddof=1)) if q > df else 0.0
+    while low < (middle := (low + high) / 2) < high:
+        low, high = (middle, high) if fit(middle)[2] > df else (low, middle)
+    # Hartung and Knapp scale the variance by Q / df, which at this τ² is one, or less and so not applied.
+    mean, weight, _ = fit(high)
+    i_squared = 100 * (1 - df / q) if q > df else 0.0
+    return Estimate(mean, sqrt(1 / weight), df), Heterogeneity(sqrt(high), i_squared, q, float(chdtrc(df, q)))

@@ -1,0 +1,105 @@
+"""Writing a study's tables, figures and report.html into its run folder."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from ..analysis import analyse
+from ..findings import Findings
+from ..record import Record
+from ..store import FORMAT_VERSION, RunFolder, write_atomically, writing
+from . import contents
+from .contents import Chapter
+from .contrast import Contrast, counted, listed, scheme_name
+from .figure import picture_files
+from .page import render_page
+from .table import Table, table_files
+from .verdict import Verdict, sentence, verdict, warnings
+
+PAGE = "report.html"
+MANIFEST = "report-files.json"
+LISTS = ("comparisons", "missing", "pooled", "correlations", "wins", "breakdown", "curves", "curve_gaps")
+
+
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    """Of report.html."""
+    findings: Findings
+    verdict: Verdict
+    warnings: list[str]
+    chapters: list[Chapter]
+    tables: dict[str, Table]
+    """By the stem of their files, such as `table1`."""
+
+    def to_json(self) -> dict[str, Any]:
+        found, record = self.findings, self.findings.record
+        return {
+            "name": record.name,
+            "verdict": self.verdict.sentence,
+            "schemes": record.contrasts[0] if record.contrasts else None,
+            **{name: [asdict(row) for row in getattr(found, name)] for name in LISTS},
+            **{name: list(self.tables[name].records()) for name in ("scores", "properties")},
+            "failed": [failure.model_dump() for failure in record.failed],
+            "warnings": self.warnings,
+            "seeds": record.seeds,
+            "as_published": record.as_published,
+            "synthetic": found.synthetic,
+            "signature": record.signature,
+            "report": str(self.path),
+        }
+
+
+def write_report(run: RunFolder | Path | str, record: Record | None = None) -> Report:
+    """Rebuild every table and figure of the study that last finished in a run folder, or of `record`."""
+    run = run if isinstance(run, RunFolder) else RunFolder.open(run)
+    found = analyse(run, record)
+    chapters = [contents.chapter(contrast) for contrast in Contrast.all_of(found)]
+    tables = [
+        *(table for chapter in chapters for table in chapter.tables.values()),
+        *contents.general_tables(found),
+    ]
+    report = Report(
+        run.root / PAGE, found, verdict(found), warnings(found), chapters, {t.name: t for t in tables}
+    )
+    pictures = {picture.name: picture for picture in contents.pictures(run, found)}
+    page = render_page(
+        PAGE,
+        title=f"{chapters[0].contrast.title}: which is learned better?" if chapters else found.record.name,
+        synthetic=found.synthetic,
+        report=report,
+        record=found.record,
+        pictures=pictures,
+        counted=counted,
+        listed=listed,
+        scheme_name=scheme_name,
+        sentence=sentence,
+        as_json=lambda value: json.dumps(value, ensure_ascii=False),
+    )
+    files: dict[str, str | bytes] = {
+        **{f"tables/{name}": text for name, text in table_files(tables).items()},
+        **{f"figures/{name}": data for name, data in picture_files(pictures.values()).items()},
+        PAGE: page,
+    }
+    with run.lock("report"):
+        _replace_files(run.root, files)
+    return report
+
+
+def _replace_files(root: Path, files: dict[str, str | bytes]) -> None:
+    """Remove what an earlier report wrote and this one doesn't. Users' own files beside them stay."""
+    try:
+        earlier = set(json.loads((root / MANIFEST).read_bytes())["files"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        earlier = set()
+    for path in [*root.glob("tables/*"), *root.glob("figures/*")]:
+        if path.relative_to(root).as_posix() in earlier - set(files):
+            with writing(path):
+                path.unlink()
+    # The list goes first, so that an interrupted report leaves no file that the next doesn't know of.
+    write_atomically(
+        root / MANIFEST, json.dumps({"format": FORMAT_VERSION, "files": sorted(files)}, indent=1)
+    )
+    for name, content in files.items():
+        write_atomically(root / name, content)

@@ -1,0 +1,73 @@
+"""Which tables and figures a study's report has."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ...eval.scores import METRICS
+from ..analysis import grouped
+from ..findings import Findings
+from ..store import RunFolder
+from . import cause_tables, forest, inference_tables, paper_tables, plots, study_tables, trees
+from .contrast import Contrast
+from .figure import Picture
+from .table import Table
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """The tables on one pair of schemes, by their plain names."""
+
+    contrast: Contrast
+    tables: dict[str, Table]
+
+    @property
+    def answers(self) -> Table:
+        """The pooled table without the families of one parser, which would repeat its rows."""
+        families = grouped(self.contrast.found.record.parsers, lambda parser: parser.family)
+        table = self.tables["pooled"]
+        rows = [row for row in table.rows if row["by"] == "parser" or len(families[row["name"]]) > 1]
+        return replace(table, rows=rows)
+
+
+def chapter(contrast: Contrast) -> Chapter:
+    found = contrast.found
+    tables = {
+        "table1": paper_tables.table1(contrast),
+        "table1-winners": found.record.seeds > 1 and paper_tables.table1(contrast, winners=True),
+        "table2": paper_tables.table2(contrast),
+        "table3": paper_tables.table3(contrast),
+        "wins": paper_tables.wins(contrast),
+        "comparisons": inference_tables.comparisons(contrast),
+        "pooled": inference_tables.pooled(contrast),
+        "correlations": found.correlations and inference_tables.correlations(contrast),
+        "breakdown": found.breakdown and cause_tables.breakdown(contrast),
+        "breakdown-by-treebank": found.breakdown and cause_tables.breakdown_by_treebank(contrast),
+        "curve-gaps": found.curve_gaps and cause_tables.curve_gaps(contrast),
+    }
+    return Chapter(contrast, {name: table for name, table in tables.items() if isinstance(table, Table)})
+
+
+def general_tables(found: Findings) -> Iterator[Table]:
+    yield study_tables.scores(found)
+    yield study_tables.properties(found)
+    yield study_tables.treebanks(found)
+    if found.curves:
+        yield study_tables.curves(found)
+
+
+def pictures(run: RunFolder, found: Findings) -> Iterator[Picture]:
+    contrasts = Contrast.all_of(found)
+    if contrasts and (main := contrasts[0]).found.comparisons:
+        if len(found.record.treebanks) > 1:
+            yield from (forest.forest(main, metric) for metric in METRICS)
+        else:
+            yield forest.parsers_forest(main)
+        for metric in METRICS:
+            if any(row.metric == metric for row in main.found.correlations):
+                yield plots.scatter(main, metric)
+        yield plots.breakdown(main)
+        yield from trees.examples(run, main)
+    if len(contrasts) > 1 and found.comparisons:
+        yield forest.contrasts_forest(contrasts)
+    drawn = [point for point in found.curves if not contrasts or point.scheme in contrasts[0].schemes]
+    yield from (plots.curves(found, treebank) for treebank in grouped(drawn, lambda point: point.treebank))

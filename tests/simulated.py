@@ -1,0 +1,164 @@
+"""Finished studies made by throwing dice in place of training parsers, so that the truth is known."""
+
+from functools import cache
+
+import numpy as np
+
+from learnability.data.conllu import format_conllu
+from learnability.data.sample import generate_sample
+from learnability.eval import Evaluation, LabelPolicy
+from learnability.harness import record as stored
+from learnability.harness.store import RECORD, RunFolder, write_sealed
+
+PAPER_PARSERS = {
+    "udpipe": "transition",
+    "mate": "graph",
+    "uuparser-transition": "transition",
+    "uuparser-graph": "graph",
+    "combo": "graph",
+}
+
+
+@cache
+def sample_trees():
+    """The sample's test sentences in two schemes."""
+    return [splits["test"] for splits in generate_sample().values()]
+
+
+def simulated_run(
+    folder,
+    treebanks=("One",),
+    parsers=None,
+    *,
+    gap=lambda treebank, parser: 0.0,
+    seeds=1,
+    contrasts=(("ud", "sud"),),
+    fractions=(),
+    trees=None,
+    synthetic=False,
+):
+    """`gap` is the true LAS of each contrast's first scheme less that of its second, in points."""
+    run, rng = RunFolder.create(folder), np.random.default_rng(0)
+    parsers = parsers or {"alpha": "transition", "beta": "graph"}
+    sides = {scheme: side for pair in contrasts for side, scheme in enumerate(pair)} or {"ud": 0}
+    data, cells = [], []
+    for number, name in enumerate(treebanks):
+        golds = (trees or (lambda _: sample_trees()))(name)
+        files = [run.put(format_conllu(gold)) for gold in golds]
+        size = stored.Size(sentences=len(golds[0]), words=sum(map(len, golds[0])))
+        schemes = {
+            scheme: stored.SchemeData(
+                **dict.fromkeys(("train", "dev", "test"), files[side]),
+                properties=_properties(rng),
+                as_published=_properties(rng),
+            )
+            for scheme, side in sides.items()
+        }
+        data.append(
+            stored.TreebankData(
+                name=name,
+                group=("Slavic", "Romance", None)[number % 3],
+                synthetic=synthetic,
+                sizes=dict.fromkeys(("train", "dev", "test"), size),
+                schemes=schemes,
+                sources={f"{name}.conllu": files[0].sha256},
+            )
+        )
+        for parser in parsers:
+            for scheme, side in sides.items():
+                dice = _Dice(run, rng, golds[side], 0.78 + (0.5 - side) * gap(name, parser) / 100)
+                cells.append(dice.cell(name, scheme, parser, seeds, fractions))
+    record = stored.Record(
+        name="simulated",
+        settings={"seeds": seeds, "parsers": list(parsers)},
+        policy=LabelPolicy(),
+        signature=LabelPolicy().signature("drop"),
+        as_published=False,
+        correlation="spearman",
+        seeds=seeds,
+        contrasts=list(contrasts),
+        treebanks=data,
+        parsers=[
+            stored.ParserInfo(name=n, family=f, version="1", inputs=["form"]) for n, f in parsers.items()
+        ],
+        cells=cells,
+        failed=[],
+        warnings=[],
+        versions={"python": "3"},
+    )
+    return publish(run, record)
+
+
+def publish(run, record):
+    write_sealed(run.root / RECORD, record)
+    return run
+
+
+def change_cells(run, change, **where):
+    """Replace fields, by `change(cell)`, in the cells that have the values in `where`."""
+    record = run.record()
+    cells = [
+        cell.model_copy(update=change(cell)) if where.items() <= vars(cell).items() else cell
+        for cell in record.cells
+    ]
+    return publish(run, record.model_copy(update={"cells": cells}))
+
+
+def _properties(rng):
+    values = rng.uniform([2, 2, 0.1, 2, 0], [3, 4, 0.2, 3, 0.2])
+    return stored.PropertyValues(
+        labels=30, **dict(zip(("adl", "atd", "ade", "le", "nproj"), values, strict=True))
+    )
+
+
+class _Dice:
+    def __init__(self, run, rng, gold, las):
+        self.rng, self.las = rng, las
+        self.lengths = np.array([len(sentence) for sentence in gold])
+        self.winner = self.throw()
+        # Only the winner's parse is ever read, so the seeds borrow its file.
+        marks = iter(self.winner.marks)
+        self.parse = run.put(format_conllu(_spoiled(s, [next(marks) for _ in s.forms]) for s in gold))
+
+    def throw(self, fraction=1.0):
+        luck, las = self.rng.random(self.lengths.sum()), self.las * fraction**0.1 + self.rng.normal(0, 0.002)
+        return Evaluation(luck < las + 0.05, luck < las, self.lengths)
+
+    def output(self, found, seed):
+        scores = stored.Scores(uas=found.uas, las=found.las, words=found.words)
+        return stored.Output(
+            key="k", seed=seed, scores=scores, marks=found.marks, non_trees=0, predictions=self.parse
+        )
+
+    def cell(self, treebank, scheme, parser, seeds, fractions):
+        test = self.output(self.winner, 0)
+        fresh = [self.output(self.throw(), seed) for seed in range(seeds)] if seeds > 1 else []
+        trials = [
+            stored.Trial(
+                key="k", number=n, options={"rate": n}, seed=0, dev=test.scores, cpu_seconds=1, cached=False
+            )
+            for n in (1, 2, 3)
+        ]
+        points = {
+            share: [self.output(self.throw(share), seed) for seed in range(seeds)] for share in fractions
+        }
+        curve = [
+            stored.CurvePoint(
+                fraction=share, sentences=int(share * 900), words=int(share * 9000), outputs=found
+            )
+            for share, found in (points and points | {1.0: fresh or [test]}).items()
+        ]
+        names = {"treebank": treebank, "scheme": scheme, "parser": parser}
+        return stored.Cell(
+            **names, budget=3, trials=trials, winner=trials[0], model="m", test=test, seeds=fresh, curve=curve
+        )
+
+
+def _spoiled(sentence, marks):
+    """A parse that earns these marks."""
+    heads = [
+        head if mark != "0" else word - 1 if head != word - 1 else word % len(sentence) + 1
+        for word, (head, mark) in enumerate(zip(sentence.heads, marks, strict=True), 1)
+    ]
+    labels = [label if mark == "2" else "wrong" for label, mark in zip(sentence.deprels, marks, strict=True)]
+    return sentence.with_arcs(heads, labels)

@@ -1,0 +1,1 @@
+"""Phrase-structure treebanks: reading them, and pairing their trees with dependency trees."""

@@ -1,0 +1,183 @@
+"""Pairing two annotations of the same sentences: by id where there is one, and by words otherwise.
+
+An id never makes a pair alone. The words must agree too, as treebanks reuse ids for revised sentences.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Generic, Literal, NamedTuple, TypeAlias
+
+from ..errors import InputError, describe_place
+from ..sentence import Sentence
+from .presets import JOINER, Preset, find_preset, unescape
+from .reading import Reading, Tree
+from .tree import PhraseTree
+
+Reason: TypeAlias = Literal["malformed", "words-differ", "surplus-copy", "no-partner"]
+
+_RANGE = re.compile(r"([0-9]+)-([0-9]+)\t([^\t]*)")
+
+
+class Unmatched(NamedTuple):
+    reason: Reason
+    detail: str
+    path: str
+    line: int | None
+    sent_id: str | None
+    tree: "PhraseTree | Sentence | None"
+
+
+@dataclass(frozen=True)
+class Alignment(Generic[Tree]):
+    """`dependency[i]` and `other[i]` are the same sentence, in the order of the dependency treebank."""
+
+    dependency: list[Sentence]
+    other: list[Tree]
+    by_id: int
+    unmatched_dependency: list[Unmatched]
+    unmatched_other: list[Unmatched]
+
+
+class Token(NamedTuple):
+    form: str
+    space_after: bool
+
+
+def surface_tokens(sentence: Sentence) -> list[Token]:
+    """The sentence as written, with a multiword token such as `del` in place of its words."""
+    ranges = {int(match[1]) - 1: match for _, line in sentence.extras if (match := _RANGE.match(line))}
+    tokens, word = [], 0
+    while word < len(sentence):
+        if match := ranges.get(word):
+            form, misc, word = match[3], match.string.rpartition("\t")[2], max(int(match[2]), word + 1)
+        else:
+            form, misc, word = sentence.forms[word], sentence.misc[word], word + 1
+        tokens.append(Token(form, "SpaceAfter=No" not in misc))
+    return tokens
+
+
+def surface_text(sentence: Sentence) -> str:
+    text = "".join(form + " " * space_after for form, space_after in surface_tokens(sentence))
+    return unicodedata.normalize("NFC", text.rstrip())
+
+
+def align_paradigms(
+    dependency: Reading[Sentence], constituency: Reading[PhraseTree], preset: str = "penn"
+) -> Alignment[PhraseTree]:
+    """A tree's leaves must be either the words of its partner or its surface tokens."""
+    rules = find_preset(preset)
+
+    def spellings(sentence: Sentence) -> list[str]:
+        words = _comparable(sentence.forms, rules)
+        if all(line[0] == "#" for _, line in sentence.extras):
+            return [words]
+        return [words, _comparable([token.form for token in surface_tokens(sentence)], rules)]
+
+    return _align(dependency, spellings, constituency, lambda tree: _comparable(rules.tokens(tree), rules))
+
+
+def align_schemes(first: Reading[Sentence], second: Reading[Sentence]) -> Alignment[Sentence]:
+    """Two dependency schemes must have the very same words."""
+    return _align(first, lambda tree: ["\t".join(tree.words)], second, lambda tree: "\t".join(tree.words))
+
+
+def _comparable(words: Sequence[str], preset: Preset) -> str:
+    text = unescape(" ".join(words)).replace("``", '"').replace("''", '"')
+    text = JOINER.sub(" ", text) if "_" in text else text
+    return "\t".join(unicodedata.normalize("NFC", preset.spelling(text)).split())
+
+
+def _align(
+    ours: Reading[Sentence],
+    our_words: Callable[[Sentence], list[str]],
+    theirs: Reading[Tree],
+    their_words: Callable[[Tree], str],
+) -> Alignment[Tree]:
+    our_keys = [our_words(tree) for tree in ours.trees]
+    their_keys = [their_words(tree) for tree in theirs.trees]
+    our_ids = [tree.sent_id for tree in ours.trees]
+    their_ids = [tree.sent_id for tree in theirs.trees]
+    partners: dict[int, int] = {}
+
+    def pair(our_tags: Sequence[str | None], their_tags: Sequence[str | None]) -> None:
+        """Among the trees still free, pair those with the same tag and words. Copies pair in order."""
+        taken = set(partners.values())
+        waiting: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
+        for index, tag in enumerate(their_tags):
+            if tag is not None and index not in taken:
+                waiting[tag, their_keys[index]].append(index)
+        for index, tag in enumerate(our_tags):
+            if tag is not None and index not in partners:
+                queues = (waiting.get((tag, key)) for key in our_keys[index])
+                if queue := next(filter(None, queues), None):
+                    partners[index] = queue.popleft()
+
+    pair(our_ids, their_ids)
+    by_id = len(partners)
+    pair([""] * len(our_ids), [""] * len(their_ids))
+    order = sorted(partners)
+    our_side = _Side(ours.trees, ours.malformed, our_ids, our_keys, set(partners))
+    their_side = _Side(
+        theirs.trees, theirs.malformed, their_ids, [[key] for key in their_keys], set(partners.values())
+    )
+    return Alignment(
+        dependency=[ours.trees[index] for index in order],
+        other=[theirs.trees[partners[index]] for index in order],
+        by_id=by_id,
+        unmatched_dependency=_unmatched(our_side, their_side),
+        unmatched_other=_unmatched(their_side, our_side),
+    )
+
+
+class _Side(NamedTuple):
+    trees: Sequence[PhraseTree | Sentence]
+    malformed: list[InputError]
+    ids: list[str | None]
+    keys: list[list[str]]
+    paired: set[int]
+
+
+def _unmatched(side: _Side, other: _Side) -> list[Unmatched]:
+    left = [
+        Unmatched("malformed", f"{e.cause}. {e.remedy}", str(e.path), e.line, e.sentence, None)
+        for e in side.malformed
+    ]
+    with_id = {sent_id: index for index, sent_id in enumerate(other.ids) if sent_id}
+    broken = {fault.sentence: fault for fault in other.malformed if fault.sentence}
+    known = {key for keys in other.keys for key in keys}
+    for index, (tree, sent_id, keys) in enumerate(zip(side.trees, side.ids, side.keys, strict=True)):
+        if index in side.paired:
+            continue
+        reason: Reason = "no-partner"
+        if known.intersection(keys):
+            reason, detail = "surplus-copy", "the other side has fewer copies of this sentence"
+        elif sent_id in with_id:
+            namesake = other.trees[with_id[sent_id]]
+            difference = _first_difference(keys, other.keys[with_id[sent_id]])
+            reason = "words-differ"
+            detail = f"{difference} at {describe_place(namesake.path, namesake.line, None)}"
+        elif fault := broken.get(sent_id or ""):
+            detail = f"the tree with this id, at {describe_place(fault.path, fault.line, None)}, is malformed"
+        else:
+            detail = "the other side has no sentence with these words"
+        left.append(Unmatched(reason, detail, str(tree.path), tree.line, sent_id, tree))
+    return left
+
+
+def _first_difference(ours: list[str], theirs: list[str]) -> str:
+    """Taken from the two spellings that agree for longest."""
+    position, here, there = max(
+        next(
+            (position, a, b)
+            for position, (a, b) in enumerate(zip_longest(x.split("\t"), y.split("\t"), fillvalue=""), 1)
+            if a != b
+        )
+        for x in ours
+        for y in theirs
+    )
+    found, due = (repr(word) if word else "missing" for word in (here, there))
+    return f"word {position} is {found} here, but {due}"

@@ -1,0 +1,65 @@
+"""The one type that every constituency format is read into. Nothing here recurses."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError
+
+MAX_DEPTH = 5000
+"""Levels of nesting: room for the longest sentence allowed, with two levels a word."""
+TOO_DEEP = (f"the tree is nested past the limit of {MAX_DEPTH:,} levels", "Split it or remove it.")
+NO_PARENT = -1
+
+_ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
+_SPACE = re.compile(r"\s")
+
+
+@dataclass(frozen=True, slots=True)
+class PhraseTree:
+    """Nodes are numbered in preorder, so the root is 0. Leaves are in the order of the sentence."""
+
+    labels: tuple[str, ...]
+    """One a node."""
+    parents: tuple[int, ...]
+    """One a node."""
+    forms: tuple[str, ...]
+    """One a leaf."""
+    hosts: tuple[int, ...]
+    """The part-of-speech node above each leaf. The words of a multiword share one."""
+    traces: tuple[int, ...] = ()
+    """The leaves that are empty elements."""
+    sent_id: str | None = None
+    path: Path | None = field(default=None, compare=False)
+    line: int = field(default=1, compare=False)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        if not self.traces:
+            return self.forms
+        traces = set(self.traces)
+        return tuple(form for leaf, form in enumerate(self.forms) if leaf not in traces)
+
+    def error(self, cause: str, remedy: str) -> InputError:
+        return InputError(cause, remedy, path=self.path, line=self.line, sentence=self.sent_id)
+
+    def bracketed(self) -> str:
+        """One line of Penn brackets. In a discontinuous tree each leaf is written `position=form`."""
+        continuous = list(self.hosts) == sorted(self.hosts)
+        leaves = [""] * len(self.labels)
+        for position, (form, host) in enumerate(zip(self.forms, self.hosts, strict=True)):
+            leaf = _escape(form) if continuous else f"{position}={_escape(form)}"
+            leaves[host] += f"_{leaf}" if leaves[host] else f" {leaf}"
+        parts: list[str] = []
+        unclosed = [NO_PARENT]
+        for node, (label, parent) in enumerate(zip(self.labels, self.parents, strict=True)):
+            while unclosed[-1] != parent:
+                unclosed.pop()
+                parts.append(")")
+            parts.append(f" ({_escape(label)}{leaves[node]}")
+            unclosed.append(node)
+        return "".join(parts).lstrip() + ")" * (len(unclosed) - 1)
+
+
+def _escape(text: str) -> str:
+    return text if text.isalnum() else _SPACE.sub("_", text).translate(_ESCAPES)

@@ -52,7 +52,7 @@ class WordClasses:
         crossed = np.array(
             [[c for s in scheme for c in crossing_arcs(s.heads)] for scheme in (first, second)]
         )
-        # Classing words by one scheme's arcs would show that scheme as worse on long arcs, by selection alone.
+        # Classing words by one scheme's arcs would show it as worse on long arcs, by selection alone.
         length = np.digitize(np.abs(heads - ids).max(axis=0), [2, 3, 7])
         indices = {
             "head": (heads[0] == heads[1]).astype(np.intp),

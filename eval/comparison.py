@@ -44,7 +44,7 @@ def compare(
     predicted_b: Source,
     policy: LabelPolicy = DEFAULT_POLICY,
 ) -> OutputComparison:
-    """Test two outputs against each other. The two golds may differ in their trees, but not in their words."""
+    """Test two outputs against each other. The two golds may differ in trees, but not in words."""
     # Each gold is read once, since it may be a generator or a pipe.
     first, second = list(stream(gold_a)), list(stream(gold_b))
     remedy = "Paired tests need the same words on both sides. `harness run` removes punctuation jointly."

@@ -45,7 +45,7 @@ class Difference:
 
     @classmethod
     def average(cls, parts: Sequence[Self]) -> Self:
-        """The mean over parsers on one test set. Their seeds average out; the luck of its sentences doesn't."""
+        """The mean over parsers on one test set. Seeds average out; the luck of its sentences doesn't."""
         weight = len(parts) ** -2
         return cls(
             fmean(part.a for part in parts),

@@ -1,4 +1,4 @@
-"""From an estimate and its standard error to an interval and a p-value, and from many p-values to honest ones."""
+"""An estimate's interval and p-value, and the adjustment of p-values for their number."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

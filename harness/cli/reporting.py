@@ -1,6 +1,5 @@
 """`harness report`, and the end of `harness run`."""
 
-from dataclasses import replace
 from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Annotated
@@ -23,7 +22,7 @@ def report(
         bool | None,
         Option(
             "--as-published/--no-as-published",
-            help="Show ADL, ATD and NPROJ as the code of Tuora et al. (2021) computes them. [default: as run]",
+            help="Show ADL, ATD and NPROJ as the code of Tuora et al. (2021) has them. [default: as run]",
         ),
     ] = None,
     correlation: Annotated[
@@ -64,11 +63,11 @@ def show_report(run: "RunFolder", record: "Record", as_json: bool) -> None:
     if as_json:
         return print_json(written.to_json())
     console = Console(soft_wrap=True)
-    console.print(Text(fill(plain(written.verdict.sentence), console.width, break_on_hyphens=False), "bold"))
+    console.print(Text(fill(plain(str(written.verdict)), console.width, break_on_hyphens=False), "bold"))
     for detail in written.verdict.details:
         print(fill(f"- {plain(detail)}", console.width, subsequent_indent="  ", break_on_hyphens=False))
     print(
-        f"\nReport: {written.path}\nBeside it, tables/ has CSV, JSON, Markdown and LaTeX, and figures/ has PDF."
+        f"\nReport: {written.path}\nBeside it: tables/ (CSV, JSON, Markdown, LaTeX) and figures/ (PDF, SVG)"
     )
 
 
@@ -77,4 +76,4 @@ def _main_tables(written: "Report") -> "list[Table]":
         return [written.tables["scores"], written.tables["properties"]]
     main, *others = written.chapters
     tables = [*(main.tables[name] for name in ("table1", "table2", "table3", "wins")), main.answers]
-    return tables + [replace(other.answers, title=other.contrast.title) for other in others]
+    return tables + [other.answers for other in others]

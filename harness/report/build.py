@@ -11,11 +11,11 @@ from ..record import Record
 from ..store import FORMAT_VERSION, RunFolder, write_atomically, writing
 from . import contents
 from .contents import Chapter
-from .contrast import Contrast, counted, listed, scheme_name
+from .contrast import Contrast, counted, scheme_name
 from .figure import picture_files
 from .page import render_page
 from .table import Table, table_files
-from .verdict import Verdict, sentence, verdict, warnings
+from .verdict import Verdict, verdict, verdict_on, warnings
 
 PAGE = "report.html"
 MANIFEST = "report-files.json"
@@ -37,7 +37,7 @@ class Report:
         found, record = self.findings, self.findings.record
         return {
             "name": record.name,
-            "verdict": self.verdict.sentence,
+            "verdict": str(self.verdict),
             "schemes": record.contrasts[0] if record.contrasts else None,
             **{name: [asdict(row) for row in getattr(found, name)] for name in LISTS},
             **{name: list(self.tables[name].records()) for name in ("scores", "properties")},
@@ -71,10 +71,11 @@ def write_report(run: RunFolder | Path | str, record: Record | None = None) -> R
         report=report,
         record=found.record,
         pictures=pictures,
+        curves=[picture for name, picture in pictures.items() if name.startswith("curves-")],
+        examples=[picture for name, picture in pictures.items() if name.startswith("trees-")],
         counted=counted,
-        listed=listed,
         scheme_name=scheme_name,
-        sentence=sentence,
+        verdict_on=verdict_on,
         as_json=lambda value: json.dumps(value, ensure_ascii=False),
     )
     files: dict[str, str | bytes] = {

@@ -35,9 +35,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str], conjunction: str = "and") -> str:
     *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,10 @@ class Contrast:
             )
             for pair in findings.record.contrasts
         ]
+
+    @property
+    def is_main(self) -> bool:
+        return self.schemes == self.found.record.contrasts[0]
 
     @property
     def a(self) -> str:
@@ -84,8 +88,7 @@ class Contrast:
 
     def stem(self, name: str) -> str:
         """The main question's files have plain names; the others say which schemes they are about."""
-        main = self.schemes == self.found.record.contrasts[0]
-        return name if main else f"{name}-{file_stem('-vs-'.join(self.schemes))}"
+        return name if self.is_main else f"{name}-{file_stem('-vs-'.join(self.schemes))}"
 
     def table(
         self,
@@ -99,7 +102,7 @@ class Contrast:
         schemes = dict(zip(("scheme_a", "scheme_b"), self.schemes, strict=True))
         return Table(
             self.stem(name),
-            title,
+            title if self.is_main else f"{title}: {self.title}",
             [*columns, *map(Column, schemes)],
             [{**row, **schemes} for row in rows],
             notes,

@@ -10,7 +10,10 @@ from pathlib import Path
 from typing import Self
 
 import matplotlib.style
+from matplotlib import cycler
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 
 from ..store import write_atomically
 
@@ -26,7 +29,7 @@ STYLE = {
     "axes.spines.right": False,
     "axes.edgecolor": GREY,
     "axes.axisbelow": True,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "grid.color": FAINT,
     "legend.frameon": False,
     "text.color": INK,
@@ -69,16 +72,25 @@ class Picture:
             if synthetic:
                 figure.text(1, 1, "Synthetic data", ha="right", va="bottom", color=COLOURS[1], weight="bold")
             # Laying out is most of the work, so it is done once for both files.
-            figure.draw_without_rendering()
-            figure.set_layout_engine("none")
+            if engine := figure.get_layout_engine():
+                engine.execute(figure)
+            figure.set_layout_engine(None)
             box = figure.get_tightbbox().padded(0.05)
             figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
             figure.savefig(pdf, format="pdf", bbox_inches=box, metadata={"CreationDate": None})
+            if not _has_glyphs(figure):
+                caption += " The PDF's font lacks some of its characters: use the SVG file."
         return cls(name, caption, svg.getvalue(), pdf.getvalue(), box.width)
 
     @property
     def uri(self) -> str:
         return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
+
+
+def _has_glyphs(figure: Figure) -> bool:
+    font = get_font(findfont(FontProperties()))
+    characters = {char for text in figure.findobj(Text) for char in text.get_text()} - {"\n"}
+    return all(font.get_char_index(ord(char)) for char in characters)
 
 
 def picture_files(pictures: Iterable[Picture]) -> dict[str, bytes]:

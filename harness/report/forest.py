@@ -37,7 +37,9 @@ def forest(contrast: Contrast, metric: str) -> Picture:
         f"{metric.upper()} difference, {contrast.minus}, on each treebank, with its 95% interval. "
         "The diamond is the random-effects mean, and its width is that mean's interval."
     )
-    figure = _plot([*names, "Pooled"], panels, _axis(contrast.a, contrast.b, metric.upper()), summary=True)
+    figure = _plot(
+        [*names, "Pooled"], panels, signed_axis(contrast.a, contrast.b, metric.upper()), summary=True
+    )
     return Picture.of(figure, contrast.stem(f"forest-{metric}"), caption, synthetic=found.synthetic)
 
 
@@ -45,7 +47,7 @@ def parsers_forest(contrast: Contrast) -> Picture:
     """For a study of one treebank: a panel for each metric, with a row for each parser."""
     rows = {(row.metric, row.parser): row for row in contrast.found.comparisons}
     panels = {m.upper(): [rows.get((m, parser)) for parser in contrast.parsers] for m in METRICS}
-    figure = _plot(contrast.parsers, panels, _axis(contrast.a, contrast.b, "Score"), colour_rows=True)
+    figure = _plot(contrast.parsers, panels, signed_axis(contrast.a, contrast.b, "Score"), colour_rows=True)
     caption = f"The difference {contrast.minus} with each parser, with its 95% interval."
     return Picture.of(figure, contrast.stem("forest"), caption, synthetic=contrast.found.synthetic)
 
@@ -57,12 +59,13 @@ def contrasts_forest(contrasts: Sequence[Contrast]) -> Picture:
     panels = {p: [rows.get((c.schemes, p, metric)) for c, metric in lines] for p in contrasts[0].parsers}
     labels = [f"{contrast.minus}, {metric.upper()}" for contrast, metric in lines]
     caption = "The difference within each pair of schemes, with its 95% interval."
-    figure = _plot(labels, panels, _axis("first", "second", "Score"))
+    figure = _plot(labels, panels, signed_axis("first", "second", "Score"))
     return Picture.of(figure, "contrasts", caption, synthetic=contrasts[0].found.synthetic)
 
 
-def _axis(a: str, b: str, what: str) -> str:
-    return f"← {b} higher          {what} difference, in points          {a} higher →"
+def signed_axis(a: str, b: str, what: str) -> str:
+    # Em spaces, since a browser would run plain ones together.
+    return plain(f"← {b} higher\u2003\u2003{what} difference, in points\u2003\u2003{a} higher →")
 
 
 @styled()
@@ -89,7 +92,7 @@ def _plot(
     grid[0].tick_params(axis="y", length=0)
     if summary:
         grid[0].get_yticklabels()[-1].set_fontweight("bold")
-    _explain(figure, [row for rows in panels.values() for row in rows if row], plain(axis))
+    _explain(figure, [row for rows in panels.values() for row in rows if row], axis)
     return figure
 
 

@@ -116,7 +116,7 @@ def table3(contrast: Contrast) -> Table:
         notes += [f"n/a: a difference never varies, or fewer than {FEWEST} treebanks have results."]
     if not correlations:
         count = len({row.treebank for row in contrast.found.comparisons})
-        reason = f"Too few treebanks for correlations: they need at least {FEWEST}, and this study compares {count}."
+        reason = f"Too few treebanks for correlations: they need {FEWEST}, and this study compares {count}."
         notes = [reason if count < FEWEST else f"No parser has {FEWEST} treebanks whose differences vary."]
     title = f"Table 3. {record.correlation.title()} correlations of score and property differences"
     return contrast.table("table3", title, [*columns, Column("method")], rows.values(), notes, keys=2)

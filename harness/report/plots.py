@@ -10,7 +10,7 @@ from ..findings import PROPERTIES, Findings
 from .cause_tables import Split, averaged_over, splits
 from .contrast import PROPERTY_NAMES, Contrast, file_stem, scheme_name
 from .figure import FAINT, INK, Picture, series, styled
-from .forest import CAVEAT
+from .forest import CAVEAT, signed_axis
 from .table import plain
 
 MOST_BARS = 12
@@ -51,7 +51,7 @@ def breakdown(contrast: Contrast) -> Picture:
     by_parser = grouped(rows, lambda row: row.parser)
     labels = {name: plain(name) + " †" * bool(parts[0].caveat) for name, parts in by_parser.items()}
     figure = Figure((8, 4.8 + 0.55 * len(by_parser)), layout="constrained")
-    grid = figure.subplots(3, 2, sharex=True, height_ratios=[2, 5, MOST_BARS])
+    grid = figure.subplots(3, 2, sharex=True, height_ratios=[2.4, 5, MOST_BARS])
     for axes, split in zip(grid.flat, splits(contrast), strict=True):
         values = {(row.parser, row.part): row.contribution for row in rows if row.split == split.key}
         table = np.array([[values.get((parser, part), 0.0) for part in split.parts] for parser in by_parser])
@@ -65,13 +65,12 @@ def breakdown(contrast: Contrast) -> Picture:
         axes.tick_params(axis="y", length=0)
         axes.spines.left.set_visible(False)
         axes.axvline(0, color=INK, linewidth=0.7)
+        axes.tick_params(axis="x", labelbottom=True)
         axes.grid(axis="x")
     figure.legend(
         grid[0, 0].containers, labels.values(), loc="outside upper center", ncols=min(len(labels), 5)
     )
-    axis = plain(
-        f"← {contrast.b} higher          Points of the LAS difference          {contrast.a} higher →"
-    )
+    axis = signed_axis(contrast.a, contrast.b, "LAS")
     figure.supxlabel("\n".join([axis, *[CAVEAT] * any(row.caveat for row in rows)]), size=8.5)
     caption = (
         f"The LAS difference divided in six ways, {averaged_over(contrast)}. "
@@ -105,7 +104,7 @@ def curves(found: Findings, treebank: str) -> Picture:
         if main
         else []
     )
-    figure = Figure((8 if gaps else 5, 3.1 + 0.18 * len(parsers)), layout="constrained")
+    figure = Figure((8 if gaps else 5, 3.4), layout="constrained")
     grid = figure.subplots(1, 2 if gaps else 1, squeeze=False)[0]
     labels = []
     for (parser, scheme), line in grouped(points, lambda point: (point.parser, point.scheme)).items():
@@ -114,13 +113,14 @@ def curves(found: Findings, treebank: str) -> Picture:
         )
         grid[0].plot([p.words for p in line], [p.las for p in line], ms=4, lw=1.2, **style)
         labels.append(plain(f"{parser}, {scheme_name(scheme)}") + " †" * any(point.caveat for point in line))
-    figure.legend(grid[0].lines, labels, loc="outside upper center", ncols=min(len(labels), 4) or 1)
+    figure.legend(grid[0].lines, labels, loc="outside upper center", ncols=min(len(parsers), 5))
     grid[0].set(title=plain(treebank), ylabel="Test LAS")
     for parser, line in grouped(gaps, lambda gap: gap.parser).items():
-        style, words = series(parsers.index(parser)), [gap.words for gap in line]
+        number = parsers.index(parser)
+        aside = 1.03 ** (number - (len(parsers) - 1) / 2)  # So that the intervals don't hide each other.
+        words, style = [gap.words * aside for gap in line], series(number)
         grid[1].plot(words, [gap.delta for gap in line], ms=4, lw=1.2, **style)
-        low, high = zip(*(gap.ci for gap in line), strict=True)
-        grid[1].fill_between(words, low, high, color=style["color"], alpha=0.13, linewidth=0)
+        grid[1].vlines(words, *zip(*(gap.ci for gap in line), strict=True), color=style["color"], lw=0.7)
     if main and gaps:
         grid[1].axhline(0, color=INK, linewidth=0.7)
         grid[1].set(title=plain(main.minus), ylabel="LAS difference, in points")
@@ -128,7 +128,7 @@ def curves(found: Findings, treebank: str) -> Picture:
         _size_axis(axes, sorted({point.words for point in points}))
     if notes := [CAVEAT] * any(point.caveat for point in points) + (main.seed_notes if main else []):
         figure.supxlabel(" ".join(notes), size=8.5)
-    caption = f"Learning curves on {treebank}." + " Bands are 95% intervals of the difference." * bool(gaps)
+    caption = f"Learning curves on {treebank}." + " Bars are 95% intervals of the difference." * bool(gaps)
     return Picture.of(figure, f"curves-{file_stem(treebank)}", caption, synthetic=found.synthetic)
 
 

@@ -1,65 +1,73 @@
 """The findings in plain sentences, which claim only what the adjusted tests support."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...eval.inference import ALPHA
 from ..analysis import grouped
 from ..findings import Comparison, Findings, Pooled
 from .contrast import ONE_SEED, Contrast, counted, listed, scheme_name
-from .table import SYNTHETIC, p_value
+from .table import SYNTHETIC
 
 
 @dataclass(frozen=True)
 class Verdict:
-    sentence: str
-    """The answer to the main question. It holds every reservation, so it can be quoted alone."""
+    answer: str
+    reservations: list[str]
     details: list[str]
+
+    def __str__(self) -> str:
+        """The answer with every reservation, so that it can be quoted alone."""
+        return " ".join([self.answer, *self.reservations])
 
 
 def verdict(found: Findings) -> Verdict:
+    """On the main question, with a line on each control or further scheme."""
     if not (contrasts := Contrast.all_of(found)):
-        return Verdict("This study compares no schemes.", [SYNTHETIC] * found.synthetic)
+        return Verdict("This study compares no schemes.", [SYNTHETIC] * found.synthetic, [])
     main, *others = contrasts
-    answers = _answers(main, "las")
-    details = [_detail(main, las, uas) for las, uas in zip(answers, _answers(main, "uas"), strict=True)]
-    if any(not _leader(main, answer) for answer in answers):
-        details += ["An undetected difference may still exist: the interval shows how large it could be."]
-    if any(row.p < ALPHA <= row.p_adjusted for row in main.found.pooled if row.by == "parser"):
-        details += ["Intervals are not adjusted for the number of tests, so one can exclude zero by chance."]
-    details += [f"{other.title}: {_lowered(sentence(other))}" for other in others]
-    return Verdict(sentence(main), details)
+    own = verdict_on(main)
+    return replace(own, details=own.details + [f"{other.title}. {verdict_on(other)}" for other in others])
 
 
-def sentence(contrast: Contrast) -> str:
-    if not (answers := _answers(contrast, "las")):
-        return f"No parser has results on both {contrast.a} and {contrast.b}, so nothing is compared."
-    found = contrast.found
-    clauses = []
-    for leader, rows in sorted(grouped(answers, lambda row: _leader(contrast, row)).items(), reverse=True):
-        if not leader:
-            what = (
-                "no difference" if clauses else f"no difference in LAS between {contrast.a} and {contrast.b}"
-            )
-            clauses.append(f"{what} is detected with {listed(row.name for row in rows)}")
-            continue
-        # One model a scheme shows which model is better, not which scheme is easier to learn.
-        other = contrast.b if leader == contrast.a else contrast.a
-        seeded = all(row.seed_noise_counted for row in rows)
-        claim = f"is learned better than {other} by" if seeded else f"scores higher than {other} with"
-        clauses.append(
-            f"{leader} {claim} {listed(f'{row.name} ({abs(row.delta):.2f} LAS points)' for row in rows)}"
-        )
+def verdict_on(contrast: Contrast) -> Verdict:
+    found, answers = contrast.found, _answers(contrast, "las")
     reservations = {
-        "The direction depends on the treebank.": any(_tally(contrast, row.name)[2] for row in answers),
+        "The direction depends on the treebank.": any(all(_tally(contrast, row.name)) for row in answers),
         ONE_SEED: contrast.seed_notes,
         "Some budgets of trials or seeds are unequal or incomplete.": any(
-            row.caveat for row in found.comparisons
+            c.caveat for c in found.comparisons
         ),
         "Some results are missing.": found.missing,
         "The data is synthetic.": found.synthetic,
     }
-    text = f"{_scope(contrast, answers)}, {'; '.join(clauses)}."
-    return " ".join([text, *(words for words, holds in reservations.items() if holds)])
+    details = [_detail(contrast, *rows) for rows in zip(answers, _answers(contrast, "uas"), strict=True)]
+    if undecided := [row for row in answers if not _leader(contrast, row)]:
+        details += ["An undetected difference may still exist: its interval shows how large it could be."]
+    if any(row.p < ALPHA for row in undecided):
+        details[-1] += (
+            " Intervals are not adjusted for the number of tests, so one can exclude zero by chance."
+        )
+    return Verdict(
+        _answer(contrast, answers), [text for text, holds in reservations.items() if holds], details
+    )
+
+
+def _answer(contrast: Contrast, answers: list[Pooled]) -> str:
+    a, b = contrast.a, contrast.b
+    if not answers:
+        return f"No parser has results on both {a} and {b}, so nothing is compared."
+    by_leader, clauses = grouped(answers, lambda row: _leader(contrast, row)), []
+    for leader, other in ((a, b), (b, a)):
+        if rows := by_leader.get(leader):
+            # One model a scheme shows which model is better, not which scheme is easier to learn.
+            seeded = all(row.seed_noise_counted for row in rows)
+            claim = f"is learned better than {other} by" if seeded else f"scores higher than {other} with"
+            gains = (f"{row.name} ({abs(row.delta):.2f} LAS points)" for row in rows)
+            clauses.append(f"{leader} {claim} {listed(gains)}")
+    if rows := by_leader.get(""):
+        what = "no difference" if clauses else f"no difference in LAS between {a} and {b}"
+        clauses.append(f"{what} is detected with {listed((row.name for row in rows), 'or')}")
+    return f"{_scope(contrast, answers)}, {'; '.join(clauses)}."
 
 
 def warnings(found: Findings) -> list[str]:
@@ -100,30 +108,23 @@ def _scope(contrast: Contrast, answers: list[Pooled]) -> str:
     return f"On average over {'up to ' * (fewest < len(names))}{len(names)} treebanks"
 
 
-def _tally(contrast: Contrast, parser: str) -> tuple[int, int, bool]:
-    """On how many treebanks each scheme leads in LAS, and whether both do somewhere."""
-    leaders = [
-        _leader(contrast, c) for c in contrast.found.comparisons if (c.parser, c.metric) == (parser, "las")
-    ]
-    ours, theirs = leaders.count(contrast.a), leaders.count(contrast.b)
-    return ours, theirs, bool(ours and theirs)
+def _tally(contrast: Contrast, parser: str) -> tuple[int, int]:
+    """On how many treebanks each scheme leads in LAS."""
+    rows = (row for row in contrast.found.comparisons if (row.parser, row.metric) == (parser, "las"))
+    leaders = [_leader(contrast, row) for row in rows]
+    return leaders.count(contrast.a), leaders.count(contrast.b)
 
 
 def _detail(contrast: Contrast, las: Pooled, uas: Pooled) -> str:
-    def figures(row: Pooled) -> str:
-        p = p_value(row.p_adjusted)
-        text = f"{row.delta:+.2f} {row.metric.upper()} (95% interval {row.ci[0]:+.2f} to {row.ci[1]:+.2f}"
-        return f"{text.replace('-', '−')}, adjusted p {p.replace('<', '< ') if '<' in p else f'= {p}'})"
-
-    text = f"{las.name}: {contrast.minus} is {figures(las)} and {figures(uas)}."
-    if las.heterogeneity:
-        ours, theirs, _ = _tally(contrast, las.name)
+    delta, low, high = (f"{value:+.2f}".replace("-", "−") for value in (las.delta, *las.ci))
+    p = "< 0.001" if las.p_adjusted < 0.001 else f"= {las.p_adjusted:.3f}"
+    text = f"{las.name}: {contrast.minus} is {delta} LAS (95% interval {low} to {high}, adjusted p {p})."
+    if (leader := _leader(contrast, uas)) != _leader(contrast, las):
+        outcome = f"{leader} is ahead by {abs(uas.delta):.2f}" if leader else "no difference is detected"
+        text += f" In UAS, {outcome}."
+    if las.heterogeneity and any(tally := _tally(contrast, las.name)):
         text += (
-            f" Of {counted(las.treebanks, 'treebank')}, {contrast.a} has a significantly higher LAS on {ours}"
-            f" and {contrast.b} on {theirs}."
+            f" Of {counted(las.treebanks, 'treebank')}, {contrast.a} is significantly ahead on "
+            f"{tally[0] or 'none'} and {contrast.b} on {tally[1] or 'none'}."
         )
     return text
-
-
-def _lowered(text: str) -> str:
-    return text[0].lower() + text[1:]

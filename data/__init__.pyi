@@ -1,5 +1,10 @@
 from .conllu import read_conllu as read_conllu
 from .conllu import write_conllu as write_conllu
+from .constituency.reading import read_constituency as read_constituency
+from .constituency.tree import PhraseTree as PhraseTree
 from .errors import InputError as InputError
 from .errors import LearnabilityError as LearnabilityError
 from .sentence import Sentence as Sentence
+from .sources import to_token_lists as to_token_lists
+from .treebanks import Treebank as Treebank
+from .treebanks import find_treebanks as find_treebanks

@@ -63,6 +63,11 @@ class Sentence:
         return next((match[1] for _, line in self.extras if (match := _SENT_ID.match(line))), None)
 
     @property
+    def synthetic(self) -> bool:
+        """Whether a comment marks it as generated, as every sentence of the bundled sample is marked."""
+        return any(line.startswith("# synthetic") for _, line in self.extras)
+
+    @property
     def words(self) -> tuple[str, ...]:
         """The forms in Unicode normal form C, by which sentences are compared."""
         return tuple([unicodedata.normalize("NFC", form) for form in self.forms])

@@ -1,1 +1,17 @@
+from .analysis import analyse as analyse
+from .estimate import estimate_study as estimate_study
+from .findings import Findings as Findings
+from .parallel.aligned import align_treebanks as align_treebanks
+from .parallel.corpus import measure_folders as measure_folders
+from .parallel.probe import ProbeOptions as ProbeOptions
+from .parallel.probe import probe_corpus as probe_corpus
+from .parsing import parse as parse
+from .progress import Observer as Observer
 from .record import Record as Record
+from .report.build import Report as Report
+from .report.build import write_report as write_report
+from .runner import run_study as run_study
+from .status import study_status as study_status
+from .store import RunFolder as RunFolder
+from .study import Study as Study
+from .study import load_study as load_study

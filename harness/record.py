@@ -110,6 +110,8 @@ class TreebankData(Stored):
     schemes: dict[str, SchemeData]
     sources: dict[str, str]
     """The SHA-256 of each file that was read, by its path."""
+    vectors: StoredFile | None = None
+    """As cut to this treebank."""
 
 
 class ParserInfo(Stored):

@@ -29,6 +29,10 @@ class DamagedFile(LearnabilityError):
     def __init__(self, cause: str, remedy: str = "Run the study again to remake it.", **place: Any) -> None:
         super().__init__(cause, remedy, **place)
 
+    def remade(self) -> str:
+        """The message for when the harness mends it without help."""
+        return f"{self.path}: {self.cause}, so it is made again"
+
 
 class StorageError(LearnabilityError):
     """The run folder could not be written, as when the disk is full."""

@@ -3,6 +3,7 @@
 Commands import what they need inside their bodies, so that `--help` answers at once.
 """
 
+import os
 import signal
 import sys
 from importlib import import_module
@@ -16,9 +17,9 @@ from .output import fail
 # Each command is the function of its name in that module.
 COMMANDS = {
     "run": "studies",
-    "train": "studies",
+    "train": "training",
     "report": "reporting",
-    "status": "studies",
+    "status": "status",
     "check": "gate",
     "parse": "parsing",
     "eval": "scoring",
@@ -54,7 +55,9 @@ def _root(version: bool = typer.Option(False, "--version", help="Print the versi
 
 
 def main() -> None:
-    # CoNLL-U and JSON are UTF-8 whatever the locale says.
+    # CoNLL-U, JSON and the paths in them are UTF-8 whatever the locale says.
+    if sys.getfilesystemencoding() != "utf-8":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # pyright: ignore[reportAttributeAccessIssue]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

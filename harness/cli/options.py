@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -24,7 +26,14 @@ Jobs = Annotated[int | None, Option(min=1, help="How many to run at once. [defau
 Device = Annotated[str | None, Option(help="For torch back ends, such as cuda:0. [default: cpu]")]
 
 
-def label_policy(labels: str | None, keep: list[str] | None) -> "LabelPolicy":
+def label_policy(labels: str | None, keep: list[str] | None, files: Iterable[Path] = ()) -> "LabelPolicy":
+    """The policy that the flags ask for. A kept label must occur in one of `files`, if any are given."""
+    from ...data.conllu import stream_conllu
     from ...eval.labels import LabelPolicy
 
-    return LabelPolicy(labels or "sud", tuple(keep or ()))  # pyright: ignore[reportArgumentType]
+    policy = LabelPolicy(labels or "sud", tuple(keep or ()))  # pyright: ignore[reportArgumentType]
+    if keep and files:
+        policy.check_kept(
+            label for file in files for sentence in stream_conllu(file) for label in sentence.deprels
+        )
+    return policy

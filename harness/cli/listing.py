@@ -1,0 +1,96 @@
+"""`harness treebanks`: what data there is."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from ...data.errors import InputError
+from .options import Json
+from .output import print_json, warn
+
+if TYPE_CHECKING:
+    from ...data.treebanks import Treebank
+
+PAPER_QUALITY = 0.7
+
+
+def treebanks(
+    folders: Annotated[list[Path] | None, Argument(help="The same as --data.")] = None,
+    data: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="UD_* and SUD_* folders lie below it. Repeats.")
+    ] = None,
+    min_words: Annotated[
+        int, Option("--min-words", "--min-tokens", help="In all splits, with punctuation.")
+    ] = 0,
+    max_words: Annotated[int | None, Option("--max-words", "--max-tokens")] = None,
+    quality: Annotated[
+        Path | None, Option(metavar="CSV", help="Treebanks' names and quality scores, 0 to 1.")
+    ] = None,
+    min_quality: Annotated[
+        float | None, Option(min=0, max=1, help="Keep scores above it. [default with --quality: 0.7]")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List treebanks with their sizes, filtered by size and quality.
+
+    With no data named, it lists the bundled synthetic sample. The example is the paper's selection.
+
+    Example: harness treebanks --data treebanks --min-words 70000 --max-words 1000000 --quality scores.csv
+    """
+    from ...data.quality import read_quality
+    from ...data.treebanks import treebank_key
+    from ..report.table import Column, Table, print_tables
+    from ..selection import available_treebanks
+    from ..study import Study
+
+    if min_quality is not None and not quality:
+        raise InputError("--min-quality has no scores to go by", "Name their file with --quality.")
+    scores, study = read_quality(quality) if quality else {}, Study(data=[*(folders or ()), *(data or ())])
+    rows = []
+    for treebank in available_treebanks(study):
+        score = scores.get(treebank_key(treebank.name), scores.get(treebank_key(treebank.code or "")))
+        if quality and score is None:
+            warn(f"{treebank.name} is left out: {quality} has no score for it")
+        elif score is None or score > (PAPER_QUALITY if min_quality is None else min_quality):
+            row = _describe(treebank) | {"quality": score}
+            if min_words <= row["words"] and (max_words is None or row["words"] <= max_words):
+                rows.append(row)
+    if as_json:
+        print_json({"treebanks": rows, "synthetic": study.uses_sample})
+        return
+    columns = [
+        Column("name", "Treebank"),
+        *(Column(split, split.title(), ",d", "Words") for split in ("train", "dev", "test")),
+    ]
+    columns += [
+        Column("words", "All", ",d", "Words"),
+        *([Column("quality", "Quality", ".2f")] if quality else []),
+    ]
+    notes = [f"{row['name']} lacks: {', '.join(row['missing'])}." for row in rows if row["missing"]]
+    print_tables([Table("treebanks", "Treebanks", columns, rows, notes, synthetic=study.uses_sample)])
+
+
+def _describe(treebank: "Treebank") -> dict[str, Any]:
+    """Sizes are the first scheme's."""
+    from ...data.catalogue import language_group
+    from ...data.sample import generate_sample
+    from ...data.treebanks import SCHEMES, SPLITS
+
+    if treebank.ambiguity:
+        warn(treebank.ambiguity)
+    schemes, missing = list(treebank.files or SCHEMES), treebank.missing() if treebank.files else []
+    sample = {} if treebank.files else generate_sample()[schemes[0]]
+    lengths = {
+        split: list(map(len, sample.get(split) or treebank.stream(schemes[0], split))) for split in SPLITS
+    }
+    return {
+        "name": treebank.name,
+        "code": treebank.code,
+        "group": language_group(treebank.name),
+        "schemes": schemes,
+        "complete": not missing,
+        "missing": missing,
+        "sentences": sum(map(len, lengths.values())),
+        "words": sum(map(sum, lengths.values())),
+    } | {split: sum(counts) for split, counts in lengths.items()}

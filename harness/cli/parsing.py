@@ -1,0 +1,34 @@
+"""`harness parse`: apply a selected model."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from .options import Device, Json
+from .output import print_json, warn
+
+
+def parse(
+    model: Annotated[Path, Argument(help="The model folder that `harness train` prints. Use only your own.")],
+    file: Annotated[Path, Argument(help="CoNLL-U with the columns that the model was trained on.")],
+    device: Device = None,
+    as_json: Json = False,
+) -> None:
+    """Parse a file and write CoNLL-U to standard output.
+
+    Only HEAD and DEPREL change: comments, multiword tokens and empty nodes are kept.
+
+    Example: harness parse runs/sample/trials/KEY/model text.conllu > parsed.conllu
+    """
+    from ...data.conllu import format_conllu
+    from .. import parsing
+
+    parsed = parsing.parse(model, file, device or "cpu")
+    for message in parsed.warnings:
+        warn(message)
+    if as_json:
+        print_json({"conllu": format_conllu(parsed.sentences), "warnings": parsed.warnings})
+    else:
+        sys.stdout.write(format_conllu(parsed.sentences))

@@ -1,0 +1,77 @@
+"""`harness eval` and `harness stats`: numbers from files, with no training."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument
+
+from .options import AsPublished, Json, Keep, Labels, Punct, label_policy
+from .output import print_json, warn
+
+
+def eval(
+    gold: Annotated[Path, Argument(help="CoNLL-U with the right trees.")],
+    pred: Annotated[Path, Argument(help="A parser's output on the same words.")],
+    labels: Labels = None,
+    keep: Keep = None,
+    as_json: Json = False,
+) -> None:
+    """Score a file as given: every word counts, punctuation too.
+
+    Example: harness eval gold.conllu predicted.conllu --labels conll18
+    """
+    from ...eval.scores import evaluate
+
+    found = evaluate(gold, pred, label_policy(labels, keep, [gold, pred]))
+    if found.non_trees:
+        warn(
+            f"{found.non_trees:,} predicted sentences are not trees; they are scored word by word"
+        )
+    result = {"words": found.words, "uas": found.uas, "las": found.las, "non_trees": found.non_trees}
+    _show(result, {"words": "Words", "uas": "UAS", "las": "LAS"}, 2, found.signature, [gold], as_json)
+
+
+def stats(
+    files: Annotated[list[Path], Argument(help="CoNLL-U files, taken together.")],
+    labels: Labels = None,
+    keep: Keep = None,
+    punct: Punct = None,
+    as_published: AsPublished = False,
+    as_json: Json = False,
+) -> None:
+    """Measure arc length, depth, entropies and crossing arcs.
+
+    Example: harness stats UD_English-GUM/*.conllu --as-published
+    """
+    from ...eval.properties import treebank_properties
+
+    policy, rule = label_policy(labels, keep, files), punct or "drop"
+    found = treebank_properties(*files, policy=policy, punct=rule, as_published=as_published)  # pyright: ignore[reportArgumentType]
+    headings = {
+        key: key.upper() if isinstance(value, float) else key.title() for key, value in asdict(found).items()
+    }
+    signature = policy.signature(rule) + ("|as-published" if as_published else "")
+    _show(asdict(found) | {"as_published": as_published}, headings, 4, signature, files, as_json)
+
+
+def _show(
+    result: dict[str, Any],
+    headings: dict[str, str],
+    digits: int,
+    signature: str,
+    files: Iterable[Path],
+    as_json: bool,
+) -> None:
+    from ...data.conllu import stream_conllu
+    from ..report.table import SYNTHETIC
+
+    # A pipe can't be read twice.
+    synthetic = any(next(stream_conllu(file)).synthetic for file in files if file.is_file())
+    if as_json:
+        print_json(result | {"signature": signature, "synthetic": synthetic})
+        return
+    for key, heading in headings.items():
+        print(f"{heading:10} {result[key]:{f'.{digits}f' if isinstance(result[key], float) else ','}}")
+    print(f"{'Signature':10} {signature}" + (f"\n{SYNTHETIC}" if synthetic else ""))

@@ -1,0 +1,162 @@
+"""`harness run`: a whole study."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from . import options as shared
+from . import study_flags as flags
+from .output import duration, print_json, warn
+
+if TYPE_CHECKING:
+    from ..study import Study
+
+
+def run(
+    study: Annotated[str | None, Argument(help="A TOML study file, or `sample` or `paper`.")] = None,
+    data: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="UD_* and SUD_* folders lie below it. Repeats.")
+    ] = None,
+    treebank: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Repeats. [default: every complete pair]")
+    ] = None,
+    parser: Annotated[list[str] | None, Option(metavar="NAME", help="Repeats. [default: udpipe]")] = None,
+    scheme: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="The first is compared with each other one. Repeats. [default: ud, sud]"),
+    ] = None,
+    control: Annotated[
+        list[str] | None,
+        Option(metavar="unlabelled|merged", help="Also compare under simplified labels. Repeats."),
+    ] = None,
+    curve: Annotated[
+        str | None,
+        Option(metavar="SHARES", help="Learning curves at these shares of train, as in 0.1,0.25,0.5."),
+    ] = None,
+    trials: flags.Trials = None,
+    seeds: flags.Seeds = None,
+    seed: flags.Seed = None,
+    assignments: flags.Set = None,
+    inputs: flags.Inputs = None,
+    vectors: flags.Vectors = None,
+    labels: shared.Labels = None,
+    keep: shared.Keep = None,
+    punct: shared.Punct = None,
+    intersect: flags.Intersect = False,
+    dev_fraction: flags.DevFraction = None,
+    as_published: shared.AsPublished = False,
+    correlation: Annotated[str | None, Option(metavar="spearman|pearson", help="[default: spearman]")] = None,
+    out: flags.Out = None,
+    jobs: shared.Jobs = None,
+    timeout: flags.Timeout = None,
+    device: shared.Device = None,
+    scheduler: flags.Scheduler = None,
+    keep_models: flags.KeepModels = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Print the trials and their rough cost, and stop.")
+    ] = False,
+    as_json: shared.Json = False,
+) -> None:
+    """Train parsers on treebanks in each scheme, and compare.
+
+    Flags override the study file. With no data named, it uses the bundled synthetic sample. Running it
+    again does only what is missing.
+
+    Example: harness run --data treebanks --treebank English-GUM --parser fast-graph --seeds 5
+    """
+    from ..store import RunFolder
+    from ..study import Study, load_study
+    from .reporting import show_report
+
+    chosen = flags.with_flags(
+        load_study(study) if study else Study(),
+        assignments,
+        data=data,
+        treebanks=treebank,
+        parsers=parser,
+        schemes=scheme,
+        controls=control,
+        curve=curve.split(",") if curve else None,
+        trials=trials,
+        seeds=seeds,
+        seed=seed,
+        inputs=inputs,
+        vectors=vectors,
+        labels=labels,
+        keep=keep,
+        punct=punct,
+        intersect=intersect,
+        dev_fraction=dev_fraction,
+        as_published=as_published,
+        correlation=correlation,
+        out=out,
+        jobs=jobs,
+        timeout=timeout,
+        device=device,
+        scheduler=scheduler,
+        keep_models=keep_models,
+    )
+    if dry_run:
+        _show_estimate(chosen, as_json)
+        return
+    record = flags.run_with_progress(chosen)
+    show_report(RunFolder.open(chosen.run_folder), record, as_json)
+    if record.failed:
+        raise Exit(1)
+
+
+def _show_estimate(study: "Study", as_json: bool) -> None:
+    from ..estimate import estimate_study
+    from ..report.table import Column, Table, print_tables
+
+    estimate = estimate_study(study, warn)
+    totals = [
+        {
+            "parser": p.search.name,
+            "trials": p.trials,
+            "retrainings": p.retrainings,
+            "cpu_seconds": p.cpu_seconds,
+        }
+        for p in estimate.parsers
+    ]
+    draws = [
+        {
+            "parser": p.search.name,
+            "number": d.number,
+            "seed": d.seed,
+            "options": d.options.model_dump(mode="json"),
+        }
+        for p in estimate.parsers
+        for d in p.search.draws
+    ]
+    if as_json:
+        print_json(
+            {
+                "models": estimate.models,
+                "cpu_seconds": estimate.cpu_seconds,
+                "treebanks": estimate.train_words,
+                "schemes": estimate.schemes,
+                "parsers": totals,
+                "searches": draws,
+                "synthetic": study.uses_sample,
+            }
+        )
+        return
+    print(f"Treebanks: {', '.join(estimate.train_words)}\nSchemes: {', '.join(estimate.schemes)}")
+    for search in (parser.search for parser in estimate.parsers):
+        print(f"\nTrials of {search.name} on each, with what differs from its defaults:")
+        for draw in search.draws:
+            changed = " ".join(
+                f"{key}={value}" for key, value in draw.options.model_dump(exclude_defaults=True).items()
+            )
+            print(f"{draw.number:4}  seed={draw.seed} {changed}".rstrip())
+    columns = [
+        Column("parser", "Parser"),
+        Column("trials", "Trials", ",d"),
+        Column("retrainings", "Retrainings", ",d"),
+        Column("cpu_seconds", "CPU time", duration),
+    ]
+    print()
+    print_tables([Table("estimate", "What the study trains", columns, totals, synthetic=study.uses_sample)])
+    print(f"{estimate.models:,} models, roughly {duration(estimate.cpu_seconds)} on one core.")

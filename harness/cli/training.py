@@ -1,0 +1,142 @@
+"""`harness train`: one parser on one scheme of one treebank."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Exit, Option
+
+from ...data.errors import InputError
+from . import options as shared
+from . import study_flags as flags
+from .output import print_json
+
+if TYPE_CHECKING:
+    from ..record import Record
+
+
+def train(
+    scheme: Annotated[str, Option(metavar="NAME", help="Such as ud, sud or ud-unlabelled.")],
+    parser: Annotated[str, Option(metavar="NAME", help="See `harness parsers`.")] = "udpipe",
+    data: Annotated[Path | None, Option(metavar="DIR", help="UD_* and SUD_* folders lie below it.")] = None,
+    treebank: Annotated[str | None, Option(metavar="NAME", help="Such as English-GUM or en_gum.")] = None,
+    study: Annotated[
+        str | None, Option(metavar="FILE", help="Take your own files or parser from a study file.")
+    ] = None,
+    trials: flags.Trials = None,
+    seeds: flags.Seeds = None,
+    seed: flags.Seed = None,
+    assignments: flags.Set = None,
+    inputs: flags.Inputs = None,
+    vectors: flags.Vectors = None,
+    labels: shared.Labels = None,
+    keep: shared.Keep = None,
+    punct: shared.Punct = None,
+    intersect: flags.Intersect = False,
+    dev_fraction: flags.DevFraction = None,
+    out: flags.Out = None,
+    jobs: shared.Jobs = None,
+    timeout: flags.Timeout = None,
+    device: shared.Device = None,
+    scheduler: flags.Scheduler = None,
+    keep_models: flags.KeepModels = False,
+    as_json: shared.Json = False,
+) -> None:
+    """Search, select and test one parser on one scheme.
+
+    With no data named, it uses the bundled synthetic sample. `harness run` reuses its trials.
+
+    Example: harness train --scheme sud --parser udpipe
+    """
+    from ..selection import select_treebanks
+    from ..store import RECORD, RunFolder
+    from ..study import Study, load_study
+
+    chosen = flags.with_flags(
+        load_study(study) if study else Study(),
+        assignments,
+        data=data,
+        treebanks=treebank,
+        parsers=parser,
+        schemes=scheme,
+        controls=[],
+        curve=[],
+        trials=trials,
+        seeds=seeds,
+        seed=seed,
+        inputs=inputs,
+        vectors=vectors,
+        labels=labels,
+        keep=keep,
+        punct=punct,
+        intersect=intersect,
+        dev_fraction=dev_fraction,
+        out=out,
+        jobs=jobs,
+        timeout=timeout,
+        device=device,
+        scheduler=scheduler,
+        keep_models=keep_models,
+    )
+    if len(names := [bank.name for bank in select_treebanks(chosen, lambda message: None)]) > 1:
+        raise InputError(
+            f"there are {len(names)} treebanks", f"Choose one with --treebank: {', '.join(names)}."
+        )
+    # A comparison's record, which its report is rebuilt from, is worth more than one training's.
+    root = chosen.run_folder
+    compared = (root / RECORD).exists() and RunFolder.open(root).record().contrasts
+    record = flags.run_with_progress(chosen, publish=not compared)
+    (print_json if as_json else _show)(_summary(record, root))
+    if record.failed:
+        raise Exit(1)
+
+
+def _summary(record: "Record", root: Path) -> dict[str, Any]:
+    [cell] = record.cells
+    return {
+        "treebank": cell.treebank,
+        "scheme": cell.scheme,
+        "parser": cell.parser,
+        "dev": dict(cell.winner.dev) if cell.winner else None,
+        "test": dict(cell.test.scores) if cell.test else None,
+        "winner": cell.winner.number if cell.winner else None,
+        "trials": [trial.model_dump() for trial in cell.trials],
+        "seeds": [{"seed": output.seed, **dict(output.scores)} for output in cell.seeds],
+        "non_trees": cell.test.non_trees if cell.test else None,
+        "model": root / cell.model if cell.model else None,
+        "predictions": root / cell.test.predictions.path if cell.test else None,
+        "gold": root / record.treebanks[0].schemes[cell.scheme].test.path,
+        "failed": [dict(failure) for failure in record.failed],
+        "warnings": record.warnings + [parser.note for parser in record.parsers if parser.note],
+        "signature": record.signature,
+        "synthetic": record.treebanks[0].synthetic,
+    }
+
+
+def _show(summary: dict[str, Any]) -> None:
+    from ..report.table import Column, Marked, Table, print_tables
+
+    rows = [
+        {
+            "model": Marked(f"trial {trial['number']}", bold=trial["number"] == summary["winner"]),
+            "split": "dev",
+        }
+        | trial["dev"]
+        for trial in summary["trials"]
+    ]
+    if summary["test"]:
+        rows.append(
+            {"model": Marked(f"trial {summary['winner']}, the winner", bold=True), "split": "test"}
+            | summary["test"]
+        )
+    if seeds := summary["seeds"]:
+        means = {metric: fmean(scores[metric] for scores in seeds) for metric in ("uas", "las")}
+        rows.append(seeds[0] | means | {"model": f"mean of {len(seeds)} fresh seeds", "split": "test"})
+    scores = [Column("uas", "UAS", ".2f"), Column("las", "LAS", ".2f"), Column("words", "Words", ",d")]
+    title = f"{summary['parser']} on {summary['treebank']} in {summary['scheme']}"
+    columns = [Column("model", "Model"), Column("split", "Split"), *scores]
+    print_tables(
+        [Table("train", title, columns, rows, synthetic=summary["synthetic"], signature=summary["signature"])]
+    )
+    if summary["test"]:
+        print(f"Model: {summary['model']}\nPredictions: {summary['predictions']}")

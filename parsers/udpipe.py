@@ -1,0 +1,133 @@
+"""UDPipe 1's transition-based neural parser, through its Python bindings."""
+
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import chdir
+from importlib.metadata import version
+from random import Random
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from ..data.sentence import BLANK, Sentence
+from .base import Arcs, BackendError, Family, Options, Parsing, Training
+
+SYSTEMS = ("projective", "swap", "link2")
+MODEL = "model.udpipe"
+
+# UDPipe allows `root` on the root alone. Labels hold no spaces, so this stand-in can clash with none.
+_INNER_ROOT = "inner root"
+_EMBEDDINGS = {
+    "upos": "embedding_upostag",
+    "xpos": "embedding_xpostag",
+    "feats": "embedding_feats",
+    "lemma": "embedding_lemma",
+}
+
+
+class UDPipeOptions(Options):
+    """UDPipe's own options. None leaves one to UDPipe, or for an embedding, to the study's inputs."""
+
+    aliases: ClassVar[Mapping[str, str]] = {"epochs": "iterations"}
+
+    transition_system: Literal["projective", "swap", "link2"] = "projective"
+    transition_oracle: Literal["static", "dynamic", "static_eager", "static_lazy"] | None = None
+    run: PositiveInt = 1
+    """Above 1, UDPipe draws structured_interval, learning_rate and l2 at random, the same for each number."""
+    iterations: PositiveInt = 10
+    hidden_layer: PositiveInt = 200
+    batch_size: PositiveInt = 10
+    structured_interval: NonNegativeInt | None = None
+    learning_rate: PositiveFloat | None = None
+    learning_rate_final: PositiveFloat | None = None
+    l2: float | None = Field(None, ge=0)
+    early_stopping: bool | None = None
+    embedding_form: NonNegativeInt = 50
+    embedding_form_mincount: PositiveInt | None = None
+    embedding_deprel: NonNegativeInt = 20
+    embedding_upostag: NonNegativeInt | None = None
+    embedding_xpostag: NonNegativeInt | None = None
+    embedding_feats: NonNegativeInt | None = None
+    embedding_lemma: NonNegativeInt | None = None
+    embedding_lemma_mincount: PositiveInt | None = None
+
+
+class UDPipe:
+    family: Family = "transition"
+    inputs = ("form", "lemma", "upos", "xpos", "feats", "vectors")
+    note = "UDPipe picks its best iteration on dev by whole labels, not under the study's label policy."
+    schema = UDPipeOptions
+
+    def version(self) -> str:
+        return version("ufal.udpipe")
+
+    def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
+        """The systems take turns, so 21 trials are the paper's seven runs of each."""
+        run, system = divmod(trial - 1, len(SYSTEMS))
+        return {"transition_system": SYSTEMS[system], "run": run + 1}
+
+    def cost(self, words: int, options: UDPipeOptions) -> float:
+        return words * options.iterations * options.hidden_layer / 200 / 850
+
+    def train(self, job: Training[UDPipeOptions]) -> None:
+        from ufal import udpipe
+
+        settings = {option: 20 if column in job.inputs else 0 for column, option in _EMBEDDINGS.items()}
+        settings |= job.options.model_dump(exclude_none=True)
+        if job.vectors:
+            # The path becomes part of an option string, where a space or `;` would end it.
+            shutil.copyfile(job.vectors, job.scratch / "vectors")
+            settings["embedding_form_file"] = "vectors"
+        options = ";".join(
+            f"{name}={int(value) if isinstance(value, bool) else value}" for name, value in settings.items()
+        )
+
+        # UDPipe's own seed is fixed, so a seed is an order of the sentences. Seed 1 is plain UDPipe.
+        train = list(job.train)
+        if job.seed != 1:
+            Random(job.seed).shuffle(train)
+        error = udpipe.ProcessingError()
+        with chdir(job.scratch):
+            model = udpipe.Trainer.train(
+                "morphodita_parsito", _convert(train), _convert(job.dev), "none", "none", options, error
+            )
+        _check(error)
+        (job.model / MODEL).write_bytes(model)
+
+    def parse(self, job: Parsing[UDPipeOptions]) -> list[Arcs]:
+        from ufal import udpipe
+
+        with chdir(job.model):
+            model = udpipe.Model.load(MODEL)
+        if model is None:
+            raise BackendError("UDPipe cannot load this model", path=job.model / MODEL)
+        parses, error = [], udpipe.ProcessingError()
+        for sentence in _convert(job.sentences):
+            model.parse(sentence, udpipe.Model.DEFAULT, error)
+            _check(error)
+            words = list(sentence.words)[1:]
+            labels = ["root" if word.deprel == _INNER_ROOT else word.deprel for word in words]
+            parses.append(Arcs([word.head for word in words], labels))
+        return parses
+
+
+def _convert(sentences: Iterable[Sentence]) -> list[Any]:
+    from ufal import udpipe
+
+    converted = []
+    for s in sentences:
+        target = udpipe.Sentence()
+        for form, lemma, *tags in zip(s.forms, s.lemmas, s.upos, s.xpos, s.feats, strict=True):
+            word = target.addWord(form)
+            word.lemma = lemma
+            word.upostag, word.xpostag, word.feats = ("" if tag == BLANK else tag for tag in tags)
+        for number, (head, label) in enumerate(zip(s.heads, s.deprels, strict=True), 1):
+            if head >= 0:
+                target.setHead(number, head, _INNER_ROOT if head and label == "root" else label)
+        converted.append(target)
+    return converted
+
+
+def _check(error: Any) -> None:
+    if error.occurred():
+        raise BackendError(f"UDPipe failed: {error.message}")

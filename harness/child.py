@@ -56,7 +56,7 @@ def run_child(
             stdout=output,
             stderr=output,
             env=os.environ | ENVIRONMENT,
-            start_new_session=True,
+            process_group=0,
         )
     started = time.monotonic()
     with child:

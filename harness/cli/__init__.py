@@ -37,10 +37,7 @@ app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 for _name, _module in COMMANDS.items():
-    try:  # SCAFFOLD
-        app.command(_name)(getattr(import_module(f".{_module}", __package__), _name))
-    except (ModuleNotFoundError, AttributeError):  # SCAFFOLD
-        pass  # SCAFFOLD
+    app.command(_name)(getattr(import_module(f".{_module}", __package__), _name))
 
 
 @app.callback(invoke_without_command=True)

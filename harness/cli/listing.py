@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ...data.errors import InputError
-from .options import Json
+from .options import Data, Json
 from .output import print_json, warn
 
 if TYPE_CHECKING:
@@ -17,9 +17,7 @@ PAPER_QUALITY = 0.7
 
 def treebanks(
     folders: Annotated[list[Path] | None, Argument(help="The same as --data.")] = None,
-    data: Annotated[
-        list[Path] | None, Option(metavar="DIR", help="UD_* and SUD_* folders lie below it. Repeats.")
-    ] = None,
+    data: Data = None,
     min_words: Annotated[
         int, Option("--min-words", "--min-tokens", help="In all splits, with punctuation.")
     ] = 0,

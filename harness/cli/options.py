@@ -22,6 +22,9 @@ Punct = Annotated[
 AsPublished = Annotated[
     bool, Option("--as-published", help="Compute ADL, ATD and NPROJ as the code of Tuora et al. (2021) does.")
 ]
+Data = Annotated[
+    list[Path] | None, Option(metavar="DIR", help="UD_* and SUD_* folders lie below it. Repeats.")
+]
 Jobs = Annotated[int | None, Option(min=1, help="How many to run at once. [default: all cores]")]
 Device = Annotated[str | None, Option(help="For torch back ends, such as cuda:0. [default: cpu]")]
 

@@ -26,9 +26,7 @@ def eval(
 
     found = evaluate(gold, pred, label_policy(labels, keep, [gold, pred]))
     if found.non_trees:
-        warn(
-            f"{found.non_trees:,} predicted sentences are not trees; they are scored word by word"
-        )
+        warn(f"{found.non_trees:,} predicted sentences are not trees; they are scored word by word")
     result = {"words": found.words, "uas": found.uas, "las": found.las, "non_trees": found.non_trees}
     _show(result, {"words": "Words", "uas": "UAS", "las": "LAS"}, 2, found.signature, [gold], as_json)
 

@@ -1,6 +1,5 @@
 """`harness run`: a whole study."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -15,9 +14,7 @@ if TYPE_CHECKING:
 
 def run(
     study: Annotated[str | None, Argument(help="A TOML study file, or `sample` or `paper`.")] = None,
-    data: Annotated[
-        list[Path] | None, Option(metavar="DIR", help="UD_* and SUD_* folders lie below it. Repeats.")
-    ] = None,
+    data: shared.Data = None,
     treebank: Annotated[
         list[str] | None, Option(metavar="NAME", help="Repeats. [default: every complete pair]")
     ] = None,

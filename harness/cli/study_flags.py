@@ -57,13 +57,16 @@ def with_flags(study: "Study", assignments: list[str] | None = None, **flags: An
     )
 
 
-def run_with_progress(study: "Study", publish: bool = True) -> "Record":
+def run_with_progress(study: "Study", publish: bool = True, resumable: bool = True) -> "Record":
     from ..runner import run_study
     from .progress import ProgressLines
 
     try:
         record = run_study(study, ProgressLines(), publish=publish)
     except KeyboardInterrupt:
+        if not resumable:
+            tell("\nStopped. With --out, finished trials would be kept and the run could be resumed.")
+            raise Exit(INTERRUPTED) from None
         tell(f"\nStopped. Finished trials are kept in {study.run_folder}. To resume, run the same command:")
         tell(f"  {shlex.join(['harness', *sys.argv[1:]])}")
         raise Exit(INTERRUPTED) from None

@@ -6,16 +6,17 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from markupsafe import Markup, escape
 from rich.cells import cell_len
 from rich.text import Text
 
-from .table import Column, Entry, Table, plain
+from .table import Column, Entry, Marked, Table, plain
 
 # What a float holds at \footnotesize on the page of the article class, the narrowest in common use.
-LATEX_WIDTH, LATEX_ROWS = 84, 42
+LATEX_WIDTH, LATEX_ROWS = 78, 42
 
 
 def terminal(table: Table, width: int) -> Iterator[Text]:
@@ -26,6 +27,8 @@ def terminal(table: Table, width: int) -> Iterator[Text]:
             yield Text()
         yield from _terminal_lines(part)
     footer = [line.replace("Bold:", "Bold (*):") for line in table.footer()]
+    if footer == table.footer() and any(entry.bold for row in table.entries() for entry in row):
+        footer.insert(0, "* stands for bold.")
     yield from (Text(plain(line), "dim") for line in footer)
 
 
@@ -67,6 +70,8 @@ def _csv(table: Table) -> str:
         # A spreadsheet runs text that starts like a formula. Numbers, negative ones too, are not text.
         return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) else value
 
+    if not table.rows and table.notes:  # An empty file would look like a fault.
+        table = replace(table, rows=[{"": Marked(None, note=" ".join(table.notes))}])
     buffer = io.StringIO()
     rows = [table.fields(), *(record.values() for record in table.records())]
     csv.writer(buffer).writerows(map(guarded, row) for row in rows)

@@ -102,7 +102,7 @@ def _draw(forms: Sequence[str], names: Sequence[str], trees: Sequence[tuple[list
     """One unit of the axes is one inch."""
     label = max(len(arc.label) for tree in trees for arcs in tree for arc in arcs)
     letters = [sum(1 + (east_asian_width(char) in "WF") for char in form) for form in forms]
-    widths = [max(CHARACTER * count + 0.2, 0.058 * label + 0.3) for count in letters]
+    widths = [max(CHARACTER * count + 0.2, 0.058 * label + 0.34) for count in letters]
     centres = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
     figure = Figure()
     axes = figure.add_axes((0, 0, 1, 1))
@@ -131,7 +131,7 @@ def _draw_arc(axes: Axes, arc: Arc, centres: Sequence[float], y: float, rise: fl
     if arc.head and arc.head != arc.word:
         step = 1 if arc.word > arc.head else -1
         # Higher arcs leave a head nearer its middle, so that they nest.
-        start = centres[arc.head - 1] + step * (0.04 + 0.1 * LEVEL / abs(rise))
+        start = centres[arc.head - 1] + step * (0.035 + 0.13 * 0.65 ** (abs(rise) / LEVEL - 1))
         bend, knee = step * 0.07, top - np.sign(rise) * 0.07
         points = [
             (start, y),

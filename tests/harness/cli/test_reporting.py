@@ -1,0 +1,66 @@
+import json
+
+import pytest
+
+from learnability.harness import write_report
+from learnability.harness.cli.reporting import report
+from simulated import change_cells, simulated_run
+from support import harness, harness_json
+
+
+def contents(folder):
+    files = [*folder.glob("tables/*"), *folder.glob("figures/*"), folder / "report.html"]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def test_a_rebuilt_report_is_the_same_byte_for_byte_and_leaves_nothing_stale(tmp_path, capsys, monkeypatch):
+    fresh, used = (simulated_run(tmp_path / name, parsers={"alpha": "graph"}) for name in ("fresh", "used"))
+    found = harness_json("report", fresh.root)
+    assert found["report"] == str(fresh.root / "report.html")
+    assert (found["failed"], found["warnings"], found["synthetic"]) == ([], [], False)
+    assert {
+        "schemes",
+        "treebank",
+        "parser",
+        "metric",
+        "a",
+        "b",
+        "delta",
+        "mcnemar_p",
+        "ci",
+        "p",
+        "p_adjusted",
+    } < set(found["comparisons"][0])
+
+    # An earlier study of other schemes, in which everything failed, and a file of the user's own.
+    record = used.record()
+    write_report(used, record.model_copy(update={"cells": [], "contrasts": [("ud", "sud"), ("sud", "ud")]}))
+    assert (used.root / "tables" / "table1-sud-vs-ud.csv").exists()
+    (used.root / "tables" / "mine.txt").write_bytes(b"mine")
+    change_cells(
+        used,
+        lambda c: {"trials": [t.model_copy(update={"cached": True, "cpu_seconds": 9}) for t in c.trials]},
+    )
+    monkeypatch.setenv("COLUMNS", "80")
+    report(used.root)
+    assert contents(used.root) == contents(fresh.root) | {"tables/mine.txt": b"mine"}
+    shown = capsys.readouterr().out
+    for text in ("Table 1.", "Table 2.", "Too few treebanks", "Wins", "On One, no difference", "Signature"):
+        assert text in shown
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_a_study_of_one_scheme_gets_its_scores_and_properties(tmp_path, capsys, published):
+    run = simulated_run(tmp_path, contrasts=[], fractions=[0.5] * published)
+    report(tmp_path, as_published=published or None, as_json=True)
+    found, data = json.loads(capsys.readouterr().out), run.record().treebanks[0].schemes["ud"]
+    assert found["comparisons"] == []
+    assert found["scores"][0]["las"] == run.record().cells[0].test.scores.las
+    assert found["properties"][0]["atd"] == (data.as_published if published else data.properties).atd
+    assert (tmp_path / "figures" / "curves-One.pdf").exists() == published
+
+
+def test_bad_arguments_are_refused(tmp_path):
+    assert "not a run folder" in harness("report", tmp_path, expect=2).stderr
+    simulated_run(tmp_path)
+    assert "Did you mean 'pearson'" in harness("report", tmp_path, "--correlation", "person", expect=2).stderr

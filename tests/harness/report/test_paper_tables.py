@@ -1,0 +1,48 @@
+import pytest
+
+from learnability.harness import analyse
+from learnability.harness.report.contents import chapter
+from learnability.harness.report.contrast import Contrast, file_stem
+from simulated import PAPER_PARSERS, change_cells, simulated_run
+
+
+def tables_of(run):
+    return chapter(Contrast.all_of(analyse(run))[0]).tables
+
+
+def test_bold_follows_the_test_on_the_numbers_shown(tmp_path):
+    run = simulated_run(tmp_path, parsers={"alpha": "graph"}, seeds=3)
+
+    def lucky(cell):
+        return {"test": cell.test.model_copy(update={"marks": "2" * len(cell.test.marks)})}
+
+    tables = tables_of(change_cells(run, lucky, scheme="ud"))
+    means, winners = tables["table1"].rows[1], tables["table1-winners"].rows[1]
+    assert (winners["alpha_a"], winners["alpha_delta"].bold) == (100, True)
+    assert (means["alpha_a"], means["alpha_delta"].bold) == (pytest.approx(78, abs=3), False)
+
+
+def test_table_2_is_first_minus_second(tmp_path):
+    run = simulated_run(tmp_path)
+    ud, sud = (scheme.properties.atd for scheme in run.record().treebanks[0].schemes.values())
+    [row] = tables_of(run)["table2"].records()
+    assert (row["atd_a"], row["atd_b"], row["atd_delta"], row["scheme_a"]) == (ud, sud, ud - sud, "ud")
+
+
+@pytest.mark.parametrize("kind", ["csv", "json", "md", "tex", "html"])
+def test_too_few_treebanks_get_a_plain_message(tmp_path, kind):
+    text = tables_of(simulated_run(tmp_path, "AB", {"alpha": "graph"}))["table3"].render(kind)
+    assert "Too few treebanks for correlations: they need 5, and this study compares 2." in text
+
+
+def test_five_parsers_fit_a_latex_page(tmp_path, typeset):
+    names = ["Norwegian-NynorskLIA", "French-ParisStories", *"ABC"]
+    run = simulated_run(tmp_path / "run", names, PAPER_PARSERS, seeds=2, fractions=[0.5], gap=lambda *_: -25)
+    typeset(table.render("tex") for table in tables_of(run).values() if table.shown)
+
+
+def test_file_names_are_safe_and_distinct():
+    assert file_stem("English-GUM") == "English-GUM"
+    stems = {file_stem(name) for name in ("../a", "..\\a", "é", "è")}
+    assert len(stems) == 4
+    assert not set("".join(stems)) & set("./\\")

@@ -1,0 +1,35 @@
+import pytest
+
+from learnability.harness import analyse
+from learnability.harness.report.verdict import verdict
+from simulated import change_cells, simulated_run
+
+
+def said(folder, *arguments, **options):
+    return str(verdict(analyse(simulated_run(folder, *arguments, **options))))
+
+
+@pytest.mark.parametrize(
+    ("gap", "claim"), [(12, "UD is learned better than SUD"), (-12, "SUD is learned better than UD")]
+)
+def test_the_better_scheme_is_named_only_for_the_parsers_that_show_it(tmp_path, gap, claim):
+    text = said(tmp_path, "ABCD", seeds=5, gap=lambda _, parser: gap * (parser == "beta"))
+    assert text.startswith(f"On average over 4 treebanks, {claim} by beta (1")
+    assert text.endswith("; no difference is detected with alpha.")
+
+
+def test_one_seed_never_shows_that_a_scheme_is_learned_better(tmp_path):
+    text = said(tmp_path, gap=lambda *_: 12, contrasts=[("mine", "yours")], synthetic=True)
+    assert text.startswith("On One, mine scores higher than yours with alpha")
+    assert text.endswith("With one seed, seed noise is not counted. The data is synthetic.")
+
+
+def test_treebanks_that_disagree_give_no_general_claim(tmp_path):
+    text = said(tmp_path, "ABCD", seeds=5, gap=lambda treebank, _: 12 if treebank in "ABC" else -12)
+    assert "no difference in LAS between UD and SUD is detected with alpha or beta" in text
+    assert "The direction depends on the treebank." in text
+
+
+def test_without_results_nothing_is_claimed(tmp_path):
+    run = change_cells(simulated_run(tmp_path), lambda _: {"test": None}, scheme="sud")
+    assert verdict(analyse(run)).answer == "No parser has results on both UD and SUD, so nothing is compared."

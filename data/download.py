@@ -33,8 +33,8 @@ class CheckedFile:
     source: str
     path: Path
     sha256: str
-    checksum: Literal["verified", "recorded"]
-    """Whether `sha256` matched a checksum known beforehand, or is only that of the first copy seen."""
+    checksum: Literal["verified", "recorded", "computed"]
+    """Whether `sha256` matched a known checksum, is that of the first download, or only of a local file."""
     downloaded: bool
 
 
@@ -58,7 +58,7 @@ def check_local(path: Path, sha256: str | None = None) -> CheckedFile:
     digest, fault = _inspect(path, sha256)
     if fault:
         raise InputError(fault, "Get another copy of it.", path=path)
-    return CheckedFile(str(path), path, digest, "verified" if sha256 else "recorded", downloaded=False)
+    return CheckedFile(str(path), path, digest, "verified" if sha256 else "computed", downloaded=False)
 
 
 def download(

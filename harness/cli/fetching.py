@@ -40,7 +40,7 @@ def fetch(
     sha256: Annotated[
         str | None, Option(metavar="HEX", help="The checksum to expect of a single file.")
     ] = None,
-    json: Json = False,
+    as_json: Json = False,
 ) -> None:
     """Download treebanks in UD and SUD, and word vectors.
 
@@ -63,7 +63,7 @@ def fetch(
             sha256=sha256,
             progress=progress,
         )
-    if json:
+    if as_json:
         print_json(asdict(fetched))
         return
     for file in (*fetched.archives, *fetched.vectors):

@@ -6,6 +6,14 @@ from learnability.data.download_sources import vectors_urls
 from learnability.harness.search import plan_searches
 from learnability.harness.study import load_study
 from learnability.harness.vectors import vectors_source
+from support import harness_json
+
+
+def test_a_dry_run_counts_the_papers_models_without_data(tmp_path):
+    result = harness_json("run", "--dry-run", "paper", cwd=tmp_path)
+    assert result["models"] == 1764
+    assert [parser["trials"] for parser in result["parsers"]] == [882, 294, 168, 210, 210]
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_it_reads_what_fetch_writes(tmp_path, monkeypatch):

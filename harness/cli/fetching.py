@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def fetch(
     names: Annotated[
         list[str] | None,
-        Argument(metavar="[TREEBANK]...", help="Names or codes, `paper` for the paper's 21, or `all`."),
+        Argument(metavar="TREEBANK", help="Names or codes, `paper` for the paper's 21, or `all`."),
     ] = None,
     treebank: Annotated[
         list[str] | None, Option(metavar="NAME", help="The same as TREEBANK. Repeats.")

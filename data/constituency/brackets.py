@@ -17,6 +17,7 @@ COMMENT = re.compile(r"(?:#|%%|;;|\*x\*|\*\*\*|//|</?[A-Za-z][^()]*>\s*$)")
 
 _WRAPPER = re.compile(rf"\(\s*(?:{'|'.join(WRAPPERS)})\s*(?:\(|$)")
 _WRAPPER_IN_LINE = re.compile(rf"(?<=\))\s*(?={_WRAPPER.pattern})")
+_ONLY_OPENS = re.compile(r"(?:\([^\s()]*\s*)+")
 _NODE = re.compile(r"\(\s*([^\s()]*)([^()]*)([^(]*)")
 _BALANCE = "Balance its brackets; a bracket in a word is written -LRB- or -RRB-."
 
@@ -28,6 +29,10 @@ class _Piece:
     line: int
     lines: list[str]
     sent_id: str | None
+
+    @property
+    def unclosed(self) -> int:
+        return sum(line.count("(") - line.count(")") for line in self.lines)
 
 
 def parse_brackets(
@@ -55,7 +60,8 @@ def _blocks(lines: Iterable[str], header: re.Pattern[str] | None) -> Iterator[li
                 block[-1].lines.append("")
             continue
         for position, part in enumerate(_WRAPPER_IN_LINE.split(text)):
-            outdented = indent <= margin and part[0] != ")"
+            closes = part[0] == ")" and not (gap and block and block[-1].unclosed == 0)
+            outdented = indent <= margin and not closes
             if not block or position or sent_id or (outdented and (gap or _is_next_wrapper(part, block))):
                 if block:
                     yield block
@@ -78,8 +84,9 @@ def _is_flush_left(block: list[_Piece]) -> bool:
     """Whether lines at the margin continue trees here, as they do in a file with no indentation."""
     if len(block) == 1:
         return False
-    steps = (sum(line.count("(") - line.count(")") for line in piece.lines) for piece in block)
-    depths = list(accumulate(steps))
+    if _ONLY_OPENS.fullmatch(" ".join(block[0].lines)):
+        return True
+    depths = list(accumulate(piece.unclosed for piece in block))
     whole = sum(before == after == 0 for before, after in pairwise([0, *depths]))
     if _WRAPPER.match(block[0].lines[0]) and not whole:
         return True

@@ -1,6 +1,6 @@
 """Where a difference arises. Every split divides it into parts that add up to the whole."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -39,7 +39,7 @@ class Part:
 class WordClasses:
     """For each split, the names of its parts and each word's index into them."""
 
-    splits: dict[str, tuple[Sequence[str], NDArray[np.intp]]]
+    splits: Mapping[str, tuple[Sequence[str], NDArray[np.intp]]]
 
     @classmethod
     def of(

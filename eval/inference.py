@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 ALPHA = 0.05
 POWER = 0.8
@@ -22,6 +22,11 @@ class Estimate:
         """The 95% interval, cut to what two percentages can differ by."""
         margin = float(stdtrit(self.df, 1 - ALPHA / 2)) * self.se
         return max(self.delta - margin, -100.0), min(self.delta + margin, 100.0)
+
+    @property
+    def normal_se(self) -> float:
+        """The standard error that would give the same interval if it were known exactly."""
+        return float(stdtrit(self.df, 1 - ALPHA / 2) / ndtri(1 - ALPHA / 2)) * self.se
 
     @property
     def p(self) -> float:

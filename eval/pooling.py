@@ -31,7 +31,8 @@ def pool(estimates: Sequence[Estimate]) -> tuple[Estimate, Heterogeneity | None]
     if len(estimates) == 1:
         return estimates[0], None
     deltas = np.array([estimate.delta for estimate in estimates])
-    variances = np.array([estimate.se**2 for estimate in estimates])
+    # The model takes errors as known. One from a few seeds may be small by luck, and take all the weight.
+    variances = np.array([estimate.normal_se**2 for estimate in estimates])
     df = len(estimates) - 1
 
     def fit(tau_squared: float) -> tuple[float, float, float]:

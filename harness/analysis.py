@@ -34,7 +34,7 @@ from .findings import (
     Wins,
     summed_caveat,
 )
-from .record import Cell, Output, PropertyValues, Record, TreebankData
+from .record import Cell, CurvePoint, Output, PropertyValues, Record, TreebankData
 from .store import RunFolder
 
 Item = TypeVar("Item")
@@ -88,11 +88,12 @@ def properties_of(record: Record, treebank: TreebankData, scheme: str) -> Proper
     return data.as_published if record.as_published else data.properties
 
 
-def shortfall(cells: Sequence[Cell], seeds: Sequence[int], asked: int) -> str:
-    """What to say when some cells did not all get the trials and seeds that were asked for."""
+def shortfall(record: Record, cells: Sequence[Cell], points: Sequence[CurvePoint] = ()) -> str:
+    """What to say when cells, or a point on each one's curve, lack trials or seeds that were asked for."""
+    seeds = [len(point.outputs) for point in points] or [len(cell.seeds) for cell in cells]
     budgets = {
         "trials": ([len(cell.trials) for cell in cells], max(cell.budget for cell in cells)),
-        "seeds": (seeds, asked),
+        "seeds": (seeds, record.seeds if record.seeds > 1 else 0),
     }
     return " ".join(
         f"{'Unequal' if len(set(counts)) > 1 else 'Incomplete'} budget{'s' * (len(cells) > 1)} of {kind}: "
@@ -146,7 +147,7 @@ class _Tested:
     ) -> None:
         a, b = (_evaluations(outputs_of(cell), lengths) for cell in cells)
         best_a, best_b = _evaluations([cell.test for cell in cells if cell.test], lengths)
-        caveat = shortfall(cells, (len(a), len(b)), self.record.seeds)
+        caveat = shortfall(self.record, cells)
         for metric in METRICS:
             means, words = (
                 mean_difference(a, b, metric),
@@ -183,13 +184,21 @@ class _Tested:
             if ours.fraction != theirs.fraction or not ours.outputs or not theirs.outputs:
                 continue
             a, b = _evaluations(ours.outputs, lengths), _evaluations(theirs.outputs, lengths)
-            caveat = shortfall(cells, (len(a), len(b)), self.record.seeds)
+            caveat = shortfall(self.record, cells, (ours, theirs))
             for metric in METRICS:
                 means = mean_difference(a, b, metric)
-                scores = means.a, means.b, means.estimate.delta, means.estimate.ci
-                self.curve_gaps.append(
-                    CurveGap(*vars(pairing).values(), metric, ours.fraction, ours.words, *scores, caveat)
+                gap = CurveGap(
+                    **vars(pairing),
+                    metric=metric,
+                    fraction=ours.fraction,
+                    words=ours.words,
+                    a=means.a,
+                    b=means.b,
+                    delta=means.estimate.delta,
+                    ci=means.estimate.ci,
+                    caveat=caveat,
                 )
+                self.curve_gaps.append(gap)
 
 
 def _evaluations(outputs: Iterable[Output], lengths: np.ndarray) -> list[Evaluation]:
@@ -306,7 +315,7 @@ def _curves(record: Record) -> Iterator[CurveScore]:
             if outputs := point.outputs:
                 uas, las = (fmean(getattr(output.scores, metric) for output in outputs) for metric in METRICS)
                 size = point.fraction, point.sentences, point.words
-                caveat = shortfall([cell], [len(outputs)], record.seeds)
+                caveat = shortfall(record, [cell], [point])
                 yield CurveScore(
                     cell.treebank, cell.scheme, cell.parser, *size, len(outputs), uas, las, caveat
                 )

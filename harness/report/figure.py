@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Self
 
 import matplotlib.style
-from matplotlib import cycler
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from ..store import write_atomically

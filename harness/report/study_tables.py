@@ -35,7 +35,7 @@ def scores(found: Findings) -> Table:
 
     def row(cell: Cell) -> dict[str, Any]:
         outputs = outputs_of(cell)
-        note = shortfall([cell], [len(outputs)], seeds) if outputs else NO_RESULT
+        note = shortfall(found.record, [cell]) if outputs else NO_RESULT
         values = vars(cell) | {"trials": Marked(len(cell.trials), note=note), "seeds": len(outputs)}
         for metric in METRICS:
             tested = [getattr(output.scores, metric) for output in outputs]

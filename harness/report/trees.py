@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -113,8 +114,8 @@ def _draw(forms: Sequence[str], names: Sequence[str], trees: Sequence[tuple[list
         axes.text(0, y, plain(f"{name}: {count}"), weight="bold", va="top", size=9)
         y -= 0.36 + LEVEL * max(above.values())
         for centre, form, arc in zip(centres, forms, gold, strict=True):
-            style = {"color": ERROR, "weight": "bold"} if arc.missed else {}
-            axes.text(centre, y, form, ha="center", va="center", size=9.5, **style)
+            colour, weight = (ERROR, "bold") if arc.missed else (INK, "normal")
+            axes.text(centre, y, form, ha="center", va="center", size=9.5, color=colour, weight=weight)
         for levels, side in ((above, 1), (below, -1)):
             for arc, level in levels.items():
                 _draw_arc(axes, arc, centres, y + side * 0.1, side * LEVEL * level)
@@ -147,7 +148,7 @@ def _draw_arc(axes: Axes, arc: Arc, centres: Sequence[float], y: float, rise: fl
         path = Path(points, codes)
     else:
         start, path = end, Path([(end, top), (end, y)])
-    line = {"color": GREY, "ls": "-"} if rise > 0 else {"color": ERROR, "ls": (0, (3, 1.2))}
+    line: dict[str, Any] = {"color": GREY, "ls": "-"} if rise > 0 else {"color": ERROR, "ls": (0, (3, 1.2))}
     axes.add_patch(
         FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=7, lw=0.8, clip_on=False, **line)
     )

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from learnability.data import InputError
-from learnability.eval import Evaluation, mean_difference
+from learnability.eval import Evaluation, mean_difference, pool
 from learnability.eval.difference import Difference
 
 
@@ -64,6 +64,12 @@ def test_a_familys_mean_allows_for_its_shared_test_set():
         for parts in families
     ]
     assert np.mean(np.array(as_if_independent) > 1.96) > 0.08
+
+
+def test_pooling_is_not_misled_by_errors_estimated_from_two_seeds():
+    rng = np.random.default_rng(1)
+    bank = [experiment(rng, 2, 3, sentences=size)[0].estimate for size in (30, 120, 400) * 500]
+    assert np.mean([pool(rng.choice(bank, 15, replace=False))[0].p < 0.05 for _ in range(800)]) <= 0.06
 
 
 def test_one_seed_agrees_with_a_paired_bootstrap_of_sentences():

@@ -16,16 +16,18 @@ def treebanks(rng, count, tau):
 @pytest.mark.parametrize("tau", [0, 0.3, 2])
 def test_agrees_with_statsmodels(count, tau):
     estimates = treebanks(np.random.default_rng(count), count, tau)
-    deltas, variances = np.array([(estimate.delta, estimate.se**2) for estimate in estimates]).T
-    expected = combine_effects(deltas, variances, method_re="pm", use_t=True, atol=1e-10)
+    deltas = np.array([estimate.delta for estimate in estimates])
+    variances = (np.ptp([estimate.ci for estimate in estimates], axis=1) / (2 * stats.norm.ppf(0.975))) ** 2
+    # At its default tolerance: asked for more, statsmodels can overshoot by rounding and give τ² = 0.
+    expected = combine_effects(deltas, variances, method_re="pm", use_t=True)
     mean, spread = pool(estimates)
-    assert mean.delta == pytest.approx(expected.mean_effect_re)
-    assert spread.tau**2 == pytest.approx(expected.tau2, abs=1e-7)
+    assert mean.delta == pytest.approx(expected.mean_effect_re, abs=1e-5)
+    assert spread.tau**2 == pytest.approx(expected.tau2, abs=1e-5)
     assert spread.q == pytest.approx(expected.q)
     assert spread.p == pytest.approx(expected.test_homogeneity().pvalue)
     assert spread.i_squared == pytest.approx(100 * max(expected.i2, 0))
     _, plain, _, hartung_knapp = expected.conf_int(use_t=True)
-    assert mean.ci == pytest.approx(tuple(max(plain, hartung_knapp, key=np.ptp)))
+    assert mean.ci == pytest.approx(tuple(max(plain, hartung_knapp, key=np.ptp)), abs=1e-4)
 
 
 @pytest.mark.parametrize("count", [2, 3, 5, 15])

@@ -95,7 +95,7 @@ def test_lost_seeds_are_declared(tmp_path, left, counted):
     )
     row = analyse(run).comparisons[0]
     assert row.seed_noise_counted == counted
-    assert row.caveat == f"Unequal budgets of seeds: {left or 1} of 3 for ud, 3 of 3 for sud."
+    assert row.caveat == f"Unequal budgets of seeds: {left} of 3 for ud, 3 of 3 for sud."
 
 
 def test_any_schemes_are_compared_and_the_curves_end_at_the_comparison(tmp_path):

@@ -12,8 +12,9 @@ from rich.console import Console
 from learnability.harness.report.table import Column, Marked, Table, p_value, write_tables
 
 AWKWARD = [
-    "=1+1", "+x", "-x", "@x", " =x", "<b>x</b>", "&amp;", "a_b_c", "5% $x$ #1", "[red]x[/red]", "[x](y)", "*x*",
-    "a|b", r"\input{x}", "a,\"b\"", "~x^", "`x`", ":smile:", "Bokmål č ð", "ж 漢",
+    "=1+1", "+x", "-x", "@x", " =x", "<b>x</b>", "&amp;", "a_b_c", "5% $x$ #1", "[red]x[/red]",
+    "[x](y)", "*x*", "a|b", r"\input{x}", "a,\"b\"", "~x^", "`x`", ":smile:",
+    "Bokmål č ð", "ж 漢",
 ]  # fmt: skip
 NAMES = Table("names", "Names", [Column("name", "Name")], [{"name": name} for name in AWKWARD])
 SCORES = Table(

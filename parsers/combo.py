@@ -3,11 +3,12 @@
 import os
 from collections.abc import Mapping, Sequence
 from itertools import product
+from pathlib import Path
 from random import Random
 from types import ModuleType
 from typing import Any, ClassVar
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
 from .backend import installed_versions
 from .base import Arcs, Family, Options, Parsing, Training
@@ -34,6 +35,13 @@ class ComboOptions(Options):
     arc_hidden_dim: PositiveInt = 256
     rel_hidden_dim: PositiveInt = 128
 
+    @field_validator("base_model")
+    @classmethod
+    def _anchor_folder(cls, name: str) -> str:
+        """Trials run in other folders, where a relative path would pass for a name on the hub."""
+        folder = Path(name).expanduser()
+        return str(folder.absolute()) if folder.is_dir() else name
+
     def sentences_in_batch(self, sentences: int) -> int:
         # COMBO's own 16, unless that would give fewer than twenty updates an epoch.
         return self.train_batch_size or min(16, max(1, sentences // 20))
@@ -57,7 +65,8 @@ class Combo:
         return {"head_lr": head_lr, "dropout": dropout}
 
     def cost(self, words: int, options: ComboOptions) -> float:
-        return 20 + words * options.epochs / 50
+        """For an encoder of the default's size."""
+        return 20 + words * options.epochs / 25
 
     def train(self, job: Training[ComboOptions]) -> None:
         _driver().train(job)

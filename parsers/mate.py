@@ -8,6 +8,7 @@ import subprocess
 import threading
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from random import Random
@@ -56,7 +57,9 @@ class Mate:
     def __init__(self, jar: str | Path | None = None) -> None:
         if not isinstance(jar, str | Path | None):
             raise InputError(f"jar cannot be {jar!r}", "Give the path of Mate's jar.")
-        jar = jar or os.environ.get("MATE_JAR")
+        if not jar and (jar := os.environ.get("MATE_JAR")):
+            # Trials inherit the variable, and they run in other folders.
+            os.environ["MATE_JAR"] = str(Path(jar).expanduser().absolute())
         self.jar = Path(jar).expanduser().absolute() if jar else None
 
     def version(self) -> str:
@@ -74,7 +77,7 @@ class Mate:
 
     def train(self, job: Training[MateOptions]) -> None:
         # Mate has no seed, but what it learns depends on the order of the sentences.
-        sentences = list(job.train)
+        sentences = _spelled(job.train)
         if job.seed > 1:
             Random(job.seed).shuffle(sentences)
         _write_conll09(job.scratch / "train.conll", sentences)
@@ -84,10 +87,10 @@ class Mate:
         shutil.move(job.scratch / MODEL, job.model / MODEL)
 
     def parse(self, job: Parsing[MateOptions]) -> Sequence[Arcs]:
-        _write_conll09(job.scratch / "input.conll", job.sentences)
+        _write_conll09(job.scratch / "input.conll", sentences := _spelled(job.sentences))
         shutil.copyfile(job.model / MODEL, job.scratch / MODEL)
         self._run(["-test", "input.conll", "-out", "output.conll"], job, "output.conll")
-        return arcs_for(job.sentences, _read_predictions(job.scratch / "output.conll"))
+        return arcs_for(sentences, _read_predictions(job.scratch / "output.conll"))
 
     def _checked_jar(self) -> Path:
         if self.jar is None:
@@ -134,6 +137,15 @@ def _watch(command: list[str], folder: Path) -> None:
         stop.cancel()
         raise BackendError("Mate raised an exception")
     check_exit("Mate", java.returncode)
+
+
+def _spelled(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Mate takes a first word that starts with `<root` for its own root node, and leaves it out."""
+
+    def spell(words: Sequence[str]) -> tuple[str, ...]:
+        return tuple(word.replace("<root", "‹root") for word in words)
+
+    return [replace(s, forms=spell(s.forms), lemmas=spell(s.lemmas)) for s in sentences]
 
 
 def _write_conll09(path: Path, sentences: Iterable[Sentence]) -> None:

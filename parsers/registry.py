@@ -52,7 +52,7 @@ def _adapter(name: str) -> Callable[..., Parser[Any]]:
     for entry in metadata.entry_points(group=ENTRY_POINTS, name=name):
         try:
             return entry.load()
-        except (ImportError, AttributeError) as error:
+        except Exception as error:  # Importing runs another package's code.
             remedy = f"Repair or reinstall the package that provides {entry.module}."
             raise MissingBackend(f"the parser {name} cannot be loaded ({error})", remedy) from error
     raise unknown("parser", name, parser_names())

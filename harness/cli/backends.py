@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument
 
+from ...data.errors import LearnabilityError
 from .options import Json
 from .output import print_json
 
@@ -40,8 +41,7 @@ def parsers(
 
 
 def _describe(name: str) -> dict[str, Any]:
-    from ...parsers.base import MissingBackend
-    from ...parsers.registry import load_parser
+    from ...parsers.registry import load_parser, parser_names
 
     found = {"name": name, "family": None, "inputs": [], "note": "", "options": {}, "aliases": {}}
     found |= dict.fromkeys(("version", "problem", "install"))
@@ -51,7 +51,9 @@ def _describe(name: str) -> dict[str, Any]:
         found["options"] = parser.schema.resolve({}).model_dump(mode="json")
         found["aliases"] = dict(parser.schema.aliases)
         found["version"] = parser.version()
-    except MissingBackend as error:
+    except LearnabilityError as error:
+        if name not in parser_names():
+            raise
         problem = f"{error.path}: {error.cause}" if error.path else error.cause
         found |= {"problem": problem, "install": error.remedy}
     return found

@@ -7,8 +7,8 @@ import numpy as np
 
 from .corpus import Corpus, Trees, shuffled
 from .jit import entry_point, kernel
-from .labeller import FIRST_LABEL, UNKNOWN, Labeller, choose_label, make_labeller
-from .learner import Weights, reinforce, score_four
+from .labeller import UNKNOWN, Labeller, choose_label, make_labeller
+from .learner import Weights, in_units, locate, reinforce, score_four
 from .oracle import Oracle, gold_action, make_oracle
 from .templates import Atoms, compile_templates, drop_out, read_atoms
 from .transition_features import ACTION_TEMPLATES, LABEL_TEMPLATES, SLOTS, fill_slots
@@ -18,32 +18,37 @@ from .transitions import LEFT, NONE, START, STATE, SWAP, apply, arc_of, begin, i
 MAX_SWAPS = 50_000
 """In one sentence. It bounds the memory, and is enough for every tree of up to 316 words."""
 
-_CANDIDATE = np.dtype([("score", np.float32), ("item", np.int32), ("action", np.int32)])
+_CANDIDATE = np.dtype([("score", np.int64), ("item", np.int64), ("action", np.int64)])
 
 
 class Beam(NamedTuple):
     """The room that a search works in."""
 
     atoms: Atoms
+    tables: np.ndarray
     states: np.ndarray
     slots: np.ndarray
     values: np.ndarray
     """The atoms' values for each state in the beam."""
+    places: np.ndarray
+    """Where their features' weights are."""
     candidates: np.ndarray
     """The best ways to go on, best first."""
-    margin: float
+    margin: int
 
 
-def make_beam(atoms: Atoms, corpus: Corpus, width: int, margin: float) -> Beam:
+def make_beam(atoms: Atoms, tables: np.ndarray, corpus: Corpus, width: int, margin: float) -> Beam:
     longest = int(np.diff(corpus.starts).max(initial=0))
     steps = 2 * longest + 2 * min(longest * longest // 2, MAX_SWAPS)
     return Beam(
         atoms,
+        tables,
         np.empty((steps + 1) * (width + 1), STATE),
         np.zeros(len(SLOTS), np.uint32),
         np.zeros((width, len(atoms.slots)), np.uint64),
+        np.zeros((width, tables.shape[1]), np.uint32),
         np.zeros(width, _CANDIDATE),
-        margin,
+        in_units(margin),
     )
 
 
@@ -58,17 +63,15 @@ def sweep(
 ) -> None:
     atoms, tables = compile_templates((ACTION_TEMPLATES, LABEL_TEMPLATES), SLOTS, inputs)
     actions, labels = (drop_out(table, options.dropout, rng) for table in tables)
-    beam = make_beam(atoms, corpus, options.beam, options.margin)
-    labeller = make_labeller(labels[0], allowed, options.label_margin)
-    _sweep(beam, weights, actions, labels, labeller, corpus, trees, shuffled(corpus, rng), rng is not None)
+    beam = make_beam(atoms, actions, corpus, options.beam, options.margin)
+    labeller = make_labeller(labels, allowed, options.label_margin)
+    _sweep(beam, weights, labeller, corpus, trees, shuffled(corpus, rng), rng is not None)
 
 
 @entry_point
 def _sweep(
     beam: Beam,
     weights: Weights,
-    action_tables: np.ndarray,
-    label_tables: np.ndarray,
     labeller: Labeller,
     corpus: Corpus,
     trees: Trees,
@@ -76,28 +79,24 @@ def _sweep(
     learn: bool,
 ) -> None:
     """Go through the sentences in some order, and either learn from `trees` or fill them in."""
-    for turn, sentence in enumerate(order):
+    for sentence in order:
         rows = slice(corpus.starts[sentence], corpus.starts[sentence + 1])
         words, heads, labels = corpus.words[rows], trees.heads[rows], trees.labels[rows]
-        table = action_tables[turn % len(action_tables)]
-        labeller = Labeller(
-            label_tables[turn % len(label_tables)], labeller.allowed, labeller.scores, labeller.margin
-        )
         begin(beam.states, len(words) - 2)
         if learn:
-            _learn(beam, weights, table, labeller, words, make_oracle(heads), labels)
+            _learn(beam, weights, labeller, words, make_oracle(heads), labels)
             weights.clock[0] += 1
         else:
-            read_tree(beam.states, _search(beam, weights, table, labeller, words), heads, labels)
+            read_tree(beam.states, _search(beam, weights, labeller, words), heads, labels)
 
 
 @kernel
-def _search(beam: Beam, weights: Weights, table: np.ndarray, labeller: Labeller, words: np.ndarray) -> int:
+def _search(beam: Beam, weights: Weights, labeller: Labeller, words: np.ndarray) -> int:
     """The final state of the best sequence of transitions found."""
     none = np.int64(NONE)
     first, end = np.int64(START), START + 1
     while not is_final(beam.states, first, len(words) - 2):
-        count = _propose(beam, weights, table, words, first, end, none, none)[0]
+        count = _propose(beam, weights, words, first, end, none, none)[0]
         for rank in range(count):
             score, item, action = _candidate(beam, rank)
             _extend(beam, weights, labeller, words, first, item, action, score, none, end + rank)
@@ -109,7 +108,6 @@ def _search(beam: Beam, weights: Weights, table: np.ndarray, labeller: Labeller,
 def _learn(
     beam: Beam,
     weights: Weights,
-    table: np.ndarray,
     labeller: Labeller,
     words: np.ndarray,
     oracle: Oracle,
@@ -120,7 +118,7 @@ def _learn(
     first, end, gold = np.int64(START), START + 1, np.int64(START)
     while not is_final(states, gold, length) and states[gold].swaps < MAX_SWAPS:
         right = gold_action(oracle, states, gold)
-        count, gold_score = _propose(beam, weights, table, words, first, end, gold, right)
+        count, gold_score = _propose(beam, weights, words, first, end, gold, right)
         label = labels[arc_of(states, gold, right)[1]] if right >= LEFT else UNKNOWN
         next_gold = end + count
         for rank in range(count):
@@ -134,7 +132,7 @@ def _learn(
         _extend(beam, weights, labeller, words, first, gold - first, right, gold_score, label, next_gold)
         first, end, gold = end, end + count, next_gold
         if gold == end or is_final(states, gold, length) or is_final(states, first, length):
-            _update(beam, weights, table, words, gold, first)
+            _update(beam, weights, words, gold, first)
             first, end = gold, gold + 1
 
 
@@ -142,24 +140,23 @@ def _learn(
 def _propose(
     beam: Beam,
     weights: Weights,
-    table: np.ndarray,
     words: np.ndarray,
     first: int,
     end: int,
     gold: int,
     right: int,
-) -> tuple[int, float]:
+) -> tuple[int, int]:
     """Rank the ways on from the states `first` to `end`. Gives their number, and the gold one's score."""
     states, candidates, length = beam.states, beam.candidates, len(words) - 2
-    count, gold_score = 0, 0.0
+    count, gold_score = 0, 0
     for at in range(first, end):
-        values = beam.values[at - first]
-        _describe(beam, words, at, values)
-        scores = score_four(weights, table, values)
+        _describe(beam, weights, words, at, at - first)
+    for at in range(first, end):
+        scores = score_four(weights, beam.places[at - first])
         for action in range(len(scores)):
             if not is_legal(states, at, action, length) or (action == SWAP and states[at].swaps >= MAX_SWAPS):
                 continue
-            score = states[at].score + np.float64(scores[action])
+            score = states[at].score + scores[action]
             if at == gold:
                 if action == right:
                     gold_score = score
@@ -178,9 +175,9 @@ def _propose(
 
 
 @kernel
-def _candidate(beam: Beam, rank: int) -> tuple[float, int, int]:
+def _candidate(beam: Beam, rank: int) -> tuple[int, int, int]:
     candidate = beam.candidates[rank]
-    return np.float64(candidate.score), np.int64(candidate.item), np.int64(candidate.action)
+    return candidate.score, candidate.item, candidate.action
 
 
 @kernel
@@ -192,31 +189,31 @@ def _extend(
     first: int,
     item: int,
     action: int,
-    score: float,
+    score: int,
     gold_label: int,
     to: int,
 ) -> None:
     at, label = first + item, np.int64(NONE)
     if action >= LEFT:
         is_root = arc_of(beam.states, at, action)[0] == 0
-        offset = FIRST_LABEL + (action - LEFT) * len(labeller.scores)
-        label = choose_label(labeller, weights, beam.values[item], offset, is_root, gold_label)
+        label = choose_label(labeller, weights, beam.values[item], action - LEFT, is_root, gold_label)
     apply(beam.states, at, action, label, len(words) - 2, to)
     beam.states[to].score = score
 
 
 @kernel
-def _update(beam: Beam, weights: Weights, table: np.ndarray, words: np.ndarray, gold: int, best: int) -> None:
+def _update(beam: Beam, weights: Weights, words: np.ndarray, gold: int, best: int) -> None:
     """Reward the gold transitions and punish the best ones, back to where they parted."""
-    states, values = beam.states, beam.values[0]
+    states = beam.states
     while gold != best:
-        for at, gradient in ((gold, 1.0), (best, -1.0)):
-            _describe(beam, words, np.int64(states[at].previous), values)
-            reinforce(weights, table, values, np.int64(states[at].action), gradient)
+        for at, gradient in ((gold, 1), (best, -1)):
+            _describe(beam, weights, words, np.int64(states[at].previous), np.int64(0))
+            reinforce(weights, beam.places[0], np.int64(states[at].action), gradient)
         gold, best = states[gold].previous, states[best].previous
 
 
 @kernel
-def _describe(beam: Beam, words: np.ndarray, at: int, values: np.ndarray) -> None:
+def _describe(beam: Beam, weights: Weights, words: np.ndarray, at: int, item: int) -> None:
     fill_slots(beam.states, at, len(words) - 2, beam.slots)
-    read_atoms(beam.atoms, words, beam.slots, values)
+    read_atoms(beam.atoms, words, beam.slots, beam.values[item])
+    locate(weights, beam.tables, beam.values[item], np.int64(0), beam.places[item])

@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import kernel
-from .parts import Parts, arc, crossing, grandparent, sibling
+from .parts import SCORE, Parts, arc, crossing, grandparent, sibling
 
 LOOSE = -1
 _ROUNDS = 4
-_LEAST_GAIN = 1e-3
 
 
 class Climb(NamedTuple):
@@ -26,11 +25,11 @@ class Climb(NamedTuple):
 
 
 @kernel
-def climb(state: Climb, slack: float) -> None:
+def climb(state: Climb, slack: int) -> None:
     """Only arcs that score within `slack` of a word's present one are tried."""
     heads, scores = state.heads, state.scores
     for word in range(1, len(scores)):
-        state.tolls[word] = crossing(state.parts, np.int64(heads[word]), word, 0.0)
+        state.tolls[word] = crossing(state.parts, np.int64(heads[word]), word, SCORE)
     for _ in range(_ROUNDS):
         improved = False
         for word in range(1, len(scores)):
@@ -42,7 +41,7 @@ def climb(state: Climb, slack: float) -> None:
 
 
 @kernel
-def _move(state: Climb, word: int, slack: float) -> bool:
+def _move(state: Climb, word: int, slack: int) -> bool:
     """Give a word the best head that is not below it."""
     heads, scores = state.heads, state.scores[word]
     best = old = np.int64(heads[word])
@@ -50,7 +49,7 @@ def _move(state: Climb, word: int, slack: float) -> bool:
     for head in range(1, len(scores)):
         if head != old and scores[head] > scores[old] - slack and not _is_under(heads, head, word):
             if highest == -np.inf:
-                highest = _gain(state, old, word) + _LEAST_GAIN
+                highest = _gain(state, old, word)
             gain = _gain(state, head, word)
             if gain > highest:
                 best, highest = head, gain
@@ -59,7 +58,7 @@ def _move(state: Climb, word: int, slack: float) -> bool:
 
 
 @kernel
-def _flip(state: Climb, word: int, slack: float) -> bool:
+def _flip(state: Climb, word: int, slack: int) -> bool:
     """Put a word in its head's place and the head under it, if that is better. This can change the root."""
     heads, scores = state.heads, state.scores
     head = np.int64(heads[word])
@@ -67,7 +66,7 @@ def _flip(state: Climb, word: int, slack: float) -> bool:
     if scores[word, top] + scores[head, word] < scores[head, top] + scores[word, head] - slack:
         return False
     before, after = _pair_gain(state, top, head, word), _pair_gain(state, top, word, head)
-    flip = after > before + _LEAST_GAIN
+    flip = after > before
     upper, lower = (word, head) if flip else (head, word)
     _attach(state, top, upper)
     _attach(state, upper, lower)
@@ -75,7 +74,7 @@ def _flip(state: Climb, word: int, slack: float) -> bool:
 
 
 @kernel
-def _pair_gain(state: Climb, top: int, upper: int, lower: int) -> float:
+def _pair_gain(state: Climb, top: int, upper: int, lower: int) -> int:
     state.heads[upper] = state.heads[lower] = LOOSE
     gain = _gain(state, top, upper)
     _attach(state, top, upper)
@@ -84,32 +83,32 @@ def _pair_gain(state: Climb, top: int, upper: int, lower: int) -> float:
 
 @kernel
 def _attach(state: Climb, head: int, word: int) -> None:
-    state.heads[word], state.tolls[word] = head, crossing(state.parts, head, word, 0.0)
+    state.heads[word], state.tolls[word] = head, crossing(state.parts, head, word, SCORE)
 
 
 @kernel
-def _gain(state: Climb, head: int, word: int) -> float:
+def _gain(state: Climb, head: int, word: int) -> int:
     """What attaching a loose word adds to the score."""
     parts, heads = state.parts, state.heads
-    gain = np.float64(state.scores[word, head])
+    gain = np.int64(state.scores[word, head])
     if head:
         inner, outer = _inner_sibling(heads, head, word), _outer_sibling(heads, head, word)
-        gain += sibling(parts, head, inner, word, 0.0) + sibling(parts, head, word, outer, 0.0)
-        gain -= sibling(parts, head, inner, outer, 0.0)
+        gain += sibling(parts, head, inner, word, SCORE) + sibling(parts, head, word, outer, SCORE)
+        gain -= sibling(parts, head, inner, outer, SCORE)
         if heads[head] != LOOSE:
-            gain += grandparent(parts, np.int64(heads[head]), head, word, 0.0)
+            gain += grandparent(parts, np.int64(heads[head]), head, word, SCORE)
     crossed = 0
     for other in range(1, len(heads) - 1):
         if heads[other] == word:
-            gain += grandparent(parts, head, word, other, 0.0)
+            gain += grandparent(parts, head, word, other, SCORE)
         elif _crosses(head, word, np.int64(heads[other]), other):
             gain += state.tolls[other]
             crossed += 1
-    return gain + crossed * crossing(parts, head, word, 0.0) if crossed else gain
+    return gain + crossed * crossing(parts, head, word, SCORE) if crossed else gain
 
 
 @kernel
-def correct(parts: Parts, heads: np.ndarray, other: np.ndarray, gradient: float) -> None:
+def correct(parts: Parts, heads: np.ndarray, other: np.ndarray, gradient: int) -> None:
     """Move the weights of the parts that the tree `heads` has and `other` lacks."""
     for word in range(1, len(heads) - 1):
         head = np.int64(heads[word])

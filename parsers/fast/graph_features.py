@@ -7,7 +7,7 @@ dependent of h on the same side, or the head of h. Direction and distance are cl
 import numpy as np
 
 from .jit import kernel
-from .templates import bucket
+from .templates import bucket, tag_bit
 
 ROLES = ("h", "d", "x")
 
@@ -86,13 +86,13 @@ def fill_label_slots(
     for other in range(1, nobody):
         if heads[other] == word:
             first, last = min(first, other), other
-            own_tags |= 1 << (tags[other] % 31)
+            own_tags |= tag_bit(tags[other])
         elif heads[other] == head:
             heads_first = min(heads_first, other)
-            heads_tags |= 1 << (tags[other] % 31)
+            heads_tags |= tag_bit(tags[other])
             if other < word:
                 before = other
-                earlier |= 1 << (labels[other] & 31)
+                earlier |= 1 << (labels[other] & 63)
             elif other > word:
                 after = min(after, other)
     slots[0], slots[1], slots[2] = head, word, heads[head] if head else nobody

@@ -6,20 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from ..base import Family, Options
-from .adapter import BuiltInParser
+from ..base import Family
+from .adapter import MAX_MARGIN, START_UP_SECONDS, BuiltInOptions, BuiltInParser
 
 if TYPE_CHECKING:
     from .training import Sweep
 
 
-class GraphOptions(Options):
-    epochs: int = Field(default=8, ge=1)
-    slack: float = 10.0
-    margin: float = Field(default=5.0, ge=0)
-    label_margin: float = Field(default=3.0, ge=0)
-    dropout: float = Field(default=0.2, ge=0, lt=1)
-    room: int = 48
+class GraphOptions(BuiltInOptions):
+    epochs: int = Field(default=7, ge=1)
+    margin: float = Field(default=24, ge=0, le=MAX_MARGIN)
+    slack: float = Field(default=36, ge=0, le=MAX_MARGIN)
 
 
 class FastGraph(BuiltInParser):
@@ -29,10 +26,15 @@ class FastGraph(BuiltInParser):
     schema = GraphOptions
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
-        return {"dropout": round(rng.uniform(0.1, 0.5), 2)}
+        return {
+            "epochs": rng.randint(6, 12),
+            "margin": rng.randint(8, 32),
+            "slack": rng.randint(24, 48),
+            **self.draw_shared(rng),
+        }
 
     def cost(self, words: int, options: GraphOptions) -> float:
-        return 1.5 + 2e-6 * words * options.epochs * 6
+        return START_UP_SECONDS + 1.5e-5 * words * options.epochs
 
     def load_sweep(self) -> "Sweep":
         from .graph_search import sweep

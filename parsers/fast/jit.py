@@ -11,7 +11,9 @@ from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from llvmlite.binding import get_host_cpu_name
+from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -22,7 +24,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: F) -> F:
-    """For compiled callers only. It may not allocate, which spares it all counting of references."""
+    """For compiled callers only. It counts no references, so it may neither allocate nor return an array."""
     return cast(F, numba.njit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS))
 
 
@@ -54,6 +56,24 @@ def entry_point(function: F) -> F:
         return compiled(*arguments)
 
     return cast(F, call)
+
+
+@intrinsic
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        pointer, number = ir.PointerType(ir.IntType(8)), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), pointer)
+        # For reading, to be kept in every level of cache, and data rather than code.
+        hints = [ir.Constant(number, hint) for hint in (0, 3, 1)]
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind), [address, *hints])
+
+    return numba.void(array, numba.uint64), generate
+
+
+prefetch = cast(Callable[[Any, Any], None], _prefetch)
+"""Ask the processor to bring an element of the flattened array into its cache, without waiting for it."""
 
 
 @cache

@@ -5,33 +5,48 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import kernel
-from .learner import Weights, reinforce, score_classes
+from .learner import Weights, in_units, locate, reinforce, score_classes
 
-FIRST_LABEL = 4
-"""The class of label 0. Those below are the transitions', which may have the same templates."""
+_FIRST_CLASS = 80
+"""Those below are left to the parsers, whose templates may be the same as the labeller's."""
 UNKNOWN = -1
 
 
 class Labeller(NamedTuple):
-    table: np.ndarray
+    tables: np.ndarray
     allowed: np.ndarray
     """Which labels a word may have: row 0 for a word with a head, row 1 for the root word."""
     scores: np.ndarray
-    margin: float
+    places: np.ndarray
+    margin: int
 
 
-def make_labeller(table: np.ndarray, allowed: np.ndarray, margin: float) -> Labeller:
+def make_labeller(tables: np.ndarray, allowed: np.ndarray, margin: float) -> Labeller:
+    scores = np.zeros(_padded(allowed.shape[1]), np.int32)
+    return Labeller(tables, allowed, scores, np.zeros(tables.shape[1], np.uint32), in_units(margin))
+
+
+def count_classes(labels: int) -> int:
+    """How many classes a parser with so many labels has in all."""
+    return _FIRST_CLASS + 2 * _padded(labels)
+
+
+def _padded(labels: int) -> int:
     # Whole vector registers are added faster than a remainder.
-    return Labeller(table, allowed, np.zeros(-(-allowed.shape[1] // 8) * 8, np.float32), margin)
+    return -(-labels // 8) * 8
 
 
 @kernel
 def choose_label(
-    labeller: Labeller, weights: Weights, values: np.ndarray, first: int, is_root: bool, gold: int
+    labeller: Labeller, weights: Weights, values: np.ndarray, side: int, is_root: bool, gold: int
 ) -> int:
-    """The best label for the arc that atoms' values describe. A `gold` that is known is learned from."""
+    """The best label for the arc that atoms' values describe. A `gold` that is known is learned from.
+
+    `side` is 1 for a word that follows its head, and otherwise 0.
+    """
     scores, allowed = labeller.scores, labeller.allowed[np.int64(is_root)]
-    score_classes(weights, labeller.table, values, first, scores)
+    locate(weights, labeller.tables, values, _FIRST_CLASS + side * len(scores), labeller.places)
+    score_classes(weights, labeller.places, scores)
     best, highest = UNKNOWN, -np.inf
     for label in range(len(allowed)):
         if allowed[label] and label != gold and scores[label] > highest:
@@ -39,6 +54,6 @@ def choose_label(
     if gold == UNKNOWN:
         return best
     if highest + labeller.margin >= scores[gold]:
-        reinforce(weights, labeller.table, values, first + gold, 1.0)
-        reinforce(weights, labeller.table, values, first + best, -1.0)
+        reinforce(weights, labeller.places, gold, np.int64(1))
+        reinforce(weights, labeller.places, best, np.int64(-1))
     return best if highest > scores[gold] else gold

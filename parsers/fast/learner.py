@@ -2,14 +2,24 @@
 
 A feature's key picks a place in the table, and its weight for class c lies c places further on.
 Features overlap at random, but few have a weight for many classes, so little is lost.
+
+Scoring mostly waits for memory. So it reads a copy of the weights rounded to 16 bits, and `locate`
+asks for all of a decision's weights before any is added. Scores are whole numbers of 1 / `UNIT`.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .jit import kernel
+from .jit import kernel, prefetch
 from .templates import key_of
+
+UNIT = 64
+_LIMIT = np.iinfo(np.int16).max
+_EXACT, _SQUARES, _LAG = range(3)
+_RATE = 2
+_DAMPING = 30
+"""Added to the squared gradients, so that a feature's first steps are not much longer than its next."""
 
 
 class Weights(NamedTuple):
@@ -17,69 +27,87 @@ class Weights(NamedTuple):
     places: int
     """How many places a key can pick; the classes of the last ones take up the rest."""
     history: np.ndarray
-    """For each weight, the sum of its squared gradients, and of its changes, each times the clock."""
+    """For each weight: its exact value, the sum of its squared gradients, and that of change × clock."""
     clock: np.ndarray
     """One number: how many sentences have been seen."""
 
 
 def untrained(places: int, classes: int) -> Weights:
     size = places + classes
-    return Weights(np.zeros(size, np.float32), places, np.zeros((size, 2), np.float32), np.ones(1))
+    return Weights(np.zeros(size, np.int16), places, np.zeros((size, 3), np.float32), np.ones(1, np.int64))
 
 
 def frozen(values: np.ndarray, places: int) -> Weights:
     """Weights for parsing only."""
-    return Weights(values, places, np.zeros((0, 2), np.float32), np.ones(1))
+    return Weights(values, places, np.zeros((0, 3), np.float32), np.ones(1, np.int64))
 
 
 def averaged(weights: Weights) -> Weights:
     """Each weight's mean over all the sentences seen."""
-    values = weights.history[:, 1] * np.float32(-1 / weights.clock[0])
-    values += weights.values
-    return frozen(values, weights.places)
+    mean = weights.history[:, _LAG] / np.float32(-weights.clock[0])
+    mean += weights.history[:, _EXACT]
+    return frozen(mean.clip(-_LIMIT, _LIMIT, out=mean).astype(np.int16), weights.places)
+
+
+def in_units(score: float) -> int:
+    return round(UNIT * score)
 
 
 @kernel
-def place_of(weights: Weights, key: np.uint64) -> np.uint64:
-    return (key >> np.uint64(32)) * np.uint64(weights.places) >> np.uint64(32)
+def turn(weights: Weights, tables: np.ndarray) -> int:
+    """Which of the tables from `drop_out` the present sentence takes."""
+    return np.uint32(weights.clock[0]) % np.uint32(len(tables))
 
 
 @kernel
-def nudge(weights: Weights, place: np.uint64, gradient: float) -> None:
-    weights.history[place, 0] += gradient * gradient
-    change = gradient / np.sqrt(weights.history[place, 0] + np.float32(4))
-    weights.values[place] += change
-    weights.history[place, 1] += change * weights.clock[0]
+def place_of(weights: Weights, key: np.uint64, class_: int) -> np.uint64:
+    return ((key >> np.uint64(32)) * np.uint64(weights.places) >> np.uint64(32)) + np.uint64(class_)
 
 
 @kernel
-def reinforce(weights: Weights, table: np.ndarray, values: np.ndarray, class_: int, gradient: float) -> None:
-    """Move one class's weights, for the features that a table of templates makes of atoms' values."""
-    for template in range(len(table)):
-        nudge(weights, place_of(weights, key_of(table, template, values)) + np.uint64(class_), gradient)
+def locate(weights: Weights, tables: np.ndarray, values: np.ndarray, class_: int, places: np.ndarray) -> None:
+    """Find one class's weights, for the features that this sentence's templates make of atoms' values."""
+    table = tables[turn(weights, tables)]
+    for template in range(len(places)):
+        place = place_of(weights, key_of(table, template, values), class_)
+        places[template] = place
+        prefetch(weights.values, place)
 
 
 @kernel
-def score_classes(
-    weights: Weights, table: np.ndarray, values: np.ndarray, first: int, scores: np.ndarray
-) -> None:
-    """Fill `scores` for the classes from `first` on."""
-    for class_ in range(len(scores)):
-        scores[class_] = 0
-    for template in range(len(table)):
-        place = place_of(weights, key_of(table, template, values)) + np.uint64(first)
-        for class_ in range(len(scores)):
-            scores[class_] += weights.values[place + np.uint64(class_)]
-
-
-@kernel
-def score_four(weights: Weights, table: np.ndarray, values: np.ndarray) -> tuple[float, float, float, float]:
-    """The first four classes' scores. Sums that stay in registers let the reads overlap."""
-    a = b = c = d = np.float32(0)
-    for template in range(len(table)):
-        place = place_of(weights, key_of(table, template, values))
+def score_four(weights: Weights, places: np.ndarray) -> tuple[int, int, int, int]:
+    """The scores of the located class and the next three."""
+    a = b = c = d = 0
+    for place in places:
         a += weights.values[place]
         b += weights.values[place + np.uint64(1)]
         c += weights.values[place + np.uint64(2)]
         d += weights.values[place + np.uint64(3)]
-    return a, b, c, d  # pyright: ignore[reportReturnType]
+    return a, b, c, d
+
+
+@kernel
+def score_classes(weights: Weights, places: np.ndarray, scores: np.ndarray) -> None:
+    """Fill `scores`, from the located class on."""
+    for place in places:
+        prefetch(weights.values, place + np.uint64(len(scores) - 1))
+    for class_ in range(len(scores)):
+        scores[class_] = 0
+    for place in places:
+        row = weights.values[place:]
+        for class_ in range(len(scores)):
+            scores[class_] += row[class_]
+
+
+@kernel
+def reinforce(weights: Weights, places: np.ndarray, offset: int, gradient: int) -> None:
+    """Move the weights of the class that lies `offset` after the located one."""
+    for place in places:
+        prefetch(weights.history, 3 * (place + offset))
+    for place in places:
+        history = weights.history[place + offset]
+        history[_SQUARES] += gradient * gradient
+        change = np.float32(_RATE * UNIT * gradient) / np.sqrt(history[_SQUARES] + np.float32(_DAMPING))
+        history[_EXACT] += change
+        history[_LAG] += change * np.float32(weights.clock[0])
+        weights.values[place + offset] = min(max(history[_EXACT], -_LIMIT), _LIMIT)

@@ -39,7 +39,7 @@ def save_model(model: Model, folder: Path) -> None:
     }
     (folder / "model.json").write_text(json.dumps(description) + "\n", encoding="utf-8")
     used = model.weights != 0
-    values = model.weights[np.flatnonzero(used)].astype(np.float16)
+    values = model.weights[np.flatnonzero(used)]
     np.savez(folder / "weights.npz", used=np.packbits(used), values=values)
 
 
@@ -51,7 +51,7 @@ def load_model(folder: Path, parser: str) -> Model:
             raise InputError(f"{cause}, and this is {parser}, format {FORMAT}", _RETRAIN, path=folder)
         with np.load(folder / "weights.npz", allow_pickle=False) as archive:
             used = np.unpackbits(archive["used"], count=found["size"]).view(np.bool_)
-            weights = np.zeros(len(used), np.float32)
+            weights = np.zeros(len(used), np.int16)
             weights[np.flatnonzero(used)] = archive["values"]
         allowed = np.array(found["allowed"], np.bool_)
         inputs, labels = tuple(found["inputs"]), tuple(found["labels"])

@@ -10,11 +10,13 @@ import numpy as np
 
 from .corpus import UPOS
 from .graph_features import ARC, BETWEEN, CROSSING, GRANDPARENT, ROLES, SIBLING
-from .jit import kernel
-from .learner import Weights, nudge, place_of
-from .templates import Atoms, bucket, key_of
+from .jit import kernel, prefetch
+from .learner import Weights, place_of, reinforce
+from .templates import Atoms, bucket, key_of, tag_bit
 
-_REACH = 30
+SCORE = np.int64(0)
+"""The gradient that leaves the weights alone."""
+REACH = 30
 """How far from a dependent the words between it and its head are looked at."""
 
 
@@ -25,6 +27,7 @@ class Parts(NamedTuple):
     """What each word adds to each template's key in each role."""
     bounds: np.ndarray
     """Where each kind of part's templates begin, and then where the last end."""
+    places: np.ndarray
 
 
 @kernel
@@ -39,59 +42,64 @@ def fill_keys(parts: Parts, atoms: Atoms, table: np.ndarray, values: np.ndarray)
 
 
 @kernel
-def arc(parts: Parts, head: int, word: int, gradient: float) -> float:
-    side = np.int64(head < word)
-    length = 2 + 2 * bucket(abs(head - word)) + side
-    nobody = len(parts.words) - 1
-    score = _weigh(parts, np.int64(ARC), head, word, nobody, side, length, gradient)
+def arc(parts: Parts, head: int, word: int, gradient: int) -> int:
+    side, length = np.int64(head < word), bucket(abs(head - word))
+    count = _locate(parts, np.int64(ARC), head, word, word, side, np.int64(0))
     if head:
-        seen, step = np.uint64(0), 1 - 2 * side
-        for between in range(word + step, word + step * min(abs(head - word), _REACH), step):
-            tag = np.uint64(1) << np.uint64(parts.words[between, UPOS] % 61)
+        seen, step = 0, 1 - 2 * side
+        for between in range(word + step, word + step * min(abs(head - word), REACH), step):
+            tag = tag_bit(parts.words[between, UPOS])
             if not seen & tag:
                 seen |= tag
-                score += _weigh(parts, np.int64(BETWEEN), head, word, between, side, length, gradient)
-    return score
+                count = _locate(parts, np.int64(BETWEEN), head, word, between, side, count)
+    return _weigh(parts, count, length, gradient)
 
 
 @kernel
-def sibling(parts: Parts, head: int, inner: int, outer: int, gradient: float) -> float:
+def sibling(parts: Parts, head: int, inner: int, outer: int, gradient: int) -> int:
     """Adjacent dependents on one side. `inner` is the head before the first, `outer` after the last."""
     nobody = len(parts.words) - 1
-    side = np.int64(head < outer)
-    length = 2 + 2 * bucket(abs(inner - outer)) + side
+    side, length = np.int64(head < outer), bucket(abs(inner - outer))
     if outer == 0 or outer == nobody:
-        outer, length = nobody, 16 + side
+        outer, length = nobody, bucket(abs(inner - head) + 1)
     inner = nobody if inner == head else inner
-    return _weigh(parts, np.int64(SIBLING), head, outer, inner, 16 + side, 16 + length, gradient)
+    count = _locate(parts, np.int64(SIBLING), head, outer, inner, 2 + side, np.int64(0))
+    return _weigh(parts, count, length, gradient)
 
 
 @kernel
-def grandparent(parts: Parts, top: int, head: int, word: int, gradient: float) -> float:
+def grandparent(parts: Parts, top: int, head: int, word: int, gradient: int) -> int:
     sides = 2 * np.int64(head < word) + (top < head)
-    length = 4 + 4 * min(bucket(abs(top - head)) // 2, 3) + sides
-    return _weigh(parts, np.int64(GRANDPARENT), head, word, top, 36 + sides, 36 + length, gradient)
+    count = _locate(parts, np.int64(GRANDPARENT), head, word, top, 4 + sides, np.int64(0))
+    return _weigh(parts, count, bucket(abs(top - head)), gradient)
 
 
 @kernel
-def crossing(parts: Parts, head: int, word: int, gradient: float) -> float:
+def crossing(parts: Parts, head: int, word: int, gradient: int) -> int:
     """What an arc pays for each arc that it crosses."""
-    nobody = len(parts.words) - 1
-    return _weigh(parts, np.int64(CROSSING), head, word, nobody, np.int64(56), 57 + (head < word), gradient)
+    count = _locate(parts, np.int64(CROSSING), head, word, word, 8 + (head < word), np.int64(0))
+    return _weigh(parts, count, bucket(abs(head - word)), gradient)
 
 
 @kernel
-def _weigh(
-    parts: Parts, kind: int, head: int, word: int, third: int, coarse: int, fine: int, gradient: float
-) -> float:
-    """Every feature counts under two classes, whose weights lie side by side in memory."""
-    weights, score = parts.weights, np.float32(0)
+def _locate(parts: Parts, kind: int, head: int, word: int, third: int, block: int, count: int) -> int:
+    """Add a part's features to the `count` in `places`. A block is eight classes, for one direction."""
     heads, words, thirds = parts.keys[0, head], parts.keys[1, word], parts.keys[2, third]
     for template in range(parts.bounds[kind], parts.bounds[kind + 1]):
-        place = place_of(weights, heads[template] + words[template] + thirds[template])
-        if gradient:
-            nudge(weights, place + np.uint64(coarse), gradient)
-            nudge(weights, place + np.uint64(fine), gradient)
-        else:
-            score += weights.values[place + np.uint64(coarse)] + weights.values[place + np.uint64(fine)]
-    return np.float64(score)
+        place = place_of(parts.weights, heads[template] + words[template] + thirds[template], 8 * block)
+        parts.places[np.uint64(count)] = place
+        prefetch(parts.weights.values, place)
+        count += 1
+    return count
+
+
+@kernel
+def _weigh(parts: Parts, count: int, length: int, gradient: int) -> int:
+    """Every feature counts twice: under the first class of its block, and under that of a length."""
+    places, values, score = parts.places[:count], parts.weights.values, 0
+    if gradient:
+        reinforce(parts.weights, places, np.int64(0), gradient)
+        reinforce(parts.weights, places, 1 + length, gradient)
+    for place in places:
+        score += values[place] + values[place + np.uint64(1 + length)]
+    return score

@@ -1,6 +1,6 @@
 """Feature templates, from their written form to hashed keys.
 
-A template such as `s0.form s1.upos distance` joins up to five atoms. An atom names a slot, which
+A template such as `s0.form s1.upos distance` joins up to four atoms. An atom names a slot, which
 the parser fills, and, when the slot holds a word, one of that word's columns. A feature's key is the
 sum of its atoms' values, each times a random odd number: a universal hash whose parts can be reused.
 """
@@ -14,7 +14,7 @@ import numpy as np
 from .corpus import COLUMNS
 from .jit import kernel
 
-WIDTH = 5
+WIDTH = 4
 NUMBER = len(COLUMNS)
 """The column of an atom whose slot holds a number."""
 
@@ -76,6 +76,12 @@ def key_of(table: np.ndarray, template: int, values: np.ndarray) -> np.uint64:
     for place in range(WIDTH):
         key += values[table[template, place]]
     return key
+
+
+@kernel
+def tag_bit(tag: int) -> int:
+    """A hashed tag as one bit, for making sets. With 54 bits, no two of the 17 universal tags share one."""
+    return 1 << (tag % 54)
 
 
 @kernel

@@ -1,6 +1,5 @@
 """What the two parsers share: the epochs, the choice of one on dev, and parsing with a saved model."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -9,10 +8,12 @@ import numpy as np
 from ...data.sentence import Sentence
 from ..base import Arcs, Parsing, Training
 from .corpus import Corpus, Trees, blank_trees, decode_trees, encode_trees, encode_words
+from .labeller import count_classes
 from .learner import Weights, averaged, frozen, untrained
 from .model import Model, load_model, save_model
 
-logger = logging.getLogger(__name__)
+_PLACES_A_WORD = 48
+"""The size of the table of weights. A smaller one loses accuracy to collisions, and a larger one is slower."""
 
 
 class Sweep(Protocol):
@@ -38,9 +39,10 @@ def train(job: Training[Any], parser: str, sweep: Sweep) -> None:
     all_labels = tuple(dict.fromkeys([*labels, *(label for s in job.dev for label in s.deprels)]))
     dev_gold = encode_trees(job.dev, dev, all_labels)
     counted = np.unique([job.policy(label) for label in all_labels], return_inverse=True)[1]
+    dev_words = sum(map(len, job.dev))
 
-    places = min(max(len(corpus.words) * job.options.room, 1 << 18), 1 << 24)
-    weights = untrained(places, classes=2 * len(labels) + 96)
+    places = min(max(len(corpus.words) * _PLACES_A_WORD, 1 << 18), 1 << 24)
+    weights = untrained(places, classes=count_classes(len(labels)))
     rng = np.random.default_rng(job.seed)
     best, best_correct = None, (-1, -1)
     for epoch in range(1, job.options.epochs + 1):
@@ -50,12 +52,11 @@ def train(job: Training[Any], parser: str, sweep: Sweep) -> None:
         attached = (found.heads == dev_gold.heads) & (dev_gold.heads >= 0)
         labelled = attached & (counted[found.labels] == counted[dev_gold.labels])
         correct = (int(labelled.sum()), int(attached.sum()))
-        logger.info("epoch %d: %d dev words have the right head and label, %d the head", epoch, *correct)
+        las, uas = (100 * count / max(1, dev_words) for count in correct)
+        print(f"After epoch {epoch}: dev UAS {uas:.2f} LAS {las:.2f}")  # Into the trial's log.
         if correct >= best_correct:
-            best, best_correct = (
-                Model(parser, job.inputs, labels, allowed, places, mean.values, epoch),
-                correct,
-            )
+            best = Model(parser, job.inputs, labels, allowed, places, mean.values, epoch)
+            best_correct = correct
     assert best is not None
     save_model(best, job.model)
 

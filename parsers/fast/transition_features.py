@@ -45,6 +45,11 @@ ACTION_TEMPLATES = """
     s1.upos s1l_label s1l2_label, s1.upos s1r_label s1r2_label,
     s0.upos s1.upos s0l_labels, s0.upos s1.upos s1r_labels, s0.upos s1.upos s1l_labels,
     s0.upos b0.upos s0l_labels, s0.form s0r_labels, s1.form s1r_labels, s0.upos b0.upos s0r_label,
+    s0.upos s1.upos s0l_labels s1l_labels, s0.upos s1.upos s0l_labels s1r_labels, s0.upos s1.upos s0r_labels,
+    s0.upos s1.upos s2.upos s1l_label, s0.upos s1.upos b0.upos s0l_label, s0.upos s1.upos b0.upos s1r_label,
+    s0.upos b0.upos s0l_labels s0r_labels, s0.upos b0.form s0r_label, s0.upos s1.upos s0r.form,
+    s0.upos s1.upos s1.form-1, s0.upos s1.upos s0.form-1, s0.upos b0.upos b1.form,
+    s0.upos s1.upos s2.upos distance, s0.upos s1.upos b0.upos distance, s0.upos s1.upos b0.upos action,
     swapped action, swapped s0.upos s1.upos b0.upos,
 
     s0.lemma, s1.lemma, b0.lemma, s0.lemma s1.lemma, s0.lemma s1.upos, s0.upos s1.lemma, s1.lemma s0l.lemma,

@@ -6,20 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from ..base import Family, Options
-from .adapter import BuiltInParser
+from ..base import Family
+from .adapter import MAX_MARGIN, START_UP_SECONDS, BuiltInOptions, BuiltInParser
 
 if TYPE_CHECKING:
     from .training import Sweep
 
 
-class TransitionOptions(Options):
+class TransitionOptions(BuiltInOptions):
     epochs: int = Field(default=8, ge=1)
     beam: int = Field(default=4, ge=1, le=64)
-    margin: float = Field(default=10.0, ge=0)
-    label_margin: float = Field(default=3.0, ge=0)
-    dropout: float = Field(default=0.2, ge=0, lt=1)
-    room: int = 48
+    margin: float = Field(default=32, ge=0, le=MAX_MARGIN)
 
 
 class FastTransition(BuiltInParser):
@@ -29,10 +26,15 @@ class FastTransition(BuiltInParser):
     schema = TransitionOptions
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
-        return {"beam": rng.choice([4, 6, 8]), "dropout": round(rng.uniform(0.1, 0.5), 2)}
+        return {
+            "epochs": rng.randint(8, 16),
+            "beam": rng.choice([4, 6, 8]),
+            "margin": rng.randint(16, 48),
+            **self.draw_shared(rng),
+        }
 
     def cost(self, words: int, options: TransitionOptions) -> float:
-        return 1.5 + 2e-6 * words * options.epochs * options.beam
+        return START_UP_SECONDS + 1.7e-6 * words * options.epochs * (options.beam + 1)
 
     def load_sweep(self) -> "Sweep":
         from .beam import sweep

@@ -30,7 +30,7 @@ STATE = np.dtype(
         ("previous", np.int32),
         ("action", np.int32),
         ("label", np.int32),
-        ("score", np.float32),
+        ("score", np.int64),
     ]
 )
 START = 0

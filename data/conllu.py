@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from sys import intern
 
-from .errors import InputError
+from .errors import InputError, counted
 from .sentence import BLANK, NO_HEAD, Sentence
 from .text import read_lines
 
@@ -40,7 +40,8 @@ def parse_conllu(lines: Iterable[str], path: Path | None = None) -> Iterator[Sen
         return InputError(cause, remedy, path=path, line=number, sentence=sent_id)
 
     for number, raw in enumerate(lines, 1):
-        line = raw.rstrip(" \t\n")
+        # Files joined with `cat` carry their byte-order marks into the middle.
+        line = raw.removeprefix("\ufeff").rstrip(" \t\n")
         row = line.split("\t")
         if len(row) == len(COLUMNS) and row[0] == _IDS[len(rows)] and len(rows) < MAX_WORDS:
             rows.append(row)
@@ -92,7 +93,8 @@ def _diagnose(line: str, words: int) -> tuple[str, str]:
     if len(row) < len(COLUMNS) <= len(line.split()) and re.match(r"\s*[0-9]", line):
         return "there are spaces where tabs belong", "Separate the ten columns with tabs."
     if len(row) != len(COLUMNS):
-        return f"the line has {len(row)} columns, not 10", "CoNLL-U has ten columns, separated by tabs."
+        cause = f"the line has {counted(len(row), 'column')}, not 10"
+        return cause, "CoNLL-U has ten columns, separated by tabs."
     if row[0] == "1":
         return "ids restart with no blank line before them", "Put a blank line between sentences."
     if row[0] == _IDS[MAX_WORDS]:

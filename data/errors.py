@@ -40,6 +40,10 @@ def describe_place(path: Path | str | None, line: int | None, sentence: str | No
     return f"{position} (sentence {sentence})".lstrip() if sentence else position
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def unknown(kind: str, name: str, choices: Iterable[str], *, path: Path | None = None) -> InputError:
     """The error for a mistyped name, suggesting the nearest one."""
     known = {choice.casefold(): choice for choice in sorted(choices)}

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .errors import InputError
+from .errors import InputError, counted
 from .same_words import zip_same_words
 from .sentence import Sentence
 from .treebanks import Versions
@@ -81,7 +81,8 @@ def _partners(ours: Sequence[Sentence], theirs: Sequence[Sentence]) -> list[Sent
 def _counts(versions: Versions, first: str, other: str) -> str:
     def size(scheme: str) -> str:
         sentences = [sentence for split in versions[scheme].values() for sentence in split]
-        return f"{scheme} has {len(sentences):,} sentences and {sum(map(len, sentences)):,} words"
+        words = sum(map(len, sentences))
+        return f"{scheme} has {counted(len(sentences), 'sentence')} and {counted(words, 'word')}"
 
     unmatched = sum(
         partner is None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Literal, get_args
 
-from .errors import InputError, unknown
+from .errors import InputError, counted, unknown
 from .pairing import Dropped, intersect, verify
 from .sentence import BLANK, Sentence
 from .treebanks import SPLITS, Versions
@@ -46,7 +46,7 @@ def prepare(
         verify(versions)
     if dropped:
         counts = (
-            f"{sum(d.scheme == scheme for d in dropped):,} sentences of {scheme}" for scheme in versions
+            f"{counted(sum(d.scheme == name for d in dropped), 'sentence')} of {name}" for name in versions
         )
         notes.append(f"--intersect dropped {' and '.join(counts)}")
 
@@ -59,7 +59,7 @@ def prepare(
         held_out = set(sample_positions(len(rows["train"]), dev_fraction, "dev"))
         rows["dev"] = [row for position, row in enumerate(rows["train"]) if position in held_out]
         rows["train"] = [row for position, row in enumerate(rows["train"]) if position not in held_out]
-        notes.append(f"there is no dev split, so {len(held_out):,} training sentences serve as dev")
+        notes.append(f"there is no dev split, so it takes {counted(len(held_out), 'sentence')} of train")
     for split, kept in rows.items():
         if not kept:
             raise InputError(f"no sentence of the {split} split is left after preparation", "Give more data.")
@@ -136,7 +136,7 @@ def _column_differences(schemes: Sequence[str], rows: Sequence[Sequence[Sentence
             )
             for name in ("upos", "feats")
         }
-        if differences := [f"{name} on {count:,} words" for name, count in counts.items() if count]:
+        if differences := [f"{name} on {counted(n, 'word')}" for name, n in counts.items() if n]:
             notes.append(
                 f"{scheme} differs from {first} in {' and '.join(differences)}; parsers see {first}'s"
             )

@@ -14,21 +14,25 @@ _SCORE_HEADINGS = ("score", "quality", "quality score", "quality_score")
 def read_quality(path: Path) -> dict[str, float]:
     """Scores by `treebank_key`. Names come first, and scores second or under a heading such as `score`."""
     lines = list(read_lines(path))
-    # Names and scores hold no semicolon or tab, so either can only be the separator. Commas may be decimal.
-    separator = next((mark for mark in "\t;" if any(mark in line for line in lines)), ",")
+    # Commas may be decimal, so a tab or semicolon that most lines hold is the separator.
+    filled = [line for line in lines if line.strip()]
+    separator = next((m for m in "\t;" if 2 * sum(m in line for line in filled) > len(filled)), ",")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows = [(reader.line_num, cells) for row in reader if any(cells := [cell.strip() for cell in row])]
-    name_column, score_column = 0, 1
+    name_column = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
+    score_column = name_column + 1
     for position, (_, cells) in enumerate(rows):
         headings = [cell.casefold() for cell in cells]
         if scored := [column for column, heading in enumerate(headings) if heading in _SCORE_HEADINGS]:
             named = [column for column, heading in enumerate(headings) if heading in ("treebank", "name")]
-            name_column, score_column, rows = (named or [0])[0], scored[0], rows[position + 1 :]
+            name_column, score_column, rows = (named or [name_column])[0], scored[0], rows[position + 1 :]
             break
     scores: dict[str, float] = {}
     for line, cells in rows:
         if len(cells) <= max(name_column, score_column):
             raise InputError("the row has no score", _REMEDY, path=path, line=line)
+        if not cells[name_column] or _score(cells[name_column]) is not None:
+            raise InputError("the row has no treebank's name", _REMEDY, path=path, line=line)
         name, score = cells[name_column], _score(cells[score_column])
         if score is None:
             raise InputError(

@@ -14,7 +14,8 @@ def read_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
     except UnicodeError:
         name = encoding.removesuffix("-sig").upper()
         line = _first_undecodable_line(path, encoding)
-        raise InputError(f"the text is not {name}", "Save the file as UTF-8.", path=path, line=line) from None
+        remedy = "Save the file as UTF-8, uncompressed."
+        raise InputError(f"the text is not {name}", remedy, path=path, line=line) from None
     except IsADirectoryError:
         raise InputError("this is a folder", "Name a file inside it.", path=path) from None
     except OSError as error:

@@ -98,9 +98,8 @@ def _walk(roots: Iterable[Path]) -> Iterator[Path]:
     seen: set[Path] = set()
     for root in roots:
         if not root.is_dir():
-            raise InputError(
-                "there is no such folder", "Name a folder that holds UD_* and SUD_* folders.", path=root
-            )
+            remedy = "Name a folder that holds UD_* and SUD_* folders; `harness fetch` gets them."
+            raise InputError("there is no such folder", remedy, path=root)
         for folder, children, _ in os.walk(root.resolve(), followlinks=True):
             if (real := Path(folder).resolve()) in seen:
                 children.clear()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from .errors import InputError
+from .errors import InputError, counted
 from .sentence import BLANK, NO_HEAD, Sentence
 
 UNROOTED = -1
@@ -50,7 +50,7 @@ def head_fault(sentence: Sentence) -> InputError | None:
     if NO_HEAD in heads:
         return sentence.error("HEAD is _", "Give every word a head; none is filled in.", heads.index(NO_HEAD))
     if (highest := max(heads)) > len(heads):
-        cause = f"HEAD {highest} is out of range in a sentence of {len(heads)} words"
+        cause = f"HEAD {highest} is out of range in a sentence of {counted(len(heads), 'word')}"
         return sentence.error(cause, "Correct the HEAD.", heads.index(highest))
     return None
 

@@ -10,14 +10,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from unicodedata import category, normalize
 
-from .errors import InputError
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from .errors import InputError, counted
 
 LIMIT = 300_000
 """How many vectors the paper takes from the top of each file."""
@@ -45,12 +41,6 @@ class Coverage:
     found: int
     """Those with a vector under at least one of their `lookups`."""
     dimension: int
-
-
-class Vectors(NamedTuple):
-    words: list[str]
-    matrix: "NDArray[np.float32]"
-    """One row a word."""
 
 
 class _Row(NamedTuple):
@@ -111,17 +101,6 @@ def cut_vectors(
     return coverage
 
 
-def read_vectors(path: Path) -> Vectors:
-    """All of a file in memory, so give it one that `cut_vectors` wrote."""
-    import numpy as np
-
-    words, rows = [], []
-    for row in _rows(path):
-        words.append(row.word)
-        rows.append(np.array(_values(row, path), dtype=np.float32))
-    return Vectors(words, np.stack(rows))
-
-
 def _rows(path: Path) -> Iterator[_Row]:
     dimension, empty = None, True
     for number, raw in enumerate(_lines(path), 1):
@@ -136,7 +115,8 @@ def _rows(path: Path) -> Iterator[_Row]:
             fields = re.split("[ \t]+", line)
             dimension = dimension or len(fields) - 1
             if not 0 < dimension < len(fields) or any(map(_is_number, fields[1:-dimension])):
-                cause = f"the word is followed by {len(fields) - 1} values, not {dimension or 'a vector'}"
+                values = counted(len(fields) - 1, "value")
+                cause = f"the word is followed by {values}, not {dimension or 'a vector'}"
                 raise InputError(cause, _FORMAT, path=path, line=number)
             # GloVe has a few words with plain spaces, which no back end could read back.
             word, numbers = _NO_BREAK_SPACE.join(fields[:-dimension]), " ".join(fields[-dimension:])

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, get_args
+from unicodedata import normalize
 
 from ..data.errors import unknown
 from ..data.version import VERSION
@@ -26,14 +27,14 @@ class LabelPolicy:
     def __post_init__(self) -> None:
         if self.name not in get_args(PolicyName):
             raise unknown("label policy", self.name, get_args(PolicyName))
-        object.__setattr__(self, "keep", tuple(sorted(set(self.keep))))
+        object.__setattr__(self, "keep", tuple(sorted({normalize("NFC", label) for label in self.keep})))
 
     def __call__(self, label: str) -> str:
         return _cut(label, self.name, self.keep)
 
     def check_kept(self, labels: Iterable[str]) -> None:
         """Refuse a kept label that the data never uses, since a typo would silently change nothing."""
-        labels = set(labels)
+        labels = {normalize("NFC", label) for label in set(labels)}
         for kept in self.keep:
             if not any(_extends(label, kept) for label in labels):
                 raise unknown("label", kept, labels)
@@ -52,6 +53,7 @@ def _extends(label: str, stem: str) -> bool:
 
 @cache
 def _cut(label: str, name: PolicyName, keep: tuple[str, ...]) -> str:
+    label = normalize("NFC", label)
     if name == "full":
         return label
     stems = keep + SUD_RELATIONS if name == "sud" else keep

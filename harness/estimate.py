@@ -9,6 +9,7 @@ from ..data.sample import generate_sample
 from .search import Search, fresh_seeds, plan_searches
 from .selection import select_treebanks
 from .study import Study
+from .vectors import require_vectors
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Estimate:
 def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: None) -> Estimate:
     """It needs no back end, and for the paper's treebanks no data."""
     searches, sizes = plan_searches(study), _train_words(study, warn)
+    try:
+        require_vectors(study, sizes if any(search.uses_vectors for search in searches) else ())
+    except InputError as error:
+        warn(f"the vectors are not ready: {error}")
     schemes, seeds = study.trained_schemes, len(fresh_seeds(study))
     shares = [1.0] * seeds + study.fractions * max(seeds, 1)
 

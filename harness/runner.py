@@ -17,7 +17,7 @@ from .status import describe_failure
 from .store import RECORD, RunFolder, write_sealed
 from .study import Study
 from .trial import sweep
-from .vectors import prepare_vectors
+from .vectors import prepare_vectors, require_vectors
 
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "numba")
 
@@ -38,6 +38,8 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
     searches = plan_searches(study)
     versions = {search.name: search.parser.version() for search in searches}
     selected = select_treebanks(study, note)
+    if uses_vectors := study.vectors and any(search.uses_vectors for search in searches):
+        require_vectors(study, (treebank.name for treebank in selected))
     run = RunFolder.create(study.run_folder)
     sweep(run)
     treebanks = []
@@ -49,7 +51,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
     study.policy.check_kept(label for treebank in treebanks for label in treebank.labels)
     data = [treebank.data for treebank in treebanks]
     vectors = {}
-    if study.vectors and any(search.uses_vectors for search in searches):
+    if uses_vectors:
         observer.step("Cutting the vectors")
         vectors = prepare_vectors(run, study, data, observer.warning)
     for name, cut in vectors.items():

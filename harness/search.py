@@ -38,14 +38,14 @@ def plan_searches(study: Study) -> list[Search]:
         load_parser(name, described.setup)
     parsers = {name: load_parser(name, settings[name].setup) for name in study.parsers}
     for key in study.set:
-        if not any(_accepts(parser, key) for parser in parsers.values()):
+        if not any(parser.schema.accepts(key) for parser in parsers.values()):
             raise unknown(
                 "parser option", key, {n for parser in parsers.values() for n in parser.schema.names()}
             )
     searches = []
     for name, parser in parsers.items():
         own = settings[name]
-        fixed = {key: value for key, value in study.set.items() if _accepts(parser, key)} | own.set
+        fixed = {key: value for key, value in study.set.items() if parser.schema.accepts(key)} | own.set
         try:
             draws = [
                 _draw(parser, number, fixed, study.seed)
@@ -67,10 +67,6 @@ def fresh_seeds(study: Study) -> list[int]:
 
 def _first_seed(seed: int) -> int:
     return (seed - 1) * (MAX_TRIALS + MAX_SEEDS) + 1
-
-
-def _accepts(parser: Parser[Any], key: str) -> bool:
-    return key in parser.schema.names() or parser.schema.model_config.get("extra") == "allow"
 
 
 def _draw(parser: Parser[Any], number: int, fixed: dict[str, Any], seed: int) -> Draw:

@@ -12,12 +12,11 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    PositiveFloat,
-    PositiveInt,
     ValidationError,
     ValidationInfo,
     model_validator,
 )
+from pydantic_core import PydanticCustomError
 
 from ..data.errors import InputError, unknown
 from ..data.prepare import INPUT_COLUMNS, Punct
@@ -37,6 +36,12 @@ def _listed(value: Any) -> Any:
 
 def _distinct(values: list[Any]) -> list[Any]:
     return list(dict.fromkeys(values))
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise PydanticCustomError("number_type", "Input should be a number")
+    return value
 
 
 def _anchored(path: Path, info: ValidationInfo) -> Path:
@@ -59,7 +64,9 @@ Location = Annotated[Path, AfterValidator(_anchored)]
 Locations = Annotated[list[Location], *_Many]
 Names = Annotated[list[str], *_Many]
 Inputs = Annotated[Names, AfterValidator(_input_columns)]
-Budget = Annotated[int, Field(ge=1, le=MAX_TRIALS)]
+Count = Annotated[int, Field(ge=1), BeforeValidator(_number)]
+Positive = Annotated[float, Field(gt=0), BeforeValidator(_number)]
+Budget = Annotated[Count, Field(le=MAX_TRIALS)]
 
 
 class _Table(BaseModel):
@@ -120,22 +127,22 @@ class Study(_Table):
     parser: dict[str, ParserSettings] = {}
     set: dict[str, Any] = {}
     trials: Budget = 3
-    seeds: Annotated[int, Field(ge=1, le=MAX_SEEDS)] = 1
-    seed: Annotated[int, Field(ge=1, le=100_000)] = 1
-    curve: Annotated[list[Annotated[float, Field(gt=0, le=1)]], *_Many] = []
+    seeds: Annotated[Count, Field(le=MAX_SEEDS)] = 1
+    seed: Annotated[Count, Field(le=100_000)] = 1
+    curve: Annotated[list[Annotated[Positive, Field(le=1)]], *_Many] = []
     inputs: Inputs = ["form", "upos"]
     vectors: Location | dict[str, Location] | None = None
     labels: PolicyName = "sud"
     keep: Names = []
     punct: Punct = "drop"
     intersect: bool = False
-    dev_fraction: Annotated[float, Field(gt=0, lt=1)] | None = None
+    dev_fraction: Annotated[Positive, Field(lt=1)] | None = None
     as_published: bool = False
     correlation: Literal["spearman", "pearson"] = "spearman"
     # The rest say where and how it runs, and change no result.
     out: Location | None = None
-    jobs: PositiveInt | None = None
-    timeout: PositiveFloat | None = None
+    jobs: Count | None = None
+    timeout: Positive | None = None
     device: str = "cpu"
     scheduler: str | None = None
     keep_models: bool = False
@@ -224,17 +231,36 @@ def load_study(source: Path | str) -> Study:
         raise unknown("study", str(source), [*built_in, *map(str, Path().glob("*.toml"))])
     lines = list(read_lines(path))
     try:
-        return Study.of({"name": path.stem} | tomllib.loads("".join(lines)), path)
+        if not (values := tomllib.loads("".join(lines))):
+            raise InputError("the study file is empty", "Say at least where the data is: data = 'treebanks'")
+        study = Study.of({"name": path.stem} | values, path)
+        _check_parsers(study)
+        return study
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"this is not valid TOML: {error}", path=path) from None
     except InputError as error:
-        error.path, error.line = path, _line_of_key(error.cause, lines)
+        error.path, error.line = path, _line_of_name(error.cause, lines)
         raise
 
 
-def _line_of_key(cause: str, lines: list[str]) -> int | None:
-    """tomllib keeps no positions, so look for the key that the message names, if it stands just once."""
-    named = re.match(r"unknown key '(.*)'|(?:\S*\.)?(\S+) cannot be", cause)
-    key = re.compile(rf"\s*\[*\"?{re.escape(named[1] or named[2])}\"?\s*[=.\]]") if named else None
-    found = [number for number, line in enumerate(lines, 1) if key and key.match(line)]
+def _check_parsers(study: Study) -> None:
+    """Planning checks this again with the flags applied, but can no longer point into the file."""
+    known: set[str] = set()
+    for name in _distinct([*study.parsers, *study.parser]):
+        own = study.parser.get(name, ParserSettings())
+        schema = load_parser(name, own.setup).schema
+        known |= {key for key in study.set if schema.accepts(key)} | schema.names()
+        if strays := [key for key in own.set if not schema.accepts(key)]:
+            raise unknown("parser option", strays[0], schema.names())
+    # A file that names no parser leaves that to --parser.
+    if "parsers" in study.model_fields_set and (strays := [key for key in study.set if key not in known]):
+        raise unknown("parser option", strays[0], known)
+
+
+def _line_of_name(cause: str, lines: list[str]) -> int | None:
+    """tomllib keeps no positions, so look for the name that the message gives, if it stands just once."""
+    if not (named := re.search(r"unknown [a-z ]+ '(.*)'|([^\s.]+) cannot be", cause)):
+        return None
+    name = re.compile(rf"[^#]*(?<![\w-]){re.escape(named[1] or named[2])}(?![\w-])")
+    found = [number for number, line in enumerate(lines, 1) if name.match(line)]
     return found[0] if len(found) == 1 else None

@@ -2,7 +2,7 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -37,6 +37,13 @@ def vectors_source(study: Study, treebank: str) -> Path | None:
     raise InputError(
         f"the study has vectors by language, but none for {language}", "Add a line under [vectors]."
     )
+
+
+def require_vectors(study: Study, treebanks: Iterable[str]) -> None:
+    for treebank in treebanks:
+        if (source := vectors_source(study, treebank)) and not source.exists():
+            remedy = "Check the path; `harness fetch --vectors` downloads fastText's."
+            raise InputError("there is no such file of vectors", remedy, path=source)
 
 
 def prepare_vectors(

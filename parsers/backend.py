@@ -69,10 +69,14 @@ def embedding_size(option: str, chosen: int | None, vectors: Path | None) -> int
     """The size of word embeddings: that of the vectors which initialise them, else as chosen, else 100."""
     if vectors is None:
         return chosen or 100
-    size = int(next(read_lines(vectors)).split()[1])
+    size = vector_size(vectors)
     if chosen not in (None, size):
         raise InputError(f"{option} is {chosen}, but the vectors have size {size}", f"Leave {option} unset.")
     return size
+
+
+def vector_size(vectors: Path) -> int:
+    return int(next(read_lines(vectors)).split()[1])
 
 
 def vector_rows(vectors: Path) -> Iterator[tuple[str, str]]:

@@ -40,6 +40,10 @@ class Options(BaseModel):
         return {*cls.model_fields, *cls.aliases}
 
     @classmethod
+    def accepts(cls, name: str) -> bool:
+        return name in cls.names() or cls.model_config.get("extra") == "allow"
+
+    @classmethod
     def resolve(cls, values: Mapping[str, Any]) -> Self:
         """The defaults with `values` over them; text, as `--set` gives it, is converted."""
         try:

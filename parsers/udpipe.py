@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from ..data.sentence import BLANK, Sentence
+from .backend import vector_size
 from .base import Arcs, BackendError, Family, Options, Parsing, Training
 
 SYSTEMS = ("projective", "swap", "link2")
@@ -78,6 +79,8 @@ class UDPipe:
             # The path becomes part of an option string, where a space or `;` would end it.
             shutil.copyfile(job.vectors, job.scratch / "vectors")
             settings["embedding_form_file"] = "vectors"
+            # UDPipe can project vectors down, but fails on shorter ones.
+            settings["embedding_form"] = min(job.options.embedding_form, vector_size(job.vectors))
         options = ";".join(
             f"{name}={int(value) if isinstance(value, bool) else value}" for name, value in settings.items()
         )

@@ -26,7 +26,7 @@ def eval(
 
     found = evaluate(gold, pred, label_policy(labels, keep, [gold, pred]))
     if found.non_trees:
-        warn(f"{found.non_trees:,} predicted sentences are not trees; they are scored word by word")
+        warn(f"predictions that are not trees, scored word by word: {found.non_trees:,}")
     result = {"words": found.words, "uas": found.uas, "las": found.las, "non_trees": found.non_trees}
     _show(result, {"words": "Words", "uas": "UAS", "las": "LAS"}, 2, found.signature, [gold], as_json)
 
@@ -45,6 +45,8 @@ def stats(
     """
     from ...eval.properties import treebank_properties
 
+    if len({file.resolve() for file in files}) < len(files):
+        warn("a file is named more than once, and counts each time")
     policy, rule = label_policy(labels, keep, files), punct or "drop"
     found = treebank_properties(*files, policy=policy, punct=rule, as_published=as_published)  # pyright: ignore[reportArgumentType]
     headings = {

@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from ...data.errors import counted
 from ..analysis import analyse
 from ..findings import Findings
 from ..record import Record
 from ..store import FORMAT_VERSION, RunFolder, write_atomically, writing
 from . import contents
 from .contents import Chapter
-from .contrast import Contrast, counted, scheme_name
+from .contrast import Contrast, scheme_name
 from .figure import picture_files
 from .page import render_page
 from .table import Table, table_files

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from ...data.errors import counted
 from ...eval.breakdown import FIXED_PARTS, SPLITS
 from ...eval.scores import METRICS
 from ..analysis import grouped
 from ..findings import MeanPart
-from .contrast import Contrast, counted
+from .contrast import Contrast
 from .table import Column, Marked, Table
 
 

@@ -31,10 +31,6 @@ def file_stem(name: str) -> str:
     return safe if safe == name else f"{safe}-{content_key(name)[:6]}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def listed(names: Iterable[str], conjunction: str = "and") -> str:
     *others, last = names
     return f"{', '.join(others)} {conjunction} {last}" if others else last

@@ -3,6 +3,7 @@
 from itertools import product
 from typing import Any
 
+from ...data.errors import counted
 from ...eval.correlations import FEWEST
 from ...eval.inference import ALPHA
 from ...eval.mcnemar import STRICT
@@ -10,7 +11,7 @@ from ...eval.scores import METRICS
 from ..analysis import properties_of
 from ..findings import PROPERTIES, Comparison, Wins
 from ..record import Record
-from .contrast import ONE_SEED, PROPERTY_NAMES, Contrast, counted
+from .contrast import ONE_SEED, PROPERTY_NAMES, Contrast
 from .table import Column, Marked, Table, p_value
 
 NO_RESULT = "No result: a job failed or was not run."

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from ...data.errors import counted
 from ...eval.inference import ALPHA
 from ..analysis import grouped
 from ..findings import Comparison, Findings, Pooled
-from .contrast import ONE_SEED, Contrast, counted, listed, scheme_name
+from .contrast import ONE_SEED, Contrast, listed, scheme_name
 from .table import SYNTHETIC
 
 

@@ -264,7 +264,7 @@ def test_schemes_with_other_sentences_are_refused_or_intersected(tmp_path, clean
     assert "ud has 10 sentences" in refusal and "sud has 11 sentences" in refusal
     result = train(data, clean[0], "--intersect")
     assert result["model"] == clean[1]["model"]
-    assert "dropped 1 sentences of ud and 2 sentences of sud" in " ".join(result["warnings"])
+    assert "dropped 1 sentence of ud and 2 sentences of sud" in " ".join(result["warnings"])
 
 
 def test_french_spoken_is_refused_with_counts(tmp_path, treebanks):

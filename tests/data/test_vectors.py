@@ -11,7 +11,8 @@ from ufal import udpipe
 
 from learnability.data import InputError, Sentence
 from learnability.data.conllu import format_conllu
-from learnability.data.vectors import Coverage, cut_vectors, lookups, read_vectors
+from learnability.data.vectors import Coverage, cut_vectors, lookups
+from learnability.parsers.backend import vector_rows
 
 CLEAN = "5 2\nthe 0.1 -2\ncafé 3e-1 4\nunused 5 6\n10\u00a0000 7 8\na\u2028b\u3000 9 10\n"
 FORMS = ["The", "café", "10 000", "a\u2028b\u3000", "absent"]
@@ -53,10 +54,8 @@ def test_each_target_gets_its_own_words(tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     coverage = cut_vectors(tmp_path / "v", {first: iter(["the", "the", "unused"]), second: ["THE", "x"]})
     assert coverage == {first: Coverage(2, 2, 2), second: Coverage(2, 1, 2)}
-    words, matrix = read_vectors(first)
-    assert words == ["the", "unused"]
-    assert matrix.ravel().tolist() == pytest.approx([0.1, -2, 5, 6])
-    assert read_vectors(second).words == ["the"]
+    assert first.read_text() == "2 2\nthe 0.1 -2\nunused 5 6\n"
+    assert second.read_text() == "1 2\nthe 0.1 -2\n"
 
 
 @pytest.mark.parametrize(
@@ -64,7 +63,7 @@ def test_each_target_gets_its_own_words(tmp_path):
     [
         ("v.vec", b"", "no vectors"),
         ("v.vec", b"7 300\n", "no vectors"),
-        ("v.vec", b"2 2\nthe 1 2\ncut 1", r"v.vec:3: .* 1 values, not 2"),
+        ("v.vec", b"2 2\nthe 1 2\ncut 1", r"v.vec:3: .* 1 value, not 2"),
         ("v.vec", b"the 1 2\nlong 1 2 3\n", r"v.vec:2: .* 3 values, not 2"),
         ("v.vec", b"the\nof\n", r"v.vec:1: .* not a vector"),
         ("v.vec", b"the 1 nan\n", r"v.vec:1: 'nan' is not a finite number"),
@@ -138,4 +137,4 @@ def test_udpipe_finds_the_same_vectors_in_the_cut_as_in_the_whole(tmp_path, monk
     assert whole[0] == "75.0" and len(whole[1]) == 2
     assert train_udpipe("cut", forms, capfd) == whole
     assert (coverage.found, coverage.forms) == (12, 16)
-    assert read_vectors(tmp_path / "cut").words == list(FALLBACKS.values())
+    assert [word for word, _ in vector_rows(tmp_path / "cut")] == list(FALLBACKS.values())

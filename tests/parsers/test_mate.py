@@ -15,7 +15,10 @@ from learnability.parsers import Arcs, BackendError, MissingBackend, Parsing, Tr
 
 TREE = Sentence.of(["New York", "sleeps"], [2, 0], ["subj", "root"], upos=["PROPN", "VERB"])
 TRACE = r"printf 'java.lang.NullPointerException\n\tat is2.parser.Pipe.fillVector(Pipe.java)\n'"
-OUTPUT = r"1\tNew York\t_\t_\t_\t_\t_\t_\t-1\t2\t_\tsubj\t_\t_\n2\tsleeps\t_\t_\t_\t_\t_\t_\t-1\t0\t_\troot\t_\t_\n\n"
+OUTPUT = (
+    r"1\tNew York\t_\t_\t_\t_\t_\t_\t-1\t2\t_\tsubj\t_\t_\n"
+    r"2\tsleeps\t_\t_\t_\t_\t_\t_\t-1\t0\t_\troot\t_\t_\n\n"
+)
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from parallel_support import flat, saved
 
 from learnability.data import read_constituency
 from learnability.data.conllu import format_conllu, parse_conllu
 from learnability.data.constituency.alignment import align_paradigms, align_schemes, surface_text
 from learnability.data.constituency.reading import Reading, read_dependency
+from parallel_support import flat, saved
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from parallel_support import nested_trees, written
 
 from learnability.data import InputError
 from learnability.data.constituency.brackets import parse_brackets
 from learnability.data.constituency.tree import MAX_DEPTH
+from parallel_support import nested_trees, written
 
 GOOD = "(S (NP (N dogs)) (VP (V bark)))"
 

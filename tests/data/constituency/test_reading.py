@@ -1,11 +1,11 @@
 import pytest
-from parallel_support import flat, saved
 
 from learnability.data import InputError, read_constituency
 from learnability.data.conllu import format_conllu
 from learnability.data.constituency.presets import PRESETS
 from learnability.data.constituency.reading import holds_conllu, read_dependency
 from learnability.data.constituency.tree import MAX_DEPTH
+from parallel_support import flat, saved
 
 ANCORA = '<sentence><sn elliptic="yes"/><grup.verb><v wd="{}"/></grup.verb></sentence>\n'
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from parallel_support import nested_trees, saved, written
 
 from learnability.data import Sentence, read_constituency
 from learnability.data.constituency.alignment import align_paradigms
@@ -15,6 +14,7 @@ from learnability.eval.parallel.features import (
     is_clause,
 )
 from learnability.eval.parallel.profile import contrast
+from parallel_support import nested_trees, saved, written
 
 WORDS = ["Kim", "is", "glad", "to", "swim", "."]
 UD = Sentence.of(

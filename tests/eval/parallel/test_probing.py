@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from parallel_support import require_probe_extra
 from scipy.stats import spearmanr
 
 from learnability.eval.parallel.probing import PROBES, Split, fit_probe, make_splits
 from learnability.eval.parallel.profile import Measures
+from parallel_support import require_probe_extra
 
 SPLIT = Split(np.arange(300), np.arange(300, 400))
 

@@ -1,12 +1,12 @@
 import json
 
 import pytest
-from parallel_support import flat, saved, write_chains
 from typer.testing import CliRunner
 
 from learnability.data import write_conllu
 from learnability.harness import align_treebanks
 from learnability.harness.cli import app
+from parallel_support import flat, saved, write_chains
 from support import harness
 
 

@@ -2,7 +2,6 @@ import csv
 import json
 
 import pytest
-from parallel_support import flat, saved, write_chains
 
 from learnability.data import (
     InputError,
@@ -14,6 +13,7 @@ from learnability.data import (
 )
 from learnability.harness import align_treebanks, measure_folders
 from learnability.harness.parallel.aligned import AlignedFolder
+from parallel_support import flat, saved, write_chains
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from parallel_support import SMALL_ENCODER, require_probe_extra, write_chains
 from typer.testing import CliRunner
 
 from learnability.data import InputError, LearnabilityError
@@ -16,6 +15,7 @@ from learnability.harness import ProbeOptions, align_treebanks, measure_folders,
 from learnability.harness.cli import app
 from learnability.harness.parallel import embeddings, probe
 from learnability.harness.parallel.embeddings import Weights, embed, model_revision
+from parallel_support import SMALL_ENCODER, require_probe_extra, write_chains
 
 OPTIONS = ProbeOptions(SMALL_ENCODER, layers=(1, 6))
 

@@ -1,0 +1,62 @@
+from itertools import pairwise
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from learnability.data import Sentence, find_treebanks, read_conllu
+from learnability.data.pairing import intersect
+from learnability.data.prepare import clean_jointly, prepare, sample_positions
+from learnability.data.trees import is_tree
+from support import heads, sentences
+
+
+def test_marks_go_in_one_pass_and_only_where_they_are_leaves_in_every_scheme():
+    forms, upos = ["a", "-", "b", "(", ")"], ["NOUN", "PUNCT", "NOUN", "PUNCT", "PUNCT"]
+    first = Sentence.of(forms, [0, 3, 1, 1, 4], ["root@x", "punct", "conj", "punct", "punct"], upos=upos)
+    second = first.with_arcs([0, 1, 2, 1, 4], first.deprels)
+    [[alone]] = clean_jointly([[first]], "drop")
+    assert (alone.forms, alone.heads, alone.deprels[0]) == (("a", "b", "("), (0, 1, 1), "root")
+    [[one, other]] = clean_jointly([[first, second]], "drop")
+    assert one.forms == other.forms == ("a", "-", "b", "(")
+    assert list(clean_jointly([[Sentence.of(["."], [0], ["root"], upos=["PUNCT"])]], "drop")) == []
+
+
+@given(sentences(min_size=2), st.data())
+def test_cleaning_keeps_trees_and_every_remaining_arc(first, data):
+    second = first.with_arcs(data.draw(heads(len(first), len(first))), first.deprels)
+
+    def arcs(s):
+        return {
+            (form, s.forms[head - 1] if head else None) for form, head in zip(s.forms, s.heads, strict=True)
+        }
+
+    [cleaned] = clean_jointly([[first, second]], "drop")
+    assert cleaned[0].forms == cleaned[1].forms
+    for before, after in zip((first, second), cleaned, strict=True):
+        assert is_tree(after.heads)
+        assert arcs(after) <= arcs(before)
+
+
+def test_repeated_sentences_are_paired_by_id():
+    def yes(sent_id, label):
+        return Sentence.of(["oh", "yes"], [2, 0], [label, "root"], sent_id=sent_id)
+
+    kept, dropped = intersect({"a": {"test": [yes("1", "x"), yes("2", "y")]}, "b": {"test": [yes("2", "y")]}})
+    assert kept["a"] == kept["b"] == {"test": [yes("2", "y")]}
+    assert [(d.scheme, "sentence 1" in d.place) for d in dropped] == [("a", True)]
+
+
+def test_samples_are_nested():
+    samples = [set(sample_positions(200, fraction, "curve")) for fraction in (0.001, 0.1, 0.5, 1)]
+    assert [len(sample) for sample in samples] == [1, 20, 100, 200]
+    assert all(smaller < larger for smaller, larger in pairwise(samples))
+
+
+def test_gum_is_prepared_as_in_the_paper(treebanks):
+    [gum] = (bank for bank in find_treebanks(treebanks / "v2.6") if bank.name == "English-GUM")
+    prepared = prepare({scheme: {"test": list(gum.stream(scheme, "test"))} for scheme in ("ud", "sud")})
+    for scheme, splits in prepared.versions.items():
+        reference = read_conllu(treebanks / "predictions" / f"gum-{scheme}-gold.conllu")
+        assert [(s.forms, s.heads, s.deprels) for s in splits["test"]] == [
+            (s.forms, s.heads, s.deprels) for s in reference
+        ]

@@ -1,0 +1,60 @@
+from math import log
+
+import pytest
+
+from learnability.data import Sentence
+from learnability.eval import LabelPolicy, treebank_properties
+from learnability.harness import RunFolder, Study
+from learnability.harness.preparation import prepare_treebank
+from learnability.harness.selection import select_treebanks
+
+CHAIN = Sentence.of("abcd", [0, 1, 2, 3], ["root", "x", "x:sub", "x"])
+CROSSED = Sentence.of("abc", [3, 0, 2], ["x", "root", "y"])
+ALONE = Sentence.of("a", [0], ["root"])
+
+
+def test_values_worked_out_on_paper():
+    found = treebank_properties([CHAIN, CROSSED], [ALONE])
+    assert (found.sentences, found.words, found.labels) == (3, 8, 3)
+    assert found.adl == pytest.approx((1 + 1 + 1 + 2 + 1) / 5)
+    assert found.atd == pytest.approx((1 + 2 + 3 + 2 + 1) / 5)
+    assert found.ade == pytest.approx((3 * log(4 / 3) + log(4)) / 5)
+    assert found.le == pytest.approx(3 / 8 * log(8 / 3) + 4 / 8 * log(2) + 1 / 8 * log(8))
+    assert found.nproj == pytest.approx(1 / 3)
+
+
+def test_as_published_takes_means_of_means_and_a_logarithm_of_depth():
+    found = treebank_properties([CHAIN, CROSSED, ALONE], as_published=True)
+    assert found.adl == pytest.approx((1 + 1.5) / 2)
+    assert found.atd == pytest.approx(((1 + 2 + 2) / 3 + (2 + 1) / 2) / 2)
+
+
+def test_gum_gives_the_reference_values_and_the_papers_row(treebanks, tmp_path):
+    study = Study(data=treebanks / "v2.6", treebanks="en_gum", controls="merged")
+    [gum] = select_treebanks(study, print)
+    data = prepare_treebank(RunFolder.create(tmp_path), study, gum, print).data
+
+    def row(values, digits=4):
+        return [
+            round(getattr(values, name), digits) for name in ("adl", "atd", "ade", "le", "nproj", "labels")
+        ]
+
+    ud, sud = data.schemes["ud"], data.schemes["sud"]
+    assert [sum(getattr(size, unit) for size in data.sizes.values()) for unit in ("sentences", "words")] == [
+        5961,
+        98434,
+    ]
+    assert row(ud.properties) == [2.6423, 2.7673, 0.1284, 2.9488, 0.0567, 36]
+    assert row(sud.properties) == [2.1947, 3.7666, 0.1314, 2.3434, 0.0844, 25]
+    assert row(ud.as_published) == [2.3249, 1.8273, 0.1284, 2.9488, 0.0541, 36]
+    assert row(sud.as_published) == [1.9497, 2.0616, 0.1314, 2.3434, 0.0854, 25]
+    assert row(ud.as_published, 2) == [2.32, 1.83, 0.13, 2.95, 0.05, 36]
+    assert row(sud.as_published, 2) == [1.95, 2.06, 0.13, 2.34, 0.09, 25]
+    assert data.schemes["ud-merged"].properties.le == pytest.approx(sud.properties.le, abs=0.05)
+    whole = [
+        treebank_properties(
+            *(tmp_path / f.path for f in (s.train, s.dev, s.test)), policy=LabelPolicy("full")
+        )
+        for s in (ud, sud)
+    ]
+    assert [found.labels for found in whole] == [48, 43]

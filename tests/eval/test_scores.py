@@ -1,0 +1,90 @@
+import io
+
+import conllu
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from udtools import udeval
+
+from learnability.data import Sentence, read_conllu
+from learnability.data.conllu import format_conllu
+from learnability.eval import Evaluation, LabelPolicy, evaluate
+from support import sentences
+
+
+def official(gold, predicted):
+    found = udeval.evaluate(
+        *(udeval.load_conllu(io.StringIO(format_conllu(s)), "file", {}) for s in (gold, predicted))
+    )
+    return pytest.approx((100 * found["UAS"].f1, 100 * found["LAS"].f1), abs=1e-9)
+
+
+@given(
+    st.lists(
+        st.integers(1, 9).flatmap(lambda n: st.tuples(sentences(n, n), sentences(n, n))),
+        min_size=1,
+        max_size=4,
+    )
+)
+def test_conll18_equals_udtools_on_generated_trees(pairs):
+    gold, predicted = zip(*pairs, strict=True)
+    found = evaluate(gold, predicted, LabelPolicy("conll18"))
+    assert (found.uas, found.las) == official(gold, predicted)
+    stored = Evaluation.from_marks(found.marks, found.lengths)
+    assert np.array_equal([stored.attached, stored.labelled], [found.attached, found.labelled])
+
+
+@pytest.mark.parametrize(
+    ("scheme", "uas", "las"),
+    [("ud", 79.8924, {"sud": 77.2085}), ("sud", 81.0047, {"sud": 78.3567, "full": 77.5529})],
+)
+def test_real_output_gives_the_reference_scores_and_udtools(treebanks, scheme, uas, las):
+    gold, predicted = (
+        read_conllu(treebanks / f"predictions/gum-{scheme}-{name}.conllu") for name in ("gold", "udpipe")
+    )
+    for policy, expected in las.items():
+        found = evaluate(gold, predicted, LabelPolicy(policy))
+        assert (found.words, round(found.uas, 4), round(found.las, 4)) == (13935, uas, expected)
+    found = evaluate(gold, predicted, LabelPolicy("conll18"))
+    assert (found.uas, found.las) == official(gold, predicted)
+
+
+def test_token_lists_are_taken_as_files_are():
+    text = "1\ta\t_\t_\t_\t_\t2\t{}\t_\t_\n2\tb\t_\t_\t_\t_\t0\troot\t_\t_\n\n"
+    found = evaluate(conllu.parse(text.format("det")), conllu.parse(text.format("amod")))
+    assert (found.uas, found.las, found.marks) == (100, 50, "12")
+
+
+@pytest.mark.parametrize(
+    ("label", "sud", "conll18"),
+    [
+        ("nmod:poss", "nmod", "nmod"),
+        ("mod@relcl", "mod", "mod@relcl"),
+        ("comp:aux@pass", "comp:aux", "comp"),
+        ("comp:obj:lvc", "comp:obj", "comp"),
+        ("comp:obl$x", "comp:obl", "comp"),
+        ("comp:cleft", "comp", "comp"),
+        ("comp:object", "comp", "comp"),
+        ("conj:appos@emb", "conj:appos", "conj"),
+        ("conj:coord", "conj", "conj"),
+    ],
+)
+def test_label_policies(label, sud, conll18):
+    assert [LabelPolicy(name)(label) for name in ("sud", "conll18", "full")] == [sud, conll18, label]
+
+
+def test_a_kept_label_stays_whole_and_shows_in_the_signature():
+    policy = LabelPolicy(keep=("nmod:poss", "comp:aux@pass"))
+    assert [policy(label) for label in ("nmod:poss@x", "nmod:tmod", "comp:aux@pass")] == [
+        "nmod:poss",
+        "nmod",
+        "comp:aux@pass",
+    ]
+    assert policy.signature("drop").startswith("labels:sud+comp:aux@pass+nmod:poss|punct:drop|version:")
+
+
+@pytest.mark.parametrize("name", ["sud", "conll18", "full"])
+def test_a_label_is_the_same_in_either_normal_form(name):
+    gold, predicted = (Sentence.of("ab", [2, 0], [label, "root"]) for label in ("d\u00e9t", "de\u0301t"))
+    assert evaluate([gold], [predicted], LabelPolicy(name)).las == 100

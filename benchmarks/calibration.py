@@ -1,6 +1,6 @@
 """How often each test finds a difference between a parser and itself, where only the seeds differ.
 
-Run: python -P benchmarks/calibration.py DATA --out runs/calibration
+Run: python benchmarks/calibration.py DATA --out runs/calibration
 DATA holds UD_Wolof-WTB somewhere below it. The 100 trainings are kept in --out, so a second run is quick.
 """
 

@@ -3,24 +3,20 @@
 That is the size of the resource of Alzetta et al. (2025), and the sentences are as long as theirs, 26 words
 on average. They have no ids and come in two orders, so every pair is found by its words.
 
-Run: python -P benchmarks/parallel_trees.py
+Run: python benchmarks/parallel_trees.py
 """
 
 import json
-import os
-import subprocess
-import sys
-import time
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
 from learnability.data import Sentence
 from learnability.data.conllu import format_sentence
+from measuring import HARNESS, conclude, measure
 
 PAIRS = 90_000
 VOCABULARY = 100_000
-MOST_SECONDS, MOST_MEGABYTES = 120, 2000
 
 
 def pair(rng: Random) -> tuple[str, str]:
@@ -54,31 +50,20 @@ def write_treebanks(constituency: Path, dependency: Path) -> None:
         file.writelines(trees)
 
 
-def measure(command: str, *arguments: Path | str) -> tuple[float, float]:
-    """CPU seconds and peak megabytes."""
-    start = time.monotonic()
-    words = [sys.executable, "-P", "-m", "learnability.harness.cli", command, *arguments, "--json"]
-    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
-        output = process.stdout.read() if process.stdout else b""
-        usage = os.wait4(process.pid, 0)[2]
-    if (pairs := json.loads(output)["pairs"]) != PAIRS:
-        sys.exit(f"{command} gave {pairs:,} pairs.")
-    seconds = usage.ru_utime + usage.ru_stime
-    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    print(
-        f"{command}: {seconds:.1f} CPU seconds, {time.monotonic() - start:.1f} s in all, {megabytes:.0f} MB"
-    )
-    return seconds, megabytes
-
-
 def main() -> None:
     with TemporaryDirectory() as folder:
         constituency, dependency, out = (Path(folder, name) for name in ("a.ptb", "a.conllu", "aligned"))
         write_treebanks(constituency, dependency)
-        costs = measure("align", constituency, dependency, "--out", out), measure("profile", out)
-    seconds, megabytes = zip(*costs, strict=True)
-    if sum(seconds) > MOST_SECONDS or max(megabytes) > MOST_MEGABYTES:
-        sys.exit(f"That is over {MOST_SECONDS} CPU seconds or {MOST_MEGABYTES} MB.")
+        align = measure(*HARNESS, "align", constituency, dependency, "--out", out, "--json")
+        profile = measure(*HARNESS, "profile", out, "--json")
+    print(f"align: {align}\nprofile: {profile}")
+    conclude(
+        {
+            f"{PAIRS:,} pairs": all(json.loads(cost.output)["pairs"] == PAIRS for cost in (align, profile)),
+            "under two minutes together": align.seconds + profile.seconds < 120,
+            "under 2 GB": max(align.megabytes, profile.megabytes) < 2000,
+        }
+    )
 
 
 if __name__ == "__main__":

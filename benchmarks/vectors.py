@@ -1,6 +1,6 @@
 """Time and peak memory of cutting 300,000 synthetic vectors of size 300 to two large treebanks' words.
 
-Run: python -P benchmarks/vectors.py
+Run: python benchmarks/vectors.py
 """
 
 import gzip

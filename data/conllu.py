@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from sys import intern
+from typing import cast
 
 from .errors import InputError, counted
 from .sentence import BLANK, NO_HEAD, Sentence
@@ -67,11 +68,11 @@ def _sentence(rows: list[list[str]], extras: list[tuple[int, str]], path: Path |
     # Interning makes a treebank take a fifth of the memory: most values recur.
     columns = [tuple(map(intern, column)) for column in zip(*rows, strict=True)] or [()] * len(COLUMNS)
     _, forms, lemmas, upos, xpos, feats, heads, deprels, deps, misc = columns
-    numbers = tuple(map(_HEADS.get, heads))
+    numbers = cast(tuple[int, ...], tuple(map(_HEADS.get, heads)))  # None is refused below.
     start = end - len(rows) - len(extras)
     sentence = Sentence(
         forms, lemmas, upos, xpos, feats, numbers, deprels, deps, misc, tuple(extras), path, start
-    )  # pyright: ignore[reportArgumentType]
+    )
     for name, column in zip(COLUMNS, columns, strict=True):
         if "" in column:
             raise sentence.error(f"{name} is empty", "Write _ for a missing value.", column.index(""))

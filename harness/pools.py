@@ -42,9 +42,8 @@ class LocalPool:
                 return error
 
         # Threads suffice, since each only waits for its child process.
-        parallel = joblib.Parallel(
-            self.size, backend="threading", batch_size=1, return_as="generator_unordered"
-        )
+        settings: dict[str, Any] = {"backend": "threading", "batch_size": 1}
+        parallel = joblib.Parallel(self.size, return_as="generator_unordered", **settings)
         outcomes = parallel(joblib.delayed(attempt)(request) for request in requests)
         try:
             for outcome in outcomes:

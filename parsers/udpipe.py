@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import chdir
+from importlib import import_module
 from importlib.metadata import version
 from random import Random
 from typing import Any, ClassVar, Literal
@@ -71,10 +72,9 @@ class UDPipe:
         return words * options.iterations * options.hidden_layer / 200 / 850
 
     def train(self, job: Training[UDPipeOptions]) -> None:
-        from ufal import udpipe
-
-        settings = {option: 20 if column in job.inputs else 0 for column, option in _EMBEDDINGS.items()}
-        settings |= job.options.model_dump(exclude_none=True)
+        udpipe = _bindings()
+        sizes = {option: 20 if column in job.inputs else 0 for column, option in _EMBEDDINGS.items()}
+        settings: dict[str, Any] = sizes | job.options.model_dump(exclude_none=True)
         if job.vectors:
             # The path becomes part of an option string, where a space or `;` would end it.
             shutil.copyfile(job.vectors, job.scratch / "vectors")
@@ -98,8 +98,7 @@ class UDPipe:
         (job.model / MODEL).write_bytes(model)
 
     def parse(self, job: Parsing[UDPipeOptions]) -> list[Arcs]:
-        from ufal import udpipe
-
+        udpipe = _bindings()
         with chdir(job.model):
             model = udpipe.Model.load(MODEL)
         if model is None:
@@ -114,10 +113,13 @@ class UDPipe:
         return parses
 
 
-def _convert(sentences: Iterable[Sentence]) -> list[Any]:
-    from ufal import udpipe
+def _bindings() -> Any:
+    """The extension module, which has no type information."""
+    return import_module("ufal.udpipe")
 
-    converted = []
+
+def _convert(sentences: Iterable[Sentence]) -> list[Any]:
+    udpipe, converted = _bindings(), []
     for s in sentences:
         target = udpipe.Sentence()
         for form, lemma, *tags in zip(s.forms, s.lemmas, s.upos, s.xpos, s.feats, strict=True):

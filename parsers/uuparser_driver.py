@@ -39,7 +39,7 @@ class Judge:
 def main() -> None:
     utils.evaluate = Judge(LabelPolicy(**json.loads(sys.argv.pop(1))))
     # Its Eisner decoder is Python 2, and it recurses on trees.
-    vars(builtins)["xrange"] = range
+    builtins.__dict__["xrange"] = range
     sys.setrecursionlimit(50_000)
     parser.main()
 

@@ -136,7 +136,7 @@ def _align(
 class _Side(NamedTuple):
     trees: Sequence[PhraseTree | Sentence]
     malformed: list[InputError]
-    ids: list[str | None]
+    ids: Sequence[str | None]
     keys: list[list[str]]
     paired: set[int]
 

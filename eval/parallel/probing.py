@@ -36,7 +36,7 @@ def make_splits(texts: Sequence[str], measures: Measures, seed: int) -> dict[str
     fold_of, sizes = np.empty_like(copies), [0] * FOLDS
     for group in np.random.default_rng(seed).permutation(len(copies)):
         fold_of[group] = fold = sizes.index(min(sizes))
-        sizes[fold] += copies[group]
+        sizes[fold] += int(copies[group])
     tests = {"all": [np.flatnonzero(fold_of[groups] == fold) for fold in range(FOLDS)]}
     tests |= {name: [measures.members(name)] for name in SETS[1:]}
     return {

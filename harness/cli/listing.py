@@ -51,9 +51,9 @@ def treebanks(
         if quality and score is None:
             warn(f"{treebank.name} is left out: {quality} has no score for it")
         elif score is None or score > (PAPER_QUALITY if min_quality is None else min_quality):
-            row = _describe(treebank) | {"quality": score}
+            row = _describe(treebank)
             if min_words <= row["words"] and (max_words is None or row["words"] <= max_words):
-                rows.append(row)
+                rows.append(row | {"quality": score})
     if as_json:
         print_json({"treebanks": rows, "synthetic": study.uses_sample})
         return

@@ -177,7 +177,7 @@ def _paired_files(alignment: Alignment[Any], names: Sequence[str], two_schemes: 
 
 
 def _unmatched_files(left: dict[str, list[Unmatched]], two_schemes: bool) -> dict[str, str]:
-    keys = ("side", "reason", "file", "line", "sent_id", "detail")
+    keys: Sequence[str] = ["side", "reason", "file", "line", "sent_id", "detail"]
     rows = [
         dict(
             zip(keys, (name, entry.reason, entry.path, entry.line, entry.sent_id, entry.detail), strict=True)
@@ -213,4 +213,4 @@ def _dump_tree(tree: PhraseTree) -> str:
 
 def _load_tree(line: str) -> PhraseTree:
     fields = json.loads(line)
-    return PhraseTree(**{name: tuple(fields[name]) for name in _TREE_FIELDS}, sent_id=fields["sent_id"])
+    return PhraseTree(**fields | {name: tuple(fields[name]) for name in _TREE_FIELDS})

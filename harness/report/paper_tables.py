@@ -110,8 +110,8 @@ def table3(contrast: Contrast) -> Table:
         sum(getattr(row, p) < ALPHA for row in correlations) for p in ("p", "p_adjusted")
     )
     notes = [
-        f"Bold: p < {ALPHA} before adjustment. Of {counted(len(correlations), 'correlation')}, "
-        f"{significant} reach that, and {surviving} still do after Holm's adjustment."
+        f"Bold: p < {ALPHA} before adjustment. That holds for {significant} of "
+        f"{counted(len(correlations), 'correlation')}, and for {surviving} after Holm's adjustment."
     ]
     if len(correlations) < len(rows) * len(PROPERTIES):
         notes += [f"n/a: a difference never varies, or fewer than {FEWEST} treebanks have results."]

@@ -6,14 +6,27 @@ from typing import NamedTuple
 import numpy as np
 
 from .corpus import Corpus, Trees, shuffled
-from .jit import entry_point, kernel
+from .jit import entry_point, int64, kernel
 from .labeller import UNKNOWN, Labeller, choose_label, make_labeller
 from .learner import Weights, in_units, locate, reinforce, score_four
 from .oracle import Oracle, gold_action, make_oracle
 from .templates import Atoms, compile_templates, drop_out, read_atoms
 from .transition_features import ACTION_TEMPLATES, LABEL_TEMPLATES, SLOTS, fill_slots
 from .transition_parser import TransitionOptions
-from .transitions import LEFT, NONE, START, STATE, SWAP, apply, arc_of, begin, is_final, is_legal, read_tree
+from .transitions import (
+    LEFT,
+    NONE,
+    START,
+    STATE,
+    SWAP,
+    States,
+    apply,
+    arc_of,
+    begin,
+    is_final,
+    is_legal,
+    read_tree,
+)
 
 MAX_SWAPS = 50_000
 """In one sentence. It bounds the memory, and is enough for every tree of up to 316 words."""
@@ -26,7 +39,7 @@ class Beam(NamedTuple):
 
     atoms: Atoms
     tables: np.ndarray
-    states: np.ndarray
+    states: States
     slots: np.ndarray
     values: np.ndarray
     """The atoms' values for each state in the beam."""
@@ -93,8 +106,8 @@ def _sweep(
 @kernel
 def _search(beam: Beam, weights: Weights, labeller: Labeller, words: np.ndarray) -> int:
     """The final state of the best sequence of transitions found."""
-    none = np.int64(NONE)
-    first, end = np.int64(START), START + 1
+    none = int64(NONE)
+    first, end = int64(START), START + 1
     while not is_final(beam.states, first, len(words) - 2):
         count = _propose(beam, weights, words, first, end, none, none)[0]
         for rank in range(count):
@@ -115,7 +128,7 @@ def _learn(
 ) -> None:
     """Search; whenever the gold sequence drops out of the beam, update and go on from it alone."""
     states, length = beam.states, len(words) - 2
-    first, end, gold = np.int64(START), START + 1, np.int64(START)
+    first, end, gold = int64(START), START + 1, int64(START)
     while not is_final(states, gold, length) and states[gold].swaps < MAX_SWAPS:
         right = gold_action(oracle, states, gold)
         count, gold_score = _propose(beam, weights, words, first, end, gold, right)
@@ -127,7 +140,7 @@ def _learn(
                 next_gold = end + rank
             else:
                 _extend(
-                    beam, weights, labeller, words, first, item, action, score, np.int64(UNKNOWN), end + rank
+                    beam, weights, labeller, words, first, item, action, score, int64(UNKNOWN), end + rank
                 )
         _extend(beam, weights, labeller, words, first, gold - first, right, gold_score, label, next_gold)
         first, end, gold = end, end + count, next_gold
@@ -193,7 +206,7 @@ def _extend(
     gold_label: int,
     to: int,
 ) -> None:
-    at, label = first + item, np.int64(NONE)
+    at, label = first + item, int64(NONE)
     if action >= LEFT:
         is_root = arc_of(beam.states, at, action)[0] == 0
         label = choose_label(labeller, weights, beam.values[item], action - LEFT, is_root, gold_label)
@@ -207,8 +220,8 @@ def _update(beam: Beam, weights: Weights, words: np.ndarray, gold: int, best: in
     states = beam.states
     while gold != best:
         for at, gradient in ((gold, 1), (best, -1)):
-            _describe(beam, weights, words, np.int64(states[at].previous), np.int64(0))
-            reinforce(weights, beam.places[0], np.int64(states[at].action), gradient)
+            _describe(beam, weights, words, int64(states[at].previous), int64(0))
+            reinforce(weights, beam.places[0], int64(states[at].action), gradient)
         gold, best = states[gold].previous, states[best].previous
 
 
@@ -216,4 +229,4 @@ def _update(beam: Beam, weights: Weights, words: np.ndarray, gold: int, best: in
 def _describe(beam: Beam, weights: Weights, words: np.ndarray, at: int, item: int) -> None:
     fill_slots(beam.states, at, len(words) - 2, beam.slots)
     read_atoms(beam.atoms, words, beam.slots, beam.values[item])
-    locate(weights, beam.tables, beam.values[item], np.int64(0), beam.places[item])
+    locate(weights, beam.tables, beam.values[item], int64(0), beam.places[item])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import kernel
+from .jit import int64, kernel
 from .parts import SCORE, Parts, arc, crossing, grandparent, sibling
 
 LOOSE = -1
@@ -29,7 +29,7 @@ def climb(state: Climb, slack: int) -> None:
     """Only arcs that score within `slack` of a word's present one are tried."""
     heads, scores = state.heads, state.scores
     for word in range(1, len(scores)):
-        state.tolls[word] = crossing(state.parts, np.int64(heads[word]), word, SCORE)
+        state.tolls[word] = crossing(state.parts, int64(heads[word]), word, SCORE)
     for _ in range(_ROUNDS):
         improved = False
         for word in range(1, len(scores)):
@@ -44,7 +44,7 @@ def climb(state: Climb, slack: int) -> None:
 def _move(state: Climb, word: int, slack: int) -> bool:
     """Give a word the best head that is not below it."""
     heads, scores = state.heads, state.scores[word]
-    best = old = np.int64(heads[word])
+    best = old = int64(heads[word])
     heads[word], highest = LOOSE, -np.inf
     for head in range(1, len(scores)):
         if head != old and scores[head] > scores[old] - slack and not _is_under(heads, head, word):
@@ -61,8 +61,8 @@ def _move(state: Climb, word: int, slack: int) -> bool:
 def _flip(state: Climb, word: int, slack: int) -> bool:
     """Put a word in its head's place and the head under it, if that is better. This can change the root."""
     heads, scores = state.heads, state.scores
-    head = np.int64(heads[word])
-    top = np.int64(heads[head])
+    head = int64(heads[word])
+    top = int64(heads[head])
     if scores[word, top] + scores[head, word] < scores[head, top] + scores[word, head] - slack:
         return False
     before, after = _pair_gain(state, top, head, word), _pair_gain(state, top, word, head)
@@ -90,18 +90,18 @@ def _attach(state: Climb, head: int, word: int) -> None:
 def _gain(state: Climb, head: int, word: int) -> int:
     """What attaching a loose word adds to the score."""
     parts, heads = state.parts, state.heads
-    gain = np.int64(state.scores[word, head])
+    gain = int64(state.scores[word, head])
     if head:
         inner, outer = _inner_sibling(heads, head, word), _outer_sibling(heads, head, word)
         gain += sibling(parts, head, inner, word, SCORE) + sibling(parts, head, word, outer, SCORE)
         gain -= sibling(parts, head, inner, outer, SCORE)
         if heads[head] != LOOSE:
-            gain += grandparent(parts, np.int64(heads[head]), head, word, SCORE)
+            gain += grandparent(parts, int64(heads[head]), head, word, SCORE)
     crossed = 0
     for other in range(1, len(heads) - 1):
         if heads[other] == word:
             gain += grandparent(parts, head, word, other, SCORE)
-        elif _crosses(head, word, np.int64(heads[other]), other):
+        elif _crosses(head, word, int64(heads[other]), other):
             gain += state.tolls[other]
             crossed += 1
     return gain + crossed * crossing(parts, head, word, SCORE) if crossed else gain
@@ -111,7 +111,7 @@ def _gain(state: Climb, head: int, word: int) -> int:
 def correct(parts: Parts, heads: np.ndarray, other: np.ndarray, gradient: int) -> None:
     """Move the weights of the parts that the tree `heads` has and `other` lacks."""
     for word in range(1, len(heads) - 1):
-        head = np.int64(heads[word])
+        head = int64(heads[word])
         differs = head != other[word]
         if differs:
             arc(parts, head, word, gradient)
@@ -127,7 +127,7 @@ def correct(parts: Parts, heads: np.ndarray, other: np.ndarray, gradient: int) -
             if differs or inner != _inner_sibling(other, head, word):
                 sibling(parts, head, inner, word, gradient)
             if differs or heads[head] != other[head]:
-                grandparent(parts, np.int64(heads[head]), head, word, gradient)
+                grandparent(parts, int64(heads[head]), head, word, gradient)
 
 
 @kernel
@@ -167,5 +167,5 @@ def _crosses(a: int, b: int, c: int, d: int) -> bool:
 def _crossings(heads: np.ndarray, word: int) -> int:
     count = 0
     for other in range(1, len(heads) - 1):
-        count += _crosses(np.int64(heads[word]), word, np.int64(heads[other]), other)
+        count += _crosses(int64(heads[word]), word, int64(heads[other]), other)
     return count

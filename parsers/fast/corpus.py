@@ -97,7 +97,7 @@ def encode_trees(sentences: Sequence[Sentence], corpus: Corpus, labels: Sequence
 
 
 def decode_trees(trees: Trees, corpus: Corpus, labels: Sequence[str]) -> list[Arcs]:
-    heads, deprels = trees.heads.tolist(), [labels[number] for number in trees.labels.tolist()]
+    heads, deprels = trees.heads.tolist(), [labels[int(number)] for number in trees.labels.tolist()]
     spans = (slice(start + 1, end - 1) for start, end in pairwise(corpus.starts.tolist()))
     return [Arcs(heads[span], deprels[span]) for span in spans]
 

@@ -38,7 +38,8 @@ _SIBLING = """
 _GRANDPARENT = """
     d.upos x.upos, h.upos d.upos x.upos, d.form x.upos, d.upos x.form, d.form x.form,
     h.form d.upos x.upos, h.upos d.form x.upos, h.upos d.upos x.form, h.form d.form x.upos,
-    h.form d.upos x.form, h.upos d.form x.suffix, h.upos d.upos x.upos x.upos-1, h.upos d.upos x.upos x.upos+1,
+    h.form d.upos x.form, h.upos d.form x.suffix,
+    h.upos d.upos x.upos x.upos-1, h.upos d.upos x.upos x.upos+1,
     h.xpos d.xpos x.xpos, h.upos d.feats x.upos, h.upos d.lemma x.lemma, h.lemma d.upos x.lemma,
 """
 _CROSSING = "h.upos, d.upos, h.upos d.upos, d.form"

@@ -9,7 +9,7 @@ from .climbing import Climb, climb, correct
 from .corpus import UPOS, Corpus, Trees, shuffled
 from .graph_features import LABEL_SLOTS, LABEL_TEMPLATES, PART_TEMPLATES, ROLES, fill_label_slots
 from .graph_parser import GraphOptions
-from .jit import allocating_kernel, entry_point, kernel
+from .jit import allocating_kernel, entry_point, int64, kernel
 from .labeller import UNKNOWN, Labeller, choose_label, make_labeller
 from .learner import Weights, in_units, turn
 from .parts import REACH, SCORE, Parts, arc, fill_keys
@@ -109,12 +109,12 @@ def _attach(search: Search, parts: Parts, heads: np.ndarray, learn: bool) -> Non
         # Arcs must give a good tree by themselves, or the climb has many more to try.
         for word in range(1, size):
             if found[word] != heads[word]:
-                arc(parts, np.int64(heads[word]), word, np.int64(1))
-                arc(parts, np.int64(found[word]), word, np.int64(-1))
+                arc(parts, int64(heads[word]), word, int64(1))
+                arc(parts, int64(found[word]), word, int64(-1))
     climb(Climb(parts, scores, found, np.empty(size, np.int64)), search.slack)
     if learn:
-        correct(parts, heads, found, np.int64(1))
-        correct(parts, found, heads, np.int64(-1))
+        correct(parts, heads, found, int64(1))
+        correct(parts, found, heads, int64(-1))
 
 
 @kernel
@@ -138,7 +138,7 @@ def _label(
     for word in range(1, len(heads) - 1):
         fill_label_slots(words[:, UPOS], heads, labels, word, labelling.slots)
         read_atoms(labelling.atoms, words, labelling.slots, labelling.values)
-        side, is_root = np.int64(heads[word] < word), heads[word] == 0
-        label = choose_label(labeller, weights, labelling.values, side, is_root, np.int64(labels[word]))
+        side, is_root = int64(heads[word] < word), heads[word] == 0
+        label = choose_label(labeller, weights, labelling.values, side, is_root, int64(labels[word]))
         if labels[word] == UNKNOWN:
             labels[word] = label

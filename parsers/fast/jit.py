@@ -11,35 +11,41 @@ from tempfile import TemporaryFile
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from llvmlite.binding import get_host_cpu_name
+from numba.core import config as numba_config
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 PACKAGE = Path(__file__).parent
 
+_njit: Any = numba.njit
 # No fastmath: it reorders sums to suit the processor, and a seed must repeat on any machine.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+int64 = cast(Callable[[Any], int], np.int64)
+"""Numba compiles a function anew for each width of integer and each literal, so arguments get this type."""
 
 
 def kernel(function: F) -> F:
     """For compiled callers only. It counts no references, so it may neither allocate nor return an array."""
-    return cast(F, numba.njit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS))
+    return _njit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS)
 
 
 def allocating_kernel(function: F) -> F:
     """For compiled callers only."""
-    return cast(F, numba.njit(function, _nrt=True, no_cpython_wrapper=True, **_OPTIONS))
+    return _njit(function, _nrt=True, no_cpython_wrapper=True, **_OPTIONS)
 
 
 def entry_point(function: F) -> F:
     """For Python callers. It is compiled on first use, with all that it calls, and kept on disk."""
     folder = cache_folder()
-    config: Any = numba.config
+    config: Any = numba_config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(folder or "")
     try:
-        compiled = numba.njit(function, cache=folder is not None, **_OPTIONS)
+        compiled = _njit(function, cache=folder is not None, **_OPTIONS)
     finally:
         config.CACHE_DIR = usual
     name = f"{function.__module__}.{function.__name__}"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import kernel
+from .jit import int64, kernel
 from .learner import Weights, in_units, locate, reinforce, score_classes
 
 _FIRST_CLASS = 80
@@ -44,7 +44,7 @@ def choose_label(
 
     `side` is 1 for a word that follows its head, and otherwise 0.
     """
-    scores, allowed = labeller.scores, labeller.allowed[np.int64(is_root)]
+    scores, allowed = labeller.scores, labeller.allowed[int64(is_root)]
     locate(weights, labeller.tables, values, _FIRST_CLASS + side * len(scores), labeller.places)
     score_classes(weights, labeller.places, scores)
     best, highest = UNKNOWN, -np.inf
@@ -54,6 +54,6 @@ def choose_label(
     if gold == UNKNOWN:
         return best
     if highest + labeller.margin >= scores[gold]:
-        reinforce(weights, labeller.places, gold, np.int64(1))
-        reinforce(weights, labeller.places, best, np.int64(-1))
+        reinforce(weights, labeller.places, gold, int64(1))
+        reinforce(weights, labeller.places, best, int64(-1))
     return best if highest > scores[gold] else gold

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import kernel, prefetch
+from .jit import int64, kernel, prefetch
 from .templates import key_of
 
 UNIT = 64
@@ -56,7 +56,7 @@ def in_units(score: float) -> int:
 @kernel
 def turn(weights: Weights, tables: np.ndarray) -> int:
     """Which of the tables from `drop_out` the present sentence takes."""
-    return np.uint32(weights.clock[0]) % np.uint32(len(tables))
+    return int64(np.uint32(weights.clock[0]) % np.uint32(len(tables)))
 
 
 @kernel
@@ -83,7 +83,7 @@ def score_four(weights: Weights, places: np.ndarray) -> tuple[int, int, int, int
         b += weights.values[place + np.uint64(1)]
         c += weights.values[place + np.uint64(2)]
         d += weights.values[place + np.uint64(3)]
-    return a, b, c, d
+    return int64(a), int64(b), int64(c), int64(d)
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import allocating_kernel, kernel
-from .transitions import LEFT, NONE, RIGHT, SHIFT, SWAP, swapped_out
+from .transitions import LEFT, NONE, RIGHT, SHIFT, SWAP, State, States, swapped_out
 
 
 class Oracle(NamedTuple):
@@ -34,7 +34,7 @@ def make_oracle(heads: np.ndarray) -> Oracle:
 
 
 @kernel
-def gold_action(oracle: Oracle, states: np.ndarray, at: int) -> int:
+def gold_action(oracle: Oracle, states: States, at: int) -> int:
     top = states[at]
     if top.word == 0:
         return SHIFT
@@ -51,7 +51,7 @@ def gold_action(oracle: Oracle, states: np.ndarray, at: int) -> int:
 
 
 @kernel
-def _is_complete(oracle: Oracle, state: np.record) -> bool:
+def _is_complete(oracle: Oracle, state: State) -> bool:
     return state.valency[0] + state.valency[1] == oracle.dependents[state.word]
 
 

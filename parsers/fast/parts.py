@@ -10,11 +10,11 @@ import numpy as np
 
 from .corpus import UPOS
 from .graph_features import ARC, BETWEEN, CROSSING, GRANDPARENT, ROLES, SIBLING
-from .jit import kernel, prefetch
+from .jit import int64, kernel, prefetch
 from .learner import Weights, place_of, reinforce
 from .templates import Atoms, bucket, key_of, tag_bit
 
-SCORE = np.int64(0)
+SCORE = int64(0)
 """The gradient that leaves the weights alone."""
 REACH = 30
 """How far from a dependent the words between it and its head are looked at."""
@@ -43,15 +43,15 @@ def fill_keys(parts: Parts, atoms: Atoms, table: np.ndarray, values: np.ndarray)
 
 @kernel
 def arc(parts: Parts, head: int, word: int, gradient: int) -> int:
-    side, length = np.int64(head < word), bucket(abs(head - word))
-    count = _locate(parts, np.int64(ARC), head, word, word, side, np.int64(0))
+    side, length = int64(head < word), bucket(abs(head - word))
+    count = _locate(parts, int64(ARC), head, word, word, side, int64(0))
     if head:
         seen, step = 0, 1 - 2 * side
         for between in range(word + step, word + step * min(abs(head - word), REACH), step):
             tag = tag_bit(parts.words[between, UPOS])
             if not seen & tag:
                 seen |= tag
-                count = _locate(parts, np.int64(BETWEEN), head, word, between, side, count)
+                count = _locate(parts, int64(BETWEEN), head, word, between, side, count)
     return _weigh(parts, count, length, gradient)
 
 
@@ -59,25 +59,25 @@ def arc(parts: Parts, head: int, word: int, gradient: int) -> int:
 def sibling(parts: Parts, head: int, inner: int, outer: int, gradient: int) -> int:
     """Adjacent dependents on one side. `inner` is the head before the first, `outer` after the last."""
     nobody = len(parts.words) - 1
-    side, length = np.int64(head < outer), bucket(abs(inner - outer))
+    side, length = int64(head < outer), bucket(abs(inner - outer))
     if outer == 0 or outer == nobody:
         outer, length = nobody, bucket(abs(inner - head) + 1)
     inner = nobody if inner == head else inner
-    count = _locate(parts, np.int64(SIBLING), head, outer, inner, 2 + side, np.int64(0))
+    count = _locate(parts, int64(SIBLING), head, outer, inner, 2 + side, int64(0))
     return _weigh(parts, count, length, gradient)
 
 
 @kernel
 def grandparent(parts: Parts, top: int, head: int, word: int, gradient: int) -> int:
-    sides = 2 * np.int64(head < word) + (top < head)
-    count = _locate(parts, np.int64(GRANDPARENT), head, word, top, 4 + sides, np.int64(0))
+    sides = 2 * int64(head < word) + (top < head)
+    count = _locate(parts, int64(GRANDPARENT), head, word, top, 4 + sides, int64(0))
     return _weigh(parts, count, bucket(abs(top - head)), gradient)
 
 
 @kernel
 def crossing(parts: Parts, head: int, word: int, gradient: int) -> int:
     """What an arc pays for each arc that it crosses."""
-    count = _locate(parts, np.int64(CROSSING), head, word, word, 8 + (head < word), np.int64(0))
+    count = _locate(parts, int64(CROSSING), head, word, word, 8 + (head < word), int64(0))
     return _weigh(parts, count, bucket(abs(head - word)), gradient)
 
 
@@ -98,8 +98,8 @@ def _weigh(parts: Parts, count: int, length: int, gradient: int) -> int:
     """Every feature counts twice: under the first class of its block, and under that of a length."""
     places, values, score = parts.places[:count], parts.weights.values, 0
     if gradient:
-        reinforce(parts.weights, places, np.int64(0), gradient)
+        reinforce(parts.weights, places, int64(0), gradient)
         reinforce(parts.weights, places, 1 + length, gradient)
     for place in places:
         score += values[place] + values[place + np.uint64(1 + length)]
-    return score
+    return int64(score)

@@ -74,7 +74,7 @@ def read_atoms(atoms: Atoms, words: np.ndarray, slots: np.ndarray, values: np.nd
 def key_of(table: np.ndarray, template: int, values: np.ndarray) -> np.uint64:
     key = np.uint64(0)
     for place in range(WIDTH):
-        key += values[table[template, place]]
+        key += np.uint64(values[table[template, place]])
     return key
 
 

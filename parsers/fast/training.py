@@ -13,7 +13,7 @@ from .learner import Weights, averaged, frozen, untrained
 from .model import Model, load_model, save_model
 
 _PLACES_A_WORD = 48
-"""The size of the table of weights. A smaller one loses accuracy to collisions, and a larger one is slower."""
+"""The size of the weights' table. A smaller one loses accuracy to collisions, and a larger one is slower."""
 
 
 class Sweep(Protocol):

@@ -6,9 +6,9 @@ outermost dependents of s0 on its left and right, and s0l2 and s0r2 the next one
 
 import numpy as np
 
-from .jit import kernel
+from .jit import int64, kernel
 from .templates import bucket
-from .transitions import NONE, START, earlier_swap, swapped_out
+from .transitions import NONE, START, States, earlier_swap, swapped_out
 
 _SIDE = ("", "2", "_label", "2_label", "_count", "_labels")
 SLOTS = (
@@ -75,7 +75,7 @@ LABEL_TEMPLATES = """
 
 
 @kernel
-def fill_slots(states: np.ndarray, at: int, length: int, slots: np.ndarray) -> None:
+def fill_slots(states: States, at: int, length: int, slots: np.ndarray) -> None:
     state, nobody = states[at], length + 1
     slot = 0
     for item in (state, states[max(state.below, START)]):
@@ -95,7 +95,7 @@ def fill_slots(states: np.ndarray, at: int, length: int, slots: np.ndarray) -> N
         else:
             slots[slot] = states[swapped_out(states, swap)].word
             swap = earlier_swap(states, swap)
-    distance = np.int64(slots[_S0]) - np.int64(slots[_S0 + 1])
+    distance = int64(slots[_S0]) - int64(slots[_S0 + 1])
     slots[_DISTANCE] = 2 * bucket(abs(distance)) + (distance < 0)
     slots[_SWAPPED] = (state.swap != NONE) + 2 * (distance < 0)
     slots[_ACTION] = state.action

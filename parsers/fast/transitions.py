@@ -4,9 +4,11 @@ States are rows of one array and never change. Each holds the top of its stack a
 states for the rest, so a transition takes constant time and a beam's states share what they can.
 """
 
+from typing import Any, TypeAlias
+
 import numpy as np
 
-from .jit import kernel
+from .jit import int64, kernel
 
 SHIFT, SWAP, LEFT, RIGHT = range(4)
 """LEFT makes the second word on the stack a dependent of the top one, and RIGHT does the reverse."""
@@ -35,9 +37,14 @@ STATE = np.dtype(
 )
 START = 0
 
+State: TypeAlias = Any
+"""A record of `STATE`. Compiled code reads its fields as attributes, which NumPy's types cannot say."""
+States: TypeAlias = Any
+"""An array of them."""
+
 
 @kernel
-def begin(states: np.ndarray, length: int) -> None:
+def begin(states: States, length: int) -> None:
     """Write the first state: the root on the stack, and all the words unread."""
     state = states[START]
     _put_word(state, 0, length + 1)
@@ -46,12 +53,12 @@ def begin(states: np.ndarray, length: int) -> None:
 
 
 @kernel
-def is_final(states: np.ndarray, at: int, length: int) -> bool:
+def is_final(states: States, at: int, length: int) -> bool:
     return states[at].word == 0 and not _has_buffer(states[at], length)
 
 
 @kernel
-def is_legal(states: np.ndarray, at: int, action: int, length: int) -> bool:
+def is_legal(states: States, at: int, action: int, length: int) -> bool:
     state = states[at]
     if action == SHIFT:
         return _has_buffer(state, length)
@@ -65,10 +72,10 @@ def is_legal(states: np.ndarray, at: int, action: int, length: int) -> bool:
 
 
 @kernel
-def apply(states: np.ndarray, at: int, action: int, label: int, length: int, to: int) -> None:
+def apply(states: States, at: int, action: int, label: int, length: int, to: int) -> None:
     """Write into row `to` the state that an action leads to."""
     old, new = states[at], states[to]
-    below, swap, unread = at, np.int64(old.swap), old.unread + 0
+    below, swap, unread = at, int64(old.swap), old.unread + 0
     if action != SHIFT:
         second = states[old.below]
         below = second.below
@@ -90,26 +97,26 @@ def apply(states: np.ndarray, at: int, action: int, label: int, length: int, to:
 
 
 @kernel
-def swapped_out(states: np.ndarray, swap: int) -> int:
+def swapped_out(states: States, swap: int) -> int:
     """The state whose top word a swap sent back to the buffer."""
     return states[states[swap].previous].below
 
 
 @kernel
-def earlier_swap(states: np.ndarray, swap: int) -> int:
+def earlier_swap(states: States, swap: int) -> int:
     """The swap whose word waits behind this one's."""
     return states[states[swap].previous].swap
 
 
 @kernel
-def arc_of(states: np.ndarray, at: int, action: int) -> tuple[int, int]:
+def arc_of(states: States, at: int, action: int) -> tuple[int, int]:
     """The head and the dependent that LEFT or RIGHT would join."""
     top, second = states[at].word, states[states[at].below].word
     return (top, second) if action == LEFT else (second, top)
 
 
 @kernel
-def read_tree(states: np.ndarray, at: int, heads: np.ndarray, labels: np.ndarray) -> None:
+def read_tree(states: States, at: int, heads: np.ndarray, labels: np.ndarray) -> None:
     while at != START:
         state = states[at]
         at = state.previous
@@ -119,12 +126,12 @@ def read_tree(states: np.ndarray, at: int, heads: np.ndarray, labels: np.ndarray
 
 
 @kernel
-def _has_buffer(state: np.record, length: int) -> bool:
+def _has_buffer(state: State, length: int) -> bool:
     return state.swap != NONE or state.unread <= length
 
 
 @kernel
-def _put_word(state: np.record, word: int, nobody: int) -> None:
+def _put_word(state: State, word: int, nobody: int) -> None:
     state.word = word
     for side in range(2):
         state.outer[side] = state.inner[side] = nobody
@@ -133,8 +140,8 @@ def _put_word(state: np.record, word: int, nobody: int) -> None:
 
 
 @kernel
-def _add_dependent(state: np.record, word: int, label: int) -> None:
-    side = np.int64(word > state.word)
+def _add_dependent(state: State, word: int, label: int) -> None:
+    side = int64(word > state.word)
     state.inner[side], state.inner_label[side] = state.outer[side], state.outer_label[side]
     state.outer[side], state.outer_label[side] = word, label
     state.valency[side] += 1

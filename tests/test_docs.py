@@ -1,0 +1,48 @@
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from learnability.harness import Study, load_study
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_python_example_runs(tmp_path):
+    [code] = examples("docs/python.md", "python")
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert float(done.stdout.splitlines()[-1].split()[0]) > 80
+
+
+def test_the_study_file_loads_and_every_key_is_described(tmp_path):
+    [text] = examples("docs/studies.md", "toml")
+    (tmp_path / "study.toml").write_text(text)
+    assert load_study(tmp_path / "study.toml").treebanks == tomllib.loads(text)["treebanks"]
+    page = (ROOT / "docs/studies.md").read_text(encoding="utf-8")
+    assert [key for key in Study.model_fields if not re.search(rf"`\[?{key}[`.]", page)] == []
+
+
+def test_ci_runs_the_readmes_test_command():
+    [command] = (
+        line for code in examples("README.md", "sh") for line in code.split("\n") if "pytest" in line
+    )
+    assert command in (ROOT / ".ci/run").read_text()

@@ -3,6 +3,7 @@
 import threading
 import uuid
 from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,15 +73,18 @@ class DaskPool:
             for rank, request in enumerate(requests)
         }
         try:
-            for future in as_completed(keys):
+            for future in as_completed(keys, loop=self.client.loop):
                 try:
                     yield future.result()
                 except KilledWorker:
-                    yield Outcome(
-                        keys[future], fault=Fault(reason="its Dask workers kept dying", log_tail="")
-                    )
+                    fault = Fault(reason="its Dask workers kept dying", log_tail="")
+                    yield Outcome(keys[future], fault=fault)
+                except CancelledError:
+                    remedy = "Start it again, and run the same command to resume."
+                    raise LearnabilityError("the Dask scheduler went away", remedy) from None
         finally:
-            self.client.cancel(list(keys))
+            if self.client.status == "running":
+                self.client.cancel(list(keys))
 
 
 @contextmanager

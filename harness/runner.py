@@ -27,7 +27,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
 
     With `publish`, the record becomes the folder's study.json, from which reports are built.
     """
-    observer = observer or Observer()
+    observer = Observer() if observer is None else observer
     warnings: list[str] = []
 
     def note(message: str) -> None:

@@ -8,6 +8,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and pytest-xdist's workers must agree on the tests' names."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def treebanks():
     """The folder of real treebanks that docs/development.md describes."""

@@ -53,7 +53,7 @@ def test_gum_gives_the_reference_values_and_the_papers_row(treebanks, tmp_path):
     assert data.schemes["ud-merged"].properties.le == pytest.approx(sud.properties.le, abs=0.05)
     whole = [
         treebank_properties(
-            *(tmp_path / f.path for f in (s.train, s.dev, s.test)), policy=LabelPolicy("full")
+            *(tmp_path / f.path for f in (s.train, s.dev, s.test)), policy=LabelPolicy("full"), punct="keep"
         )
         for s in (ud, sud)
     ]

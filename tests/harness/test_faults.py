@@ -120,7 +120,7 @@ def test_damaged_files_are_named_and_remade(toy):
         file.write_text(damage(file.read_text()))
         warnings = Warnings()
         assert results(toy.run(warnings, schemes="ud", trials=1)) == results(clean)
-        assert any(str(file) in warning for warning in warnings)
+        assert any(str(file) in warning for warning in warnings), (pattern, warnings)
         assert bool(toy.trained()) == retrains
 
     record = toy.out / "study.json"

@@ -40,15 +40,15 @@ def cluster(tmp_path):
     try:
         with Client(scheduler_file=str(file), timeout=120) as client:
             client.wait_for_workers(2, timeout=120)
-        yield file, processes[1:]
+        yield file, processes
     finally:
         for process in processes:
             process.kill()
             process.wait()
 
 
-def test_a_cluster_outlasts_a_killed_harness_and_a_killed_worker(toy, cluster, tmp_path):
-    file, workers = cluster
+def test_a_cluster_outlasts_a_killed_harness_and_worker_and_a_lost_scheduler_is_named(toy, cluster, tmp_path):
+    file, (scheduler, *workers) = cluster
     toy.steer("fault", "hang")
     with toy.start("--scheduler", json.loads(file.read_text())["address"]) as running:
         processes = toy.hanging(2)
@@ -69,6 +69,15 @@ def test_a_cluster_outlasts_a_killed_harness_and_a_killed_worker(toy, cluster, t
     local = Toy(tmp_path / "local")
     harness("run", local.file)
     assert tables(toy.out) == tables(local.out)
+
+    (toy.folder / "hanging").unlink()
+    toy.steer("fault", "hang")
+    with toy.start("--scheduler", file, "--trials", 3) as running:
+        toy.hanging(1)
+        scheduler.terminate()
+        _, errors = running.communicate(timeout=180)
+    assert running.returncode == 2
+    assert "the Dask scheduler went away" in errors
 
 
 def test_a_worker_must_share_the_folder_its_locks_and_the_release(tmp_path):

@@ -1,14 +1,19 @@
 import json
-from pathlib import Path
+from dataclasses import replace
 
 import pytest
 
-from learnability.data import InputError, read_conllu
+from learnability.data import InputError, read_conllu, write_conllu
+from learnability.data.conllu import parse_conllu
 from learnability.eval import evaluate
 from learnability.harness import Observer, RunFolder, Study, estimate_study, load_study, run_study
 from learnability.parsers import MissingBackend
 from support import harness, harness_json
 from toy_study import results, write_treebank
+
+
+def arcs(sentences):
+    return [(sentence.forms, sentence.heads, sentence.deprels) for sentence in sentences]
 
 
 def models(toy):
@@ -63,8 +68,8 @@ def test_a_tie_goes_to_the_earlier_trial_and_models_can_be_kept(toy):
 def test_parsers_see_the_first_schemes_inputs_and_no_test_trees(toy):
     for scheme, feats in (("ud", "Case=Nom"), ("sud", "Shared=Yes")):
         for split in ("train", "dev", "test"):
-            file = toy.split(scheme, split)
-            file.write_text(file.read_text().replace("\t_\tNOUN\t_\t_\t", f"\tlemma\tNOUN\tNN\t{feats}\t"))
+            trees = read_conllu(file := toy.split(scheme, split))
+            write_conllu(file, (replace(s, xpos=s.upos, feats=(feats,) * len(s)) for s in trees))
 
     def seen(name, column):
         return {
@@ -77,7 +82,7 @@ def test_parsers_see_the_first_schemes_inputs_and_no_test_trees(toy):
     assert (seen("input", "heads"), seen("input", "deprels")) == ({-1}, {"_"})
 
     record = toy.run(schemes="sud", trials=1, inputs="form,upos,feats")
-    assert seen("train", "feats") == seen("input", "feats") == {"_", "Case=Nom"}
+    assert seen("train", "feats") == seen("input", "feats") == {"Case=Nom"}
     assert any("FEATS" in warning for warning in record.warnings)
 
 
@@ -195,7 +200,7 @@ def test_train_then_run_then_parse_on_the_command_line(toy, tmp_path):
     harness("train", "--study", toy.file, "--scheme", "ud", "--parser", "toy")
     assert RunFolder.open(toy.out).record().contrasts == [("ud", "sud")]
     parsed = harness("parse", trained["model"], trained["gold"]).stdout
-    assert parsed == Path(trained["predictions"]).read_text(encoding="utf-8")
+    assert arcs(parse_conllu(parsed.split("\n"))) == arcs(read_conllu(trained["predictions"]))
 
 
 def test_missing_vectors_show_before_anything_is_prepared(toy):

@@ -24,7 +24,7 @@ def stored(tmp_path):
 def test_the_run_opens_and_gives_the_scores_that_it_reported(stored):
     status = study_status(stored / "run")
     assert (status.done, status.left, status.failed) == (24, 0, [])
-    rows = write_report(stored / "run").tables["comparisons"].to_frame().query("metric == 'las'")
+    rows = write_report(stored / "run").tables["comparisons"].to_frame().query("metric == 'LAS'")
     assert dict(zip(rows.parser, rows.delta.round(4), strict=True)) == {
         "udpipe": 3.6232,
         "fast-transition": 14.4928,

@@ -36,7 +36,7 @@ def test_paths_start_from_the_study_file(tmp_path):
         ("parsers = 'udpipe'\n[set]\nepoch = 3", r"mine.toml:3: unknown parser option 'epoch'"),
         ("[parser.udpipe]\nset = {epoch = 3}", r"mine.toml:2: unknown parser option 'epoch'"),
         ("[parser.udpipe]\ntrails = 3", r"mine.toml:2: .*unknown key 'trails'"),
-        ("trials = ", "not valid TOML.*line 1"),
+        ("trials = \n", "not valid TOML.*line 1"),
     ],
 )
 def test_mistakes_are_named(tmp_path, text, message):

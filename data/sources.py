@@ -17,7 +17,7 @@ Source: TypeAlias = "str | PathLike[str] | Iterable[Sentence] | Iterable[TokenLi
 def stream(source: Source) -> Iterator[Sentence]:
     """The sentences of a CoNLL-U file, or of `Sentence`s or `conllu.TokenList`s in memory."""
     if isinstance(source, str | PathLike):
-        yield from stream_conllu(Path(source))
+        yield from stream_conllu(Path(source), compact=False)
         return
     for item in source:
         if isinstance(item, Sentence):

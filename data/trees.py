@@ -24,7 +24,18 @@ def depths(heads: Sequence[int]) -> list[int]:
 
 def is_tree(heads: Sequence[int]) -> bool:
     """Whether heads that are in range form one tree with one root."""
-    return heads.count(0) == 1 and UNROOTED not in depths(heads)
+    if heads.count(0) != 1:
+        return False
+    # Climb from each word to one that was passed before. If that was on this same climb, it is a cycle.
+    passed_from = [-1] + [0] * len(heads)
+    for start in range(1, len(passed_from)):
+        word = start
+        while not passed_from[word]:
+            passed_from[word] = start
+            word = heads[word - 1]
+        if passed_from[word] == start:
+            return False
+    return True
 
 
 def crossing_arcs(heads: Sequence[int]) -> list[bool]:
@@ -64,8 +75,8 @@ def tree_fault(sentence: Sentence) -> InputError | None:
         return sentence.error("the sentence has no root (HEAD 0), so its heads form a cycle", remedy)
     if (roots := heads.count(0)) > 1:
         return sentence.error(f"the sentence has {roots} roots", remedy, heads.index(0, heads.index(0) + 1))
-    if UNROOTED in (found := depths(heads)):
-        return sentence.error("the heads form a cycle", remedy, found.index(UNROOTED))
+    if not is_tree(heads):
+        return sentence.error("the heads form a cycle", remedy, depths(heads).index(UNROOTED))
     if BLANK in sentence.deprels:
         remedy = "Give every gold word a label; `dep` will do in a scheme that has none."
         return sentence.error("DEPREL is _", remedy, sentence.deprels.index(BLANK))

@@ -1,5 +1,5 @@
 import networkx as nx
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from learnability.data.trees import crossing_arcs, depths, is_tree
@@ -22,6 +22,7 @@ def test_crossing_arcs_by_the_definition(tree):
     assert crossing_arcs(tree) == [any(a < c < b < d or c < a < d < b for c, d in spans) for a, b in spans]
 
 
-@given(st.integers(1, 4).flatmap(lambda n: st.lists(st.integers(0, n), min_size=n, max_size=n)))
+@settings(max_examples=500)
+@given(st.integers(1, 6).flatmap(lambda n: st.lists(st.integers(0, n), min_size=n, max_size=n)))
 def test_is_tree_agrees_with_networkx(anything):
     assert is_tree(anything) == (anything.count(0) == 1 and nx.is_arborescence(graph(anything)))

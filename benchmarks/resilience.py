@@ -55,7 +55,7 @@ def main() -> None:
         rng, finished, lingering, done = Random(1), {}, [], []
         for _ in range(KILLS):
             # Each kill loses the trials under way, so these spans together come to most of the study.
-            lingering.append(kill_after([*command, str(broken)], rng.uniform(0, whole.seconds / 6)))
+            lingering.append(kill_after([*command, str(broken)], rng.uniform(0, whole.seconds / 8)))
             finished = contents(broken, "t*/*/result.json") | finished
             done.append(len(finished))
         measure(*command, broken)

@@ -35,6 +35,13 @@ def write_treebank(folder, name="Toy-One", start=0, size=30):
             write_conllu(place / f"{code}-{scheme}-{split}.conllu", sentences[start : start + size])
 
 
+class Running(subprocess.Popen):
+    def __exit__(self, *error):
+        """A failed test must not wait for a study that hangs on purpose."""
+        self.kill()
+        super().__exit__(*error)
+
+
 class Toy:
     def __init__(self, folder):
         self.folder, self.file, self.out = folder, folder / "study.toml", folder / "run"
@@ -47,7 +54,7 @@ class Toy:
 
     def start(self, *flags):
         command = [*HARNESS, "run", self.file, *map(str, flags)]
-        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        return Running(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
     def split(self, scheme, split):
         return next(self.folder.glob(f"treebanks/{scheme.upper()}_Toy-One/*-{split}.conllu"))

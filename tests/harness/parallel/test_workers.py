@@ -10,9 +10,10 @@ from learnability.data import LearnabilityError
 from learnability.harness.parallel.workers import worker_pool
 
 BUSY = """
-import os, time
+import os, signal, time
 from learnability.harness.parallel.workers import worker_pool
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # As the command does.
 with worker_pool(2) as pool:
     futures = [pool.submit(lambda: (os.write(1, b"busy\\n"), time.sleep(300))) for _ in range(4)]
     futures[0].result()

@@ -13,6 +13,7 @@ import numpy as np
 from learnability.eval import Evaluation, mean_difference
 from learnability.eval.mcnemar import mcnemar
 from learnability.harness import RunFolder, Study, run_study
+from measuring import conclude
 
 POOL, COMPARISONS, MOST_REJECTIONS = 100, 200, 16
 METRICS = ("uas", "las")
@@ -58,7 +59,7 @@ def main() -> None:
             loose, strict = (sum(result[test] < level for result in results) for level in (0.05, 0.001))
             print(f"  {test:<24} {loose:>8}  {strict:>9}")
         passed &= sum(result["Sentences and 5 seeds"] < 0.05 for result in results) <= MOST_REJECTIONS
-    sys.exit(0 if passed else f"Five seeds rejected more than {MOST_REJECTIONS} times.")
+    conclude({f"five seeds reject at most {MOST_REJECTIONS} times": passed})
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from learnability.data.vectors import LIMIT, cut_vectors
+from measuring import conclude
 
 DIMENSION = 300
 FORMS = 100_000
@@ -40,8 +41,7 @@ def main() -> None:
     unit = 1 if sys.platform == "darwin" else 1024
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
     print(*coverage.values(), f"{seconds:.1f} CPU seconds, {megabytes:.0f} MB at peak", sep="\n")
-    if megabytes > MOST_MEGABYTES:
-        sys.exit(f"That is over {MOST_MEGABYTES} MB.")
+    conclude({f"at most {MOST_MEGABYTES} MB": megabytes <= MOST_MEGABYTES})
 
 
 if __name__ == "__main__":

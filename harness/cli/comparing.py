@@ -33,8 +33,7 @@ def compare(
     from ...eval.mcnemar import STRICT
     from ..report.table import Column, Marked, Table, p_value, print_tables
 
-    files = gold_a, pred_a, gold_b, pred_b
-    found = comparison.compare(*files, label_policy(labels, keep, files))
+    found = comparison.compare(gold_a, pred_a, gold_b, pred_b, label_policy(labels, keep))
     for path, count in zip((pred_a, pred_b), found.non_trees, strict=True):
         if count:
             warn(f"{path}: predictions that are not trees, scored word by word: {count:,}.")

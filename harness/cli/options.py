@@ -29,14 +29,14 @@ Jobs = Annotated[int | None, Option(min=1, help="How many to run at once. [defau
 Device = Annotated[str | None, Option(help="For torch back ends, such as cuda:0. [default: cpu]")]
 
 
-def label_policy(labels: str | None, keep: list[str] | None, files: Sequence[Path]) -> "LabelPolicy":
-    """The policy that the flags ask for. A kept label must occur in one of `files`."""
+def label_policy(labels: str | None, keep: list[str] | None, files: Sequence[Path] = ()) -> "LabelPolicy":
+    """The policy that the flags ask for. A kept label must occur in one of `files`, if any are given."""
     from ...data.conllu import stream_conllu
     from ...eval.labels import LabelPolicy
 
     policy = LabelPolicy(labels or "sud", tuple(keep or ()))  # pyright: ignore[reportArgumentType]
     # A pipe can't be read twice.
-    if keep and all(file.is_file() for file in files):
+    if keep and files and all(file.is_file() for file in files):
         policy.check_kept(
             label for file in files for sentence in stream_conllu(file) for label in sentence.deprels
         )

@@ -1,7 +1,8 @@
-"""Nucleus attachment: a score that gives no credit or blame for what UD and SUD disagree on.
+"""Nucleus attachment: a score on which gold UD and gold SUD agree.
 
 A nucleus is a content word with its function words, as the gold UD tree has them. A content word is attached
-if the arc that leaves its nucleus ends in the right one, whichever words of the two it joins.
+if the arc that leaves its nucleus ends in the right one, whichever words of the two it joins. So a wrong
+parse can score higher in one scheme than in another: see `harness/analysis/rewriting.py`.
 """
 
 from collections.abc import Iterable

@@ -1,7 +1,6 @@
 """What each step from UD to SUD does, taken alone and taken last."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import product
 from statistics import fmean
@@ -13,7 +12,7 @@ from ..study.system import Contrast
 from .effects import effects, measured
 from .findings import Attribution
 from .results import Results
-from .rows import adjusted, grouped
+from .rows import adjusted_within
 
 
 def attribution(
@@ -26,15 +25,7 @@ def attribution(
         )
         for row in _rows(results, step, parser.name, metric, yardstick)
     ]
-    for way in ("alone", "last"):
-        for family in grouped(
-            range(len(rows)), lambda n: (rows[n].metric, rows[n].treebank is None)
-        ).values():
-            for n, effect in zip(
-                family, adjusted((getattr(rows[n], way) for n in family), type), strict=True
-            ):
-                rows[n] = replace(rows[n], **{way: effect})
-    return rows
+    return adjusted_within(rows, lambda row: (row.metric, row.treebank is None), "alone", "last")
 
 
 def _rows(

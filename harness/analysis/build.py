@@ -33,6 +33,7 @@ from .findings import (
 from .parsers import interactions, parser_comparisons
 from .published import beside_paper
 from .results import Results, shortfall
+from .rewriting import rewriting
 from .rows import adjusted, grouped, tested
 from .schemes import SchemeComparisons, mean_baselines
 from .yardsticks import yardstick_gaps
@@ -86,6 +87,7 @@ def analyse(run: RunFolder | Path | str, record: Record | None = None) -> Findin
         baselines=[*found.baselines, *mean_baselines(found.baselines)],
         attribution=attribution(record, results),
         attribution_by_nucleus=attribution(record, results, NUCLEUS),
+        rewriting=rewriting(record, results),
     )
 
 

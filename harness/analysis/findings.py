@@ -256,6 +256,20 @@ class Attribution:
 
 
 @dataclass(frozen=True)
+class Rewriting:
+    """A difference by nucleus between UD and another scheme, in two parts."""
+
+    schemes: Schemes
+    treebank: str | None
+    parser: str
+    metric: str
+    lean: Effect
+    """What it would be if the other scheme's parses were UD's, rewritten by rule."""
+    beyond: Effect
+    """The rest: the difference when the rewritten parses stand for UD's."""
+
+
+@dataclass(frozen=True)
 class ParserComparison(Effect):
     scheme: str
     parsers: tuple[str, str]
@@ -396,6 +410,7 @@ class Findings:
     displacement_correlations: list[Correlation] = field(default_factory=list)
     beside_paper: list[BesidePaper] = field(default_factory=list)
     paper_agreement: list[PaperAgreement] = field(default_factory=list)
+    rewriting: list[Rewriting] = field(default_factory=list)
 
     def __repr__(self) -> str:
         counts = (

@@ -58,22 +58,24 @@ class Results:
     def derives(self, *schemes: str) -> bool:
         return not set(schemes).isdisjoint(self.treebank.derived)
 
-    def measure(self, contrast: Contrast, metric: str, yardstick: str | None = None) -> Measured | None:
-        """In each system's own terms, or on a yardstick. None if a side has no score there."""
+    def measure(
+        self, contrast: Contrast, metric: str, yardstick: str | tuple[str, str] | None = None
+    ) -> Measured | None:
+        """In each system's own terms, on a yardstick, or on one a side. None if a side has no score there."""
         if not (cells := self.sides(contrast)):
             return None
-        if yardstick is None:
-            first, second = (self.evaluations(cell.outputs) for cell in cells)
-        elif all(yardstick in cell.yardsticks for cell in cells):
-            lengths = np.array(self.treebank.content_words) if yardstick == NUCLEUS else self.lengths
+        names = (yardstick, yardstick) if isinstance(yardstick, str) else yardstick or ()
+        if names:
+            lengths = np.array(self.treebank.content_words) if NUCLEUS in names else self.lengths
             first, second = (
-                [Evaluation.from_marks(m, lengths) for m in c.yardsticks[yardstick]] for c in cells
+                [Evaluation.from_marks(marks, lengths) for marks in cell.yardsticks.get(name, ())]
+                for cell, name in zip(cells, names, strict=True)
             )
         else:
+            first, second = (self.evaluations(cell.outputs) for cell in cells)
+        if not (first and second and first[0].words):
             return None
-        if not first[0].words:
-            return None
-        derived = self.derives(yardstick or "", *(system.scheme for system in contrast))
+        derived = self.derives(*names, *(system.scheme for system in contrast))
         return Measured(
             self.difference(first, second, metric),
             self.counts_seeds(cells),

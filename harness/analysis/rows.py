@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
+from itertools import product
 from typing import Any, TypeVar
 
 from ...eval.stats.inference import Estimate, holm
@@ -27,6 +28,15 @@ def adjusted(rows: Iterable[Row], family: Callable[[Row], Hashable], p: str = "p
         key: iter(holm([getattr(row, p) for row in group])) for key, group in grouped(rows, family).items()
     }
     return [replace(row, **{f"{p}_adjusted": next(holms[family(row)])}) for row in rows]
+
+
+def adjusted_within(rows: Iterable[Row], family: Callable[[Row], Hashable], *fields: str) -> list[Row]:
+    """The same for rows that hold a test in each of these fields. Each field has families of its own."""
+    rows = list(rows)
+    for field, numbers in product(fields, grouped(range(len(rows)), lambda n: family(rows[n])).values()):
+        for n, test in zip(numbers, adjusted((getattr(rows[n], field) for n in numbers), type), strict=True):
+            rows[n] = replace(rows[n], **{field: test})
+    return rows
 
 
 def tested(estimate: Estimate) -> dict[str, Any]:

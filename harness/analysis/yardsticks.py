@@ -5,7 +5,7 @@ from itertools import product
 from statistics import fmean
 
 from ...eval.scores import METRICS
-from ..store.record import NUCLEUS, YARDSTICKS, Record
+from ..store.record import NUCLEUS, YARDSTICKS, Record, Scores
 from ..study.system import Contrast
 from .effects import effects, measured
 from .findings import Schemes, YardstickGap
@@ -30,17 +30,26 @@ def yardstick_gaps(record: Record, results: Sequence[Results]) -> list[Yardstick
     )
 
 
+def reliable_on(results: Sequence[Results], schemes: Schemes, yardstick: str) -> list[str]:
+    return [
+        each.treebank.name
+        for each in results
+        if all(100 - gold.uas <= MOST_LOSS for gold in _golds(each, schemes, yardstick))
+    ]
+
+
+def _golds(results: Results, schemes: Schemes, yardstick: str) -> list[Scores]:
+    return [results.treebank.schemes[scheme].converted[yardstick] for scheme in schemes]
+
+
 def _gaps(
     results: Sequence[Results], schemes: Schemes, parser: str, metric: str, yardstick: str
 ) -> Iterator[YardstickGap]:
     contrast = Contrast.of_schemes(schemes, parser)
     found = measured(results, lambda each: each.measure(contrast, metric, yardstick))
-    golds = {
-        each.treebank.name: [each.treebank.schemes[scheme].converted[yardstick] for scheme in schemes]
-        for each in results
-        if each.treebank.name in found
-    }
-    sound = [name for name, sides in golds.items() if all(100 - side.uas <= MOST_LOSS for side in sides)]
+    results = [each for each in results if each.treebank.name in found]
+    golds = {each.treebank.name: _golds(each, schemes, yardstick) for each in results}
+    sound = reliable_on(results, schemes, yardstick)
     pooled = sound or list(found)
     for effect in effects(found, pooled):
         names = [effect.treebank] if effect.treebank else pooled

@@ -1,20 +1,20 @@
 """The answers that open the page's sections. They claim what a test shows, and otherwise only describe."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
-from typing import Any
 
 from ...data.errors import counted
 from ...eval.stats.correlations import FEWEST
 from ...eval.stats.inference import ALPHA
-from ..analysis.findings import PROPERTIES, CurveGap, Findings
+from ..analysis.findings import PROPERTIES, CurveGap, Effect, Findings, Pooled
 from ..analysis.results import properties_of
 from ..analysis.rows import grouped
 from ..store.record import NUCLEUS
 from ..study.attribution import HEADS
 from . import parser_tables
 from .attribution import pooled_rows
+from .rewriting import REWRITING, pooled_rewriting
 from .scheme_pair import PROPERTY_NAMES, SchemePair, listed, scheme_name, signed
 from .yardstick_tables import pooled_gaps
 
@@ -22,15 +22,17 @@ MOST_SENTENCES = 3
 
 
 def on_size(contrast: SchemePair) -> str:
-    return _leads(contrast, contrast.answers("las"), lambda row: row.name, "In LAS")
+    return _own_leads(contrast, "In LAS")
 
 
 def on_yardsticks(contrast: SchemePair) -> str:
-    if gaps := [gap for gap in pooled_gaps(contrast) if gap.yardstick == NUCLEUS and gap.reliable]:
-        return _leads(
-            contrast, gaps, lambda gap: gap.parser, "By nucleus attachment, which suits both schemes"
-        )
-    return "This study cannot tell, as it has no reliable score by nucleus attachment."
+    gaps = {gap.parser: gap for gap in pooled_gaps(contrast) if gap.yardstick == NUCLEUS and gap.reliable}
+    if not gaps:
+        return "This study cannot tell, as it has no reliable score by nucleus attachment."
+    answer = _leads(contrast, gaps, "By nucleus attachment")
+    if beyond := {parser: row.beyond for parser, row in pooled_rewriting(contrast).items()}:
+        answer += " " + _leads(contrast, beyond, f"Beyond what {REWRITING} gives")
+    return answer
 
 
 def on_steps(found: Findings) -> str:
@@ -138,9 +140,7 @@ def on_breakdown(contrast: SchemePair) -> str:
 
 
 def on_controls(others: Sequence[SchemePair]) -> str:
-    return " ".join(
-        _leads(other, other.answers("las"), lambda row: row.name, f"In {other.title}") for other in others
-    )
+    return " ".join(_own_leads(other, f"In {other.title}") for other in others)
 
 
 def on_curves(found: Findings) -> str:
@@ -170,16 +170,20 @@ def _changes_hands(line: Sequence[CurveGap]) -> bool:
     return any(gap.ci[0] > 0 for gap in line) and any(gap.ci[1] < 0 for gap in line)
 
 
-def _leads(contrast: SchemePair, rows: Iterable[Any], parser: Callable[[Any], str], opening: str) -> str:
-    by_leader = grouped(rows, contrast.leader)
+def _own_leads(contrast: SchemePair, opening: str) -> str:
+    return _leads(contrast, {row.name: row for row in contrast.answers("las")}, opening)
+
+
+def _leads(contrast: SchemePair, by_parser: Mapping[str, Pooled | Effect], opening: str) -> str:
+    by_leader = grouped(by_parser, lambda parser: contrast.leader(by_parser[parser]))
     clauses = [
-        f"{leader} is ahead by {_span([abs(row.delta) for row in same])} points "
-        f"with {listed(map(parser, same))}"
-        for leader, same in by_leader.items()
+        f"{leader} is ahead by {_span([abs(by_parser[parser].delta) for parser in parsers])} points "
+        f"with {listed(parsers)}"
+        for leader, parsers in by_leader.items()
         if leader
     ]
     if undecided := by_leader.get(""):
-        clauses.append(f"no difference is detected with {listed(map(parser, undecided), 'or')}")
+        clauses.append(f"no difference is detected with {listed(undecided, 'or')}")
     return f"{opening}, {'; '.join(clauses) or 'nothing could be compared'}."
 
 

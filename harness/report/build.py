@@ -42,6 +42,7 @@ LISTS = (
     "displacement_correlations",
     "beside_paper",
     "paper_agreement",
+    "rewriting",
 )
 
 

@@ -20,6 +20,7 @@ from . import (
     plots,
     replication_plot,
     replication_tables,
+    rewriting,
     step_figure,
     study_tables,
     trees,
@@ -89,6 +90,8 @@ def _general_tables(found: Findings) -> Iterator[Table]:
         yield from (parser_tables.comparisons(found, pooled=pooled) for pooled in (True, False))
     if found.attribution:
         yield from (attribution.table(found, pooled=pooled) for pooled in (True, False))
+    if found.rewriting:
+        yield from (rewriting.table(found, pooled=pooled) for pooled in (True, False))
 
 
 def drawings(found: Findings) -> dict[str, Callable[[Sheet], Picture]]:

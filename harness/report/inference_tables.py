@@ -29,9 +29,12 @@ SPREAD = (
 )
 
 
+def tested_cell(row: Any, key: str = "delta") -> Marked:
+    return Marked(getattr(row, key), row.p_adjusted < ALPHA, row.caveat)
+
+
 def tested_row(row: Any, key: str = "delta") -> dict[str, Any]:
-    marked = Marked(getattr(row, key), row.p_adjusted < ALPHA, row.caveat)
-    return vars(row) | {"metric": row.metric.upper(), key: marked}
+    return vars(row) | {"metric": row.metric.upper(), key: tested_cell(row, key)}
 
 
 def comparisons(contrast: SchemePair) -> Table:

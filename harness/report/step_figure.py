@@ -142,8 +142,8 @@ def figure(found: Findings, sheet: Sheet = SCREEN) -> Picture:
     front.text(width / 2, -total - 0.42, text, ha="center", va="top", size=8)
     caption = (
         "What each step from UD to SUD gains, with its 95% interval: in LAS when it is taken alone from UD, "
-        "in LAS when it is added after all others, and alone in nucleus attachment, which is the same "
-        f"yardstick for every scheme. A filled bar has an adjusted p < {ALPHA}."
+        "in LAS when it is added after all others, and alone in nucleus attachment, where a gain "
+        f"includes what merely rewriting UD's parses gives. A filled bar has an adjusted p < {ALPHA}."
     )
     return picture(found, drawn, "attribution", caption, sheet)
 

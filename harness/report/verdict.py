@@ -12,6 +12,7 @@ from ..store.record import NUCLEUS
 from . import attribution, parser_tables
 from .provenance import notices
 from .replication_tables import on_paper
+from .rewriting import REWRITING, pooled_rewriting
 from .scheme_pair import ONE_SEED, SchemePair, listed, signed
 from .yardstick_tables import YARDSTICK_NAMES, pooled_gaps
 
@@ -86,6 +87,7 @@ def _answer(contrast: SchemePair, answers: list[Pooled]) -> str:
 def _by_nucleus(contrast: SchemePair, answers: list[Pooled]) -> Iterator[str]:
     """A lead in a scheme's own terms may lie in the yardstick. Only one that holds by nucleus is learning."""
     gaps = {gap.parser: gap for gap in _reliable_gaps(contrast) if gap.yardstick == NUCLEUS}
+    rewriting = pooled_rewriting(contrast)
 
     def outcome(gap: YardstickGap, leader: str) -> str:
         if (ahead := contrast.leader(gap)) != leader:
@@ -94,6 +96,8 @@ def _by_nucleus(contrast: SchemePair, answers: list[Pooled]) -> Iterator[str]:
                 if ahead
                 else "No lead is detected by nucleus attachment"
             )
+        if (parts := rewriting.get(gap.parser)) and contrast.leader(parts.beyond) != leader:
+            return f"By nucleus attachment, {leader} is not shown to gain more than {REWRITING} gives,"
         # One model a scheme shows which model is better, not which scheme is easier to learn.
         claim = f"{leader} is learned better, as its" if gap.seed_noise_counted else f"{leader}'s"
         return f"{claim} lead also holds by nucleus attachment,"
@@ -169,6 +173,11 @@ def _detail(contrast: SchemePair, las: Pooled, uas: Pooled) -> str:
         if gap.parser == las.name
     ]:
         text += f" It is {listed(gaps)}."
+    if gaps and (parts := pooled_rewriting(contrast).get(las.name)):
+        text += (
+            f" By nucleus, {REWRITING} gives {signed(parts.lean.delta)}, and the rest is "
+            f"{signed(parts.beyond.delta)}{'' if contrast.leader(parts.beyond) else ' (not significant)'}."
+        )
     if las.heterogeneity and any(tally := _tally(contrast, las.name)):
         text += (
             f" Of {counted(las.treebanks, 'treebank')}, {contrast.a} is significantly ahead on "

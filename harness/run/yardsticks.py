@@ -6,7 +6,7 @@ from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
-from ...data.scheme import FLIPS, Scheme
+from ...data.scheme import FLIPS, HEAD_FLIPS, Scheme
 from ...data.sources import stream
 from ...data.transforms.flips import flip
 from ...eval.counting import counting_baseline
@@ -17,8 +17,9 @@ from ..prepare.converter import Converter, steps_from_ud
 from ..prepare.materials import Materials
 from ..prepare.splits import Preparation
 from ..store.folder import RunFolder
-from ..store.record import NUCLEUS, Cell, Fold, Scores, Stored, StoredFile, TreebankData
+from ..store.record import NUCLEUS, Cell, Fold, Scores, Stored, StoredFile, TreebankData, rewritten
 from ..store.steps import Obtain, Step
+from ..study.attribution import alone
 from ..study.settings import Study
 
 # Raise this when nucleus attachment or the counting parser changes, so that stored scores are not reused.
@@ -38,6 +39,8 @@ class Rescore(Step[Rescored]):
 
     routes: dict[str, tuple[str, ...] | None]
     """By yardstick: the steps to undo on the way there, or None to score the trees as they are."""
+    rewritings: dict[str, tuple[str, ...]]
+    """By yardstick: the steps to take before scoring by nucleus."""
     trees: list[StoredFile]
     references: dict[str, list[Fold]]
     converter: Converter
@@ -50,7 +53,7 @@ class Rescore(Step[Rescored]):
         golds = {name: [fold.model_dump() for fold in folds] for name, folds in self.references.items()}
         return [
             REVISION,
-            self.routes,
+            self.routes | self.rewritings,
             steps,
             [file.sha256 for file in self.trees],
             golds,
@@ -68,7 +71,7 @@ class Rescore(Step[Rescored]):
             self.converter.way_back(self.routes.get("ud") or (), stream(run.path(fold.train)), scratch)
             for fold in self.references["ud"]
         ]
-        found: dict[str, list[Evaluation]] = {yardstick: [] for yardstick in self.routes}
+        found: dict[str, list[Evaluation]] = {yardstick: [] for yardstick in self.routes | self.rewritings}
         for file in self.trees:
             # Conversion is part of the scoring, so it reads gold columns whatever the parser was given.
             parses = zip(golds["ud"], stream(run.path(file)), strict=True)
@@ -81,6 +84,8 @@ class Rescore(Step[Rescored]):
                     forward = FLIPS if yardstick == "sud" else ()
                     trees = own if route is None else [flip(sentence, forward) for sentence in in_ud]
                     found[yardstick].append(evaluate(golds[yardstick], trees, self.policy))
+            for yardstick, steps in self.rewritings.items():
+                found[yardstick].append(nuclei.evaluate(flip(sentence, steps) for sentence in own))
         return Rescored(
             gold={yardstick: Scores.of(each[0]) for yardstick, each in found.items()},
             marks={yardstick: [output.marks for output in each[1:]] for yardstick, each in found.items()},
@@ -123,7 +128,12 @@ def measure_in_common(
             if routes:
                 outputs = [o.predictions for c in cells if (c.treebank, c.scheme) == place for o in c.outputs]
                 steps[*place, "rescored"] = Rescore(
-                    routes, [data.test, *outputs], treebank.preparation.references, converter, study.policy
+                    routes,
+                    _rewritings(study, treebank.preparation, converter) if name == "ud" else {},
+                    [data.test, *outputs],
+                    treebank.preparation.references,
+                    converter,
+                    study.policy,
                 )
     made = dict(zip(steps, obtain(list(steps.values()), "Scoring on common yardsticks"), strict=True))
 
@@ -154,16 +164,33 @@ def measure_in_common(
     return [completed(treebank.data) for treebank in treebanks], list(map(marked, cells))
 
 
-def _routes(scheme: Scheme, prepared: Preparation, converter: Converter) -> dict[str, tuple[str, ...] | None]:
-    """The yardsticks that can be had. Whatever its name, a scheme with UD's or SUD's trees is that one."""
+def _alike(scheme: Scheme, prepared: Preparation) -> list[Scheme]:
+    """Whatever its name, a scheme with UD's or SUD's trees is that one."""
     own = prepared.data.schemes[scheme.name].job_folds
-    same = [name for name, folds in prepared.references.items() if folds == own]
-    steps = steps_from_ud(Scheme(same[0]) if same else scheme)
+    return [Scheme(name) for name, folds in prepared.references.items() if folds == own] or [scheme]
+
+
+def _rewritings(study: Study, prepared: Preparation, converter: Converter) -> dict[str, tuple[str, ...]]:
+    """For each scheme that is set against UD. A user's own step is never given a parse to take forward."""
+    pairs = [*study.contrasts, *map(alone, study.attributed)]
+    others = [name for pair in pairs if "ud" in pair for name in pair if name != "ud"]
+    ways = {name: steps_from_ud(_alike(study.scheme(name), prepared)[0]) for name in others}
+    return {
+        rewritten(name): tuple(step for step in steps if step in HEAD_FLIPS)
+        for name, steps in ways.items()
+        if steps is not None and converter.own.keys().isdisjoint(steps)
+    }
+
+
+def _routes(scheme: Scheme, prepared: Preparation, converter: Converter) -> dict[str, tuple[str, ...] | None]:
+    """The yardsticks that can be had."""
+    alike = _alike(scheme, prepared)
+    steps = steps_from_ud(alike[0])
     if steps is None or not prepared.references:
         return {}
     routes: dict[str, tuple[str, ...] | None] = {NUCLEUS: None}
     if converter.reversible(steps):
         routes["ud"] = steps
         if "sud" in prepared.references:
-            routes["sud"] = None if "sud" in same or steps == FLIPS else steps
+            routes["sud"] = None if Scheme("sud") in alike or steps == FLIPS else steps
     return routes

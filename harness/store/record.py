@@ -15,6 +15,11 @@ NUCLEUS = "nucleus"
 YARDSTICKS = ("ud", "sud", NUCLEUS)
 
 
+def rewritten(scheme: str) -> str:
+    """The yardstick on which UD's outputs get that scheme's heads, and are then scored by nucleus."""
+    return f"{NUCLEUS} as {scheme}"
+
+
 class Stored(BaseModel):
     model_config = ConfigDict(frozen=True)
 

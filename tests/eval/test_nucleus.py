@@ -36,6 +36,14 @@ def test_any_member_of_a_coordination_will_do_for_what_follows_it():
     assert attached(gold, (3, 0, 2, 3, 4)) == [False] + [True] * 4
 
 
+def test_a_wrong_parse_can_gain_by_being_rewritten():
+    """The parse takes "very" for the predicate. In SUD's form, "it" hangs on the copula all the same."""
+    gold = tree("it is very warm", "4:nsubj 4:cop 4:advmod 0:root")
+    parse = tree("it is very warm", "3:nsubj 3:cop 0:root 3:xcomp")
+    assert attached(gold, parse.heads) == [False, False, False]
+    assert attached(gold, flip(parse, ["cop"]).heads) == [True, True, False]
+
+
 def test_every_sentence_has_a_length_and_faults_are_counted():
     mark = tree("!", "0:punct")
     gold = [GOLD, tree("oh !", "0:root 1:punct"), mark]

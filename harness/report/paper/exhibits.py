@@ -25,7 +25,7 @@ ROOM = FloatRoom(
 """The widest table is scaled down by less than an eighth, and so keeps type of 7 points."""
 
 RESULTS = ("table1", "pooled", "yardsticks", "attribution", "interactions", "table3", "paper-agreement")
-APPENDIX = ("treebanks", "tagging", "table2", "baselines", "parsers")
+APPENDIX = ("treebanks", "tagging", "table2", "baselines", "rewriting", "parsers")
 ACROSS_TREEBANKS = ("wins", "regressions", "beside-paper")
 FIGURES = {
     "forest": COLUMN,

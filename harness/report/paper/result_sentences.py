@@ -46,6 +46,11 @@ def _on_yardsticks(found: Findings) -> Iterator[str]:
         yield "Where there were no SUD trees, those for that yardstick were derived by conversion."
     if NUCLEUS in had or found.attribution_by_nucleus:
         yield f"Without any conversion, outputs were also scored by {NUCLEI}."
+    if found.rewriting:
+        yield (
+            "As that score can change when a parse is merely rewritten, UD's outputs were also scored "
+            "after conversion to the other scheme's heads."
+        )
     if not all(gap.reliable for gap in found.yardsticks):
         yield "A yardstick is marked unreliable where gold trees lose over a tenth of their heads on it."
     if found.baselines and not had:

@@ -56,3 +56,21 @@ def test_learning_is_claimed_only_where_the_lead_holds_by_nucleus(
     assert ("learned better" in text) == ("learned better" in sentence)
     assert ("The yardsticks disagree" in text) == disagree
     assert "of heads, and a baseline that only counts UPOS pairs has SUD ahead by 4.00 LAS" in text
+
+
+@pytest.mark.parametrize("schemes", [("ud", "sud"), ("sud", "ud")])
+@pytest.mark.parametrize(("lean", "learned"), [(0, True), (12, False)])
+def test_a_lead_that_rewriting_alone_gives_is_not_learning(tmp_path, schemes, lean, learned):
+    to_sud = 1 if schemes[0] == "sud" else -1
+    options = {"parsers": {"alpha": "graph"}, "seeds": 5, "gap": lambda *_: 12 * to_sud}
+    run = simulated_run(
+        tmp_path, **options, contrasts=[schemes], yardsticks={"nucleus": 12 * to_sud}, lean=lean * to_sud
+    )
+    found = analyse(run)
+    for row in found.rewriting:
+        assert (row.lean.delta, row.beyond.delta) == pytest.approx(
+            (lean * to_sud, (12 - lean) * to_sud), abs=1
+        )
+    text = str(verdict(found))
+    assert ("SUD is learned better" in text) == learned
+    assert ("SUD is not shown to gain more than merely rewriting UD's parses gives" in text) != learned

@@ -6,6 +6,7 @@ import pytest
 
 from learnability.data import InputError, convert, read_conllu, write_conllu
 from learnability.data.scheme import FLIPS
+from learnability.data.transforms.flips import flip
 from learnability.data.transforms.way_back import WayBack
 from learnability.eval.nucleus import Nuclei
 from learnability.eval.scores import evaluate
@@ -72,6 +73,22 @@ def test_yardsticks_are_the_scores_of_the_converted_outputs(toy):
     assert found.baselines[0].heads_differ == pytest.approx(100 * sum(a != b for a, b in heads) / len(heads))
 
 
+def test_rewriting_parts_the_difference_by_nucleus(toy):
+    record = toy.run(trials=1, attribute=["cop"], set={"noise": "0.3"})
+    run, found = RunFolder.open(toy.out), analyse(toy.out)
+    gold = run.sentences(record.treebanks[0].schemes["ud"].test)
+    parses = {cell.scheme: run.sentences(cell.test.predictions) for cell in record.cells}
+    score = Nuclei(gold).evaluate
+    rows = {row.schemes[1]: row for row in found.rewriting if row.treebank}
+    assert list(rows) == ["sud", "ud+cop"]
+    for scheme, row in rows.items():
+        own = [truth.with_arcs(s.heads, s.deprels) for truth, s in zip(gold, parses["ud"], strict=True)]
+        flipped = [flip(sentence, FLIPS if scheme == "sud" else ["cop"]) for sentence in own]
+        ud, rewritten, other = (score(trees).uas for trees in (own, flipped, parses[scheme]))
+        assert (row.lean.delta, row.beyond.delta) == pytest.approx((ud - rewritten, rewritten - other))
+    assert rows["sud"].lean.delta != 0
+
+
 def test_derived_sud_is_marked_everywhere(toy):
     shutil.rmtree(toy.split("sud", "test").parent)
     with pytest.raises(InputError, match="--derive"):
@@ -97,6 +114,7 @@ def test_the_previous_word_scheme_is_not_called_better_learned(toy):
     assert "No common yardstick is reliable" in said
     assert {(row.yardstick, row.reliable) for row in found.yardsticks} == {("nucleus", False)}
     assert found.baselines[0].b > 95
+    assert found.rewriting == []
 
 
 def test_files_of_an_unknown_scheme_have_no_yardstick(toy):

@@ -70,6 +70,7 @@ def show_report(
     from ..render.table import print_tables
     from ..report.build import write_report
     from ..report.paper.build import write_paper
+    from ..report.replication_tables import on_paper
     from ..report.summary import summary
 
     written, console = write_report(run, record), Console()
@@ -88,6 +89,8 @@ def show_report(
     )
     small = summary(written.findings)
     print_tables([small if small.rows else written.tables["scores"]])
+    if written.chapters and (ranks := on_paper(written.chapters[0].contrast)):
+        print(fill(ranks, console.width))
     if draft:
         print(f"Paper: {draft.path}")
     print(
@@ -96,10 +99,20 @@ def show_report(
 
 
 def _main_tables(written: "Report") -> "list[Table]":
-    shown = [written.tables[name] for name in ("parsers", "attribution", "tagging") if name in written.tables]
+    general = ("rewriting", "parsers", "attribution", "tagging")
+    shown = [written.tables[name] for name in general if name in written.tables]
     if not written.chapters:
         return [written.tables["properties"], *shown]
     main, *others = written.chapters
-    names = ("table1", "table2", "table3", "wins", "yardsticks", "baselines", "interactions")
+    names = (
+        "table1",
+        "table2",
+        "table3",
+        "wins",
+        "yardsticks",
+        "baselines",
+        "interactions",
+        "paper-agreement",
+    )
     own = [main.tables[name] for name in names if name in main.tables]
     return [*own, *shown, main.answers, *(other.answers for other in others)]

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from learnability.harness import write_report
+from learnability.harness.analysis.published import published as published_differences
 from learnability.harness.cli.reporting import report
-from simulated import PAPER_PARSERS, change_cells, simulated_run
+from simulated import PAPER_PARSERS, change_cells, publish, sample_trees, simulated_run
 from support import harness, harness_json
 
 
@@ -47,6 +48,17 @@ def test_a_rebuilt_report_is_the_same_byte_for_byte_and_leaves_nothing_stale(tmp
     shown = capsys.readouterr().out
     for text in ("Table 1.", "Table 2.", "Too few treebanks", "Wins", "On One, no difference", "Signature"):
         assert text in shown
+
+
+def test_a_replication_ends_with_its_rank_agreement(tmp_path, capsys, monkeypatch):
+    short = [trees[:30] for trees in sample_trees()]
+    run = simulated_run(
+        tmp_path, list(published_differences())[:5], {"alpha": "graph"}, trees=lambda _: short
+    )
+    publish(run, run.record().model_copy(update={"beside_paper": True}))
+    monkeypatch.setenv("COLUMNS", "200")
+    report(tmp_path)
+    assert "Over 5 treebanks, our differences rank as the published ones with ρ = " in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("published", [False, True])

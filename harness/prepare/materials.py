@@ -8,7 +8,7 @@ import joblib
 
 from ...data.treebanks import SPLITS, Treebank
 from ..store.jobs import StoredEncoding
-from ..store.record import StoredFile, TreebankData
+from ..store.record import Fold, StoredFile, TreebankData
 from ..store.steps import Obtain
 from ..study.search import ParserSearch
 from ..study.settings import Study
@@ -29,6 +29,8 @@ class Materials:
     preparation: Preparation
     data: TreebankData
     """The preparation's, with what the later steps add."""
+    references: dict[str, list[Fold]]
+    """The preparation's, with the tags that parsers get: converting a parse must not bring in better ones."""
     notes: list[str]
     samples: dict[StoredFile, list[Sample]] = field(default_factory=dict)
     """By the training set that they are of."""
@@ -51,7 +53,7 @@ def prepare_study(
         PrepareTreebank.placed, steps, obtain(steps, f"Preparing {', '.join(t.name for t in treebanks)}")
     )
     ready = [
-        Materials(step.source, made, made.data, [*made.notes])
+        Materials(step.source, made, made.data, made.references, [*made.notes])
         for step, made in zip(steps, prepared, strict=True)
     ]
     study.policy.check_kept(label for each in ready for label in each.preparation.labels)
@@ -71,16 +73,14 @@ def _add_tags(ready: Sequence[Materials], obtain: Obtain) -> None:
     made = iter(obtain([TagFold(fold) for folds in firsts for fold in folds], "Tagging"))
     for each, folds in zip(ready, firsts, strict=True):
         tagged, schemes = list(islice(made, len(folds))), each.data.schemes
+        trees = each.references | {name: data.job_folds for name, data in schemes.items()}
         steps = [
-            Retag(fold, own.tags)
-            for data in schemes.values()
-            for fold, own in zip(data.job_folds, tagged, strict=True)
+            Retag(fold, own.tags) for gold in trees.values() for fold, own in zip(gold, tagged, strict=True)
         ]
-        retagged = iter(obtain(steps, f"Giving {each.data.name} its tags"))
-        schemes = {
-            name: data.model_copy(update={"folds": list(islice(retagged, len(folds)))})
-            for name, data in schemes.items()
-        }
+        in_turn = iter(obtain(steps, f"Giving {each.data.name} its tags"))
+        retagged = {name: list(islice(in_turn, len(folds))) for name in trees}
+        schemes = {name: data.model_copy(update={"folds": retagged[name]}) for name, data in schemes.items()}
+        each.references = {name: retagged[name] for name in each.references}
         accuracy = {
             split: 100 * sum(t.right[split] for t in tagged) / sum(t.words[split] for t in tagged)
             for split in SPLITS

@@ -14,7 +14,7 @@ from .provenance import notices
 from .replication_tables import on_paper
 from .rewriting import REWRITING, pooled_rewriting
 from .scheme_pair import ONE_SEED, SchemePair, listed, signed
-from .yardstick_tables import YARDSTICK_NAMES, pooled_gaps
+from .yardstick_tables import YARDSTICK_NAMES, on_unseen_tags, pooled_gaps
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ def verdict_on(contrast: SchemePair) -> Verdict:
     reservations = {
         **dict.fromkeys(_on_learning(contrast, answers), True),
         "The direction depends on the treebank.": any(all(_tally(contrast, row.name)) for row in answers),
+        **dict.fromkeys(_on_single_treebanks(contrast, answers), True),
         ONE_SEED: contrast.seed_notes,
         "Some budgets of trials or seeds are unequal or incomplete.": any(
             c.caveat for c in found.comparisons
@@ -130,12 +131,25 @@ def _on_learning(contrast: SchemePair, answers: list[Pooled]) -> Iterator[str]:
     leaders = {row.name: contrast.leader(row) for row in answers}
     if split := dict.fromkeys(gap.parser for gap in gaps if contrast.leader(gap) != leaders[gap.parser]):
         yield f"The yardsticks disagree for {listed(split)}."
+    yield from on_unseen_tags(contrast)
     if not found.baselines:
         yield "The yardsticks have not been scored: running the study again adds them, and trains nothing."
     elif not found.yardsticks:
         yield "No common yardstick exists, since no conversion between these schemes is known."
     elif not gaps:
         yield "No common yardstick is reliable: the gold trees themselves lose over a tenth of their heads."
+
+
+def _on_single_treebanks(contrast: SchemePair, answers: list[Pooled]) -> Iterator[str]:
+    """A mean over few treebanks has a wide interval, even when each of them shows the same lead."""
+    leads: dict[str, list[str]] = {}
+    for row in answers:
+        tally = _tally(contrast, row.name)
+        if not contrast.leader(row) and any(tally) and not all(tally):
+            leader = contrast.a if tally[0] else contrast.b
+            leads.setdefault(leader, []).append(f"{max(tally)} of the {row.treebanks} with {row.name}")
+    for leader, counts in leads.items():
+        yield f"Treebank by treebank, {leader} is significantly ahead on {listed(counts)}."
 
 
 def _reliable_gaps(contrast: SchemePair) -> list[YardstickGap]:

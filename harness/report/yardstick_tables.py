@@ -8,7 +8,7 @@ from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..store.record import NUCLEUS
 from .inference_tables import BOLD, DELTA, PREDICTION, tested_row
-from .scheme_pair import SchemePair
+from .scheme_pair import SchemePair, listed
 
 YARDSTICK_NAMES = {"ud": "scored in UD", "sud": "scored in SUD", "nucleus": "by nucleus attachment"}
 UNRELIABLE = "Unreliable: gold trees lose over a tenth of their heads on this yardstick."
@@ -48,6 +48,7 @@ def yardsticks(contrast: SchemePair, *, pooled: bool) -> Table:
         BOLD,
         "Gold loses: the points that a scheme's gold trees lose by conversion alone, which count against it.",
         *contrast.seed_notes,
+        *on_unseen_tags(contrast),
     ]
     if pooled and len({gap.treebanks for gap in gaps}) > 1:
         notes.append("A treebank on which a yardstick is unreliable is left out of that yardstick's mean.")
@@ -60,6 +61,20 @@ def yardsticks(contrast: SchemePair, *, pooled: bool) -> Table:
         notes,
         keys=3 if pooled else 4,
     )
+
+
+def on_unseen_tags(contrast: SchemePair) -> list[str]:
+    """The way back guesses labels by UPOS, so gold tags tell it what a parser without them had to learn."""
+    found = contrast.found
+    converted = {gap.parser for gap in found.yardsticks if gap.yardstick == "ud"}
+    blind = [
+        parser.name
+        for parser in found.record.parsers
+        if parser.name in converted and not parser.imported and "upos" not in parser.inputs
+    ]
+    if found.tagging or not blind:
+        return []
+    return [f"Scoring in UD reads gold UPOS, which {listed(blind)} never saw: that favours converted parses."]
 
 
 def baselines(contrast: SchemePair) -> Table:

@@ -73,7 +73,6 @@ class Rescore(Step[Rescored]):
         ]
         found: dict[str, list[Evaluation]] = {yardstick: [] for yardstick in self.routes | self.rewritings}
         for file in self.trees:
-            # Conversion is part of the scoring, so it reads gold columns whatever the parser was given.
             parses = zip(golds["ud"], stream(run.path(file)), strict=True)
             own = [gold.with_arcs(parse.heads, parse.deprels) for gold, parse in parses]
             in_ud = [s for back, (start, end) in zip(ways, bounds, strict=True) for s in back(own[start:end])]
@@ -131,7 +130,7 @@ def measure_in_common(
                     routes,
                     _rewritings(study, treebank.preparation, converter) if name == "ud" else {},
                     [data.test, *outputs],
-                    treebank.preparation.references,
+                    treebank.references,
                     converter,
                     study.policy,
                 )

@@ -31,6 +31,13 @@ def test_treebanks_that_disagree_give_no_general_claim(tmp_path):
     text = said(tmp_path, "ABCD", seeds=5, gap=lambda treebank, _: 12 if treebank in "ABC" else -12)
     assert "no difference in LAS between UD and SUD is detected with alpha or beta" in text
     assert "The direction depends on the treebank." in text
+    assert "Treebank by treebank" not in text
+
+
+def test_leads_on_single_treebanks_are_told_when_their_mean_is_too_unsure(tmp_path):
+    text = said(tmp_path, "AB", seeds=5, gap=lambda treebank, _: -25 if treebank == "A" else -8)
+    assert "no difference in LAS between UD and SUD is detected with alpha or beta" in text
+    assert "SUD is significantly ahead on 2 of the 2 with alpha and 2 of the 2 with beta." in text
 
 
 def test_without_results_nothing_is_claimed(tmp_path):

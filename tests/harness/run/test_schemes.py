@@ -104,6 +104,32 @@ def test_derived_sud_is_marked_everywhere(toy):
     assert [path.name for path in files if "derived" not in path.read_text()] == []
 
 
+def test_with_predicted_tags_conversion_reads_no_gold_ones(toy):
+    record = toy.run(trials=1, set=EXACT, tags="predicted")
+    run, ud = RunFolder.open(toy.out), record.treebanks[0].schemes["ud"]
+    parsed = run.sentences(record.cells[1].test.predictions)
+
+    def scored_in_ud(fold):
+        back, words = WayBack(FLIPS, run.sentences(fold.train)), run.sentences(fold.test)
+        trees = [back(own.with_arcs(s.heads, s.deprels)) for own, s in zip(words, parsed, strict=True)]
+        return pytest.approx(evaluate(run.sentences(ud.test), trees).las)
+
+    row = next(row for row in analyse(run).yardsticks if (row.yardstick, row.metric) == ("ud", "las"))
+    assert row.b == scored_in_ud(ud.folds[0])
+    assert row.b != scored_in_ud(ud.trees)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "tags", "told"),
+    [("form", "gold", True), ("form", "predicted", False), (["form", "upos"], "gold", False)],
+)
+def test_gold_tags_that_only_conversion_reads_are_told_of(toy, inputs, tags, told):
+    toy.run(schemes=["sud", "ud+case"], trials=1, inputs=inputs, tags=tags)
+    found = analyse(toy.out)
+    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "nucleus"}
+    assert ("Scoring in UD reads gold UPOS" in str(verdict(found))) == told
+
+
 def test_the_previous_word_scheme_is_not_called_better_learned(toy):
     own_step(toy, PREVIOUS_WORD)
     toy.run(schemes=["ud", "ud+mine"], trials=1, seeds=2, set={"noise": "0.05"})

@@ -8,7 +8,7 @@ from ...data.conllu import encode_conllu
 from ...data.prepare import sample_positions
 from ..store.folder import RunFolder
 from ..store.record import Size, Stored, StoredFile
-from ..store.steps import Step
+from ..store.shared_work import SharedWork
 from .splits import size_of
 
 
@@ -23,7 +23,7 @@ class Samples(Stored):
 
 
 @dataclass(frozen=True)
-class SampleTraining(Step[Samples]):
+class SampleTraining(SharedWork[Samples]):
     """The choice goes by position alone, so every scheme gets the same sentences."""
 
     train: StoredFile

@@ -14,7 +14,7 @@ from ..store.files import content_key, file_digest, writing
 from ..store.folder import RunFolder
 from ..store.jobs import StoredEncoding
 from ..store.record import Fold, Stored, StoredFile
-from ..store.steps import Step
+from ..store.shared_work import SharedWork
 from ..study.search import ParserSearch
 
 REVISION = 1
@@ -71,7 +71,7 @@ class Wording(Stored):
 
 
 @dataclass(frozen=True)
-class ReadWords(Step[Wording]):
+class ReadWords(SharedWork[Wording]):
     texts: Fold
 
     folder, makes = "words", Wording
@@ -85,7 +85,7 @@ class ReadWords(Step[Wording]):
 
 
 @dataclass(frozen=True)
-class EncodeWords(Step[StoredEncoding]):
+class EncodeWords(SharedWork[StoredEncoding]):
     """The vectors grow in their own folder, not in scratch, so that a killed run goes on from them."""
 
     encoder: EncoderLayer

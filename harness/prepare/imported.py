@@ -19,7 +19,7 @@ from ...eval.scores import evaluate
 from ..store.files import content_key
 from ..store.folder import RunFolder
 from ..store.record import Cell, Output, ParserInfo, Scores, Stored, StoredFile
-from ..store.steps import Obtain, Step
+from ..store.shared_work import Obtain, SharedWork
 from ..study.imports import ImportedParser
 from ..study.settings import Study
 from .materials import Materials
@@ -33,7 +33,7 @@ class Imported(Stored):
 
 
 @dataclass(frozen=True)
-class ImportOutputs(Step[Imported]):
+class ImportOutputs(SharedWork[Imported]):
     """One parser's files for one scheme of a treebank."""
 
     source: SourceFiles

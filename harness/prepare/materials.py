@@ -9,7 +9,7 @@ import joblib
 from ...data.treebanks import SPLITS, Treebank
 from ..store.jobs import StoredEncoding
 from ..store.record import Fold, StoredFile, TreebankData
-from ..store.steps import Obtain
+from ..store.shared_work import Obtain
 from ..study.search import ParserSearch
 from ..study.settings import Study
 from .converter import Converter

@@ -20,7 +20,7 @@ from ...eval.labels import LabelPolicy
 from ...eval.properties import measure_splits
 from ..store.folder import RunFolder
 from ..store.record import Fold, PropertyValues, SchemeData, Size, Stored, TreebankData
-from ..store.steps import Step
+from ..store.shared_work import SharedWork
 from .controls import controlled
 from .converter import Converter
 from .sources import SourceFiles
@@ -43,7 +43,7 @@ class Preparation(Stored):
 
 
 @dataclass(frozen=True)
-class PrepareTreebank(Step[Preparation]):
+class PrepareTreebank(SharedWork[Preparation]):
     source: SourceFiles
     converter: Converter
 
@@ -64,6 +64,10 @@ class PrepareTreebank(Step[Preparation]):
             steps,
             choices,
         ]
+
+    @property
+    def needs_child(self) -> bool:
+        return bool(self.converter.own)
 
     def make(self, run: RunFolder, scratch: Path) -> Preparation:
         try:

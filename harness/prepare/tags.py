@@ -13,7 +13,7 @@ from ...data.sentence import BLANK, Sentence
 from ...data.treebanks import SPLITS
 from ..store.folder import RunFolder
 from ..store.record import Fold, Stored, StoredFile
-from ..store.steps import Step
+from ..store.shared_work import SharedWork
 
 UNMARKED = "words-like-marks.txt"
 """Beside a tagger: the words of its training text that are spelled like punctuation."""
@@ -29,7 +29,7 @@ class Tagged(Stored):
 
 
 @dataclass(frozen=True)
-class TagFold(Step[Tagged]):
+class TagFold(SharedWork[Tagged]):
     """Train is jackknifed, so that a parser learns from tags as faulty as those that it is tested on."""
 
     fold: Fold
@@ -64,7 +64,7 @@ class TagFold(Step[Tagged]):
 
 
 @dataclass(frozen=True)
-class Retag(Step[Fold]):
+class Retag(SharedWork[Fold]):
     """One scheme's trees over the tagged words."""
 
     trees: Fold

@@ -11,7 +11,7 @@ from ...data.errors import InputError
 from ...data.vectors import cut_vectors
 from ..store.folder import RunFolder
 from ..store.record import Stored, StoredFile, TreebankData
-from ..store.steps import Step
+from ..store.shared_work import SharedWork
 from ..study.settings import Study
 from .sources import source_digest
 
@@ -51,7 +51,7 @@ class Cuts(Stored):
 
 
 @dataclass(frozen=True)
-class CutVectors(Step[Cuts]):
+class CutVectors(SharedWork[Cuts]):
     """A source is read once for all the treebanks that use it."""
 
     source: Path

@@ -9,7 +9,7 @@ from ...data.sources import stream
 from ...eval.displacement import Displacements
 from ..store.folder import RunFolder
 from ..store.record import Cell, SchemeData, Stored, StoredFile, TreebankData
-from ..store.steps import Obtain, Step
+from ..store.shared_work import Obtain, SharedWork
 from ..study.settings import Study
 
 Owner = TypeVar("Owner", SchemeData, Cell)
@@ -20,7 +20,7 @@ class Counted(Stored):
 
 
 @dataclass(frozen=True)
-class CountDisplacements(Step[Counted]):
+class CountDisplacements(SharedWork[Counted]):
     parts: list[list[StoredFile]]
 
     folder, makes = "displacements", Counted

@@ -11,7 +11,7 @@ from ..store.folder import RunFolder
 from ..store.jobs import MODEL, stored_result
 from ..store.locks import holding
 from ..store.models import MANIFEST, StoredModel
-from ..store.steps import Made, Step
+from ..store.shared_work import Made, SharedWork
 from ..study.settings import Study
 from .attempt import Outcome, Request
 from .observer import Observer
@@ -33,10 +33,10 @@ class Execution:
     observer: Observer
     outcomes: dict[str, Outcome] = field(default_factory=dict)
 
-    def obtain(self, steps: Sequence[Step[Made]], doing: str) -> list[Made]:
-        """Each step's result. Those that the run folder lacks go to the pool."""
-        stored = [step.stored(self.run, self.observer.warning) for step in steps]
-        missing = [step for step, made in zip(steps, stored, strict=True) if not made]
+    def obtain(self, work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
+        """The result of each. What the run folder lacks goes to the pool."""
+        stored = [each.stored(self.run, self.observer.warning) for each in work]
+        missing = [each for each, made in zip(work, stored, strict=True) if not made]
         if missing:
             self.observer.step(doing)
         with showing_progress(self.run, missing, self.observer.step):

@@ -20,7 +20,7 @@ from ..store.files import write_atomically
 from ..store.folder import RunFolder
 from ..store.jobs import Fault, Job
 from ..store.locks import holding
-from ..store.steps import Made, Step
+from ..store.shared_work import Made, SharedWork
 from .attempt import Outcome, Request, record_fault, run_job
 from .child import Launcher
 from .shared_work import obtain_in_child
@@ -49,7 +49,7 @@ class Pool(Protocol):
         """Start them in order and yield each as it ends. Closing the generator stops those that are left."""
         ...
 
-    def obtain(self, run: RunFolder, steps: Sequence[Step[Made]]) -> list[Made]: ...
+    def obtain(self, run: RunFolder, steps: Sequence[SharedWork[Made]]) -> list[Made]: ...
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,9 @@ class LocalPool:
     def wall_time(self) -> float:
         return own_wall_time() or math.inf
 
-    def obtain(self, run: RunFolder, steps: Sequence[Step[Made]]) -> list[Made]:
+    def obtain(self, run: RunFolder, steps: Sequence[SharedWork[Made]]) -> list[Made]:
         # Children gain nothing without a second step and core, unless torch or a GPU must be kept apart.
-        if min(len(steps), self.size) < 2 and not any(hasattr(step, "device") for step in steps):
+        if min(len(steps), self.size) < 2 and not any(s.needs_child or hasattr(s, "device") for s in steps):
             return [step.obtain(run) for step in steps]
         with self._threads() as start:
             futures = [start(partial(obtain_in_child, self.launcher, run, s), _device(s)) for s in steps]
@@ -111,7 +111,7 @@ class DaskPool:
     session: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Workers outlast a study, and the next must not get code that they loaded for this one."""
 
-    def obtain(self, run: RunFolder, steps: Sequence[Step[Made]]) -> list[Made]:
+    def obtain(self, run: RunFolder, steps: Sequence[SharedWork[Made]]) -> list[Made]:
         """What no worker does is done here: bad data shows at once, and workers need not see the data."""
         if steps and self.client.nthreads():
             self.check()
@@ -211,7 +211,7 @@ def _inspect_worker(run: RunFolder, probe: Path, token: str, version: str) -> st
         return "it does not see the run folder's locks" if held else None
 
 
-def _device(step: Step[Any]) -> str:
+def _device(step: SharedWork[Any]) -> str:
     return getattr(step, "device", "cpu").partition(":")[0]
 
 
@@ -237,7 +237,7 @@ def _gpu_turns(jobs: int) -> threading.Semaphore:
     return threading.Semaphore(jobs)
 
 
-def _obtain_on_worker(run: RunFolder, step: Step[Any], launcher: Launcher, stopped: Stop) -> None:
+def _obtain_on_worker(run: RunFolder, step: SharedWork[Any], launcher: Launcher, stopped: Stop) -> None:
     if run.root.is_dir():
         obtain_in_child(launcher, run, step, stopped)
 

@@ -14,7 +14,7 @@ from typing import Any
 from ...data.errors import LearnabilityError
 from ..store.folder import RunFolder
 from ..store.jobs import LOG
-from ..store.steps import Made, Step
+from ..store.shared_work import Made, SharedWork
 from .child import Launcher, log_tail
 
 
@@ -26,7 +26,7 @@ class _Reply:
 
 
 def obtain_in_child(
-    launcher: Launcher, run: RunFolder, step: Step[Made], stopped: Callable[[], bool]
+    launcher: Launcher, run: RunFolder, step: SharedWork[Made], stopped: Callable[[], bool]
 ) -> Made:
     with TemporaryDirectory() as folder:
         log, warm_up = Path(folder, LOG), partial(import_module, type(step).__module__)
@@ -41,7 +41,7 @@ def obtain_in_child(
     return reply.made
 
 
-def _obtain(step: Step[Any], run: RunFolder) -> _Reply:
+def _obtain(step: SharedWork[Any], run: RunFolder) -> _Reply:
     made = error = None
     with warnings.catch_warnings(record=True) as caught:
         try:

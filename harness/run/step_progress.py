@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..store.folder import RunFolder
-from ..store.steps import Step
+from ..store.shared_work import SharedWork
 
 PROGRESS_SECONDS = 10
 
 
 @contextmanager
 def showing_progress(
-    run: RunFolder, steps: Sequence[Step[Any]], tell: Callable[[str], None]
+    run: RunFolder, steps: Sequence[SharedWork[Any]], tell: Callable[[str], None]
 ) -> Iterator[None]:
     told: set[str] = set()
     over = threading.Event()

@@ -18,7 +18,7 @@ from ..prepare.materials import Materials
 from ..prepare.splits import Preparation
 from ..store.folder import RunFolder
 from ..store.record import NUCLEUS, Cell, Fold, Scores, Stored, StoredFile, TreebankData, rewritten
-from ..store.steps import Obtain, Step
+from ..store.shared_work import Obtain, SharedWork
 from ..study.attribution import alone
 from ..study.settings import Study
 
@@ -34,7 +34,7 @@ class Rescored(Stored):
 
 
 @dataclass(frozen=True)
-class Rescore(Step[Rescored]):
+class Rescore(SharedWork[Rescored]):
     """One scheme's test outputs on one treebank, and first of all its gold trees, on some yardsticks."""
 
     routes: dict[str, tuple[str, ...] | None]
@@ -59,6 +59,10 @@ class Rescore(Step[Rescored]):
             golds,
             asdict(self.policy),
         ]
+
+    @property
+    def needs_child(self) -> bool:
+        return bool(self.converter.own)
 
     def make(self, run: RunFolder, scratch: Path) -> Rescored:
         tests = {
@@ -93,7 +97,7 @@ class Rescore(Step[Rescored]):
 
 
 @dataclass(frozen=True)
-class CountBaseline(Step[Scores]):
+class CountBaseline(SharedWork[Scores]):
     folds: list[Fold]
     policy: LabelPolicy
 
@@ -115,7 +119,7 @@ def measure_in_common(
 ) -> tuple[list[TreebankData], list[Cell]]:
     """The treebanks with their baselines, and the cells with their marks on each yardstick there is."""
     compared = {scheme for pair in study.contrasts for scheme in pair}
-    steps: dict[tuple[str, str, str], Step[Any]] = {}
+    steps: dict[tuple[str, str, str], SharedWork[Any]] = {}
     for treebank in treebanks:
         for name, data in treebank.data.schemes.items():
             place = treebank.data.name, name

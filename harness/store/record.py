@@ -202,6 +202,8 @@ class ParserInfo(Stored):
     """What it was given and can use."""
     note: str = ""
     imported: bool = False
+    doubts: list[str] = []
+    """Signs that imported output is not what it is filed as, a sentence for each."""
 
 
 class Failure(Stored):

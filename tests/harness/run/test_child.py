@@ -93,10 +93,10 @@ import os, warnings
 from dataclasses import dataclass
 from learnability.data import InputError
 from learnability.harness.store.record import Size
-from learnability.harness.store.steps import Step
+from learnability.harness.store.shared_work import SharedWork
 
 @dataclass(frozen=True)
-class Counting(Step):
+class Counting(SharedWork):
     what: str
     folder, makes = "counted", Size
 

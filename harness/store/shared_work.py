@@ -1,4 +1,4 @@
-"""A step is work that jobs share. Like a job it is known by a key, locked while it runs, and stored."""
+"""Work that jobs share. Like a job it is known by a key, locked while it runs, and stored."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -15,7 +15,7 @@ Made = TypeVar("Made", bound=Stored)
 Warn = Callable[[str], None]
 
 
-class Step(ABC, Generic[Made]):
+class SharedWork(ABC, Generic[Made]):
     """Subclass it as a frozen dataclass of what the work needs, since it travels to other processes."""
 
     folder: ClassVar[str]
@@ -29,8 +29,13 @@ class Step(ABC, Generic[Made]):
     @abstractmethod
     def make(self, run: RunFolder, scratch: Path) -> Made: ...
 
+    @property
+    def needs_child(self) -> bool:
+        """Whether it must not run in the study's own process: what it starts there would outlive a kill."""
+        return False
+
     def progress(self, run: RunFolder) -> str | None:
-        """How far a long step has come, as any process can tell from the run folder."""
+        """How far long work has come, as any process can tell from the run folder."""
         return None
 
     @cached_property
@@ -68,8 +73,8 @@ class Step(ABC, Generic[Made]):
 
 
 class Obtain(Protocol):
-    def __call__(self, steps: Sequence[Step[Made]], doing: str) -> list[Made]:
-        """Each step's result. If any has to be made, the user is told what is `doing`."""
+    def __call__(self, work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
+        """The result of each. If any has to be made, the user is told what is `doing`."""
         ...
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from learnability.harness import RunFolder
 from learnability.harness.store.record import Stored, StoredFile
-from learnability.harness.store.steps import Step
+from learnability.harness.store.shared_work import SharedWork
 
 
 class Shouted(Stored):
@@ -13,7 +13,7 @@ class Shouted(Stored):
 
 
 @dataclass(frozen=True)
-class Shout(Step):
+class Shout(SharedWork):
     text: str
     calls: list
 

@@ -3,10 +3,17 @@ from importlib import import_module
 import pytest
 
 from learnability.data.moved import MOVED
+from parallel_support import require_probe_extra
+
+NEED_TORCH = {"harness.parallel.encoder"}
 
 
-@pytest.mark.parametrize("old", MOVED)
+@pytest.mark.parametrize(
+    "old", [pytest.param(old, marks=pytest.mark.extra) if old in NEED_TORCH else old for old in MOVED]
+)
 def test_an_old_name_gives_the_very_object_of_the_new_one(old):
+    if old in NEED_TORCH:
+        require_probe_extra()
     if old.islower():
         module = import_module(f"learnability.{old}")
         for home in MOVED[old].split()[:1]:

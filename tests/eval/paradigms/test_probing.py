@@ -44,6 +44,7 @@ def test_no_sentence_is_in_both_training_and_test(repeats, seed):
     assert measures.lengths[splits["max"][0].test].min() >= measures.lengths[splits["max"][0].train].max()
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("probe", PROBES)
 def test_a_probe_finds_signal_only_where_there_is_some_at_any_scale(data, probe):
     vectors, targets = data
@@ -57,6 +58,7 @@ def test_a_probe_finds_signal_only_where_there_is_some_at_any_scale(data, probe)
     assert rho(vectors / 1000 + 7)[0] == pytest.approx(signal, abs=1e-3)
 
 
+@pytest.mark.extra
 @pytest.mark.filterwarnings("ignore:Liblinear failed")
 def test_unscaled_is_plain_linear_svr(data):
     from sklearn.svm import LinearSVR

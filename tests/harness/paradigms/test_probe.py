@@ -18,6 +18,8 @@ from learnability.harness.paradigms.embeddings import EncoderWeights, embed
 from learnability.harness.prepare.encodings import model_revision
 from parallel_support import SMALL_ENCODER, require_probe_extra, write_chains
 
+pytestmark = pytest.mark.extra
+
 OPTIONS = ProbeOptions(SMALL_ENCODER, layers=(1, 6))
 
 

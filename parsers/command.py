@@ -37,11 +37,12 @@ class CommandParser(Commands):
         family: Family,
         version: str | float = "",
         folder: str | Path = ".",
+        watch: str | Sequence[str] = (),
     ) -> None:
         if family not in get_args(Family):
             raise unknown("parser family", str(family), get_args(Family))
         self.family: Family = family
-        super().__init__({"train": train, "parse": parse}, PLACEHOLDERS, version, folder)
+        super().__init__({"train": train, "parse": parse}, PLACEHOLDERS, version, folder, watch)
         fields: dict[str, Any] = {name: (_Text, values[0]) for name, values in self.choices.items()}
         self.schema: type[Options] = create_model("CommandOptions", __base__=Options, **fields)
         vectors = ("vectors",) if self._names("train", "vectors") else ()

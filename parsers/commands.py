@@ -1,14 +1,16 @@
 """A user's commands from the study file, with placeholders. They are run without a shell."""
 
+import glob
 import hashlib
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
@@ -30,20 +32,26 @@ class Commands:
         filled: Mapping[str, Sequence[str]],
         version: str | float,
         folder: str | Path,
+        watch: str | Sequence[str] = (),
     ) -> None:
         """`filled` lists, by command, the placeholders that the harness fills in. The rest are options."""
         self.commands = {step: _arguments(step, command) for step, command in commands.items()}
         self.stated_version = str(version)
         self.folder = Path(folder).absolute()
         self.choices = _options(self.commands, filled)
+        self.watch = [watch] if isinstance(watch, str) else watch
+        if not isinstance(self.watch, list | tuple) or not all(isinstance(p, str) for p in self.watch):
+            raise InputError(f"watch must list patterns, not {watch!r}", 'Write watch = ["src/**/*.py"].')
 
     def version(self) -> str:
-        """The stated version, and a checksum of the commands and of every file that they name."""
-        digest = hashlib.sha256(json.dumps(self.commands).encode())
-        for path in self._named_files():
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return f"{self.stated_version} (command {digest.hexdigest()[:12]})".lstrip()
+        """The stated version, and checksums of the commands and of every file that they name or watch."""
+        named = list(self._named_files())
+        version = f"{self.stated_version} (command {_checksum(self.commands, named)})".lstrip()
+        # These come apart, so that a version that was stored without them is the start of this one.
+        within = [name for name in self._files_within_arguments() if self.folder / name not in named]
+        if further := sorted({*within, *self._watched_files()}):
+            version += f" (files {_checksum(further, [self.folder / name for name in further])})"
+        return version
 
     def run(self, step: str, values: Mapping[str, Any], **streams: Any) -> None:
         values = {name: choices[0] for name, choices in self.choices.items()} | {
@@ -73,20 +81,36 @@ class Commands:
     def _names(self, step: str, placeholder: str) -> bool:
         return any(match["name"] == placeholder for match in _placeholders(self.commands[step]))
 
-    def _named_files(self) -> Iterator[Path]:
+    def _default_commands(self) -> list[list[str]]:
         defaults = {name: values[0] for name, values in self.choices.items()}
+        return [[_fill(argument, defaults) for argument in command] for command in self.commands.values()]
+
+    def _named_files(self) -> Iterator[Path]:
         names = [value for values in self.choices.values() for value in values]
-        for written in self.commands.values():
-            command = [_fill(argument, defaults) for argument in written]
+        for command in self._default_commands():
             if "{" not in command[0]:
                 yield self._program(command[0])
             for before, argument in pairwise(command):
-                names += [argument, argument.partition("=")[2]]
-                if before == "-m":
-                    module = argument.replace(".", "/")
-                    names += [f"{module}.py", f"{module}/__main__.py"]
+                names += _file_names(before, argument)
+        yield from (self.folder / name for name in names if self._is_file(name))
+
+    def _files_within_arguments(self) -> Iterator[str]:
+        arguments = (argument for command in self._default_commands() for argument in command[1:])
+        return filter(self._is_file, (name for argument in arguments for name in _names_within(argument)))
+
+    def _watched_files(self) -> Iterator[str]:
+        for pattern in self.watch:
+            matches = glob.glob(pattern, root_dir=self.folder, recursive=True)  # noqa: PTH207
+            if not (files := [name for name in matches if self._is_file(name) and "__pycache__" not in name]):
+                remedy = (
+                    'Patterns start from the study file\'s folder. For a whole folder, write "src/**/*.py".'
+                )
+                raise MissingBackend(f"the pattern {pattern!r} in watch matches no file", remedy)
+            yield from files
+
+    def _is_file(self, name: str) -> bool:
         # Unlike Path.is_file, this takes an argument too long for a file name, such as a script, calmly.
-        yield from (self.folder / name for name in names if os.path.isfile(self.folder / name))  # noqa: PTH113
+        return os.path.isfile(self.folder / name)  # noqa: PTH113
 
     def _program(self, name: str) -> Path:
         if found := shutil.which(self.folder / name if Path(name).name != name else name):
@@ -95,6 +119,39 @@ class Commands:
             "Name one on PATH, or an executable file by its path from the study file, such as ./train.sh."
         )
         raise MissingBackend(f"the program {name!r} is not found, or cannot be run", remedy)
+
+
+def _checksum(description: object, files: Iterable[Path]) -> str:
+    digest = hashlib.sha256(json.dumps(description).encode())
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:12]
+
+
+def _file_names(before: str, argument: str) -> list[str]:
+    """What an argument may name: as a whole, after `=`, or as a module after `-m`."""
+    module = argument.replace(".", "/")
+    modules = [f"{module}.py", f"{module}/__main__.py"] if before == "-m" else []
+    return [argument, argument.partition("=")[2], *modules]
+
+
+def _names_within(text: str, folder: str = "") -> Iterator[str]:
+    """What a text may name if it is read as a shell's command line. Files that it writes to are left out."""
+    lexer = shlex.shlex(text, posix=True, punctuation_chars=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    before, in_tee = "", False
+    with suppress(ValueError):  # Not every argument is a command line, so a quote may stay open.
+        for word in lexer:
+            in_tee = word == "tee" or (in_tee and word[:1] not in lexer.punctuation_chars)
+            if before == "cd":
+                folder = os.path.join(folder, word)  # noqa: PTH118
+            elif ">" not in before and not in_tee:
+                names = [*_file_names(before, word), word.rpartition("=")[2]]
+                yield from (os.path.join(folder, name) for name in names)  # noqa: PTH118
+                if word != text and " " in word:
+                    yield from _names_within(word, folder)
+            before = word
 
 
 def _arguments(step: str, command: object) -> list[str]:

@@ -1,8 +1,10 @@
 """Reading a study file."""
 
+import re
 import tomllib
 from itertools import filterfalse
 from pathlib import Path
+from typing import Any
 
 from ...data.errors import InputError, unknown
 from ...data.text import read_lines
@@ -22,16 +24,28 @@ def load_study(source: Path | str) -> Study:
     elif not path.exists() and path.name == path.stem == str(source):
         raise unknown("study", str(source), [*built_in, *map(str, Path().glob("*.toml"))])
     try:
-        if not (values := tomllib.loads("".join(read_lines(path)))):
+        if not (values := _read_toml(path)):
             raise InputError("the study file is empty", "Say at least where the data is: data = 'treebanks'")
         study = Study.of({"name": path.stem} | values, path)
         _check_parsers(study)
         return study
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"this is not valid TOML: {error}", path=path) from None
     except InputError as error:
         error.path = path
         raise
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    lines = list(read_lines(path))
+    try:
+        return tomllib.loads("".join(lines))
+    except tomllib.TOMLDecodeError as error:
+        # The message names the line, unless the fault shows only at the end.
+        line = int(place[1]) if (place := re.search(r"at line (\d+)", str(error))) else len(lines)
+        remedy = (
+            "Write each key once, as key = value, with text in quotes and lists in brackets: "
+            "parsers = ['udpipe']. Text with a backslash needs single quotes."
+        )
+        raise InputError(f"this is not valid TOML: {error}", remedy, path=path, line=line) from None
 
 
 def _check_parsers(study: Study) -> None:

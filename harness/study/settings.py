@@ -31,6 +31,15 @@ BUILT_IN = Path(__file__).with_name("studies")
 MAX_TRIALS = MAX_SEEDS = 10_000
 MAX_FOLDS = 100
 
+# For a value of the wrong kind under a key that is spelled like another, or like a flag.
+_CONFUSED_KEYS = {
+    "parser": 'Choose parsers with parsers = ["NAME"], and set one up in a table [parser.NAME].',
+    "treebank": 'Choose treebanks with treebanks = ["NAME"], and describe one in a table [treebank.NAME].',
+    "step": 'Take a step with schemes = ["ud", "ud+NAME"], and describe your own in a table [step.NAME].',
+    "seed": "`seeds` is how many times to train, and `seed` picks another set of draws.",
+    "set": "Write set = { OPTION = VALUE }.",
+}
+
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
@@ -93,7 +102,10 @@ def _refusal(error: ValidationError, path: Path | None = None) -> BadValue:
     if first["type"] == "unknown" and (stray := first.get("ctx")):
         remedy = unknown("key", stray["name"], stray["known"]).remedy
         return BadValue(f"unknown key {'.'.join([*keys, stray['name']])!r}", remedy, path=path)
-    return BadValue(f"{'.'.join(keys)} cannot be {first['input']!r}", f"{first['msg']}.", path=path)
+    remedy = f"{first['msg']}."
+    if keys and len(keys) <= 2 and first["type"] in ("dict_type", "model_type", "string_type", "int_type"):
+        remedy = f"{remedy} {_CONFUSED_KEYS.get(keys[0].removesuffix('s'), '')}".rstrip()
+    return BadValue(f"{'.'.join(keys)} cannot be {first['input']!r}", remedy, path=path)
 
 
 class SchemeFiles(_Table):
@@ -142,12 +154,16 @@ class StepSettings(_Table):
     command: list[str]
     back: list[str] | None = None
     version: str | float = ""
+    watch: Names = []
+    """Patterns for further files that it depends on."""
+    description: str = ""
+    """What it does, for reports."""
     folder: Location = Field(Path(), validate_default=True)
 
     def load(self) -> Commands:
         commands = {"forward": self.command} | ({"back": self.back} if self.back else {})
         filled = dict.fromkeys(commands, ("input", "output", "scratch", "python"))
-        return Commands(commands, filled, self.version, self.folder)
+        return Commands(commands, filled, self.version, self.folder, self.watch)
 
 
 def _step_name(name: str) -> str:

@@ -87,10 +87,18 @@ def test_output_that_is_not_a_parse_of_the_input_is_an_error(tmp_path, command, 
         (["./run.sh"], "run.sh"),
         (["true", "--config=big.yaml"], "big.yaml"),
         (["true", "{config=small.yaml|big.yaml}"], "big.yaml"),
+        (["sh", "-c", "{python} parse.py {input}>{output}"], "parse.py"),
+        (["sh", "-c", "cat {input}|./run.sh;true"], "run.sh"),
+        (["sh", "-c", "python 'my parser.py' # it's mine"], "my parser.py"),
+        (["sh", "-c", "python -m mine"], "mine.py"),
+        (["sh", "-c", "true --config=big.yaml"], "big.yaml"),
+        (["sh", "-c", "cd src && python parse.py"], "src/parse.py"),
+        (["sh", "-c", "sh -c 'python parse.py'"], "parse.py"),
+        (["true", "--set=config=big.yaml"], "big.yaml"),
     ],
 )
 def test_the_version_follows_the_files_that_a_command_names(tmp_path, command, file):
-    (folder := tmp_path / "study").mkdir()
+    (folder := tmp_path / "study").joinpath("src").mkdir(parents=True)
     (folder / file).touch(0o755)
     before = command_parser(folder, parse=command).version()
     moved = shutil.copytree(folder, tmp_path / "moved")
@@ -98,6 +106,32 @@ def test_the_version_follows_the_files_that_a_command_names(tmp_path, command, f
     assert command_parser(moved, parse=command).version() == before
     (moved / file).write_text("edited")
     assert command_parser(moved, parse=command).version() != before
+
+
+def test_a_command_that_names_no_file_within_an_argument_keeps_its_version(tmp_path):
+    for name in ("parse.py", "log.txt"):
+        (tmp_path / name).write_text("text")
+    setup = {
+        "train": ["{python}", "parse.py", "--script=parse.py", "{train}"],
+        "parse": ["{python}", "true 2>>log.txt | tee -a log.txt"],
+    }
+    assert command_parser(tmp_path, **setup).version() == "(command f75fc76bb8e0)"
+
+
+def test_watch_names_further_files(tmp_path):
+    def version():
+        return command_parser(tmp_path, watch=["src/**/*"]).version()
+
+    (tmp_path / "src/deep/__pycache__").mkdir(parents=True)
+    with pytest.raises(MissingBackend, match=r"'src/\*\*/\*' in watch matches no file"):
+        version()
+    seen = []
+    for name, text in [("a.py", ""), ("deep/b.py", ""), ("deep/b.py", "edited")]:
+        (tmp_path / "src" / name).write_text(text)
+        seen.append(version())
+    assert len(set(seen)) == 3
+    (tmp_path / "src/deep/__pycache__/b.pyc").touch()
+    assert version() == seen[-1]
 
 
 def test_the_version_follows_the_commands_and_the_stated_version(tmp_path):
@@ -116,6 +150,7 @@ def test_a_missing_program_is_found_before_training(tmp_path):
         ({"train": "python train.py {train}"}, "must be a list of strings.*no shell"),
         ({"parse": []}, "must be a list of strings"),
         ({"parse": ["true", 3]}, "must be a list of strings"),
+        ({"watch": [3]}, "watch must list patterns"),
         ({"family": "graf"}, "Did you mean 'graph'"),
         ({"train": ["true"]}, "never names {train}"),
         ({"train": ["true", "{trian}"]}, "Did you mean 'train'"),

@@ -40,6 +40,17 @@ def test_paths_start_from_the_study_file(tmp_path):
         ("[parser.udpipe]\nset = {epoch = 3}", r"mine.toml: unknown parser.udpipe.set option 'epoch'"),
         ("[parser.udpipe]\ntrails = 3", r"mine.toml: \[parser.udpipe\]: unknown key 'trails'"),
         ("trials = \n", "not valid TOML.*line 1"),
+        ("\ndata = treebanks\n", "mine.toml:2: this is not valid TOML.*text in quotes"),
+        ("seeds = 2\nparsers = ['udpipe',\n", "mine.toml:2: this is not valid TOML"),
+        ("parser = 'udpipe'", r"parser cannot be 'udpipe'.* parsers = \["),
+        ("parser = ['udpipe']", r" parsers = \["),
+        ("[parser]\nname = 'udpipe'", r" parsers = \["),
+        ("[parsers.udpipe]\ntrials = 2", r"a table \[parser.NAME\]"),
+        ("treebank = 'English-GUM'", r" treebanks = \["),
+        ("[treebanks.X]\nlanguage = 'Polish'", r"a table \[treebank.NAME\]"),
+        ("step = 'case'", r" schemes = \["),
+        ("seed = [1, 2]", "`seeds` is how many"),
+        ("scheme = 'ud'", "Did you mean 'schemes'"),
     ],
 )
 def test_mistakes_are_named(tmp_path, text, message):

@@ -53,8 +53,11 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
     if any(p < 0 or p > 1 for p in p_values):
         raise BadValue("a p-value is not between 0 and 1")
-    gc.freeze()  # Or it would search the whole heap for garbage at every call.
+    # Unless the heap is frozen, every call searches all of it for garbage. A caller's own freeze must last.
+    if freezes := not gc.get_freeze_count():
+        gc.freeze()
     try:
         return np.asarray(multipletests(p_values, method="holm")[1]).tolist() if len(p_values) else []
     finally:
-        gc.unfreeze()
+        if freezes:
+            gc.unfreeze()

@@ -1,3 +1,6 @@
+import gc
+import sys
+
 import pytest
 from scipy import stats
 
@@ -24,3 +27,14 @@ def test_an_estimate_agrees_with_scipys_t_test():
 def test_the_detectable_difference_has_the_stated_power(df):
     shift = Estimate(0, 1, df).detectable
     assert stats.nct.sf(stats.t.ppf(0.975, df), df, shift) == pytest.approx(0.8, abs=0.01)
+
+
+def test_holm_leaves_the_heap_frozen_or_not_as_it_was():
+    holm([0.1])
+    assert gc.get_freeze_count() == 0 or sys.version_info >= (3, 12)  # From 3.12, Python freezes some itself.
+    gc.freeze()
+    try:
+        holm([0.1])
+        assert gc.get_freeze_count() > 10_000
+    finally:
+        gc.unfreeze()

@@ -27,6 +27,7 @@ CHECKSUMS = {
     "ud-treebanks-v2.9.tgz": "ca0162be47151a55a5c6c5de24db821c76d67f322fcdfa3fe1436891e9bf2232",
     "ud-treebanks-v2.16.tgz": "87710204b6441736a8a9fed779585aa88b6eeafe231fa2ed9282c0cd9e30960b",
     "ud-treebanks-v2.17.tgz": "bf30726e238f9c4379ffb0d6f8c3eaf4ecad9f72ab42104b0130b61603915872",
+    "ud-treebanks-v2.18.tgz": "a93fe8520bc4c5ff34670d9a93a5a7689c018c1e59643fa27e03036717841b8a",
 }
 
 

@@ -277,3 +277,7 @@ def test_vectors_that_were_there_are_not_credited_to_a_server(mirror):
     [first], [again] = (get(mirror, [], ["en"], url=url).vectors for url in (mirror.url, f"{mirror.url}/b"))
     assert (first.source, len(mirror.asked)) == (f"{mirror.url}/cc.en.300.vec.gz", 1)
     assert (again.source, again.downloaded) == (str(again.path), False)
+
+
+def test_ud_2_18_has_a_known_checksum():
+    assert CHECKSUMS["ud-treebanks-v2.18.tgz"].startswith("a93fe8520bc4c5ff")

@@ -1,5 +1,6 @@
 """Data that is well formed, but whose scores would not mean what a reader takes them to mean."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from unicodedata import category
@@ -7,6 +8,15 @@ from unicodedata import category
 from .errors import counted
 from .sentence import BLANK, Sentence
 from .treebanks import Splits
+
+# fmt: off
+UD_RELATIONS = frozenset((
+    "acl", "advcl", "advmod", "amod", "appos", "aux", "case", "cc", "ccomp", "clf", "compound", "conj", "cop",
+    "csubj", "dep", "det", "discourse", "dislocated", "expl", "fixed", "flat", "goeswith", "iobj", "list",
+    "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan", "parataxis", "punct", "reparandum", "root",
+    "vocative", "xcomp",
+))
+# fmt: on
 
 
 class MarkCount:
@@ -63,6 +73,19 @@ def seen_in_training(splits: Splits) -> list[str]:
     return [
         f"{len(seen):,} of {len(test):,} test sentences ({sum(seen) / sum(map(len, test)):.1%} of the test "
         "words) are also in train, word for word; on those, a score measures memory"
+    ]
+
+
+def not_ud(sentences: Iterable[Sentence]) -> list[str]:
+    """The steps go by UD 2's labels, and pass over any other without a word."""
+    labels = Counter(label for sentence in sentences for label in sentence.deprels)
+    foreign = [label for label, _ in labels.most_common() if label.partition(":")[0] not in UD_RELATIONS]
+    if not foreign:
+        return []
+    words = counted(sum(labels[label] for label in foreign), "word")
+    return [
+        f"the UD files have labels that UD 2 lacks, such as {', '.join(foreign[:5])}, on {words}; the steps "
+        "know only UD 2, so converted trees, derived SUD and the yardsticks may be wrong"
     ]
 
 

@@ -37,10 +37,14 @@ def released_partition(splits: Splits) -> Partition:
 
 
 def cross_validation(
-    sentences: Sequence[Sentence], documents: Sequence[int], count: int, dev_fraction: float | None = None
+    sentences: Sequence[Sentence],
+    documents: Sequence[int],
+    count: int,
+    dev_fraction: float | None = None,
+    alternatives: Iterable[Group] = (),
 ) -> list[Partition]:
     """Folds that test each sentence once. They go by words and documents, so every scheme gets the same."""
-    groups = _groups(sentences, documents, count)
+    groups = _groups(_originals(sentences, alternatives), documents, count)
     if len(groups) < FEWEST * count:
         most = len(groups) // FEWEST
         raise InputError(
@@ -66,14 +70,24 @@ def cross_validation(
     return partitions
 
 
-def _groups(sentences: Sequence[Sentence], documents: Sequence[int], count: int) -> list[Group]:
-    """What stays together: the copies of a sentence, and its document where there are enough of those."""
+def _originals(sentences: Sequence[Sentence], alternatives: Iterable[Group]) -> list[int]:
+    """For each sentence, the position of the first that is a copy or another version of it."""
     from scipy.cluster.hierarchy import DisjointSet  # Slow to import, and only folds need it.
 
-    first_copy: dict[tuple[str, ...], int] = {}
-    originals = [first_copy.setdefault(s.words, position) for position, s in enumerate(sentences)]
+    linked = DisjointSet(range(len(sentences)))
+    for group in chain(_by_key(sentence.words for sentence in sentences), alternatives):
+        for position in group[1:]:
+            linked.merge(group[0], position)
+    firsts: dict[int, int] = {}
+    return [firsts.setdefault(linked[position], position) for position in range(len(sentences))]
+
+
+def _groups(originals: Sequence[int], documents: Sequence[int], count: int) -> list[Group]:
+    """What stays together: the copies of a sentence, and its document where there are enough of those."""
+    from scipy.cluster.hierarchy import DisjointSet
+
     # A text with no marks is one long document, and a document longer than a fold cannot stay whole in one.
-    whole = {document for document, size in Counter(documents).items() if size * count <= len(sentences)}
+    whole = {document for document, size in Counter(documents).items() if size * count <= len(originals)}
     units: list[Hashable] = [(d,) if d in whole else position for position, d in enumerate(documents)]
     linked = DisjointSet(units)
     for unit, original in zip(units, originals, strict=True):
@@ -81,7 +95,7 @@ def _groups(sentences: Sequence[Sentence], documents: Sequence[int], count: int)
     # Where a stock phrase links too many documents, only its copies leave theirs, to join the first.
     for keys in ([linked[unit] for unit in units], [units[original] for original in originals]):
         groups = _by_key(keys)
-        if len(groups) >= PLENTIFUL * count and max(map(len, groups)) * count <= len(sentences):
+        if len(groups) >= PLENTIFUL * count and max(map(len, groups)) * count <= len(originals):
             return groups
     return _by_key(originals)
 

@@ -5,13 +5,13 @@ from itertools import tee
 from unicodedata import normalize
 
 from .prepare import Punct, check_punct, kept_words, select_words
-from .same_words import zip_same_words
+from .same_words import Predictions, zip_same_words
 from .sentence import Sentence
-from .trees import in_range, missing_head, require_trees
+from .trees import in_range, require_trees
 
 
 def drop_marks(
-    golds: Sequence[Iterable[Sentence]], predicted: Iterable[Sentence], punct: Punct = "drop"
+    golds: Sequence[Iterable[Sentence]], predicted: Predictions, punct: Punct = "drop"
 ) -> Iterator[tuple[Sentence, Sentence]]:
     """Pairs of the first gold, prepared as in a study, and the prediction on the same words.
 
@@ -20,10 +20,9 @@ def drop_marks(
     """
     check_punct(punct)
     first, *others = map(require_trees, golds)
-    walks = map(zip_same_words, tee(first, len(golds)), [predicted, *others])
+    own, *copies = tee(first, len(golds))
+    walks = predicted.beside(own), *map(zip_same_words, copies, others)
     for (gold, guess), *beside in zip(*walks, strict=True):
-        if fault := missing_head(guess):
-            raise fault
         if kept := kept_words([gold, *(other for _, other in beside)], punct):
             cleaned = select_words(gold, kept)
             yield cleaned, cleaned.with_arcs(_reattached(guess.heads, kept), _labels(gold, guess, kept))

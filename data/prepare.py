@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -35,12 +35,15 @@ class Prepared:
     dropped: list[Dropped] = field(default_factory=list)
     documents: dict[str, list[int]] = field(default_factory=dict)
     """By split, the number of each sentence's document. `# newdoc` starts one, and so does each split."""
+    alternatives: dict[str, list[list[int]]] = field(default_factory=dict)
+    """By split, the positions of the sentences that `# parallel_id` gives as versions of one."""
 
 
 class _Row(NamedTuple):
     sentences: tuple[Sentence, ...]
     """One for each scheme."""
     document: int
+    parallel_id: tuple[str, bool] | None
 
 
 def prepare(
@@ -85,7 +88,8 @@ def prepare(
         split: [numbers.setdefault((split, row.document), len(numbers)) for row in kept]
         for split, kept in rows.items()
     }
-    return Prepared(uniform, notes, dropped, documents)
+    alternatives = {split: _alternatives(kept) for split, kept in rows.items()}
+    return Prepared(uniform, notes, dropped, documents, alternatives)
 
 
 def check_punct(punct: str) -> None:
@@ -188,7 +192,12 @@ def _pair(versions: Versions, intersecting: bool) -> tuple[dict[str, deque[_Row]
     for split in shared:
         column, documents = _documents([splits[split] for splits in given.values()])
         together = zip(*(splits[split] for splits in kept.values()), strict=True)
-        rows[split] = deque(_Row(row, documents.get(id(row[column]), 0)) for row in together)
+        rows[split] = deque(
+            _Row(
+                row, documents.get(id(row[column]), 0), next(filter(None, (s.parallel_id for s in row)), None)
+            )
+            for row in together
+        )
     return rows, notes, dropped
 
 
@@ -200,12 +209,22 @@ def _documents(columns: Sequence[Sequence[Sentence]]) -> tuple[int, dict[int, in
     return 0, {}
 
 
+def _alternatives(rows: Sequence[_Row]) -> list[list[int]]:
+    """Sentences with one parallel id are versions of each other if any has an `alt`, and else only parts."""
+    positions = defaultdict(list)
+    for position, row in enumerate(rows):
+        if row.parallel_id:
+            positions[row.parallel_id[0]].append(position)
+    marked = {row.parallel_id for row in rows}
+    return [group for name, group in positions.items() if (name, True) in marked]
+
+
 def _clean(
     rows: deque[_Row], schemes: Sequence[str], punct: Punct, differences: Counter[tuple[str, str]]
 ) -> Iterator[_Row]:
     """This uses up `rows`. It adds to `differences`, by scheme and column, the values that it replaces."""
     while rows:
-        row, document = rows.popleft()
+        row, document, parallel_id = rows.popleft()
         if not (kept := kept_words(row, punct)):
             continue
         cleaned = [first := select_words(row[0], kept)]
@@ -214,4 +233,4 @@ def _clean(
             for name, column in _COMPARED.items():
                 if column(sentence) != column(row[0]):
                     differences[scheme, name] += sum(map(ne, column(first), _pick(column(sentence), kept)))
-        yield _Row(tuple(cleaned), document)
+        yield _Row(tuple(cleaned), document, parallel_id)

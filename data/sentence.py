@@ -21,6 +21,7 @@ NEGATIVE_HEAD = -2
 _SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})\t([^\t]*)")
 _TEXT_COLUMNS = attrgetter("forms", "lemmas", "upos", "xpos", "feats", "deprels", "deps", "misc")
+_PARALLEL_ID = re.compile(r"#\s*parallel_id\s*=\s*(\S+?)(?:/(alt[0-9]+)?/?(?:part[0-9]+)?)?\s*$")
 _NEWDOC = re.compile(r"#\s*newdoc")
 
 
@@ -93,6 +94,12 @@ class Sentence:
     @property
     def starts_document(self) -> bool:
         return any(_NEWDOC.match(line) for _, line in self.extras)
+
+    @property
+    def parallel_id(self) -> tuple[str, bool] | None:
+        """The sentence of a parallel corpus that this renders, and whether it is one of several versions."""
+        matches = (_PARALLEL_ID.match(line) for _, line in self.extras)
+        return next(((match[1], bool(match[2])) for match in matches if match), None)
 
     @property
     def multiword_tokens(self) -> list[MultiwordToken]:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,19 +84,31 @@ def _names(names: Iterable[str]) -> Iterable[str]:
     return [names] if isinstance(names, str) else names
 
 
-def find_treebanks(*roots: Path | str, schemes: Iterable[str] = SCHEMES) -> list[Treebank]:
+def find_treebanks(
+    *roots: Path | str, schemes: Iterable[str] = SCHEMES, warn: Callable[[str], None] = lambda _: None
+) -> list[Treebank]:
     """Every treebank below the roots, complete or not, by name. Scheme `xy` is in folders named XY_*.
 
     Args:
         roots: Folders to search, at any depth.
         schemes: Those to look for besides UD and SUD.
+        warn: Called for each such folder that holds no trees.
     """
     prefixes = {scheme.casefold(): scheme for scheme in (*SCHEMES, *_names(schemes))}
     folders: dict[str, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
+    empty = []
     for folder in _walk(map(as_path, roots)):
         prefix, _, name = folder.name.partition("_")
-        if name and prefix.casefold() in prefixes and conllu_files(folder.iterdir()):
+        if not name or prefix.casefold() not in prefixes:
+            continue
+        if conllu_files(folder.iterdir()):
             folders[name][prefixes[prefix.casefold()]].append(folder)
+        else:
+            empty.append(folder)
+    used = [folder for schemes in folders.values() for found in schemes.values() for folder in found]
+    for folder in empty:
+        if not any(folder in other.parents for other in used):
+            warn(f"{folder.name} is skipped: there is no CoNLL-U file in it")
     return [
         _treebank(name, {scheme: found[scheme] for scheme in prefixes.values() if scheme in found})
         for name, found in sorted(folders.items())

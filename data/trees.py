@@ -38,6 +38,19 @@ def is_tree(heads: Sequence[int]) -> bool:
     return True
 
 
+def piece_tops(heads: Sequence[int]) -> list[int]:
+    """For each word of a parse, the id at the top of its piece: a root, a word whose head is out of range,
+    or one word of a cycle. A tree has one piece."""
+    tops: dict[int, int] = {}
+    for start in range(1, len(heads) + 1):
+        word, passed = start, set()
+        while word not in tops and word not in passed:
+            passed.add(word)
+            word = head if 0 < (head := heads[word - 1]) <= len(heads) else word
+        tops |= dict.fromkeys(passed, tops.get(word, word))
+    return [tops[word] for word in range(1, len(heads) + 1)]
+
+
 def crossing_arcs(heads: Sequence[int]) -> list[bool]:
     """For each word, whether the arc to its head crosses another. The root's arc starts at position 0."""
     spans = [(head, word) if head < word else (word, head) for word, head in enumerate(heads, 1)]

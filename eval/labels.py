@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, Literal, cast, get_args
 from unicodedata import normalize
 
+from ..data.cautions import UD_RELATIONS
 from ..data.errors import BadType, unknown
 from ..data.version import VERSION
 
@@ -17,11 +18,7 @@ PolicyName = Literal["sud", "conll18", "full"]
 SUD_RELATIONS = ("comp:aux", "comp:pred", "comp:obj", "comp:obl", "conj:appos", "conj:dicto")
 _SUD_RELATION = re.compile(r"(comp:[^:@$/]+|conj:appos|conj:dicto)(?![^:@$/])")
 """Those, and the ones that the paper cuts all the same, such as comp:cleft."""
-_UNIVERSAL = re.compile(
-    "acl|advcl|advmod|amod|appos|aux|case|cc|ccomp|clf|comp|compound|conj|cop|csubj|dep|det|discourse|dislocated"
-    "|expl|fixed|flat|goeswith|iobj|list|mark|mod|nmod|nsubj|nummod|obj|obl|orphan|parataxis|punct|reparandum"
-    "|root|subj|udep|unk|vocative|xcomp"
-)
+_UNIVERSAL = UD_RELATIONS | {"comp", "mod", "subj", "udep", "unk"}
 """The relations of UD and SUD. What follows one of these is known to be a subtype."""
 # A sign that opens a label, as in Constraint Grammar's @SUBJ, is part of its name. mSUD adds /m within words.
 _STEM = {"sud": re.compile(r"[:@$]*.*?(?=(/m)?([:@$]|$))"), "conll18": re.compile(":*[^:]*")}
@@ -62,13 +59,13 @@ class LabelPolicy:
             stem = self(label)
             if (relation := _SUD_RELATION.match(label)) and not _extends(stem, relation[1]):
                 merged[stem].add(relation[1])
-            elif stem not in labels and not relation and not _UNIVERSAL.fullmatch(stem):
+            elif stem not in labels and not relation and stem not in _UNIVERSAL:
                 merged[stem].add(label)
         return [
             f"the label policy {self.name} counts {', '.join(sorted(cut))} as {stem}; "
             f"to score {'them' if len(cut) > 1 else 'it'} apart, give --keep {' --keep '.join(sorted(cut))}"
             for stem, cut in sorted(merged.items())
-            if len(cut) > 1 or _UNIVERSAL.fullmatch(stem)
+            if len(cut) > 1 or stem in _UNIVERSAL
         ]
 
     def signature(self, punct: str) -> str:

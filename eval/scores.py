@@ -1,6 +1,6 @@
 """Attachment scores as in the CoNLL 2018 shared task, keeping each word's result."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Self
@@ -12,10 +12,10 @@ from ..data.cautions import MarkCount
 from ..data.errors import BadKey, InputError
 from ..data.marks import drop_marks
 from ..data.prepare import Punct
-from ..data.same_words import caseless, zip_same_words
+from ..data.same_words import Predictions, caseless
 from ..data.sentence import Sentence
 from ..data.sources import Source, stream
-from ..data.trees import is_tree, missing_head, require_trees
+from ..data.trees import is_tree, require_trees
 from .labels import DEFAULT_POLICY, LabelPolicy, as_policy
 
 METRICS = ("uas", "las")
@@ -76,7 +76,7 @@ def evaluate(
 ) -> Evaluation:
     """Score every word as given, or with `punct` as a study would whose other schemes are `other_golds`.
 
-    All must hold the same words; files are streamed.
+    All must hold the same words, but the parser may have split or joined sentences. Files are streamed.
 
     Args:
         gold: The right trees.
@@ -85,19 +85,14 @@ def evaluate(
         punct: `drop` or `keep`. None scores the files as given.
         other_golds: The same words in other schemes. A mark with a dependent in any is not dropped.
     """
-    policy, marks = as_policy(policy), MarkCount()
+    policy, counts, parses = as_policy(policy), MarkCount(), Predictions(stream(predicted))
     if punct is None:
-        return _score(_as_given(stream(gold), stream(predicted)), policy, "as-given")
-    golds = [marks.watch(stream(gold)), *map(stream, other_golds)]
-    found = _score(drop_marks(golds, stream(predicted), punct), policy, punct)
-    return replace(found, warnings=(*found.warnings, *marks.notes())) if punct == "drop" else found
-
-
-def _as_given(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-    for truth, guess in zip_same_words(require_trees(gold), predicted):
-        if fault := missing_head(guess):
-            raise fault
-        yield truth, guess
+        pairs = parses.beside(require_trees(stream(gold)))
+    else:
+        pairs = drop_marks([counts.watch(stream(gold)), *map(stream, other_golds)], parses, punct)
+    found = _score(pairs, policy, punct or "as-given")
+    untagged = counts.notes() if punct == "drop" else []
+    return replace(found, warnings=(*found.warnings, *untagged, *parses.notes()))
 
 
 def _score(pairs: Iterable[tuple[Sentence, Sentence]], policy: LabelPolicy, punct: str) -> Evaluation:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import TypeVar
 
 from ..sentence import Sentence
-from ..trees import is_tree
+from ..trees import is_tree, piece_tops
 
 T = TypeVar("T")
 
@@ -55,8 +55,10 @@ class Draft:
         labels, marks = zip(("", ""), *map(_split_marks, sentence.deprels), strict=True)
         self.labels: list[str] = list(labels)
         self.marks: list[str] = list(marks)
-        sound = min(self.heads) == 0 and max(self.heads) <= len(sentence) and is_tree(sentence.heads)
-        self._cut = {} if sound else self._cut_faults()
+        tops = () if is_tree(sentence.heads) else piece_tops(sentence.heads)
+        self._cut = {top: self.heads[top] for top in tops}
+        for top in self._cut:
+            self.heads[top] = 0
 
     def dependents(self) -> list[list[int]]:
         """Each word's dependents, from left to right."""
@@ -82,18 +84,3 @@ class Draft:
                 word = self.heads[word]
             heads[word - 1] = head
         return heads
-
-    def _cut_faults(self) -> dict[int, int]:
-        heads = self.heads
-        cut = {word: head for word, head in enumerate(heads) if not 0 <= head < len(heads)}
-        passed_from = {0: 0} | dict.fromkeys(cut, 0)
-        for start in self.words:
-            word = start
-            while word not in passed_from:
-                passed_from[word] = start
-                word = heads[word]
-            if passed_from[word] == start:
-                cut[word] = heads[word]
-        for word in cut:
-            heads[word] = 0
-        return cut

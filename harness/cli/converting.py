@@ -1,17 +1,13 @@
 """`harness convert`: a file from one scheme to another."""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from .options import Json
 from .output import print_json, warn
-
-if TYPE_CHECKING:
-    from ...data.sentence import Sentence
 
 
 def convert(
@@ -32,26 +28,15 @@ def convert(
     Example: harness convert en_gum-ud-test.conllu --to sud > en_gum-sud-test.conllu
     """
     from ...data.conllu import format_conllu, format_sentence
-    from ...data.sources import stream
     from ...data.transforms import conversion
 
-    steps, warnings = conversion.flips_of(from_), []
+    warnings = []
 
     def note(message: str) -> None:
         warnings.append(message)
         warn(message)
 
-    def checked() -> Iterator["Sentence"]:
-        word = None
-        for sentence in stream(file):
-            if word is None and (word := conversion.foreign_label(sentence, steps)) is not None:
-                label = sentence.deprels[word]
-                note(f"{sentence.place(word)}: {from_} has no label {label!r}. Is --from right?")
-            yield sentence
-
-    converted = conversion.convert(checked(), to, from_=from_, train=train)
-    if train and "labels" not in steps:
-        note(f"--train is not used, since {from_} has UD's labels already.")
+    converted = conversion.convert(file, to, from_=from_, train=train, warn=note)
     if as_json:
         print_json({"from": from_, "to": to, "conllu": format_conllu(converted), "warnings": warnings})
     else:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ...data.errors import InputError
+from ...data.errors import InputError, counted
 from .options import Data, Json
 from .output import print_json, warn
 
@@ -47,7 +47,7 @@ def treebanks(
         raise InputError("--min-quality has no scores to go by", "Name their file with --quality.")
     scores, study = read_quality(quality) if quality else {}, Study(data=[*(folders or ()), *(data or ())])
     rows = []
-    for treebank in available_treebanks(study):
+    for treebank in available_treebanks(study, warn):
         score = scores.get(treebank_key(treebank.name), scores.get(treebank_key(treebank.code or "")))
         if quality and score is None:
             warn(f"{treebank.name} is left out: {quality} has no score for it")
@@ -66,8 +66,25 @@ def treebanks(
         Column("words", "All", ",d", "Words"),
         *([Column("quality", "Quality", ".2f")] if quality else []),
     ]
-    notes = [f"{row['name']} lacks: {', '.join(row['missing'])}." for row in rows if row["missing"]]
-    print_tables([Table("treebanks", "Treebanks", columns, rows, notes, synthetic=study.uses_sample)])
+    if any(row["missing"] for row in rows):
+        columns.append(Column("missing", "Lacks"))
+    shown = [row | {"missing": ", ".join(row["missing"])} for row in rows]
+    print_tables(
+        [Table("treebanks", "Treebanks", columns, shown, _remedies(rows), synthetic=study.uses_sample)]
+    )
+
+
+def _remedies(rows: list[dict[str, Any]]) -> list[str]:
+    """How a study can take the incomplete treebanks."""
+    notes = []
+    if count := sum("sud" in row["missing"] for row in rows):
+        notes.append(f"For {counted(count, 'treebank')} without SUD files, --derive makes SUD from UD.")
+    if count := sum(any(" " in gap for gap in row["missing"]) for row in rows):
+        notes.append(
+            f"For {counted(count, 'treebank')} without all three splits, --folds 5 cross-validates over "
+            "whatever files there are."
+        )
+    return notes
 
 
 def _describe(treebank: "Treebank") -> dict[str, Any]:

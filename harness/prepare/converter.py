@@ -1,5 +1,7 @@
 """Taking a scheme's steps, forward and back: the built-in flips and the user's own commands."""
 
+import errno
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -12,8 +14,9 @@ from ...data.scheme import FLIPS, Scheme
 from ...data.sentence import Sentence
 from ...data.transforms.flips import REVISION, flip
 from ...data.transforms.way_back import WayBack
-from ...data.trees import missing_head, tree_fault
+from ...data.trees import is_tree, missing_head, piece_tops, tree_fault
 from ...parsers.commands import Commands
+from ..store.files import writing
 from ..study.settings import Study
 
 Conversion = Callable[[Sequence[Sentence]], Sequence[Sentence]]
@@ -64,18 +67,19 @@ class Converter:
         )
 
     def _run(self, step: str, way: str, scratch: Path, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """A user's command gets only trees. As under the built-in steps, faulty arcs stay faulty."""
+        trees = list(map(_as_tree, sentences))
         log = scratch / "log.txt"
         try:
             with log.open("wb") as output:
-                arcs = self.own[step].filter(
-                    way, sentences, {"scratch": scratch}, stdout=output, stderr=output
-                )
-            made = [sentence.with_arcs(*own) for sentence, own in zip(sentences, arcs, strict=True)]
-            # A parser's output need not be a tree, and so neither need what comes back from it.
+                arcs = self.own[step].filter(way, trees, {"scratch": scratch}, stdout=output, stderr=output)
+            made = [sentence.with_arcs(*own) for sentence, own in zip(trees, arcs, strict=True)]
+            # What comes back is scored word by word, and so need not be a tree.
             if fault := next(filter(None, map(tree_fault if way == "forward" else missing_head, made)), None):
                 raise fault
         except LearnabilityError as error:
             printed = log.read_text(encoding="utf-8", errors="replace").splitlines()[-SHOWN_LINES:]
+            _check_room(scratch, "\n".join(printed))
             remedy = "\n".join(
                 [f"Correct [step.{step}]: it must give trees over the words that it gets.", *printed]
             )
@@ -83,7 +87,39 @@ class Converter:
             raise InputError(cause, remedy, sentence=error.sentence) from None
         if self.own[step].version() != self.versions[step]:
             raise InputError(f"the step {step} changed while the study ran", "Run the study again.")
-        return list(map(_rooted, made)) if way == "forward" else made
+        return list(map(_with_faults, map(_rooted, made) if way == "forward" else made, sentences))
+
+
+def _as_tree(parse: Sentence) -> Sentence:
+    """A parse that is no tree, with its other pieces hung on the top of one, which is a root if any is."""
+    if is_tree(parse.heads):
+        return parse
+    heads, tops = list(parse.heads), piece_tops(parse.heads)
+    root = heads.index(0) + 1 if 0 in heads else tops[0]
+    for top in tops:
+        heads[top - 1] = 0 if top == root else root
+    return parse.with_arcs(heads, parse.deprels)
+
+
+def _with_faults(made: Sentence, parse: Sentence) -> Sentence:
+    """Undo `_as_tree` in what a step made of it: an arc that leaves a piece gets that piece's old head."""
+    if is_tree(parse.heads):
+        return made
+    tops = dict(enumerate(piece_tops(parse.heads), 1))
+    heads = [
+        head if tops.get(head) == top else parse.heads[top - 1]
+        for head, top in zip(made.heads, tops.values(), strict=True)
+    ]
+    return made.with_arcs(heads, made.deprels)
+
+
+def _check_room(scratch: Path, printed: str) -> None:
+    """Blame the disk for a failure if the command said that it is full, or if the output cannot grow."""
+    with writing(scratch), (scratch / "output.conllu").open("ab") as output:
+        for code in (errno.ENOSPC, errno.EDQUOT):
+            if os.strerror(code) in printed:
+                raise OSError(code, os.strerror(code))
+        output.write(bytes(1 << 16))
 
 
 def _rooted(s: Sentence) -> Sentence:

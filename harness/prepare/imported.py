@@ -10,7 +10,7 @@ from ...data.conllu import encode_conllu, read_conllu
 from ...data.errors import InputError
 from ...data.marks import drop_marks
 from ...data.pairing import intersect
-from ...data.same_words import zip_same_words
+from ...data.same_words import Predictions
 from ...data.scheme import Scheme
 from ...data.sentence import Sentence
 from ...data.treebanks import Versions
@@ -22,6 +22,7 @@ from ..store.record import Cell, Output, ParserInfo, Scores, Stored, StoredFile
 from ..store.shared_work import Obtain, SharedWork
 from ..study.imports import ImportedParser
 from ..study.settings import Study
+from .doubts import CheckOutput
 from .materials import Materials
 from .sources import SourceFiles, source_digest
 
@@ -64,7 +65,9 @@ class ImportOutputs(SharedWork[Imported]):
         for seed, path in self.files.items():
             given = read_conllu(path)
             # What a study itself wrote has lost its punctuation already.
-            if [s.words for s in given] != [s.words for s in gold]:
+            if _words(given) == _words(gold):
+                given = [guess for _, guess in Predictions(given).beside(gold)]
+            else:
                 given = self._as_prepared(given, released)
             scored = evaluate(gold, given, self.source.study.policy)
             if source_digest(path) != self.digests[seed]:
@@ -86,10 +89,15 @@ class ImportOutputs(SharedWork[Imported]):
 
     def _as_prepared(self, given: Sequence[Sentence], released: Versions) -> list[Sentence]:
         study, base = self.source.study, self.scheme.base if self.scheme.base in released else "ud"
-        partner = {id(truth): guess for truth, guess in zip_same_words(released[base]["test"], given)}
+        partner = {id(truth): guess for truth, guess in Predictions(given).beside(released[base]["test"])}
         kept = intersect(released)[0] if study.intersect else released
         golds = [kept[base]["test"], *(splits["test"] for scheme, splits in kept.items() if scheme != base)]
-        return [guess for _, guess in drop_marks(golds, (partner[id(s)] for s in golds[0]), study.punct)]
+        parses = Predictions(partner[id(s)] for s in golds[0])
+        return [guess for _, guess in drop_marks(golds, parses, study.punct)]
+
+
+def _words(sentences: Sequence[Sentence]) -> list[str]:
+    return [word for sentence in sentences for word in sentence.words]
 
 
 def imported_cells(
@@ -113,8 +121,28 @@ def imported_cells(
         )
         for (treebank, scheme), own in zip(steps, made, strict=True)
     ]
+    checks = {
+        (each.data.name, scheme, output.seed): CheckOutput.of(output, scheme, each)
+        for (treebank, scheme), own in zip(steps, made, strict=True)
+        for each in treebanks
+        if each.data.name == treebank
+        for output in own.outputs
+    }
+    signs = obtain(list(checks.values()), f"Comparing the output of {parser.name} with gold")
+    doubts = [
+        f"{parser.files[treebank, scheme][seed].relative_to(parser.folder)}, the output of {parser.name} "
+        f"for {study.scheme(scheme).title}, {sign.text}."
+        for (treebank, scheme, seed), sign in zip(checks, signs, strict=True)
+        if sign.text
+    ]
     version = f"files {content_key([list(step.digests.values()) for step in steps.values()])[:12]}"
     note = "Its output was imported: how it was trained, and on what, has not been checked."
     return ParserInfo(
-        name=parser.name, family=parser.family, version=version, inputs=[], note=note, imported=True
+        name=parser.name,
+        family=parser.family,
+        version=version,
+        inputs=[],
+        note=note,
+        imported=True,
+        doubts=doubts,
     ), cells

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from ...data.catalogue import language_group
+from ...data.cautions import not_ud
 from ...data.conllu import encode_conllu
 from ...data.errors import InputError
 from ...data.folds import Partition, cross_validation, released_partition
@@ -26,7 +27,7 @@ from .converter import Converter
 from .sources import SourceFiles
 
 # Raise this when preparation or the properties change, so that stored ones are not reused.
-REVISION = 4
+REVISION = 5
 
 Trees = Sequence[Sentence]
 
@@ -89,7 +90,11 @@ class PrepareTreebank(SharedWork[Preparation]):
         splits = next(iter(paired.versions.values()))
         if study.folds:
             partitions = cross_validation(
-                splits["test"], paired.documents["test"], study.folds, study.dev_fraction
+                splits["test"],
+                paired.documents["test"],
+                study.folds,
+                study.dev_fraction,
+                paired.alternatives["test"],
             )
         else:
             partitions = [released_partition(splits)]
@@ -123,12 +128,14 @@ class PrepareTreebank(SharedWork[Preparation]):
         lacking = {split: blank_inputs(part, INPUT_COLUMNS) for split, part in partitions[0].of(text).items()}
         blank = {name: [split for split in lacking if name in lacking[split]] for name in INPUT_COLUMNS}
         labels = sorted({label for rival in rivals for sentence in rival for label in sentence.deprels})
+        takes_steps = references or any(s.base == "ud" and s.steps for s in trees) or data.derived
+        foreign = not_ud(trees.get(Scheme("ud"), ())) if takes_steps else []
         return Preparation(
             data=data,
             references=references,
             labels=labels,
             blank=blank,
-            notes=paired.notes,
+            notes=paired.notes + foreign,
             dropped=paired.dropped,
         )
 

@@ -19,6 +19,8 @@ class ImportedParser:
     family: Family | None
     files: dict[tuple[str, str], dict[int, Path]]
     """By treebank and scheme, then by seed."""
+    folder: Path
+    """The part of the pattern that is the same for all files. Reports name them from there."""
 
 
 def find_imports(study: Study, treebanks: Sequence[str], warn: Callable[[str], None]) -> list[ImportedParser]:
@@ -66,7 +68,8 @@ def find_imports(study: Study, treebanks: Sequence[str], warn: Callable[[str], N
                 files[place] = paths
         if len(seeds) < study.seeds:
             warn(f"{name} has output for {counted(len(seeds), 'seed')}, and the study has {study.seeds}")
-        found.append(ImportedParser(name, family, files))
+        fixed = Path(re.split(r"\{(?:treebank|scheme|seed)\}", str(own.predictions))[0] + "*")
+        found.append(ImportedParser(name, family, files, fixed.parent))
     return found
 
 

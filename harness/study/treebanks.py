@@ -11,7 +11,7 @@ from .settings import Study
 
 def select_treebanks(study: Study, warn: Callable[[str], None]) -> list[Treebank]:
     """Those it names, or else every complete one. The bundled sample is the treebank without files."""
-    available = available_treebanks(study)
+    available = available_treebanks(study) if study.treebanks else available_treebanks(study, warn)
     known = {scheme for treebank in available for scheme in treebank.files or SCHEMES} | set(SCHEMES)
     for scheme in study.base_schemes:
         if scheme not in known:
@@ -52,14 +52,14 @@ def _present(study: Study, available: Sequence[Treebank], warn: Callable[[str], 
     return present
 
 
-def available_treebanks(study: Study) -> list[Treebank]:
+def available_treebanks(study: Study, warn: Callable[[str], None] = lambda _: None) -> list[Treebank]:
     if study.uses_sample:
         if study.treebanks and study.treebanks != [SAMPLE_NAME]:
             raise InputError(
                 f"there is no data to find {study.treebanks[0]} in", "Name its folder with --data."
             )
         return [Treebank(SAMPLE_NAME, {})]
-    found = {treebank.name: treebank for treebank in find_treebanks(*study.data, schemes=study.base_schemes)}
+    found = {bank.name: bank for bank in find_treebanks(*study.data, schemes=study.base_schemes, warn=warn)}
     for name, settings in study.treebank.items():
         listed = {scheme: dict(splits) for scheme, splits in settings.files.items()}
         if name in found:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import chain
 from random import Random
 
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from learnability.data import InputError, Sentence
 from learnability.data.folds import cross_validation
+from learnability.data.prepare import prepare
 
 
 def text(*names):
@@ -52,3 +54,27 @@ def test_a_stock_phrase_in_every_document_does_not_tie_them_all_together():
 def test_too_few_sentences_are_refused_with_what_to_do():
     with pytest.raises(InputError, match=r"5 folds need 10 distinct sentences, and there are 7.*--folds 3"):
         cross_validation(text(*range(7), 1, 1, 1), [0] * 10, 5)
+
+
+@pytest.mark.parametrize(
+    ("endings", "together"),
+    [
+        (("/alt1", "/alt2"), True),
+        (("", "/alt2"), True),
+        (("/alt1part1", "/alt1part2", "/alt2"), True),
+        (("/part1", "/part2"), False),
+    ],
+)
+def test_versions_of_a_parallel_sentence_stay_in_one_fold(endings, together):
+    ids = [(number, ending) for ending in endings for number in range(12)]
+    plain = [Sentence.of([f"w{number}{ending}"], [0], ["root"]) for number, ending in ids]
+    marked = [
+        replace(s, extras=((0, f"# parallel_id = toy/{number}{ending}"),))
+        for s, (number, ending) in zip(plain, ids, strict=True)
+    ]
+    # The comments count whichever scheme has them, and leave no trace in the trees that parsers get.
+    paired = prepare({"a": {"test": plain}, "b": {"test": marked}})
+    assert paired.versions["b"]["test"] == plain
+    partitions = cross_validation(plain, paired.documents["test"], 3, None, paired.alternatives["test"])
+    assert apart(partitions, [number for number, _ in ids]) == together
+    assert (partitions == cross_validation(plain, paired.documents["test"], 3)) != together

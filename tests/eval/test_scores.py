@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import conllu
 import numpy as np
@@ -7,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from udtools import udeval
 
-from learnability.data import Sentence, read_conllu
+from learnability.data import InputError, Sentence, read_conllu
 from learnability.data.conllu import format_conllu
-from learnability.eval import Evaluation, LabelPolicy, evaluate
+from learnability.eval import Evaluation, LabelPolicy, compare, evaluate
 from support import sentences
 
 
@@ -88,3 +89,38 @@ def test_a_kept_label_stays_whole_and_shows_in_the_signature():
 def test_a_label_is_the_same_in_either_normal_form(name):
     gold, predicted = (Sentence.of("ab", [2, 0], [label, "root"]) for label in ("d\u00e9t", "de\u0301t"))
     assert evaluate([gold], [predicted], LabelPolicy(name)).las == 100
+
+
+def cut(data, forms):
+    """Any trees over these words, in sentences of any lengths."""
+    found = []
+    while forms:
+        tree = data.draw(sentences(max_size=min(len(forms), 5)))
+        found.append(replace(tree, forms=forms[: len(tree)]))
+        forms = forms[len(tree) :]
+    return found
+
+
+@given(st.integers(1, 14), st.data())
+def test_split_and_joined_sentences_are_scored_as_udtools_does(words, data):
+    gold, predicted = (cut(data, tuple(f"w{n}" for n in range(words))) for _ in "ab")
+    found = evaluate(gold, predicted, "conll18")
+    assert (found.uas, found.las) == official(gold, predicted)
+    assert ("splits or joins" in str(found.warnings)) == (list(map(len, gold)) != list(map(len, predicted)))
+    assert compare(gold, predicted, gold, gold, "conll18").las.a == pytest.approx(found.las)
+
+
+def test_a_split_sentence_loses_its_punctuation_as_gold_does():
+    def tree(text, heads):
+        forms = text.split()
+        return Sentence.of(
+            forms, heads, ["x"] * len(forms), upos=["PUNCT" if f == ";" else "X" for f in forms]
+        )
+
+    gold = [tree("wrens sing ; toads hop", [2, 0, 5, 5, 2])]
+    found = evaluate(gold, [tree("wrens sing", [2, 0]), tree("; toads hop", [3, 1, 0])], punct="drop")
+    assert found.attached.tolist() == [True, True, True, False]
+    with pytest.raises(InputError, match="the words differ: 'frogs' here, but 'toads'"):
+        evaluate(gold, [tree("wrens sing", [2, 0]), tree("; frogs hop", [3, 1, 0])])
+    with pytest.raises(InputError, match="sentences are missing"):
+        evaluate(gold, [tree("wrens sing ; toads hop far", [2, 0, 5, 5, 2, 5])])

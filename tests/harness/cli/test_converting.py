@@ -67,3 +67,11 @@ def test_a_scheme_with_no_known_conversion_is_refused_before_reading(name):
     for schemes in ({"to": name}, {"to": "ud", "from_": name}):
         with pytest.raises(InputError, match="no conversion is known"):
             convert("missing.conllu", **schemes)
+
+
+@pytest.mark.parametrize("label", ["pobj", "dobj", "nsubjpass"])
+def test_labels_that_ud_2_lacks_are_named_in_the_text_and_in_train(label):
+    good, bad, warnings = tree("a b", "0:root 1:obj"), tree("a b", f"0:root 1:{label}"), []
+    list(convert([good, bad, bad], "sud", warn=warnings.append))
+    list(convert(convert([good], "sud"), "ud", from_="sud", train=[bad], warn=warnings.append))
+    assert [f"UD 2 has no label {label!r}" in warning for warning in warnings] == [True, True]

@@ -1,17 +1,21 @@
 """Studies of schemes that steps make, with the toy parser."""
 
 import shutil
+from itertools import product
 
 import pytest
 
-from learnability.data import InputError, convert, read_conllu, write_conllu
+from learnability.data import InputError, Sentence, convert, read_conllu, write_conllu
 from learnability.data.scheme import FLIPS
 from learnability.data.transforms.flips import flip
 from learnability.data.transforms.way_back import WayBack
+from learnability.data.trees import is_tree
 from learnability.eval.nucleus import Nuclei
 from learnability.eval.scores import evaluate
 from learnability.harness import RunFolder, analyse, estimate_study, load_study, write_report
+from learnability.harness.prepare.converter import Converter
 from learnability.harness.report.verdict import verdict
+from learnability.harness.store.files import StorageError
 
 CHAIN = """
 import sys
@@ -217,3 +221,38 @@ def test_a_scheme_that_attribution_trained_gets_every_yardstick_once_it_is_compa
     toy.run(schemes="ud", attribute=["case"], trials=1)
     toy.run(schemes=["ud", "ud+case"], attribute=["case"], trials=1)
     assert {row.yardstick for row in analyse(toy.out).yardsticks} == {"ud", "sud", "nucleus"}
+
+
+def test_an_own_step_gets_only_trees_and_a_parses_faulty_arcs_stay_faulty(toy):
+    own_step(toy, "pass", back="row[7] = 'seen'")
+    converter = Converter.of(load_study(toy.file).overridden(schemes=["ud", "ud+mine"]))
+    parses = [Sentence.of("abc", heads, "xyz") for heads in product((0, 1, 2, 3, 9), repeat=3)]
+    made = converter.way_back(["mine"], [], toy.folder)(parses)
+    assert arcs(made) == [(parse.heads, ("seen",) * 3) for parse in parses]
+    sent = read_conllu(toy.folder / "input.conllu")
+    assert [is_tree(s.heads) for s in sent] == [True] * len(parses)
+
+
+def test_a_full_disk_is_not_blamed_on_the_step(toy):
+    own_step(toy, "raise OSError(28, 'No space left on device')")
+    with pytest.raises(StorageError, match=r"No space left on device\). Make room"):
+        toy.run(schemes=["ud", "ud+mine"], jobs=1)
+
+
+def test_a_step_that_runs_out_of_room_in_silence_is_not_blamed(toy):
+    own_step(
+        toy, "import os; os.unlink('output.conllu'); os.symlink('/dev/full', 'output.conllu'); sys.exit(1)"
+    )
+    converter = Converter.of(load_study(toy.file).overridden(schemes=["ud", "ud+mine"]))
+    with pytest.raises(StorageError, match="Make room"):
+        converter.forward(["mine"], [Sentence.of("a", [0], ["root"])], toy.folder)
+
+
+def test_a_step_is_redone_when_a_file_that_it_watches_changes(toy):
+    own_step(toy, "pass")
+    toy.file.write_text(toy.file.read_text() + "watch = '*.txt'")
+    study, keys = load_study(toy.file).overridden(schemes=["ud", "ud+mine"]), []
+    for rules in ("old", "new"):
+        toy.steer("rules.txt", rules)
+        keys.append(Converter.of(study).depends_on(["mine"]))
+    assert keys[0] != keys[1]

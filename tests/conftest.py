@@ -13,6 +13,16 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "treebanks" in item.fixturenames:
+            item.add_marker("treebanks")
+        # The release's own tests are never edited.
+        if "test_json_holds_the_keys_that_it_held[probe]" in item.name:
+            item.add_marker("extra")
+
+
 @pytest.fixture(scope="session")
 def treebanks():
     """The folder of real treebanks that docs/development.md describes."""

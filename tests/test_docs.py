@@ -44,11 +44,10 @@ def test_the_study_files_load_and_every_key_is_described(tmp_path):
     assert [key for key in Study.model_fields if not re.search(rf"`\[?{key}[`.]", page)] == []
 
 
-def test_ci_runs_the_readmes_test_command():
-    [command] = (
-        line for code in examples("README.md", "sh") for line in code.split("\n") if "pytest" in line
-    )
-    assert command in (ROOT / ".ci/run").read_text()
+def test_ci_runs_the_readmes_two_commands_before_it_installs_anything_else():
+    commands = [line for code in examples("README.md", "sh") for line in code.split("\n") if "pip " in line]
+    installs = [line for line in (ROOT / ".ci/run").read_text().split("\n") if line.startswith("pip ")]
+    assert [line.removesuffix(" || exit") for line in installs[:2]] == commands
 
 
 def test_the_api_reference_is_current_and_has_every_name_and_argument():

@@ -1,0 +1,261 @@
+"""One whole study, whose every published number is worked out again from the files of its run folder.
+
+The oracle is the library's own functions on single files, which tests/eval holds to outside ones. What is
+tested here is the wiring: which files, folds and families of tests each row is made of.
+"""
+
+from functools import cache
+from itertools import islice, product
+from statistics import fmean
+
+import pytest
+from statsmodels.stats.multitest import multipletests
+
+from learnability.data.transforms.conversion import flips_of
+from learnability.data.transforms.flips import flip
+from learnability.data.transforms.way_back import WayBack
+from learnability.eval import evaluate, mean_difference, pool
+from learnability.eval.counting import counting_baseline
+from learnability.eval.nucleus import Nuclei
+from learnability.harness import RunFolder, write_report
+from toy_study import Toy, write_treebank
+
+pytestmark = pytest.mark.xdist_group("known-answers")
+
+TREEBANKS, PARSERS, METRICS = ("Toy-One", "Toy-Two"), ("toy", "rough"), ("uas", "las")
+PLACES = (*TREEBANKS, None)
+ALL = "ud+case+mark+aux+cop+conj+flat+labels"
+ALL_BUT_CASE = ALL.replace("+case", "")
+
+
+class Oracle:
+    def __init__(self, folder):
+        self.run = RunFolder.open(folder)
+        self.record = self.run.record()
+        self.read = cache(self.run.sentences)
+
+    def folds(self, treebank, scheme):
+        return self.record.treebanks[TREEBANKS.index(treebank)].schemes[scheme].folds
+
+    def gold(self, treebank, scheme):
+        return [sentence for fold in self.folds(treebank, scheme) for sentence in self.read(fold.test)]
+
+    def parsed(self, treebank, scheme, parser):
+        [cell] = (c for c in self.record.cells if (c.treebank, *c.system) == (treebank, scheme, parser))
+        pairs = zip(self.gold(treebank, scheme), self.read(cell.test.predictions), strict=True)
+        return [gold.with_arcs(parse.heads, parse.deprels) for gold, parse in pairs]
+
+    def converted(self, treebank, trees, scheme, to):
+        """Fold by fold, each with the counts of its own training set. The parses need not be trees."""
+        left, made = iter(trees), []
+        for fold in self.folds(treebank, "ud"):
+            part = list(islice(left, len(self.read(fold.test))))
+            made += convert_parses(part, scheme, to, self.read(fold.train))
+        return made
+
+    def scored(self, treebank, scheme, parser, yardstick=None, rewritten=None):
+        trees = self.parsed(treebank, scheme, parser)
+        if yardstick == "nucleus":
+            trees = self.converted(treebank, trees, scheme, rewritten or scheme)
+            return Nuclei(self.gold(treebank, "ud")).evaluate(trees)
+        to = yardstick or scheme
+        return evaluate(self.gold(treebank, to), self.converted(treebank, trees, scheme, to))
+
+    def difference(self, treebank, first, second, metric):
+        sizes = [len(self.read(fold.test)) for fold in self.folds(treebank, "ud")]
+        return mean_difference(self.scored(treebank, *first), self.scored(treebank, *second), metric, sizes)
+
+    def gap(self, schemes, parser, metric, *measure):
+        sides = [(scheme, parser, *measure) for scheme in schemes]
+        return lambda treebank: self.difference(treebank, *sides, metric)
+
+
+def convert_parses(trees, scheme, to, train):
+    back = WayBack(flips_of(scheme), train)
+    return trees if scheme == to else [flip(back(tree), flips_of(to)) for tree in trees]
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    toy = Toy(tmp_path_factory.mktemp("known") / "study")
+    write_treebank(toy.folder / "treebanks", "Toy-Two", start=30, size=15)
+    variant = "set = {noise = 0.05}\n[parser.rough]\nuse = 'toy'\ntrials = 1\nset = {noise = 0.1}\n"
+    toy.file.write_text(toy.file.read_text().replace("trials = 2", "trials = 1") + variant)
+    toy.run(folds=3, attribute=["case"])
+    return write_report(toy.out)
+
+
+@pytest.fixture(scope="module")
+def oracle(report):
+    return Oracle(report.path.parent)
+
+
+@pytest.fixture(scope="module")
+def published(report):
+    return report.to_json()
+
+
+def one(rows, **values):
+    [row] = (row for row in rows if values.items() <= row.items())
+    return row
+
+
+def check(row, difference, treebank, scores=True):
+    """That a row holds the difference on its treebank, or pooled over both."""
+    parts = [difference(name) for name in ([treebank] if treebank else TREEBANKS)]
+    estimate = pool([part.estimate for part in parts])[0]
+    assert (row["delta"], *row["ci"], row["p"]) == pytest.approx((estimate.delta, *estimate.ci, estimate.p))
+    if scores:
+        assert (row["a"], row["b"]) == pytest.approx((fmean(p.a for p in parts), fmean(p.b for p in parts)))
+    assert row["seed_noise_counted"] and not (row["caveat"] or row["derived"] or row["imported"])
+
+
+def check_adjusted(rows, *keys, test=None):
+    """That the rows which agree in these keys, and in being pooled, are one family for Holm."""
+    families = {}
+    for row in rows:
+        place = row.get("treebank") is None, *(row[key] for key in keys)
+        families.setdefault(place, []).append(row[test] if test else row)
+    for family in families.values():
+        expected = multipletests([row["p"] for row in family], method="holm")[1]
+        assert [row["p_adjusted"] for row in family] == pytest.approx(expected)
+    assert any(row["p_adjusted"] > 1.01 * row["p"] for family in families.values() for row in family)
+
+
+def test_comparisons_and_their_pooled_rows(published, oracle):
+    assert len(published["comparisons"]) == 8
+    for parser, metric in product(PARSERS, METRICS):
+        gap = oracle.gap(("ud", "sud"), parser, metric)
+        for treebank in TREEBANKS:
+            row = one(published["comparisons"], treebank=treebank, parser=parser, metric=metric)
+            check(row, gap, treebank)
+            assert (row["se"], row["folds"]) == (pytest.approx(gap(treebank).estimate.se), 3)
+        check(one(published["pooled"], name=parser, metric=metric), gap, None, scores=False)
+    check_adjusted(published["comparisons"], "metric")
+    check_adjusted(published["pooled"], "metric", "by")
+
+
+@pytest.mark.parametrize("yardstick", ["ud", "sud", "nucleus"])
+def test_yardsticks(published, oracle, yardstick):
+    rows = [row for row in published["yardsticks"] if row["yardstick"] == yardstick]
+    metrics = ["uas"] if yardstick == "nucleus" else METRICS
+    assert len(rows) == 6 * len(metrics)
+    for treebank, parser, metric in product(PLACES, PARSERS, metrics):
+        row = one(rows, treebank=treebank, parser=parser, metric=metric)
+        check(row, oracle.gap(("ud", "sud"), parser, metric, yardstick), treebank)
+    check_adjusted(rows, "metric")
+
+
+def test_what_gold_trees_lose_in_conversion(published, oracle):
+    for treebank in TREEBANKS:
+        in_ud = oracle.converted(treebank, oracle.gold(treebank, "sud"), "sud", "ud")
+        loss = 100 - evaluate(oracle.gold(treebank, "ud"), in_ud).las
+        row = one(published["yardsticks"], treebank=treebank, parser="toy", metric="las", yardstick="ud")
+        assert row["loss"] == pytest.approx((0, loss))
+
+
+def test_the_counting_baseline(published, oracle):
+    def score(treebank, scheme):
+        folds = oracle.folds(treebank, scheme)
+        guessed = [s for f in folds for s in counting_baseline(oracle.read(f.train), oracle.read(f.test))]
+        return evaluate(oracle.gold(treebank, scheme), guessed).las
+
+    for treebank in PLACES:
+        names = [treebank] if treebank else TREEBANKS
+        a, b = (fmean(score(name, scheme) for name in names) for scheme in ("ud", "sud"))
+        row = one(published["baselines"], treebank=treebank, metric="las")
+        assert (row["a"], row["b"], row["delta"]) == pytest.approx((a, b, a - b))
+
+
+@pytest.mark.parametrize(("key", "measure"), [("attribution", ()), ("attribution_by_nucleus", ("nucleus",))])
+def test_attribution(published, oracle, key, measure):
+    for treebank, parser, metric in product(PLACES, PARSERS, ["uas"] if measure else METRICS):
+        row = one(published[key], treebank=treebank, parser=parser, metric=metric)
+        check(row["alone"], oracle.gap(("ud", "ud+case"), parser, metric, *measure), treebank)
+        check(row["last"], oracle.gap((ALL_BUT_CASE, ALL), parser, metric, *measure), treebank)
+    for way in ("alone", "last"):
+        check_adjusted(published[key], "metric", test=way)
+
+
+def test_the_attribution_table_gives_what_the_step_adds(report, oracle):
+    for parser, treebank in product(PARSERS, TREEBANKS):
+        rows = report.tables["attribution-by-treebank"].records()
+        row = one(rows, treebank=treebank, parser=parser, score="LAS")
+        for way, schemes in (("alone", ("ud+case", "ud")), ("last", (ALL, ALL_BUT_CASE))):
+            gain = oracle.gap(schemes, parser, "las")(treebank).estimate
+            shown = [row[f"{way}_gain{end}"] for end in ("", "_ci_low", "_ci_high")]
+            assert shown == pytest.approx([gain.delta, *gain.ci]) and gain.delta
+        pairs = zip(oracle.gold(treebank, "ud"), oracle.gold(treebank, "ud+case"), strict=True)
+        moved = [a != b for ud, other in pairs for a, b in zip(ud.heads, other.heads, strict=True)]
+        assert row["heads_moved"] == pytest.approx(100 * fmean(moved))
+
+
+def test_rewriting(published, oracle):
+    for treebank, parser, scheme in product(PLACES, PARSERS, ("sud", "ud+case")):
+        row = one(published["rewriting"], treebank=treebank, parser=parser, schemes=("ud", scheme))
+        rewritten = "ud", parser, "nucleus", scheme
+        sides = {
+            "lean": (("ud", parser, "nucleus"), rewritten),
+            "beyond": (rewritten, (scheme, parser, "nucleus")),
+        }
+        for part, pair in sides.items():
+            check(row[part], lambda name, pair=pair: oracle.difference(name, *pair, "uas"), treebank)
+    for part in ("lean", "beyond"):
+        check_adjusted(published["rewriting"], "schemes", test=part)
+
+
+def test_parsers_and_interactions(published, oracle):
+    for treebank, metric in product(PLACES, METRICS):
+        for scheme in ("ud", "sud"):
+            row = one(published["parser_comparisons"], treebank=treebank, scheme=scheme, metric=metric)
+            sides = *((scheme, parser) for parser in PARSERS), metric
+            check(row, lambda name, sides=sides: oracle.difference(name, *sides), treebank)
+        gaps = [oracle.gap(("ud", "sud"), parser, metric) for parser in PARSERS]
+        row = one(published["interactions"], treebank=treebank, metric=metric)
+        check(row, lambda name, gaps=gaps: gaps[0](name).minus(gaps[1](name)), treebank)
+    check_adjusted(published["parser_comparisons"], "metric")
+    check_adjusted(published["interactions"], "metric")
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "names"),
+    [
+        ("comparisons", "comparisons", ["treebank", "parser"]),
+        ("pooled", "pooled", ["name"]),
+        ("yardsticks", "yardsticks", ["parser", "yardstick"]),
+        ("yardsticks-by-treebank", "yardsticks", ["treebank", "parser", "yardstick"]),
+        ("parsers", "parser_comparisons", ["scheme"]),
+        ("parsers-by-treebank", "parser_comparisons", ["treebank", "scheme"]),
+        ("interactions", "interactions", []),
+        ("interactions-by-treebank", "interactions", ["treebank"]),
+    ],
+)
+def test_a_table_holds_its_rows_numbers_and_is_bold_by_their_adjusted_p(report, published, table, key, names):
+    rows = [row for row in published[key] if bool(row.get("treebank")) == ("treebank" in names)]
+    table = report.tables[table]
+    assert len(table.rows) == len(rows) > 0
+    for shown, entries in zip(table.records(), table.entries(), strict=True):
+        row = one(rows, metric=shown["metric"].lower(), **{name: shown[name] for name in names})
+        numbers = [name for name in ("a", "b", "delta", "p", "p_adjusted") if name in shown]
+        assert [shown[name] for name in numbers] == [row[name] for name in numbers]
+        assert (shown["ci_low"], shown["ci_high"]) == row["ci"]
+        assert any(entry.bold for entry in entries) == (row["p_adjusted"] < 0.05)
+
+
+def test_the_tables_of_scores(report, oracle):
+    for treebank, parser, metric in product(TREEBANKS, PARSERS, METRICS):
+        a, b = (getattr(oracle.scored(treebank, scheme, parser), metric) for scheme in ("ud", "sud"))
+        row = one(report.tables["table1"].records(), treebank=treebank, metric=metric.upper())
+        assert [row[f"{parser}_{key}"] for key in ("a", "b", "delta")] == pytest.approx([a, b, a - b])
+        row = one(report.tables["scores"].records(), treebank=treebank, scheme="sud", parser=parser)
+        [cell] = (c for c in oracle.record.cells if (c.treebank, *c.system) == (treebank, "sud", parser))
+        dev = fmean(getattr(trial.dev, metric) for trial in cell.trials)
+        assert (row[metric], row[f"dev_{metric}"]) == pytest.approx((b, dev))
+
+
+def test_the_rewriting_table_keeps_its_two_parts_apart(report, published):
+    for shown in report.tables["rewriting"].records():
+        schemes = shown["scheme_a"], shown["scheme_b"]
+        row = one(published["rewriting"], treebank=None, parser=shown["parser"], schemes=schemes)
+        for part, key in product(("lean", "beyond"), ("delta", "p_adjusted")):
+            assert shown[f"{part}_{key}"] == row[part][key]

@@ -14,6 +14,8 @@ def mean_difference(
     b: Sequence[Evaluation] | Evaluation,
     metric: str = "las",
     folds: Sequence[int] | None = None,
+    *,
+    paired: bool = False,
 ) -> Difference:
     """Compare two sets of outputs, one a seed, on the same sentences.
 
@@ -24,6 +26,7 @@ def mean_difference(
         b: The second side's.
         metric: `las` or `uas`.
         folds: The number of sentences in each fold.
+        paired: Both sides come from the same trainings, in the same order, so their seeds' luck is shared.
     """
     a, b = _outputs(a), _outputs(b)
     lengths, every = a[0].lengths, a + b
@@ -36,6 +39,8 @@ def mean_difference(
     ):
         cause = f"the outputs were scored under different label policies, {' and '.join(sorted(policies))}"
         raise InputError(cause, "Evaluate them all under one.")
+    if paired and len(a) != len(b):
+        raise InputError(f"{len(a)} outputs cannot be paired with {len(b)}")
     if not lengths.any():
         raise InputError("there are no words to score")
     if folds is None:
@@ -44,7 +49,7 @@ def mean_difference(
         raise InputError(
             f"folds of {', '.join(map(str, folds))} sentences do not divide the {len(lengths)} scored"
         )
-    return Difference.between(_right(a, metric), _right(b, metric), lengths, folds)
+    return Difference.between(_right(a, metric), _right(b, metric), lengths, folds, paired)
 
 
 def _outputs(side: Iterable[Evaluation] | Evaluation) -> list[Evaluation]:

@@ -1,6 +1,7 @@
 """Finished studies made by throwing dice in place of training parsers, so that the truth is known."""
 
 from functools import cache
+from itertools import count
 
 import numpy as np
 
@@ -20,6 +21,7 @@ PAPER_PARSERS = {
     "uuparser-graph": "graph",
     "combo": "graph",
 }
+_KEYS = count()
 
 
 @cache
@@ -162,7 +164,12 @@ class _Dice:
     def output(self, found, seed):
         scores = stored.Scores(uas=found.uas, las=found.las, words=found.words)
         return stored.Output(
-            key="k", seed=seed, scores=scores, marks=found.marks, non_trees=0, predictions=self.parse
+            key=str(next(_KEYS)),
+            seed=seed,
+            scores=scores,
+            marks=found.marks,
+            non_trees=0,
+            predictions=self.parse,
         )
 
     def cell(self, treebank, scheme, parser, seeds, fractions):

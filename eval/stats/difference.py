@@ -47,8 +47,13 @@ class Difference:
     """The number of sentences in each fold. Empty for a fixed split."""
 
     @classmethod
-    def between(cls, a: Counts, b: Counts, lengths: Counts, folds: Sequence[int] = ()) -> Self:
-        """From the right words of each side, a row a seed and a column a sentence, fold after fold."""
+    def between(
+        cls, a: Counts, b: Counts, lengths: Counts, folds: Sequence[int] = (), paired: bool = False
+    ) -> Self:
+        """From the right words of each side, a row a seed and a column a sentence, fold after fold.
+
+        If `paired`, the sides' rows are of the same trainings, and only their differences vary with the seed.
+        """
         # A sentence or a fold with no scored word is no evidence, and must not count as an observation.
         scored = lengths > 0
         sizes = tuple(int(fold.sum()) for fold in np.split(scored, np.cumsum(folds)[:-1]) if fold.any())
@@ -57,7 +62,8 @@ class Difference:
         )
         if len(sizes) > 1:
             return cls(score_a, score_b, pull_a - pull_b, int(lengths.sum()), (), sizes)
-        return cls(score_a, score_b, pull_a - pull_b, int(lengths.sum()), noise_a + noise_b)
+        noise = _side((a - b)[:, scored], lengths[scored])[2] if paired else noise_a + noise_b
+        return cls(score_a, score_b, pull_a - pull_b, int(lengths.sum()), noise)
 
     @classmethod
     def average(cls, parts: Sequence[Self]) -> Self:
@@ -78,17 +84,19 @@ class Difference:
         )
 
     def minus(self, other: Self) -> Self:
-        """An interaction: this difference less another, of other trainings on the same sentences.
+        """An interaction: this difference less another on the same sentences.
 
-        Its `a` and `b` are the two differences. Luck of the sentences that both share cancels out.
+        Its `a` and `b` are the two differences. Luck of the sentences that both share cancels out, and so
+        does that of the seeds if both are of the same trainings.
         """
         _require_same_sentences([self, other])
+        same_trainings = self.noise == other.noise and np.array_equal(self.residuals, other.residuals)
         return replace(
             self,
             a=self.a - self.b,
             b=other.a - other.b,
             residuals=self.residuals - other.residuals,
-            noise=self.noise + other.noise,
+            noise=() if same_trainings else self.noise + other.noise,
         )
 
     @cached_property

@@ -77,7 +77,7 @@ class Results:
             return None
         derived = self.derives(*names, *(system.scheme for system in contrast))
         return Measured(
-            self.difference(first, second, metric),
+            self.difference(first, second, metric, same_trainings(*(cell.outputs for cell in cells))),
             self.counts_seeds(cells),
             shortfall(self.record, cells),
             derived,
@@ -92,9 +92,13 @@ class Results:
         return [Evaluation.from_marks(output.marks, self.lengths) for output in outputs]
 
     def difference(
-        self, first: Sequence[Evaluation], second: Sequence[Evaluation], metric: str
+        self, first: Sequence[Evaluation], second: Sequence[Evaluation], metric: str, paired: bool
     ) -> Difference:
-        return mean_difference(first, second, metric, self.treebank.folds or None)
+        return mean_difference(first, second, metric, self.treebank.folds or None, paired=paired)
+
+
+def same_trainings(first: Sequence[Output], second: Sequence[Output]) -> bool:
+    return [output.key for output in first] == [output.key for output in second]
 
 
 def properties_of(record: Record, treebank: TreebankData, scheme: str) -> PropertyValues:
@@ -106,15 +110,17 @@ def shortfall(record: Record, cells: Sequence[Cell], points: Sequence[CurvePoint
     """What to say when cells, or a point on each one's curve, lack trials or seeds that were asked for."""
     if not (cells := [cell for cell in cells if not cell.imported]):
         return ""
+    by_parser = len({cell.parser for cell in cells}) > 1
+    names = [cell.parser if by_parser else cell.scheme for cell in cells]
     seeds = [len(point.outputs) for point in points] or [len(cell.seeds) for cell in cells]
     budgets = {
-        "trials": ([len(cell.trials) for cell in cells], max(cell.budget for cell in cells)),
-        "seeds": (seeds, record.seeds if record.seeds > 1 else 0),
+        "trials": [(len(cell.trials), cell.budget) for cell in cells],
+        "seeds": [(count, record.seeds if record.seeds > 1 else 0) for count in seeds],
     }
-    return " ".join(
-        f"{'Unequal' if len(set(counts)) > 1 else 'Incomplete'} budget{'s' if cells[1:] else ''} of {kind}: "
-        + ", ".join(f"{count} of {due} for {cell.scheme}" for cell, count in zip(cells, counts, strict=True))
-        + "."
-        for kind, (counts, due) in budgets.items()
-        if min(counts) < due
-    )
+    sentences = []
+    for kind, sides in budgets.items():
+        if any(done < due for done, due in sides):
+            fault = "Unequal" if len(set(sides)) > 1 else "Incomplete"
+            counts = (f"{done} of {due} for {name}" for name, (done, due) in zip(names, sides, strict=True))
+            sentences.append(f"{fault} budget{'s' if len(cells) > 1 else ''} of {kind}: {', '.join(counts)}.")
+    return " ".join(sentences)

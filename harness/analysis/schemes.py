@@ -12,7 +12,7 @@ from ...eval.stats.mcnemar import mcnemar
 from ..store.record import Cell
 from ..study.system import Contrast
 from .findings import BaselineGap, Comparison, CurveGap, GapPart, Pairing, Schemes, Winners
-from .results import Results, shortfall
+from .results import Results, same_trainings, shortfall
 from .rows import grouped, tested
 
 
@@ -46,7 +46,7 @@ class SchemeComparisons:
         best_a, best_b = results.evaluations(cell.test for cell in cells if cell.test)
         caveat = shortfall(results.record, cells)
         for metric in METRICS:
-            means = results.difference(a, b, metric)
+            means = results.difference(a, b, metric, same_trainings(*(cell.outputs for cell in cells)))
             words = mcnemar(best_a.correct(metric), best_b.correct(metric))
             comparison = Comparison(
                 **vars(pairing),
@@ -77,7 +77,9 @@ def _curve_gaps(results: Results, pairing: Pairing, cells: Sequence[Cell]) -> It
     for ours, theirs, metric in product(cells[0].curve, cells[1].curve, METRICS):
         if ours.fraction == theirs.fraction and ours.outputs and theirs.outputs:
             means = results.difference(
-                *(results.evaluations(p.outputs) for p in (ours, theirs)), metric=metric
+                *(results.evaluations(p.outputs) for p in (ours, theirs)),
+                metric=metric,
+                paired=same_trainings(ours.outputs, theirs.outputs),
             )
             scores = means.a, means.b, means.estimate.delta, means.estimate.ci
             caveat = shortfall(results.record, cells, (ours, theirs))

@@ -1,15 +1,18 @@
 """report.html. It is mailed on its own, so it points to no file."""
 
 import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import Any
 
 from ...data.errors import counted
 from ..analysis.findings import Findings
 from ..render.figure import Picture
 from ..render.page import render_page
 from ..render.table import Table
+from ..store.record import Record
 from . import answers, attribution, terms
 from .contents import OPEN_CURVES, Chapter
 from .replication_tables import on_paper
@@ -60,4 +63,23 @@ def study_page(
         unsigned=lambda table: replace(table, signature=""),
         file_name=lambda path: PurePath(path).name,
         as_json=lambda value: json.dumps(value, ensure_ascii=False),
+        no_folders=folder_remover(record),
     )
+
+
+def folder_remover(record: Record) -> Callable[[str], str]:
+    """It leaves of each path in a text only the last name, and of the study's own folder a dot."""
+    paths = list(_paths([record.settings, [list(treebank.sources) for treebank in record.treebanks]]))
+    folders = sorted({str(up) for path in paths for up in path.parents[:-1]}, key=len, reverse=True)
+    # A folder that the study names may hold spaces. Any other, as in a log, is known by its slashes.
+    starts = [*(f"{re.escape(folder)}/" for folder in folders), r"/(?:[^\s/\"']+/){2}"]
+    leading = re.compile(rf"(?<![\w/.])(?:{'|'.join(starts)})(?:[^\s/\"']+/)*")
+    return lambda text: leading.sub("", re.sub(r'("folder": )"[^"]*"', r'\1"."', text))
+
+
+def _paths(value: Any) -> Iterator[PurePath]:
+    if isinstance(value, str) and value.startswith("/"):
+        yield PurePath(value)
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _paths(item)

@@ -34,7 +34,7 @@ def verdict(found: Findings) -> Verdict:
         answer = (
             "This study compares only the steps." if found.attribution else "This study compares no schemes."
         )
-        reservations = notices(found) + ([SYNTHETIC] if found.synthetic else [])
+        reservations = found.record.doubts + notices(found) + ([SYNTHETIC] if found.synthetic else [])
         return Verdict(answer, reservations, attribution.sentences(found))
     main, *others = contrasts
     own, further = verdict_on(main), [f"{other.title}. {verdict_on(other)}" for other in others]
@@ -45,6 +45,7 @@ def verdict(found: Findings) -> Verdict:
 def verdict_on(contrast: SchemePair) -> Verdict:
     found, answers = contrast.found, contrast.answers("las")
     reservations = {
+        **dict.fromkeys(found.record.doubts, True),
         **dict.fromkeys(_on_learning(contrast, answers), True),
         "The direction depends on the treebank.": any(all(_tally(contrast, row.name)) for row in answers),
         **dict.fromkeys(_on_single_treebanks(contrast, answers), True),

@@ -17,6 +17,7 @@ def warnings(found: Findings, *, logs: bool = True) -> list[str]:
 
     lines = [
         *found.record.warnings,
+        *found.record.doubts,
         *(
             f"{treebank.name}: {listed(map(scheme_name, pair))} are the same annotation, word for word"
             for treebank, pair in product(found.record.treebanks, found.record.contrasts)

@@ -242,6 +242,10 @@ class Record(Stored):
     attributed: list[str] = []
     """The steps that were also trained alone and added last."""
 
+    @property
+    def doubts(self) -> list[str]:
+        return [doubt for parser in self.parsers for doubt in parser.doubts]
+
     def __repr__(self) -> str:
         counts = (
             f"{name}={len(getattr(self, name))}" for name in ("treebanks", "parsers", "cells", "failed")

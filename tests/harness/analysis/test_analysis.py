@@ -168,3 +168,24 @@ def test_a_treebank_is_left_out_of_a_yardstick_that_is_unreliable_there(tmp_path
         (None, True),
     ]
     assert (rows[-1].treebanks, rows[-1].loss) == (2, (0, 5))
+
+
+def test_budgets_that_differ_by_design_need_no_caveat(tmp_path):
+    run = change_cells(
+        simulated_run(tmp_path), lambda c: {"budget": 1, "trials": c.trials[:1]}, parser="beta"
+    )
+    assert {row.caveat for row in analyse(run).parser_comparisons} == {""}
+    change_cells(run, lambda cell: {"trials": cell.trials[:2]}, parser="alpha")
+    row = analyse(run).parser_comparisons[0]
+    assert row.caveat == "Unequal budgets of trials: 2 of 3 for alpha, 1 of 1 for beta."
+
+
+def test_the_same_trainings_are_paired_by_seed(toy):
+    """The step moves no head, and the variant shares the toy's jobs."""
+    toy.file.write_text(toy.file.read_text() + "[parser.same]\nuse = 'toy'\n")
+    toy.run(schemes=["ud", "ud+labels"], trials=1, seeds=3)
+    found = analyse(toy.out)
+    word = 100 / sum(found.record.treebanks[0].content_words)
+    for row in [*(row.lean for row in found.rewriting), *found.parser_comparisons, *found.interactions]:
+        assert row.delta == 0 and row.ci[1] < 3 * word
+    assert min(row.ci[1] - row.delta for row in found.comparisons) > 3 * word

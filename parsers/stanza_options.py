@@ -1,10 +1,13 @@
 """Stanza's options, which its adapter and its driver share."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from .base import Options
+
+# The rate that Stanza used while Adam was its default optimiser.
+ADAM_RATE = 0.003
 
 
 class StanzaOptions(Options):
@@ -17,6 +20,7 @@ class StanzaOptions(Options):
     """In words. Unset, it is fitted to the training set."""
     optim: Literal["adadelta", "adam", "adamw"] = "adadelta"
     lr: PositiveFloat = 2.0
+    """Adadelta's. With Adam or AdamW the default is `ADAM_RATE`."""
     second_lr: PositiveFloat = 2e-4
     dropout: float = Field(default=0.5, ge=0, lt=1)
     word_dropout: float = Field(default=0.33, ge=0, lt=1)
@@ -28,6 +32,11 @@ class StanzaOptions(Options):
     char_emb_dim: PositiveInt = 100
     tag_emb_dim: PositiveInt = 50
     transformed_dim: PositiveInt = 125
+
+    @model_validator(mode="before")
+    @classmethod
+    def _suit_rate_to_optimiser(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {"lr": ADAM_RATE} | values if values.get("optim") in ("adam", "adamw") else values
 
     def words_in_batch(self, words: int) -> int:
         # Stanza's own 5,000 words would give a small treebank one update an epoch.

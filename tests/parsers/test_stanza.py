@@ -1,11 +1,21 @@
 import re
 from dataclasses import replace
 
+import pytest
+
 from backend_support import SMALL_STANZA, require_backend
 from learnability.data.sample import generate_sample
 from learnability.eval.labels import LabelPolicy
 from learnability.eval.scores import evaluate
 from learnability.parsers import Parsing, Training, load_parser
+
+
+@pytest.mark.parametrize(
+    ("chosen", "rate"),
+    [({}, 2.0), ({"optim": "adam"}, 0.003), ({"optim": "adamw"}, 0.003), ({"optim": "adam", "lr": "2"}, 2.0)],
+)
+def test_the_default_rate_suits_the_optimiser(chosen, rate):
+    assert load_parser("stanza").schema.resolve(chosen).model_dump()["lr"] == rate
 
 
 def test_the_checkpoint_is_chosen_by_the_label_policy_through_both_optimisers(tmp_path, capsys):

@@ -110,10 +110,25 @@ def lower_case_rows(vectors: Path, spell: Callable[[str], str] = str) -> dict[st
     return rows
 
 
+def check_device_name(device: str) -> None:
+    if not re.fullmatch(r"cpu|cuda(:(0|[1-9][0-9]*))?", device):
+        raise InputError(f"unknown device {device!r}", "Use cpu, cuda or cuda:N.")
+
+
+def require_device(device: str) -> None:
+    """Refuse a device that torch does not find on this machine."""
+    check_device_name(device)
+    if device != "cpu":
+        import torch
+
+        if int(device.partition(":")[2] or 0) >= torch.cuda.device_count():
+            remedy = "Use --device cpu, or a CUDA build of torch."
+            raise BackendError(f"torch finds no device {device}", remedy)
+
+
 def select_device(device: str) -> Any:
     """Make this the process's torch device. Call it before anything asks torch about CUDA."""
-    if not re.fullmatch(r"cpu|cuda(:[0-9]+)?", device):
-        raise InputError(f"unknown device {device!r}", "Use cpu, cuda or cuda:N.")
+    require_device(device)
     if device == "cpu":
         # SuPar has no setting for this: it takes a GPU whenever it sees one.
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
@@ -121,9 +136,5 @@ def select_device(device: str) -> Any:
 
     chosen = torch.device(device)
     if chosen.type == "cuda":
-        if (chosen.index or 0) >= torch.cuda.device_count():
-            raise BackendError(
-                f"torch finds no device {device}", "Use --device cpu, or a CUDA build of torch."
-            )
         torch.cuda.set_device(chosen.index or 0)
     return chosen

@@ -22,6 +22,7 @@ class Combo:
         "so its scores are not comparable with the paper's."
     )
     schema = ComboOptions
+    uses_torch = True
 
     def version(self) -> str:
         found = installed_versions(PACKAGES, INSTALL)

@@ -21,6 +21,7 @@ class Stanza:
         "models, so its scores are lower than theirs."
     )
     schema = StanzaOptions
+    uses_torch = True
 
     def version(self) -> str:
         return "{stanza} (torch {torch})".format_map(

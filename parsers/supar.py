@@ -17,6 +17,7 @@ class SuPar:
     inputs = ("form", "upos", "vectors")
     note = ""
     schema = SuParOptions
+    uses_torch = True
 
     def version(self) -> str:
         return "{supar} (torch {torch})".format_map(

@@ -1,15 +1,16 @@
 """Encoding each treebank's words once, for every scheme, seed, trial and fold of the parsers that need it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ...parsers.backend import require_device
 from ...parsers.neural.encoding import INDEX, NUMBER, VECTORS, Words
 from ...parsers.neural.options import EncoderOptions
-from ...parsers.neural.source import Shape, find_config, shape_of
+from ...parsers.neural.source import Shape, find_config, model_files, shape_of
 from ..store.files import content_key, file_digest, writing
 from ..store.folder import RunFolder
 from ..store.jobs import StoredEncoding
@@ -18,14 +19,18 @@ from ..store.shared_work import SharedWork
 from ..study.search import ParserSearch
 
 REVISION = 1
+UNKNOWN_LIMIT = 3
+"""The percentage of a treebank's words that an encoder may not know without a warning."""
 
 
 def model_revision(model: str) -> str:
-    """The commit of a model on Hugging Face, or the digest of a folder's files."""
+    """The commit of a model on Hugging Face, or the digest of its files in a folder."""
     folder = find_config(model).parent
-    if Path(model).is_dir():
-        return content_key({file.name: file_digest(file) for file in folder.iterdir() if file.is_file()})
-    return folder.name
+    return _digest(model_files(folder)) if Path(model).is_dir() else folder.name
+
+
+def _digest(files: Iterable[Path]) -> str:
+    return content_key({file.name: file_digest(file) for file in files})
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,27 @@ class EncoderLayer:
     shape: Shape
     layer: int
     precision: str
+    unknown: dict[str, float] = field(default_factory=dict, compare=False)
+    """The percentage of each treebank's words that it does not know. It is filled in after encoding."""
+
+    @property
+    def name(self) -> str:
+        """Without a folder's path, since reports are passed on."""
+        return Path(self.model).name if Path(self.model).is_absolute() else self.model
 
     def __str__(self) -> str:
         place = f"layer {self.layer} of {self.shape.depth}"
-        return f"{self.model} (revision {self.revision[:12]}), {place}, in {self.precision}"
+        described = f"{self.name} (revision {self.revision[:12]}), {place}, in {self.precision}"
+        shares = ", ".join(f"{share:.1f}% of {treebank}" for treebank, share in self.unknown.items())
+        return f"{described}. Words unknown to it make up {shares}" if shares else described
+
+    def warning(self, treebank: str) -> str | None:
+        if (share := self.unknown[treebank]) <= UNKNOWN_LIMIT:
+            return None
+        return (
+            f"{share:.1f}% of its words are wholly or partly unknown to the encoder {self.name}, so a parser "
+            "cannot tell them apart; choose an encoder that covers the language"
+        )
 
 
 def encoder_options(searches: Iterable[ParserSearch]) -> dict[str, EncoderOptions]:
@@ -49,8 +71,11 @@ def encoder_options(searches: Iterable[ParserSearch]) -> dict[str, EncoderOption
     return {name: options for name, options in firsts.items() if isinstance(options, EncoderOptions)}
 
 
-def find_encoders(searches: Iterable[ParserSearch], device: str) -> dict[str, EncoderLayer]:
-    """By parser. A wrong name or layer shows here, before anything is prepared."""
+def find_encoders(searches: Sequence[ParserSearch], device: str) -> dict[str, EncoderLayer]:
+    """By parser. A wrong name or layer, or any parser's missing device, shows before anything is prepared."""
+    for search in searches:
+        if search.local_device:
+            require_device(search.local_device)
     revision, shape = cache(model_revision), cache(shape_of)
     return {
         name: EncoderLayer(
@@ -80,8 +105,34 @@ class ReadWords(SharedWork[Wording]):
         return [REVISION, self.texts.model_dump()]
 
     def make(self, run: RunFolder, scratch: Path) -> Wording:
-        sentences = _sentences(run, self.texts)
+        sentences = set(_sentences(run, self.texts))
         return Wording(key=content_key(sorted(sentences)), words=sum(map(len, sentences)))
+
+
+class UnknownWords(Stored):
+    share: float
+    """A percentage of the running words in train, dev and test."""
+
+
+@dataclass(frozen=True)
+class CountUnknownWords(SharedWork[UnknownWords]):
+    """It is apart from the encoding, and needs only the tokenizer, so a stored encoding gets a count too."""
+
+    encoder: EncoderLayer
+    texts: Fold
+    device: str = "cpu"
+    """Work with a device is done in a child process, which keeps torch out of the study's."""
+
+    folder, makes = "words", UnknownWords
+
+    def depends_on(self) -> Any:
+        return [REVISION, "unknown", self.encoder.revision, self.texts.model_dump()]
+
+    def make(self, run: RunFolder, scratch: Path) -> UnknownWords:
+        from ...parsers.neural.words import unknown_share
+
+        words = (word for sentence in _sentences(run, self.texts) for word in sentence)
+        return UnknownWords(share=unknown_share(self.encoder.model, words))
 
 
 @dataclass(frozen=True)
@@ -109,6 +160,8 @@ class EncodeWords(SharedWork[StoredEncoding]):
         return None
 
     def make(self, run: RunFolder, scratch: Path) -> StoredEncoding:
+        if earlier := self._stored_under_all_files(run):
+            return earlier
         from ...parsers.neural.words import WordEncoder
 
         encoder = WordEncoder(self.encoder.model, self.encoder.layer, self.encoder.precision, self.device)
@@ -122,6 +175,15 @@ class EncodeWords(SharedWork[StoredEncoding]):
             encoder.write(_sentences(run, self.texts), vectors.parent, self.threads)
         return StoredEncoding(index=self._stored(run, INDEX), vectors=self._stored(run, VECTORS))
 
+    def _stored_under_all_files(self, run: RunFolder) -> StoredEncoding | None:
+        """Earlier releases knew a folder by all its files. Keeping their encoding keeps the jobs' keys."""
+        if not (folder := Path(self.encoder.model)).is_dir():
+            return None
+        files = {file for file in folder.iterdir() if file.is_file()}
+        if files == model_files(folder):
+            return None
+        return replace(self, encoder=replace(self.encoder, revision=_digest(files))).stored(run)
+
     def _file(self, name: str) -> str:
         return f"{self.folder}/{self.key}/{name}"
 
@@ -129,6 +191,6 @@ class EncodeWords(SharedWork[StoredEncoding]):
         return StoredFile(path=self._file(name), sha256=file_digest(run.root / self._file(name)))
 
 
-def _sentences(run: RunFolder, texts: Fold) -> set[Words]:
+def _sentences(run: RunFolder, texts: Fold) -> list[Words]:
     files = texts.train, texts.dev, texts.test
-    return {sentence.words for file in files for sentence in run.sentences(file)}
+    return [sentence.words for file in files for sentence in run.sentences(file)]

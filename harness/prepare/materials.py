@@ -14,7 +14,7 @@ from ..study.search import ParserSearch
 from ..study.settings import Study
 from .converter import Converter
 from .curves import Sample, SampleTraining
-from .encodings import EncoderLayer, EncodeWords, ReadWords
+from .encodings import CountUnknownWords, EncoderLayer, EncodeWords, ReadWords
 from .sources import SourceFiles
 from .splits import Preparation, PrepareTreebank
 from .tags import Retag, TagFold
@@ -125,5 +125,10 @@ def _add_encodings(
         made = []
         for group in [steps] if study.scheduler else [[step] for step in steps]:
             made += obtain(group, f"Encoding {', '.join(step.treebank for step in group)} with {encoder}")
-        for each, encoding in zip(ready, made, strict=True):
+        counting = [CountUnknownWords(encoder, text) for text in texts]
+        counts = obtain(counting, f"Counting the words that {encoder.name} does not know")
+        for each, encoding, unknown in zip(ready, made, counts, strict=True):
             each.encodings[parser] = encoding
+            encoder.unknown[each.data.name] = unknown.share
+            if (warning := encoder.warning(each.data.name)) and warning not in each.notes:
+                each.notes.append(warning)

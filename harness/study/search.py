@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from ...data.errors import InputError, unknown
+from ...parsers.backend import check_device_name
 from ...parsers.base import Options, Parser
 from .settings import MAX_SEEDS, MAX_TRIALS, Study
 
@@ -28,6 +29,8 @@ class ParserSearch:
     draws: list[Draw]
     adapter: str
     """The name that its jobs know it by, so that a variant shares them with the parser that it uses."""
+    local_device: str | None = None
+    """The device that torch must find on this machine. On a cluster only the workers need one."""
 
     @property
     def uses_vectors(self) -> bool:
@@ -58,7 +61,11 @@ def plan_searches(study: Study) -> list[ParserSearch]:
             error.cause = f"{name}: {error.cause}"
             raise
         inputs = [column for column in own.inputs or study.inputs if column in parser.inputs]
-        searches.append(ParserSearch(name, parser, own.setup, inputs, draws, own.use or name))
+        local_device = None
+        if getattr(parser, "uses_torch", False):
+            check_device_name(study.device)
+            local_device = None if study.scheduler else study.device
+        searches.append(ParserSearch(name, parser, own.setup, inputs, draws, own.use or name, local_device))
     return searches
 
 

@@ -13,7 +13,7 @@ from .options import NeuralOptions
 if TYPE_CHECKING:
     from .model import MakeAttacher
 
-INSTALL = "pip install torch 'transformers>=5.3'"
+INSTALL = "pip install 'torch>=2.6' 'transformers[sentencepiece]>=5.3'"
 REVISION = 2
 """Raise it with any change that could alter a result: trials are known by it."""
 START_UP_SECONDS = 5
@@ -23,6 +23,7 @@ class NeuralParser(ABC):
     inputs = ("form", "lemma", "upos", "xpos", "feats")
     note = "It reads the vectors of a frozen, pretrained encoder, and so knows more than the treebank."
     schema = NeuralOptions
+    uses_torch = True
     seconds_a_word: float
 
     @abstractmethod

@@ -9,6 +9,17 @@ LOCAL_FOLDER = (
     "Check the name and the network, or name a local folder that holds it: --set encoder=DIR in a study, "
     "--encoder DIR to parse, --model DIR to probe. `hf download NAME --local-dir DIR` makes one."
 )
+# The names under which transformers saves and reads a model and its tokenizer.
+MODEL_FILES = """
+    config.json generation_config.json adapter_config.json adapter_model.bin
+    *.safetensors *.safetensors.index.json pytorch_model*.bin pytorch_model.bin.index.json
+    tokenizer.json tokenizer.*.json tokenizer_config.json special_tokens_map.json added_tokens.json
+    chat_template.jinja vocab.txt vocab.json vocab-src.json vocab-tgt.json entity_vocab.json target_vocab.json
+    merges.txt bpe.codes dict.txt *.model tokenizer.model.v* *.spm *.tokenizer tekken.json
+    byte_maps.json emoji.json normalizer.json word_pronunciation.json word_shape.json
+"""
+# These families shorten a sentence in their middle layers.
+POOLING_FAMILIES = ("canine", "funnel")
 
 
 class Shape(NamedTuple):
@@ -41,6 +52,11 @@ def find_config(model: str) -> Path:
         raise InputError(cause, LOCAL_FOLDER) from None
 
 
+def model_files(folder: Path) -> set[Path]:
+    """The files that can bear on the vectors: not a README, a licence, or weights for another library."""
+    return {file for pattern in MODEL_FILES.split() for file in folder.glob(pattern) if file.is_file()}
+
+
 def shape_of(model: str) -> Shape:
     """The default's is known, which spares a dry run the network and every run the import of torch."""
     if model == DEFAULT_ENCODER:
@@ -50,11 +66,25 @@ def shape_of(model: str) -> Shape:
 
     try:
         config = AutoConfig.from_pretrained(path.parent, trust_remote_code=False)
-        return Shape(config.num_hidden_layers, config.hidden_size)
+        shape = Shape(config.num_hidden_layers, config.hidden_size)
     except Exception as error:  # Each model family raises its own kind.
         raise unloadable(model, error) from None
+    if config.model_type in POOLING_FAMILIES:
+        raise pools_subwords(model)
+    if config.model_type == "xmod" and not config.default_language:
+        remedy = 'Save it in a folder, and set "default_language" in its config.json to one of "languages".'
+        raise InputError(f"the model {model!r} has an adapter for each language, and none is chosen", remedy)
+    return shape
+
+
+def pools_subwords(model: str) -> InputError:
+    cause = f"the model {model!r} pools its subwords, so its layers have no vector for each"
+    return InputError(cause, "Choose an encoder that keeps them apart, as BERT, XLM-R and T5 do.")
 
 
 def unloadable(model: str, error: Exception) -> InputError:
-    cause = f"the model {model!r} cannot be loaded ({str(error).strip().splitlines()[0]})"
-    return InputError(cause, LOCAL_FOLDER)
+    return InputError(f"the model {model!r} cannot be loaded ({first_line(error)})", LOCAL_FOLDER)
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -1,17 +1,19 @@
 """Running an encoder over sentences to make an encoding. A word's vector is the mean of its subwords'."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from ...data.errors import InputError
-from .encoder import FrozenEncoder
+from .encoder import FrozenEncoder, load_tokenizer
 from .encoding import INDEX, NUMBER, VECTORS, Encoding, Index, Origin, Words
 from .source import shape_of
 
@@ -35,7 +37,7 @@ class WordEncoder:
     def write(self, sentences: Iterable[Words], folder: Path, jobs: int = 1) -> Encoding:
         """Make an encoding in the folder, or finish one: the rows that are there already are kept."""
         distinct = set(sentences)
-        subwords = self._subwords({word for words in distinct for word in words})
+        subwords = _subwords(self.encoder.tokenizer, {word for words in distinct for word in words})
         pieces = {words: [subwords[word] for word in words] for words in distinct}
         ordered = sorted(distinct, key=lambda words: (_count(pieces[words]), words))
         index = (
@@ -55,15 +57,6 @@ class WordEncoder:
                 file.write(vectors.tobytes())
                 file.flush()
         return Encoding(folder)
-
-    def _subwords(self, words: set[str]) -> dict[str, list[int]]:
-        """A word that the tokenizer discards, such as a zero-width space, counts as unknown."""
-        tokenizer = self.encoder.tokenizer
-        # Byte-level vocabularies know the start of a word by the space before it.
-        spaced = [f" {word}" for word in words]
-        found = tokenizer(spaced, add_special_tokens=False, split_special_tokens=True, verbose=False)
-        unknown = [tokenizer.unk_token_id or 0]
-        return {word: ids or unknown for word, ids in zip(words, found["input_ids"], strict=True)}
 
     def _rows(self, subwords: int) -> int:
         budget = CPU_BATCH_SUBWORDS if self.encoder.device.type == "cpu" else GPU_BATCH_SUBWORDS
@@ -94,7 +87,24 @@ class WordEncoder:
     def _window(self, rows: list[list[int]]) -> torch.Tensor:
         ids = torch.tensor([self.opening + row + self.closing for row in rows], device=self.encoder.device)
         states = self.encoder.layers(ids, torch.ones_like(ids))[self.origin.layer]
+        self.encoder.require_every_subword([states], ids)
         return states[:, len(self.opening) :][:, : len(rows[0])]
+
+
+def unknown_share(model: str, words: Iterable[str]) -> float:
+    """The percentage of these running words that have the unknown token among their subwords."""
+    tokenizer, counts = load_tokenizer(model), Counter(words)
+    subwords, unknown_id = _subwords(tokenizer, set(counts)), tokenizer.unk_token_id
+    return 100 * sum(counts[word] for word, ids in subwords.items() if unknown_id in ids) / counts.total()
+
+
+def _subwords(tokenizer: Any, words: set[str]) -> dict[str, list[int]]:
+    """A word that the tokenizer discards, such as a zero-width space, counts as unknown."""
+    # Byte-level vocabularies know the start of a word by the space before it.
+    spaced = [f" {word}" for word in words]
+    found = tokenizer(spaced, add_special_tokens=False, split_special_tokens=True, verbose=False)
+    unknown = [tokenizer.unk_token_id or 0]
+    return {word: ids or unknown for word, ids in zip(words, found["input_ids"], strict=True)}
 
 
 def _count(sentence: list[list[int]]) -> int:

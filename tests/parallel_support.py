@@ -3,6 +3,7 @@
 import os
 from importlib.util import find_spec
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from hypothesis import strategies as st
@@ -16,6 +17,11 @@ def require_probe_extra():
     if missing := [name for name in ("sklearn", "torch", "transformers") if not find_spec(name)]:
         give_up = pytest.fail if os.environ.get("LEARNABILITY_REQUIRE_BACKENDS") else pytest.skip
         give_up(f"the probe extra is not installed: {', '.join(missing)}")
+
+
+def without_figures():
+    """Inside this, a profile or probe writes its page and tables, and draws nothing."""
+    return patch("learnability.harness.paradigms.report.ParadigmReport.pictures", return_value=[])
 
 
 def saved(path, text, encoding="utf-8"):

@@ -41,26 +41,19 @@ class Alignment(Generic[Tree]):
     unmatched_other: list[Unmatched]
 
 
-class Token(NamedTuple):
-    form: str
-    space_after: bool
-
-
-def surface_tokens(sentence: Sentence) -> list[Token]:
-    """The sentence as written, with a multiword token such as `del` in place of its words."""
+def surface_tokens(sentence: Sentence) -> list[tuple[str, str]]:
+    """Each FORM and MISC as written, with a multiword token such as `del` in place of its words."""
     fused = {token.words.start: token for token in sentence.multiword_tokens}
     tokens, word = [], 0
     while word < len(sentence):
-        if token := fused.get(word):
-            form, misc, word = token.form, token.misc, max(token.words.stop, word + 1)
-        else:
-            form, misc, word = sentence.forms[word], sentence.misc[word], word + 1
-        tokens.append(Token(form, "SpaceAfter=No" not in misc))
+        token = fused.get(word)
+        tokens.append((token.form, token.misc) if token else (sentence.forms[word], sentence.misc[word]))
+        word = max(token.words.stop, word + 1) if token else word + 1
     return tokens
 
 
 def surface_text(sentence: Sentence) -> str:
-    text = "".join(form + (" " if space_after else "") for form, space_after in surface_tokens(sentence))
+    text = "".join(form if "SpaceAfter=No" in misc else f"{form} " for form, misc in surface_tokens(sentence))
     return unicodedata.normalize("NFC", text.rstrip())
 
 
@@ -74,29 +67,29 @@ def align_paradigms(
         words = _comparable(sentence.forms, rules)
         if all(line[0] == "#" for _, line in sentence.extras):
             return [words]
-        return [words, _comparable([token.form for token in surface_tokens(sentence)], rules)]
+        return [words, _comparable([form for form, _ in surface_tokens(sentence)], rules)]
 
     def leaves(tree: PhraseTree) -> str:
         return _comparable(rules.tokens(tree), rules)
 
     forms = {form for s in dependency.trees for t in s.multiword_tokens for form in (t.form, *_parts(s, t))}
-    fusing = set(_comparable(list(forms), rules).casefold().split("\t"))
+    multiword_forms = set(_comparable(list(forms), rules).casefold().split("\t"))
 
     def outline(words: str) -> str:
-        return "\t".join(word for word in words.casefold().split("\t") if word not in fusing)
+        return "\t".join(word for word in words.casefold().split("\t") if word not in multiword_forms)
 
-    loosely = _Loosely[PhraseTree](
+    loose = _LooseMatch[PhraseTree](
         lambda sentence: outline(_comparable(sentence.forms, rules)),
         lambda tree: outline(leaves(tree)),
         lambda sentence, tree: _spells(sentence, leaves(tree).split("\t"), rules),
     )
-    return _align(dependency, spellings, constituency, leaves, loosely)
+    return _align(dependency, spellings, constituency, leaves, loose)
 
 
 def align_schemes(first: Reading[Sentence], second: Reading[Sentence]) -> Alignment[Sentence]:
     """Two dependency schemes must have the same words."""
-    loosely = _Loosely[Sentence](caseless, caseless, lambda ours, theirs: not word_fault(ours, theirs))
-    return _align(first, lambda s: ["\t".join(s.words)], second, lambda s: "\t".join(s.words), loosely)
+    loose = _LooseMatch[Sentence](caseless, caseless, lambda ours, theirs: not word_fault(ours, theirs))
+    return _align(first, lambda s: ["\t".join(s.words)], second, lambda s: "\t".join(s.words), loose)
 
 
 def _comparable(words: Sequence[str], preset: Preset) -> str:
@@ -113,7 +106,10 @@ def _spells(sentence: Sentence, leaves: list[str], preset: Preset) -> bool:
     """Whether some choice between each multiword token and its words gives these leaves."""
     ends, word = {0}, 0
 
-    def advance(choices: Sequence[Sequence[str]], case: Callable[[str], str] = str) -> set[int]:
+    def advance(choices: Sequence[Sequence[str]], any_case: bool = False) -> set[int]:
+        def case(text: str) -> str:
+            return text.casefold() if any_case else text
+
         spelled = [case(_comparable(choice, preset)).split() for choice in choices]
         return {
             end + len(words)
@@ -124,13 +120,16 @@ def _spells(sentence: Sentence, leaves: list[str], preset: Preset) -> bool:
 
     for token in sentence.multiword_tokens:
         ends = advance([sentence.forms[word : token.words.start]])
-        ends, word = advance([[token.form], _parts(sentence, token)], str.casefold), token.words.stop
+        ends, word = advance([[token.form], _parts(sentence, token)], any_case=True), token.words.stop
     return len(leaves) in advance([sentence.forms[word:]])
 
 
 @dataclass(frozen=True)
-class _Loosely(Generic[Tree]):
-    """For what is left once the same words have paired. Only trees with one outline are tried."""
+class _LooseMatch(Generic[Tree]):
+    """Pairs the trees that are left once those with the very same words have paired.
+
+    An outline is a sentence's words less what may differ. Only trees with equal outlines are tried.
+    """
 
     our_outline: Callable[[Sentence], str]
     their_outline: Callable[[Tree], str]
@@ -142,7 +141,7 @@ def _align(
     our_words: Callable[[Sentence], list[str]],
     theirs: Reading[Tree],
     their_words: Callable[[Tree], str],
-    loosely: _Loosely[Tree],
+    loose: _LooseMatch[Tree],
 ) -> Alignment[Tree]:
     our_keys = [our_words(tree) for tree in ours.trees]
     their_keys = [their_words(tree) for tree in theirs.trees]
@@ -164,13 +163,12 @@ def _align(
                     partners[index] = queue.popleft()
         left: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for index in sorted(chain.from_iterable(waiting.values())):
-            left[their_tags[index] or "", loosely.their_outline(theirs.trees[index])].append(index)
+            left[their_tags[index] or "", loose.their_outline(theirs.trees[index])].append(index)
         for index, (tag, tree) in enumerate(zip(our_tags, ours.trees, strict=True)):
             if left and tag is not None and index not in partners:
-                candidates = left.get((tag, loosely.our_outline(tree)), [])
-                if (
-                    found := next((c for c in candidates if loosely.fit(tree, theirs.trees[c])), None)
-                ) is not None:
+                candidates = left.get((tag, loose.our_outline(tree)), [])
+                found = next((c for c in candidates if loose.fit(tree, theirs.trees[c])), None)
+                if found is not None:
                     candidates.remove(found)
                     partners[index] = found
 

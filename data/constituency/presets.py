@@ -131,6 +131,10 @@ def _layers_line(line: str) -> str:
     return re.sub(r"(?<=\()([^\s(){}]+)\s*((?:\{[^{}=]*=[^{}]*\})+)", leaf, line)
 
 
+def _unchanged(text: str) -> str:
+    return text
+
+
 @dataclass(frozen=True)
 class Preset:
     clauses: tuple[str, ...] = ("S",)
@@ -140,13 +144,13 @@ class Preset:
     """A comment line that gives the next tree's id."""
     file_id: str | None = None
     """The id of a file's only tree, with `{}` for the file's name."""
-    line: Callable[[str], str] = str
+    line: Callable[[str], str] = _unchanged
     """Rewrites a line as plain brackets."""
     leaf: Callable[[str, str], list[str]] = _penn_leaf
     """The words of a leaf, from its tag and text; none for an empty element."""
     tokens: Callable[[PhraseTree], Sequence[str]] = lambda tree: tree.words
     """The words as a dependency treebank would have them."""
-    spelling: Callable[[str], str] = str
+    spelling: Callable[[str], str] = _unchanged
     """Applied to the words of both sides before they are compared."""
 
 

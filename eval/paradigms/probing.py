@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..stats.partial import spearman_and_partial
-from .profile import SETS, Measures
+from .profile import TENTHS, Measures
 
 PROBES = ("svr", "ridge")
 FOLDS = 5
@@ -32,16 +32,16 @@ def make_splits(texts: Sequence[str], measures: Measures, seed: int) -> dict[str
 
     No sentence is ever in both the training and the test set, however many copies of it there are.
     """
-    groups = _numbered(texts)
-    copies = np.bincount(groups)
+    numbers = _numbered(texts)
+    copies = np.bincount(numbers)
     fold_of, sizes = np.empty_like(copies), [0] * FOLDS
-    for group in np.random.default_rng(seed).permutation(len(copies)):
-        fold_of[group] = fold = sizes.index(min(sizes))
-        sizes[fold] += int(copies[group])
-    tests = {"all": [np.flatnonzero(fold_of[groups] == fold) for fold in range(FOLDS)]}
-    tests |= {name: [measures.members(name)] for name in SETS[1:]}
+    for number in np.random.default_rng(seed).permutation(len(copies)):
+        fold_of[number] = fold = sizes.index(min(sizes))
+        sizes[fold] += int(copies[number])
+    tests = {"all": [np.flatnonzero(fold_of[numbers] == fold) for fold in range(FOLDS)]}
+    tests |= {name: [measures.members(name)] for name in TENTHS}
     return {
-        name: [ProbeSplit(np.flatnonzero(~np.isin(groups, groups[test])), test) for test in sets]
+        name: [ProbeSplit(np.flatnonzero(~np.isin(numbers, numbers[test])), test) for test in sets]
         for name, sets in tests.items()
     }
 
@@ -56,6 +56,7 @@ def deal_groups(texts: Sequence[str], splits: Sequence[ProbeSplit], seed: int) -
 
 
 def _numbered(texts: Sequence[str]) -> NDArray[np.intp]:
+    """A number for each sentence, which its copies share."""
     numbers = {text: number for number, text in enumerate(sorted(set(texts)))}
     return np.array([numbers[text] for text in texts])
 
@@ -106,5 +107,5 @@ def replicate_scores(
     groups: NDArray[np.intp],
 ) -> NDArray[np.float64]:
     """Replicates × (ρ, ρ with length partialled out) × targets. All sentences, then all but each group."""
-    kept = (groups != group for group in range(-1, groups.max() + 1))
+    kept = [slice(None), *(groups != group for group in range(groups.max() + 1))]
     return np.array([spearman_and_partial(predictions[rows], gold[rows], lengths[rows]) for rows in kept])

@@ -12,7 +12,8 @@ from ...data.errors import wrong_type
 from ..stats.partial import spearman_and_partial
 from .features import FEATURES
 
-SETS = ("all", "min", "max")
+TENTHS = ("min", "max")
+SETS = ("all", *TENTHS)
 SIGNIFICANCE = 0.001
 
 
@@ -92,12 +93,12 @@ def profile_measures(measures: Measures) -> Profile:
         raise wrong_type(measures, "an aligned folder's Measures")
     return Profile(
         {name: _set_profile(measures, measures.members(name)) for name in SETS},
-        {name: _training_shift(measures, measures.members(name)) for name in SETS[1:]},
+        {name: _training_shift(measures, measures.members(name)) for name in TENTHS},
         {name: _length_effect(measures.values[:, :, i], measures.lengths) for i, name in enumerate(FEATURES)},
     )
 
 
-def contrast(first: NDArray[np.float64], second: NDArray[np.float64]) -> FeatureGap:
+def feature_gap(first: NDArray[np.float64], second: NDArray[np.float64]) -> FeatureGap:
     sides = _spread(first), _spread(second)
     # Rounding lets differences such as 4/3 − 1 and 7/3 − 2 tie, as they should.
     differences = np.round(first - second, 9)
@@ -112,8 +113,8 @@ def contrast(first: NDArray[np.float64], second: NDArray[np.float64]) -> Feature
 
 def _set_profile(measures: Measures, members: NDArray[np.intp]) -> SetProfile:
     values = measures.values[members]
-    contrasts = {name: contrast(values[:, 0, i], values[:, 1, i]) for i, name in enumerate(FEATURES)}
-    return SetProfile(len(members), float(measures.lengths[members].mean()), contrasts)
+    gaps = {name: feature_gap(values[:, 0, i], values[:, 1, i]) for i, name in enumerate(FEATURES)}
+    return SetProfile(len(members), float(measures.lengths[members].mean()), gaps)
 
 
 def _training_shift(

@@ -64,13 +64,13 @@ def associate(
     tables = np.zeros((STRATA, 2, 2), int)
     np.add.at(tables, (strata, 1 - crossing, 1 - traced), 1)
     # Sentences that are all alike in either respect say nothing of the two together.
-    telling = [table for table in tables if table.sum(axis=0).all() and table.sum(axis=1).all()]
-    excess = float(sum(t[0, 0] - t[0].sum() * t[:, 0].sum() / t.sum() for t in telling))
+    informative = [table for table in tables if table.sum(axis=0).all() and table.sum(axis=1).all()]
+    excess = float(sum(t[0, 0] - t[0].sum() * t[:, 0].sum() / t.sum() for t in informative))
     counts = len(lengths), int(crossing.sum()), int(traced.sum()), int((crossing & traced).sum()), excess
-    if not telling:
+    if not informative:
         return Association(*counts)
-    stratified, p = StratifiedTable(telling), _exact_p(telling)
-    if not all(sum(table[0, side] * table[1, 1 - side] for table in telling) for side in (0, 1)):
+    stratified, p = StratifiedTable(informative), _exact_p(informative)
+    if not all(sum(table[0, side] * table[1, 1 - side] for table in informative) for side in (0, 1)):
         return Association(*counts, p=p)  # The ratio is zero or infinite.
     low, high = stratified.oddsratio_pooled_confint()
     return Association(*counts, float(stratified.oddsratio_pooled), (float(low), float(high)), p)  # pyright: ignore[reportArgumentType]

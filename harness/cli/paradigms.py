@@ -179,12 +179,12 @@ def _default_out(folders: list[Path], name: str) -> Path:
 
 
 class _Progress:
-    """A terminal gets one line a step, redrawn. A log gets a line for each tenth of it."""
+    """A terminal gets one line for each thing counted, redrawn. A log gets a line for each tenth."""
 
     last: tuple[str, int] | None = None
 
-    def __call__(self, step: str, done: int, total: int) -> None:
-        line, tenth = f"{step}: {done:,} of {total:,}", (step, 10 * done // total)
+    def __call__(self, doing: str, done: int, total: int) -> None:
+        line, tenth = f"{doing}: {done:,} of {total:,}", (doing, 10 * done // total)
         if sys.stderr.isatty():
             print(f"\r{line}", end="\n" if done == total else "", file=sys.stderr, flush=True)
         elif tenth != self.last:

@@ -31,7 +31,6 @@ from ..store.folder import ALIGNMENT, RunFolder
 from ..store.outputs import Outputs
 from ..store.record import Stored, StoredFile
 
-RECORD = ALIGNMENT
 PARADIGMS = ("dependency", "constituency")
 TREES = "constituency.jsonl"
 UNMATCHED = "unmatched.csv"
@@ -75,7 +74,7 @@ class AlignedFolder:
 
     @classmethod
     def open(cls, root: Path | str) -> Self:
-        if not (path := Path(root) / RECORD).is_file():
+        if not (path := Path(root) / ALIGNMENT).is_file():
             remedy = (
                 "Pair two treebanks, or two dependency schemes, with `harness align`; then name its --out."
             )
@@ -139,8 +138,9 @@ def align_treebanks(
 
     left = dict(zip(names, (alignment.unmatched_dependency, alignment.unmatched_other), strict=True))
     contents = _paired_files(alignment, names, two_schemes) | _unmatched_files(left, two_schemes)
-    outputs = Outputs(out, "align", unlisted=contents if is_sealed(out / RECORD) else ())
-    outputs.reclaim(list(contents)[:2])
+    outputs = Outputs(out, "align", unlisted=contents if is_sealed(out / ALIGNMENT) else ())
+    read_back = [f"{names[0]}.conllu", f"{names[1]}.conllu" if two_schemes else TREES]
+    outputs.reclaim(read_back)
     _check_targets(outputs, contents, [file for side in readings for file in side.files])
     RunFolder.create(out)
     outputs.write(contents, prune=False)
@@ -160,9 +160,9 @@ def align_treebanks(
         preset=None if two_schemes else preset.casefold(),
         clauses=() if two_schemes else rules.clauses,
         synthetic=any(sentence.synthetic for sentence in alignment.dependency),
-        files=tuple(StoredFile(path=name, sha256=file_digest(out / name)) for name in list(contents)[:2]),
+        files=tuple(StoredFile(path=name, sha256=file_digest(out / name)) for name in read_back),
     )
-    write_sealed(out / RECORD, record)
+    write_sealed(out / ALIGNMENT, record)
     return Aligned(record, [fault for reading in readings for fault in reading.malformed])
 
 
@@ -187,7 +187,6 @@ def _scheme_names(readings: Sequence[Reading[Sentence]], given: Sequence[str]) -
 
 
 def _paired_files(alignment: Alignment[Any], names: Sequence[str], two_schemes: bool) -> dict[str, str]:
-    """By name. The first two are the ones that are read back."""
     files = {f"{names[0]}.conllu": format_conllu(alignment.dependency)}
     if two_schemes:
         return files | {f"{names[1]}.conllu": format_conllu(alignment.other)}
@@ -198,17 +197,11 @@ def _paired_files(alignment: Alignment[Any], names: Sequence[str], two_schemes: 
 
 
 def _unmatched_files(left: dict[str, list[Unmatched]], two_schemes: bool) -> dict[str, str]:
-    keys: Sequence[str] = ["side", "reason", "file", "line", "sent_id", "detail"]
-    rows = [
-        dict(
-            zip(keys, (name, entry.reason, entry.path, entry.line, entry.sent_id, entry.detail), strict=True)
-        )
-        for name, entries in left.items()
-        for entry in entries
-    ]
-    files = {UNMATCHED: Table("unmatched", "", [Column(key) for key in keys], rows).render("csv")}
-    for number, (name, entries) in enumerate(left.items()):
-        suffix = "ptb" if number and not two_schemes else "conllu"
+    rows = [{"side": name, "file": e.path} | e._asdict() for name, entries in left.items() for e in entries]
+    columns = [Column(key) for key in ("side", "reason", "file", "line", "sent_id", "detail")]
+    files = {UNMATCHED: Table("unmatched", "", columns, rows).render("csv")}
+    suffixes = "conllu", "conllu" if two_schemes else "ptb"
+    for (name, entries), suffix in zip(left.items(), suffixes, strict=True):
         files[f"unmatched-{name}.{suffix}"] = "".join(map(_with_reason, entries))
     return files
 
@@ -227,10 +220,10 @@ def _check_targets(outputs: Outputs, contents: dict[str, str], inputs: Sequence[
             raise not_ours(outputs.root / name)
         if (target := outputs.root / name).exists() and any(map(target.samefile, inputs)):
             raise InputError("this would be overwritten", "Choose another --out.", path=target)
-    if (record := outputs.root / RECORD).exists() and not is_sealed(record):
+    if (record := outputs.root / ALIGNMENT).exists() and not is_sealed(record):
         if not outputs.listed.keys() & contents:
             raise not_ours(record)
-        keep_copies(outputs.root, [RECORD])
+        keep_copies(outputs.root, [ALIGNMENT])
 
 
 def _dump_tree(tree: PhraseTree) -> str:

@@ -11,13 +11,22 @@ from numpy.typing import NDArray
 from ...data.constituency.alignment import surface_text
 from ...data.constituency.tree import PhraseTree
 from ...data.errors import InputError, unknown
+from ...data.sentence import BLANK, Sentence
 from ...data.version import VERSION
-from ...eval.paradigms.features import PhraseRules, constituency_features, dependency_features
+from ...eval.paradigms.features import Features, PhraseRules, constituency_features, dependency_features
 from ...eval.paradigms.profile import Measures
 from ...eval.paradigms.traces import discontinuity
 from ..store.folder import RunFolder
 from .aligned import UNMATCHED, AlignedFolder
-from .example import Example, awkwardness
+
+BEST_WORDS, MOST_WORDS, MOST_DEPTH, MOST_CHARACTERS = 6, 12, 14, 100
+"""Of the example."""
+
+
+@dataclass(frozen=True)
+class Example:
+    trees: tuple[Sentence, PhraseTree | Sentence]
+    features: tuple[Features, Features]
 
 
 @dataclass(frozen=True)
@@ -84,8 +93,9 @@ def _measure(name: str, folder: AlignedFolder, rules: PhraseRules) -> MeasuredCo
             discontinuities.append(discontinuity(sentence, other))
         else:
             rows.append((dependency_features(sentence), dependency_features(other, sentence)))
-        if (cost := awkwardness(pair := Example((sentence, other), rows[-1]))) < least:
-            example, least = pair, cost
+        pair = Example((sentence, other), rows[-1])
+        if (penalty := _penalty(pair)) < least:
+            example, least = pair, penalty
     measures, record = Measures(np.array(lengths), np.array(rows, dtype=float)), folder.record
     warnings = []
     if not measures.values[:, 0, -1].any():
@@ -118,3 +128,22 @@ def _measure(name: str, folder: AlignedFolder, rules: PhraseRules) -> MeasuredCo
         np.array(discontinuities, bool),
         example,
     )
+
+
+def _penalty(example: Example) -> float:
+    """Lowest for a short, plain sentence that has a clause and whose trees differ in every feature."""
+    sentence, other = example.trees
+    first, second = example.features
+    if len(sentence) > MOST_WORDS or second.max_depth > MOST_DEPTH or len(other.forms) > 2 * MOST_WORDS:
+        return inf
+    if (characters := sum(map(len, other.forms))) > MOST_CHARACTERS:
+        return inf
+    flaws = [
+        *(ours == theirs for ours, theirs in zip(first, second, strict=True)),
+        BLANK in sentence.forms,
+        min(first) == 0,
+        min(second) == 0,
+        first.max_depth < 2,
+        sentence.forms != other.forms,
+    ]
+    return 5 * sum(flaws) + abs(len(sentence) - BEST_WORDS) + characters / 10

@@ -1,18 +1,26 @@
-"""Sentence vectors, computed once and kept in parts, so that an interrupted encoding resumes."""
+"""Sentence vectors, computed once and stored in parts, so that an interrupted encoding resumes."""
 
 import io
 import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..store.files import content_key, write_atomically
+from ..store.files import content_key, file_digest, write_atomically
+from ..store.folder import RunFolder
+from ..store.record import StoredFile
+from ..store.shared_work import SharedWork
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    from .encoder import Encoder
+
+REVISION = 1
 PART_SENTENCES = 256
 
 
@@ -29,7 +37,7 @@ class EncoderWeights:
     def key(self) -> str:
         # Another release may draw other weights from the same seed, and parts must never be mixed.
         libraries = [] if self.random_seed is None else [version("torch"), version("transformers")]
-        return content_key([FORMAT_VERSION, asdict(self) | {"model": None}, libraries])
+        return content_key([REVISION, asdict(self) | {"model": None}, libraries])
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,7 @@ class Embeddings:
     rows: NDArray[np.intp]
     """Where each sentence is in the parts laid end to end. Copies of a sentence share a row."""
 
-    @property
+    @cached_property
     def key(self) -> str:
         return content_key([[part.name for part in self.parts], self.rows.tolist()])
 
@@ -63,37 +71,65 @@ class Embeddings:
         return np.concatenate(pieces)[self.rows]
 
 
+@dataclass(frozen=True)
+class EncodeSentences(SharedWork[StoredFile]):
+    """One part. All parts are made in this process, so that the encoder is loaded once."""
+
+    weights: EncoderWeights
+    texts: list[str]
+    encoder: "Callable[[], Encoder]"
+
+    folder, makes = "embeddings", StoredFile
+
+    def depends_on(self) -> Any:
+        return [self.weights.key, self.texts]
+
+    @property
+    def archive(self) -> str:
+        return f"{self.folder}/{self.key}.npz"
+
+    def make(self, run: RunFolder, scratch: Path) -> StoredFile:
+        archive = run.root / self.archive
+        # Earlier releases stored a part without listing it. One that is listed has been found damaged.
+        if (run.root / self.path).exists() or not _is_whole(archive):
+            np.savez(buffer := io.BytesIO(), **self.encoder().encode(self.texts))
+            write_atomically(archive, buffer.getvalue())
+        return StoredFile(path=self.archive, sha256=file_digest(archive))
+
+
 def embed(
     texts: Sequence[str],
     weights: EncoderWeights,
-    folder: Path,
+    run: RunFolder,
     *,
     device: str,
     jobs: int,
     progress: Callable[[int, int], None],
 ) -> Embeddings:
-    distinct = sorted(set(texts), key=lambda text: (len(text), text))
-    groups = [distinct[start : start + PART_SENTENCES] for start in range(0, len(distinct), PART_SENTENCES)]
-    parts = {folder / f"{content_key([weights.key, group])}.npz": group for group in groups}
-    if missing := [part for part in parts if not _is_whole(part)]:
+    @cache
+    def encoder() -> "Encoder":
         from .encoder import Encoder
 
-        encoder = Encoder(weights.model, weights.pooling, weights.random_seed, device)
-        done = len(distinct) - sum(len(parts[part]) for part in missing)
+        return Encoder(weights.model, weights.pooling, weights.random_seed, device, jobs)
+
+    distinct = sorted(set(texts), key=lambda text: (len(text), text))
+    starts = range(0, len(distinct), PART_SENTENCES)
+    parts = [EncodeSentences(weights, distinct[start : start + PART_SENTENCES], encoder) for start in starts]
+    if missing := [part for part in parts if not part.stored(run)]:
+        done = len(distinct) - sum(len(part.texts) for part in missing)
         for part in missing:
             progress(done, len(distinct))
-            vectors, truncated = encoder.encode(parts[part], jobs)
-            layers = {f"layer{number}": layer for number, layer in enumerate(vectors, 1)}
-            np.savez(buffer := io.BytesIO(), truncated=truncated, **layers)
-            write_atomically(part, buffer.getvalue())
-            done += len(parts[part])
+            part.obtain(run)
+            done += len(part.texts)
         progress(done, len(distinct))
     row = {text: index for index, text in enumerate(distinct)}
-    return Embeddings(tuple(parts), np.array([row[text] for text in texts]))
+    return Embeddings(
+        tuple(run.root / part.archive for part in parts), np.array([row[text] for text in texts])
+    )
 
 
 def _is_whole(part: Path) -> bool:
-    """The archive's own checksums find a part that has been damaged since it was written."""
+    """Whether the archive is there, and passes its own checksums."""
     try:
         with zipfile.ZipFile(part) as archive:
             return archive.testzip() is None and "layer1.npy" in archive.namelist()

@@ -1,7 +1,7 @@
 """A Hugging Face encoder, giving one vector a sentence and layer. Importing this imports torch."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,27 +14,23 @@ from ...parsers.neural.encoder import FrozenEncoder
 CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 512, 16384
 
 
-class Encoded(NamedTuple):
-    vectors: NDArray[np.float32]
-    """Layers × sentences × width. The embedding table, layer 0, is left out."""
-    truncated: NDArray[np.bool_]
-
-
 class Encoder(FrozenEncoder):
-    def __init__(self, model: str, pooling: str, random_seed: int | None, device: str) -> None:
+    def __init__(self, model: str, pooling: str, random_seed: int | None, device: str, jobs: int) -> None:
         super().__init__(model, device, random_seed)
-        self.pooling = pooling
+        self.pooling, self.jobs = pooling, jobs
         if pooling == "cls" and self.tokenizer("a")["input_ids"][0] != self.tokenizer.cls_token_id:
             raise InputError(f"the model {model!r} starts with no [CLS] token", "Use --pooling mean.")
 
-    def encode(self, texts: Sequence[str], jobs: int) -> Encoded:
+    def encode(self, texts: Sequence[str]) -> dict[str, Any]:
+        """Which sentences were `truncated`, and their vectors at `layer1` and each layer above it."""
         lengths = [len(ids) for ids in self.tokenizer(list(texts), verbose=False)["input_ids"]]
         tokens = self.tokenizer(list(texts), truncation=True, max_length=self.limit)["input_ids"]
         budget = CPU_BATCH_TOKENS if self.device.type == "cpu" else GPU_BATCH_TOKENS
         batches = list(_batches(list(map(len, tokens)), budget))
-        parts = list(self.map(self._pooled, ([tokens[i] for i in batch] for batch in batches), jobs))
+        parts = list(self.map(self._pooled, ([tokens[i] for i in batch] for batch in batches), self.jobs))
         vectors = np.concatenate(parts, axis=1)[:, np.argsort(np.concatenate(batches))]
-        return Encoded(vectors, np.array(lengths) > self.limit)
+        layers = {f"layer{number}": layer for number, layer in enumerate(vectors, 1)}
+        return {"truncated": np.array(lengths) > self.limit} | layers
 
     @torch.inference_mode()
     def _pooled(self, tokens: list[list[int]]) -> NDArray[np.float32]:

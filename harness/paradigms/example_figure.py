@@ -12,9 +12,9 @@ from rich.cells import cell_len
 from ...data.constituency.tree import NO_PARENT, PhraseTree
 from ...data.sentence import Sentence
 from ...data.trees import depths
-from ..render.figure import COLOURS, GREY, Picture, styled
+from ..render.figure import COLOURS, GREY
 from ..render.grid import plain
-from .example import Example
+from .corpus import Example
 
 LEVEL, CHARACTER = 0.36, 0.075  # Inches.
 
@@ -26,8 +26,7 @@ class _Node(NamedTuple):
     depth: int
 
 
-@styled()
-def draw_example(example: Example, titles: Sequence[str], caption: str, synthetic: bool) -> Picture:
+def draw_example(example: Example, titles: Sequence[str]) -> Figure:
     trees = [_phrases(tree) if isinstance(tree, PhraseTree) else _words(tree) for tree in example.trees]
     heights = [2 + max(node.depth for node in nodes) for nodes in trees]
     width = 0.4 + max(node.x for nodes in trees for node in nodes)
@@ -40,7 +39,7 @@ def draw_example(example: Example, titles: Sequence[str], caption: str, syntheti
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0)
         axes.grid(axis="y")
-    return Picture.of(figure, "example", caption, synthetic=synthetic)
+    return figure
 
 
 def _centres(texts: Sequence[Sequence[str]]) -> list[float]:

@@ -1,24 +1,41 @@
 """The probe's figures: Figures 3 to 6 of Alzetta et al. (2025), and the gaps with their intervals."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.profile import SETS
-from ..render.figure import GREY, INK, Picture, series, styled
-from ..render.grid import MISSING
+from ..render.figure import GREY, INK, series
 from .probe import Probed
-from .probe_scores import COLUMNS, MEAN, SOURCES, across, defined_mean, gaps, last_gaps, scores
-from .report import SET_TITLES, add_legend, heading, in_prose, panels
+from .probe_scores import COLUMNS, MEAN, SOURCES, defined_mean, last_gaps, main_gaps, main_gaps_across, scores
+from .report import SET_TITLES, Chart, add_legend, formatted, heading, in_prose, panels
+
+
+def probe_charts(results: Sequence[Probed]) -> list[Chart]:
+    first, second = map(in_prose, results[0].corpus.sides)
+    by_set = {SET_TITLES[setting]: (setting, -1) for setting in SETS}
+    by_feature = {feature: ("all", column) for column, feature in enumerate(FEATURES)}
+    gaps = f"{gap_title(results)}: the mean of the features on all sentences, with its 95% interval."
+    layers = "Probing scores by layer, averaged over the four features. Higher is better."
+    features = "Probing scores by layer and feature, on all sentences. Higher is better."
+    differences = f"{gap_title(results)}. Red: {first} is predicted better. Blue: {second} is."
+    return [
+        Chart("gaps", gaps, partial(_gap_intervals, results)),
+        Chart("layers", layers, partial(_curves, results, by_set)),
+        Chart("features", features, partial(_curves, results, by_feature)),
+        Chart("differences", differences, partial(_heat_maps, results)),
+    ]
 
 
 def gap_title(results: Sequence[Probed]) -> str:
     first, second = map(heading, results[0].corpus.sides)
-    return f"{first} − {second} in ρ, with pretrained weights at layer {results[0].layers[-1]}"
+    return f"{first} − {second} in ρ, with pretrained weights at layer {results[0].last_layer}"
 
 
 def _draw_curves(axes: Axes, probed: Probed, setting: str, column: int) -> None:
@@ -35,7 +52,7 @@ def _draw_curves(axes: Axes, probed: Probed, setting: str, column: int) -> None:
     axes.grid(axis="y")
 
 
-def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]], name: str, caption: str) -> Picture:
+def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]]) -> Figure:
     """A row a language, and a column a view: a title, with the setting and the column of scores."""
     figure, grid = panels(
         len(results), len(views), 2.3 if len(results) == 1 else 1.7, sharex=True, sharey="col"
@@ -48,30 +65,10 @@ def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]], name: 
         top.set_title(title)
         bottom.set_xlabel("Layer")
     add_legend(figure, grid[0][0], 2)
-    return Picture.of(figure, name, caption, synthetic=any(p.corpus.synthetic for p in results))
+    return figure
 
 
-@styled()
-def layer_curves(results: Sequence[Probed]) -> Picture:
-    views = {SET_TITLES[setting]: (setting, -1) for setting in SETS}
-    return _curves(
-        results,
-        views,
-        "layers",
-        "Probing scores by layer, averaged over the four features. Higher is better.",
-    )
-
-
-@styled()
-def feature_curves(results: Sequence[Probed]) -> Picture:
-    views = {feature: ("all", column) for column, feature in enumerate(FEATURES)}
-    return _curves(
-        results, views, "features", "Probing scores by layer and feature, on all sentences. Higher is better."
-    )
-
-
-@styled()
-def heat_maps(results: Sequence[Probed]) -> Picture:
+def _heat_maps(results: Sequence[Probed]) -> Figure:
     names = [probed.corpus.name for probed in results]
     maps = [last_gaps(results, setting) for setting in SETS]
     if len(results) > 1:
@@ -82,8 +79,7 @@ def heat_maps(results: Sequence[Probed]) -> Picture:
     for axes, setting, values in zip(row, SETS, maps, strict=True):
         axes.pcolormesh(values, cmap="RdBu_r", vmin=-reach, vmax=reach, edgecolors="white")
         for (y, x), value in np.ndenumerate(values):
-            text = MISSING if np.isnan(value) else f"{value:+.2f}".replace("-", "−")
-            colour = "white" if abs(value) > 0.6 * reach else INK
+            text, colour = formatted(value, "+.2f"), "white" if abs(value) > 0.6 * reach else INK
             axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, size=8)
         axes.set_xticks(np.arange(len(COLUMNS)) + 0.5, COLUMNS, rotation=30, ha="right")
         axes.set_title(SET_TITLES[setting])
@@ -91,20 +87,17 @@ def heat_maps(results: Sequence[Probed]) -> Picture:
         axes.spines[:].set_visible(False)
     row[0].set_yticks(np.arange(len(names)) + 0.5, names)
     row[0].invert_yaxis()
-    first, second = map(in_prose, results[0].corpus.sides)
-    caption = f"{gap_title(results)}. Red: {first} is predicted better. Blue: {second} is."
-    return Picture.of(figure, "differences", caption, synthetic=any(p.corpus.synthetic for p in results))
+    return figure
 
 
-@styled()
-def gap_intervals(results: Sequence[Probed]) -> Picture:
+def _gap_intervals(results: Sequence[Probed]) -> Figure:
     names = [probed.corpus.name for probed in results] + ([MEAN] if len(results) > 1 else [])
     figure, ((axes,),) = panels(1, 1, 0.8 + 0.35 * len(names))
-    for partial, label in enumerate(("As it is", "Length partialled out")):
-        found = [gaps(p, "pretrained", p.layers[-1], "all", bool(partial))[-1] for p in results]
+    for i, (label, partialled) in enumerate({"As it is": False, "Length partialled out": True}.items()):
+        found = [main_gaps(probed, partialled)[-1] for probed in results]
         if len(results) > 1:
-            found.append(across(last_gaps(results, "all", bool(partial))[:, -1], limit=2))
-        places, look = np.arange(len(names)) + 0.3 * partial - 0.15, series(partial + 2)
+            found.append(main_gaps_across(results, partialled)[-1])
+        places, look = np.arange(len(names)) + 0.3 * i - 0.15, series(i + 2)
         ends = np.array([gap.ci or (None, None) for gap in found], float)
         axes.hlines(places, *ends.T, color=look["color"])
         axes.plot(np.array([gap.value for gap in found], float), places, linestyle="", label=label, **look)
@@ -115,5 +108,4 @@ def gap_intervals(results: Sequence[Probed]) -> Picture:
     axes.set_xlabel(f"← {second} is predicted better   |   {first} is →")
     axes.set_yticks(range(len(names)), names)
     add_legend(figure, axes, 2)
-    caption = f"{gap_title(results)}: the mean of the features on all sentences, with its 95% interval."
-    return Picture.of(figure, "gaps", caption, synthetic=any(p.corpus.synthetic for p in results))
+    return figure

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,22 +11,25 @@ from ...eval.paradigms.profile import SETS
 from ..render.grid import MISSING, Column, Marked, p_value
 from ..render.table import Table
 from .probe import LENGTH, Probed
-from .probe_figures import feature_curves, gap_intervals, gap_title, heat_maps, layer_curves
+from .probe_figures import gap_title, probe_charts
 from .probe_scores import (
     COLUMNS,
     SOURCES,
-    Bounded,
-    across,
-    bounded,
+    Rho,
     gains,
     gaps,
     last_gaps,
+    main_gaps,
+    main_gaps_across,
+    mean_across,
     replicates,
     scores,
+    with_intervals,
 )
-from .report import ParadigmReport, examples, heading, in_prose
+from .report import FEATURE, LANGUAGE, ParadigmReport, examples, formatted, heading, in_prose, with_signature
 
 PROBE_NAMES = {"svr": "LinearSVR", "ridge": "ridge regression"}
+SETTING, SIDE = Column("setting", "Set"), Column("side", "Trees")
 
 
 def probe_json(probed: Probed) -> dict[str, Any]:
@@ -50,12 +52,13 @@ def probe_means(results: Sequence[Probed]) -> dict[str, Any]:
     """The rows of `probe_json`, as means across languages."""
     rows: dict[str, list[dict[str, Any]]] = {"scores": [], "gaps": []}
     for cell in results[0].replicates:
-        plain, partial = (np.array([scores(p, *cell, held) for p in results]) for held in (False, True))
+        plain = np.array([scores(probed, *cell) for probed in results])
+        partial = np.array([scores(probed, *cell, partial=True) for probed in results])
         for column, feature in enumerate(COLUMNS):
             for i, side in enumerate(results[0].corpus.sides):
-                values = _score_values(across(plain[:, i, column]), across(partial[:, i, column]))
+                values = _score_values(mean_across(plain[:, i, column]), mean_across(partial[:, i, column]))
                 rows["scores"].append(cell._asdict() | {"side": side, "feature": feature} | values)
-            found = (across(np.subtract(*both[:, :, column].T), limit=2) for both in (plain, partial))
+            found = (mean_across(np.subtract(*both[:, :, column].T), limit=2) for both in (plain, partial))
             rows["gaps"].append(cell._asdict() | {"feature": feature} | _gap_values(*found))
     return rows
 
@@ -71,38 +74,33 @@ def probe_warnings(probed: Probed) -> Iterator[str]:
 def probe_report(results: Sequence[Probed]) -> ParadigmReport:
     first, second = map(heading, results[0].corpus.sides)
     options, corpora = results[0].options, [probed.corpus for probed in results]
-    winners = [_winner(probed) for probed in results] + _winners_across(results)
-    without_length = [_without_length(probed) for probed in results] + _winners_across(results, partial=True)
-    method = f"{options.model}, probed with {PROBE_NAMES[options.probe]} at layer {results[0].layers[-1]}."
+    overall, overall_partial = _winner_across(results), _winner_across(results, partial=True)
+    method = f"{options.model}, probed with {PROBE_NAMES[options.probe]} at layer {results[0].last_layer}."
+    tables = [make(results) for make in (_last_layer_table, _difference_table, _gap_table, _gain_table)]
+    signatures = [_signature(probed) for probed in results]
     return ParadigmReport(
         f"{first} against {second}: probing",
-        [method, *map(_summary, results), *_winners_across(results), *_winners_across(results, partial=True)],
+        [method, *map(_summary, results), *overall, *overall_partial],
         [warning for probed in results for warning in (*probed.corpus.warnings, *probe_warnings(probed))],
-        [_last_layer_table(results), _difference_table(results), _gap_table(results), _gain_table(results)],
-        [
-            *examples(corpora),
-            gap_intervals(results),
-            layer_curves(results),
-            feature_curves(results),
-            heat_maps(results),
-        ],
-        [_score_table(results)],
-        "probe.html",
-        corpora,
-        {
-            "better": winners,
-            "length": without_length,
+        with_signature(tables, corpora, signatures),
+        [*examples(corpora), *probe_charts(results)],
+        data=with_signature([_score_table(results)], corpora, signatures),
+        template="probe.html",
+        corpora=corpora,
+        answers={
+            "better": [*map(_winner, results), *overall],
+            "length": [*map(_without_length, results), *overall_partial],
             "training": [_over_random(probed) for probed in results],
             "layers": [_best_layers(probed) for probed in results],
         },
     )
 
 
-def _score_values(plain: Bounded, partial: Bounded) -> dict[str, Any]:
+def _score_values(plain: Rho, partial: Rho) -> dict[str, Any]:
     return {"rho": plain.value, "ci": plain.ci, "partial_rho": partial.value, "partial_ci": partial.ci}
 
 
-def _gap_values(plain: Bounded, partial: Bounded) -> dict[str, Any]:
+def _gap_values(plain: Rho, partial: Rho) -> dict[str, Any]:
     keys = ("delta", "ci", "p", "partial_delta", "partial_ci", "partial_p")
     return dict(zip(keys, (*plain, *partial), strict=True))
 
@@ -111,7 +109,7 @@ def _score_rows(probed: Probed) -> Iterator[dict[str, Any]]:
     for cell, rho in probed.rho.items():
         both = replicates(probed, *cell), replicates(probed, *cell, partial=True)
         for i, side in enumerate(probed.corpus.sides):
-            plain, partial = (bounded(values[i]) for values in both)
+            plain, partial = (with_intervals(values[i]) for values in both)
             for column, feature in enumerate(FEATURES):
                 folds = rho[:, i, column][~np.isnan(rho[:, i, column])]
                 row = {"side": side, "feature": feature} | _score_values(plain[column], partial[column])
@@ -120,7 +118,8 @@ def _score_rows(probed: Probed) -> Iterator[dict[str, Any]]:
 
 def _gap_rows(probed: Probed) -> Iterator[dict[str, Any]]:
     for cell in probed.replicates:
-        for feature, *found in zip(COLUMNS, gaps(probed, *cell), gaps(probed, *cell, True), strict=True):
+        both = gaps(probed, *cell), gaps(probed, *cell, partial=True)
+        for feature, *found in zip(COLUMNS, *both, strict=True):
             yield cell._asdict() | {"feature": feature} | _gap_values(*found)
 
 
@@ -132,12 +131,10 @@ def _signature(probed: Probed) -> str:
     )
 
 
-def _shown(found: Bounded, format: str = "+.2f") -> str:
+def _with_interval(found: Rho, format: str = "+.2f") -> str:
     """As `+0.14 [+0.12, +0.16]`."""
-    return (
-        " ".join(Column("", format=format).show(part) for part in (found.value, found.ci) if part is not None)
-        or MISSING
-    )
+    value = formatted(found.value, format)
+    return f"{value} {formatted(found.ci, format)}" if found.ci else value
 
 
 def _by_side(probed: Probed, texts: Sequence[str]) -> str:
@@ -147,22 +144,23 @@ def _by_side(probed: Probed, texts: Sequence[str]) -> str:
 
 
 def _mean_scores(probed: Probed, source: str, partial: bool = False) -> str:
-    values = scores(probed, source, probed.layers[-1], "all", partial)[:, -1]
-    return _by_side(probed, [Column("", format=".2f").show(float(rho)) for rho in values])
+    values = scores(probed, source, probed.last_layer, "all", partial)[:, -1]
+    return _by_side(probed, [formatted(rho) for rho in values])
 
 
-def _verdict(gap: Bounded, sides: Sequence[str]) -> str:
+def _verdict(gap: Rho, sides: Sequence[str]) -> str:
+    first, second = map(in_prose, sides)
     if gap.value is None or gap.ci is None:
         return "the two cannot be compared"
-    if not gap.shown:
-        return f"neither is shown to be predicted better: {' − '.join(map(in_prose, sides))} is {_shown(gap)}"
+    if not gap.significant:
+        return f"neither is shown to be predicted better: {first} − {second} is {_with_interval(gap)}"
     low, high = sorted(map(abs, gap.ci))
-    lead = _shown(Bounded(abs(gap.value), (low, high)), ".2f")
-    return f"{in_prose(sides[gap.value < 0])} is predicted better, by {lead}"
+    lead = _with_interval(Rho(abs(gap.value), (low, high)), ".2f")
+    return f"{first if gap.value > 0 else second} is predicted better, by {lead}"
 
 
 def _mean_gap(probed: Probed, partial: bool = False) -> str:
-    return _verdict(gaps(probed, "pretrained", probed.layers[-1], "all", partial)[-1], probed.corpus.sides)
+    return _verdict(main_gaps(probed, partial)[-1], probed.corpus.sides)
 
 
 def _summary(probed: Probed) -> str:
@@ -176,25 +174,27 @@ def _winner(probed: Probed) -> str:
     return f"{probed.corpus.name}: {_mean_gap(probed)}. The mean ρ is {_mean_scores(probed, 'pretrained')}."
 
 
-def _winners_across(results: Sequence[Probed], partial: bool = False) -> list[str]:
+def _winner_across(results: Sequence[Probed], partial: bool = False) -> list[str]:
     if len(results) < 2:
         return []
-    gap = across(last_gaps(results, "all", partial)[:, -1], limit=2)
-    held = " with length partialled out" if partial else ""
-    return [f"Across the languages{held}, {_verdict(gap, results[0].corpus.sides)}."]
+    verdict = _verdict(main_gaps_across(results, partial)[-1], results[0].corpus.sides)
+    return [f"Across the languages{' with length partialled out' if partial else ''}, {verdict}."]
 
 
 def _without_length(probed: Probed) -> str:
     return (
         f"{probed.corpus.name}: length alone gives {_mean_scores(probed, LENGTH)}. With it partialled out, "
-        f"the model keeps {_mean_scores(probed, 'pretrained', True)}, and {_mean_gap(probed, True)}."
+        f"the model keeps {_mean_scores(probed, 'pretrained', partial=True)}, "
+        f"and {_mean_gap(probed, partial=True)}."
     )
 
 
 def _over_random(probed: Probed) -> str:
-    def effect(side: str, gain: Bounded) -> str:
-        verb = ("it helps" if (gain.value or 0) > 0 else "it hurts") if gain.shown else "no effect is shown"
-        return f"for {in_prose(side)} {verb}, at {_shown(gain)}"
+    def effect(side: str, gain: Rho) -> str:
+        verb = "no effect is shown"
+        if gain.value and gain.significant:
+            verb = "it helps" if gain.value > 0 else "it hurts"
+        return f"for {in_prose(side)} {verb}, at {_with_interval(gain)}"
 
     return f"{probed.corpus.name}: {'; '.join(map(effect, probed.corpus.sides, gains(probed, 'random')))}."
 
@@ -208,27 +208,10 @@ def _best_layers(probed: Probed) -> str:
     return f"{probed.corpus.name}: of the layers probed, the highest score is at {_by_side(probed, best)}."
 
 
-def _table(
-    results: Sequence[Probed],
-    name: str,
-    title: str,
-    columns: list[Column],
-    rows: list[dict[str, Any]],
-    notes: list[str],
-    keys: int,
-) -> Table:
-    signature = " ".join(dict.fromkeys(map(_signature, results)))
-    return Table(name, title, columns, rows, notes, keys, _synthetic(results), signature)
-
-
-def _synthetic(results: Sequence[Probed]) -> bool:
-    return any(probed.corpus.synthetic for probed in results)
-
-
 def _last_layer_table(results: Sequence[Probed]) -> Table:
-    sides, layer = results[0].corpus.sides, results[0].layers[-1]
-    columns = [Column("language", "Language"), Column("setting", "Set"), Column("side", "Trees")]
-    columns += [Column("source", "Probe sees"), *(Column(name, name, ".3f") for name in COLUMNS)]
+    sides, layer = results[0].corpus.sides, results[0].last_layer
+    columns = [LANGUAGE, SETTING, SIDE, Column("source", "Probe sees")]
+    columns += [Column(name, name, ".3f") for name in COLUMNS]
     rows = [
         {"language": probed.corpus.name, "setting": setting, "side": side, "source": source}
         | dict(zip(COLUMNS, scores(probed, source, layer, setting)[i], strict=True))
@@ -242,18 +225,17 @@ def _last_layer_table(results: Sequence[Probed]) -> Table:
         "min and max: tested on the shortest or longest tenth, trained on the rest.",
         "length: the same probe given only the number of words.",
     ]
-    return _table(results, "last-layer", f"Spearman's ρ at layer {layer}", columns, rows, notes, 4)
+    return Table("last-layer", f"Spearman's ρ at layer {layer}", columns, rows, notes, keys=4)
 
 
 def _difference_table(results: Sequence[Probed]) -> Table:
-    columns = [Column("language", "Language"), Column("setting", "Set")]
-    columns += [Column(name, name, "+.3f") for name in COLUMNS]
+    columns = [LANGUAGE, SETTING, *(Column(name, name, "+.3f") for name in COLUMNS)]
     rows = [
         {"language": probed.corpus.name, "setting": setting} | dict(zip(COLUMNS, values, strict=True))
         for setting in SETS
         for probed, values in zip(results, last_gaps(results, setting), strict=True)
     ]
-    return _table(results, "differences", gap_title(results), columns, rows, [], 2)
+    return Table("differences", gap_title(results), columns, rows, keys=2)
 
 
 def _score_table(results: Sequence[Probed]) -> Table:
@@ -261,7 +243,7 @@ def _score_table(results: Sequence[Probed]) -> Table:
     numbers = ("rho", "sd", "ci", "partial_rho", "partial_ci")
     columns += [Column(key, key, ".3f", interval=key.endswith("ci")) for key in numbers]
     rows = [{"language": probed.corpus.name} | row for probed in results for row in _score_rows(probed)]
-    return _table(results, "scores", "Every probing score", columns, rows, [], 6)
+    return Table("scores", "Every probing score", columns, rows, keys=6)
 
 
 def _estimate_columns(prefix: str, group: str) -> list[Column]:
@@ -272,60 +254,44 @@ def _estimate_columns(prefix: str, group: str) -> list[Column]:
     ]
 
 
-def _estimate_cells(prefix: str, found: Bounded) -> dict[str, Any]:
-    return {
-        f"{prefix}delta": Marked(found.value, found.shown),
-        f"{prefix}ci": found.ci,
-        f"{prefix}p": found.p,
-    }
+def _estimate_cells(prefix: str, found: Rho) -> dict[str, Any]:
+    delta = Marked(found.value, bold=found.significant)
+    return {f"{prefix}delta": delta, f"{prefix}ci": found.ci, f"{prefix}p": found.p}
 
 
 def _gap_table(results: Sequence[Probed]) -> Table:
-    columns = [Column("language", "Language"), Column("feature", "Feature")]
-    columns += _estimate_columns("", "As it is") + _estimate_columns("partial_", "Length partialled out")
-    found = [
-        (p.corpus.name, [gaps(p, "pretrained", p.layers[-1], "all", held) for held in (False, True)])
-        for p in results
-    ]
+    columns = [LANGUAGE, FEATURE, *_estimate_columns("", "As it is")]
+    columns += _estimate_columns("partial_", "Length partialled out")
+    found = [(p.corpus.name, main_gaps(p), main_gaps(p, partial=True)) for p in results]
     notes = [
         "On all sentences. Bold: the interval, which is over test sentences and unadjusted, excludes zero."
     ]
     if len(results) > 1:
-        means = [[across(v, limit=2) for v in last_gaps(results, "all", held).T] for held in (False, True)]
-        found.append(("all languages", means))
+        found.append(("all languages", main_gaps_across(results), main_gaps_across(results, partial=True)))
         notes.append("The interval of the mean of all languages is over languages.")
     rows = [
         {"language": name, "feature": feature}
         | _estimate_cells("", plain)
         | _estimate_cells("partial_", partial)
-        for name, both in found
+        for name, *both in found
         for feature, plain, partial in zip(COLUMNS, *both, strict=True)
     ]
-    return _table(results, "gaps", gap_title(results), columns, rows, notes, 2)
+    return Table("gaps", gap_title(results), columns, rows, notes, keys=2)
 
 
 def _gain_table(results: Sequence[Probed]) -> Table:
-    columns = [Column("language", "Language"), Column("side", "Trees")]
-    columns += [
-        Column("rho", "ρ", ".3f", "Pretrained"),
-        Column("ci", "95% interval", ".3f", "Pretrained", True),
-    ]
-    columns += _estimate_columns("random_", "Minus random weights") + _estimate_columns(
-        "length_", "Minus length alone"
-    )
-    layer, rows = results[0].layers[-1], []
-    for probed, i in product(results, range(2)):
-        score = bounded(replicates(probed, "pretrained", layer, "all")[i])[-1]
-        row = {
-            "language": probed.corpus.name,
-            "side": probed.corpus.sides[i],
-            "rho": score.value,
-            "ci": score.ci,
-        }
-        for baseline in SOURCES[1:]:
-            row |= _estimate_cells(f"{baseline}_", gains(probed, baseline)[i])
-        rows.append(row)
+    columns = [LANGUAGE, SIDE, Column("rho", "ρ", ".3f", "Pretrained")]
+    columns += [Column("ci", "95% interval", ".3f", "Pretrained", interval=True)]
+    columns += _estimate_columns("random_", "Minus random weights")
+    columns += _estimate_columns("length_", "Minus length alone")
+    layer, rows = results[0].last_layer, []
+    for probed in results:
+        for i, side in enumerate(probed.corpus.sides):
+            score = with_intervals(replicates(probed, "pretrained", layer, "all")[i])[-1]
+            row = {"language": probed.corpus.name, "side": side, "rho": score.value, "ci": score.ci}
+            for source in ("random", LENGTH):
+                row |= _estimate_cells(f"{source}_", gains(probed, source)[i])
+            rows.append(row)
     notes = ["The mean of the features, on all sentences. Bold: the interval excludes zero."]
-    return _table(
-        results, "baselines", f"The model against its baselines at layer {layer}", columns, rows, notes, 2
-    )
+    title = f"The model against its baselines at layer {layer}"
+    return Table("baselines", title, columns, rows, notes, keys=2)

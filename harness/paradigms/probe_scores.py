@@ -17,7 +17,7 @@ COLUMNS = (*FEATURES, MEAN)
 SOURCES = ("pretrained", "random", LENGTH)
 
 
-class Bounded(NamedTuple):
+class Rho(NamedTuple):
     """A ρ, or a difference of two, with its 95% interval. None stands for a value that is undefined."""
 
     value: float | None
@@ -32,7 +32,7 @@ class Bounded(NamedTuple):
         return cls(float(value), (low, high), estimate.p)
 
     @property
-    def shown(self) -> bool:
+    def significant(self) -> bool:
         """Whether the interval excludes zero."""
         return self.p is not None and self.p < ALPHA
 
@@ -59,35 +59,41 @@ def scores(
     return replicates(probed, source, layer, setting, partial)[..., 0]
 
 
-def bounded(replicated: NDArray[np.float64], limit: float = 1) -> list[Bounded]:
+def with_intervals(replicated: NDArray[np.float64], limit: float = 1) -> list[Rho]:
     """For each row of replicates. The interval is over the sampling of test sentences."""
-    return [Bounded.of(row[0], jackknife(row), limit) for row in replicated]
+    return [Rho.of(row[0], jackknife(row), limit) for row in replicated]
 
 
-def gaps(
-    probed: Probed, source: str, layer: int | None, setting: str, partial: bool = False
-) -> list[Bounded]:
+def gaps(probed: Probed, source: str, layer: int | None, setting: str, partial: bool = False) -> list[Rho]:
     """By `COLUMNS`, the first annotation minus the second. Both lose the same sentences, so it is paired."""
-    return bounded(np.subtract(*replicates(probed, source, layer, setting, partial)), limit=2)
+    return with_intervals(np.subtract(*replicates(probed, source, layer, setting, partial)), limit=2)
 
 
-def gains(probed: Probed, baseline: str, partial: bool = False) -> list[Bounded]:
-    """By annotation, the pretrained weights' mean ρ minus a baseline's, at the last layer."""
-    ours, theirs = (
-        replicates(probed, s, probed.layers[-1], "all", partial) for s in ("pretrained", baseline)
-    )
-    return bounded((ours - theirs)[:, -1], limit=2)
+def gains(probed: Probed, source: str) -> list[Rho]:
+    """By annotation, the pretrained weights' mean ρ minus another source's, at the last layer."""
+    ours, theirs = (replicates(probed, name, probed.last_layer, "all") for name in ("pretrained", source))
+    return with_intervals((ours - theirs)[:, -1], limit=2)
 
 
-def across(values: Sequence[float] | NDArray[np.float64], limit: float = 1) -> Bounded:
+def mean_across(values: Sequence[float] | NDArray[np.float64], limit: float = 1) -> Rho:
     """The plain mean of the languages that have a value, with Student's interval over those languages."""
     known = np.asarray(values)[~np.isnan(values)]
     if len(known) < 2:
-        return Bounded(float(known[0]) if len(known) else None)
+        return Rho(float(known[0]) if len(known) else None)
     error = max(float(known.std(ddof=1)) / sqrt(len(known)), LEAST_ERROR)
-    return Bounded.of(known.mean(), Estimate(float(known.mean()), error, len(known) - 1), limit)
+    return Rho.of(known.mean(), Estimate(float(known.mean()), error, len(known) - 1), limit)
 
 
 def last_gaps(results: Sequence[Probed], setting: str, partial: bool = False) -> NDArray[np.float64]:
     """Languages × `COLUMNS`: the first annotation minus the second, pretrained, at the last layer."""
-    return np.array([np.subtract(*scores(p, "pretrained", p.layers[-1], setting, partial)) for p in results])
+    return np.array([np.subtract(*scores(p, "pretrained", p.last_layer, setting, partial)) for p in results])
+
+
+def main_gaps(probed: Probed, partial: bool = False) -> list[Rho]:
+    """By `COLUMNS`, the gaps that a report leads with: pretrained, at the last layer, on all sentences."""
+    return gaps(probed, "pretrained", probed.last_layer, "all", partial)
+
+
+def main_gaps_across(results: Sequence[Probed], partial: bool = False) -> list[Rho]:
+    """By `COLUMNS`, the mean of the languages' main gaps."""
+    return [mean_across(values, limit=2) for values in last_gaps(results, "all", partial).T]

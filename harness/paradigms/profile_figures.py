@@ -1,21 +1,32 @@
 """The profile's figures."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
+from matplotlib.figure import Figure
 
 from ...eval.paradigms.features import FEATURES
-from ...eval.paradigms.profile import SETS, Profile
-from ..render.figure import FAINT, Picture, series, styled
+from ...eval.paradigms.profile import SETS, TENTHS, Profile
+from ..render.figure import FAINT, series
 from .corpus import MeasuredCorpus
-from .report import SET_TITLES, add_legend, heading, panels
+from .report import SET_TITLES, Chart, add_legend, heading, panels
 
 Profiled = Sequence[tuple[MeasuredCorpus, Profile]]
 
 
-def _dot_plot(
-    profiled: Profiled, values: np.ndarray, titles: Sequence[str], name: str, caption: str
-) -> Picture:
+def profile_charts(profiled: Profiled) -> list[Chart]:
+    means = "The mean of each feature. Further right is deeper or longer."
+    shares = "The percentage of sentences with each value. The axes stop near the 99th percentile."
+    shifts = "How far each mean rises (right of zero) or falls without a tenth, in % of the new mean."
+    return [
+        Chart("means", means, partial(_means, profiled)),
+        Chart("distributions", shares, partial(_distributions, profiled)),
+        Chart("training-shift", shifts, partial(_shifts, profiled)),
+    ]
+
+
+def _dot_plot(profiled: Profiled, values: np.ndarray, titles: Sequence[str]) -> Figure:
     """`values` is titles × features × languages × sides."""
     corpora = [corpus for corpus, _ in profiled]
     places = np.arange(len(corpora))
@@ -34,35 +45,23 @@ def _dot_plot(
     grid[0][0].set_yticks(places, [corpus.name for corpus in corpora])
     grid[0][0].set_ylim(len(corpora) - 0.5, -0.5)
     add_legend(figure, grid[0][0], 2)
-    return Picture.of(figure, name, caption, synthetic=any(corpus.synthetic for corpus in corpora))
+    return figure
 
 
-@styled()
-def means_figure(profiled: Profiled) -> Picture:
+def _means(profiled: Profiled) -> Figure:
     values = [
         [[[spread.mean for spread in p.sets[name].contrasts[f].sides] for _, p in profiled] for f in FEATURES]
         for name in SETS
     ]
-    titles = [SET_TITLES[name] for name in SETS]
-    return _dot_plot(
-        profiled,
-        np.array(values),
-        titles,
-        "means",
-        "The mean of each feature. Further right is deeper or longer.",
-    )
+    return _dot_plot(profiled, np.array(values), [SET_TITLES[name] for name in SETS])
 
 
-@styled()
-def shifts_figure(profiled: Profiled) -> Picture:
-    values = [[[p.training_shift[name][f] for _, p in profiled] for f in FEATURES] for name in SETS[1:]]
-    caption = "How far each mean rises (right of zero) or falls without a tenth, in % of the new mean."
-    titles = ["Without shortest", "Without longest"]
-    return _dot_plot(profiled, np.array(values, dtype=float), titles, "training-shift", caption)
+def _shifts(profiled: Profiled) -> Figure:
+    values = [[[p.training_shift[name][f] for _, p in profiled] for f in FEATURES] for name in TENTHS]
+    return _dot_plot(profiled, np.array(values, dtype=float), ["Without shortest", "Without longest"])
 
 
-@styled()
-def distributions_figure(profiled: Profiled) -> Picture:
+def _distributions(profiled: Profiled) -> Figure:
     figure, grid = panels(len(profiled), len(FEATURES), 1.3, sharex="col")
     for column, feature in enumerate(FEATURES):
         grid[0][column].set_title(feature)
@@ -79,5 +78,4 @@ def distributions_figure(profiled: Profiled) -> Picture:
                 )
             row[0].set_ylabel(corpus.name)
     add_legend(figure, grid[0][0], 2)
-    caption = "The percentage of sentences with each value. The axes stop near the 99th percentile."
-    return Picture.of(figure, "distributions", caption, synthetic=any(c.synthetic for c, _ in profiled))
+    return figure

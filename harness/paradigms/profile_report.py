@@ -8,14 +8,24 @@ from typing import Any
 
 from ...data.errors import counted
 from ...eval.paradigms.features import FEATURES
-from ...eval.paradigms.profile import SETS, SIGNIFICANCE, FeatureGap, Profile
+from ...eval.paradigms.profile import SETS, SIGNIFICANCE, TENTHS, FeatureGap, Profile
 from ...eval.paradigms.traces import KINDS, Association, associate
 from ...eval.stats.inference import ALPHA
 from ..render.grid import Column, Marked, p_value
 from ..render.table import Table
 from .corpus import MeasuredCorpus
-from .profile_figures import Profiled, distributions_figure, means_figure, shifts_figure
-from .report import ParadigmReport, examples, heading, in_prose
+from .profile_figures import Profiled, profile_charts
+from .report import (
+    FEATURE,
+    LANGUAGE,
+    SET,
+    ParadigmReport,
+    examples,
+    formatted,
+    heading,
+    in_prose,
+    with_signature,
+)
 
 MEANINGS: dict[str, str] = dict(
     zip(FEATURES, ("depth", "mean length", "greatest length", "clause length"), strict=True)
@@ -24,10 +34,10 @@ TRACES: dict[str, str] = dict(zip(KINDS, ("empty elements", "indexed traces"), s
 
 
 def profile_json(corpus: MeasuredCorpus, profile: Profile) -> dict[str, Any]:
-    def feature(contrast: FeatureGap) -> dict[str, Any]:
-        spreads = {side: spread._asdict() for side, spread in zip(corpus.sides, contrast.sides, strict=True)}
+    def feature(gap: FeatureGap) -> dict[str, Any]:
+        spreads = {side: spread._asdict() for side, spread in zip(corpus.sides, gap.sides, strict=True)}
         names = ("percent_difference", "r", "p", "significant", "differing")
-        return spreads | {name: getattr(contrast, name) for name in names}
+        return spreads | {name: getattr(gap, name) for name in names}
 
     sets = profile.sets.items()
     return {
@@ -61,20 +71,15 @@ def profile_means(profiled: Profiled) -> dict[str, Any]:
 
     return {
         **{name: {feature: means(name, feature) for feature in FEATURES} for name in SETS},
-        "training_shift": {
-            name: {feature: shifts(name, feature) for feature in FEATURES} for name in SETS[1:]
-        },
+        "training_shift": {name: {feature: shifts(name, feature) for feature in FEATURES} for name in TENTHS},
     }
 
 
 def profile_report(profiled: Profiled) -> ParadigmReport:
     corpora = [corpus for corpus, _ in profiled]
     first, second = map(heading, corpora[0].sides)
-    tables = [
-        *(_feature_table(profiled, f) for f in FEATURES),
-        _shift_table(profiled),
-        _length_table(profiled),
-    ]
+    tables = [_feature_table(profiled, feature) for feature in FEATURES]
+    tables += [_shift_table(profiled), _length_table(profiled)]
     if len(profiled) > 1:
         tables.append(_mean_table(profiled))
     if corpora[0].rules:
@@ -83,8 +88,8 @@ def profile_report(profiled: Profiled) -> ParadigmReport:
         f"{first} against {second}: profile",
         [_higher(*one) for one in profiled],
         [warning for corpus in corpora for warning in corpus.warnings],
-        tables,
-        [*examples(corpora), means_figure(profiled), distributions_figure(profiled), shifts_figure(profiled)],
+        with_signature(tables, corpora, (corpus.signature for corpus in corpora)),
+        [*examples(corpora), *profile_charts(profiled)],
         template="profile.html",
         corpora=corpora,
         answers={
@@ -112,20 +117,20 @@ def _higher(corpus: MeasuredCorpus, profile: Profile) -> str:
     """Which side has the higher mean, for the features that differ."""
     found: dict[str, list[str]] = {}
     for feature, gap in profile.sets["all"].contrasts.items():
-        ours, theirs = (spread.mean for spread in gap.sides)
-        who = f"{in_prose(corpus.sides[theirs > ours])} is higher in"
-        key = who if gap.significant and ours != theirs else "no difference is shown in"
+        first, second = (spread.mean for spread in gap.sides)
+        who = f"{in_prose(corpus.sides[0 if first > second else 1])} is higher in"
+        key = who if gap.significant and first != second else "no difference is shown in"
         found.setdefault(key, []).append(MEANINGS[feature])
     return f"{corpus.name}: {'; '.join(f'{key} {_listed(names)}' for key, names in found.items())}."
 
 
 def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
 def _largest_effect(corpus: MeasuredCorpus, profile: Profile) -> str:
     contrasts = profile.sets["all"].contrasts
-    effects = {name: contrast.r or 0 for name, contrast in contrasts.items() if contrast.significant}
+    effects = {name: gap.r or 0 for name, gap in contrasts.items() if gap.significant}
     if not effects:
         return f"{corpus.name}: no feature differs at p < {SIGNIFICANCE}."
     feature = max(effects, key=effects.__getitem__)
@@ -136,7 +141,7 @@ def _largest_effect(corpus: MeasuredCorpus, profile: Profile) -> str:
 
 def _agreement(corpus: MeasuredCorpus, profile: Profile) -> str:
     parts = [
-        f"{Column('', format='.2f').show(effect.partial_agreement)} in {MEANINGS[feature]}"
+        f"{formatted(effect.partial_agreement)} in {MEANINGS[feature]}"
         for feature, effect in profile.length.items()
         if effect.partial_agreement is not None
     ]
@@ -166,7 +171,7 @@ def _traces(corpus: MeasuredCorpus) -> str:
 def _largest_shift(corpus: MeasuredCorpus, profile: Profile) -> str:
     shifts = [
         (abs(shift), shift, name, feature, side)
-        for name, feature in product(SETS[1:], FEATURES)
+        for name, feature in product(TENTHS, FEATURES)
         for side, shift in zip(corpus.sides, profile.training_shift[name][feature], strict=True)
         if shift
     ]
@@ -180,24 +185,11 @@ def _largest_shift(corpus: MeasuredCorpus, profile: Profile) -> str:
     )
 
 
-def _table(
-    profiled: Profiled,
-    name: str,
-    title: str,
-    columns: list[Column],
-    rows: list[Any],
-    notes: list[str],
-    keys: Iterable[str] = ("language", "set"),
-) -> Table:
-    leading = [Column(key, key.capitalize()) for key in keys]
-    synthetic = any(corpus.synthetic for corpus, _ in profiled)
-    signature = " ".join(dict.fromkeys(corpus.signature for corpus, _ in profiled))
-    return Table(name, title, [*leading, *columns], rows, notes, len(leading), synthetic, signature)
-
-
 def _feature_table(profiled: Profiled, feature: str) -> Table:
     sides = profiled[0][0].sides
     columns = [
+        LANGUAGE,
+        SET,
         Column("sentences", None),
         Column("words", "Words", ".1f"),
         *(Column(f"{s}_{key}", key, ".2f", heading(s)) for s in sides for key in ("mean", "sd", "cv")),
@@ -208,25 +200,23 @@ def _feature_table(profiled: Profiled, feature: str) -> Table:
     rows = []
     for corpus, profile in profiled:
         for name, found in profile.sets.items():
-            contrast = found.contrasts[feature]
+            gap = found.contrasts[feature]
             row = {"language": corpus.name, "set": name, "sentences": found.sentences, "words": found.words}
-            for side, spread in zip(sides, contrast.sides, strict=True):
+            for side, spread in zip(sides, gap.sides, strict=True):
                 row |= {f"{side}_{key}": value for key, value in spread._asdict().items()}
-            effect = Marked(contrast.r, bold=contrast.significant)
-            rows.append(
-                row | {"percent_difference": contrast.percent_difference, "r": effect, "p": contrast.p}
-            )
+            effect = Marked(gap.r, bold=gap.significant)
+            rows.append(row | {"percent_difference": gap.percent_difference, "r": effect, "p": gap.p})
     notes = [
         "min and max: the shortest and longest tenth. sd: standard deviation. cv: sd ÷ mean.",
         f"Diff.: the gap as a share of the {in_prose(sides[0])} mean.",
         f"r: paired Wilcoxon effect size, bold at p < {SIGNIFICANCE}.",
     ]
-    return _table(profiled, feature, f"{MEANINGS[feature].capitalize()} ({feature})", columns, rows, notes)
+    return Table(feature, f"{MEANINGS[feature].capitalize()} ({feature})", columns, rows, notes, keys=2)
 
 
 def _shift_table(profiled: Profiled) -> Table:
     sides = profiled[0][0].sides
-    columns = [Column(f"{f}_{side}", heading(side), "+.2f", f) for f in FEATURES for side in sides]
+    columns = [LANGUAGE, SET, *(Column(f"{f}_{s}", heading(s), "+.2f", f) for f in FEATURES for s in sides)]
     rows = [
         {"language": corpus.name, "set": f"without {name}"}
         | {f"{f}_{side}": shifts[f][i] for f in FEATURES for i, side in enumerate(sides)}
@@ -234,26 +224,24 @@ def _shift_table(profiled: Profiled) -> Table:
         for name, shifts in profile.training_shift.items()
     ]
     notes = ["The training set's mean minus the mean of all sentences, as a percentage of the former."]
-    return _table(profiled, "training-shift", "How training sets differ from the whole", columns, rows, notes)
+    return Table("training-shift", "How training sets differ from the whole", columns, rows, notes, keys=2)
 
 
 def _mean_table(profiled: Profiled) -> Table:
     sides, means = profiled[0][0].sides, profile_means(profiled)
-    columns = [Column(f"{side}_mean", heading(side), ".2f") for side in sides]
+    columns = [FEATURE, SET, *(Column(f"{side}_mean", heading(side), ".2f") for side in sides)]
     columns += [Column("percent_difference", "Diff. %", ".1f"), Column("r", "r", ".2f")]
     rows = [
         means[name][f] | {f"{s}_mean": means[name][f][s]["mean"] for s in sides} | {"feature": f, "set": name}
         for f, name in product(FEATURES, SETS)
     ]
     notes = ["Each column is the plain mean of the languages' values, however many pairs each has."]
-    return _table(profiled, "languages", "Means across languages", columns, rows, notes, ("feature", "set"))
+    return Table("languages", "Means across languages", columns, rows, notes, keys=2)
 
 
 def _length_table(profiled: Profiled) -> Table:
-    keys = [f"{side}_with_length" for side in profiled[0][0].sides]
-    columns = [
-        Column(k, heading(s), ".2f", "With length") for k, s in zip(keys, profiled[0][0].sides, strict=True)
-    ]
+    keys = {f"{side}_with_length": heading(side) for side in profiled[0][0].sides}
+    columns = [LANGUAGE, FEATURE, *(Column(key, side, ".2f", "With length") for key, side in keys.items())]
     columns += [Column("agreement", "As it is", ".2f", "Between the sides")]
     columns += [Column("partial_agreement", "Partial", ".2f", "Between the sides")]
     rows = [
@@ -263,14 +251,13 @@ def _length_table(profiled: Profiled) -> Table:
         for corpus, profile in profiled
         for name, effect in profile.length.items()
     ]
-    return _table(
-        profiled, "length", "Spearman's ρ over all sentences", columns, rows, [], ("language", "feature")
-    )
+    return Table("length", "Spearman's ρ over all sentences", columns, rows, keys=2)
 
 
 def _trace_table(profiled: Profiled) -> Table:
     counts = {"sentences": "All", "crossing": "Crossing", "traced": "Of that kind", "both": "Both"}
-    columns = [Column(key, title, ",", "Sentences") for key, title in counts.items()]
+    columns = [LANGUAGE, Column("kind", "Kind")]
+    columns += [Column(key, title, ",", "Sentences") for key, title in counts.items()]
     columns += [Column("odds_ratio", "Odds ratio", ".2f"), Column("ci", "95% interval", ".2f", interval=True)]
     columns += [Column("p", "p", p_value)]
     rows = [
@@ -282,6 +269,4 @@ def _trace_table(profiled: Profiled) -> Table:
         "Among sentences of like length, an odds ratio above 1 means that the two go together.",
         "p is exact and unadjusted.",
     ]
-    return _table(
-        profiled, "traces", "Crossing arcs and empty elements", columns, rows, notes, ("language", "kind")
-    )
+    return Table("traces", "Crossing arcs and empty elements", columns, rows, notes, keys=2)

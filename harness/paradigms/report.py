@@ -1,15 +1,18 @@
 """What the profile's and the probe's reports share."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...data.errors import counted
 from ...eval.paradigms.features import FEATURES
-from ..render.figure import Picture, picture_files
+from ..render.figure import Picture, picture_files, styled
+from ..render.grid import Column
 from ..render.page import render_page
 from ..render.table import Table, table_files
 from ..store.outputs import Outputs
@@ -18,6 +21,15 @@ from .example_figure import draw_example
 
 PAGE = "report.html"
 SET_TITLES = {"all": "All sentences", "min": "Shortest tenth", "max": "Longest tenth"}
+LANGUAGE, SET, FEATURE = (Column(key, key.capitalize()) for key in ("language", "set", "feature"))
+
+
+class Chart(NamedTuple):
+    """A figure that is drawn only when its report is written."""
+
+    name: str
+    caption: str
+    draw: Callable[[], Figure]
 
 
 @dataclass(frozen=True)
@@ -26,7 +38,7 @@ class ParadigmReport:
     summary: Sequence[str]
     warnings: Sequence[str]
     tables: Sequence[Table]
-    pictures: Sequence[Picture]
+    charts: Sequence[Chart]
     data: Sequence[Table] = ()
     """Tables too long for the page, which are only written as files."""
     template: str = "paradigms.html"
@@ -34,19 +46,26 @@ class ParadigmReport:
     answers: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By section, the sentences that it opens with."""
 
+    @property
+    def synthetic(self) -> bool:
+        return any(corpus.synthetic for corpus in self.corpora)
+
+    @styled()
+    def pictures(self) -> list[Picture]:
+        return [Picture.of(c.draw(), c.name, c.caption, synthetic=self.synthetic) for c in self.charts]
+
     def write(self, folder: Path, warn: Callable[[str], None] = lambda message: None) -> Path:
-        synthetic = any(table.synthetic for table in self.tables)
-        template = Path(__file__).with_name("templates") / self.template
+        template, pictures = Path(__file__).with_name("templates") / self.template, self.pictures()
         parts = {
             "tables": {table.name: table for table in self.tables},
-            "pictures": {picture.name: picture for picture in self.pictures},
+            "pictures": {picture.name: picture for picture in pictures},
             "sides": [heading(side) for side in self.corpora[0].sides] if self.corpora else [],
             "coverage": [coverage(corpus) for corpus in self.corpora],
         }
         files: dict[str, str | bytes] = {
             **{f"tables/{name}": text for name, text in table_files([*self.tables, *self.data]).items()},
-            **{f"figures/{name}": data for name, data in picture_files(self.pictures).items()},
-            PAGE: render_page(template, title=self.title, synthetic=synthetic, report=self, **parts),
+            **{f"figures/{name}": data for name, data in picture_files(pictures).items()},
+            PAGE: render_page(template, title=self.title, synthetic=self.synthetic, report=self, **parts),
         }
         # The first release kept no list of these files, but it signed the page.
         signed = (folder / PAGE).is_file() and b"<footer>Made by learnability" in (folder / PAGE).read_bytes()
@@ -54,6 +73,19 @@ class ParadigmReport:
         for warning in written.warnings:
             warn(warning)
         return written.paths[PAGE]
+
+
+def with_signature(
+    tables: Iterable[Table], corpora: Sequence[MeasuredCorpus], signatures: Iterable[str]
+) -> list[Table]:
+    """Each table says how it was made, and whether from synthetic data."""
+    signature, synthetic = " ".join(dict.fromkeys(signatures)), any(corpus.synthetic for corpus in corpora)
+    return [replace(table, signature=signature, synthetic=synthetic) for table in tables]
+
+
+def formatted(value: Any, format: str = ".2f") -> str:
+    """A number or an interval, as a table shows it."""
+    return Column("", format=format).show(value)
 
 
 def heading(side: str) -> str:
@@ -82,7 +114,7 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if 0.01 <= share <= 0.99 else f"{share:.2%}"
 
 
-def examples(corpora: Sequence[MeasuredCorpus]) -> list[Picture]:
+def examples(corpora: Sequence[MeasuredCorpus]) -> list[Chart]:
     """From the first language that has one."""
     for corpus in corpora:
         if example := corpus.example:
@@ -91,7 +123,7 @@ def examples(corpora: Sequence[MeasuredCorpus]) -> list[Picture]:
                 for side, found in zip(corpus.sides, example.features, strict=True)
             )
             caption = f"One sentence of {corpus.name}, both ways. {' '.join(values)}"
-            return [draw_example(example, [heading(s) for s in corpus.sides], caption, corpus.synthetic)]
+            return [Chart("example", caption, partial(draw_example, example, [*map(heading, corpus.sides)]))]
     return []
 
 

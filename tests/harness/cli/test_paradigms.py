@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 
 import pytest
 from typer.testing import CliRunner
@@ -6,12 +7,13 @@ from typer.testing import CliRunner
 from learnability.data import Sentence, write_conllu
 from learnability.harness import align_treebanks
 from learnability.harness.cli import app
-from parallel_support import flat, saved, write_chains
+from parallel_support import flat, saved, without_figures, write_chains
 from support import harness
 
 
-def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+def run(*arguments, figures=False):
+    with nullcontext() if figures else without_figures():
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_align_and_profile(tmp_path):
@@ -44,7 +46,9 @@ def test_align_and_profile(tmp_path):
 def test_languages_side_by_side(tmp_path):
     for name, count in ("<i>one", 1), ("[two]", 12):
         align_treebanks(*write_chains(tmp_path, count), tmp_path / name)
-    shown = run("profile", tmp_path / "<i>one", tmp_path / "[two]", "--out", tmp_path / "both").stdout
+    shown = run(
+        "profile", tmp_path / "<i>one", tmp_path / "[two]", "--out", tmp_path / "both", figures=True
+    ).stdout
     assert "[two]: 12 pairs" in shown
     page = (tmp_path / "both/report.html").read_text("utf-8")
     assert ("&lt;i&gt;one" in page, "<i>one" in page, page.count("<img")) == (True, False, 4)

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -11,12 +10,12 @@ import pytest
 from typer.testing import CliRunner
 
 from learnability.data import InputError, LearnabilityError
-from learnability.harness import ProbeOptions, align_treebanks, measure_folders, probe_corpus
+from learnability.harness import ProbeOptions, RunFolder, align_treebanks, measure_folders, probe_corpus
 from learnability.harness.cli import app
 from learnability.harness.paradigms import embeddings, probe
 from learnability.harness.paradigms.embeddings import EncoderWeights, embed
 from learnability.harness.prepare.encodings import model_revision
-from parallel_support import SMALL_ENCODER, require_probe_extra, write_chains
+from parallel_support import SMALL_ENCODER, require_probe_extra, without_figures, write_chains
 
 pytestmark = pytest.mark.extra
 
@@ -31,9 +30,13 @@ def corpus(tmp_path_factory):
     return measure_folders([folder / "<b>chains"])[0]
 
 
+def fitting_here():
+    """With one job, this saves the seconds that a child spends on imports."""
+    return patch("learnability.harness.paradigms.fits.FitProbe.needs_child", False)
+
+
 def probe_in_process(corpus, options):
-    """Saves the seconds that a worker spends on imports."""
-    with patch.object(probe, "worker_pool", ThreadPoolExecutor):
+    with fitting_here():
         return probe_corpus(corpus, options, jobs=1)
 
 
@@ -56,12 +59,13 @@ def saved_model(corpus, tmp_path_factory):
 
 def vectors_of(texts, model, folder, pooling="cls", seed=None, progress=lambda *_: None, device="cpu"):
     weights = EncoderWeights(str(model), model_revision(str(model)), pooling, seed)
-    return embed(texts, weights, folder, device=device, jobs=2, progress=progress)
+    return embed(texts, weights, RunFolder.create(folder), device=device, jobs=2, progress=progress)
 
 
 def test_the_command(corpus, probed):
     arguments = ["probe", str(corpus.run.root), "--model", SMALL_ENCODER, "--probe", "ridge", "--jobs", "1"]
-    result = json.loads(CliRunner().invoke(app, [*arguments, "--json"], catch_exceptions=False).stdout)
+    with fitting_here(), without_figures():
+        result = json.loads(CliRunner().invoke(app, [*arguments, "--json"], catch_exceptions=False).stdout)
     assert (result["layers"], result["truncated"]) == ([1, 2, 3, 4, 5, 6], 0)
     assert result["duplicates"] == 80 - len(set(corpus.texts)) > 0
     rho = {
@@ -74,8 +78,6 @@ def test_the_command(corpus, probed):
     assert rho["pretrained", 1] > 0.7
     assert any(rho["pretrained", layer] != rho["random", layer] for layer in result["layers"])
     report = corpus.run.root / "probe-ridge"
-    figures = {path.stem for path in report.glob("figures/*.pdf")}
-    assert figures == {"differences", "example", "features", "gaps", "layers"}
     assert "<b>chains" not in (report / "report.html").read_text("utf-8")
     assert len((report / "tables/scores.csv").read_text("utf-8").splitlines()) == 1 + (2 * 6 + 1) * 3 * 8
 
@@ -83,7 +85,7 @@ def test_the_command(corpus, probed):
 def test_a_rerun_remakes_only_what_is_missing_and_jobs_change_nothing(corpus, probed):
     for path in sorted(corpus.run.root.glob("fits/*"))[::2]:
         path.write_text(path.read_text().replace('"unconverged": ', '"unconverged": 1'))
-    part = min(corpus.run.root.glob("embeddings/*"))
+    part = min(corpus.run.root.glob("embeddings/*.npz"))
     whole = part.read_bytes()
     part.write_bytes(whole[:5000] + bytes(8) + whole[5008:])
     steps = []
@@ -135,6 +137,14 @@ def test_an_interrupted_encoding_resumes_with_the_same_random_weights(saved_mode
     assert (steps, resumed.truncated) == ([2, 4, 6, 8], 2)
     assert (resumed.layer(2) == vectors_of(texts, saved_model, tmp_path / "b", seed=1).layer(2)).all()
     assert (resumed.layer(2) != vectors_of(texts, saved_model, tmp_path / "a", seed=2).layer(2)).any()
+
+
+def test_a_part_with_other_vectors_than_were_listed_is_encoded_again(saved_model, tmp_path):
+    first, second = (vectors_of([text], saved_model, tmp_path) for text in ("dog", "cat"))
+    expected = first.layer(1)
+    shutil.copy(second.parts[0], first.parts[0])
+    assert (vectors_of(["dog"], saved_model, tmp_path).layer(1) == expected).all()
+    assert (second.layer(1) != expected).any()
 
 
 def test_a_model_that_cannot_serve_is_refused(saved_model, tmp_path):

@@ -76,4 +76,6 @@ def test_the_page_says_what_was_planted(planted, tmp_path):
     assert "for constituency no effect is shown" in report.answers["training"][0]
     page = report.write(tmp_path).read_text("utf-8")
     assert page.index("Every tree was paired") < page.index(report.summary[1]) < page.index("<h2")
-    assert (page.count("<img"), page.count("<table")) == (len(report.pictures), len(report.tables))
+    assert (page.count("<img"), page.count("<table")) == (len(report.charts), len(report.tables))
+    figures = {path.stem for path in tmp_path.glob("figures/*.pdf")}
+    assert figures == {"differences", "example", "features", "gaps", "layers"}

@@ -2,7 +2,7 @@
 
 Run: python benchmarks/conversion.py TREEBANKS [agreement|speed]
 TREEBANKS is the folder that docs/development.md describes. Agreement is measured on dev and test, with counts
-from train. Whole sentences are converted, and marks that are leaves in both gold trees are not counted.
+from train. Whole sentences are converted, and punctuation that is a leaf in both gold trees is not counted.
 """
 
 import sys
@@ -15,15 +15,14 @@ import numpy as np
 
 from evaluation import repeated
 from learnability.data import Sentence, Treebank, find_treebanks, read_conllu
-from learnability.data.scheme import FLIPS, HEAD_FLIPS
-from learnability.data.transforms.flips import flip
-from learnability.data.transforms.way_back import WayBack
+from learnability.data.steps import SUD_HEAD_STEPS, SUD_STEPS
+from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.eval import evaluate
 from learnability.eval.nucleus import Nuclei
 from measuring import HARNESS, Cost, conclude, measure
 
 COLUMNS = ("All steps against SUD", "UD, all steps, and back", "The same, no counts", "SUD files back to UD")
-SUBSETS = [steps for size in range(1, 7) for steps in combinations(HEAD_FLIPS, size)]
+SUBSETS = [steps for size in range(1, 7) for steps in combinations(SUD_HEAD_STEPS, size)]
 
 
 def dev_and_test(bank: Treebank, scheme: str) -> list[Sentence]:
@@ -43,11 +42,14 @@ def agreements(bank: Treebank) -> np.ndarray:
         found = evaluate(gold, converted)
         return [100 * found.attached[counted].mean(), 100 * found.labelled[counted].mean()]
 
-    derived, back = [flip(sentence, FLIPS) for sentence in ud], WayBack(FLIPS, bank.stream("ud", "train"))
+    derived, back = (
+        [take_steps(sentence, SUD_STEPS) for sentence in ud],
+        WayBack(SUD_STEPS, bank.stream("ud", "train")),
+    )
     return np.r_[
         agreement(sud, derived),
         agreement(ud, map(back, derived)),
-        agreement(ud, map(WayBack(FLIPS), derived)),
+        agreement(ud, map(WayBack(SUD_STEPS), derived)),
         agreement(ud, map(back, sud)),
         Nuclei(ud).evaluate(sud).uas,
     ]
@@ -56,9 +58,9 @@ def agreements(bank: Treebank) -> np.ndarray:
 def inexact_round_trips(bank: Treebank) -> int:
     """Each sentence goes through all six head steps, and through one more subset of them, in turn."""
     return sum(
-        WayBack(steps)(flip(sentence, steps)) != sentence
+        WayBack(steps)(take_steps(sentence, steps)) != sentence
         for number, sentence in enumerate(dev_and_test(bank, "ud"))
-        for steps in (HEAD_FLIPS, SUBSETS[number % len(SUBSETS)])
+        for steps in (SUD_HEAD_STEPS, SUBSETS[number % len(SUBSETS)])
     )
 
 

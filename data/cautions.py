@@ -19,7 +19,7 @@ UD_RELATIONS = frozenset((
 # fmt: on
 
 
-class MarkCount:
+class PunctuationCount:
     """Punctuation is dropped by its tag, so a treebank with tags of its own would keep it unnoticed."""
 
     def __init__(self, sentences: Iterable[Sentence] = ()) -> None:
@@ -30,10 +30,10 @@ class MarkCount:
     def add(self, sentence: Sentence) -> None:
         self.words += len(sentence)
         self.tagged += (tagged := sentence.upos.count("PUNCT"))
-        # A sentence that tags some marks is taken at its word about the rest, such as % and &.
+        # A sentence that tags some punctuation is taken at its word about the rest, such as % and &.
         if not tagged:
             self.untagged += sum(
-                label.lower() == "punct" or _is_mark(form)
+                label.lower() == "punct" or _is_punctuation(form)
                 for form, label in zip(sentence.forms, sentence.deprels, strict=True)
             )
 
@@ -44,13 +44,16 @@ class MarkCount:
             yield sentence
 
     def notes(self) -> list[str]:
-        # A few such words are usual, also where the marks proper have been removed.
+        # A few such words are usual, also where the punctuation proper has been removed.
         if 10 * self.untagged <= self.tagged or 100 * self.untagged <= self.words:
             return []
         return [
             f"punctuation is not tagged PUNCT in UPOS, so {counted(self.untagged, 'mark')} could not be "
-            "dropped; tag the marks, or use --punct keep"
+            "dropped; tag the punctuation, or use --punct keep"
         ]
+
+
+MarkCount = PunctuationCount  # An earlier name.
 
 
 def missing_words(splits: Splits) -> list[str]:
@@ -77,7 +80,7 @@ def seen_in_training(splits: Splits) -> list[str]:
 
 
 def not_ud(sentences: Iterable[Sentence]) -> list[str]:
-    """The steps go by UD 2's labels, and pass over any other without a word."""
+    """The steps go by UD 2's labels, and leave any other as it is."""
     labels = Counter(label for sentence in sentences for label in sentence.deprels)
     foreign = [label for label, _ in labels.most_common() if label.partition(":")[0] not in UD_RELATIONS]
     if not foreign:
@@ -94,6 +97,6 @@ def _is_wordless(sentence: Sentence) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _is_mark(form: str) -> bool:
+def _is_punctuation(form: str) -> bool:
     # Unicode calls these signs punctuation, but treebanks take them for words.
     return all(category(sign)[0] == "P" and sign not in "_%&#@*/§" for sign in form)

@@ -86,7 +86,7 @@ def _groups(originals: Sequence[int], documents: Sequence[int], count: int) -> l
     """What stays together: the copies of a sentence, and its document where there are enough of those."""
     from scipy.cluster.hierarchy import DisjointSet
 
-    # A text with no marks is one long document, and a document longer than a fold cannot stay whole in one.
+    # A text with no `# newdoc` is one long document, and one that is longer than a fold cannot stay whole.
     whole = {document for document, size in Counter(documents).items() if size * count <= len(originals)}
     units: list[Hashable] = [(d,) if d in whole else position for position, d in enumerate(documents)]
     linked = DisjointSet(units)

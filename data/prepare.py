@@ -10,7 +10,7 @@ from operator import attrgetter, itemgetter, ne
 from random import Random
 from typing import Literal, NamedTuple, get_args
 
-from .cautions import MarkCount, missing_words, seen_in_training
+from .cautions import PunctuationCount, missing_words, seen_in_training
 from .errors import InputError, counted, unknown
 from .pairing import Dropped, intersect, verify
 from .sentence import Sentence, blank_column
@@ -62,7 +62,7 @@ def prepare(
         f"in {split}, {note}"
         for split, given in paired.items()
         if punct == "drop"
-        for note in MarkCount(row.sentences[0] for row in given).notes()
+        for note in PunctuationCount(row.sentences[0] for row in given).notes()
     ]
     differences: Counter[tuple[str, str]] = Counter()
     rows = {split: list(_clean(given, schemes, punct, differences)) for split, given in paired.items()}
@@ -106,12 +106,12 @@ def clean_jointly(rows: Iterable[Sequence[Sentence]], punct: Punct) -> Iterator[
 
 
 def kept_words(row: Sequence[Sentence], punct: Punct) -> list[int]:
-    """The words (by index) of one sentence in every scheme. A mark goes only where it is a leaf in all."""
-    marks = [word for word, tag in enumerate(row[0].upos) if tag == "PUNCT" and punct == "drop"]
+    """The words (by index) of a sentence in every scheme. Punctuation goes only where it is a leaf in all."""
+    dropped = [word for word, tag in enumerate(row[0].upos) if tag == "PUNCT" and punct == "drop"]
     for s in row:
-        marks = [word for word in marks if s.upos[word] == "PUNCT" and word + 1 not in s.heads]
+        dropped = [word for word in dropped if s.upos[word] == "PUNCT" and word + 1 not in s.heads]
     kept = list(range(len(row[0])))
-    for word in reversed(marks):
+    for word in reversed(dropped):
         del kept[word]
     return kept
 
@@ -202,7 +202,7 @@ def _pair(versions: Versions, intersecting: bool) -> tuple[dict[str, deque[_Row]
 
 
 def _documents(columns: Sequence[Sequence[Sentence]]) -> tuple[int, dict[int, int]]:
-    """The first scheme that marks any documents, and the document of each of its sentences, by `id`."""
+    """The first scheme that has any `# newdoc`, and the document of each of its sentences, by `id`."""
     for column, sentences in enumerate(columns):
         if any(starts := [sentence.starts_document for sentence in sentences]):
             return column, dict(zip(map(id, sentences), accumulate(map(int, starts)), strict=True))

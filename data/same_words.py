@@ -6,9 +6,8 @@ from itertools import zip_longest
 from pathlib import Path
 from unicodedata import normalize
 
-from .errors import InputError, counted
+from .errors import InputError
 from .sentence import Sentence
-from .trees import missing_head
 
 NOT_ALIGNED = (
     "Both files must hold the same words in the same order. Tokenisation is not aligned "
@@ -21,10 +20,10 @@ def word_fault(first: Sentence, second: Sentence, remedy: str = NOT_ALIGNED) -> 
     if first.forms == second.forms:
         return None
     words = range(max(len(first), len(second)))
-    return next(filter(None, (_difference(first, word, second, word, remedy) for word in words)), None)
+    return next(filter(None, (word_difference(first, word, second, word, remedy) for word in words)), None)
 
 
-def _difference(first: Sentence, i: int, second: Sentence, j: int, remedy: str) -> InputError | None:
+def word_difference(first: Sentence, i: int, second: Sentence, j: int, remedy: str) -> InputError | None:
     """Between word `i` of the first sentence and word `j` of the second, either of which may be past the end.
 
     Letter case doesn't count within a multiword token of either: UD has no rule for where a capital goes.
@@ -72,70 +71,12 @@ def zip_same_words(
     paths = None, None
     for count, (ours, theirs) in enumerate(zip_longest(first, second)):
         if ours is None or theirs is None:
-            raise (ours or theirs).error(_ends_early(paths[theirs is None], count), remedy)  # pyright: ignore[reportOptionalMemberAccess]
+            raise (ours or theirs).error(ends_early(paths[theirs is None], count), remedy)  # pyright: ignore[reportOptionalMemberAccess]
         if fault := word_fault(ours, theirs, remedy):
             raise fault
         paths = ours.path, theirs.path
         yield ours, theirs
 
 
-def _ends_early(path: Path | None, sentences: int) -> str:
+def ends_early(path: Path | None, sentences: int) -> str:
     return f"sentences are missing: {path or 'the other side'} ends after {sentences:,}, before this one"
-
-
-class Predictions:
-    """A parser's output, which may have split or joined the gold sentences, but has their words."""
-
-    def __init__(self, sentences: Iterable[Sentence]) -> None:
-        self._rest = iter(sentences)
-        self._path: Path | None = None
-        self._read = self._recut = 0
-
-    def beside(self, gold: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-        """Each gold sentence with the prediction for its words."""
-        waiting: deque[tuple[Sentence, int]] = deque()
-        path, count = None, 0
-        for truth in gold:
-            path, count = truth.path, count + 1
-            if not waiting:
-                guess = self._next(truth)
-                if not word_fault(truth, guess):
-                    yield truth, guess
-                    continue
-                waiting.extend((guess, word) for word in range(len(guess)))
-            yield truth, self._cut_out(truth, waiting)
-        if extra := waiting[0][0] if waiting else next(self._rest, None):
-            raise extra.error(_ends_early(path, count), NOT_ALIGNED, waiting[0][1] if waiting else None)
-
-    def notes(self) -> list[str]:
-        if not self._recut:
-            return []
-        return [
-            f"the prediction splits or joins {counted(self._recut, 'gold sentence')}: as in udeval, the "
-            "words are scored one by one, and such a sentence may count as no tree"
-        ]
-
-    def _next(self, truth: Sentence) -> Sentence:
-        if (guess := next(self._rest, None)) is None:
-            raise truth.error(_ends_early(self._path, self._read), NOT_ALIGNED)
-        if fault := missing_head(guess):
-            raise fault
-        self._path, self._read = guess.path, self._read + 1
-        return guess
-
-    def _cut_out(self, truth: Sentence, waiting: deque[tuple[Sentence, int]]) -> Sentence:
-        """Take a gold sentence's words. One whose head is outside it heads itself, and so stays wrong."""
-        heads, labels = [], []
-        for own in range(len(truth)):
-            if not waiting:
-                guess = self._next(truth)
-                waiting.extend((guess, word) for word in range(len(guess)))
-            guess, word = waiting.popleft()
-            if fault := _difference(truth, own, guess, word, NOT_ALIGNED):
-                raise fault
-            head = guess.heads[word]
-            inside = 0 < head <= len(guess) and 0 < head + own - word <= len(truth)
-            heads.append(0 if head == 0 else head + own - word if inside else own + 1)
-            labels.append(guess.deprels[word])
-        self._recut += 1
-        return truth.with_arcs(heads, labels)

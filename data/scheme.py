@@ -1,14 +1,15 @@
 """A scheme: an annotation that has files, and the steps that are taken from it."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Literal, Self, get_args
 
-HEAD_FLIPS = ("case", "mark", "aux", "cop", "conj", "flat")
-FLIPS = (*HEAD_FLIPS, "labels")
-"""The steps from UD to SUD, in the order in which they are taken."""
+from .steps import STEPS, SUD_STEPS
+
+# Earlier names.
+FLIPS, HEAD_FLIPS = SUD_STEPS, tuple(name for name, step in STEPS.items() if step.moves_heads)
 
 Control = Literal["unlabelled", "merged"]
 CONTROLS = get_args(Control)
@@ -28,17 +29,13 @@ class Scheme:
 
     @classmethod
     def parse(cls, name: str, own_steps: Container[str] = ()) -> Self:
-        """`ud+aux+case-merged` is UD after two flips and a control. Whatever is no known step is the base."""
+        """`ud+aux+case-merged` is UD after two steps and a control. Whatever is no known step is the base."""
         stem, _, control = name.rpartition("-")
         stem, last = (stem, [control]) if stem and control in CONTROLS else (name, [])
         base, *added = stem.split("+")
-        if not base or not all(step in FLIPS or step in own_steps for step in added):
+        if not base or not all(step in STEPS or step in own_steps for step in added):
             base, added = stem, []
-        runs = [(are_flips, list(run)) for are_flips, run in groupby(added, FLIPS.__contains__)]
-        steps = [
-            s for are_flips, run in runs for s in (filter(run.__contains__, FLIPS) if are_flips else run)
-        ]
-        return cls(base, (*steps, *last), name)
+        return cls(base, (*chain.from_iterable(stages(added)), *last), name)
 
     def then(self, step: str) -> Self:
         return type(self)(self.base, (*self.steps, step))
@@ -55,3 +52,13 @@ class Scheme:
     def title(self) -> str:
         """As people write it."""
         return re.sub(r"^s?ud(?=$|[+-])", lambda acronym: acronym[0].upper(), self.name)
+
+
+def stages(steps: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    """Built-in steps that follow each other are taken together, in their own order. Any other is alone."""
+    for built_in, run in groupby(steps, lambda step: step in STEPS):
+        names = list(run)
+        if built_in:
+            yield tuple(name for name in STEPS if name in names)
+        else:
+            yield from ((name,) for name in names)

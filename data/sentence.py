@@ -88,7 +88,7 @@ class Sentence:
 
     @property
     def synthetic(self) -> bool:
-        """Whether a comment marks it as generated, as every sentence of the bundled sample is marked."""
+        """Whether a comment says that it was generated, as in every sentence of the bundled sample."""
         return any(line.startswith("# synthetic") for _, line in self.extras)
 
     @property

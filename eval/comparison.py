@@ -64,9 +64,7 @@ def compare(
     policy = as_policy(policy)
     # Each gold is read once, since it may be a generator or a pipe.
     first, second = list(stream(gold_a)), list(stream(gold_b))
-    remedy = (
-        "Paired tests need the same words on both sides. Give both with their marks, and use --punct drop."
-    )
+    remedy = "Paired tests need the same words. Give both sides with their punctuation, and use --punct drop."
     pairs = zip_same_words(first, second, remedy)
     policy.check_kept({label for pair in pairs for sentence in pair for label in sentence.deprels})
     a = evaluate(first, predicted_a, policy, punct=punct, other_golds=[second])

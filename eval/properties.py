@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.cautions import MarkCount
+from ..data.cautions import PunctuationCount
 from ..data.errors import InputError
 from ..data.prepare import Punct, clean_jointly
 from ..data.sentence import Sentence
@@ -58,10 +58,11 @@ def treebank_properties(
         as_published: Compute ADL and ATD as the code of Tuora et al. (2021) does.
         warn: Called with each warning.
     """
-    marks = MarkCount()
-    trees = marks.watch(require_trees(stream(sources)))
-    found = measure((row[0] for row in clean_jointly(zip(trees), punct)), as_policy(policy), as_published)
-    for note in marks.notes() if punct == "drop" else ():
+    counts = PunctuationCount()
+    trees = counts.watch(require_trees(stream(sources)))
+    cleaned = (alone for [alone] in clean_jointly(([tree] for tree in trees), punct))
+    found = measure(cleaned, as_policy(policy), as_published)
+    for note in counts.notes() if punct == "drop" else ():
         warn(note)
     return found
 

@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.cautions import MarkCount
+from ..data.cautions import PunctuationCount
 from ..data.errors import BadKey, InputError
-from ..data.marks import drop_marks
+from ..data.predictions import Predictions, drop_punctuation
 from ..data.prepare import Punct
-from ..data.same_words import Predictions, caseless
+from ..data.same_words import caseless
 from ..data.sentence import Sentence
 from ..data.sources import Source, stream
 from ..data.trees import is_tree, require_trees
@@ -83,13 +83,13 @@ def evaluate(
         predicted: A parse of the same words.
         policy: A label policy, or its name: `sud`, `conll18` or `full`.
         punct: `drop` or `keep`. None scores the files as given.
-        other_golds: The same words in other schemes. A mark with a dependent in any is not dropped.
+        other_golds: The same words in other schemes. Punctuation with a dependent in any is kept.
     """
-    policy, counts, parses = as_policy(policy), MarkCount(), Predictions(stream(predicted))
+    policy, counts, parses = as_policy(policy), PunctuationCount(), Predictions(stream(predicted))
     if punct is None:
         pairs = parses.beside(require_trees(stream(gold)))
     else:
-        pairs = drop_marks([counts.watch(stream(gold)), *map(stream, other_golds)], parses, punct)
+        pairs = drop_punctuation([counts.watch(stream(gold)), *map(stream, other_golds)], parses, punct)
     found = _score(pairs, policy, punct or "as-given")
     untagged = counts.notes() if punct == "drop" else []
     return replace(found, warnings=(*found.warnings, *untagged, *parses.notes()))

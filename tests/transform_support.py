@@ -4,9 +4,9 @@ from itertools import combinations
 from random import Random
 
 from learnability.data import Sentence
-from learnability.data.scheme import FLIPS
+from learnability.data.steps import SUD_STEPS
 
-SUBSETS = [steps for size in range(len(FLIPS) + 1) for steps in combinations(FLIPS, size)]
+SUBSETS = [steps for size in range(len(SUD_STEPS) + 1) for steps in combinations(SUD_STEPS, size)]
 HEAD_SUBSETS = [steps for steps in SUBSETS if "labels" not in steps]
 
 UD_LABELS = """case mark aux aux:pass aux:caus cop cop:own conj conj conj:svc flat flat:name flat:foreign

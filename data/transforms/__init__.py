@@ -1,1 +1,1 @@
-"""The seven steps from UD to SUD, and the way back."""
+"""What the steps in `data/steps/` are made of, and how they are taken and undone."""

@@ -10,16 +10,16 @@ from ..trees import is_tree, piece_tops
 
 T = TypeVar("T")
 
-# A step appends a mark to a label where the way back could not guess where the word came from.
+# A step appends a suffix to a label where the way back could not guess where the word came from.
 OWN = "@own"
 """The word depends on a function word in UD too."""
 SHARED = "@shared"
 """The word moved from a coordination's first member to a later one."""
 EMBEDDED = "@emb"
 """The word is a member of a chain within a chain."""
-MARKS = (OWN, SHARED, EMBEDDED)
+SUFFIXES = (OWN, SHARED, EMBEDDED)
 
-_MARKED = re.compile(f"(.+?)((?:{'|'.join(MARKS)})*)")
+_SUFFIXED = re.compile(f"(.+?)((?:{'|'.join(SUFFIXES)})*)")
 
 
 @cache
@@ -35,8 +35,8 @@ def by_label(table: Mapping[str, T]) -> Callable[[str], T | None]:
 
 
 @lru_cache(maxsize=4096)
-def _split_marks(label: str) -> tuple[str, str]:
-    match = _MARKED.fullmatch(label)
+def _split_suffixes(label: str) -> tuple[str, str]:
+    match = _SUFFIXED.fullmatch(label)
     return (match[1], match[2]) if match else (label, "")
 
 
@@ -47,14 +47,15 @@ class Draft:
     steps see only trees, and are put back at the end: converting never mends a parse.
     """
 
-    def __init__(self, sentence: Sentence) -> None:
+    def __init__(self, sentence: Sentence, steps: frozenset[str]) -> None:
         self.sentence = sentence
-        self.words = range(1, len(sentence) + 1)
+        self.steps = steps
+        """The names of all the steps that are taken together, since what one does may depend on another."""
         self.upos = ("", *sentence.upos)
         self.heads = [0, *sentence.heads]
-        labels, marks = zip(("", ""), *map(_split_marks, sentence.deprels), strict=True)
+        labels, suffixes = zip(("", ""), *map(_split_suffixes, sentence.deprels), strict=True)
         self.labels: list[str] = list(labels)
-        self.marks: list[str] = list(marks)
+        self.suffixes: list[str] = list(suffixes)
         tops = () if is_tree(sentence.heads) else piece_tops(sentence.heads)
         self._cut = {top: self.heads[top] for top in tops}
         for top in self._cut:

@@ -5,7 +5,6 @@ label. The top word takes the content word's head and label.
 """
 
 from bisect import bisect
-from collections.abc import Collection
 
 from .draft import OWN, Draft, by_label, relation
 from .lifting import risers
@@ -16,13 +15,13 @@ RANK = by_label({"aux:pass": 1, "case*": 2, "cop*": 3, "aux:caus": 4, "aux*": 5,
 """A function word's place in the stack, counted from the content word up."""
 
 PARTS_OF_A_WORD = {"fixed", "goeswith", "flat", "compound", "reparandum"}
-"""A function word's dependents by these relations are always its own, and need no mark."""
+"""A function word's dependents by these relations are always its own, and need no suffix."""
 
 
-def stack(draft: Draft, steps: Collection[str]) -> None:
-    """Stack the function words whose relation is one of the steps."""
-    heads, labels, marks = draft.heads, draft.labels, draft.marks
-    stacked = _named_for(draft, steps)
+def stack(draft: Draft) -> None:
+    """Stack the function words whose relation is one of the draft's steps."""
+    heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
+    stacked = _named_for_steps(draft)
     if not stacked:
         return
     dependents, roles = draft.dependents(), labels.copy()
@@ -37,7 +36,7 @@ def stack(draft: Draft, steps: Collection[str]) -> None:
         head, top = heads[content], content
         for word, nesting in pile:
             if word in stacked:
-                heads[top], labels[top], marks[top] = word, roles[word], OWN * nesting
+                heads[top], labels[top], suffixes[top] = word, roles[word], OWN * nesting
                 top = word
         heads[top], labels[top], tops[content] = head, roles[content], top
 
@@ -55,15 +54,15 @@ def stack(draft: Draft, steps: Collection[str]) -> None:
             own = [tops.get(other, other) for other in dependents[word] if other not in stacked]
             for other in own:
                 if relation(labels[other]) not in PARTS_OF_A_WORD:
-                    marks[other] = OWN
+                    suffixes[other] = OWN
             below, bound = word, [below, *own]
 
 
-def unstack(draft: Draft, steps: Collection[str]) -> None:
+def unstack(draft: Draft) -> None:
     """Undo `stack`. Stacks are taken as disjoint paths, so any tree gives a tree."""
-    heads, labels, marks = draft.heads, draft.labels, draft.marks
+    heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
     below: dict[int, int] = {}
-    for word in sorted(_named_for(draft, steps), key=lambda word: (abs(word - heads[word]), word)):
+    for word in sorted(_named_for_steps(draft), key=lambda word: (abs(word - heads[word]), word)):
         if below.setdefault(heads[word], word) != word:
             labels[word] = "dep"
     if not below:
@@ -75,25 +74,25 @@ def unstack(draft: Draft, steps: Collection[str]) -> None:
         while path[-1] in below:
             path.append(below[path[-1]])
         content = path.pop()
-        arc = labels[content], marks[content]
-        heads[content], labels[content], marks[content] = heads[top], labels[top], marks[top]
+        arc = labels[content], suffixes[content]
+        heads[content], labels[content], suffixes[content] = heads[top], labels[top], suffixes[top]
         owners = [(content, -1)]
         for word in reversed(path):
             nesting = arc[1].count(OWN)
             while owners[-1][1] >= nesting:
                 owners.pop()
             heads[word], content_of[word] = owners[-1][0], content
-            labels[word], arc = arc[0], (labels[word], marks[word])
+            labels[word], arc = arc[0], (labels[word], suffixes[word])
             owners.append((word, nesting))
 
     for word, head in enumerate(heads):
         if head in content_of and word not in content_of:
-            own = OWN in marks[word] or relation(labels[word]) in PARTS_OF_A_WORD
+            own = OWN in suffixes[word] or relation(labels[word]) in PARTS_OF_A_WORD
             heads[word] = head if own else content_of[head]
 
 
-def _named_for(draft: Draft, steps: Collection[str]) -> set[int]:
-    heads = draft.heads
+def _named_for_steps(draft: Draft) -> set[int]:
+    heads, steps = draft.heads, FUNCTION_RELATIONS & draft.steps
     return {word for word, label in enumerate(draft.labels) if relation(label) in steps and heads[word]}
 
 

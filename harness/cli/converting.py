@@ -22,7 +22,7 @@ def convert(
 ) -> None:
     """Convert a file to another scheme and write CoNLL-U to standard output.
 
-    The steps are case, mark, aux, cop, conj, flat and labels. `sud` is all seven: SUD as release 2.6
+    `sud` is the steps case, mark, aux, cop, conj, flat and labels: SUD as release 2.6
     converts it. Only HEAD and DEPREL change: comments, multiword tokens and empty nodes are kept.
 
     Example: harness convert en_gum-ud-test.conllu --to sud > en_gum-sud-test.conllu

@@ -1,19 +1,17 @@
-"""Taking a scheme's steps, forward and back: the built-in flips and the user's own commands."""
+"""Taking a scheme's steps, forward and back: the built-in ones and the user's own commands."""
 
 import errno
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
 from ...data.errors import InputError, LearnabilityError
-from ...data.scheme import FLIPS, Scheme
+from ...data.scheme import Scheme, stages
 from ...data.sentence import Sentence
-from ...data.transforms.flips import REVISION, flip
-from ...data.transforms.way_back import WayBack
+from ...data.steps import STEPS, SUD_STEPS
+from ...data.transforms.conversion import REVISION, WayBack, take_steps
 from ...data.trees import is_tree, missing_head, piece_tops, tree_fault
 from ...parsers.commands import Commands
 from ..store.files import writing
@@ -42,29 +40,34 @@ class Converter:
         self, steps: Sequence[str], sentences: Sequence[Sentence], scratch: Path
     ) -> Sequence[Sentence]:
         """Gold trees after these steps. A control is left to `controlled`."""
-        for stage in _stages(steps):
+        for stage in stages(steps):
             if stage[0] in self.own:
                 sentences = self._run(stage[0], "forward", scratch, sentences)
-            elif stage[0] in FLIPS:
-                sentences = [flip(sentence, stage) for sentence in sentences]
+            elif stage[0] in STEPS:
+                sentences = [take_steps(sentence, stage) for sentence in sentences]
         return sentences
 
     def reversible(self, steps: Sequence[str]) -> bool:
         return all(
-            step in FLIPS or (step in self.own and "back" in self.own[step].commands) for step in steps
+            step in STEPS or (step in self.own and "back" in self.own[step].commands) for step in steps
         )
 
     def way_back(self, steps: Sequence[str], train: Iterable[Sentence], scratch: Path) -> Conversion:
         """It undoes the steps on any parse. `train` has the UD trees whose counts may guide it."""
-        undoings: list[Callable[[Sequence[Sentence]], Iterable[Sentence]]] = [
-            partial(self._run, stage[0], "back", scratch)
-            if stage[0] in self.own
-            else partial(map, WayBack(stage, train))
-            for stage in _stages(steps)
+        ways = [
+            (stage[0], None if stage[0] in self.own else WayBack(stage, train)) for stage in stages(steps)
         ]
-        return lambda sentences: reduce(
-            lambda trees, undo: list(undo(trees)), reversed(undoings), list(sentences)
-        )
+
+        def undo(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+            for step, built_in in reversed(ways):
+                sentences = (
+                    list(map(built_in, sentences))
+                    if built_in
+                    else self._run(step, "back", scratch, sentences)
+                )
+            return sentences
+
+        return undo
 
     def _run(self, step: str, way: str, scratch: Path, sentences: Sequence[Sentence]) -> list[Sentence]:
         """A user's command gets only trees. As under the built-in steps, faulty arcs stay faulty."""
@@ -129,11 +132,4 @@ def _rooted(s: Sentence) -> Sentence:
 
 def steps_from_ud(scheme: Scheme) -> tuple[str, ...] | None:
     """None for a scheme that no known conversion leads to."""
-    return {"ud": scheme.steps, "sud": (*FLIPS, *scheme.steps)}.get(scheme.base)
-
-
-def _stages(steps: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    """Flips that follow each other are taken in one pass, and every other step alone."""
-    for are_flips, run in groupby(steps, FLIPS.__contains__):
-        stage = tuple(run)
-        yield from [stage] if are_flips else zip(stage)
+    return {"ud": scheme.steps, "sud": (*SUD_STEPS, *scheme.steps)}.get(scheme.base)

@@ -1,17 +1,19 @@
 """Signs that imported output is not what it is filed as: a copy of gold, or a parse in another scheme."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import eq
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from ...data.conllu import stream_conllu
 from ...data.scheme import Scheme
 from ...eval.labels import DEFAULT_POLICY
 from ..store.folder import RunFolder
-from ..store.record import Output, Stored, StoredFile
-from ..store.shared_work import SharedWork
+from ..store.record import Cell, Stored, StoredFile
+from ..store.shared_work import Obtain, SharedWork
+from ..study.imports import ImportedParser
 from .materials import Materials
 
 REVISION = 1
@@ -42,12 +44,6 @@ class CheckOutput(SharedWork[Doubt]):
 
     folder, makes = "imported", Doubt
 
-    @classmethod
-    def of(cls, output: Output, scheme: str, treebank: Materials) -> Self:
-        golds = {name: folds[0] for name, folds in treebank.references.items()} | treebank.data.schemes
-        tests = {Scheme(name).title: gold.test for name, gold in golds.items()}
-        return cls(output.predictions, Scheme(scheme).title, golds[scheme].train, tests)
-
     def depends_on(self) -> Any:
         tests = [[name, file.sha256] for name, file in self.tests.items()]
         return [REVISION, self.predictions.sha256, self.scheme, self.train.sha256, tests]
@@ -64,8 +60,8 @@ class CheckOutput(SharedWork[Doubt]):
             labels = f"{share:.0%} of its words have labels that {self.scheme} lacks, such as {examples}"
 
         nearest = max(golds, key=lambda name: sum(map(eq, parsed, golds[name])))
-        telling = [arcs for arcs in zip(parsed, own, golds[nearest], strict=True) if arcs[1] != arcs[2]]
-        ours, theirs = sum(arc == a for arc, a, _ in telling), sum(arc == b for arc, _, b in telling)
+        differing = [arcs for arcs in zip(parsed, own, golds[nearest], strict=True) if arcs[1] != arcs[2]]
+        ours, theirs = sum(arc == a for arc, a, _ in differing), sum(arc == b for arc, _, b in differing)
         if theirs >= ODDS * ours + FEWEST:
             sides = (
                 f"where the two differ in head or label, it agrees with {nearest} on {theirs:,} words "
@@ -80,6 +76,23 @@ class CheckOutput(SharedWork[Doubt]):
                 text=f"looks like a copy of gold: it has gold's head on {right:,} of {len(own):,} words"
             )
         return Doubt(text="")
+
+
+def doubts(
+    parser: ImportedParser, treebanks: Sequence[Materials], cells: Sequence[Cell], obtain: Obtain
+) -> list[str]:
+    """A sentence for each of the parser's files that shows such a sign."""
+    by_name, checks = {treebank.data.name: treebank for treebank in treebanks}, {}
+    for cell in cells:
+        treebank, scheme = by_name[cell.treebank], Scheme(cell.scheme).title
+        golds = {name: folds[0] for name, folds in treebank.references.items()} | treebank.data.schemes
+        tests = {Scheme(name).title: gold.test for name, gold in golds.items()}
+        for output in cell.outputs:
+            file = parser.files[cell.treebank, cell.scheme][output.seed].relative_to(parser.folder)
+            subject = f"{file}, the output of {parser.name} for {scheme},"
+            checks[subject] = CheckOutput(output.predictions, scheme, golds[cell.scheme].train, tests)
+    found = obtain(list(checks.values()), f"Comparing the output of {parser.name} with gold")
+    return [f"{subject} {doubt.text}." for subject, doubt in zip(checks, found, strict=True) if doubt.text]
 
 
 def _arcs(path: Path) -> list[Arc]:

@@ -8,9 +8,8 @@ from typing import Any
 
 from ...data.conllu import encode_conllu, read_conllu
 from ...data.errors import InputError
-from ...data.marks import drop_marks
 from ...data.pairing import intersect
-from ...data.same_words import Predictions
+from ...data.predictions import Predictions, drop_punctuation
 from ...data.scheme import Scheme
 from ...data.sentence import Sentence
 from ...data.treebanks import Versions
@@ -22,7 +21,7 @@ from ..store.record import Cell, Output, ParserInfo, Scores, Stored, StoredFile
 from ..store.shared_work import Obtain, SharedWork
 from ..study.imports import ImportedParser
 from ..study.settings import Study
-from .doubts import CheckOutput
+from .doubts import doubts
 from .materials import Materials
 from .sources import SourceFiles, source_digest
 
@@ -93,7 +92,7 @@ class ImportOutputs(SharedWork[Imported]):
         kept = intersect(released)[0] if study.intersect else released
         golds = [kept[base]["test"], *(splits["test"] for scheme, splits in kept.items() if scheme != base)]
         parses = Predictions(partner[id(s)] for s in golds[0])
-        return [guess for _, guess in drop_marks(golds, parses, study.punct)]
+        return [guess for _, guess in drop_punctuation(golds, parses, study.punct)]
 
 
 def _words(sentences: Sequence[Sentence]) -> list[str]:
@@ -117,23 +116,9 @@ def imported_cells(
             scheme=scheme,
             **untrained,
             test=own.outputs[0],
-            seeds=own.outputs if own.outputs[1:] else [],
+            seeds=own.outputs if len(own.outputs) > 1 else [],
         )
         for (treebank, scheme), own in zip(steps, made, strict=True)
-    ]
-    checks = {
-        (each.data.name, scheme, output.seed): CheckOutput.of(output, scheme, each)
-        for (treebank, scheme), own in zip(steps, made, strict=True)
-        for each in treebanks
-        if each.data.name == treebank
-        for output in own.outputs
-    }
-    signs = obtain(list(checks.values()), f"Comparing the output of {parser.name} with gold")
-    doubts = [
-        f"{parser.files[treebank, scheme][seed].relative_to(parser.folder)}, the output of {parser.name} "
-        f"for {study.scheme(scheme).title}, {sign.text}."
-        for (treebank, scheme, seed), sign in zip(checks, signs, strict=True)
-        if sign.text
     ]
     version = f"files {content_key([list(step.digests.values()) for step in steps.values()])[:12]}"
     note = "Its output was imported: how it was trained, and on what, has not been checked."
@@ -144,5 +129,5 @@ def imported_cells(
         inputs=[],
         note=note,
         imported=True,
-        doubts=doubts,
+        doubts=doubts(parser, treebanks, cells, obtain),
     ), cells

@@ -14,8 +14,9 @@ from ...data.errors import InputError
 from ...data.folds import Partition, cross_validation, released_partition
 from ...data.pairing import Dropped
 from ...data.prepare import INPUT_COLUMNS, Prepared, blank_inputs, prepare
-from ...data.scheme import FLIPS, Scheme
+from ...data.scheme import Scheme
 from ...data.sentence import Sentence
+from ...data.steps import SUD_STEPS
 from ...data.treebanks import SCHEMES, Splits, Versions
 from ...eval.labels import LabelPolicy
 from ...eval.properties import measure_splits
@@ -165,7 +166,7 @@ class PrepareTreebank(SharedWork[Preparation]):
         # The yardsticks need SUD even in a study that trains on none.
         lacks_sud = Scheme("ud") in trees and Scheme("sud") not in trees
         if lacks_sud and (study.contrasts or Scheme("sud") in (Scheme(scheme.base) for scheme in wanted)):
-            starts[Scheme("sud")] = self.converter.forward(FLIPS, starts[Scheme("ud")], scratch)
+            starts[Scheme("sud")] = self.converter.forward(SUD_STEPS, starts[Scheme("ud")], scratch)
             wanted.append(Scheme("sud"))
         text = trees[named[0]]
         for scheme in wanted:
@@ -215,7 +216,9 @@ def _store(
 ) -> SchemeData:
     folds = _store_folds(run, trees, partitions)
     # Under cross-validation every sentence is trained on, and so counts where only train does.
-    properties, published = measure_splits({"train": trees} if folds[1:] else partitions[0].of(trees), policy)
+    properties, published = measure_splits(
+        {"train": trees} if len(folds) > 1 else partitions[0].of(trees), policy
+    )
     moved = (
         None
         if base is None
@@ -225,7 +228,7 @@ def _store(
         train=folds[0].train,
         dev=folds[0].dev,
         test=run.join([fold.test for fold in folds]),
-        folds=folds if folds[1:] else [],
+        folds=folds if len(folds) > 1 else [],
         properties=PropertyValues(**asdict(properties)),
         as_published=PropertyValues(**asdict(published)),
         heads_moved=None if moved is None else 100 * moved / properties.words,

@@ -76,6 +76,6 @@ def find_imports(study: Study, treebanks: Sequence[str], warn: Callable[[str], N
 def _seeds(pattern: str) -> Iterator[str]:
     parts = pattern.split("{seed}")
     numbered = re.compile("([0-9]+)".join(map(re.escape, parts)))
-    for path in glob.iglob("*".join(map(glob.escape, parts))) if parts[1:] else ():  # noqa: PTH207
+    for path in glob.iglob("*".join(map(glob.escape, parts))) if len(parts) > 1 else ():  # noqa: PTH207
         if match := numbered.fullmatch(path):
             yield match[1]

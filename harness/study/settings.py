@@ -19,7 +19,8 @@ from pydantic_core import PydanticCustomError
 
 from ...data.errors import BadValue, InputError, unknown
 from ...data.prepare import INPUT_COLUMNS, Punct
-from ...data.scheme import CONTROLS, FLIPS, Control, Scheme
+from ...data.scheme import CONTROLS, Control, Scheme
+from ...data.steps import STEPS
 from ...data.treebanks import SCHEMES
 from ...eval.labels import LabelPolicy, PolicyName
 from ...parsers.base import Parser
@@ -167,7 +168,7 @@ class StepSettings(_Table):
 
 
 def _step_name(name: str) -> str:
-    if name in (*FLIPS, *CONTROLS) or not re.fullmatch(r"[\w-]+", name) or Scheme.parse(f"ud+{name}").control:
+    if name in (*STEPS, *CONTROLS) or not re.fullmatch(r"[\w-]+", name) or Scheme.parse(f"ud+{name}").control:
         raise PydanticCustomError(
             "step_name", "Name it with letters and digits, and unlike the built-in steps"
         )

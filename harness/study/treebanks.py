@@ -1,10 +1,11 @@
 """Which treebanks a study takes."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from ...data.errors import InputError, unknown
 from ...data.sample import SAMPLE_NAME
-from ...data.scheme import FLIPS
+from ...data.steps import STEPS
 from ...data.treebanks import SCHEMES, SPLITS, Treebank, choose_treebank, find_treebanks, treebank_key
 from .settings import Study
 
@@ -17,7 +18,7 @@ def select_treebanks(study: Study, warn: Callable[[str], None]) -> list[Treebank
         if scheme not in known:
             raise _unknown_scheme(study, scheme, known)
     for scheme in map(study.scheme, study.schemes):
-        if scheme.base != "ud" and set(scheme.steps) & set(FLIPS):
+        if scheme.base != "ud" and STEPS.keys() & scheme.steps:
             remedy = "Start from ud. To undo a step of SUD, name ud with all the other steps."
             raise InputError(f"{scheme.name} takes a step that only UD can take", remedy)
     if study.treebanks:
@@ -94,7 +95,7 @@ def schemes_to_pair(study: Study, treebank: Treebank) -> list[str]:
 
 def _unknown_scheme(study: Study, name: str, known: set[str]) -> InputError:
     error = unknown("scheme", name, known)
-    error.remedy += f" The steps that may follow ud, each after a +, are {', '.join([*FLIPS, *study.step])}."
+    error.remedy += f" The steps that may follow ud, each after a +, are {', '.join([*STEPS, *study.step])}."
     return error
 
 
@@ -123,8 +124,8 @@ def _require_usable(study: Study, treebank: Treebank) -> None:
     if treebank.ambiguity:
         raise InputError(treebank.ambiguity, "Name a narrower --data, or list the files in a study file.")
     listed = (treebank.files.get(scheme, {}).values() for scheme in schemes_to_pair(study, treebank))
-    for path in (path for splits in listed for paths in splits for path in paths if not path.exists()):
-        raise InputError("there is no such file", "Check the path.", path=path)
+    if absent := [path for splits in listed for paths in splits for path in paths if not path.exists()]:
+        raise InputError("there is no such file", "Check the path.", path=absent[0])
     if gaps := _gaps(study, treebank):
         remedy = "Add the files, or leave the treebank out."
         if all(gap.endswith(" dev") for gap in gaps):
@@ -133,13 +134,5 @@ def _require_usable(study: Study, treebank: Treebank) -> None:
             remedy += " Or --folds 5 cross-validates over whatever files there are."
         if "sud" in gaps and "ud" in treebank.files:
             remedy += " Or --derive makes SUD from UD by conversion."
-        folder = next(
-            (
-                path.parent
-                for splits in treebank.files.values()
-                for paths in splits.values()
-                for path in paths
-            ),
-            None,
-        )
-        raise InputError(f"{treebank.name} has no {', '.join(gaps)}", remedy, path=folder)
+        folders = (path.parent for splits in treebank.files.values() for path in chain(*splits.values()))
+        raise InputError(f"{treebank.name} has no {', '.join(gaps)}", remedy, path=next(folders, None))

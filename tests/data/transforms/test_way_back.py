@@ -5,9 +5,8 @@ import pytest
 
 from learnability.data import Sentence, find_treebanks
 from learnability.data.conllu import MAX_WORDS
-from learnability.data.scheme import FLIPS, HEAD_FLIPS
-from learnability.data.transforms.flips import flip
-from learnability.data.transforms.way_back import WayBack
+from learnability.data.steps import SUD_HEAD_STEPS, SUD_STEPS
+from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.data.trees import is_tree
 from learnability.eval import evaluate
 from transform_support import ANY_LABELS, HEAD_SUBSETS, SUBSETS, UD_LABELS, arcs_of, random_trees, tree
@@ -16,7 +15,7 @@ from transform_support import ANY_LABELS, HEAD_SUBSETS, SUBSETS, UD_LABELS, arcs
 def test_head_steps_are_undone_exactly_on_any_tree():
     for steps in HEAD_SUBSETS:
         for sentence in random_trees(steps, 80, UD_LABELS):
-            assert WayBack(steps)(flip(sentence, steps)) == sentence
+            assert WayBack(steps)(take_steps(sentence, steps)) == sentence
 
 
 def test_any_tree_with_any_labels_comes_back_as_a_tree():
@@ -40,7 +39,9 @@ def test_what_is_no_tree_is_converted_and_not_mended():
         for sentence in random_trees(steps, 10, ANY_LABELS):
             heads = [rng.randint(-1, len(sentence) + 1) if rng.random() < 0.3 else h for h in sentence.heads]
             broken = sentence.with_arcs(heads, sentence.deprels)
-            assert sound(flip(broken, steps).heads) == sound(WayBack(steps)(broken).heads) == sound(heads)
+            assert (
+                sound(take_steps(broken, steps).heads) == sound(WayBack(steps)(broken).heads) == sound(heads)
+            )
 
 
 def test_the_sound_part_of_a_parse_with_two_roots_is_converted():
@@ -54,8 +55,8 @@ def test_the_longest_sentence_goes_there_and_back(labels, shape):
     heads = list(range(MAX_WORDS)) if shape == "deep" else [0] + [1] * (MAX_WORDS - 1)
     deprels = ["root", *labels.split() * MAX_WORDS][:MAX_WORDS]
     sentence = Sentence.of(["a"] * MAX_WORDS, heads, deprels)
-    assert WayBack(HEAD_FLIPS)(flip(sentence, HEAD_FLIPS)) == sentence
-    assert is_tree(WayBack(FLIPS)(sentence).heads)
+    assert WayBack(SUD_HEAD_STEPS)(take_steps(sentence, SUD_HEAD_STEPS)) == sentence
+    assert is_tree(WayBack(SUD_STEPS)(sentence).heads)
 
 
 def test_of_two_turned_arcs_the_nearer_counts():
@@ -83,21 +84,21 @@ def test_of_two_turned_arcs_the_nearer_counts():
     ],
 )
 def test_sud_comes_back_by_rule(words, sud, ud):
-    assert arcs_of(WayBack(FLIPS)(tree(words, sud))) == ud
+    assert arcs_of(WayBack(SUD_STEPS)(tree(words, sud))) == ud
 
 
 def test_counts_correct_the_rules():
     ud = tree("house/NOUN top/NOUN sit/VERB self/PRON", "3:obl 1:case 0:root 3:expl:pv")
-    assert WayBack(FLIPS)(flip(ud, FLIPS)).heads != ud.heads
-    assert WayBack(FLIPS, [ud])(flip(ud, FLIPS)) == ud
+    assert WayBack(SUD_STEPS)(take_steps(ud, SUD_STEPS)).heads != ud.heads
+    assert WayBack(SUD_STEPS, [ud])(take_steps(ud, SUD_STEPS)) == ud
 
 
 def test_a_subtype_is_not_taken_for_a_mark():
     ud = tree("I/PRON is/AUX dog/NOUN", "3:nsubj:own 3:cop:own 0:root")
-    assert WayBack(FLIPS)(flip(ud, FLIPS)) == ud
+    assert WayBack(SUD_STEPS)(take_steps(ud, SUD_STEPS)) == ud
 
 
 def test_real_sud_comes_back(treebanks):
     [bank] = (bank for bank in find_treebanks(treebanks / "v2.6") if bank.name == "Wolof-WTB")
-    back = WayBack(FLIPS, bank.stream("ud", "train"))
+    back = WayBack(SUD_STEPS, bank.stream("ud", "train"))
     assert evaluate(bank.stream("ud", "dev"), map(back, bank.stream("sud", "dev"))).las > 99

@@ -6,9 +6,8 @@ from itertools import product
 import pytest
 
 from learnability.data import InputError, Sentence, convert, read_conllu, write_conllu
-from learnability.data.scheme import FLIPS
-from learnability.data.transforms.flips import flip
-from learnability.data.transforms.way_back import WayBack
+from learnability.data.steps import SUD_STEPS
+from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.data.trees import is_tree
 from learnability.eval.nucleus import Nuclei
 from learnability.eval.scores import evaluate
@@ -65,7 +64,7 @@ def test_yardsticks_are_the_scores_of_the_converted_outputs(toy):
     assert rows["ud", "las"].loss[0] == rows["sud", "las"].loss[1] == 0
 
     gold, parsed = run.sentences(schemes["ud"].test), run.sentences(record.cells[1].test.predictions)
-    back = WayBack(FLIPS, run.sentences(schemes["ud"].train))
+    back = WayBack(SUD_STEPS, run.sentences(schemes["ud"].train))
     trees = [back(truth.with_arcs(s.heads, s.deprels)) for truth, s in zip(gold, parsed, strict=True)]
     assert rows["ud", "las"].b == pytest.approx(evaluate(gold, trees).las)
     assert rows["nucleus", "uas"].b == pytest.approx(Nuclei(gold).evaluate(parsed).uas)
@@ -87,7 +86,7 @@ def test_rewriting_parts_the_difference_by_nucleus(toy):
     assert list(rows) == ["sud", "ud+cop"]
     for scheme, row in rows.items():
         own = [truth.with_arcs(s.heads, s.deprels) for truth, s in zip(gold, parses["ud"], strict=True)]
-        flipped = [flip(sentence, FLIPS if scheme == "sud" else ["cop"]) for sentence in own]
+        flipped = [take_steps(sentence, SUD_STEPS if scheme == "sud" else ["cop"]) for sentence in own]
         ud, rewritten, other = (score(trees).uas for trees in (own, flipped, parses[scheme]))
         assert (row.lean.delta, row.beyond.delta) == pytest.approx((ud - rewritten, rewritten - other))
     assert rows["sud"].lean.delta != 0
@@ -114,7 +113,7 @@ def test_with_predicted_tags_conversion_reads_no_gold_ones(toy):
     parsed = run.sentences(record.cells[1].test.predictions)
 
     def scored_in_ud(fold):
-        back, words = WayBack(FLIPS, run.sentences(fold.train)), run.sentences(fold.test)
+        back, words = WayBack(SUD_STEPS, run.sentences(fold.train)), run.sentences(fold.test)
         trees = [back(own.with_arcs(s.heads, s.deprels)) for own, s in zip(words, parsed, strict=True)]
         return pytest.approx(evaluate(run.sentences(ud.test), trees).las)
 
@@ -208,7 +207,7 @@ def test_attribution_sets_each_step_against_ud_and_against_all_others(toy):
         r["step"]: r for r in report.to_json()["attribution"] if (r["metric"], r["treebank"]) == ("las", None)
     }
     every = "ud+case+mark+aux+cop+conj+flat+labels"
-    assert list(rows) == [*FLIPS, "heads"]
+    assert list(rows) == [*SUD_STEPS, "heads"]
     assert rows["case"]["alone"]["delta"] == pytest.approx(las["ud"] - las["ud+case"])
     assert rows["case"]["last"]["delta"] == pytest.approx(las[every.replace("+case", "")] - las[every])
     assert rows["heads"]["alone"]["delta"] == pytest.approx(las["ud"] - las[every.removesuffix("+labels")])

@@ -1,10 +1,12 @@
 """The step `labels`: UD's relations get SUD's names. It reads the tree as the head steps left it."""
 
-from collections.abc import Collection
-from functools import cache
+from functools import cache, partial
 
-from .draft import MARKS, Draft, by_label, relation
-from .stacks import FUNCTION_RELATIONS
+from ..transforms.draft import EMBEDDED, SUFFIXES, Draft, by_label, relation
+from ..transforms.label_guesses import LabelGuesses
+from ..transforms.stacks import FUNCTION_RELATIONS
+from ..transforms.step import Step, example
+from ..transforms.ud_labels import plain_label
 
 # A `*` on the right carries the subtype over, so that `aux:pass` becomes `comp:aux@pass`.
 # Any other label keeps its name, and its subtype is carried over too.
@@ -39,12 +41,13 @@ SUD_NAME_BY_DEPENDENT = by_label({
                              "VERB": "xcomp*", "AUX": "xcomp*"},
 })
 # fmt: on
+MAY_BE_OBLIQUE = by_label({"ccomp*": True, "ccomp:obj ccomp:obl": False})
 
 
-def rename(draft: Draft, steps: Collection[str]) -> None:
-    """A function word whose step is not among the steps keeps its UD label."""
+def forward(draft: Draft) -> None:
+    """A function word whose step is not taken keeps its UD label."""
     labels, heads, old = draft.labels, draft.heads, draft.labels.copy()
-    kept = FUNCTION_RELATIONS.difference(steps)
+    kept = FUNCTION_RELATIONS - draft.steps
     for word, label in enumerate(old):
         if names := SUD_NAME_BY_DEPENDENT(label):
             tag = draft.upos[word]
@@ -54,11 +57,11 @@ def rename(draft: Draft, steps: Collection[str]) -> None:
             labels[word] = _named(label)
 
     # A head has one direct object, so a `ccomp` beside one is oblique. Of several, the last is direct.
-    if clauses := [word for word, label in enumerate(old) if _yields(label)]:
+    if clauses := [word for word, label in enumerate(old) if MAY_BE_OBLIQUE(label)]:
         objects = {
             heads[word]
             for word, label in enumerate(labels)
-            if label.startswith("comp:obj") and not _yields(old[word])
+            if label.startswith("comp:obj") and not MAY_BE_OBLIQUE(old[word])
         }
         for word in reversed(clauses):
             if heads[word] in objects:
@@ -73,13 +76,31 @@ def rename(draft: Draft, steps: Collection[str]) -> None:
                 labels[word] = "comp:obj@pass" if label.endswith(":pass") else "comp:obj@agent"
 
 
-_yields = by_label({"ccomp*": True, "ccomp:obj ccomp:obl": False})
+def back(draft: Draft) -> None:
+    """A label that may stand for several of UD's is left to `LabelGuesses`."""
+    while "conj:emb" in draft.labels:  # SUD 2.6 spells the suffix so.
+        word = draft.labels.index("conj:emb")
+        draft.labels[word], draft.suffixes[word] = "conj", draft.suffixes[word] + EMBEDDED
+    draft.labels = list(map(plain_label, draft.labels))
 
 
 @cache
 def _named(label: str, name: str | None = None) -> str:
     stem, _, subtype = label.partition(":")
     name = name or SUD_NAME(label) or f"{stem}*"
-    # A subtype that spells a mark, as in `cop:own`, keeps its colon and so is not taken for one.
-    separator = ":" if f"@{subtype}" in MARKS else "@"
+    # A subtype that spells a suffix, as in `cop:own`, keeps its colon and so is not taken for one.
+    separator = ":" if f"@{subtype}" in SUFFIXES else "@"
     return name.replace("*", separator + subtype if subtype else "")
+
+
+STEP = Step(
+    name="labels",
+    description="Relations get SUD's names, which tell function and not word class",
+    example=example(
+        "Old dogs often chase cats", "ADJ NOUN ADV VERB NOUN", (2, 4, 4, 0, 4), "amod nsubj advmod root obj"
+    ),
+    forward=forward,
+    back=back,
+    guess=partial(LabelGuesses, forward),
+    moves_heads=False,
+)

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from learnability.data import InputError, find_treebanks
-from learnability.data.scheme import FLIPS, HEAD_FLIPS
-from learnability.data.transforms.examples import DESCRIPTIONS, EXAMPLES
-from learnability.data.transforms.flips import flip
-from learnability.data.transforms.way_back import WayBack
+from learnability.data import InputError, convert, find_treebanks
+from learnability.data.steps import STEPS, SUD_HEAD_STEPS, SUD_STEPS
+from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.step import Step
 from learnability.data.trees import is_tree
 from learnability.eval import LabelPolicy, evaluate
+from learnability.harness import Study
 from transform_support import ANY_LABELS, SUBSETS, arcs_of, random_trees, tree
 
 STACKED = "if/SCONJ he/PRON has/AUX been/AUX in/ADP jail/NOUN", "6:mark 6:nsubj 6:aux 6:cop 6:case 0:root"
@@ -63,7 +63,7 @@ STACKED = "if/SCONJ he/PRON has/AUX been/AUX in/ADP jail/NOUN", "6:mark 6:nsubj 
     ],
 )
 def test_head_steps_on_trees_worked_out_on_paper(steps, words, ud, after):
-    flipped = flip(tree(words, ud), steps.split())
+    flipped = take_steps(tree(words, ud), steps.split())
     assert arcs_of(flipped) == after
     assert arcs_of(WayBack(steps.split())(flipped)) == ud
 
@@ -71,7 +71,7 @@ def test_head_steps_on_trees_worked_out_on_paper(steps, words, ud, after):
 def test_brackets_stay_together_and_a_full_stop_rises():
     forms = ["in", "(", "May", ")", "."]
     sentence = tree(" ".join(forms), "3:case 3:punct 0:root 3:punct 3:punct", lemmas=forms)
-    assert flip(sentence, ["case"]).heads == (0, 3, 1, 3, 1)
+    assert take_steps(sentence, ["case"]).heads == (0, 3, 1, 3, 1)
 
 
 @pytest.mark.parametrize(
@@ -94,54 +94,93 @@ def test_brackets_stay_together_and_a_full_stop_rises():
 )
 def test_labels_alone(label, tag, feats, expected):
     sentence = tree(f"a/VERB b/{tag}", f"0:root 1:{label}", feats=["_", feats])
-    assert arcs_of(flip(sentence, ["labels"])) == f"0:root 1:{expected}"
+    assert arcs_of(take_steps(sentence, ["labels"])) == f"0:root 1:{expected}"
 
 
 def test_labels_that_depend_on_a_sister():
-    assert arcs_of(flip(tree("a b c", "0:root 1:obj 1:ccomp"), FLIPS)) == "0:root 1:comp:obj 1:comp:obl"
-    assert arcs_of(flip(tree("a b c", "0:root 1:ccomp 1:ccomp"), FLIPS)) == "0:root 1:comp:obl 1:comp:obj"
+    assert (
+        arcs_of(take_steps(tree("a b c", "0:root 1:obj 1:ccomp"), SUD_STEPS))
+        == "0:root 1:comp:obj 1:comp:obl"
+    )
+    assert (
+        arcs_of(take_steps(tree("a b c", "0:root 1:ccomp 1:ccomp"), SUD_STEPS))
+        == "0:root 1:comp:obl 1:comp:obj"
+    )
     impersonal = tree("there came news", "2:expl:subj 0:root 2:nsubj")
-    assert arcs_of(flip(impersonal, FLIPS)) == "2:subj@expl 0:root 2:comp:obj@agent"
+    assert arcs_of(take_steps(impersonal, SUD_STEPS)) == "2:subj@expl 0:root 2:comp:obj@agent"
 
 
 def test_steps_apply_in_one_order_and_are_checked():
     sentence = tree(*STACKED)
     assert (
-        arcs_of(flip(sentence, FLIPS[::-1])) == "0:root 3:subj 1:comp:obj 3:comp:aux 4:comp:pred 5:comp:obj"
+        arcs_of(take_steps(sentence, SUD_STEPS[::-1]))
+        == "0:root 3:subj 1:comp:obj 3:comp:aux 4:comp:pred 5:comp:obj"
     )
-    assert flip(sentence, ()) is sentence
+    assert take_steps(sentence, ()) is sentence
     with pytest.raises(InputError, match="Did you mean 'case'"):
-        flip(sentence, ["cases"])
+        take_steps(sentence, ["cases"])
 
 
 def test_any_steps_give_a_tree_over_the_same_words():
     for steps in SUBSETS:
         for sentence in random_trees(steps, 25, ANY_LABELS):
-            flipped = flip(sentence, steps)
+            flipped = take_steps(sentence, steps)
             assert is_tree(flipped.heads)
             assert replace(flipped, heads=sentence.heads, deprels=sentence.deprels) == sentence
 
 
-@pytest.mark.parametrize("step", FLIPS)
-def test_each_example_shows_its_step_and_no_other_head_step(step):
-    example = EXAMPLES[step]
-    acting = [other for other in HEAD_FLIPS if flip(example, [other]).heads != example.heads]
-    assert acting == ([] if step == "labels" else [step])
-    assert flip(example, [step]) != example
-    assert WayBack([step])(flip(example, [step])) == example
-    assert DESCRIPTIONS[step]
+@pytest.mark.parametrize("step", STEPS)
+def test_each_example_shows_its_step_and_no_other_head_step_of_sud(step):
+    example = STEPS[step].example
+    acting = {
+        other for other in (*SUD_HEAD_STEPS, step) if take_steps(example, [other]).heads != example.heads
+    }
+    assert acting == ({step} if STEPS[step].moves_heads else set())
+    assert take_steps(example, [step]) != example
+    assert WayBack([step], [example] if step not in SUD_STEPS else [])(take_steps(example, [step])) == example
+    assert STEPS[step].description
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_each_step_makes_a_tree_of_any_tree_both_ways(step):
+    for steps in ([step], [step, *SUD_STEPS]):
+        back = WayBack(steps)
+        for sentence in random_trees(step, 25, ANY_LABELS):
+            assert is_tree(take_steps(sentence, steps).heads) and is_tree(back(sentence).heads)
+
+
+def test_a_further_step_converts_and_changes_neither_sud_nor_attribution(monkeypatch):
+    def renaming(old, new):
+        def rewrite(draft):
+            draft.labels = [new if label == old else label for label in draft.labels]
+
+        return rewrite
+
+    example = tree("the soup", "2:det 0:root")
+    step = Step(
+        "toy", "A determiner is a classifier", example, renaming("det", "clf"), renaming("clf", "det")
+    )
+    attributed = Study(attribute=True).all_schemes
+    monkeypatch.setitem(STEPS, "toy", step)
+    [made] = convert([example], "ud+toy+case")
+    assert (arcs_of(made), list(convert([made], "ud", from_="ud+toy"))) == ("2:clf 0:root", [example])
+    assert list(convert([example], "sud")) == [example]
+    assert Study(attribute=True).all_schemes == attributed
+    assert Study().scheme("ud+toy+case").steps == ("case", "toy")
 
 
 @pytest.mark.parametrize("name", ["English-GUM", "Irish-IDT", "Wolof-WTB"])
 def test_all_steps_give_what_the_official_rules_gave(treebanks, name):
     [bank] = (bank for bank in find_treebanks(treebanks / "v2.6") if bank.name == name)
-    derived = [flip(sentence, FLIPS) for sentence in bank.stream("ud", "dev")]
+    derived = [take_steps(sentence, SUD_STEPS) for sentence in bank.stream("ud", "dev")]
     assert evaluate(bank.stream("sud", "dev"), derived, LabelPolicy("sud")).las > 99.9
 
 
 def test_the_manual_shows_the_examples_as_they_are():
     page = (Path(__file__).parents[3] / "docs/steps.md").read_text(encoding="utf-8")
-    for step, example in EXAMPLES.items():
+    for step in STEPS:
+        example = STEPS[step].example
         assert (
-            f"| {' '.join(example.forms)} | {arcs_of(example)} | {arcs_of(flip(example, [step]))} |" in page
+            f"| {' '.join(example.forms)} | {arcs_of(example)} | {arcs_of(take_steps(example, [step]))} |"
+            in page
         )

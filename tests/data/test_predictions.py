@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from learnability.data import Sentence
-from learnability.data.marks import drop_marks
+from learnability.data.predictions import Predictions, drop_punctuation
 from learnability.data.prepare import prepare
-from learnability.data.same_words import Predictions
 from learnability.data.trees import is_tree
 from learnability.eval import compare, evaluate
 from support import heads, sentences
@@ -25,7 +24,7 @@ GOLD = Sentence.of(
     ],
 )
 def test_a_dropped_marks_dependents_go_to_the_nearest_word_above(given_heads, kept_heads):
-    [(gold, predicted)] = drop_marks([[GOLD]], Predictions([GOLD.with_arcs(given_heads, GOLD.deprels)]))
+    [(gold, predicted)] = drop_punctuation([[GOLD]], Predictions([GOLD.with_arcs(given_heads, GOLD.deprels)]))
     assert (gold.forms, gold.heads, predicted.heads) == (("Go", "now"), (0, 1), kept_heads)
 
 
@@ -37,7 +36,7 @@ def test_a_wrong_label_on_the_root_stays_wrong():
 @given(sentences(min_size=2), st.data())
 def test_the_gold_is_a_studys_and_a_predicted_tree_has_no_cycle(first, data):
     second, parse = (first.with_arcs(data.draw(heads(len(first), len(first))), first.deprels) for _ in "ab")
-    [(gold, predicted)] = drop_marks([[first], [second]], Predictions([parse]))
+    [(gold, predicted)] = drop_punctuation([[first], [second]], Predictions([parse]))
     assert [gold] == prepare({"a": {"test": [first]}, "b": {"test": [second]}}).versions["a"]["test"]
     assert predicted.forms == gold.forms
     assert is_tree(predicted.heads) or parse.forms[parse.heads.index(0)] not in gold.forms

@@ -1,0 +1,10 @@
+from ..transforms.stacks import stack, unstack
+from ..transforms.step import Step, example
+
+STEP = Step(
+    name="mark",
+    description="A subordinator heads its clause",
+    example=example("Stay until it rains", "VERB SCONJ PRON VERB", (0, 4, 4, 1), "root mark nsubj advcl"),
+    forward=stack,
+    back=unstack,
+)

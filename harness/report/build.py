@@ -8,8 +8,9 @@ from ..analysis.build import analyse
 from ..analysis.findings import Findings
 from ..render.figure import picture_files
 from ..render.table import Table, table_files
+from ..store.earlier import write_for_record
 from ..store.folder import RunFolder
-from ..store.outputs import STUDY, write_outputs
+from ..store.outputs import STUDY
 from ..store.record import Record
 from . import contents
 from .contents import Chapter
@@ -82,11 +83,12 @@ class Report:
 
 
 def write_report(run: RunFolder | Path | str, record: Record | None = None) -> Report:
-    """Rebuild every table and figure of the study that last finished in a run folder, or of `record`.
+    """Rebuild every table and figure of the study that last finished in a run folder.
 
     Args:
         run: A run folder, or its path.
-        record: A record to use in place of the folder's own.
+        record: The folder's record, which may have another `correlation` or `as_published`. That of
+            another study is refused.
     """
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
     found = analyse(run, record)
@@ -105,6 +107,5 @@ def write_report(run: RunFolder | Path | str, record: Record | None = None) -> R
         **{f"figures/{name}": data for name, data in picture_files(pictures.values()).items()},
         PAGE: page,
     }
-    with run.lock("report"):
-        written = write_outputs(run.root, files, STUDY)
+    written = write_for_record(run, found.record, files, STUDY)
     return replace(report, path=written.paths[PAGE], warnings=report.warnings + written.warnings)

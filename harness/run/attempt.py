@@ -11,14 +11,25 @@ from pathlib import Path
 
 from ..store.files import DamagedFile, write_atomically, write_sealed, writing
 from ..store.folder import RunFolder
-from ..store.jobs import LOG, MODEL, PREDICTIONS, RESULT, Fault, Job, Result, failure_folder, stored_result
+from ..store.jobs import (
+    LOG,
+    MODEL,
+    PREDICTIONS,
+    RESULT,
+    WINNER,
+    Fault,
+    Job,
+    Result,
+    failure_folder,
+    stored_result,
+)
 from ..store.locks import holding
 from .child import Launcher, log_tail
 from .warming import warm_up_for
 from .worker import STAGE, do_job
 
 FAULT = "fault.json"
-OUR_FILES = (RESULT, FAULT, LOG, PREDICTIONS, MODEL, "winner")
+OUR_FILES = (RESULT, FAULT, LOG, PREDICTIONS, MODEL, WINNER)
 FULL_DISK_BYTES = 1 << 20
 
 
@@ -78,6 +89,8 @@ def _attempt(launcher: Launcher, request: Request, work: Path, stopped: Callable
         return Outcome(job.key, fault=fault)
     result = ended.value.model_copy(update={"cpu_seconds": ended.cpu_seconds})
     write_sealed(stage / RESULT, result)
+    if request.needs_model:
+        (stage / WINNER).touch()
     _publish(run, stage, run.root / job.folder)
     return Outcome(job.key, result)
 

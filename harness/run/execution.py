@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ...data.errors import InputError
 from ..store.files import DamagedFile, write_atomically, write_sealed
 from ..store.folder import RunFolder
-from ..store.jobs import MODEL, stored_result
+from ..store.jobs import MODEL, WINNER, stored_result
 from ..store.locks import holding
 from ..store.models import MANIFEST, StoredModel
 from ..store.shared_work import Made, SharedWork
@@ -20,9 +20,6 @@ from .pools import Pool
 from .status import PLAN, PlannedJob, StoredPlan
 from .step_progress import showing_progress
 from .wall_time import warn_of_long_trials
-
-# Marks a trial that has won some search. Its model is kept for good, since a user may have its path.
-WINNER = "winner"
 
 
 @dataclass
@@ -48,8 +45,9 @@ class Execution:
         trials = [task for cell in cells for task in cell.trials]
         self._store_plan(trials, len({task.key for cell in cells for task in cell.expected_sequel()}))
         self._search(cells, trials)
-        self._restore_winners(cells)
-        sequels = [self._crown(cell) for cell in cells]
+        self._keep_winners(cells)
+        self._drop_losers(trials)
+        sequels = [self._follow_up(cell) for cell in cells]
         later = [task for sequel in sequels if sequel for task in sequel.tasks]
         self._store_plan([*trials, *later], 0)
         for _ in self._perform(self._missing(later)):
@@ -73,24 +71,31 @@ class Execution:
         unsettled = {id(cell): cell for task in missing for cell in cells_of[task.key]}.values()
         later = [task for cell in unsettled for task in cell.expected_sequel()]
         for task in self._perform(missing, later):
-            self._drop_losers(cells_of[task.key][0])
+            # Cells share trials, and one that loses here may lead elsewhere.
+            rivals = {rival.key: rival for cell in cells_of[task.key] for rival in cell.trials}
+            affected = {id(cell): cell for key in rivals for cell in cells_of[key]}.values()
+            leading = {winner.key for cell in affected if (winner := self.winner(cell))}
+            self._drop_losers(rival for key, rival in rivals.items() if key not in leading)
 
-    def _restore_winners(self, cells: Sequence[CellPlan]) -> None:
+    def _keep_winners(self, cells: Sequence[CellPlan]) -> None:
         """Retrain winners whose models are gone. Should one fail or score otherwise, another may win."""
-        restored: set[str] = set()
-        while lost := {
-            winner.key: winner
-            for cell in cells
-            if (winner := self.winner(cell)) and winner.key not in restored and not self._has_model(winner)
-        }:
-            restored |= {task.key for task in self._perform(list(lost.values()), needs_model=True)}
+        kept: set[str] = set()
+        while winners := {w.key: w for w in map(self.winner, cells) if w and w.key not in kept}:
+            # First, so that no other run drops a model once it has been found.
+            for winner in winners.values():
+                self._note_winner(winner)
+            lost = [winner for winner in winners.values() if not self._has_model(winner)]
+            list(self._perform(lost, needs_model=True))
+            kept |= winners.keys()
 
-    def _crown(self, cell: CellPlan) -> Sequel | None:
+    def _note_winner(self, task: Task) -> None:
+        if not (path := self.run.root / task.job.folder / WINNER).exists():
+            with holding(self.run, task.key, waits=True):
+                write_atomically(path, "")
+
+    def _follow_up(self, cell: CellPlan) -> Sequel | None:
         if not (winner := self.winner(cell)):
             return None
-        if not (mark := self.run.root / winner.job.folder / WINNER).exists():
-            write_atomically(mark, "")
-        self._drop_losers(cell)
         result = self.outcomes[winner.key].result
         assert result and result.model
         return cell.sequel(winner, result.model)
@@ -147,16 +152,15 @@ class Execution:
             return False
         return True
 
-    def _drop_losers(self, cell: CellPlan) -> None:
+    def _drop_losers(self, trials: Iterable[Task]) -> None:
+        """Remove the models of those that have finished, and have never won a search."""
         if self.study.keep_models:
             return
-        winner = self.winner(cell)
-        for task in cell.trials:
+        for task in trials:
             folder = self.run.root / task.job.folder
-            lost = task is not winner and task.key in self.outcomes
-            if lost and (folder / MODEL).exists() and not (folder / WINNER).exists():
+            if task.key in self.outcomes and (folder / MODEL).exists() and not (folder / WINNER).exists():
                 with holding(self.run, task.key) as held:
-                    if held:
+                    if held and not (folder / WINNER).exists():
                         self.run.discard(folder / MODEL)
 
     def _store_plan(self, tasks: Sequence[Task], later: int) -> None:

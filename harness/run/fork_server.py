@@ -11,14 +11,13 @@ import gc
 import importlib
 import os
 import pickle
-import select
 import signal
 import socket
 import sys
 import threading
 import traceback
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import NoReturn
 
@@ -39,7 +38,7 @@ def serve(control: socket.socket, warm_up: bytes) -> NoReturn:
     gc.freeze()
     supervisors: set[int] = set()
     while True:
-        asked = select.select([control], [], [], IDLE_SECONDS)[0]
+        asked = wait([control], IDLE_SECONDS)
         supervisors = {pid for pid in supervisors if not os.waitpid(pid, os.WNOHANG)[0]}
         if not asked and supervisors:
             continue
@@ -62,7 +61,7 @@ def _watch_parent(control: socket.socket) -> int:
     """Standard input is a pipe that only the harness holds open. Its end stops even a long compilation."""
     if not (pid := os.fork()):
         control.close()
-        select.select([sys.stdin], [], [])
+        wait([sys.stdin.fileno()])
         os.killpg(0, signal.SIGKILL)
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     return pid

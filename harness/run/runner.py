@@ -10,7 +10,7 @@ from ..prepare.imported import imported_cells
 from ..prepare.materials import prepare_study
 from ..prepare.vectors import require_vectors
 from ..store.earlier import publish_record
-from ..store.folder import RunFolder
+from ..store.folder import RunFolder, require_folders
 from ..store.locks import sweep
 from ..store.record import Record
 from ..study.imports import find_imports
@@ -24,7 +24,7 @@ from .observer import Observer
 from .plan import plan_cells
 from .pools import open_pool
 from .recording import describe_parser, failures, record_cells
-from .resuming import as_begun
+from .revisions import store_revisions, with_stored_revisions
 from .yardsticks import measure_in_common
 
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "numba")
@@ -48,7 +48,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         observer.warning(message)
 
     # Whatever can be wrong with parsers, data or cluster shows before anything trains.
-    study = as_begun(study, note)
+    study = with_stored_revisions(study, note)
     searches = plan_searches(study)
     versions = {search.name: search.parser.version() for search in searches}
     selected = select_treebanks(study, note)
@@ -57,6 +57,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
     if any(search.uses_vectors for search in searches):
         require_vectors(study, (treebank.name for treebank in selected))
     encoders = find_encoders(searches, study.device)
+    require_folders(study)
     run = RunFolder.create(study.run_folder)
     sweep(run)
     with open_pool(run, study.jobs, study.scheduler) as pool:
@@ -68,6 +69,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         plans = plan_cells(study, treebanks, searches, versions)
         if study.scheduler:
             observer.step(f"Waiting for workers at {study.scheduler}")
+        store_revisions(run, study)
         sequels = execution.complete(plans)
         cells = record_cells(execution, plans, sequels) + [cell for _, own in imported for cell in own]
         data, cells = measure_in_common(study, treebanks, cells, converter, execution.obtain)

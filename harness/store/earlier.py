@@ -1,32 +1,92 @@
-"""Publishing a study's record without losing that of another study in the same folder."""
+"""Publishing a study's record, so that a folder's report and paper are always those of its record."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from ...data.errors import LearnabilityError
 from .files import DamagedFile, keep_copies, write_sealed
 from .folder import MARKER, RECORD, RunFolder
-from .outputs import LEDGER, STUDY, Outputs
+from .outputs import LEDGER, PAPER, STUDY, Contents, Outputs, Written, write_outputs
 from .record import Record
+
+_LOCK = "report"
+_PRESENTATION = {"as_published", "correlation"}
+# These change no result, or name files, whose checksums are elsewhere in the record.
+_INCIDENTAL_SETTINGS = {"out", "jobs", "timeout", "device", "scheduler", "keep_models"}
+_INCIDENTAL_SETTINGS |= {"data", "treebank", "vectors", "parser", "step"}
 
 
 def publish_record(run: RunFolder, record: Record, tell: Callable[[str], None]) -> None:
-    """Make it the folder's study.json. The last one is kept, with its report, unless this holds all of it."""
-    with run.lock("report"):
-        if (run.root / RECORD).exists() and not _extends(record, run):
-            outputs = Outputs(run.root, STUDY)
-            report = [name for name, entry in outputs.listed.items() if entry.owner == STUDY]
-            kept = keep_copies(run.root, [MARKER, RECORD, LEDGER, *report])
-            outputs.remove(report)
-            what = "record and report are" if report else "record is"
-            tell(f"{run.root} held a different study, whose {what} now in {kept}")
+    """Make it the folder's study.json. The report and paper of a record with other results go with it."""
+    with run.lock(_LOCK):
+        earlier = _own_record(run)
+        if not earlier or _results(earlier) != _results(record):
+            _displace(run, earlier, record, tell)
         write_sealed(run.root / RECORD, record)
 
 
-def _extends(record: Record, run: RunFolder) -> bool:
+def write_for_record(run: RunFolder, record: Record, files: Contents, owner: str) -> Written:
+    """Write a report or paper, unless the folder's record is another study's."""
+    with run.lock(_LOCK):
+        own = _own_record(run)
+        if own and _results(own, _PRESENTATION) != _results(record, _PRESENTATION):
+            what = "paper" if owner == PAPER else "report"
+            raise LearnabilityError(
+                f"another study has since finished in this folder, so this one's {what} is not written",
+                "Its trials are kept. Run it again to make it the folder's study, or give it its own --out.",
+                path=run.root,
+            )
+        return write_outputs(run.root, files, owner)
+
+
+def _own_record(run: RunFolder) -> Record | None:
     try:
-        earlier = run.record()
+        return run.record() if (run.root / RECORD).exists() else None
     except DamagedFile:
-        return False
+        return None
+
+
+def _displace(run: RunFolder, earlier: Record | None, record: Record, tell: Callable[[str], None]) -> None:
+    """Copies are kept, unless there is no paper and the new record holds all of the earlier one."""
+    outputs = Outputs(run.root, STUDY)
+    names = [name for name, entry in outputs.listed.items() if entry.owner in (STUDY, PAPER)]
+    has_paper = any(entry.owner == PAPER for entry in outputs.ours.values())
+    loses_results = not _extends(record, earlier) if earlier else (run.root / RECORD).exists()
+    if not loses_results and not has_paper:
+        for warning in outputs.write({}).warnings if names else ():
+            tell(warning)
+        return
+    kept = keep_copies(run.root, [MARKER, RECORD, LEDGER, *names])
+    outputs.remove(names)
+    if not has_paper:
+        what = "record and report are" if names else "record is"
+        tell(f"{run.root} held a different study, whose {what} now in {kept}")
+        return
+    tell(
+        f"the study in {run.root} has changed, so its earlier record, report and {PAPER}/ are now in {kept}. "
+        "`harness report --paper` writes the new paper"
+    )
+    if (run.root / PAPER).exists():
+        tell(f"what you wrote or edited in {run.root / PAPER} stays there, and is about the earlier study")
+
+
+def _results(record: Record, apart: set[str] | None = None) -> dict[str, Any]:
+    """The record without what tells two runs of one study apart, nor the fields `apart`."""
+    apart, trial = apart or set(), {"cached", "cpu_seconds"}
+    incidental: dict[str, Any] = {
+        "settings": _INCIDENTAL_SETTINGS | apart,
+        "treebanks": {"__all__": {"sources"}},
+        "cells": {
+            "__all__": {"trials": {"__all__": trial}, "winner": trial, "fold_winners": {"__all__": trial}}
+        },
+        "failed": {"__all__": {"log", "log_tail"}},
+    }
+    return record.model_dump(
+        mode="json", exclude=incidental | dict.fromkeys({"warnings", "versions", *apart}, True)
+    )
+
+
+def _extends(record: Record, earlier: Record) -> bool:
     return earlier.seeds <= record.seeds and set(_parts(earlier)) <= set(_parts(record))
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
@@ -47,12 +48,22 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def require_folder(folder: Path) -> None:
+    """Neither it nor anything above it may be a file, or a link that leads nowhere."""
+    for path in (folder, *folder.parents):
+        if os.path.lexists(path) and not path.is_dir():
+            cause = "this is a file, and the harness needs a folder of that name"
+            raise InputError(cause, "Move or rename it, or choose another --out.", path=path)
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Names the file in a failed write, which the operating system's error often doesn't."""
     try:
         yield
     except OSError as error:
+        if isinstance(error, FileExistsError | NotADirectoryError):
+            require_folder(Path(error.filename or path))
         remedy = "Make room or choose another --out, then run the same command again."
         raise StorageError(f"cannot be written ({error.strerror})", remedy, path=path) from None
 

@@ -20,6 +20,8 @@ from filelock import FileLock
 from ...data.conllu import read_conllu
 from ...data.errors import InputError
 from ...data.sentence import Sentence
+from ...parsers.neural.options import EncoderOptions
+from ..study.settings import Study
 from .files import (
     EARLIER,
     FORMAT_VERSION,
@@ -31,14 +33,17 @@ from .files import (
     keep_copies,
     not_ours,
     read_sealed,
+    require_folder,
     verified,
     write_atomically,
+    writing,
 )
 from .record import Record, StoredFile
 
 MARKER = "run.json"
 RECORD = "study.json"
 PLAN = "plan.json"
+REVISIONS = "revisions.json"
 ALIGNMENT = "alignment.json"
 KEY = "[0-9a-f]{32}"
 
@@ -71,7 +76,7 @@ class RunFolder:
             check_format(version, root / MARKER)
         used = _holds_our_work(root)
         # A damaged record is kept when the next is published.
-        names = [PLAN] if used else [PLAN, RECORD]
+        names = [PLAN, REVISIONS] if used else [PLAN, REVISIONS, RECORD]
         strange = [name for name in names if (root / name).exists() and not is_sealed(root / name)]
         if marked and version is None:
             strange.append(MARKER)
@@ -114,7 +119,8 @@ class RunFolder:
 
     def lock(self, key: str) -> FileLock:
         """The operating system frees it when its holder dies, so no lock is ever stale."""
-        (locks := self.root / "locks").mkdir(exist_ok=True)
+        with writing(locks := self.root / "locks"):
+            locks.mkdir(exist_ok=True)
         _require_locking(locks)
         # Taking a lock may empty its file, so none has a name that a user's file might have.
         return FileLock(locks / (key if re.fullmatch(KEY, key) else content_key(key)))
@@ -128,6 +134,24 @@ class RunFolder:
         except FileNotFoundError:
             return
         shutil.rmtree(doomed, ignore_errors=True)
+
+
+def require_folders(study: Study) -> None:
+    """Refuse at once a user's file that has the name of a folder which this study may write to."""
+    names = ["data", "prepared", "trials", "tests", "failures", "locks", "work", EARLIER]
+    names += ["yardsticks", "baselines", "displacements", "tables", "figures"]
+    trained = [study.load_parser(name) for name in study.parsers if not study.imports(name)]
+    encodes = any(issubclass(parser.schema, EncoderOptions) for parser in trained)
+    optional = {
+        "tags": study.tags == "predicted",
+        "samples": study.fractions,
+        "vectors": study.vectors,
+        "imported": len(trained) < len(study.parsers),
+        "words": encodes,
+        "encodings": encodes,
+    }
+    for name in names + [name for name, is_needed in optional.items() if is_needed]:
+        require_folder(study.run_folder / name)
 
 
 def _format(marker: Path) -> int | None:

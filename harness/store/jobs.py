@@ -21,6 +21,8 @@ RESULT = "result.json"
 LOG = "log.txt"
 MODEL = "model"
 PREDICTIONS = "predictions.conllu"
+WINNER = "winner"
+"""An empty file in a trial that has won a search. Its model is kept for good, as a user may have its path."""
 
 
 def _key_fields(stored: Stored, first: set[str], apart: set[str]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ since, is the user's, and is never replaced or removed.
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -16,8 +17,8 @@ from .files import FORMAT_VERSION, file_digest, keep_copies, write_atomically, w
 from .record import Stored
 
 LEDGER = "report-files.json"
-STUDY = "study"
-"""The owner of a study's report."""
+STUDY, PAPER = "study", "paper"
+"""The owners of a study's report and of its paper."""
 NAMES_SHOWN = 3
 
 Contents = Mapping[str, str | bytes]
@@ -94,6 +95,9 @@ class Outputs:
         for name in self.ours.keys() & names:
             with writing(self.root / name):
                 (self.root / name).unlink()
+            with suppress(OSError):
+                for folder in PurePosixPath(name).parents[:-1]:
+                    (self.root / folder).rmdir()
             del self.listed[name], self.ours[name]
         self._store({**self.listed, **(added or {})})
 

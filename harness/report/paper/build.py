@@ -8,15 +8,16 @@ from string import Template
 from ...analysis.build import analyse
 from ...analysis.findings import Findings
 from ...render.latex import latex_prose
+from ...store.earlier import write_for_record
 from ...store.folder import RunFolder
-from ...store.outputs import write_outputs
+from ...store.outputs import PAPER
 from ..scheme_pair import SchemePair, listed
 from ..verdict import verdict
 from .exhibits import Exhibit, exhibits
 from .methods import methods
 from .references import bibliography
 
-FOLDER, MAIN = "paper", "main.tex"
+MAIN = "main.tex"
 TEMPLATE = Path(__file__).with_name("templates") / MAIN
 
 
@@ -46,9 +47,8 @@ def write_paper(run: RunFolder | Path | str, findings: Findings | None = None) -
         "references.bib": bibliography(method),
         MAIN: _main(found, shown),
     }
-    with run.lock("report"):
-        written = write_outputs(run.root, {f"{FOLDER}/{name}": c for name, c in files.items()}, FOLDER)
-    return Paper(written.paths[f"{FOLDER}/{MAIN}"], written.warnings)
+    written = write_for_record(run, found.record, {f"{PAPER}/{name}": c for name, c in files.items()}, PAPER)
+    return Paper(written.paths[f"{PAPER}/{MAIN}"], written.warnings)
 
 
 def _main(found: Findings, shown: Sequence[Exhibit]) -> str:

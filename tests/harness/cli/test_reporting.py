@@ -35,7 +35,10 @@ def test_a_rebuilt_report_is_the_same_byte_for_byte_and_leaves_nothing_stale(tmp
 
     # An earlier study of other schemes, in which everything failed, and a file of the user's own.
     record = used.record()
-    write_report(used, record.model_copy(update={"cells": [], "contrasts": [("ud", "sud"), ("sud", "ud")]}))
+    write_report(
+        publish(used, record.model_copy(update={"cells": [], "contrasts": [("ud", "sud"), ("sud", "ud")]}))
+    )
+    publish(used, record)
     assert (used.root / "tables" / "table1-sud-vs-ud.csv").exists()
     (used.root / "tables" / "mine.txt").write_bytes(b"mine")
     change_cells(

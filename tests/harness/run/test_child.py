@@ -1,10 +1,11 @@
 import os
+import resource
 import signal
 import subprocess
 import sys
 import time
 import warnings
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 
 import psutil
@@ -72,6 +73,16 @@ def test_warming_up_is_not_timed_and_may_fail_or_be_stopped(launcher, run):
     assert run(partial(int, "7")).value == 7
     with pytest.raises(Stopped):
         run(bool, warm_up=partial(time.sleep, 600), stopped=lambda: True)
+
+
+def test_a_server_starts_when_over_1024_files_are_open(tmp_path):
+    with ExitStack() as stack:
+        limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2048), limits[1]))
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        for _ in range(1024):
+            stack.callback(os.close, os.open(os.devnull, os.O_RDONLY))
+        assert stack.enter_context(closing(Launcher())).run(partial(int, "7"), tmp_path / "log").value == 7
 
 
 def test_a_server_dies_with_its_parent_even_while_it_warms_up():

@@ -1,7 +1,5 @@
 import json
-import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -9,7 +7,6 @@ from learnability.data import InputError, read_conllu, write_conllu
 from learnability.data.conllu import parse_conllu
 from learnability.eval import evaluate
 from learnability.harness import Observer, RunFolder, Study, estimate_study, load_study, run_study
-from learnability.harness.run.resuming import as_begun
 from learnability.parsers import MissingBackend
 from support import harness, harness_json
 from toy_study import results, write_treebank
@@ -59,6 +56,16 @@ def test_the_best_dev_score_wins_and_only_its_model_is_kept_and_tested(toy):
     assert toy.trained() == ["sud 2 30 0.2"]
     assert cell.winner.number == 2
     assert (toy.out / cell.model).is_dir()
+
+
+@pytest.mark.parametrize("parsers", [["toy", "short"], ["short", "toy"]])
+def test_a_trial_that_loses_in_one_cell_keeps_its_model_if_it_wins_in_another(toy, parsers):
+    toy.file.write_text(toy.file.read_text() + "[parser.short]\nuse = 'toy'\ntrials = 1\n")
+    record = toy.run(schemes="ud", parsers=parsers, jobs=1)
+    assert record.failed == []
+    assert {cell.parser: cell.winner.number for cell in record.cells} == {"toy": 2, "short": 1}
+    assert toy.trained() == ["ud 1 30 0.5", "ud 2 30 0.2"]
+    assert models(toy) == 2
 
 
 def test_a_tie_goes_to_the_earlier_trial_and_models_can_be_kept(toy):
@@ -204,22 +211,6 @@ def test_train_then_run_then_parse_on_the_command_line(toy, tmp_path):
     assert RunFolder.open(toy.out).record().contrasts == [("ud", "sud")]
     parsed = harness("parse", trained["model"], trained["gold"]).stdout
     assert arcs(parse_conllu(parsed.split("\n"))) == arcs(read_conllu(trained["predictions"]))
-
-
-def test_a_folder_of_the_first_release_keeps_its_revision_until_another_is_asked_for(tmp_path):
-    shutil.unpack_archive(Path(__file__).parents[2] / "release/format-1.tar.xz", tmp_path, filter="data")
-    study, warnings = load_study(tmp_path / "study.toml"), []
-    asked = study.overridden(parser={"fast-graph": {"revision": 2}})
-    for _ in ("finished", "interrupted"):
-        resumed = as_begun(asked, warnings.append)
-        assert [resumed.load_parser(name).version() for name in ("fast-transition", "fast-graph")] == [
-            "1",
-            "2",
-        ]
-        (tmp_path / "run/study.json").unlink(missing_ok=True)
-    assert [warning.partition(",")[0] for warning in warnings] == ["fast-transition stays at revision 1"] * 2
-    fresh = as_begun(study.overridden(out=tmp_path / "new"), warnings.append)
-    assert fresh.load_parser("fast-transition").version() == "2"
 
 
 def test_missing_vectors_show_before_anything_is_prepared(toy):

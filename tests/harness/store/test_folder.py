@@ -7,6 +7,7 @@ import pytest
 
 from learnability.data import InputError, LearnabilityError
 from learnability.harness import RunFolder, study_status
+from learnability.harness.store.outputs import write_outputs
 
 ONE = {"schemes": "ud", "trials": 1}
 
@@ -35,7 +36,7 @@ def test_a_lock_never_empties_a_file_of_the_users(tmp_path):
     assert (tmp_path / "locks" / "report").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", ["study.json", "plan.json", "run.json"])
+@pytest.mark.parametrize("name", ["study.json", "plan.json", "run.json", "revisions.json"])
 @pytest.mark.parametrize("text", ['{"mine": 1}', "notes"])
 def test_a_file_of_the_users_under_one_of_our_names_is_refused_before_any_work(toy, name, text):
     toy.out.mkdir()
@@ -43,6 +44,27 @@ def test_a_file_of_the_users_under_one_of_our_names_is_refused_before_any_work(t
     with pytest.raises(InputError, match=rf"{name}: the harness did not write this.*--out"):
         toy.run(**ONE)
     assert [(path.name, path.read_text()) for path in toy.out.iterdir()] == [(name, text)]
+
+
+@pytest.mark.parametrize(
+    "name", ["", "data", "tags", "samples", "trials", "tests", "work", "locks", "failures", "tables"]
+)
+def test_a_file_of_the_users_under_the_name_of_one_of_our_folders_is_refused_before_any_work(toy, name):
+    (file := toy.out / name).parent.mkdir(exist_ok=True)
+    file.write_text("mine")
+    with pytest.raises(InputError, match=r"this is a file.*Move or rename it") as refusal:
+        toy.run(tags="predicted", curve=0.5)
+    assert refusal.value.path == file
+    assert list(toy.out.glob("*")) in ([], [file])
+
+
+def test_such_a_file_is_no_obstacle_until_its_name_is_needed(toy):
+    toy.out.mkdir()
+    for name in ("tags", "paper"):
+        (toy.out / name).write_text("mine")
+    assert not toy.run(**ONE).failed
+    with pytest.raises(InputError, match="/paper: this is a file"):
+        write_outputs(toy.out, {"paper/tables/a.tex": ""}, "paper")
 
 
 def test_damage_to_the_marker_or_to_a_result_is_seen_and_mended(toy):

@@ -1,0 +1,91 @@
+"""A run folder keeps each built-in parser at the revision that it first ran with, and so keeps its trials."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from ...parsers.registry import COMPILED
+from ..store.files import DamagedFile, read_sealed, write_sealed
+from ..store.folder import RECORD, REVISIONS, RunFolder
+from ..store.jobs import RESULT, Recipe, Result
+from ..store.record import Record, Stored
+from ..study.settings import Study
+
+
+class Revisions(Stored):
+    adapters: dict[str, dict[str, int]]
+    """For each built-in parser, the revision under each name that a study gave it."""
+
+
+def with_stored_revisions(study: Study, warn: Callable[[str], None]) -> Study:
+    """The study, with `revision` set where it names none and its folder holds an earlier one."""
+    tables = study.model_dump()["parser"]
+    for adapter, names in _built_in_parsers(study).items():
+        stored = _read(RunFolder(study.run_folder)).get(adapter, {})
+        unset = [name for name in names if "revision" not in study.parser_settings(name).setup]
+        latest = {name: int(study.load_parser(name).version()) for name in unset}
+        # A new variant starts at the revision of the parser that it uses.
+        chosen = {name: stored.get(name, stored.get(adapter, latest[name])) for name in unset}
+        if chosen == latest:
+            continue
+        # All are set, or a variant would take the revision of the parser that it uses.
+        for name, revision in chosen.items():
+            tables[name] = tables.get(name, {}) | {"revision": revision}
+            if revision != latest[name]:
+                warn(
+                    f"{name} stays at revision {revision}, with which this run folder was begun; "
+                    f"for revision {latest[name]}, give a new --out, "
+                    f"or `revision = {latest[name]}` under [parser.{name}]"
+                )
+    return study.overridden(parser=tables)
+
+
+def store_revisions(run: RunFolder, study: Study) -> None:
+    """Add the revision of each parser that starts in this folder for the first time."""
+    with run.lock(REVISIONS):
+        stored = _read(run)
+        for adapter, names in _built_in_parsers(study).items():
+            starting = {name: int(study.load_parser(name).version()) for name in names}
+            stored[adapter] = starting | stored.get(adapter, {})
+        write_sealed(run.root / REVISIONS, Revisions(adapters=stored))
+
+
+def _built_in_parsers(study: Study) -> dict[str, list[str]]:
+    """The study's names for each adapter that has revisions."""
+    names: dict[str, list[str]] = {}
+    for name in study.parsers:
+        own = study.parser_settings(name)
+        if own.use and not study.imports(name) and _has_revisions(own.use, own.setup):
+            names.setdefault(own.use, []).append(name)
+    return names
+
+
+def _has_revisions(adapter: str, setup: dict[str, object]) -> bool:
+    """A user's commands may go by a built-in parser's name."""
+    return adapter in COMPILED and setup.keys() <= {"revision"}
+
+
+def _read(run: RunFolder) -> dict[str, dict[str, int]]:
+    try:
+        return read_sealed(run.root / REVISIONS, Revisions).adapters
+    except DamagedFile:
+        return _from_trials(run)
+
+
+def _from_trials(run: RunFolder) -> dict[str, dict[str, int]]:
+    """For a folder without the list, such as one from an earlier release."""
+    recipes: dict[str, Recipe] = {}
+    for path in run.root.glob(f"trials/*/{RESULT}"):
+        with suppress(DamagedFile):
+            recipe = read_sealed(path, Result).job.recipe
+            if _has_revisions(recipe.parser, recipe.setup):
+                recipes[path.parent.name] = recipe
+    found: dict[str, dict[str, int]] = {}
+    # A trial whose table named a revision may be a variant's, and says nothing of the parser itself.
+    for recipe in sorted(recipes.values(), key=lambda recipe: int(recipe.version)):
+        if not recipe.setup:
+            found[recipe.parser] = {recipe.parser: int(recipe.version)}
+    with suppress(DamagedFile):
+        for cell in read_sealed(run.root / RECORD, Record).cells:
+            if cell.winner and (recipe := recipes.get(cell.winner.key)):
+                found.setdefault(recipe.parser, {})[cell.parser] = int(recipe.version)
+    return found

@@ -45,7 +45,7 @@ MOVED = {
     "harness.gate": "harness.gate.check",
     "harness.gate.Verdict": "CellStatus",
     "harness.models.Model": "StoredModel",
-    "harness.paradigms.example": "harness.paradigms.corpus",
+    "harness.paradigms.example_figure": "harness.paradigms.example",
     "harness.paradigms.fit_pool": "harness.run.pools",
     "harness.parallel": "harness.paradigms",
     "harness.parallel.corpus.Corpus": "MeasuredCorpus",

@@ -1,6 +1,8 @@
 """Small parallel treebanks for the tests of align, profile and probe. All the sentences are synthetic."""
 
 import os
+import re
+from base64 import b64decode
 from importlib.util import find_spec
 from random import Random
 from unittest.mock import patch
@@ -22,6 +24,16 @@ def require_probe_extra():
 def without_figures():
     """Inside this, a profile or probe writes its page and tables, and draws nothing."""
     return patch("learnability.harness.paradigms.report.ParadigmReport.pictures", return_value=[])
+
+
+def assert_fits_a_phone(page, charts):
+    """Each chart has a version that a screen 390 pixels wide shows whole, in type of 9.5 pixels or more."""
+    images = re.findall(r'<img class="phone" src="[^,]*,([^"]*)', page)
+    assert len(images) == page.count('<figure class="picture') == charts
+    for svg in (b64decode(image).decode() for image in images):
+        points = float(re.search(r'width="([\d.]+)pt"', svg)[1])
+        smallest = min(map(float, re.findall(r"font(?:-size)?: (?:\d+ )?([\d.]+)px", svg)))
+        assert smallest * 364 / points > 9.5
 
 
 def saved(path, text, encoding="utf-8"):

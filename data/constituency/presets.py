@@ -152,26 +152,35 @@ class Preset:
     """The words as a dependency treebank would have them."""
     spelling: Callable[[str], str] = _unchanged
     """Applied to the words of both sides before they are compared."""
+    treebank: str | None = None
+    """The one whose format this is, for reports."""
 
 
-_ANCORA = Preset(("sentence", "S"), ANCORA, leaf=_multiword_leaf)
+_ANCORA = Preset(("sentence", "S"), ANCORA, leaf=_multiword_leaf, treebank="AnCora")
 _CP_TYPES = ("THT", "CAR", "CLF", "CMP", "DEG", "FRL", "REL", "QUE", "ADV", "EOP", "TMC")
 
 PRESETS = {
     "penn": Preset(),
     "catalan": _ANCORA,
-    "dutch": Preset(("top", "smain", "ssub"), ALPINO),
+    "dutch": Preset(("top", "smain", "ssub"), ALPINO, treebank="Alpino"),
     "french": Preset(
         ("SENT", "VPinf", "Sint", "VPpart", "Ssub", "Srel", "COORD"),
         leaf=_french_leaf,
         spelling=_french_spelling,
     ),
     "icelandic": Preset(
-        ("IP-MAT", *(f"CP-{kind}" for kind in _CP_TYPES)), leaf=_icepahc_leaf, tokens=_icepahc_tokens
+        ("IP-MAT", *(f"CP-{kind}" for kind in _CP_TYPES)),
+        leaf=_icepahc_leaf,
+        tokens=_icepahc_tokens,
+        treebank="IcePaHC",
     ),
     "indonesian": Preset(line=_indonesian_line, leaf=_indonesian_leaf),
     "italian": Preset(
-        header=re.compile(r"\*+\s*FRASE\s+(\S+)"), leaf=_tut_leaf, tokens=_tut_tokens, spelling=_tut_spelling
+        header=re.compile(r"\*+\s*FRASE\s+(\S+)"),
+        leaf=_tut_leaf,
+        tokens=_tut_tokens,
+        spelling=_tut_spelling,
+        treebank="TUT",
     ),
     "portuguese": Preset(
         ("+fcl", "+icl", "+acl", "+cu"),
@@ -180,6 +189,7 @@ PRESETS = {
         leaf=_floresta_leaf,
         tokens=_floresta_tokens,
         spelling=_floresta_spelling,
+        treebank="Floresta",
     ),
     "spanish": _ANCORA,
     "turkish": Preset(file_id="15-{}", line=_layers_line, leaf=_starred_leaf),

@@ -31,29 +31,44 @@ class PhraseRules:
     """The mean of the words under each clause node, or the sentence's words ÷ its clauses."""
 
 
-def count_predicates(sentence: Sentence) -> int:
+class PhraseCounts(NamedTuple):
+    """What the features of a phrase tree are made of. Each mapping is by node."""
+
+    words: int
+    depths: dict[int, int]
+    """Of the parts of speech."""
+    phrases: dict[int, int]
+    """The words in each."""
+    clauses: dict[int, int]
+
+
+def predicates(sentence: Sentence) -> list[int]:
+    """Their IDs."""
     arcs = zip(sentence.heads, sentence.deprels, strict=True)
     copular = {head for head, label in arcs if label.partition(":")[0] == "cop"}
-    return sum(
-        tag == "VERB" or (tag in COPULAR_HEADS and word in copular)
-        for word, tag in enumerate(sentence.upos, 1)
-    )
+    words = enumerate(sentence.upos, 1)
+    return [word for word, tag in words if tag == "VERB" or (tag in COPULAR_HEADS and word in copular)]
+
+
+def arc_lengths(sentence: Sentence, tagged: Sentence) -> dict[int, int]:
+    """By the ID of the dependent, leaving out the root and punctuation."""
+    arcs = enumerate(zip(sentence.heads, tagged.upos, strict=True), 1)
+    return {word: abs(head - word) for word, (head, tag) in arcs if head and tag != "PUNCT"}
 
 
 def dependency_features(sentence: Sentence, tagged: Sentence | None = None) -> Features:
     """Punctuation and predicates are found in `tagged`, the same words in another scheme, if it is given."""
     tagged = tagged or sentence
-    arcs = enumerate(zip(sentence.heads, tagged.upos, strict=True), 1)
-    lengths = [abs(head - word) for word, (head, tag) in arcs if head and tag != "PUNCT"]
+    lengths = arc_lengths(sentence, tagged).values()
     return Features(
         max(depths(sentence.heads)),
         _ratio(sum(lengths), len(lengths)),
         max(lengths, default=0),
-        _ratio(len(sentence), count_predicates(tagged)),
+        _ratio(len(sentence), len(predicates(tagged))),
     )
 
 
-def constituency_features(tree: PhraseTree, rules: PhraseRules) -> Features:
+def phrase_counts(tree: PhraseTree, rules: PhraseRules) -> PhraseCounts:
     """A phrase is any node but the root and the parts of speech. One with no word below it isn't counted."""
     nodes = range(len(tree.labels))
     words, depth = [0] * len(nodes), [0] * len(nodes)
@@ -64,17 +79,26 @@ def constituency_features(tree: PhraseTree, rules: PhraseRules) -> Features:
             words[tree.hosts[leaf]] -= 1
     for node in nodes[1:]:
         depth[node] = depth[tree.parents[node]] + 1
-    for node in nodes[:0:-1]:
+    for node in reversed(nodes[1:]):
         words[tree.parents[node]] += words[node]
     hosts = set(tree.hosts)
     branches = [node for node in nodes if words[node] and node not in hosts]
-    phrases = [words[node] for node in branches if node]
-    clauses = [words[node] for node in branches if is_clause(tree.labels[node], rules.clauses)]
+    return PhraseCounts(
+        words[0],
+        {host: depth[host] for host in tree.hosts if words[host]},
+        {node: words[node] for node in branches if node != 0},
+        {node: words[node] for node in branches if is_clause(tree.labels[node], rules.clauses)},
+    )
+
+
+def constituency_features(tree: PhraseTree, rules: PhraseRules) -> Features:
+    counts = phrase_counts(tree, rules)
+    phrases, clauses = counts.phrases.values(), counts.clauses.values()
     return Features(
-        max(depth[host] for host in hosts if words[host]),
+        max(counts.depths.values()),
         _ratio(sum(phrases), len(phrases)),
         max(phrases, default=0),
-        _ratio(sum(clauses) if rules.clause_length == "mean" else words[0], len(clauses)),
+        _ratio(sum(clauses) if rules.clause_length == "mean" else counts.words, len(clauses)),
     )
 
 

@@ -48,6 +48,8 @@ class FeatureGap:
     r: float | None
     """|Z| ÷ √`differing`, from Wilcoxon's signed-rank test."""
     p: float | None
+    higher: tuple[int, int]
+    """For each side, the pairs in which it has the higher value."""
 
     @property
     def significant(self) -> bool:
@@ -108,7 +110,8 @@ def feature_gap(first: NDArray[np.float64], second: NDArray[np.float64]) -> Feat
         test = wilcoxon(differences, method="approx")
         r, p = abs(float(test.zstatistic)) / sqrt(len(differences)), float(test.pvalue)  # pyright: ignore[reportAttributeAccessIssue]
     gap = _percent(abs(sides[0].mean - sides[1].mean), sides[0].mean)
-    return FeatureGap(sides, gap, len(differences), r, p)
+    higher = int((differences > 0).sum()), int((differences < 0).sum())
+    return FeatureGap(sides, gap, len(differences), r, p, higher)
 
 
 def _set_profile(measures: Measures, members: NDArray[np.intp]) -> SetProfile:

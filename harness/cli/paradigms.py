@@ -78,7 +78,7 @@ def align(
         warn("no sentences were paired. Check --preset, and that both sides hold the same text.")
     if as_json:
         counts = {"pairs": record.pairs, "by_id": record.by_id, "unmatched": record.unmatched}
-        sides = {side.name: side.model_dump(exclude={"name"}) for side in record.sides}
+        sides = {side.name: side.model_dump(exclude={"name", "files"}) for side in record.sides}
         return print_json(counts | {"malformed": len(faults), "sides": sides, "out": out})
     reasons = ("malformed", "words-differ", "surplus-copy", "no-partner")
     columns = [Column("name", ""), Column("trees", "Well formed", ",")]

@@ -46,6 +46,8 @@ class Side(Stored):
     """Those that were well formed."""
     unmatched: dict[str, int]
     """By reason, with the malformed ones."""
+    files: tuple[str, ...] = ()
+    """The names of the files that were read, without their folders. Earlier releases stored none."""
 
 
 class AlignmentRecord(Stored):
@@ -150,6 +152,7 @@ def align_treebanks(
             source=str(source),
             trees=len(reading.trees),
             unmatched=dict(Counter(entry.reason for entry in left[name])),
+            files=tuple(file.name for file in reading.files),
         )
         for name, source, reading in zip(names, sources, readings, strict=True)
     )

@@ -18,6 +18,7 @@ from ...eval.paradigms.profile import Measures
 from ...eval.paradigms.traces import discontinuity
 from ..store.folder import RunFolder
 from .aligned import UNMATCHED, AlignedFolder
+from .names import titles, treebanks
 
 BEST_WORDS, MOST_WORDS, MOST_DEPTH, MOST_CHARACTERS = 6, 12, 14, 100
 """Of the example."""
@@ -32,6 +33,10 @@ class Example:
 @dataclass(frozen=True)
 class MeasuredCorpus:
     name: str
+    """What programs get: the folder's name, or its path if two have the same name."""
+    title: str
+    """What people read: the language, if that is known."""
+    treebanks: tuple[str, str]
     sides: tuple[str, str]
     run: RunFolder
     texts: list[str]
@@ -69,7 +74,8 @@ def measure_folders(
     opened = {path.resolve(): (path, AlignedFolder.open(path)) for path in map(Path, folders)}
     distinct = len({root.name for root in opened}) == len(opened)
     corpora: list[MeasuredCorpus] = []
-    for root, (path, folder) in opened.items():
+    named = titles([folder for _, folder in opened.values()])
+    for (root, (path, folder)), title in zip(opened.items(), named, strict=True):
         record = folder.record
         if not record.pairs:
             raise InputError("no sentences were paired", f"See {UNMATCHED} for the reasons.", path=path)
@@ -78,11 +84,11 @@ def measure_folders(
             cause = f"this pairs {' with '.join(record.names)}, but {corpora[0].name} pairs {theirs}"
             raise InputError(cause, "Only folders of one kind go side by side.", path=path)
         rules = PhraseRules(tuple(clauses) or record.clauses, count_traces, clause_length)
-        corpora.append(_measure(root.name if distinct else str(path), folder, rules))
+        corpora.append(_measure(root.name if distinct else str(path), title, folder, rules))
     return corpora
 
 
-def _measure(name: str, folder: AlignedFolder, rules: PhraseRules) -> MeasuredCorpus:
+def _measure(name: str, title: str, folder: AlignedFolder, rules: PhraseRules) -> MeasuredCorpus:
     texts, lengths, rows, discontinuities = [], [], [], []
     example, least = None, inf
     for sentence, other in folder.pairs():
@@ -100,7 +106,7 @@ def _measure(name: str, folder: AlignedFolder, rules: PhraseRules) -> MeasuredCo
     warnings = []
     if not measures.values[:, 0, -1].any():
         warnings.append(
-            f"{name}: no word is a predicate by its UPOS, so avg-cl-len is 0 in {record.names[0]}."
+            f"{title}: no word is a predicate by its UPOS, so avg-cl-len is 0 in {record.names[0]}."
         )
     if record.preset:
         traces = "counted" if rules.count_traces else "dropped"
@@ -109,13 +115,15 @@ def _measure(name: str, folder: AlignedFolder, rules: PhraseRules) -> MeasuredCo
             signature += f"|clauses:{','.join(rules.clauses)}"
         if not measures.values[:, 1, -1].any():
             warnings.append(
-                f"{name}: no node has a clause label ({', '.join(rules.clauses)}), so avg-cl-len is 0 in "
+                f"{title}: no node has a clause label ({', '.join(rules.clauses)}), so avg-cl-len is 0 in "
                 "constituency. Check --preset, or give --clause."
             )
     else:
         signature = f"predicates:{record.names[0]}"
     return MeasuredCorpus(
         name,
+        title,
+        treebanks(folder),
         record.names,
         folder.run,
         texts,
@@ -141,9 +149,8 @@ def _penalty(example: Example) -> float:
     flaws = [
         *(ours == theirs for ours, theirs in zip(first, second, strict=True)),
         BLANK in sentence.forms,
-        min(first) == 0,
-        min(second) == 0,
         first.max_depth < 2,
         sentence.forms != other.forms,
     ]
-    return 5 * sum(flaws) + abs(len(sentence) - BEST_WORDS) + characters / 10
+    empty_features = [*first, *second].count(0)
+    return 20 * empty_features + 5 * sum(flaws) + abs(len(sentence) - BEST_WORDS) + characters / 10

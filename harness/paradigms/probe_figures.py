@@ -11,20 +11,31 @@ from matplotlib.ticker import MaxNLocator
 
 from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.profile import SETS
-from ..render.figure import GREY, INK, series
+from ..render.figure import GREY, INK, Sheet, series
 from .probe import Probed
 from .probe_scores import COLUMNS, MEAN, SOURCES, defined_mean, last_gaps, main_gaps, main_gaps_across, scores
-from .report import SET_TITLES, Chart, add_legend, formatted, heading, in_prose, panels
+from .report import (
+    MEANINGS,
+    SET_TITLES,
+    Chart,
+    add_legend,
+    formatted,
+    heading,
+    in_prose,
+    panel_title,
+    panels,
+    short,
+)
 
 
 def probe_charts(results: Sequence[Probed]) -> list[Chart]:
     first, second = map(in_prose, results[0].corpus.sides)
     by_set = {SET_TITLES[setting]: (setting, -1) for setting in SETS}
-    by_feature = {feature: ("all", column) for column, feature in enumerate(FEATURES)}
+    by_feature = {MEANINGS[feature].capitalize(): ("all", column) for column, feature in enumerate(FEATURES)}
     gaps = f"{gap_title(results)}: the mean of the features on all sentences, with its 95% interval."
     layers = "Probing scores by layer, averaged over the four features. Higher is better."
     features = "Probing scores by layer and feature, on all sentences. Higher is better."
-    differences = f"{gap_title(results)}. Red: {first} is predicted better. Blue: {second} is."
+    differences = f"{gap_title(results)}. Blue: {first} is predicted better. Red: {second} is."
     return [
         Chart("gaps", gaps, partial(_gap_intervals, results)),
         Chart("layers", layers, partial(_curves, results, by_set)),
@@ -52,36 +63,36 @@ def _draw_curves(axes: Axes, probed: Probed, setting: str, column: int) -> None:
     axes.grid(axis="y")
 
 
-def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]]) -> Figure:
+def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]], sheet: Sheet) -> Figure:
     """A row a language, and a column a view: a title, with the setting and the column of scores."""
-    figure, grid = panels(
-        len(results), len(views), 2.3 if len(results) == 1 else 1.7, sharex=True, sharey="col"
-    )
+    figure, grid = panels(sheet, len(results), len(views), 2, on_phone=1 if len(views) % 2 else 2)
     for row, probed in zip(grid, results, strict=True):
-        row[0].set_ylabel(f"{probed.corpus.name}\nSpearman's ρ")
-        for axes, view in zip(row, views.values(), strict=True):
+        for axes, top, (title, view) in zip(row, grid[0], views.items(), strict=True):
+            if axes is not top:
+                axes.sharey(top)
             _draw_curves(axes, probed, *view)
-    for top, bottom, title in zip(grid[0], grid[-1], views, strict=True):
-        top.set_title(title)
-        bottom.set_xlabel("Layer")
-    add_legend(figure, grid[0][0], 2)
+            axes.set(title=panel_title(title, probed.corpus, len(results)), xlabel="Layer")
+    figure.supylabel("Spearman's ρ", size=8.5)
+    add_legend(figure, grid[0][0], 1 if sheet.narrow else 2)
+    figure.set_figheight(figure.get_figheight() + (0.8 if sheet.narrow else 0.3))  # For the legend.
     return figure
 
 
-def _heat_maps(results: Sequence[Probed]) -> Figure:
-    names = [probed.corpus.name for probed in results]
+def _heat_maps(results: Sequence[Probed], sheet: Sheet) -> Figure:
+    names = [short(probed.corpus) for probed in results]
     maps = [last_gaps(results, setting) for setting in SETS]
     if len(results) > 1:
         names, maps = [*names, MEAN], [np.vstack([values, defined_mean(values, axis=0)]) for values in maps]
     reach = max(0.05, np.nan_to_num(np.abs(maps)).max())
-    figure, (row,) = panels(1, len(SETS), 0.5 + 0.3 * len(names), sharey=True)
-    figure.set_figwidth(8.5)
+    figure, (row,) = panels(sheet, 1, len(SETS), 0.9 + 0.3 * len(names), sharey=True)
     for axes, setting, values in zip(row, SETS, maps, strict=True):
-        axes.pcolormesh(values, cmap="RdBu_r", vmin=-reach, vmax=reach, edgecolors="white")
+        axes.pcolormesh(values, cmap="RdBu", vmin=-reach, vmax=reach, edgecolors="white")
         for (y, x), value in np.ndenumerate(values):
             text, colour = formatted(value, "+.2f"), "white" if abs(value) > 0.6 * reach else INK
             axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, size=8)
-        axes.set_xticks(np.arange(len(COLUMNS)) + 0.5, COLUMNS, rotation=30, ha="right")
+        axes.set_xticks(
+            np.arange(len(COLUMNS)) + 0.5, [*MEANINGS.values(), "all four"], rotation=30, ha="right"
+        )
         axes.set_title(SET_TITLES[setting])
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
@@ -90,9 +101,9 @@ def _heat_maps(results: Sequence[Probed]) -> Figure:
     return figure
 
 
-def _gap_intervals(results: Sequence[Probed]) -> Figure:
-    names = [probed.corpus.name for probed in results] + ([MEAN] if len(results) > 1 else [])
-    figure, ((axes,),) = panels(1, 1, 0.8 + 0.35 * len(names))
+def _gap_intervals(results: Sequence[Probed], sheet: Sheet) -> Figure:
+    names = [short(probed.corpus) for probed in results] + ([MEAN] if len(results) > 1 else [])
+    figure, ((axes,),) = panels(sheet, 1, 1, 0.9 + 0.35 * len(names))
     for i, (label, partialled) in enumerate({"As it is": False, "Length partialled out": True}.items()):
         found = [main_gaps(probed, partialled)[-1] for probed in results]
         if len(results) > 1:
@@ -105,7 +116,7 @@ def _gap_intervals(results: Sequence[Probed]) -> Figure:
     reach = max(0.05, *np.abs(axes.get_xlim()))
     axes.axvline(0, color=GREY, linewidth=0.8)
     axes.set(xlim=(-reach, reach), ylim=(len(names) - 0.5, -0.5))
-    axes.set_xlabel(f"← {second} is predicted better   |   {first} is →")
+    axes.set_xlabel(f"← {second}   |   {first} →\nis predicted better")
     axes.set_yticks(range(len(names)), names)
     add_legend(figure, axes, 2)
     return figure

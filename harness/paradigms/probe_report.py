@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,17 @@ from .probe_scores import (
     scores,
     with_intervals,
 )
-from .report import FEATURE, LANGUAGE, ParadigmReport, examples, formatted, heading, in_prose, with_signature
+from .report import (
+    FEATURE,
+    LANGUAGE,
+    ParadigmReport,
+    examples,
+    formatted,
+    heading,
+    in_prose,
+    language_cell,
+    with_signature,
+)
 
 PROBE_NAMES = {"svr": "LinearSVR", "ridge": "ridge regression"}
 SETTING, SIDE = Column("setting", "Set"), Column("side", "Trees")
@@ -43,7 +54,7 @@ def probe_json(probed: Probed) -> dict[str, Any]:
         "scores": list(_score_rows(probed)),
         "gaps": list(_gap_rows(probed)),
         "unpaired": dict(zip(probed.corpus.sides, probed.corpus.unpaired, strict=True)),
-        "signature": _signature(probed),
+        "signature": _signature(probed, probed.options.model),
         "synthetic": probed.corpus.synthetic,
     }
 
@@ -64,7 +75,7 @@ def probe_means(results: Sequence[Probed]) -> dict[str, Any]:
 
 
 def probe_warnings(probed: Probed) -> Iterator[str]:
-    name = probed.corpus.name
+    name = probed.corpus.title
     if probed.truncated:
         yield f"{name}: sentences too long for the model, and cut short: {probed.truncated:,}."
     if probed.unconverged:
@@ -75,9 +86,10 @@ def probe_report(results: Sequence[Probed]) -> ParadigmReport:
     first, second = map(heading, results[0].corpus.sides)
     options, corpora = results[0].options, [probed.corpus for probed in results]
     overall, overall_partial = _winner_across(results), _winner_across(results, partial=True)
-    method = f"{options.model}, probed with {PROBE_NAMES[options.probe]} at layer {results[0].last_layer}."
+    model = Path(options.model).resolve().name if Path(options.model).is_dir() else options.model
+    method = f"{model}, probed with {PROBE_NAMES[options.probe]} at layer {results[0].last_layer}."
     tables = [make(results) for make in (_last_layer_table, _difference_table, _gap_table, _gain_table)]
-    signatures = [_signature(probed) for probed in results]
+    signatures = [_signature(probed, model) for probed in results]
     return ParadigmReport(
         f"{first} against {second}: probing",
         [method, *map(_summary, results), *overall, *overall_partial],
@@ -123,12 +135,10 @@ def _gap_rows(probed: Probed) -> Iterator[dict[str, Any]]:
             yield cell._asdict() | {"feature": feature} | _gap_values(*found)
 
 
-def _signature(probed: Probed) -> str:
+def _signature(probed: Probed, model: str) -> str:
     options = probed.options
     method = f"probe:{options.probe}{'' if options.scale else '-unscaled'}|pooling:{options.pooling}"
-    return (
-        f"model:{options.model}@{probed.revision[:8]}|{method}|seed:{options.seed}|{probed.corpus.signature}"
-    )
+    return f"model:{model}@{probed.revision[:8]}|{method}|seed:{options.seed}|{probed.corpus.signature}"
 
 
 def _with_interval(found: Rho, format: str = "+.2f") -> str:
@@ -165,13 +175,13 @@ def _mean_gap(probed: Probed, partial: bool = False) -> str:
 
 def _summary(probed: Probed) -> str:
     return (
-        f"{probed.corpus.name}: {_mean_gap(probed)}. With sentence length partialled out, "
+        f"{probed.corpus.title}: {_mean_gap(probed)}. With sentence length partialled out, "
         f"{_mean_gap(probed, partial=True)}."
     )
 
 
 def _winner(probed: Probed) -> str:
-    return f"{probed.corpus.name}: {_mean_gap(probed)}. The mean ρ is {_mean_scores(probed, 'pretrained')}."
+    return f"{probed.corpus.title}: {_mean_gap(probed)}. The mean ρ is {_mean_scores(probed, 'pretrained')}."
 
 
 def _winner_across(results: Sequence[Probed], partial: bool = False) -> list[str]:
@@ -183,7 +193,7 @@ def _winner_across(results: Sequence[Probed], partial: bool = False) -> list[str
 
 def _without_length(probed: Probed) -> str:
     return (
-        f"{probed.corpus.name}: length alone gives {_mean_scores(probed, LENGTH)}. With it partialled out, "
+        f"{probed.corpus.title}: length alone gives {_mean_scores(probed, LENGTH)}. With it partialled out, "
         f"the model keeps {_mean_scores(probed, 'pretrained', partial=True)}, "
         f"and {_mean_gap(probed, partial=True)}."
     )
@@ -196,7 +206,7 @@ def _over_random(probed: Probed) -> str:
             verb = "it helps" if gain.value > 0 else "it hurts"
         return f"for {in_prose(side)} {verb}, at {_with_interval(gain)}"
 
-    return f"{probed.corpus.name}: {'; '.join(map(effect, probed.corpus.sides, gains(probed, 'random')))}."
+    return f"{probed.corpus.title}: {'; '.join(map(effect, probed.corpus.sides, gains(probed, 'random')))}."
 
 
 def _best_layers(probed: Probed) -> str:
@@ -205,7 +215,7 @@ def _best_layers(probed: Probed) -> str:
         MISSING if np.isnan(rho).all() else f"{probed.layers[np.nanargmax(rho)]} (ρ = {np.nanmax(rho):.2f})"
         for rho in by_layer.T
     ]
-    return f"{probed.corpus.name}: of the layers probed, the highest score is at {_by_side(probed, best)}."
+    return f"{probed.corpus.title}: of the layers probed, the highest score is at {_by_side(probed, best)}."
 
 
 def _last_layer_table(results: Sequence[Probed]) -> Table:
@@ -213,7 +223,7 @@ def _last_layer_table(results: Sequence[Probed]) -> Table:
     columns = [LANGUAGE, SETTING, SIDE, Column("source", "Probe sees")]
     columns += [Column(name, name, ".3f") for name in COLUMNS]
     rows = [
-        {"language": probed.corpus.name, "setting": setting, "side": side, "source": source}
+        {"language": language_cell(probed.corpus), "setting": setting, "side": side, "source": source}
         | dict(zip(COLUMNS, scores(probed, source, layer, setting)[i], strict=True))
         for probed in results
         for setting in SETS
@@ -231,7 +241,8 @@ def _last_layer_table(results: Sequence[Probed]) -> Table:
 def _difference_table(results: Sequence[Probed]) -> Table:
     columns = [LANGUAGE, SETTING, *(Column(name, name, "+.3f") for name in COLUMNS)]
     rows = [
-        {"language": probed.corpus.name, "setting": setting} | dict(zip(COLUMNS, values, strict=True))
+        {"language": language_cell(probed.corpus), "setting": setting}
+        | dict(zip(COLUMNS, values, strict=True))
         for setting in SETS
         for probed, values in zip(results, last_gaps(results, setting), strict=True)
     ]
@@ -242,7 +253,9 @@ def _score_table(results: Sequence[Probed]) -> Table:
     columns = [Column(key, key) for key in ("language", "setting", "source", "layer", "side", "feature")]
     numbers = ("rho", "sd", "ci", "partial_rho", "partial_ci")
     columns += [Column(key, key, ".3f", interval=key.endswith("ci")) for key in numbers]
-    rows = [{"language": probed.corpus.name} | row for probed in results for row in _score_rows(probed)]
+    rows = [
+        {"language": language_cell(probed.corpus)} | row for probed in results for row in _score_rows(probed)
+    ]
     return Table("scores", "Every probing score", columns, rows, keys=6)
 
 
@@ -262,12 +275,13 @@ def _estimate_cells(prefix: str, found: Rho) -> dict[str, Any]:
 def _gap_table(results: Sequence[Probed]) -> Table:
     columns = [LANGUAGE, FEATURE, *_estimate_columns("", "As it is")]
     columns += _estimate_columns("partial_", "Length partialled out")
-    found = [(p.corpus.name, main_gaps(p), main_gaps(p, partial=True)) for p in results]
+    found = [(language_cell(p.corpus), main_gaps(p), main_gaps(p, partial=True)) for p in results]
     notes = [
         "On all sentences. Bold: the interval, which is over test sentences and unadjusted, excludes zero."
     ]
     if len(results) > 1:
-        found.append(("all languages", main_gaps_across(results), main_gaps_across(results, partial=True)))
+        means = main_gaps_across(results), main_gaps_across(results, partial=True)
+        found.append((Marked("all languages"), *means))
         notes.append("The interval of the mean of all languages is over languages.")
     rows = [
         {"language": name, "feature": feature}
@@ -288,7 +302,7 @@ def _gain_table(results: Sequence[Probed]) -> Table:
     for probed in results:
         for i, side in enumerate(probed.corpus.sides):
             score = with_intervals(replicates(probed, "pretrained", layer, "all")[i])[-1]
-            row = {"language": probed.corpus.name, "side": side, "rho": score.value, "ci": score.ci}
+            row = {"language": language_cell(probed.corpus), "side": side, "rho": score.value, "ci": score.ci}
             for source in ("random", LENGTH):
                 row |= _estimate_cells(f"{source}_", gains(probed, source)[i])
             rows.append(row)

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.profile import SETS, TENTHS, Profile
-from ..render.figure import FAINT, series
+from ..render.figure import FAINT, GREY, Sheet, series
 from .corpus import MeasuredCorpus
-from .report import SET_TITLES, Chart, add_legend, heading, panels
+from .report import MEANINGS, SET_TITLES, Chart, add_legend, heading, panel_title, panels, short
 
 Profiled = Sequence[tuple[MeasuredCorpus, Profile]]
 
@@ -26,56 +27,53 @@ def profile_charts(profiled: Profiled) -> list[Chart]:
     ]
 
 
-def _dot_plot(profiled: Profiled, values: np.ndarray, titles: Sequence[str]) -> Figure:
-    """`values` is titles × features × languages × sides."""
+def _dot_plot(profiled: Profiled, values: list[Any], sets: Sequence[str], sheet: Sheet) -> Figure:
+    """`values` is features × sets × languages × sides. Each feature has a panel."""
     corpora = [corpus for corpus, _ in profiled]
-    places = np.arange(len(corpora))
-    figure, grid = panels(len(titles), len(FEATURES), 0.55 + 0.2 * len(corpora), sharex="col", sharey=True)
-    for title, row, by_feature in zip(titles, grid, values, strict=True):
-        row[0].set_ylabel(title.replace(" ", "\n", 1))
-        for axes, pairs in zip(row, by_feature, strict=True):
-            axes.hlines(places, *pairs.T, color=FAINT, linewidth=3, zorder=1)
-            for i, side in enumerate(corpora[0].sides):
-                axes.plot(
-                    pairs[:, i], places, linestyle="", markersize=5 - i, label=heading(side), **series(i)
-                )
-            axes.margins(x=0.1)
-    for axes, feature in zip(grid[0], FEATURES, strict=True):
-        axes.set_title(feature)
-    grid[0][0].set_yticks(places, [corpus.name for corpus in corpora])
-    grid[0][0].set_ylim(len(corpora) - 0.5, -0.5)
-    add_legend(figure, grid[0][0], 2)
+    names = [f"{short(c)}, {name.lower()}" if len(corpora) > 1 else name for name in sets for c in corpora]
+    places = [i * (len(corpora) + 0.5) + j for i in range(len(sets)) for j in range(len(corpora))]
+    figure, (row,) = panels(sheet, 1, len(FEATURES), 0.55 + 0.2 * places[-1], sharey=True)
+    for axes, feature, by_set in zip(row, FEATURES, values, strict=True):
+        pairs = np.array(by_set, float).reshape(-1, 2)
+        axes.hlines(places, pairs[:, 0], pairs[:, 1], color=FAINT, linewidth=3, zorder=1)
+        axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+        for i, side in enumerate(corpora[0].sides):
+            axes.plot(pairs[:, i], places, linestyle="", markersize=5 - i, label=heading(side), **series(i))
+        axes.margins(x=0.1)
+        axes.set_title(MEANINGS[feature].capitalize())
+    row[0].set_yticks(places, names)
+    row[0].set_ylim(places[-1] + 0.7, -0.7)
+    add_legend(figure, row[0], 2)
     return figure
 
 
-def _means(profiled: Profiled) -> Figure:
+def _means(profiled: Profiled, sheet: Sheet) -> Figure:
     values = [
-        [[[spread.mean for spread in p.sets[name].contrasts[f].sides] for _, p in profiled] for f in FEATURES]
-        for name in SETS
+        [[[spread.mean for spread in p.sets[name].contrasts[f].sides] for _, p in profiled] for name in SETS]
+        for f in FEATURES
     ]
-    return _dot_plot(profiled, np.array(values), [SET_TITLES[name] for name in SETS])
+    return _dot_plot(profiled, values, [SET_TITLES[name] for name in SETS], sheet)
 
 
-def _shifts(profiled: Profiled) -> Figure:
-    values = [[[p.training_shift[name][f] for _, p in profiled] for f in FEATURES] for name in TENTHS]
-    return _dot_plot(profiled, np.array(values, dtype=float), ["Without shortest", "Without longest"])
+def _shifts(profiled: Profiled, sheet: Sheet) -> Figure:
+    values = [[[p.training_shift[name][f] for _, p in profiled] for name in TENTHS] for f in FEATURES]
+    return _dot_plot(profiled, values, ["Without shortest", "Without longest"], sheet)
 
 
-def _distributions(profiled: Profiled) -> Figure:
-    figure, grid = panels(len(profiled), len(FEATURES), 1.3, sharex="col")
+def _distributions(profiled: Profiled, sheet: Sheet) -> Figure:
+    figure, grid = panels(sheet, len(profiled), len(FEATURES), 1.4, on_phone=2)
     for column, feature in enumerate(FEATURES):
-        grid[0][column].set_title(feature)
         values = [corpus.measures.values[:, :, column] for corpus, _ in profiled]
         top = max(1.0, *(np.quantile(pairs, 0.99) for pairs in values))
         # Counts get whole-numbered bins, since other widths would comb them.
-        step = np.ceil(top / 30) if feature.startswith("max") else top / 25
-        edges = np.arange(-step / 2, top + step, step)
+        width = np.ceil(top / 30) if feature.startswith("max") else top / 25
+        edges = np.arange(-width / 2, top + width, width)
         for row, pairs, (corpus, _) in zip(grid, values, profiled, strict=True):
+            axes = row[column]
             for i, side in enumerate(corpus.sides):
                 shares = 100 * np.histogram(pairs[:, i], edges)[0] / len(pairs)
-                row[column].stairs(
-                    shares, edges, label=heading(side), linestyle=("-", "--")[i], linewidth=1.3
-                )
-            row[0].set_ylabel(corpus.name)
+                axes.stairs(shares, edges, label=heading(side), linestyle=("-", "--")[i], linewidth=1.3)
+            axes.set_title(panel_title(MEANINGS[feature].capitalize(), corpus, len(profiled)))
+            axes.yaxis.set_major_formatter("{x:g}%")
     add_legend(figure, grid[0][0], 2)
     return figure

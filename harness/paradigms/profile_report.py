@@ -18,24 +18,25 @@ from .profile_figures import Profiled, profile_charts
 from .report import (
     FEATURE,
     LANGUAGE,
+    MEANINGS,
     SET,
     ParadigmReport,
     examples,
     formatted,
     heading,
     in_prose,
+    language_cell,
+    listed,
     with_signature,
 )
 
-MEANINGS: dict[str, str] = dict(
-    zip(FEATURES, ("depth", "mean length", "greatest length", "clause length"), strict=True)
-)
 TRACES: dict[str, str] = dict(zip(KINDS, ("empty elements", "indexed traces"), strict=True))
 
 
 def profile_json(corpus: MeasuredCorpus, profile: Profile) -> dict[str, Any]:
     def feature(gap: FeatureGap) -> dict[str, Any]:
-        spreads = {side: spread._asdict() for side, spread in zip(corpus.sides, gap.sides, strict=True)}
+        sides = zip(corpus.sides, gap.sides, gap.higher, strict=True)
+        spreads = {side: spread._asdict() | {"higher": higher} for side, spread, higher in sides}
         names = ("percent_difference", "r", "p", "significant", "differing")
         return spreads | {name: getattr(gap, name) for name in names}
 
@@ -79,7 +80,7 @@ def profile_report(profiled: Profiled) -> ParadigmReport:
     corpora = [corpus for corpus, _ in profiled]
     first, second = map(heading, corpora[0].sides)
     tables = [_feature_table(profiled, feature) for feature in FEATURES]
-    tables += [_shift_table(profiled), _length_table(profiled)]
+    tables += [_pair_table(profiled), _shift_table(profiled), _length_table(profiled)]
     if len(profiled) > 1:
         tables.append(_mean_table(profiled))
     if corpora[0].rules:
@@ -118,25 +119,27 @@ def _higher(corpus: MeasuredCorpus, profile: Profile) -> str:
     found: dict[str, list[str]] = {}
     for feature, gap in profile.sets["all"].contrasts.items():
         first, second = (spread.mean for spread in gap.sides)
-        who = f"{in_prose(corpus.sides[0 if first > second else 1])} is higher in"
-        key = who if gap.significant and first != second else "no difference is shown in"
-        found.setdefault(key, []).append(MEANINGS[feature])
-    return f"{corpus.name}: {'; '.join(f'{key} {_listed(names)}' for key, names in found.items())}."
-
-
-def _listed(names: list[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+        if gap.significant and first != second:
+            key = f"{in_prose(corpus.sides[0 if first > second else 1])} is higher in"
+            means = f"{max(first, second):.2f} against {min(first, second):.2f}"
+            found.setdefault(key, []).append(f"{MEANINGS[feature]} ({means})")
+        else:
+            found.setdefault("no difference is shown in", []).append(MEANINGS[feature])
+    return f"{corpus.title}: {'; '.join(f'{key} {listed(names)}' for key, names in found.items())}."
 
 
 def _largest_effect(corpus: MeasuredCorpus, profile: Profile) -> str:
     contrasts = profile.sets["all"].contrasts
     effects = {name: gap.r or 0 for name, gap in contrasts.items() if gap.significant}
     if not effects:
-        return f"{corpus.name}: no feature differs at p < {SIGNIFICANCE}."
+        return f"{corpus.title}: no feature differs at p < {SIGNIFICANCE}."
     feature = max(effects, key=effects.__getitem__)
-    spreads = zip(corpus.sides, contrasts[feature].sides, strict=True)
-    means = " against ".join(f"{spread.mean:.2f} for {in_prose(side)}" for side, spread in spreads)
-    return f"{corpus.name}: most consistently in {MEANINGS[feature]}, {means} (r = {effects[feature]:.2f})."
+    gap, (first, second) = contrasts[feature], map(in_prose, corpus.sides)
+    return (
+        f"{corpus.title}: the trees differ most consistently in {MEANINGS[feature]} (r = {gap.r:.2f}). "
+        f"It is higher for {first} in {counted(gap.higher[0], 'pair')}, for {second} in {gap.higher[1]:,}, "
+        f"and the same in {len(corpus.texts) - gap.differing:,}."
+    )
 
 
 def _agreement(corpus: MeasuredCorpus, profile: Profile) -> str:
@@ -146,8 +149,8 @@ def _agreement(corpus: MeasuredCorpus, profile: Profile) -> str:
         if effect.partial_agreement is not None
     ]
     if not parts:
-        return f"{corpus.name}: too little varies apart from length to say."
-    return f"{corpus.name}: with length partialled out, the sides correlate at {_listed(parts)}."
+        return f"{corpus.title}: too little varies apart from length to say."
+    return f"{corpus.title}: with length partialled out, the sides correlate at {listed(parts)}."
 
 
 def _traces(corpus: MeasuredCorpus) -> str:
@@ -155,15 +158,15 @@ def _traces(corpus: MeasuredCorpus) -> str:
     kind = "indexed" if found["indexed"].traced else "empty"
     one, name = found[kind], TRACES[kind]
     if not one.traced:
-        return f"{corpus.name}: it cannot be told, since the phrase trees have no empty elements."
+        return f"{corpus.title}: it cannot be told, since the phrase trees have no empty elements."
     if not one.crossing:
-        return f"{corpus.name}: it cannot be told, since no arcs cross."
+        return f"{corpus.title}: it cannot be told, since no arcs cross."
     if one.p is None or one.p >= ALPHA:
         answer = "no link is shown"
     else:
         answer = "yes" if one.excess > 0 else "they go apart"
     return (
-        f"{corpus.name}: {answer}. Of {counted(one.crossing, 'sentence')} with crossing arcs, {one.both:,} "
+        f"{corpus.title}: {answer}. Of {counted(one.crossing, 'sentence')} with crossing arcs, {one.both:,} "
         f"had {name}, where length alone would give {one.both - one.excess:.1f}."
     )
 
@@ -176,11 +179,11 @@ def _largest_shift(corpus: MeasuredCorpus, profile: Profile) -> str:
         if shift
     ]
     if not shifts:
-        return f"{corpus.name}: no mean moves."
+        return f"{corpus.title}: no mean moves."
     size, shift, name, feature, side = max(shifts)
     move, tenth = "rises" if shift > 0 else "falls", "shortest" if name == "min" else "longest"
     return (
-        f"{corpus.name}: at most by {size:.0f}% of the new mean, as {MEANINGS[feature]} {move} "
+        f"{corpus.title}: at most by {size:.0f}% of the new mean, as {MEANINGS[feature]} {move} "
         f"for {in_prose(side)} without the {tenth} tenth."
     )
 
@@ -201,7 +204,12 @@ def _feature_table(profiled: Profiled, feature: str) -> Table:
     for corpus, profile in profiled:
         for name, found in profile.sets.items():
             gap = found.contrasts[feature]
-            row = {"language": corpus.name, "set": name, "sentences": found.sentences, "words": found.words}
+            row = {
+                "language": language_cell(corpus),
+                "set": name,
+                "sentences": found.sentences,
+                "words": found.words,
+            }
             for side, spread in zip(sides, gap.sides, strict=True):
                 row |= {f"{side}_{key}": value for key, value in spread._asdict().items()}
             effect = Marked(gap.r, bold=gap.significant)
@@ -214,11 +222,25 @@ def _feature_table(profiled: Profiled, feature: str) -> Table:
     return Table(feature, f"{MEANINGS[feature].capitalize()} ({feature})", columns, rows, notes, keys=2)
 
 
+def _pair_table(profiled: Profiled) -> Table:
+    keys = {f"{side}_higher": heading(side) for side in profiled[0][0].sides}
+    columns = [LANGUAGE, FEATURE, *(Column(key, side, ",", "Higher in") for key, side in keys.items())]
+    columns += [Column("equal", "The same", ","), Column("r", "r", ".2f")]
+    rows = [
+        {"language": language_cell(corpus), "feature": Marked(feature, words=MEANINGS[feature])}
+        | dict(zip(keys, gap.higher, strict=True))
+        | {"equal": len(corpus.texts) - gap.differing, "r": gap.r}
+        for corpus, profile in profiled
+        for feature, gap in profile.sets["all"].contrasts.items()
+    ]
+    return Table("pairs", "How many pairs go each way", columns, rows, keys=2)
+
+
 def _shift_table(profiled: Profiled) -> Table:
     sides = profiled[0][0].sides
     columns = [LANGUAGE, SET, *(Column(f"{f}_{s}", heading(s), "+.2f", f) for f in FEATURES for s in sides)]
     rows = [
-        {"language": corpus.name, "set": f"without {name}"}
+        {"language": language_cell(corpus), "set": f"without {name}"}
         | {f"{f}_{side}": shifts[f][i] for f in FEATURES for i, side in enumerate(sides)}
         for corpus, profile in profiled
         for name, shifts in profile.training_shift.items()
@@ -245,7 +267,7 @@ def _length_table(profiled: Profiled) -> Table:
     columns += [Column("agreement", "As it is", ".2f", "Between the sides")]
     columns += [Column("partial_agreement", "Partial", ".2f", "Between the sides")]
     rows = [
-        {"language": corpus.name, "feature": name}
+        {"language": language_cell(corpus), "feature": Marked(name, words=MEANINGS[name])}
         | asdict(effect)
         | dict(zip(keys, effect.with_length, strict=True))
         for corpus, profile in profiled
@@ -255,13 +277,13 @@ def _length_table(profiled: Profiled) -> Table:
 
 
 def _trace_table(profiled: Profiled) -> Table:
-    counts = {"sentences": "All", "crossing": "Crossing", "traced": "Of that kind", "both": "Both"}
+    counts = {"sentences": "All", "crossing": "Crossing arcs", "traced": "Such an element", "both": "Both"}
     columns = [LANGUAGE, Column("kind", "Kind")]
     columns += [Column(key, title, ",", "Sentences") for key, title in counts.items()]
     columns += [Column("odds_ratio", "Odds ratio", ".2f"), Column("ci", "95% interval", ".2f", interval=True)]
     columns += [Column("p", "p", p_value)]
     rows = [
-        {"language": corpus.name, "kind": TRACES[kind]} | asdict(found)
+        {"language": language_cell(corpus), "kind": TRACES[kind]} | asdict(found)
         for corpus, _ in profiled
         for kind, found in _associations(corpus).items()
     ]

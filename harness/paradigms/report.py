@@ -9,18 +9,22 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...data.constituency.alignment import surface_text
 from ...data.errors import counted
 from ...eval.paradigms.features import FEATURES
-from ..render.figure import Picture, picture_files, styled
-from ..render.grid import Column
+from ..render.figure import PHONE, SCREEN, Picture, Sheet, picture_files, styled
+from ..render.grid import Column, Marked, plain
 from ..render.page import render_page
 from ..render.table import Table, table_files
 from ..store.outputs import Outputs
 from .corpus import MeasuredCorpus
-from .example_figure import draw_example
+from .example import draw_example, workings
 
 PAGE = "report.html"
 SET_TITLES = {"all": "All sentences", "min": "Shortest tenth", "max": "Longest tenth"}
+MEANINGS: dict[str, str] = dict(
+    zip(FEATURES, ("depth", "mean length", "greatest length", "clause length"), strict=True)
+)
 LANGUAGE, SET, FEATURE = (Column(key, key.capitalize()) for key in ("language", "set", "feature"))
 
 
@@ -29,7 +33,12 @@ class Chart(NamedTuple):
 
     name: str
     caption: str
-    draw: Callable[[], Figure]
+    draw: Callable[[Sheet], Figure]
+
+    @styled()
+    def picture(self, synthetic: bool) -> Picture:
+        finish = partial(Picture.of, name=self.name, caption=self.caption, synthetic=synthetic)
+        return replace(finish(self.draw(SCREEN)), phone=finish(self.draw(PHONE), sheet=PHONE))
 
 
 @dataclass(frozen=True)
@@ -50,9 +59,8 @@ class ParadigmReport:
     def synthetic(self) -> bool:
         return any(corpus.synthetic for corpus in self.corpora)
 
-    @styled()
     def pictures(self) -> list[Picture]:
-        return [Picture.of(c.draw(), c.name, c.caption, synthetic=self.synthetic) for c in self.charts]
+        return [chart.picture(self.synthetic) for chart in self.charts]
 
     def write(self, folder: Path, warn: Callable[[str], None] = lambda message: None) -> Path:
         template, pictures = Path(__file__).with_name("templates") / self.template, self.pictures()
@@ -61,11 +69,15 @@ class ParadigmReport:
             "pictures": {picture.name: picture for picture in pictures},
             "sides": [heading(side) for side in self.corpora[0].sides] if self.corpora else [],
             "coverage": [coverage(corpus) for corpus in self.corpora],
+            "in_prose": in_prose,
+            "workings": _workings(self.corpora),
         }
+        languages = listed([corpus.title for corpus in self.corpora]) if len(self.corpora) <= 3 else ""
+        title = f"{self.title} of {languages}" if languages else self.title
         files: dict[str, str | bytes] = {
             **{f"tables/{name}": text for name, text in table_files([*self.tables, *self.data]).items()},
             **{f"figures/{name}": data for name, data in picture_files(pictures).items()},
-            PAGE: render_page(template, title=self.title, synthetic=self.synthetic, report=self, **parts),
+            PAGE: render_page(template, title=title, synthetic=self.synthetic, report=self, **parts),
         }
         # The first release kept no list of these files, but it signed the page.
         signed = (folder / PAGE).is_file() and b"<footer>Made by learnability" in (folder / PAGE).read_bytes()
@@ -88,6 +100,14 @@ def formatted(value: Any, format: str = ".2f") -> str:
     return Column("", format=format).show(value)
 
 
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def language_cell(corpus: MeasuredCorpus) -> Marked:
+    return Marked(corpus.name, words=corpus.title)
+
+
 def heading(side: str) -> str:
     return side.upper() if side in ("ud", "sud") else side.capitalize()
 
@@ -100,7 +120,7 @@ def coverage(corpus: MeasuredCorpus) -> str:
     """How much of each treebank the results speak of."""
     pairs = len(corpus.texts)
     line = (
-        f"{corpus.name}: {counted(pairs, 'pair')} of {corpus.measures.lengths.mean():.1f} words on average."
+        f"{corpus.title}: {counted(pairs, 'pair')} of {corpus.measures.lengths.mean():.1f} words on average."
     )
     left = [
         f"{count:,} of the {pairs + count:,} {in_prose(side)} trees ({_percent(count / (pairs + count))})"
@@ -118,20 +138,33 @@ def examples(corpora: Sequence[MeasuredCorpus]) -> list[Chart]:
     """From the first language that has one."""
     for corpus in corpora:
         if example := corpus.example:
-            values = (
-                f"{heading(side)}: {', '.join(f'{f} {v:.3g}' for f, v in zip(FEATURES, found, strict=True))}."
-                for side, found in zip(corpus.sides, example.features, strict=True)
-            )
-            caption = f"One sentence of {corpus.name}, both ways. {' '.join(values)}"
+            caption = f"The two trees of “{surface_text(example.trees[0])}” ({corpus.title})."
             return [Chart("example", caption, partial(draw_example, example, [*map(heading, corpus.sides)]))]
     return []
 
 
+def _workings(corpora: Sequence[MeasuredCorpus]) -> list[list[str]]:
+    return next((workings(corpus.example, corpus.rules) for corpus in corpora if corpus.example), [])
+
+
 def panels(
-    rows: int, columns: int, height: float = 1.9, **sharing: str | bool
+    sheet: Sheet, rows: int, columns: int, height: float, on_phone: int = 1, sharey: bool = False
 ) -> tuple[Figure, list[list[Axes]]]:
-    figure = Figure(figsize=(max(4.6, 0.4 + 2.1 * columns), 0.5 + height * rows), layout="constrained")
-    return figure, figure.subplots(rows, columns, squeeze=False, **sharing).tolist()  # pyright: ignore[reportArgumentType, reportCallIssue]
+    """On a phone each row is wrapped, with `on_phone` panels side by side."""
+    across = on_phone if sheet.narrow else columns
+    down, width = rows * columns // across, min(sheet.inches, max(4.6, 0.4 + 2.6 * columns))
+    figure = Figure(figsize=(width, 0.5 + height * down), layout="constrained")
+    return figure, figure.subplots(down, across, squeeze=False, sharey=sharey).reshape(rows, -1).tolist()
+
+
+def short(corpus: MeasuredCorpus) -> str:
+    """Its title, cut in the middle if it would crowd a chart."""
+    title = plain(corpus.title)
+    return title if len(title) <= 18 else f"{title[:9]}…{title[-8:]}"
+
+
+def panel_title(text: str, corpus: MeasuredCorpus, languages: int) -> str:
+    return f"{short(corpus)}\n{text}" if languages > 1 else text
 
 
 def add_legend(figure: Figure, axes: Axes, columns: int) -> None:

@@ -11,6 +11,7 @@ def test_a_contrast_worked_on_paper():
     found = feature_gap(np.array([2.0, 4, 6, 8, 5]), np.array([1.0, 6, 9, 12, 5]))
     # One pair ties. The others have ranks +1, −2, −3, −4, so W is 1, with mean 5 and variance 7.5.
     assert (found.differing, found.significant) == (4, False)
+    assert found.higher == (1, 3)
     assert found.r == pytest.approx(4 / sqrt(7.5) / sqrt(4))
     assert found.sides[0] == pytest.approx((5, sqrt(5), sqrt(5) / 5))
     assert found.percent_difference == pytest.approx(100 * 1.6 / 5)

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from learnability.data import Sentence, write_conllu
 from learnability.harness import align_treebanks
 from learnability.harness.cli import app
-from parallel_support import flat, saved, without_figures, write_chains
+from parallel_support import assert_fits_a_phone, flat, saved, without_figures, write_chains
 from support import harness
 
 
@@ -51,7 +51,8 @@ def test_languages_side_by_side(tmp_path):
     ).stdout
     assert "[two]: 12 pairs" in shown
     page = (tmp_path / "both/report.html").read_text("utf-8")
-    assert ("&lt;i&gt;one" in page, "<i>one" in page, page.count("<img")) == (True, False, 4)
+    assert ("&lt;i&gt;one" in page, "<i>one" in page, page.count("<img")) == (True, False, 2 * 4)
+    assert_fits_a_phone(page, 4)
     assert len((tmp_path / "both/tables/max-depth.csv").read_text("utf-8").splitlines()) == 1 + 2 * 3
 
 

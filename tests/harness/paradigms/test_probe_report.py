@@ -10,7 +10,8 @@ from learnability.eval.paradigms.probing import deal_groups, make_splits, replic
 from learnability.harness import ProbeOptions, align_treebanks, measure_folders
 from learnability.harness.paradigms.probe import ProbeCell, Probed
 from learnability.harness.paradigms.probe_report import probe_json, probe_means, probe_report
-from parallel_support import write_chains
+from learnability.harness.render.figure import SCREEN
+from parallel_support import assert_fits_a_phone, without_figures, write_chains
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,15 @@ def planted(tmp_path_factory):
                     [replicate_scores(guess[t], gold[t], lengths[t], groups) for t, groups in tests]
                 )
                 replicates[ProbeCell(*view, setting)] = found.reshape(len(splits), -1, 2, 2, 4)
-        return Probed(replace(corpus, name=f"l{seed}"), ProbeOptions(), "0" * 8, (1,), replicates, 0, 0)
+        return Probed(
+            replace(corpus, name=f"l{seed}", title=f"l{seed}"),
+            ProbeOptions(),
+            "0" * 8,
+            (1,),
+            replicates,
+            0,
+            0,
+        )
 
     return [language(seed) for seed in range(3)]
 
@@ -74,8 +83,31 @@ def test_the_page_says_what_was_planted(planted, tmp_path):
     assert report.summary[-2].startswith("Across the languages, constituency is predicted better")
     assert "for dependency it helps" in report.answers["training"][0]
     assert "for constituency no effect is shown" in report.answers["training"][0]
-    page = report.write(tmp_path).read_text("utf-8")
+    with without_figures():
+        page = report.write(tmp_path).read_text("utf-8")
     assert page.index("Every tree was paired") < page.index(report.summary[1]) < page.index("<h2")
-    assert (page.count("<img"), page.count("<table")) == (len(report.charts), len(report.tables))
+    assert page.count("<table") == len(report.tables)
+
+
+def test_every_chart_is_on_the_page_and_fits_a_phone(planted, tmp_path):
+    report = probe_report(planted[:2])
+    assert_fits_a_phone(report.write(tmp_path).read_text("utf-8"), len(report.charts))
     figures = {path.stem for path in tmp_path.glob("figures/*.pdf")}
     assert figures == {"differences", "example", "features", "gaps", "layers"}
+
+
+def test_blue_stands_for_the_first_side_in_the_heat_map_as_in_the_curves(planted):
+    [chart] = (chart for chart in probe_report(planted[:1]).charts if chart.name == "differences")
+    red, _, blue, _ = chart.draw(SCREEN).axes[0].collections[0].to_rgba(1)
+    assert blue > red
+    assert "Blue: dependency is predicted better" in chart.caption
+
+
+def test_a_model_in_a_folder_is_named_without_its_path(planted, tmp_path):
+    (model := tmp_path / "kim/bert").mkdir(parents=True)
+    probed = replace(planted[0], options=ProbeOptions(str(model)))
+    with without_figures():
+        page = probe_report([probed]).write(tmp_path).read_text("utf-8")
+    assert "bert, probed with" in page
+    assert "kim" not in page
+    assert probe_json(probed)["signature"].startswith(f"model:{model}@")

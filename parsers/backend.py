@@ -5,8 +5,9 @@ import re
 import signal
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import metadata
+from importlib import import_module, metadata
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -17,7 +18,23 @@ from ..data.sentence import Sentence
 from ..data.text import read_lines
 from ..eval.labels import LabelPolicy
 from ..eval.scores import evaluate
-from .base import Arcs, BackendError, MissingBackend
+from .base import Arcs, BackendError, MissingBackend, Parsing, Training
+
+
+class TorchParser:
+    """An adapter whose work is done by a module that imports torch, and so is loaded only when needed."""
+
+    driver: str
+    """That module's name within this package. It has the functions `train` and `parse`."""
+
+    def preload(self) -> ModuleType:
+        return import_module(self.driver, __package__)
+
+    def train(self, job: Training[Any]) -> None:
+        self.preload().train(job)
+
+    def parse(self, job: Parsing[Any]) -> Sequence[Arcs]:
+        return self.preload().parse(job)
 
 
 def installed_versions(packages: Mapping[str, str | None], install: str) -> dict[str, str]:
@@ -33,13 +50,13 @@ def installed_versions(packages: Mapping[str, str | None], install: str) -> dict
     return found
 
 
-def _anchored(name: str) -> str:
+def _absolute_if_folder(name: str) -> str:
     """Trials run in other folders, where a relative path would pass for a name on the hub."""
     folder = Path(name).expanduser()
     return str(folder.absolute()) if folder.is_dir() else name
 
 
-ModelName = Annotated[str, Field(min_length=1), AfterValidator(_anchored)]
+ModelName = Annotated[str, Field(min_length=1), AfterValidator(_absolute_if_folder)]
 """An option that names a model on Hugging Face, or a folder that holds one."""
 
 
@@ -54,6 +71,18 @@ def arcs_for(given: Iterable[Sentence], parsed: Iterable[Sentence]) -> list[Arcs
     """The arcs in a program's output, once it is seen to hold the words that the program was given."""
     remedy = "A program must return the words that it is given, in their order."
     return [Arcs(ours.heads, ours.deprels) for _, ours in zip_same_words(given, parsed, remedy)]
+
+
+def seen_labels(sentences: Iterable[Sentence]) -> tuple[list[str], list[str], list[str]]:
+    """All the labels, those that a root word may have, and those that another word may have."""
+    # In order of appearance, not of name, so that renaming the labels changes nothing.
+    seen = dict.fromkeys(
+        (head == 0, label) for s in sentences for head, label in zip(s.heads, s.deprels, strict=True)
+    )
+    labels = list(dict.fromkeys(label for _, label in seen))
+    # Sentences of one word leave nothing else to choose.
+    other_labels = [label for is_root, label in seen if not is_root] or labels
+    return labels, [label for is_root, label in seen if is_root], other_labels
 
 
 @dataclass
@@ -72,8 +101,8 @@ class BestEpoch:
         better = (result.las, result.uas) > self.scores
         self.epoch += 1
         self.scores = max(self.scores, (result.las, result.uas))
-        mark = " (best so far)" if better else ""
-        print(f"Epoch {self.epoch}: dev UAS {result.uas:.2f}, LAS {result.las:.2f}{mark}", flush=True)
+        best = " (best so far)" if better else ""
+        print(f"Epoch {self.epoch}: dev UAS {result.uas:.2f}, LAS {result.las:.2f}{best}", flush=True)
         return better
 
 

@@ -5,8 +5,7 @@ and stores. It calls `train` and `parse` in a child process whose output goes to
 thread count is fixed, and whose whole process group is killed on a timeout or when the harness dies.
 
 An adapter of ours may have a `preload()` that imports its back end. It is called once, in the process that
-those children are forked from, so it must start no thread. One that sets `uses_torch` has its device checked
-before a study begins.
+those children are forked from, so it must start no thread.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,20 +1,45 @@
 """COMBO 4: a biaffine parser that fine-tunes a pretrained transformer."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import product
 from random import Random
 from types import ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
-from .backend import installed_versions
-from .base import Arcs, Family, Parsing, Training
-from .combo_options import GRID, ComboOptions
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from .backend import ModelName, TorchParser, installed_versions
+from .base import Family, Options
 
 INSTALL = "pip install combo-nlp==4.0.14"
 PACKAGES = {"combo-nlp": "4.0.14", "transformers": None, "torch": None}
 
+# The paper's learning rates and dropouts. The first pair is the default.
+GRID = tuple(product((0.001, 0.002), (0.25, 0.4)))
 
-class Combo:
+
+class ComboOptions(Options):
+    """COMBO's defaults, but for the paper's epochs and dropout."""
+
+    aliases: ClassVar[Mapping[str, str]] = {"encoder": "base_model"}
+
+    base_model: ModelName = "FacebookAI/xlm-roberta-base"
+    epochs: PositiveInt = 100
+    head_lr: PositiveFloat = GRID[0][0]
+    dropout: float = Field(default=GRID[0][1], ge=0, lt=1)
+    encoder_lr: PositiveFloat = 2e-5
+    train_batch_size: PositiveInt | None = None
+    """In sentences. Unset, it is fitted to the training set."""
+    arc_hidden_dim: PositiveInt = 256
+    rel_hidden_dim: PositiveInt = 128
+
+    def sentences_in_batch(self, sentences: int) -> int:
+        # COMBO's own 16, unless that would give fewer than twenty updates an epoch.
+        return self.train_batch_size or min(16, max(1, sentences // 20))
+
+
+class Combo(TorchParser):
     family: Family = "graph"
     inputs = ("form",)
     note = (
@@ -22,7 +47,7 @@ class Combo:
         "so its scores are not comparable with the paper's."
     )
     schema = ComboOptions
-    uses_torch = True
+    driver = ".combo_driver"
 
     def version(self) -> str:
         found = installed_versions(PACKAGES, INSTALL)
@@ -36,20 +61,8 @@ class Combo:
         """For an encoder of the default's size."""
         return 20 + words * options.epochs / 25
 
-    def preload(self) -> None:
-        _driver()
-
-    def train(self, job: Training[ComboOptions]) -> None:
-        _driver().train(job)
-
-    def parse(self, job: Parsing[ComboOptions]) -> Sequence[Arcs]:
-        return _driver().parse(job)
-
-
-def _driver() -> ModuleType:
-    # Libraries read these as they load. The hub is to be asked for the encoder and told nothing.
-    switches = ("HF_HUB_DISABLE_TELEMETRY", "DISABLE_SAFETENSORS_CONVERSION", "TQDM_DISABLE")
-    os.environ.update(dict.fromkeys(switches, "1"))
-    from . import combo_driver
-
-    return combo_driver
+    def preload(self) -> ModuleType:
+        # Libraries read these as they load. The hub is to be asked for the encoder and told nothing.
+        switches = ("HF_HUB_DISABLE_TELEMETRY", "DISABLE_SAFETENSORS_CONVERSION", "TQDM_DISABLE")
+        os.environ.update(dict.fromkeys(switches, "1"))
+        return super().preload()

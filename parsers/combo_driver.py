@@ -22,7 +22,7 @@ from transformers import AutoTokenizer, set_seed
 from ..data.sentence import Sentence
 from .backend import BestEpoch, select_device
 from .base import Arcs, BackendError, Parsing, Training
-from .combo_options import ComboOptions
+from .combo import ComboOptions
 
 ENCODER = "encoder"
 HEADS = "heads.pt"
@@ -61,7 +61,7 @@ def train(job: Training[ComboOptions]) -> None:
     device = select_device(job.device)
     set_seed(job.seed)
     labels = LabelEncoder().fit([label for sentence in job.train for label in sentence.deprels])
-    predictor = _assemble(job.options.base_model, job.options, labels, device)
+    predictor = _predictor(job.options.base_model, job.options, labels, device)
     trainer = _trainer(job, predictor)
     labels.save(job.model / LABELS)
     predictor.tokenizer.save_pretrained(job.model / ENCODER)
@@ -76,13 +76,13 @@ def train(job: Training[ComboOptions]) -> None:
 
 def parse(job: Parsing[ComboOptions]) -> list[Arcs]:
     device = select_device(job.device)
-    predictor = _assemble(job.model / ENCODER, job.options, LabelEncoder.load(job.model / LABELS), device)
+    predictor = _predictor(job.model / ENCODER, job.options, LabelEncoder.load(job.model / LABELS), device)
     heads = torch.load(job.model / HEADS, map_location=device, weights_only=True)
     predictor.model.load_state_dict(predictor.model.state_dict() | heads)
     return _predict(predictor, job.sentences)
 
 
-def _assemble(encoder: str | Path, options: ComboOptions, labels: LabelEncoder, device: torch.device) -> Any:
+def _predictor(encoder: str | Path, options: ComboOptions, labels: LabelEncoder, device: torch.device) -> Any:
     """A predictor whose heads are untrained. Tags and lemmas are neither read nor learned."""
     tags = MorphoEncoder()
     config = ModelConfig(

@@ -33,7 +33,7 @@ MODEL = "mate.model"
 THRESHOLDS = (0.3, 0.75, 0.5, 0.4, 0.2, 0.15, 0.1)
 
 # After an exception Mate hangs, exits with status 0, or carries on with the last sentence's tree.
-_TROUBLE = re.compile(r"Exception in thread |!!! Error in input|^\tat ")
+_EXCEPTION = re.compile(r"Exception in thread |!!! Error in input|^\tat ")
 _SECONDS_FOR_TRACE = 1.0
 
 
@@ -130,7 +130,7 @@ def _watch(command: list[str], folder: Path) -> None:
         stop = None
         for line in java.stdout or ():
             print(line.replace("\b", ""), end="", flush=True)
-            if stop is None and _TROUBLE.search(line):
+            if stop is None and _EXCEPTION.search(line):
                 stop = threading.Timer(_SECONDS_FOR_TRACE, java.kill)
                 stop.start()
     if stop:

@@ -1,18 +1,54 @@
 """Stanza's biaffine parser (Qi et al. 2020), with no pretrained character or transformer model."""
 
-from collections.abc import Mapping, Sequence
-from importlib import import_module
+from collections.abc import Mapping
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
-from .backend import installed_versions
-from .base import Arcs, Family, Parsing, Training
-from .stanza_options import StanzaOptions
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
+from .backend import TorchParser, installed_versions
+from .base import Family, Options
 
 INSTALL = "pip install stanza==1.15.1"
 
+# The rate that Stanza used while Adam was its default optimiser.
+ADAM_RATE = 0.003
 
-class Stanza:
+
+class StanzaOptions(Options):
+    """Stanza's defaults, but for the first three options. It counts in updates, and these in epochs."""
+
+    epochs: PositiveInt = 40
+    patience: PositiveInt = 8
+    """Epochs with no better dev score before the second optimiser takes over, and again before it stops."""
+    batch_size: PositiveInt | None = None
+    """In words. Unset, it is fitted to the training set."""
+    optim: Literal["adadelta", "adam", "adamw"] = "adadelta"
+    lr: PositiveFloat = 2.0
+    """Adadelta's. With Adam or AdamW the default is `ADAM_RATE`."""
+    second_lr: PositiveFloat = 2e-4
+    dropout: float = Field(default=0.5, ge=0, lt=1)
+    word_dropout: float = Field(default=0.33, ge=0, lt=1)
+    num_layers: PositiveInt = 3
+    hidden_dim: PositiveInt = 400
+    char_hidden_dim: PositiveInt = 400
+    deep_biaff_hidden_dim: PositiveInt = 400
+    word_emb_dim: PositiveInt = 75
+    char_emb_dim: PositiveInt = 100
+    tag_emb_dim: PositiveInt = 50
+    transformed_dim: PositiveInt = 125
+
+    @model_validator(mode="before")
+    @classmethod
+    def _suit_rate_to_optimiser(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {"lr": ADAM_RATE} | values if values.get("optim") in ("adam", "adamw") else values
+
+    def words_in_batch(self, words: int) -> int:
+        # Stanza's own 5,000 words would give a small treebank one update an epoch.
+        return self.batch_size or min(5000, max(200, words // 100))
+
+
+class Stanza(TorchParser):
     family: Family = "graph"
     # This version embeds FEATS and then passes on the tags' embedding in their place.
     inputs = ("form", "lemma", "upos", "xpos", "vectors")
@@ -21,12 +57,11 @@ class Stanza:
         "models, so its scores are lower than theirs."
     )
     schema = StanzaOptions
-    uses_torch = True
+    driver = ".stanza_driver"
 
     def version(self) -> str:
-        return "{stanza} (torch {torch})".format_map(
-            installed_versions({"stanza": "1.15.1", "torch": None}, INSTALL)
-        )
+        found = installed_versions({"stanza": "1.15.1", "torch": None}, INSTALL)
+        return f"{found['stanza']} (torch {found['torch']})"
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
         return {
@@ -38,19 +73,5 @@ class Stanza:
 
     def cost(self, words: int, options: StanzaOptions) -> float:
         recurrent = options.num_layers * (options.hidden_dim / 400) ** 2
-        return (
-            10 + words * options.epochs * (recurrent + 2 * (options.deep_biaff_hidden_dim / 400) ** 2) / 900
-        )
-
-    def preload(self) -> None:
-        import_module(".stanza_driver", __package__)
-
-    def train(self, job: Training[StanzaOptions]) -> None:
-        from . import stanza_driver
-
-        stanza_driver.train(job)
-
-    def parse(self, job: Parsing[StanzaOptions]) -> Sequence[Arcs]:
-        from . import stanza_driver
-
-        return stanza_driver.parse(job)
+        biaffine = 2 * (options.deep_biaff_hidden_dim / 400) ** 2
+        return 10 + words * options.epochs * (recurrent + biaffine) / 900

@@ -23,7 +23,7 @@ from ..data.conllu import write_conllu
 from ..data.sentence import Sentence
 from .backend import BestEpoch, lower_case_rows, select_device
 from .base import Arcs, BackendError, Parsing, Training
-from .stanza_options import StanzaOptions
+from .stanza import StanzaOptions
 
 MODEL, VECTORS = "stanza.pt", "vectors.pt"
 
@@ -78,8 +78,8 @@ def train(job: Training[StanzaOptions]) -> None:
         "device": str(device),
     }
     set_random_seed(job.seed)
-    judge = DevScorer(BestEpoch(job.dev, job.policy))
-    with patch.multiple(depparse, scorer=judge, predict_dataset=judge.predict_dataset):
+    scorer = DevScorer(BestEpoch(job.dev, job.policy))
+    with patch.multiple(depparse, scorer=scorer, predict_dataset=scorer.predict_dataset):
         depparse.train(settings)
 
 

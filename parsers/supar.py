@@ -1,28 +1,55 @@
 """SuPar's biaffine parser (Dozat and Manning 2017) over a BiLSTM, decoding any tree."""
 
-from collections.abc import Mapping, Sequence
-from importlib import import_module
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
-from .backend import installed_versions
-from .base import Arcs, Family, Parsing, Training
-from .supar_options import SuParOptions
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from .backend import TorchParser, installed_versions
+from .base import Family, Options
 
 INSTALL = "pip install supar==1.1.4"
 
 
-class SuPar:
+class SuParOptions(Options):
+    """SuPar's published LSTM set-up, but for the first three options."""
+
+    epochs: PositiveInt = 100
+    patience: PositiveInt = 20
+    batch_size: PositiveInt | None = None
+    """In words. Unset, it is fitted to the training set."""
+    lr: PositiveFloat = 2e-3
+    decay_steps: PositiveInt = 5000
+    """Updates over which the learning rate falls by a quarter."""
+    min_freq: PositiveInt = 2
+    n_embed: PositiveInt | None = None
+    n_feat_embed: int = Field(default=100, ge=2, multiple_of=2)
+    n_char_embed: PositiveInt = 50
+    n_char_hidden: PositiveInt = 100
+    n_lstm_hidden: PositiveInt = 400
+    n_lstm_layers: PositiveInt = 3
+    n_arc_mlp: PositiveInt = 500
+    n_rel_mlp: PositiveInt = 100
+    embed_dropout: float = Field(default=0.33, ge=0, lt=1)
+    encoder_dropout: float = Field(default=0.33, ge=0, lt=1)
+    mlp_dropout: float = Field(default=0.33, ge=0, lt=1)
+
+    def words_in_batch(self, words: int) -> int:
+        # SuPar's own 5,000 words would give a small treebank one update an epoch. Aim at a hundred.
+        return self.batch_size or min(5000, max(100, words // 100))
+
+
+class SuPar(TorchParser):
     family: Family = "graph"
     inputs = ("form", "upos", "vectors")
     note = ""
     schema = SuParOptions
-    uses_torch = True
+    driver = ".supar_driver"
 
     def version(self) -> str:
-        return "{supar} (torch {torch})".format_map(
-            installed_versions({"supar": "1.1.4", "torch": None}, INSTALL)
-        )
+        found = installed_versions({"supar": "1.1.4", "torch": None}, INSTALL)
+        return f"{found['supar']} (torch {found['torch']})"
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
         dropout = round(rng.uniform(0.2, 0.5), 2)
@@ -36,16 +63,3 @@ class SuPar:
     def cost(self, words: int, options: SuParOptions) -> float:
         recurrent = options.n_lstm_layers * (options.n_lstm_hidden / 400) ** 2
         return 5 + words * options.epochs * (0.3 + recurrent) / 1000
-
-    def preload(self) -> None:
-        import_module(".supar_driver", __package__)
-
-    def train(self, job: Training[SuParOptions]) -> None:
-        from . import supar_driver
-
-        supar_driver.train(job)
-
-    def parse(self, job: Parsing[SuParOptions]) -> Sequence[Arcs]:
-        from . import supar_driver
-
-        return supar_driver.parse(job)

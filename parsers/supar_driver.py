@@ -16,7 +16,7 @@ from ..data.conllu import write_conllu
 from ..data.sentence import Sentence
 from .backend import BestEpoch, embedding_size, lower_case_rows, select_device
 from .base import Arcs, BackendError, Parsing, Training
-from .supar_options import SuParOptions
+from .supar import SuParOptions
 
 MODEL = "supar.pt"
 
@@ -35,15 +35,15 @@ class Biaffine(BiaffineDependencyParser):
     """SuPar's own training loop, with its dev score (LAS on whole labels) replaced by the study's."""
 
     best: BestEpoch
-    updates = 0
+    improvements = 0
 
     def _evaluate(self, loader: Any) -> Any:
         # The loop also insists on scoring a test set. It gets a placeholder, which is not parsed.
         if loader.dataset.sentences[0].annotations.get(-1) == "# sent_id = unused":
             return 0.0, 0.0
         # SuPar saves whenever this number rises.
-        self.updates += self.best.improves(self.decode(loader.dataset))
-        return 0.0, self.updates
+        self.improvements += self.best.improves(self.decode(loader.dataset))
+        return 0.0, self.improvements
 
     def decode(self, dataset: Any) -> list[Arcs]:
         training = self.transform.training

@@ -20,7 +20,7 @@ from .backend import BestEpoch, arcs_for
 from .uuparser import WEIGHTS
 
 
-class Judge:
+class DevEvaluator:
     """Stands in for `utils.evaluate`. UUParser takes the first epoch with the highest number from it."""
 
     def __init__(self, policy: LabelPolicy) -> None:
@@ -38,7 +38,7 @@ class Judge:
 
 
 def main() -> None:
-    utils.evaluate = Judge(LabelPolicy(**json.loads(sys.argv.pop(1))))
+    utils.evaluate = DevEvaluator(LabelPolicy(**json.loads(sys.argv.pop(1))))
     # It would shuffle sentences, drop words and explore under seed 1, whatever DyNet's seed.
     utils.set_seeds = lambda options: random.seed(options.dynet_seed)
     # Its Eisner decoder is Python 2, and it recurses on trees.

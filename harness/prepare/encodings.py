@@ -120,8 +120,6 @@ class CountUnknownWords(SharedWork[UnknownWords]):
 
     encoder: EncoderLayer
     texts: Fold
-    device: str = "cpu"
-    """Work with a device is done in a child process, which keeps torch out of the study's."""
 
     folder, makes = "words", UnknownWords
 

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from ...data.errors import InputError, unknown
-from ...parsers.backend import check_device_name
+from ...parsers.backend import TorchParser, check_device_name
 from ...parsers.base import Options, Parser
 from .settings import MAX_SEEDS, MAX_TRIALS, Study
 
@@ -62,7 +62,7 @@ def plan_searches(study: Study) -> list[ParserSearch]:
             raise
         inputs = [column for column in own.inputs or study.inputs if column in parser.inputs]
         local_device = None
-        if getattr(parser, "uses_torch", False):
+        if isinstance(parser, TorchParser):
             check_device_name(study.device)
             local_device = None if study.scheduler else study.device
         searches.append(ParserSearch(name, parser, own.setup, inputs, draws, own.use or name, local_device))

@@ -1,25 +1,21 @@
 """The built-in parsers' side of the Protocol. It needs neither NumPy nor Numba until work begins."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from ...data.errors import InputError
 from ..base import Arcs, Parsing, Training
 from .designs import Design
-from .options import BuiltInOptions
-
-if TYPE_CHECKING:
-    from .training import Sweep
-
 
 START_UP_SECONDS = 0.3
 
 
-class BuiltInParser(ABC):
+class BuiltInParser:
     name: str
-    schema: type[BuiltInOptions]
+    search: str
+    """The module whose `sweep` makes a pass over a corpus. It imports Numba."""
     designs: ClassVar[dict[int, Design]]
     """By revision."""
     revision = 2
@@ -35,9 +31,6 @@ class BuiltInParser(ABC):
         self.revision, self.design = revision, self.designs[revision]
         self.schema = self.design.schema
 
-    @abstractmethod
-    def load_sweep(self) -> "Sweep": ...
-
     def version(self) -> str:
         return str(self.revision)
 
@@ -45,16 +38,16 @@ class BuiltInParser(ABC):
         return self.design.draw(rng)
 
     def cost(self, words: int, options: Any) -> float:
-        return START_UP_SECONDS + words * options.epochs * self.design.pace(options)
+        return START_UP_SECONDS + words * options.epochs * self.design.seconds_a_word(options)
 
     def train(self, job: Training[Any]) -> None:
         from .training import train
 
-        train(job, f"{self.name} {self.revision}", self.design, self.load_sweep())
+        train(job, f"{self.name} {self.revision}", self.design, import_module(self.search, __package__).sweep)
 
     def parse(self, job: Parsing[Any]) -> Sequence[Arcs]:
         """With a model of any revision, as that revision would."""
         from .training import parse
 
         designs = {f"{self.name} {revision}": design for revision, design in self.designs.items()}
-        return parse(job, designs, self.load_sweep())
+        return parse(job, designs, import_module(self.search, __package__).sweep)

@@ -6,8 +6,8 @@ import numpy as np
 
 from .jit import int64, kernel
 from .labeller import Labeller, first_class, pick_label
-from .learner import Weights, reinforce
-from .parts import Parts, arc, between, locate_labels, note, sketch, total
+from .learner import Weights, update
+from .parts import Parts, arc, between, coarse_arc, locate_labels, note, total
 
 PRUNED = -(1 << 29)
 """An arc that is on no shortlist scores this, less its length. A tree takes one only if it must."""
@@ -49,8 +49,8 @@ def score_arc(
 def learn_arc(
     parts: Parts, weights: Weights, labeller: Labeller, tags: np.ndarray, head: int, word: int, gradient: int
 ) -> None:
-    reinforce(weights, parts.notes[: _note_arc(parts, labeller, tags, head, word)], int64(0), gradient)
-    reinforce(weights, labeller.places, int64(parts.labels[word, head]), gradient)
+    update(weights, parts.notes[: _note_arc(parts, labeller, tags, head, word)], int64(0), gradient)
+    update(weights, labeller.places, int64(parts.labels[word, head]), gradient)
 
 
 @kernel
@@ -59,13 +59,13 @@ def fill_shortlist(shortlist: Shortlist, parts: Parts, tags: np.ndarray, word: i
     heads, scores, zero = shortlist.heads, shortlist.scores, int64(0)
     first, end = max(word - _WINDOW, 1), min(word + _WINDOW + 1, len(tags) - 1)
     # Each head's notes have a place of their own, and the root's come first.
-    size = note(parts, sketch(zero, word, zero), zero)
+    size = note(parts, coarse_arc(zero, word, zero), zero)
     for step, stop in ((-1, first - 1), (1, end)):
         once = twice = 0
         for head in range(word + step, stop, step):
             tag = tags[head]
             nearer = (once & tag != 0) + (twice & tag != 0)
-            note(parts, sketch(head, word, nearer), size * (head - first + 1))
+            note(parts, coarse_arc(head, word, nearer), size * (head - first + 1))
             once, twice = once | tag, twice | once & tag
     count = 0
     for number in range(end - first + 1):
@@ -90,11 +90,11 @@ def learn_shortlist(
     rank = 1 + (shortlist.heads[0] == gold or shortlist.heads[1] == gold)
     if rank >= len(tags) - 2:
         return
-    size = _note_sketch(parts, tags, gold, word, int64(0))
+    size = _note_coarse_arc(parts, tags, gold, word, int64(0))
     if total(parts, int64(0), size) <= shortlist.scores[rank] + shortlist.margin:
-        _note_sketch(parts, tags, int64(shortlist.heads[rank]), word, size)
+        _note_coarse_arc(parts, tags, int64(shortlist.heads[rank]), word, size)
         for first, gradient in ((0, 1), (size, -1)):
-            reinforce(weights, parts.notes[first : first + size], int64(0), gradient)
+            update(weights, parts.notes[first : first + size], int64(0), gradient)
 
 
 @kernel
@@ -110,8 +110,8 @@ def _note_arc(parts: Parts, labeller: Labeller, tags: np.ndarray, head: int, wor
 
 
 @kernel
-def _note_sketch(parts: Parts, tags: np.ndarray, head: int, word: int, count: int) -> int:
+def _note_coarse_arc(parts: Parts, tags: np.ndarray, head: int, word: int, count: int) -> int:
     nearer = 0
     for other in range(min(head, word) + 1, max(head, word) if head else 0):
         nearer += tags[other] == tags[head]
-    return note(parts, sketch(head, word, int64(nearer)), count)
+    return note(parts, coarse_arc(head, word, int64(nearer)), count)

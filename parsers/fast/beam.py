@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .corpus import Corpus, Trees, shuffled
-from .designs import TransitionDesign
+from .designs import MAX_BEAM, TransitionDesign, TransitionOptions
 from .instructions import add_four
 from .jit import entry_point, int64, kernel
 from .labeller import UNKNOWN, Labeller, choose_label, first_class, make_labeller
-from .learner import Weights, in_units, locate, reinforce
-from .options import MAX_BEAM, TransitionOptions
+from .learner import Weights, in_units, locate, update
 from .oracle import gold_action, make_oracle
 from .templates import Atoms, compile_templates, drop_out, read_atoms
 from .transition_features import SLOTS, fill_slots
@@ -40,7 +39,7 @@ _CANDIDATE = np.dtype([("score", np.int64), ("item", np.int64), ("action", np.in
 
 
 class Beam(NamedTuple):
-    """The room that a search works in."""
+    """The arrays and settings of a beam search."""
 
     atoms: Atoms
     tables: np.ndarray
@@ -71,7 +70,8 @@ def sweep(
 ) -> None:
     atoms, tables = compile_templates((design.actions, design.labels), SLOTS, inputs)
     actions, labels = (drop_out(table, options.dropout, rng) for table in tables)
-    width = options.beam if rng or options.beam == 1 else min(options.beam * design.widening, MAX_BEAM)
+    learn = rng is not None
+    width = options.beam if learn or options.beam == 1 else min(options.beam * design.widening, MAX_BEAM)
     gap = in_units(design.gap * max(options.margin, _LEAST_MARGIN)) if design.gap else _NO_GAP
     longest = int(np.diff(corpus.starts).max(initial=0))
     steps = 2 * longest + 2 * min(longest * longest // 2, MAX_SWAPS)
@@ -86,11 +86,11 @@ def sweep(
         np.zeros(4, np.int32),
         in_units(options.margin),
         # With no features dropped scores spread further, and a wider beam has more room to fill.
-        gap if rng else gap * 3 // 2,
+        gap if learn else gap * 3 // 2,
         design.joint,
     )
     labeller = make_labeller(labels, allowed, options.label_margin)
-    _sweep(beam, weights, labeller, corpus, trees, shuffled(corpus, rng), rng is not None)
+    _sweep(beam, weights, labeller, corpus, trees, shuffled(corpus, rng), learn)
 
 
 @entry_point
@@ -131,7 +131,7 @@ def _sweep(
             first, end = end, end + count
             # Whenever the gold sequence drops out of the beam, update and go on from it alone.
             if learn and (gold == end or is_final(states, gold, length) or is_final(states, first, length)):
-                _update(beam, weights, labeller, words, gold, first)
+                _early_update(beam, weights, labeller, words, gold, first)
                 first, end = gold, gold + 1
         if learn:
             weights.clock[0] += 1
@@ -215,7 +215,7 @@ def _extend(
 
 
 @kernel
-def _update(
+def _early_update(
     beam: Beam, weights: Weights, labeller: Labeller, words: np.ndarray, gold: int, best: int
 ) -> None:
     """Reward the gold transitions and punish the best ones, back to where they parted."""
@@ -224,11 +224,11 @@ def _update(
         for at, gradient in ((gold, 1), (best, -1)):
             _describe(beam, weights, words, int64(states[at].previous), int64(0))
             action = int64(states[at].action)
-            reinforce(weights, beam.places[0], action, gradient)
+            update(weights, beam.places[0], action, gradient)
             if beam.joint and action >= LEFT:
                 class_ = first_class(labeller, action - LEFT)
                 locate(weights, labeller.tables, beam.values[0], class_, labeller.places)
-                reinforce(weights, labeller.places, int64(states[at].label), gradient)
+                update(weights, labeller.places, int64(states[at].label), gradient)
         gold, best = states[gold].previous, states[best].previous
 
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from .arcs import PRUNED
 from .jit import int64, kernel
-from .learner import Weights, reinforce
+from .learner import Weights, update
 from .parts import Parts, crossing, grandparent, note, pair, score, sibling, total
 
 LOOSE = -1
-HEADS, _TOLLS, _CHANGED, _TRIED, TREE_ROWS = range(5)
-"""A tree is rows of one array: each word's head, what its arc pays for a crossing, when its head or its
+HEADS, _CROSSING, _CHANGED, _TRIED, TREE_ROWS = range(5)
+"""A tree is rows of one array: each word's head, its arc's score for a crossing, when its head or its
 dependents last changed, and when it was last tried elsewhere."""
 _ROUNDS = 4
 
@@ -27,7 +27,7 @@ def climb(parts: Parts, arcs: np.ndarray, tree: np.ndarray, slack: int, thorough
     heads, changed = tree[HEADS], tree[_CHANGED]
     for word in range(len(arcs)):
         changed[word] = tree[_TRIED, word] = 0
-        tree[_TOLLS, word] = score(parts, crossing(int64(heads[word]), word)) if word else 0
+        tree[_CROSSING, word] = score(parts, crossing(int64(heads[word]), word)) if word else 0
     time = last_change = 0
     for _ in range(_ROUNDS):
         start = time
@@ -45,7 +45,7 @@ def climb(parts: Parts, arcs: np.ndarray, tree: np.ndarray, slack: int, thorough
             if (
                 max(changed[word], changed[head], changed[top]) >= since
                 and arcs[word, top] + arcs[head, word] >= arcs[head, top] + arcs[word, head] - slack
-                and _flip(parts, arcs, tree, word)
+                and _reverse_arc(parts, arcs, tree, word)
             ):
                 changed[word] = changed[head] = changed[top] = last_change = time
         if last_change <= start:
@@ -75,7 +75,7 @@ def _best_head(parts: Parts, arcs: np.ndarray, tree: np.ndarray, word: int, slac
 
 
 @kernel
-def _flip(parts: Parts, arcs: np.ndarray, tree: np.ndarray, word: int) -> bool:
+def _reverse_arc(parts: Parts, arcs: np.ndarray, tree: np.ndarray, word: int) -> bool:
     """Put a word in its head's place and the head under it, if that is better. This can change the root."""
     heads = tree[HEADS]
     head = int64(heads[word])
@@ -93,13 +93,13 @@ def _flip(parts: Parts, arcs: np.ndarray, tree: np.ndarray, word: int) -> bool:
 
 @kernel
 def _attach(parts: Parts, tree: np.ndarray, head: int, word: int) -> None:
-    tree[HEADS, word], tree[_TOLLS, word] = head, score(parts, crossing(head, word))
+    tree[HEADS, word], tree[_CROSSING, word] = head, score(parts, crossing(head, word))
 
 
 @kernel
 def _gain(parts: Parts, tree: np.ndarray, head: int, word: int) -> int:
     """What attaching a loose word adds to the score, besides its arc."""
-    heads, tolls, zero = tree[HEADS], tree[_TOLLS], int64(0)
+    heads, crossing_scores, zero = tree[HEADS], tree[_CROSSING], int64(0)
     nobody, lost, count = len(heads) - 1, zero, zero
     if head:
         inner, outer = _inner_sibling(heads, head, word), _outer_sibling(heads, head, word)
@@ -116,7 +116,7 @@ def _gain(parts: Parts, tree: np.ndarray, head: int, word: int) -> int:
     gain = crossed = 0
     for other in range(nobody):
         crosses = _crosses(head, word, int64(heads[other]), other)
-        gain += crosses * tolls[other]
+        gain += crosses * crossing_scores[other]
         crossed += crosses
     if crossed:
         gain += crossed * total(parts, count, note(parts, crossing(head, word), count))
@@ -124,7 +124,7 @@ def _gain(parts: Parts, tree: np.ndarray, head: int, word: int) -> int:
 
 
 @kernel
-def correct(
+def update_parts(
     parts: Parts, weights: Weights, heads: np.ndarray, other: np.ndarray, word: int, gradient: int
 ) -> None:
     """Move the weights of a word's parts, besides its arc, that the tree `heads` has and `other` lacks."""
@@ -132,9 +132,7 @@ def correct(
     differs = head != other[word]
     surplus = _crossings(heads, word) - (0 if differs else _crossings(other, word))
     if surplus > 0:
-        reinforce(
-            weights, parts.notes[: note(parts, crossing(head, word), count)], int64(0), gradient * surplus
-        )
+        update(weights, parts.notes[: note(parts, crossing(head, word), count)], int64(0), gradient * surplus)
     for end in (0, nobody):
         last = _inner_sibling(heads, word, end)
         if last != _inner_sibling(other, word, end):
@@ -148,7 +146,7 @@ def correct(
         for earlier in range(1, word):
             if heads[earlier] == head and (differs or other[earlier] != head):
                 count = note(parts, pair(parts.labels, head, earlier, word), count)
-    reinforce(weights, parts.notes[:count], int64(0), gradient)
+    update(weights, parts.notes[:count], int64(0), gradient)
 
 
 @kernel

@@ -8,11 +8,12 @@ from zlib import crc32
 
 import numpy as np
 
+from ...data.prepare import INPUT_COLUMNS
 from ...data.sentence import Sentence
 from ..base import Arcs
 
 
-def fold(form: str) -> str:
+def normalised(form: str) -> str:
     return unicodedata.normalize("NFC", form).lower()
 
 
@@ -20,17 +21,16 @@ def _shape(form: str) -> str:
     return f"{form[:1].isupper()} {form.isupper()} {form[:1].isdigit()} {form[:1].isalnum()}"
 
 
-_FIELDS = {"form": "forms", "lemma": "lemmas", "upos": "upos", "xpos": "xpos", "feats": "feats"}
 _VIEWS: dict[str, dict[str, Callable[[str], str]]] = {
     "form": {
-        "form": fold,
-        "prefix": lambda form: fold(form)[:4],
-        "suffix": lambda form: fold(form)[-3:],
-        "ending": lambda form: fold(form)[-2:],
-        "last": lambda form: fold(form)[-1:],
+        "form": normalised,
+        "prefix": lambda form: normalised(form)[:4],
+        "suffix": lambda form: normalised(form)[-3:],
+        "ending": lambda form: normalised(form)[-2:],
+        "last": lambda form: normalised(form)[-1:],
         "shape": _shape,
     },
-    "lemma": {"lemma": fold},
+    "lemma": {"lemma": normalised},
     "upos": {"upos": str},
     "xpos": {"xpos": str},
     "feats": {"feats": str},
@@ -72,7 +72,7 @@ def encode_words(sentences: Sequence[Sentence], inputs: Sequence[str]) -> Corpus
     words = np.zeros((starts[-1], len(COLUMNS)), np.uint32)
     is_word = word_rows(starts)
     for name in _VIEWS.keys() & inputs:
-        values = chain.from_iterable(getattr(sentence, _FIELDS[name]) for sentence in sentences)
+        values = chain.from_iterable(getattr(sentence, INPUT_COLUMNS[name]) for sentence in sentences)
         for column, hashes in zip(_VIEWS[name], hash_views(values, _VIEWS[name].values()), strict=True):
             words[is_word, COLUMNS.index(column)] = hashes
     words[:, COLUMNS.index("kind")] = _kinds(words)

@@ -1,24 +1,52 @@
-"""What a revision of a parser fixes. All revisions run on the same code."""
+"""The built-in parsers' options, and all else that a revision fixes. All revisions run on the same code."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from .options import BuiltInOptions
+from pydantic import Field, PositiveInt
+
+from ..base import Options
+
+MAX_MARGIN = 10_000
+MAX_BEAM = 64
+
+Margin = Annotated[float, Field(ge=0, le=MAX_MARGIN)]
+Width = Annotated[int, Field(ge=1, le=MAX_BEAM)]
+
+
+class BuiltInOptions(Options):
+    """These and their subclasses here have the latest revision's defaults."""
+
+    label_margin: Margin = 12
+    dropout: float = Field(default=0.2, ge=0, lt=1)
+
+
+class TransitionOptions(BuiltInOptions):
+    label_margin: Margin = 8
+    epochs: PositiveInt = 5
+    beam: Width = 6
+    margin: Margin = 16
+
+
+class GraphOptions(BuiltInOptions):
+    epochs: PositiveInt = 4
+    margin: Margin = 48
+    slack: Margin = 60
 
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
     schema: type[BuiltInOptions]
     draw: Callable[[Random], Mapping[str, Any]]
-    pace: Callable[[Any], float]
+    seconds_a_word: Callable[[Any], float]
     """Rough CPU seconds for a word of an epoch, given the options."""
     labels: str
     """The labeller's templates."""
     places_a_word: int
     """The size of the weights' table. A smaller one loses accuracy to collisions; a larger is slower."""
-    first_choice: int
+    first_dev_epoch: int
     """The first epoch that dev may prefer to the last. Earlier ones are seldom better, and dev takes time."""
 
 
@@ -43,7 +71,7 @@ class PartTemplates(NamedTuple):
     grandparent: str
     crossing: str
     pair: str = ""
-    sketch: str = ""
+    coarse_arc: str = ""
     arc_label: str = ""
 
 

@@ -6,7 +6,7 @@ of h, or the head of h. `tree_labeller` says what the labeller's slots are.
 
 from .revision_1 import GRAPH
 
-_SKETCH = """
+_COARSE = """
     h.upos d.upos, h.kind d.upos, h.upos d.kind, h.form d.upos, h.upos d.kind-1 d.upos,
     h.upos h.upos+1 d.upos-1 d.upos, h.upos-1 h.upos d.upos d.upos+1, h.upos h.upos+1 d.upos d.upos+1,
 
@@ -29,7 +29,7 @@ PART_TEMPLATES = GRAPH.parts._replace(
     sibling=GRAPH.parts.sibling + "h.upos d.kind x.kind",
     grandparent=GRAPH.parts.grandparent + "h.kind d.kind x.kind, h.upos d.kind x.kind",
     pair="h.upos, h.kind, h.upos d.kind, h.upos x.kind, d.upos x.upos",
-    sketch=_SKETCH,
+    coarse_arc=_COARSE,
     arc_label=_ARC_LABEL,
 )
 LABEL_TEMPLATES = GRAPH.labels + _TREE_LABEL

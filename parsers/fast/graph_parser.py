@@ -1,17 +1,13 @@
 """`fast-graph`: the best spanning tree, improved under second-order features."""
 
 from random import Random
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from ..base import Family
 from . import revision_1
 from .adapter import BuiltInParser
-from .designs import Design, GraphDesign
+from .designs import Design, GraphDesign, GraphOptions
 from .graph_features import LABEL_TEMPLATES, PART_TEMPLATES
-from .options import GraphOptions
-
-if TYPE_CHECKING:
-    from .training import Sweep
 
 
 def _draw(rng: Random) -> dict[str, float]:
@@ -27,10 +23,10 @@ def _draw(rng: Random) -> dict[str, float]:
 DESIGN = GraphDesign(
     schema=GraphOptions,
     draw=_draw,
-    pace=lambda _: 1.8e-5,
+    seconds_a_word=lambda _: 1.8e-5,
     labels=LABEL_TEMPLATES,
     places_a_word=192,
-    first_choice=4,
+    first_dev_epoch=4,
     parts=PART_TEMPLATES,
     shortlist=6,
 )
@@ -39,10 +35,5 @@ DESIGN = GraphDesign(
 class FastGraph(BuiltInParser):
     name = "fast-graph"
     family: Family = "graph"
-    schema = GraphOptions
+    search = ".graph_search"
     designs: ClassVar[dict[int, Design]] = {1: revision_1.GRAPH, 2: DESIGN}
-
-    def load_sweep(self) -> "Sweep":
-        from .graph_search import sweep
-
-        return sweep

@@ -6,20 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from .arcs import PRUNED, Shortlist, fill_shortlist, learn_arc, learn_shortlist, score_arc
-from .climbing import HEADS, TREE_ROWS, climb, correct
+from .climbing import HEADS, TREE_ROWS, climb, update_parts
 from .corpus import UPOS, Corpus, Trees, shuffled
-from .designs import GraphDesign
+from .designs import GraphDesign, GraphOptions
 from .jit import entry_point, int64
 from .labeller import UNKNOWN, Labeller, make_labeller
-from .learner import Weights, in_units, turn
-from .options import GraphOptions
+from .learner import Weights, dropout_draw, in_units
 from .parts import ROLES, Parts, fill_keys
 from .spanning_tree import best_tree
 from .templates import Atoms, compile_templates, drop_out, tag_bits
 from .tree_labeller import Labelling, label_tree, make_labelling
 
-_SKETCH_MARGIN = 6
-_SKETCH_GAP = 32
+_COARSE_MARGIN = 6
+_COARSE_GAP = 32
 """How far a head may trail the first of a shortlist, and stay on it."""
 
 
@@ -51,7 +50,7 @@ def sweep(
     # At most, a part for each word and a few more are noted at once, each feature twice.
     notes = np.empty(2 * (longest + 4) * int(bounds[-1]), np.uint32)
     # A shortlist that is drawn up without UPOS misses more, so it is longer.
-    length = design.shortlist * (1 if rng else 2) * (1 if "upos" in inputs else 3) + 1
+    length = design.shortlist * (2 if rng is None else 1) * (1 if "upos" in inputs else 3) + 1
     search = Search(
         atoms,
         np.concatenate(tables, axis=1),
@@ -66,8 +65,8 @@ def sweep(
         Shortlist(
             np.zeros(length, np.int32),
             np.zeros(length, np.int32),
-            in_units(_SKETCH_MARGIN),
-            in_units(_SKETCH_GAP),
+            in_units(_COARSE_MARGIN),
+            in_units(_COARSE_GAP),
         ),
         make_labeller(tables[-1], allowed, options.label_margin),
         make_labelling(design.labels, options, inputs, allowed, rng),
@@ -96,13 +95,10 @@ def _sweep(
     pruning = len(shortlist.heads) > 1
     for sentence in order:
         rows = slice(corpus.starts[sentence], corpus.starts[sentence + 1])
-        words, tags, heads, labels = (
-            corpus.words[rows],
-            search.tags[rows],
-            trees.heads[rows],
-            trees.labels[rows],
-        )
-        fill_keys(parts.keys, words, search.atoms, search.tables[turn(weights, search.tables)], search.values)
+        words, tags = corpus.words[rows], search.tags[rows]
+        heads, labels = trees.heads[rows], trees.labels[rows]
+        table = search.tables[dropout_draw(weights, search.tables)]
+        fill_keys(parts.keys, words, search.atoms, table, search.values)
         size = len(heads) - 1
         arcs, tree = np.empty((size, size), np.int32), np.empty((TREE_ROWS, size + 1), np.int32)
         for word in range(size):
@@ -117,10 +113,8 @@ def _sweep(
                 if head != word and head != gold:
                     arcs[word, head] = score_arc(parts, weights, labeller, tags, head, word, int64(UNKNOWN))
             if learn:
-                label = int64(labels[word])
-                arcs[word, gold] = (
-                    score_arc(parts, weights, labeller, tags, gold, word, label) - search.margin
-                )
+                score = score_arc(parts, weights, labeller, tags, gold, word, int64(labels[word]))
+                arcs[word, gold] = score - search.margin
                 if pruning:
                     learn_shortlist(shortlist, parts, weights, tags, gold, word)
 
@@ -139,7 +133,7 @@ def _sweep(
                 for word in range(1, size):
                     if these[word] != those[word]:
                         learn_arc(parts, weights, labeller, tags, int64(these[word]), word, gradient)
-                    correct(parts, weights, these, those, word, gradient)
+                    update_parts(parts, weights, these, those, word, gradient)
         else:
             for word in range(1, size):
                 heads[word] = found[word]

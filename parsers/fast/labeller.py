@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import int64, kernel
-from .learner import Weights, in_units, locate, reinforce, score_classes
+from .learner import Weights, in_units, locate, score_classes, update
 
 _FIRST_CLASS = 80
 """Those below are left to the parsers, whose templates may be the same as the labeller's."""
@@ -65,6 +65,6 @@ def pick_label(labeller: Labeller, weights: Weights, is_root: bool, gold: int) -
     if gold == UNKNOWN:
         return best
     if highest + labeller.margin >= scores[gold]:
-        reinforce(weights, labeller.places, gold, int64(1))
-        reinforce(weights, labeller.places, best, int64(-1))
+        update(weights, labeller.places, gold, int64(1))
+        update(weights, labeller.places, best, int64(-1))
     return best if highest > scores[gold] else gold

@@ -55,7 +55,7 @@ def in_units(score: float) -> int:
 
 
 @kernel
-def turn(weights: Weights, tables: np.ndarray) -> int:
+def dropout_draw(weights: Weights, tables: np.ndarray) -> int:
     """Which of the tables from `drop_out` the present sentence takes."""
     return int64(np.uint32(weights.clock[0]) % np.uint32(len(tables)))
 
@@ -68,7 +68,7 @@ def place_of(places: int, key: np.uint64, class_: int) -> np.uint64:
 @kernel
 def locate(weights: Weights, tables: np.ndarray, values: np.ndarray, class_: int, places: np.ndarray) -> None:
     """Find one class's weights, for the features that this sentence's templates make of atoms' values."""
-    table = tables[turn(weights, tables)]
+    table = tables[dropout_draw(weights, tables)]
     for template in range(len(places)):
         place = place_of(weights.places, key_of(table, template, values), class_)
         places[template] = place
@@ -85,7 +85,7 @@ def score_classes(weights: Weights, places: np.ndarray, scores: np.ndarray) -> N
 
 
 @kernel
-def reinforce(weights: Weights, places: np.ndarray, offset: int, gradient: int) -> None:
+def update(weights: Weights, places: np.ndarray, offset: int, gradient: int) -> None:
     """Move the weights of the class that lies `offset` after the located one."""
     shift = np.uint64(offset)
     for place in places:

@@ -15,7 +15,7 @@ from .learner import place_of
 from .templates import Atoms, bucket, key_of
 
 ROLES = ("h", "d", "x")
-_ARC, _BETWEEN, _SIBLING, _GRANDPARENT, _CROSSING, _PAIR, _SKETCH, _ARC_LABEL = range(
+_ARC, _BETWEEN, _SIBLING, _GRANDPARENT, _CROSSING, _PAIR, _COARSE, _ARC_LABEL = range(
     len(PartTemplates._fields)
 )
 _SALT = np.uint64(0x9E37_79B9_7F4A_7C15)
@@ -95,10 +95,10 @@ def pair(labels: np.ndarray, head: int, one: int, other: int) -> Part:
 
 
 @kernel
-def sketch(head: int, word: int, nearer: int) -> Part:
-    """An arc at a glance. `nearer` counts the words on the way that have the head's tag."""
+def coarse_arc(head: int, word: int, nearer: int) -> Part:
+    """An arc, for the shortlist. `nearer` counts the words on the way that have the head's tag."""
     class_ = 16 + 16 * min(nearer, 2) + 8 * (head < word)
-    return int64(_SKETCH), head, word, word, class_, bucket(abs(head - word)), int64(0)
+    return int64(_COARSE), head, word, word, class_, bucket(abs(head - word)), int64(0)
 
 
 @kernel

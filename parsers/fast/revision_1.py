@@ -4,8 +4,15 @@ from random import Random
 
 from pydantic import PositiveInt
 
-from .designs import GraphDesign, PartTemplates, TransitionDesign
-from .options import GraphOptions, Margin, TransitionOptions, Width
+from .designs import (
+    GraphDesign,
+    GraphOptions,
+    Margin,
+    PartTemplates,
+    TransitionDesign,
+    TransitionOptions,
+    Width,
+)
 
 _ACTIONS = """
     s0.form, s0.upos, s0.form s0.upos, s1.form, s1.upos, s1.form s1.upos, b0.form, b0.upos, b0.form b0.upos,
@@ -134,10 +141,10 @@ def _draw_shared(rng: Random) -> dict[str, float]:
 TRANSITION = TransitionDesign(
     schema=FirstTransitionOptions,
     draw=_draw_transition,
-    pace=lambda options: 1.7e-6 * (options.beam + 1),
+    seconds_a_word=lambda options: 1.7e-6 * (options.beam + 1),
     labels=_ARC_LABELS,
     places_a_word=48,
-    first_choice=1,
+    first_dev_epoch=1,
     actions=_ACTIONS,
     joint=False,
     gap=None,
@@ -146,10 +153,10 @@ TRANSITION = TransitionDesign(
 GRAPH = GraphDesign(
     schema=FirstGraphOptions,
     draw=_draw_graph,
-    pace=lambda _: 1.5e-5,
+    seconds_a_word=lambda _: 1.5e-5,
     labels=_TREE_LABELS,
     places_a_word=48,
-    first_choice=1,
+    first_dev_epoch=1,
     parts=PartTemplates(_ARC, _BETWEEN, _SIBLING, _GRANDPARENT, _CROSSING),
     shortlist=0,
 )

@@ -9,13 +9,12 @@ from typing import Self
 import numpy as np
 
 from ...data.sentence import Sentence
-from .corpus import Corpus, fold, shuffled, word_rows
+from .corpus import Corpus, normalised, shuffled, word_rows
 from .jit import entry_point, int64
 from .labeller import UNKNOWN, Labeller, choose_label, count_classes, make_labeller
 from .learner import Weights, averaged, frozen, untrained
-from .lexicon import look_up, make_lexicon
 from .model import Model, load_model, reading, save_model
-from .tagger_features import COLUMNS, FORM, SLOTS, TEMPLATES, encode_forms, with_tag_sets
+from .tagger_features import COLUMNS, SLOTS, TEMPLATES, encode_forms, learn_lexicon, with_lexicon
 from .templates import Atoms, compile_templates, drop_out, read_atoms
 
 REVISION = 1
@@ -62,8 +61,8 @@ class Tagger:
         rows, gold = np.flatnonzero(word_rows(corpus.starts)), np.full(len(corpus.words), UNKNOWN, np.int32)
         gold[rows] = [numbers.setdefault(tag, len(numbers)) for sentence in train for tag in sentence.upos]
         tags = tuple(numbers) or (_OTHER,)
-        lexicon, sets = make_lexicon(corpus.words[rows, FORM], gold[rows])
-        corpus, dev_corpus = with_tag_sets(corpus, rows, sets), _looked_up(encode_forms(dev), lexicon)
+        lexicon, corpus = learn_lexicon(corpus, gold[rows])
+        dev_corpus = with_lexicon(encode_forms(dev), lexicon)
         dev_gold = np.array([numbers.get(tag, UNKNOWN) for sentence in dev for tag in sentence.upos])
 
         places = min(max(len(rows) * _PLACES_A_WORD, 1 << 16), 1 << 23)
@@ -81,7 +80,7 @@ class Tagger:
         return cls(best, lexicon)
 
     def _tag(self, sentences: Sequence[Sentence], corpus: Corpus) -> list[Sentence]:
-        found = _predict(self.model, _looked_up(corpus, self.lexicon))
+        found = _predict(self.model, with_lexicon(corpus, self.lexicon))
         tags = np.array(self.model.labels, object)[found].tolist()
         return [
             replace(sentence, upos=tuple(tags[start + 1 : end - 1]))
@@ -95,7 +94,8 @@ def jackknife(train: Sequence[Sentence]) -> list[Sentence]:
     Folds are stretches of the text, so that a tagger seldom knows a sentence's document either.
     """
     texts: dict[str, int] = {}
-    numbers = np.array([texts.setdefault(fold("\t".join(s.forms)), len(texts)) for s in train], np.int64)
+    joined = (normalised("\t".join(sentence.forms)) for sentence in train)
+    numbers = np.array([texts.setdefault(text, len(texts)) for text in joined], np.int64)
     folds, corpus = numbers * FOLDS // max(1, len(texts)), encode_forms(train)
 
     def select(chosen: np.ndarray) -> tuple[list[Sentence], Corpus]:
@@ -107,11 +107,6 @@ def jackknife(train: Sequence[Sentence]) -> list[Sentence]:
         held: iter(Tagger._fit(*select(folds != held))._tag(*select(folds == held))) for held in set(folds)
     }
     return [next(tagged[held]) for held in folds]
-
-
-def _looked_up(corpus: Corpus, lexicon: np.ndarray) -> Corpus:
-    rows = np.flatnonzero(word_rows(corpus.starts))
-    return with_tag_sets(corpus, rows, look_up(lexicon, corpus.words[rows, FORM]))
 
 
 def _predict(model: Model, corpus: Corpus) -> np.ndarray:

@@ -1,4 +1,7 @@
-"""What the tagger sees: w is the word, p and pp come before it, and n and nn after."""
+"""What the tagger sees: w is the word, p and pp come before it, and n and nn after.
+
+A lexicon says which tags each word was seen with, so the tagger can look ahead at words not yet tagged.
+"""
 
 import re
 import unicodedata
@@ -8,12 +11,16 @@ from itertools import chain
 import numpy as np
 
 from ...data.sentence import Sentence
-from .corpus import Corpus, fold, hash_views, row_starts, word_rows
-from .lexicon import UNSEEN
+from .corpus import Corpus, hash_views, normalised, row_starts, word_rows
+
+UNSEEN = 0
+_BLOCKS = 10
+_LEAST_SHARE = 0.05
+"""A tag that is rarer than this among a word's tags is taken for noise."""
 
 
 def _letters(part: slice) -> Callable[[str], str]:
-    return lambda form: fold(form)[part]
+    return lambda form: normalised(form)[part]
 
 
 def _pattern(form: str) -> str:
@@ -25,11 +32,11 @@ def _pattern(form: str) -> str:
 
 
 _VIEWS: dict[str, Callable[[str], str]] = {
-    "form": fold,
+    "form": normalised,
     **{f"first{count}": _letters(slice(count)) for count in range(1, 5)},
     **{f"last{count}": _letters(slice(-count, None)) for count in range(1, 6)},
     "pattern": _pattern,
-    "length": lambda form: str(min(len(fold(form)), 10)),
+    "length": lambda form: str(min(len(normalised(form)), 10)),
 }
 COLUMNS = (*_VIEWS, "tags")
 FORM, TAGS = COLUMNS.index("form"), COLUMNS.index("tags")
@@ -53,9 +60,39 @@ def encode_forms(sentences: Sequence[Sentence]) -> Corpus:
     return Corpus(words, starts)
 
 
-def with_tag_sets(corpus: Corpus, rows: np.ndarray, sets: np.ndarray) -> Corpus:
+def _with_tag_sets(corpus: Corpus, sets: np.ndarray) -> Corpus:
     """Words that were never seen share one form, so that what is learned of them carries over."""
-    words = corpus.words.copy()
+    words, rows = corpus.words.copy(), np.flatnonzero(word_rows(corpus.starts))
     words[rows, TAGS] = sets
     words[rows[sets == UNSEEN], FORM] = UNSEEN
     return Corpus(words, corpus.starts)
+
+
+def learn_lexicon(corpus: Corpus, tags: np.ndarray) -> tuple[np.ndarray, Corpus]:
+    """The lexicon: a row of sorted forms and a row of their tag sets. Then the corpus with tag sets.
+
+    A token's own set is made without its part of the text, so that training meets unseen words and
+    unseen uses about as often as tagging will.
+    """
+    forms = corpus.words[word_rows(corpus.starts), FORM]
+    pairs, pair_of = np.unique(forms.astype(np.int64) << 31 | tags, return_inverse=True)
+    known, firsts, form_of = np.unique(pairs >> 31, return_index=True, return_inverse=True)
+    block_of = np.arange(len(forms)) * _BLOCKS // max(1, len(forms))
+    # The last column leaves nothing out.
+    inside = np.bincount(pair_of * (_BLOCKS + 1) + block_of, minlength=len(pairs) * (_BLOCKS + 1))
+    inside = inside.reshape(len(pairs), _BLOCKS + 1)
+    counts = inside.sum(axis=1, keepdims=True) - inside
+    usual = counts > _LEAST_SHARE * np.add.reduceat(counts, firsts)[form_of]
+    codes = np.random.PCG64(0).random_raw(tags.max(initial=0) + 1).astype(np.uint32)
+    sets = np.bitwise_xor.reduceat(usual * codes[pairs & 0x7FFF_FFFF, np.newaxis], firsts)
+    return np.array([known, sets[:, -1]], np.uint32), _with_tag_sets(corpus, sets[form_of[pair_of], block_of])
+
+
+def with_lexicon(corpus: Corpus, lexicon: np.ndarray) -> Corpus:
+    """With each word's tag set as the lexicon has it."""
+    known, sets = lexicon
+    forms = corpus.words[word_rows(corpus.starts), FORM]
+    if not len(known):
+        return _with_tag_sets(corpus, np.full_like(forms, UNSEEN))
+    at = np.searchsorted(known, forms).clip(max=len(known) - 1)
+    return _with_tag_sets(corpus, np.where(known[at] == forms, sets[at], UNSEEN))

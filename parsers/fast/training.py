@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ...data.sentence import Sentence
+from ..backend import seen_labels
 from ..base import Arcs, Parsing, Training
 from .corpus import Corpus, Trees, blank_trees, decode_trees, encode_trees, encode_words
 from .designs import Design
@@ -32,24 +32,25 @@ class Sweep(Protocol):
 
 
 def train(job: Training[Any], parser: str, design: Design, sweep: Sweep) -> None:
-    labels, allowed = _inventory(job.train)
+    names, root_labels, other_labels = seen_labels(job.train)
+    labels, allowed = tuple(names), np.array([np.isin(names, other_labels), np.isin(names, root_labels)])
     corpus = encode_words(job.train, job.inputs)
     gold = encode_trees(job.train, corpus, labels)
     run = partial(sweep, design, job.options, job.inputs, allowed)
     places = min(max(len(corpus.words) * design.places_a_word, 1 << 18), 1 << 24)
     weights = untrained(places, classes=count_classes(len(labels)))
     rng, last = np.random.default_rng(job.seed), job.options.epochs
-    first = min(design.first_choice, last)
-    judge = _Judge(job, labels) if first < last else None
+    first = min(design.first_dev_epoch, last)
+    dev = _DevSet(job, labels) if first < last else None
     best, best_scores = None, (-1.0, -1.0)
     for epoch in range(1, last + 1):
         run(weights, corpus, gold, rng)
         if epoch < first:
             continue
         mean, scores = averaged(weights), best_scores
-        if judge:
-            run(mean, judge.corpus, found := blank_trees(judge.corpus), None)
-            las, uas = scores = judge.score(found)
+        if dev:
+            run(mean, dev.corpus, found := blank_trees(dev.corpus), None)
+            las, uas = scores = dev.score(found)
             print(f"After epoch {epoch}: dev UAS {uas:.2f} LAS {las:.2f}")  # Into the trial's log.
         if scores >= best_scores:
             best, best_scores = Model(parser, job.inputs, labels, allowed, places, mean.values, epoch), scores
@@ -64,13 +65,12 @@ def parse(job: Parsing[Any], designs: Mapping[str, Design], sweep: Sweep) -> lis
     options = design.schema.resolve(job.options.model_dump(exclude_unset=True))
     corpus = encode_words(job.sentences, model.inputs)
     trees = blank_trees(corpus)
-    sweep(
-        design, options, model.inputs, model.allowed, frozen(model.weights, model.places), corpus, trees, None
-    )
+    weights = frozen(model.weights, model.places)
+    sweep(design, options, model.inputs, model.allowed, weights, corpus, trees, None)
     return decode_trees(trees, corpus, model.labels)
 
 
-class _Judge:
+class _DevSet:
     """Scores parses of dev, under the study's label policy."""
 
     def __init__(self, job: Training[Any], labels: Sequence[str]) -> None:
@@ -86,15 +86,3 @@ class _Judge:
         attached = (found.heads == self._gold.heads) & (self._gold.heads >= 0)
         labelled = attached & (self._counted[found.labels] == self._counted[self._gold.labels])
         return 100 * int(labelled.sum()) / self._words, 100 * int(attached.sum()) / self._words
-
-
-def _inventory(sentences: Sequence[Sentence]) -> tuple[tuple[str, ...], np.ndarray]:
-    """The labels, and which of them were seen on words with a head (row 0) and on root words (row 1)."""
-    seen = dict.fromkeys(
-        (head == 0, label) for s in sentences for head, label in zip(s.heads, s.deprels, strict=True)
-    )
-    # In order of appearance, not of name, so that renaming the labels changes nothing.
-    labels = tuple(dict.fromkeys(label for _, label in seen))
-    allowed = np.array([[(is_root, label) in seen for label in labels] for is_root in (False, True)])
-    allowed[0] |= not allowed[0].any()  # Sentences of one word leave nothing else to choose.
-    return labels, allowed

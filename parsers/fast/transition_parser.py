@@ -1,16 +1,12 @@
 """`fast-transition`: arc-standard with swap, searched with a beam."""
 
 from random import Random
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from ..base import Family
 from . import revision_1
 from .adapter import BuiltInParser
-from .designs import Design, TransitionDesign
-from .options import TransitionOptions
-
-if TYPE_CHECKING:
-    from .training import Sweep
+from .designs import Design, TransitionDesign, TransitionOptions
 
 # `transition_features` says what the slots are.
 _ACTIONS = """
@@ -34,10 +30,10 @@ def _draw(rng: Random) -> dict[str, float]:
 DESIGN = TransitionDesign(
     schema=TransitionOptions,
     draw=_draw,
-    pace=lambda options: 1.6e-6 * (options.beam + 1),
+    seconds_a_word=lambda options: 1.6e-6 * (options.beam + 1),
     labels=revision_1.TRANSITION.labels + _LABELS,
     places_a_word=96,
-    first_choice=5,
+    first_dev_epoch=5,
     actions=revision_1.TRANSITION.actions + _ACTIONS,
     joint=True,
     gap=3,
@@ -48,10 +44,5 @@ DESIGN = TransitionDesign(
 class FastTransition(BuiltInParser):
     name = "fast-transition"
     family: Family = "transition"
-    schema = TransitionOptions
+    search = ".beam"
     designs: ClassVar[dict[int, Design]] = {1: revision_1.TRANSITION, 2: DESIGN}
-
-    def load_sweep(self) -> "Sweep":
-        from .beam import sweep
-
-        return sweep

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .designs import BuiltInOptions
 from .jit import int64, kernel
 from .labeller import UNKNOWN, Labeller, choose_label, make_labeller
 from .learner import Weights
-from .options import BuiltInOptions
 from .templates import Atoms, bucket, compile_templates, drop_out, read_atoms
 
 # h is the head and d its dependent. g is the head of h, and s and t are the dependents of h before and
@@ -49,10 +49,9 @@ def label_tree(
         _fill_slots(tags, heads, labels, word, labelling.slots)
         read_atoms(labelling.atoms, words, labelling.slots, labelling.values)
         side, is_root = int64(heads[word] < word), heads[word] == 0
-        label = choose_label(
-            labelling.labeller, weights, labelling.values, side, is_root, int64(labels[word])
-        )
-        if labels[word] == UNKNOWN:
+        gold = int64(labels[word])
+        label = choose_label(labelling.labeller, weights, labelling.values, side, is_root, gold)
+        if gold == UNKNOWN:
             labels[word] = label
 
 

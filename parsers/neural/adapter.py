@@ -1,17 +1,14 @@
 """The neural parsers' side of the Protocol. It needs no torch until work begins."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib import import_module
 from random import Random
-from typing import TYPE_CHECKING, Any
+from types import ModuleType
+from typing import Any
 
-from ..backend import installed_versions
-from ..base import Arcs, Family, Parsing, Training
+from ..backend import TorchParser, installed_versions
+from ..base import Family
 from .options import NeuralOptions
-
-if TYPE_CHECKING:
-    from .model import MakeAttacher
 
 INSTALL = "pip install 'torch>=2.6' 'transformers[sentencepiece]>=5.3'"
 REVISION = 2
@@ -19,15 +16,11 @@ REVISION = 2
 START_UP_SECONDS = 5
 
 
-class NeuralParser(ABC):
+class NeuralParser(TorchParser):
     inputs = ("form", "lemma", "upos", "xpos", "feats")
     note = "It reads the vectors of a frozen, pretrained encoder, and so knows more than the treebank."
     schema = NeuralOptions
-    uses_torch = True
     seconds_a_word: float
-
-    @abstractmethod
-    def load_attacher(self) -> "MakeAttacher": ...
 
     def version(self) -> str:
         found = installed_versions(dict.fromkeys(("torch", "transformers", "safetensors")), INSTALL)
@@ -47,38 +40,19 @@ class NeuralParser(ABC):
         size = (1 + options.context_layers * options.hidden_size / 192) / 2
         return START_UP_SECONDS + words * options.epochs_for(words) * size * self.seconds_a_word
 
-    def preload(self) -> None:
-        self.load_attacher()
-        # Torch would import the last when each job makes its optimiser, and it takes over a second.
-        for module in (".training", ".parsing", "torch._dynamo"):
-            import_module(module, __package__)
-
-    def train(self, job: Training[Any]) -> None:
-        from .training import train
-
-        train(job, self.load_attacher())
-
-    def parse(self, job: Parsing[Any]) -> Sequence[Arcs]:
-        from .parsing import parse
-
-        return parse(job, self.load_attacher())
+    def preload(self) -> ModuleType:
+        # Torch would import this when each job makes its optimiser, and it takes over a second.
+        import_module("torch._dynamo")
+        return super().preload()
 
 
 class NeuralGraph(NeuralParser):
     family: Family = "graph"
+    driver = ".neural.graph"
     seconds_a_word = 9e-5
-
-    def load_attacher(self) -> "MakeAttacher":
-        from .graph import GraphAttacher
-
-        return GraphAttacher
 
 
 class NeuralTransition(NeuralParser):
     family: Family = "transition"
+    driver = ".neural.transition"
     seconds_a_word = 1.4e-4
-
-    def load_attacher(self) -> "MakeAttacher":
-        from .transition import TransitionAttacher
-
-        return TransitionAttacher

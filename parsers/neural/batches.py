@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from ...data.prepare import INPUT_COLUMNS
 from ...data.sentence import BLANK, Sentence
+from ..backend import seen_labels
 from .encoding import Encoding
 
 NO_TAG, ROOT_TAG, FIRST_TAG = range(3)
@@ -28,20 +29,11 @@ class Vocabulary(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> Self:
-        """In order of appearance, not of name, so that renaming the labels changes nothing."""
         counts = Counter(tag for sentence in sentences for tags in _tags(sentence) for tag in tags)
-        seen = dict.fromkeys(
-            (head == 0, label) for s in sentences for head, label in zip(s.heads, s.deprels, strict=True)
-        )
-        labels = list(dict.fromkeys(label for _, label in seen))
-        return cls(
-            # What was seen once is left out, so that the network learns to do without a tag.
-            tags=[tag for tag, count in counts.items() if count > 1],
-            labels=labels,
-            root_labels=[label for is_root, label in seen if is_root],
-            # Sentences of one word leave nothing else to choose.
-            other_labels=[label for is_root, label in seen if not is_root] or labels,
-        )
+        labels, root_labels, other_labels = seen_labels(sentences)
+        # What was seen once is left out, so that the network learns to do without a tag.
+        tags = [tag for tag, count in counts.items() if count > 1]
+        return cls(tags=tags, labels=labels, root_labels=root_labels, other_labels=other_labels)
 
 
 class Batch(NamedTuple):

@@ -1,6 +1,7 @@
 """Graph-based attachment: each word learns to choose its head, and parsing takes the best spanning tree."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -8,6 +9,7 @@ from torch import Tensor
 
 from ..fast.jit import entry_point
 from ..fast.spanning_tree import best_tree
+from . import training
 from .network import PADDING, ArcScorer, Attacher, padded, summed_loss
 from .options import NeuralOptions
 
@@ -17,11 +19,11 @@ class GraphAttacher(Attacher):
         super().__init__()
         self.arcs = ArcScorer(options)
 
-    def lesson(self, heads: Sequence[int]) -> np.ndarray:
+    def target(self, heads: Sequence[int]) -> np.ndarray:
         return np.array(heads)
 
-    def loss(self, states: Tensor, lessons: Sequence[np.ndarray]) -> Tensor:
-        heads = padded(lessons, states.device)
+    def loss(self, states: Tensor, targets: Sequence[np.ndarray]) -> Tensor:
+        heads = padded(targets, states.device)
         absent = torch.nn.functional.pad(heads == PADDING, (1, 0))
         return summed_loss(self.arcs(states)[:, 1:].masked_fill(absent[:, None], -torch.inf), heads)
 
@@ -36,3 +38,7 @@ class GraphAttacher(Attacher):
 def _best_trees(scores: np.ndarray, heads: np.ndarray) -> None:
     for sentence in range(len(scores)):
         best_tree(scores[sentence], heads[sentence])
+
+
+train = partial(training.train, attacher=GraphAttacher)
+parse = partial(training.parse, attacher=GraphAttacher)

@@ -15,6 +15,7 @@ from .batches import Batcher, Vocabulary
 from .encoding import Origin
 from .network import Attacher, LabelScorer, ParserNetwork, Reader
 from .options import NeuralOptions
+from .source import first_line
 
 DESCRIPTION, WEIGHTS = "network.json", "weights.safetensors"
 
@@ -41,7 +42,7 @@ class NeuralModel:
             description = Description.model_validate_json((folder / DESCRIPTION).read_bytes())
             weights = load_file(folder / WEIGHTS)
         except (OSError, ValidationError, SafetensorError) as error:
-            cause = f"the model cannot be read ({str(error).splitlines()[0]})"
+            cause = f"the model cannot be read ({first_line(error)})"
             raise InputError(cause, "Train the model again.", path=folder) from None
         model = cls(description, attacher, options, device)
         model.network.load_state_dict(weights)

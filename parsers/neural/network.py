@@ -24,11 +24,11 @@ class Attacher(nn.Module, ABC):
     """Finds heads, given the states: sentences × places × numbers, where place 0 is the root."""
 
     @abstractmethod
-    def lesson(self, heads: Sequence[int]) -> np.ndarray:
+    def target(self, heads: Sequence[int]) -> np.ndarray:
         """What `loss` needs to know of a gold tree. It is worked out once."""
 
     @abstractmethod
-    def loss(self, states: Tensor, lessons: Sequence[np.ndarray]) -> Tensor:
+    def loss(self, states: Tensor, targets: Sequence[np.ndarray]) -> Tensor:
         """Summed over the sentences."""
 
     @abstractmethod
@@ -151,10 +151,10 @@ class ParserNetwork(nn.Module):
         super().__init__()
         self.reader, self.attacher, self.labeller = reader, attacher, labeller
 
-    def loss(self, batch: Batch, lessons: Sequence[np.ndarray], heads: Tensor, labels: Tensor) -> Tensor:
+    def loss(self, batch: Batch, targets: Sequence[np.ndarray], heads: Tensor, labels: Tensor) -> Tensor:
         states = self.reader(batch)
         scores = self.labeller(states, heads.clamp(min=0))
-        return self.attacher.loss(states, lessons) + summed_loss(scores, labels)
+        return self.attacher.loss(states, targets) + summed_loss(scores, labels)
 
     def predict(self, batch: Batch) -> tuple[list[list[int]], list[list[int]]]:
         states = self.reader(batch)

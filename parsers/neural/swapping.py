@@ -56,6 +56,9 @@ class Configuration(NamedTuple):
             return waiting, stack[-2].word < stack[-1].word, True, True
         return waiting, False, False, len(stack) == 2 and not waiting
 
+    def features(self) -> tuple[int, ...]:
+        return *self.slots(), *self.legal()
+
     def after(self, action: int) -> "Configuration":
         stack, buffer, arcs = self
         if action == SHIFT:

@@ -1,12 +1,16 @@
-"""Training either neural parser on an encoding."""
+"""Training either neural parser on an encoding, and parsing with it."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import torch
 
+from ...data.errors import InputError
+from ...data.sentence import Sentence
 from ..backend import BestEpoch, select_device
-from ..base import BackendError, Training
+from ..base import Arcs, BackendError, Parsing, Training
 from .batches import Batcher, Vocabulary
-from .encoding import Encoding
+from .encoding import Encoding, Origin
 from .model import Description, MakeAttacher, NeuralModel
 from .network import padded
 from .options import NeuralOptions
@@ -17,7 +21,7 @@ BETAS, WEIGHT_DECAY, LARGEST_GRADIENT = (0.9, 0.95), 0.05, 1.0
 
 
 def train(job: Training[NeuralOptions], attacher: MakeAttacher) -> None:
-    device, encoding = select_device(job.device), _encoding(job)
+    device, encoding = select_device(job.device), _encoding(job, [*job.train, *job.dev])
     torch.manual_seed(job.seed)
     rng, words = np.random.default_rng(job.seed), sum(map(len, job.train))
     options = job.options.model_copy(update={"dropout": job.options.dropout_for(words)})
@@ -29,7 +33,7 @@ def train(job: Training[NeuralOptions], attacher: MakeAttacher) -> None:
     numbers = {label: number for number, label in enumerate(vocabulary.labels)}
     heads = [np.array(sentence.heads) for sentence in job.train]
     labels = [np.array([numbers[label] for label in sentence.deprels]) for sentence in job.train]
-    lessons = [network.attacher.lesson(sentence.heads) for sentence in job.train]
+    targets = [network.attacher.target(sentence.heads) for sentence in job.train]
 
     optimiser = torch.optim.AdamW(network.parameters(), betas=BETAS, weight_decay=WEIGHT_DECAY, fused=True)
     best, epochs = BestEpoch(job.dev, job.policy), options.epochs_for(words)
@@ -42,7 +46,7 @@ def train(job: Training[NeuralOptions], attacher: MakeAttacher) -> None:
             optimiser.param_groups[0]["lr"] = rate
             loss = network.loss(
                 text.batch(members, device),
-                [lessons[member] for member in members],
+                [targets[member] for member in members],
                 padded([heads[member] for member in members], device),
                 padded([labels[member] for member in members], device),
             )
@@ -56,12 +60,34 @@ def train(job: Training[NeuralOptions], attacher: MakeAttacher) -> None:
             model.save(job.model)
 
 
-def _encoding(job: Training[NeuralOptions]) -> Encoding:
-    """A study supplies it. A program that calls the adapter itself need not."""
+def parse(job: Parsing[NeuralOptions], attacher: MakeAttacher) -> list[Arcs]:
+    model = NeuralModel.load(job.model, attacher, job.options, select_device(job.device))
+    if not job.sentences:
+        return []
+    encoding = _encoding(job, job.sentences, model.description.origin)
+    return model.parse(Batcher(job.sentences, encoding, model.description.vocabulary))
+
+
+def _encoding(
+    job: Training[NeuralOptions] | Parsing[NeuralOptions],
+    sentences: Iterable[Sentence],
+    trained_on: Origin | None = None,
+) -> Encoding:
+    """A study supplies it. New text, and a program that calls the adapter itself, come without one."""
+    options = job.options
     if job.encoding:
-        return Encoding(job.encoding)
+        encoding = Encoding(job.encoding)
+        _check_origin(encoding.origin, trained_on, options)
+        return encoding
     from .words import WordEncoder
 
-    options = job.options
-    encoder = WordEncoder(options.encoder, options.layer, options.precision_on(job.device), job.device)
-    return encoder.write((sentence.words for sentence in (*job.train, *job.dev)), job.scratch)
+    layer = trained_on.layer if trained_on else options.layer
+    encoder = WordEncoder(options.encoder, layer, options.precision_on(job.device), job.device)
+    _check_origin(encoder.origin, trained_on, options)
+    return encoder.write((sentence.words for sentence in sentences), job.scratch)
+
+
+def _check_origin(found: Origin, trained_on: Origin | None, options: NeuralOptions) -> None:
+    if trained_on and found != trained_on:
+        cause = f"the encoder {options.encoder!r} is not the one that the model was trained on"
+        raise InputError(cause, "Give a folder with that one as --encoder, or train the model again.")

@@ -1,6 +1,7 @@
 """Transition-based attachment. A tree's gold steps are known beforehand, so all are learned in one batch."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from . import training
 from .network import ArcScorer, Attacher, ByteDropout, summed_loss
 from .options import NeuralOptions
 from .swapping import ACTIONS, NOBODY, SLOTS, Configuration, derivation
@@ -33,12 +35,12 @@ class TransitionAttacher(Attacher):
             nn.LeakyReLU(0.1), ByteDropout(options), nn.Linear(options.scorer_size, len(ACTIONS))
         )
 
-    def lesson(self, heads: Sequence[int]) -> np.ndarray:
-        return np.array([(*_view(state), action) for state, action in derivation(heads)], np.int32)
+    def target(self, heads: Sequence[int]) -> np.ndarray:
+        return np.array([(*state.features(), action) for state, action in derivation(heads)], np.int32)
 
-    def loss(self, states: Tensor, lessons: Sequence[np.ndarray]) -> Tensor:
-        steps = torch.from_numpy(np.concatenate(lessons)).to(states.device).long()
-        sentences = np.repeat(np.arange(len(lessons)), [len(lesson) for lesson in lessons])
+    def loss(self, states: Tensor, targets: Sequence[np.ndarray]) -> Tensor:
+        steps = torch.from_numpy(np.concatenate(targets)).to(states.device).long()
+        sentences = np.repeat(np.arange(len(targets)), [len(target) for target in targets])
         return summed_loss(self._scores(self._scored(states), sentences, steps[:, :-1]), steps[:, -1])
 
     def heads(self, states: Tensor) -> np.ndarray:
@@ -46,8 +48,8 @@ class TransitionAttacher(Attacher):
         scored = self._scored(states)
         parses = [Configuration.start(states.shape[1] - 1)] * len(states)
         while unfinished := [number for number, parse in enumerate(parses) if not parse.is_final]:
-            views = torch.tensor([_view(parses[number]) for number in unfinished], device=states.device)
-            actions = self._scores(scored, np.array(unfinished), views).argmax(-1).tolist()
+            features = torch.tensor([parses[n].features() for n in unfinished], device=states.device)
+            actions = self._scores(scored, np.array(unfinished), features).argmax(-1).tolist()
             for number, action in zip(unfinished, actions, strict=True):
                 parses[number] = parses[number].after(action)
         return np.array([parse.heads for parse in parses])
@@ -56,17 +58,17 @@ class TransitionAttacher(Attacher):
         in_slots = torch.cat([self.nobody.expand(len(states), 1, -1), self.slots(states)], dim=1)
         return Scored(in_slots.view(-1, len(self.nobody) // SLOTS), self.arcs(states))
 
-    def _scores(self, scored: Scored, sentences: np.ndarray, views: Tensor) -> Tensor:
+    def _scores(self, scored: Scored, sentences: np.ndarray, features: Tensor) -> Tensor:
         """Steps × actions."""
-        words, legal = views.split([SLOTS, len(ACTIONS)], dim=1)
-        sentence = torch.from_numpy(sentences).to(views.device)
+        words, legal = features.split([SLOTS, len(ACTIONS)], dim=1)
+        sentence = torch.from_numpy(sentences).to(features.device)
         places = sentence[:, None] * (scored.arcs.shape[1] + 1) + words - NOBODY
-        rows = places * SLOTS + torch.arange(SLOTS, device=views.device)
+        rows = places * SLOTS + torch.arange(SLOTS, device=features.device)
         scores = self.actions(functional.embedding_bag(rows, scored.in_slots, mode="sum"))
         top, second = words[:, 0], words[:, 1]
         arcs = torch.stack([scored.arcs[sentence, second, top], scored.arcs[sentence, top, second]], dim=1)
         return (scores + functional.pad(arcs, (2, 0))).masked_fill(legal == 0, -torch.inf)
 
 
-def _view(state: Configuration) -> tuple[int, ...]:
-    return *state.slots(), *state.legal()
+train = partial(training.train, attacher=TransitionAttacher)
+parse = partial(training.parse, attacher=TransitionAttacher)

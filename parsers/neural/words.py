@@ -30,9 +30,9 @@ class WordEncoder:
         self.origin = Origin(fingerprint=self.encoder.fingerprint(), layer=layer, width=shape.width)
         self.encoder.drop_layers_above(layer)
         self.encoder.network.to(getattr(torch, precision))
-        marked = self.encoder.tokenizer("a", return_special_tokens_mask=True)
-        inside = [place for place, special in enumerate(marked["special_tokens_mask"]) if not special]
-        self.opening, self.closing = marked["input_ids"][: inside[0]], marked["input_ids"][inside[-1] + 1 :]
+        tokens = self.encoder.tokenizer("a", return_special_tokens_mask=True)
+        inside = [place for place, special in enumerate(tokens["special_tokens_mask"]) if not special]
+        self.opening, self.closing = tokens["input_ids"][: inside[0]], tokens["input_ids"][inside[-1] + 1 :]
 
     def write(self, sentences: Iterable[Words], folder: Path, jobs: int = 1) -> Encoding:
         """Make an encoding in the folder, or finish one: the rows that are there already are kept."""
@@ -40,9 +40,8 @@ class WordEncoder:
         subwords = _subwords(self.encoder.tokenizer, {word for words in distinct for word in words})
         pieces = {words: [subwords[word] for word in words] for words in distinct}
         ordered = sorted(distinct, key=lambda words: (_count(pieces[words]), words))
-        index = (
-            Index(origin=self.origin, precision=self.precision, sentences=ordered).model_dump_json().encode()
-        )
+        listed = Index(origin=self.origin, precision=self.precision, sentences=ordered)
+        index = listed.model_dump_json().encode()
         # Another release of the tokenizer might order the sentences otherwise.
         if not (folder / INDEX).exists() or (folder / INDEX).read_bytes() != index:
             (folder / VECTORS).unlink(missing_ok=True)

@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 
 from learnability.parsers import MissingBackend, load_parser
+from learnability.parsers.backend import TorchParser
 
 OWN_PARSER_PAGE = Path(__file__).parents[1] / "docs" / "own-parser.md"
+SUPAR_NOTICES = r"ignore:::supar\."
+"""The driver's own filter for warnings, which pytest resets."""
 SMALL_STANZA = {"num_layers": 1, "hidden_dim": 32, "deep_biaff_hidden_dim": 24, "char_hidden_dim": 8}
 SMALL_STANZA |= {
     "epochs": 4,
@@ -23,10 +26,15 @@ SMALL_STANZA |= {
 def require_backend(name):
     """Skip if it is not installed, unless it is meant to be. Mate's jar is never ours to install."""
     try:
-        load_parser(name).version()
+        (parser := load_parser(name)).version()
     except MissingBackend as error:
         required = os.environ.get("MATE_JAR" if name == "mate" else "LEARNABILITY_REQUIRE_BACKENDS")
         (pytest.fail if required else pytest.skip)(str(error))
+    if isinstance(parser, TorchParser):
+        import torch
+
+        # As in a trial. With such small networks, further threads only wait for each other.
+        torch.set_num_threads(1)
 
 
 def write_documented_files(folder):

@@ -17,7 +17,7 @@ def test_an_encoder_folder_is_found_from_any_working_directory(tmp_path, monkeyp
     assert schema.resolve({"encoder": PRETRAINED}).base_model == PRETRAINED
 
 
-@pytest.mark.xdist_group("combo")
+@pytest.mark.extra
 def test_a_pretrained_encoder_takes_sentences_past_its_length_limit(tmp_path, monkeypatch):
     require_backend("combo")
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")

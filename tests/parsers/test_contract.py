@@ -1,18 +1,30 @@
-"""What every adapter must do, tried through the harness on real SUD trees and the real back ends."""
+"""What every adapter must do, on real SUD trees and with the real back ends.
+
+Each is trained once through the harness. Further calls are made in this process, which loads torch only once.
+"""
 
 import re
 import shutil
-from contextlib import closing
+from contextlib import chdir, closing
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from random import Random
+from tempfile import mkdtemp
 
 import pytest
 
-from backend_support import SMALL_STANZA, require_backend, write_documented_files, write_tiny_encoder
+from backend_support import (
+    SMALL_STANZA,
+    SUPAR_NOTICES,
+    require_backend,
+    write_documented_files,
+    write_tiny_encoder,
+)
 from learnability.data.conllu import read_conllu, write_conllu
+from learnability.data.prepare import with_inputs
 from learnability.eval.scores import evaluate
-from learnability.harness import Study, parse, run_study
+from learnability.harness import Study, run_study
 from learnability.harness.run.attempt import Request, run_job
 from learnability.harness.run.child import Launcher
 from learnability.harness.store.files import file_digest, read_sealed
@@ -21,7 +33,10 @@ from learnability.harness.store.jobs import LOG, RESULT, Job, Result
 from learnability.harness.store.models import FILES, MANIFEST, StoredModel
 from learnability.harness.store.record import Cell, StoredFile
 from learnability.harness.study.file import load_study
+from learnability.parsers import Parsing, Training, load_parser
 from learnability.parsers.registry import ADAPTERS
+
+pytestmark = pytest.mark.filterwarnings(SUPAR_NOTICES)
 
 UUPARSER = {"char_emb_size": 8, "char_lstm_output_size": 8, "lstm_output_size": 24, "no_bilstms": 1}
 UUPARSER |= {"epochs": 3, "mlp_hidden_dims": 32, "learning_rate": 0.01}
@@ -45,7 +60,8 @@ SMALL = {
     "counts": {},  # The documentation's example of the user's own commands.
 }
 ENCODED = ("neural-transition", "neural-graph")
-CHOOSE_BY_POLICY = ("uuparser-transition", "uuparser-graph", "combo", "supar", "stanza", *ENCODED)
+NEED_AN_EXTRA = ("uuparser-transition", "uuparser-graph", "combo", "supar", "stanza", *ENCODED)
+CHOOSE_BY_POLICY = NEED_AN_EXTRA
 
 AWKWARD = (
     "New York",
@@ -67,26 +83,50 @@ class Trained:
     study: Study
     run: RunFolder
     cell: Cell
-    launcher: Launcher
+    test: StoredFile
 
     @property
     def trial(self):
         return self.run.root / "trials" / self.cell.winner.key
 
-    def test_job(self, model=None, **recipe):
-        """The job that parses the test set with this model, or else with one that it trains."""
-        job = read_sealed(self.trial / RESULT, Result).job
-        test = self.run.record().treebanks[0].schemes["sud"].test
-        recipe = job.recipe.model_copy(update=recipe)
-        return Job(recipe=recipe, train=job.train, dev=job.dev, test=test, model=model)
+    @property
+    def job(self):
+        return read_sealed(self.trial / RESULT, Result).job
 
-    def outcome(self, job, **settings):
-        return run_job(self.launcher, Request(self.run, job, **settings))
+    @property
+    def model(self):
+        return StoredModel.open(self.run.root / self.cell.model)
 
-    def retrained(self, seed):
-        outcome = self.outcome(self.test_job(seed=seed))
-        assert outcome.result and not outcome.cached, outcome.fault
-        return outcome.result.output.predictions.sha256
+    def empty_folder(self):
+        return Path(mkdtemp(dir=self.run.root.parent))
+
+    def parse(self, model, sentences):
+        with chdir(scratch := self.empty_folder()):
+            return model.parse(sentences, scratch, "cpu")
+
+    def briefly_retrained(self, seed):
+        """The parse of dev after one epoch on a part of the training set."""
+        job, model = self.job, self.empty_folder()
+        recipe, inputs = job.recipe, tuple(job.recipe.inputs)
+        parser = load_parser(recipe.parser, recipe.setup)
+        options = parser.schema.resolve(recipe.options | ({} if self.name == "counts" else {"epochs": 1}))
+        train, dev = (with_inputs(self.run.sentences(file)[:40], inputs) for file in (job.train, job.dev))
+        vectors = recipe.vectors and self.run.path(recipe.vectors)
+        with chdir(scratch := self.empty_folder()):
+            parser.train(Training(train, dev, model, scratch, options, seed, recipe.policy, inputs, vectors))
+        with chdir(scratch := self.empty_folder()):
+            return parser.parse(Parsing([s.blinded() for s in dev], model, scratch, options, inputs))
+
+    def broken_model(self):
+        """A copy with each file cut in half."""
+        broken = shutil.copytree(self.model.folder, self.run.root / f"broken-{self.empty_folder().name}")
+        manifest = StoredModel.open(broken).manifest
+        (broken / MANIFEST).unlink()
+        for path in filter(Path.is_file, (broken / FILES).rglob("*")):
+            path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+        # Sealed anew, so that it is the back end which meets the damage and not the harness's checksums.
+        StoredModel.seal(broken, manifest.recipe, manifest.synthetic)
+        return StoredModel.open(broken)
 
 
 def with_awkward_forms(sentences):
@@ -112,11 +152,7 @@ def folder(treebanks, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(
-    scope="module", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in SMALL]
-)
-def trained(request, folder):
-    name = request.param
+def train(name, folder):
     settings = {"set": dict(SMALL[name])}
     if name == "counts":
         settings |= load_study(folder / "study.toml").parser[name].setup
@@ -134,14 +170,31 @@ def trained(request, folder):
         punct="keep",
         trials=1,
         jobs=1,
-        out=folder / name,
+        # The neural parsers share their encoding.
+        out=folder / ("neural" if name in ENCODED else name),
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LC_ALL", "C")
         record = run_study(study)
     assert not record.failed, record.failed[0].log_tail
-    with closing(Launcher()) as launcher:
-        yield Trained(name, study, RunFolder.open(study.out), record.cells[0], launcher)
+    return Trained(
+        name, study, RunFolder.open(study.out), record.cells[0], record.treebanks[0].schemes["sud"].test
+    )
+
+
+def case(name):
+    group = pytest.mark.xdist_group("neural" if name in ENCODED else name)
+    return pytest.param(name, marks=[group, pytest.mark.extra] if name in NEED_AN_EXTRA else [group])
+
+
+@pytest.fixture(scope="module")
+def train_once(folder):
+    return cache(partial(train, folder=folder))
+
+
+@pytest.fixture(scope="module", params=[case(name) for name in SMALL])
+def trained(request, train_once):
+    return train_once(request.param)
 
 
 def test_every_adapter_is_under_contract():
@@ -157,20 +210,19 @@ def test_it_beats_attaching_each_word_to_its_neighbour(trained, folder):
     assert trained.cell.test.scores.las > baseline / 2
 
 
-def test_every_word_gets_its_own_arc_whatever_stands_before_it(trained, folder):
+def test_every_word_gets_its_own_arc_whatever_stands_before_it(trained):
     """The harness copies the forms itself, so a word that a back end moved shows only in the arcs."""
     forwards = trained.run.sentences(trained.cell.test.predictions)
-    backwards = parse(trained.run.root / trained.cell.model, read_conllu(folder / "test.conllu")[::-1])
-    same = [a.heads == b.heads for a, b in zip(forwards, backwards.sentences[::-1], strict=True)]
+    backwards = trained.parse(trained.model, trained.run.sentences(trained.test)[::-1])
+    same = [a.heads == b.heads for a, b in zip(forwards, backwards[::-1], strict=True)]
     # Other batches may round a near tie the other way.
     assert same.count(False) <= 2
     assert len({sentence.heads for sentence in forwards}) > len(set(map(len, forwards)))
 
 
 def test_the_seed_decides_the_output(trained):
-    first = trained.cell.test.predictions.sha256
-    assert trained.retrained(seed=1) == first
-    assert trained.retrained(seed=2) != first
+    first, again, other = map(trained.briefly_retrained, (1, 1, 2))
+    assert first == again != other
 
 
 def test_the_kept_epoch_is_the_best_under_the_label_policy(trained):
@@ -183,22 +235,32 @@ def test_the_kept_epoch_is_the_best_under_the_label_policy(trained):
         assert not epochs
 
 
-def test_input_that_the_back_end_cannot_read_fails_with_the_end_of_the_log(trained):
-    broken = shutil.copytree(trained.run.root / trained.cell.model, trained.run.root / "broken")
-    manifest = StoredModel.open(broken).manifest
-    (broken / MANIFEST).unlink()
-    for path in filter(Path.is_file, (broken / FILES).rglob("*")):
-        path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    # Sealed anew, so that it is the back end which meets the damage and not the harness's checksums.
-    StoredModel.seal(broken, manifest.recipe, manifest.synthetic)
-    job = trained.test_job(StoredFile(path=f"broken/{MANIFEST}", sha256=file_digest(broken / MANIFEST)))
-    fault = trained.outcome(job, timeout=120).fault
+def test_a_model_that_the_back_end_cannot_read_is_an_error(trained):
+    broken, sentences = trained.broken_model(), trained.run.sentences(trained.test)
+    with pytest.raises(Exception, match=r"\S"):  # Each back end raises its own kind.
+        trained.parse(broken, sentences)
+
+
+# The rest is the harness's own work. One back end runs within a trial's process, and one as a program.
+BOTH_KINDS = [case("udpipe"), case("counts")]
+
+
+@pytest.mark.parametrize("name", BOTH_KINDS)
+def test_an_error_fails_the_job_with_the_end_of_the_log(train_once, name):
+    trained = train_once(name)
+    manifest, first = trained.broken_model().folder / MANIFEST, trained.job
+    model = StoredFile(path=f"{manifest.parent.name}/{MANIFEST}", sha256=file_digest(manifest))
+    job = Job(recipe=first.recipe, train=first.train, dev=first.dev, test=trained.test, model=model)
+    with closing(Launcher()) as launcher:
+        fault = run_job(launcher, Request(trained.run, job, timeout=120)).fault
     assert "timeout" not in fault.reason
     log = (trained.run.root / "failures" / job.key / LOG).read_text(encoding="utf-8")
     assert fault.log_tail.strip() and log.strip().endswith(fault.log_tail.strip().splitlines()[-1])
 
 
-def test_a_program_that_does_not_finish_is_a_failed_trial(trained):
+@pytest.mark.parametrize("name", BOTH_KINDS)
+def test_a_program_that_does_not_finish_is_a_failed_trial(train_once, name):
+    trained = train_once(name)
     values = trained.study.model_dump() | {"timeout": 1, "out": trained.run.root.with_suffix(".endless")}
     settings = values["parser"][trained.name]
     if trained.name == "counts":

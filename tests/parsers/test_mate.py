@@ -70,7 +70,7 @@ def train(parser, folder, sentences):
             "file\nMate raised an exception",
         ),
         (f"{TRACE}; exec sleep 999", None, "status 1", "(Pipe.java)\nMate raised an exception"),
-        ("echo 'Iteration 0:'; exec sleep 999", 8, "timeout", "Iteration 0:"),
+        ("echo 'Iteration 0:'; exec sleep 999", 4, "timeout", "Iteration 0:"),
     ],
     ids=["exits 0 with no model", "exits 0 on bad input", "hangs after an exception", "just hangs"],
 )

@@ -53,7 +53,7 @@ def test_loading_and_listing_import_no_back_end():
     code = """
 import sys
 from learnability.parsers import load_parser
-for name in ("supar", "combo", "uuparser-graph", "mate"):
+for name in ("supar", "combo", "stanza", "neural-graph", "uuparser-graph", "mate"):
     load_parser(name)
 sys.exit(bool(sys.modules.keys() & {"torch", "supar", "combo", "uuparser", "dynet", "transformers"}))
 """
@@ -86,7 +86,7 @@ def plugin(tmp_path):
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: chain-parser\nVersion: 1\n")
     lines = [f"[{ENTRY_POINTS}]", *(f"{name} = {target}" for name, target in entries.items())]
     (info / "entry_points.txt").write_text("\n".join(lines))
-    return {"PYTHONPATH": str(tmp_path), "MATE_JAR": ""}
+    return {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.getenv("PYTHONPATH", ".")]), "MATE_JAR": ""}
 
 
 def test_an_entry_point_adds_a_parser(plugin, tmp_path):
@@ -118,7 +118,7 @@ def test_a_study_checks_all_its_back_ends_before_it_trains(tmp_path):
 
 def test_a_plug_in_that_is_edited_between_studies_runs_as_it_is_now(plugin, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), os.getenv("PYTHONPATH", ".")]))
+    monkeypatch.setenv("PYTHONPATH", plugin["PYTHONPATH"])
     study = Study(parsers="chain", schemes="ud", trials=1, out=tmp_path / "run")
     before = run_study(study).cells[0].test.scores
     source = tmp_path / "chain_parser.py"

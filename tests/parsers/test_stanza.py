@@ -18,6 +18,7 @@ def test_the_default_rate_suits_the_optimiser(chosen, rate):
     assert load_parser("stanza").schema.resolve(chosen).model_dump()["lr"] == rate
 
 
+@pytest.mark.extra
 def test_the_checkpoint_is_chosen_by_the_label_policy_through_both_optimisers(tmp_path, capsys):
     """Dev's labels are right only once cut at the colon, as Stanza would cut them, and its heads are wrong.
 

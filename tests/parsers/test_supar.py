@@ -1,11 +1,11 @@
 import pytest
 
-from backend_support import require_backend
+from backend_support import SUPAR_NOTICES, require_backend
 from learnability.data import Sentence
 from learnability.eval.labels import LabelPolicy
 from learnability.parsers import BackendError, Parsing, Training, load_parser
 
-pytestmark = pytest.mark.xdist_group("combo")  # To share one import of torch.
+pytestmark = [pytest.mark.extra, pytest.mark.filterwarnings(SUPAR_NOTICES)]
 
 CROSSING = Sentence.of(["a", "b", "c", "New York"], [3, 0, 2, 1], ["x", "root", "y", "z"])
 

@@ -2,11 +2,15 @@ import lzma
 import subprocess
 import sys
 
+import pytest
+
 from backend_support import require_backend
 from learnability.data import Sentence
 from learnability.data.trees import crossing_arcs
 from learnability.eval.labels import LabelPolicy
 from learnability.parsers import Parsing, Training, load_parser
+
+pytestmark = pytest.mark.extra
 
 CROSSING = Sentence.of("abcd", [3, 0, 2, 1], ["x", "root", "y", "z"])
 

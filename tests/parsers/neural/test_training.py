@@ -42,6 +42,7 @@ def trainer(encoder, tmp_path):
     return train
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("name", PARSERS)
 @pytest.mark.parametrize("context_layers", [0, 2])
 def test_it_learns_crossing_arcs(trainer, name, context_layers):
@@ -49,6 +50,7 @@ def test_it_learns_crossing_arcs(trainer, name, context_layers):
     assert trainer(name, [tree] * 120, context_layers=context_layers)([tree]) == [tree]
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("name", PARSERS)
 def test_any_text_gets_trees_whatever_is_parsed_with_it(trainer, sample, name):
     parse = trainer(name, sample["train"][:40], epochs=1)
@@ -62,6 +64,7 @@ def test_any_text_gets_trees_whatever_is_parsed_with_it(trainer, sample, name):
     assert parse([]) == []
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize(("column", "field"), [("lemma", "lemmas"), ("xpos", "xpos"), ("feats", "feats")])
 def test_a_column_is_read_only_if_it_is_an_input(trainer, column, field):
     trees = [
@@ -72,6 +75,7 @@ def test_a_column_is_read_only_if_it_is_an_input(trainer, column, field):
     assert trainer("neural-graph", trees * 90, ("form",), epochs=1)(trees) != trees
 
 
+@pytest.mark.extra
 def test_without_context_a_probe_knows_only_what_the_vectors_hold(encoder):
     """Not even the words' order: the scores move with the words."""
     import torch
@@ -92,6 +96,7 @@ def test_without_context_a_probe_knows_only_what_the_vectors_hold(encoder):
     assert moves_with_the_words(0) and not moves_with_the_words(1)
 
 
+@pytest.mark.extra
 def test_renaming_the_labels_changes_nothing(trainer, sample):
     def renamed(trees):
         return [replace(s, deprels=tuple(label[::-1] for label in s.deprels)) for s in trees]
@@ -101,6 +106,7 @@ def test_renaming_the_labels_changes_nothing(trainer, sample):
     assert trainer("neural-graph", renamed(train), epochs=1)(test) == renamed(plain)
 
 
+@pytest.mark.extra
 def test_a_model_finds_its_encoder_under_any_name_and_refuses_another(trainer, sample, encoder, tmp_path):
     parse, test = trainer("neural-graph", sample["train"][:20], epochs=1), sample["test"][:5]
     assert parse(test, encoder=str(shutil.copytree(encoder, tmp_path / "moved"))) == parse(test)
@@ -109,6 +115,7 @@ def test_a_model_finds_its_encoder_under_any_name_and_refuses_another(trainer, s
         parse(test, encoder=str(other))
 
 
+@pytest.mark.extra
 def test_training_that_diverges_is_an_error(trainer, sample):
     with pytest.raises(BackendError, match="diverged"):
         trainer("neural-graph", sample["train"][:40], learning_rate=1e30)

@@ -37,6 +37,7 @@ def text(sample):
     return [sentence.words for sentence in sample["train"][:120]]
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("layer", [0, 2, 3])
 def test_a_words_vector_is_the_mean_of_its_subwords(encoder, text, tmp_path, layer):
     words = (text[0][0], text[1][0] + text[1][0][:3], text[2][-1])
@@ -46,6 +47,7 @@ def test_a_words_vector_is_the_mean_of_its_subwords(encoder, text, tmp_path, lay
     assert found == pytest.approx(by_the_library(encoder, words, layer), abs=2e-3)
 
 
+@pytest.mark.extra
 def test_a_byte_level_model_with_a_final_norm(encoder, tmp_path):
     from tokenizers.pre_tokenizers import ByteLevel
     from transformers import GPT2Config, GPT2Model, GPT2Tokenizer
@@ -59,6 +61,7 @@ def test_a_byte_level_model_with_a_final_norm(encoder, tmp_path):
     assert found == pytest.approx(by_the_library(tmp_path, words, 1, add_prefix_space=True), abs=1e-4)
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
 def test_vectors_are_the_same_in_any_company(encoder, text, tmp_path, precision):
     opened = open_encoder(encoder, precision=precision)
@@ -67,6 +70,7 @@ def test_vectors_are_the_same_in_any_company(encoder, text, tmp_path, precision)
         assert (written(tmp_path / str(number), opened, [words])[words] == together[words]).all()
 
 
+@pytest.mark.extra
 def test_no_word_is_lost(encoder, text, tmp_path):
     word = text[0][0]
     long, odd = (word,) * 42, ("\u200b", "[SEP]", word * 10, " ", word)
@@ -75,6 +79,7 @@ def test_no_word_is_lost(encoder, text, tmp_path):
     assert encoding[long] == pytest.approx(np.tile(encoding[long[:14]], (3, 1)), abs=2e-3)
 
 
+@pytest.mark.extra
 def test_an_encoding_goes_on_from_any_byte(encoder, text, tmp_path, monkeypatch):
     opened = open_encoder(encoder)
     written(tmp_path, opened, text)
@@ -93,6 +98,7 @@ def test_an_encoding_goes_on_from_any_byte(encoder, text, tmp_path, monkeypatch)
     assert sentences_redone(len(whole)) == len(set(text))
 
 
+@pytest.mark.extra
 def test_the_fingerprint_is_of_the_weights_and_not_their_place(encoder, tmp_path):
     from transformers import AutoModel
 
@@ -105,6 +111,7 @@ def test_the_fingerprint_is_of_the_weights_and_not_their_place(encoder, tmp_path
     assert open_encoder(copy).origin.fingerprint != fingerprint
 
 
+@pytest.mark.extra
 def test_bad_requests_are_refused(encoder, tmp_path):
     with pytest.raises(InputError, match=r"no layer 4.*0 to 3"):
         open_encoder(encoder, 4)

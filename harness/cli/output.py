@@ -46,4 +46,4 @@ def duration(seconds: float) -> str:
     for unit, size in (("days", 86_400), ("hours", 3600), ("min", 60)):
         if seconds >= 2 * size:
             return f"{seconds / size:,.0f} {unit}"
-    return f"{max(seconds, 1):.0f} s"
+    return f"{max(seconds, 1):.0f} s" if seconds else "0 s"

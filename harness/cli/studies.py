@@ -62,7 +62,7 @@ def run(
     scheduler: flags.Scheduler = None,
     keep_models: flags.KeepModels = False,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="Print the trials and their rough cost, and stop.")
+        bool, Option("--dry-run", help="Check the data, print what is left to train and its cost, and stop.")
     ] = False,
     tables: shared.Tables = False,
     as_json: shared.Json = False,
@@ -97,8 +97,15 @@ def _show_estimate(study: "Study", as_json: bool) -> None:
     from ..render.table import Table, print_tables
     from ..run.estimate import estimate_study
 
-    estimate = estimate_study(study, warn)
-    searches, keys = [part.search for part in estimate.parsers], ("trials", "retrainings", "cpu_seconds")
+    warnings: list[str] = []
+
+    def note(message: str) -> None:
+        warnings.append(message)
+        warn(message)
+
+    estimate = estimate_study(study, note)
+    searches = [part.search for part in estimate.parsers]
+    keys = "trials", "retrainings", "cpu_seconds", "trained", "model_bytes"
     totals = [
         {"parser": part.search.name} | {key: getattr(part, key) for key in keys} for part in estimate.parsers
     ]
@@ -109,11 +116,12 @@ def _show_estimate(study: "Study", as_json: bool) -> None:
             for search in searches
             for draw in search.draws
         ]
-        cost = {"models": estimate.models, "cpu_seconds": estimate.cpu_seconds}
+        cost = {key: getattr(estimate, key) for key in ("models", "cpu_seconds", "trained", "bytes")}
         data = {
             "treebanks": estimate.train_words,
             "schemes": estimate.schemes,
             "synthetic": study.uses_sample,
+            "warnings": warnings,
         }
         return print_json(cost | data | {"parsers": totals, "searches": draws, "encodings": encodings})
     print(f"Treebanks: {', '.join(estimate.train_words)}\nSchemes: {', '.join(estimate.schemes)}")
@@ -126,13 +134,22 @@ def _show_estimate(study: "Study", as_json: bool) -> None:
             print(f"{draw.number:4}  seed={draw.seed} {changed}".rstrip())
     columns = [
         Column("parser", "Parser"),
+        Column("trained", "Trained", ",d"),
         Column("trials", "Trials", ",d"),
         Column("retrainings", "Retrainings", ",d"),
         Column("cpu_seconds", "CPU time", duration),
     ]
     print()
-    tables = [Table("estimate", "What the study trains", columns, totals, synthetic=study.uses_sample)]
-    if encodings:
+    tables = [
+        Table(
+            "estimate",
+            "What the study has trained, and has left",
+            columns,
+            totals,
+            synthetic=study.uses_sample,
+        )
+    ]
+    if to_encode := [encoding for encoding in encodings if not encoding["stored"]]:
         columns = [
             Column("treebank", "Treebank"),
             Column("encoder", "Encoder"),
@@ -140,6 +157,13 @@ def _show_estimate(study: "Study", as_json: bool) -> None:
             Column("bytes", "Disk", lambda size: decimal(round(size))),
             Column("cpu_seconds", "CPU time", duration),
         ]
-        tables.append(Table("encodings", "What it encodes first, once", columns, encodings))
+        tables.append(Table("encodings", "What it encodes first, once", columns, to_encode))
     print_tables(tables)
-    print(f"{estimate.models:,} models, roughly {duration(estimate.cpu_seconds)} on one core.")
+    if estimate.models:
+        print(f"{estimate.models:,} models, roughly {duration(estimate.cpu_seconds)} on one core.")
+    else:
+        print("Everything is trained already.")
+    unknown = ", ".join(part.search.name for part in estimate.parsers if part.model_bytes is None)
+    besides = f", besides the models of {unknown}" if unknown else ""
+    if estimate.bytes:
+        print(f"It will store roughly {decimal(estimate.bytes, precision=0)} more{besides}.")

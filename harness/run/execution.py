@@ -55,12 +55,7 @@ class Execution:
         return sequels
 
     def winner(self, cell: CellPlan) -> Task | None:
-        """The best finished trial: by dev LAS, then UAS, then the earlier."""
-        scores = {}
-        for position, task in enumerate(cell.trials):
-            if (outcome := self.outcomes.get(task.key)) and outcome.result and (dev := outcome.result.dev):
-                scores[position] = dev.las, dev.uas
-        return cell.trials[max(scores, key=scores.__getitem__)] if scores else None
+        return cell.winner(lambda task: self.outcomes.get(task.key, Outcome(task.key)).result)
 
     def _search(self, cells: Sequence[CellPlan], trials: Sequence[Task]) -> None:
         cells_of = defaultdict(list)

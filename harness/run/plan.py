@@ -1,13 +1,13 @@
 """The jobs of a study, cell by cell. A cell is a system on a treebank."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from ...parsers.registry import device_kind
 from ..prepare.curves import Sample
 from ..prepare.materials import Materials
-from ..store.jobs import Job, Recipe
+from ..store.jobs import Job, Recipe, Result
 from ..store.record import Fold, Stored, StoredFile, TreebankData
 from ..study.search import ParserSearch, fold_seed, fresh_seeds
 from ..study.settings import Study
@@ -65,6 +65,11 @@ class CellPlan:
     samples: list[Sample]
     where: str
     """Starts the names of its jobs."""
+
+    def winner(self, result_of: Callable[[Task], Result | None]) -> Task | None:
+        """The best finished trial: by dev LAS, then UAS, then the earlier."""
+        finished = [(task, result.dev) for task in self.trials if (result := result_of(task)) and result.dev]
+        return max(finished, key=lambda pair: (pair[1].las, pair[1].uas))[0] if finished else None
 
     def sequel(self, winner: Task, model: StoredFile) -> Sequel:
         trial, test = winner.job, self.fold.test

@@ -93,9 +93,15 @@ class RunFolder:
         content = content.encode() if isinstance(content, str) else content
         sha256 = hashlib.sha256(content).hexdigest()
         stored = StoredFile(path=f"data/{sha256[:32]}{suffix}", sha256=sha256)
-        if not (path := self.root / stored.path).is_file() or file_digest(path) != sha256:
-            write_atomically(path, content)
+        self._store(stored, content)
         return stored
+
+    def _store(self, stored: StoredFile, content: bytes) -> None:
+        if not self._holds(stored):
+            write_atomically(self.root / stored.path, content)
+
+    def _holds(self, stored: StoredFile) -> bool:
+        return (path := self.root / stored.path).is_file() and file_digest(path) == stored.sha256
 
     def join(self, files: Sequence[StoredFile]) -> StoredFile:
         """One file with the text of each in turn."""

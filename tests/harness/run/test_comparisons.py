@@ -23,7 +23,7 @@ def test_a_treebank_with_only_a_test_file_is_cross_validated(toy):
     flags = {"folds": 3, "derive": True, "trials": 1, "curve": [0.5]}
     record, run = toy.run(**flags), RunFolder.open(toy.out)
     trained = toy.trained()
-    assert len(trained) == estimate_study(load_study(toy.file).overridden(**flags)).models == 2 * 3 * 2
+    assert len(trained) == estimate_study(load_study(toy.file).overridden(**flags)).trained == 2 * 3 * 2
     assert len({line.split()[1] for line in trained}) == 3
 
     ud, sud = record.treebanks[0].schemes.values()

@@ -6,7 +6,7 @@ import pytest
 from learnability.data import InputError, read_conllu, write_conllu
 from learnability.data.conllu import parse_conllu
 from learnability.eval import evaluate
-from learnability.harness import Observer, RunFolder, Study, estimate_study, load_study, run_study
+from learnability.harness import Observer, RunFolder, Study, estimate_study, run_study
 from learnability.parsers import MissingBackend
 from support import harness, harness_json
 from toy_study import results, write_treebank
@@ -158,12 +158,6 @@ def test_mistakes_show_before_anything_trains(toy, monkeypatch, flags, error, me
     with pytest.raises(error, match=message):
         toy.run(**flags)
     assert toy.trained() == []
-
-
-def test_a_dry_run_counts_every_training_and_writes_nothing(toy):
-    estimate = estimate_study(load_study(toy.file).overridden(seeds=3, curve=[0.5, 1]))
-    assert estimate.models == 2 * (2 + 3 + 3)
-    assert not toy.out.exists()
 
 
 def test_vectors_reach_the_parser_and_parse_warns_of_words_outside_the_cut(toy, tmp_path):

@@ -198,9 +198,11 @@ def test_mistaken_steps_are_refused(toy, scheme, message):
 
 def test_attribution_sets_each_step_against_ud_and_against_all_others(toy):
     flags = {"attribute": True, "trials": 1, "set": EXACT}
-    assert estimate_study(load_study(toy.file).overridden(**flags)).models == 2 + 15
+    foretold = estimate_study(load_study(toy.file).overridden(**flags))
     plain = toy.run(trials=1, set=EXACT) and analyse(toy.out)
     las = {cell.scheme: cell.test.scores.las for cell in toy.run(**flags).cells}
+    # Schemes with the same trees share a model.
+    assert (len(foretold.schemes), foretold.models, len(toy.trained())) == (2 + 15, 15, 15)
     report = write_report(toy.out)
     assert (report.findings.comparisons, report.findings.pooled) == (plain.comparisons, plain.pooled)
     rows = {

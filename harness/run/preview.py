@@ -1,0 +1,149 @@
+"""Preparing and planning a study as a run would, in a temporary folder, to learn what the run would do."""
+
+import gzip
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ...data.errors import InputError, LearnabilityError
+from ...data.treebanks import SPLITS, Treebank
+from ..prepare.converter import Converter
+from ..prepare.encodings import EncoderLayer, EncodeWords, find_encoders
+from ..prepare.imported import imported_cells
+from ..prepare.materials import prepare_study
+from ..prepare.tags import Retag, TagFold, Tagged
+from ..store.files import write_atomically
+from ..store.folder import RunFolder
+from ..store.jobs import StoredEncoding
+from ..store.record import StoredFile
+from ..store.shared_work import Made, SharedWork
+from ..study.imports import find_imports
+from ..study.search import ParserSearch
+from ..study.settings import Study
+from .cautions import cautions
+from .plan import CellPlan, plan_cells
+from .pools import Pool, open_pool
+
+
+@dataclass(frozen=True)
+class Preview:
+    plans: list[CellPlan]
+    data_bytes: int
+    """Of the prepared files that the run folder lacks."""
+    encoded: set[tuple[str, str, int, str]]
+    """The treebank, encoder, layer and precision of each encoding that it has."""
+
+
+def preview_study(
+    study: Study, treebanks: Sequence[Treebank], searches: Sequence[ParserSearch], warn: Callable[[str], None]
+) -> Preview:
+    """It gives a run's warnings about the data, and leaves the run folder as it is."""
+    imports = find_imports(study, [treebank.name for treebank in treebanks], warn)
+    with TemporaryDirectory(prefix="harness-dry-run-") as folder:
+        overlay = _Overlay(Path(folder), RunFolder(study.run_folder))
+        with open_pool(overlay, study.jobs, None) as pool:
+            work = _QuickWork(overlay, pool)
+            encoders = _ready_encoders(searches, study.device, warn)
+            prepared = prepare_study(study, treebanks, searches, encoders, Converter.of(study), work.obtain)
+            for message in cautions(study, searches, prepared):
+                warn(message)
+            for parser in imports:
+                for doubt in imported_cells(study, parser, prepared, work.obtain)[0].doubts:
+                    warn(doubt)
+        versions = {search.name: _version(search) for search in searches}
+        plans = plan_cells(study, prepared, searches, versions)
+        return Preview(plans, overlay.added_bytes() + work.tagged_bytes, work.encoded)
+
+
+def _version(search: ParserSearch) -> str:
+    """Without its back end, no stored trial can be known to be of this version."""
+    with suppress(LearnabilityError):
+        return search.parser.version()
+    return ""
+
+
+def _ready_encoders(
+    searches: Sequence[ParserSearch], device: str, warn: Callable[[str], None]
+) -> dict[str, EncoderLayer]:
+    try:
+        # A study for a GPU may be planned on a machine without one.
+        return find_encoders([replace(search, local_device=None) for search in searches], device)
+    except (InputError, ImportError) as error:
+        warn(f"the encoder is not ready, so the words that it does not know are not counted: {error}")
+        return {}
+
+
+@dataclass(frozen=True)
+class _Overlay(RunFolder):
+    """Reads a run folder's files, and keeps new ones to itself. They can fill gigabytes, so it packs them."""
+
+    base: RunFolder
+
+    def _store(self, stored: StoredFile, content: bytes) -> None:
+        if not self.base._holds(stored):
+            packed = self.root / "packed" / f"{stored.sha256}-{len(content)}"
+            write_atomically(packed, gzip.compress(content, compresslevel=1))
+
+    def path(self, stored: StoredFile) -> Path:
+        if not (packed := self._packed(stored)):
+            return self.base.path(stored)
+        if not (path := self.root / stored.path).exists():
+            write_atomically(path, gzip.decompress(packed.read_bytes()))
+        return path
+
+    def size(self, stored: StoredFile) -> int:
+        packed = self._packed(stored)
+        return _unpacked_size(packed) if packed else (self.base.root / stored.path).stat().st_size
+
+    def added_bytes(self) -> int:
+        return sum(map(_unpacked_size, self.root.glob("packed/*")))
+
+    def _packed(self, stored: StoredFile) -> Path | None:
+        return next(self.root.glob(f"packed/{stored.sha256}-*"), None)
+
+
+def _unpacked_size(packed: Path) -> int:
+    return int(packed.name.partition("-")[2])
+
+
+@dataclass
+class _QuickWork:
+    """Does the shared work that the run folder lacks, except tagging and encoding, which take long.
+
+    Those get placeholders. No stored job has read them, so the jobs that would are found missing.
+    """
+
+    overlay: _Overlay
+    pool: Pool
+    tagged_bytes: int = 0
+    encoded: set[tuple[str, str, int, str]] = field(default_factory=set)
+    known: dict[str, Any] = field(default_factory=dict)
+
+    def obtain(self, work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
+        new = {each.path: each for each in work if each.path not in self.known}
+        self.known |= {path: self._stored(each) or self._placeholder(each) for path, each in new.items()}
+        missing = {path: each for path, each in new.items() if not self.known[path]}
+        self.known |= zip(missing, self.pool.obtain(self.overlay, list(missing.values())), strict=True)
+        return [self.known[each.path] for each in work]
+
+    def _stored(self, work: SharedWork[Any]) -> Any:
+        made = work.stored(self.overlay.base)
+        if made and isinstance(work, EncodeWords):
+            self.encoded.add((work.treebank, work.encoder.model, work.encoder.layer, work.encoder.precision))
+        return made
+
+    def _placeholder(self, work: SharedWork[Any]) -> Any:
+        absent = StoredFile(path="", sha256=work.key)
+        if isinstance(work, EncodeWords):
+            return StoredEncoding(index=absent, vectors=absent)
+        if isinstance(work, TagFold):
+            self.tagged_bytes += sum(self.overlay.size(file) for _, file in work.fold)
+            ones = dict.fromkeys(SPLITS, 1)
+            return Tagged(tags=work.fold, right=ones, words=ones, tagger={"": absent})
+        if isinstance(work, Retag):
+            self.tagged_bytes += sum(self.overlay.size(file) for _, file in work.trees)
+            return work.trees
+        return None

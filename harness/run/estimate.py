@@ -193,11 +193,11 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
         if winner and (result := result_of(winner)) and result.model:
             if not (run.root / winner.job.folder / MODEL).exists() and is_new((MODEL, winner.key)):
                 missing.append(winner)
-            follow_up = [task for task in plan.sequel(winner, result.model).tasks if is_new(task.key)]
+            follow_up = [task for task in plan.follow_up(winner, result.model).tasks if is_new(task.key)]
             later = [task for task in follow_up if not result_of(task)]
         else:
             search = tuple(task.key for task in plan.trials)
-            follow_up = later = [task for task in plan.expected_sequel() if is_new((search, task.key))]
+            follow_up = later = [task for task in plan.expected_follow_up() if is_new((search, task.key))]
         retrainings = [task for task in later if not task.job.model]
         # What follows an unknown winner is planned as if the first trial won.
         scale = 1 if winner else fmean(task.cost for task in plan.trials) / (plan.trials[0].cost or 1)

@@ -15,7 +15,7 @@ from ..store.shared_work import Made, SharedWork
 from ..study.settings import Study
 from .attempt import Outcome, Request
 from .observer import Observer
-from .plan import CellPlan, Sequel, Task
+from .plan import CellPlan, FollowUpJobs, Task
 from .pools import Pool
 from .status import PLAN, PlannedJob, StoredPlan
 from .step_progress import showing_progress
@@ -40,19 +40,19 @@ class Execution:
             fresh = iter(self.pool.obtain(self.run, missing))
         return [made or next(fresh) for made in stored]
 
-    def complete(self, cells: Sequence[CellPlan]) -> list[Sequel | None]:
+    def complete(self, cells: Sequence[CellPlan]) -> list[FollowUpJobs | None]:
         """For each cell, what followed from its winner; None if every trial failed."""
         trials = [task for cell in cells for task in cell.trials]
-        self._store_plan(trials, len({task.key for cell in cells for task in cell.expected_sequel()}))
+        self._store_plan(trials, len({task.key for cell in cells for task in cell.expected_follow_up()}))
         self._search(cells, trials)
         self._keep_winners(cells)
         self._drop_losers(trials)
-        sequels = [self._follow_up(cell) for cell in cells]
-        later = [task for sequel in sequels if sequel for task in sequel.tasks]
+        follow_ups = [self._follow_up(cell) for cell in cells]
+        later = [task for follow_up in follow_ups if follow_up for task in follow_up.tasks]
         self._store_plan([*trials, *later], 0)
         for _ in self._perform(self._missing(later)):
             pass
-        return sequels
+        return follow_ups
 
     def winner(self, cell: CellPlan) -> Task | None:
         return cell.winner(lambda task: self.outcomes.get(task.key, Outcome(task.key)).result)
@@ -64,7 +64,7 @@ class Execution:
                 cells_of[task.key].append(cell)
         missing = self._missing(trials)
         unsettled = {id(cell): cell for task in missing for cell in cells_of[task.key]}.values()
-        later = [task for cell in unsettled for task in cell.expected_sequel()]
+        later = [task for cell in unsettled for task in cell.expected_follow_up()]
         for task in self._perform(missing, later):
             # Cells share trials, and one that loses here may lead elsewhere.
             rivals = {rival.key: rival for cell in cells_of[task.key] for rival in cell.trials}
@@ -88,12 +88,12 @@ class Execution:
             with holding(self.run, task.key, waits=True):
                 write_atomically(path, "")
 
-    def _follow_up(self, cell: CellPlan) -> Sequel | None:
+    def _follow_up(self, cell: CellPlan) -> FollowUpJobs | None:
         if not (winner := self.winner(cell)):
             return None
         result = self.outcomes[winner.key].result
         assert result and result.model
-        return cell.sequel(winner, result.model)
+        return cell.follow_up(winner, result.model)
 
     def _missing(self, tasks: Iterable[Task]) -> list[Task]:
         missing = []

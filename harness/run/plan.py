@@ -41,7 +41,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Sequel:
+class FollowUpJobs:
     """What follows from a search's winner."""
 
     test: Task
@@ -71,7 +71,7 @@ class CellPlan:
         finished = [(task, result.dev) for task in self.trials if (result := result_of(task)) and result.dev]
         return max(finished, key=lambda pair: (pair[1].las, pair[1].uas))[0] if finished else None
 
-    def sequel(self, winner: Task, model: StoredFile) -> Sequel:
+    def follow_up(self, winner: Task, model: StoredFile) -> FollowUpJobs:
         trial, test = winner.job, self.fold.test
 
         def task(name: str, share: float, job: Job) -> Task:
@@ -90,11 +90,13 @@ class CellPlan:
             (s, retrained(f" at {100 * s.fraction:g}%", s.fraction, s.train, curve_seeds))
             for s in self.samples
         ]
-        return Sequel(task("test", TEST_COST, parsing), retrained("", 1, trial.train, self.seeds), curve)
+        return FollowUpJobs(
+            task("test", TEST_COST, parsing), retrained("", 1, trial.train, self.seeds), curve
+        )
 
-    def expected_sequel(self) -> list[Task]:
+    def expected_follow_up(self) -> list[Task]:
         """As many tasks as will follow, and about as costly, for estimates before the winner is known."""
-        return self.sequel(self.trials[0], StoredFile(path="", sha256="")).tasks
+        return self.follow_up(self.trials[0], StoredFile(path="", sha256="")).tasks
 
 
 def plan_cells(

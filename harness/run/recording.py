@@ -14,7 +14,7 @@ from ..store.record import Cell, CurvePoint, Failure, Output, ParserInfo, Scores
 from ..study.search import ParserSearch
 from .attempt import Outcome
 from .execution import Execution
-from .plan import CellPlan, Sequel, Task
+from .plan import CellPlan, FollowUpJobs, Task
 from .status import describe_failure
 
 
@@ -29,15 +29,15 @@ def describe_parser(
 
 
 def record_cells(
-    execution: Execution, plans: Sequence[CellPlan], sequels: Sequence[Sequel | None]
+    execution: Execution, plans: Sequence[CellPlan], follow_ups: Sequence[FollowUpJobs | None]
 ) -> list[Cell]:
     """A cell's folds are planned one after another."""
-    runs = groupby(zip(plans, sequels, strict=True), lambda pair: (pair[0].treebank.name, pair[0].system))
+    runs = groupby(zip(plans, follow_ups, strict=True), lambda pair: (pair[0].treebank.name, pair[0].system))
     return [_cell(execution, *zip(*folds, strict=True)) for _, folds in runs]
 
 
-def _cell(execution: Execution, plans: Sequence[CellPlan], sequels: Sequence[Sequel | None]) -> Cell:
-    done = [sequel for sequel in sequels if sequel] if all(sequels) else []
+def _cell(execution: Execution, plans: Sequence[CellPlan], follow_ups: Sequence[FollowUpJobs | None]) -> Cell:
+    done = [follow_up for follow_up in follow_ups if follow_up] if all(follow_ups) else []
 
     def outputs(by_fold: Iterable[Sequence[Task]]) -> list[Output]:
         """One for each seed under which every fold succeeded."""
@@ -54,14 +54,17 @@ def _cell(execution: Execution, plans: Sequence[CellPlan], sequels: Sequence[Seq
         if (trial := _trial(task, execution.outcomes[task.key], number, fold))
     }
     winners = [winner for plan in plans if (winner := execution.winner(plan))]
-    test, seeds = outputs([sequel.test] for sequel in done), outputs(sequel.seeds for sequel in done)
+    test, seeds = (
+        outputs([follow_up.test] for follow_up in done),
+        outputs(follow_up.seeds for follow_up in done),
+    )
     points = [
         (
             same[0][0].fraction,
             mean_size([sample.size for sample, _ in same]),
             outputs(tasks for _, tasks in same),
         )
-        for same in zip(*(sequel.curve for sequel in done), strict=True)
+        for same in zip(*(follow_up.curve for follow_up in done), strict=True)
     ]
     if points:
         points.append((1, plans[0].treebank.sizes["train"], seeds if plans[0].seeds else test))
@@ -104,11 +107,11 @@ def _joined(run: RunFolder, folds: Sequence[Output]) -> Output:
 
 
 def failures(
-    execution: Execution, plans: Sequence[CellPlan], sequels: Sequence[Sequel | None]
+    execution: Execution, plans: Sequence[CellPlan], follow_ups: Sequence[FollowUpJobs | None]
 ) -> list[Failure]:
     return [
         describe_failure(execution.run, task.label, task.key, fault)
-        for plan, sequel in zip(plans, sequels, strict=True)
-        for task in plan.trials + (sequel.tasks if sequel else [])
+        for plan, follow_up in zip(plans, follow_ups, strict=True)
+        for task in plan.trials + (follow_up.tasks if follow_up else [])
         if (fault := execution.outcomes[task.key].fault)
     ]

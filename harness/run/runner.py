@@ -70,8 +70,8 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         if study.scheduler:
             observer.step(f"Waiting for workers at {study.scheduler}")
         store_revisions(run, study)
-        sequels = execution.complete(plans)
-        cells = record_cells(execution, plans, sequels) + [cell for _, own in imported for cell in own]
+        follow_ups = execution.complete(plans)
+        cells = record_cells(execution, plans, follow_ups) + [cell for _, own in imported for cell in own]
         data, cells = measure_in_common(study, treebanks, cells, converter, execution.obtain)
         data, cells = with_displacements(study, data, cells, execution.obtain)
 
@@ -94,7 +94,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         treebanks=data,
         parsers=sorted(parsers, key=lambda parser: study.parsers.index(parser.name)),
         cells=cells,
-        failed=failures(execution, plans, sequels),
+        failed=failures(execution, plans, follow_ups),
         warnings=warnings,
         versions={"learnability": VERSION, "python": platform.python_version()}
         | {n: version(n) for n in LIBRARIES},

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
     except BaseException:
         # A library that is interrupted while it loads may raise anything.
         if interrupted:
-            sys.exit(_INTERRUPTED)
+            sys.exit(INTERRUPTED)
         raise
     finally:
         for number in (signal.SIGINT, signal.SIGTERM):

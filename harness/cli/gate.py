@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from ...data.errors import InputError
-from . import options as shared
-from . import study_flags as flags
+from .options import Json
 from .output import print_json, tell, warn
+from .study_flags import StudyFlags, takes_study_flags
 
 if TYPE_CHECKING:
     from ..gate.baseline import Baseline
     from ..study.settings import Study
 
 
+@takes_study_flags(
+    "data", "treebanks", "parsers", "trials", "seeds", "set", "jobs", "timeout", "device", "scheduler"
+)
 def check(
     baseline: Annotated[Path, Argument(help="A JSON file that --update wrote, or will write.")],
     update: Annotated[bool, Option("--update", help="Write the baseline from this run's scores.")] = False,
@@ -32,21 +35,13 @@ def check(
         Path | None, Option(metavar="FILE", help="[default: check.md in --out or runs/check]")
     ] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="[default: check.xml beside it]")] = None,
-    data: shared.Data = None,
-    treebank: Annotated[list[str] | None, Option(metavar="NAME", help="Repeats.")] = None,
-    parser: Annotated[list[str] | None, Option(metavar="NAME", help="Repeats.")] = None,
-    trials: flags.Trials = None,
-    seeds: flags.Seeds = None,
-    assignments: flags.Set = None,
+    *,
+    flags: StudyFlags,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="A run folder, to reuse and keep trials. [default: train afresh]"),
     ] = None,
-    jobs: shared.Jobs = None,
-    timeout: flags.Timeout = None,
-    device: shared.Device = None,
-    scheduler: flags.Scheduler = None,
-    as_json: shared.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Rerun a baseline's study, and exit 1 if a score fell.
 
@@ -55,12 +50,12 @@ def check(
     Example: harness check baseline.json --update --study study.toml; later, harness check baseline.json
     """
     from ..gate.baseline import DEFAULT_TOLERANCE, Baseline, StudySource, write_baseline
-    from ..gate.check import check_scores
-    from ..gate.result_files import require_replaceable, write_result_file
+    from ..gate.check import check_scores, require_replaceable, write_result_file
     from ..render.table import print_tables
+    from .progress import run_with_progress
 
     stored = None if update and not baseline.exists() else Baseline.read(baseline)
-    chosen = flags.with_flags(_study(study, stored, baseline), locals() | {"out": None})
+    chosen = flags.applied_to(_study(study, stored, baseline))
     if study:
         source = StudySource.of(Path(study), baseline) if Path(study).is_file() else None
     else:
@@ -73,10 +68,8 @@ def check(
         require_replaceable(path, flag)
     # By default nothing is reused, since a parser can change without changing its version.
     with TemporaryDirectory(prefix="harness-check-") as fresh:
-        present = chosen if update or treebank else _without_vanished_treebanks(chosen)
-        record = flags.run_with_progress(
-            present.overridden(out=out or fresh), publish=False, resumable=bool(out)
-        )
+        present = chosen if update or flags.treebanks else _without_vanished_treebanks(chosen)
+        record = run_with_progress(present.overridden(out=out or fresh), publish=False, resumable=bool(out))
     if update and not record.failed:
         kept = stored.tolerance if stored else DEFAULT_TOLERANCE
         stored = write_baseline(baseline, chosen, record, kept if tolerance is None else tolerance, source)

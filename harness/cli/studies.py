@@ -4,68 +4,26 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from . import options as shared
-from . import study_flags as flags
+from .options import Json, Tables
 from .output import duration, print_json, warn
+from .study_flags import STUDY_FLAGS, StudyFlags, takes_study_flags
 
 if TYPE_CHECKING:
     from ..study.settings import Study
 
 
+@takes_study_flags(*STUDY_FLAGS)
 def run(
     study: Annotated[
         str | None, Argument(help="A TOML study file, or quick, sample, paper or paper-small.")
     ] = None,
-    data: shared.Data = None,
-    treebank: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Repeats. [default: every complete pair]")
-    ] = None,
-    parser: Annotated[list[str] | None, Option(metavar="NAME", help="Repeats. [default: udpipe]")] = None,
-    scheme: Annotated[
-        list[str] | None,
-        Option(
-            metavar="NAME",
-            help="Such as ud+case. The first is compared with the rest. Repeats. [default: ud, sud]",
-        ),
-    ] = None,
-    control: Annotated[
-        list[str] | None,
-        Option(metavar="unlabelled|merged", help="Also compare under simplified labels. Repeats."),
-    ] = None,
-    derive: flags.Derive = False,
-    attribute: Annotated[
-        bool, Option("--attribute", help="Also train each step from UD to SUD alone, and added last.")
-    ] = False,
-    curve: Annotated[
-        str | None,
-        Option(metavar="SHARES", help="Learning curves at these shares of train, as in 0.1,0.25,0.5."),
-    ] = None,
-    folds: flags.Folds = None,
-    tags: flags.Tags = None,
-    trials: flags.Trials = None,
-    seeds: flags.Seeds = None,
-    seed: flags.Seed = None,
-    assignments: flags.Set = None,
-    inputs: flags.Inputs = None,
-    vectors: flags.Vectors = None,
-    labels: shared.Labels = None,
-    keep: shared.Keep = None,
-    punct: shared.Punct = None,
-    intersect: flags.Intersect = False,
-    dev_fraction: flags.DevFraction = None,
-    as_published: shared.AsPublished = False,
-    correlation: Annotated[str | None, Option(metavar="spearman|pearson", help="[default: spearman]")] = None,
-    out: flags.Out = None,
-    jobs: shared.Jobs = None,
-    timeout: flags.Timeout = None,
-    device: shared.Device = None,
-    scheduler: flags.Scheduler = None,
-    keep_models: flags.KeepModels = False,
+    *,
+    flags: StudyFlags,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Check the data, print what is left to train and its cost, and stop.")
     ] = False,
-    tables: shared.Tables = False,
-    as_json: shared.Json = False,
+    tables: Tables = False,
+    as_json: Json = False,
 ) -> None:
     """Train parsers on treebanks in each scheme, and compare.
 
@@ -77,14 +35,14 @@ def run(
     from ..store.folder import RunFolder
     from ..study.file import load_study
     from ..study.settings import Study
+    from .progress import run_with_progress
     from .reporting import show_report
 
-    shares = {"curve": curve.split(",") if curve else None}
-    chosen = flags.with_flags(load_study(study) if study else Study(), locals() | shares)
+    chosen = flags.applied_to(load_study(study) if study else Study())
     if dry_run:
         _show_estimate(chosen, as_json)
         return
-    record = flags.run_with_progress(chosen)
+    record = run_with_progress(chosen)
     show_report(RunFolder.open(chosen.run_folder), record, as_json, tables, told=record.warnings)
     if record.failed:
         raise Exit(1)

@@ -7,14 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from ...data.errors import InputError
-from . import options as shared
-from . import study_flags as flags
+from .options import Json
 from .output import print_json
+from .study_flags import STUDY_FLAGS, StudyFlags, takes_study_flags
 
 if TYPE_CHECKING:
     from ..store.record import Record
 
+_TAKEN_ONCE = {"data", "treebanks", "parsers", "schemes"}
+_FOR_COMPARING = {"controls", "attribute", "curve", "as_published", "correlation"}
 
+
+@takes_study_flags(*(name for name in STUDY_FLAGS if name not in _TAKEN_ONCE | _FOR_COMPARING))
 def train(
     scheme: Annotated[str, Option(metavar="NAME", help="Such as ud, sud or ud-unlabelled.")],
     parser: Annotated[
@@ -25,27 +29,9 @@ def train(
     study: Annotated[
         str | None, Option(metavar="FILE", help="Take your own files or parser from a study file.")
     ] = None,
-    derive: flags.Derive = False,
-    folds: flags.Folds = None,
-    tags: flags.Tags = None,
-    trials: flags.Trials = None,
-    seeds: flags.Seeds = None,
-    seed: flags.Seed = None,
-    assignments: flags.Set = None,
-    inputs: flags.Inputs = None,
-    vectors: flags.Vectors = None,
-    labels: shared.Labels = None,
-    keep: shared.Keep = None,
-    punct: shared.Punct = None,
-    intersect: flags.Intersect = False,
-    dev_fraction: flags.DevFraction = None,
-    out: flags.Out = None,
-    jobs: shared.Jobs = None,
-    timeout: flags.Timeout = None,
-    device: shared.Device = None,
-    scheduler: flags.Scheduler = None,
-    keep_models: flags.KeepModels = False,
-    as_json: shared.Json = False,
+    *,
+    flags: StudyFlags,
+    as_json: Json = False,
 ) -> None:
     """Search, select and test one parser on one scheme.
 
@@ -58,9 +44,10 @@ def train(
     from ..study.file import load_study
     from ..study.settings import Study
     from ..study.treebanks import select_treebanks
+    from .progress import run_with_progress
 
-    chosen = flags.with_flags(
-        load_study(study) if study else Study(), locals() | {"control": [], "attribute": [], "curve": []}
+    chosen = flags.applied_to(load_study(study) if study else Study()).overridden(
+        data=data, treebanks=treebank, parsers=parser, schemes=scheme, controls=[], attribute=[], curve=[]
     )
     if len(chosen.parsers) > 1:
         raise InputError(
@@ -78,8 +65,9 @@ def train(
     # A comparison's record, which its report is rebuilt from, is worth more than one training's.
     root = chosen.run_folder
     compared = is_sealed(root / RECORD) and RunFolder.open(root).record().contrasts
-    record = flags.run_with_progress(chosen, publish=not compared)
-    (print_json if as_json else _show)(_summary(record, root))
+    record = run_with_progress(chosen, publish=not compared)
+    show = print_json if as_json else _show
+    show(_summary(record, root))
     if record.failed:
         raise Exit(1)
 
@@ -111,17 +99,19 @@ def _show(summary: dict[str, Any]) -> None:
     from ..render.grid import Column, Marked
     from ..render.table import Table, print_tables
 
-    folded = any(trial["fold"] > 1 for trial in summary["trials"])
+    has_folds = any(trial["fold"] > 1 for trial in summary["trials"])
     rows = [
         {
-            "model": Marked(_name(trial, folded), bold=not folded and trial["number"] == summary["winner"]),
+            "model": Marked(
+                _name(trial, has_folds), bold=not has_folds and trial["number"] == summary["winner"]
+            ),
             "split": "dev",
         }
         | trial["dev"]
         for trial in summary["trials"]
     ]
     if summary["test"]:
-        winner = "each fold's winner" if folded else f"trial {summary['winner']}, the winner"
+        winner = "each fold's winner" if has_folds else f"trial {summary['winner']}, the winner"
         rows.append({"model": Marked(winner, bold=True), "split": "test"} | summary["test"])
     if seeds := summary["seeds"]:
         means = {metric: fmean(scores[metric] for scores in seeds) for metric in ("uas", "las")}
@@ -137,5 +127,5 @@ def _show(summary: dict[str, Any]) -> None:
         print(f"Model: {summary['model']}\nPredictions: {summary['predictions']}")
 
 
-def _name(trial: dict[str, Any], folded: bool) -> str:
-    return f"fold {trial['fold']} trial {trial['number']}" if folded else f"trial {trial['number']}"
+def _name(trial: dict[str, Any], has_folds: bool) -> str:
+    return f"fold {trial['fold']} trial {trial['number']}" if has_folds else f"trial {trial['number']}"

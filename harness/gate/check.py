@@ -1,13 +1,16 @@
-"""The score gate: a study's scores against its baseline's."""
+"""The score gate: a study's scores against its baseline's, and the Markdown and JUnit files that say so."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Literal
 from xml.etree import ElementTree
 
 from ...eval.scores import METRICS
 from ..render.grid import SYNTHETIC, Column, Marked, plain
 from ..render.table import Table
+from ..store.files import content_key, not_ours, write_atomically
 from ..store.record import Record
 from .baseline import Baseline, CellScores, cell_scores
 
@@ -15,6 +18,13 @@ CellStatus = Literal["same", "improved", "dropped", "missing", "new"]
 
 # A drop of exactly the tolerance passes, however the subtraction rounds.
 _ROUNDING = 1e-9
+# The result files may lie anywhere, so each carries its own checksum.
+_SEAL = "<!-- harness check {} -->\n"
+# The first release's files have no checksum.
+_UNSEALED = re.compile(
+    r"\*\*Score check (passed|FAILED)\*\*\n\n(\|.*\n)+(\n.+\n)*?\n.*labels:.*\n"
+    r'|<testsuites>\n  <testsuite name="harness check"(?s:.*)</testsuites>\n'
+)
 
 
 @dataclass(frozen=True)
@@ -137,3 +147,21 @@ def _compare(old: CellScores, new: CellScores, metric: str, tolerance: float) ->
         changes["options"] = "the options changed"
     detail = ", and ".join(changes.values()) or "data, parser version and options are as they were"
     return CheckedCell(*old.name, metric, was, now, now - was, status, list(changes), detail)
+
+
+def require_replaceable(path: Path, flag: str) -> None:
+    if not path.exists():
+        return
+    text = path.read_bytes().decode(errors="replace")
+    body = text.rpartition("<!--")[0]
+    if text and text != _sealed(body) and not _UNSEALED.fullmatch(text):
+        raise not_ours(path, flag)
+
+
+def write_result_file(path: Path, text: str, flag: str) -> None:
+    require_replaceable(path, flag)
+    write_atomically(path, _sealed(text))
+
+
+def _sealed(text: str) -> str:
+    return text + _SEAL.format(content_key(text))

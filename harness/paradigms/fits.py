@@ -45,6 +45,7 @@ class FitProbe(SharedWork[StoredFit]):
     seed: int
 
     folder, makes = "fits", StoredFit
+    has_own_server = True
 
     @property
     def needs_child(self) -> bool:

@@ -1,14 +1,20 @@
-"""Doing one job exactly once. Local threads and Dask workers both call `run_job`."""
+"""Doing one job, or one piece of shared work, in a child process, for a local thread or a Dask worker."""
 
 import os
+import pickle
 import shutil
+import traceback
 import uuid
-from collections.abc import Callable
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
+from ...data.errors import LearnabilityError
 from ..store.files import DamagedFile, write_atomically, write_sealed, writing
 from ..store.folder import RunFolder
 from ..store.jobs import (
@@ -23,10 +29,10 @@ from ..store.jobs import (
     failure_folder,
     stored_result,
 )
-from ..store.locks import holding
+from ..store.locks import StopCheck, holding, never_stopped
+from ..store.shared_work import Made, SharedWork
 from .child import Launcher, log_tail
-from .warming import warm_up_for
-from .worker import STAGE, do_job
+from .worker import STAGE, do_job, load_harness, warm_up_for
 
 FAULT = "fault.json"
 OUR_FILES = (RESULT, FAULT, LOG, PREDICTIONS, MODEL, WINNER)
@@ -55,7 +61,8 @@ class Outcome:
     cached: bool = False
 
 
-def run_job(launcher: Launcher, request: Request, stopped: Callable[[], bool] = bool) -> Outcome:
+def run_job(launcher: Launcher, request: Request, stopped: StopCheck = never_stopped) -> Outcome:
+    """Do it exactly once, however many runs ask."""
     run, job = request.run, request.job
     with writing(run.root / job.folder), holding(run, job.key, request.waits, stopped) as held:
         if not held:
@@ -72,7 +79,7 @@ def run_job(launcher: Launcher, request: Request, stopped: Callable[[], bool] = 
             shutil.rmtree(work, ignore_errors=True)
 
 
-def _attempt(launcher: Launcher, request: Request, work: Path, stopped: Callable[[], bool]) -> Outcome:
+def _attempt(launcher: Launcher, request: Request, work: Path, stopped: StopCheck) -> Outcome:
     run, job, stage = request.run, request.job, work / STAGE
     _clear(run, failure_folder(run, job.key))
     stage.mkdir(parents=True)
@@ -107,7 +114,7 @@ def _publish(run: RunFolder, stage: Path, folder: Path) -> None:
     _clear(run, folder)
     folder.parent.mkdir(exist_ok=True)
     if folder.exists():
-        # The file that marks the job as ended comes last.
+        # The file that shows that the job has ended comes last.
         for path in sorted(stage.iterdir(), key=lambda path: path.name in (RESULT, FAULT)):
             path.rename(folder / path.name)
     else:
@@ -125,3 +132,39 @@ def _clear(run: RunFolder, folder: Path) -> None:
         if path.is_dir():
             run.discard(path)
         path.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class _Reply:
+    made: Any
+    error: Exception | None
+    warnings: list[tuple[str, type[Warning], str, int]]
+
+
+def obtain_in_child(launcher: Launcher, run: RunFolder, work: SharedWork[Made], stopped: StopCheck) -> Made:
+    """Its errors and warnings come as if it had been done here."""
+    warm_up = partial(import_module, type(work).__module__) if work.has_own_server else load_harness
+    with TemporaryDirectory() as folder:
+        log = Path(folder, LOG)
+        ended = launcher.run(partial(_obtain, work, run), log, warm_up, stopped=stopped)
+        if not (reply := ended.value):
+            cause = f"the work for {work.folder}/ failed: {ended.failure or 'it exited without a result'}"
+            raise LearnabilityError(cause, f"The end of its log:\n{log_tail(log)}", path=run.root)
+    for warning in reply.warnings:
+        warnings.warn_explicit(*warning)
+    if reply.error:
+        raise reply.error
+    return reply.made
+
+
+def _obtain(work: SharedWork[Any], run: RunFolder) -> _Reply:
+    made = error = None
+    with warnings.catch_warnings(record=True) as caught:
+        try:
+            made = work.obtain(run)
+        except Exception as raised:
+            if not isinstance(raised, LearnabilityError):
+                raised.add_note(f"In a child process:\n{traceback.format_exc()}")
+            # An error that cannot travel ends the child here, with its traceback in the log.
+            error = pickle.loads(pickle.dumps(raised))
+    return _Reply(made, error, [(str(w.message), w.category, w.filename, w.lineno) for w in caught])

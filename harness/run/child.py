@@ -18,7 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from ..store.locks import Stopped
+from ..store.locks import StopCheck, Stopped, never_stopped
 
 THREAD_VARIABLES = (
     "OMP_NUM_THREADS",
@@ -39,6 +39,10 @@ TAIL_LINES, TAIL_BYTES = 15, 3000
 
 Call = Callable[[], Any]
 """It travels as a pickle, so it is a module's function or a `partial` of one."""
+
+
+def no_warm_up() -> None:
+    """For a server that loads nothing."""
 
 
 @dataclass(frozen=True)
@@ -101,14 +105,14 @@ class Launcher:
         self,
         call: Call,
         log: Path,
-        warm_up: Call = bool,
+        warm_up: Call = no_warm_up,
         timeout: float | None = None,
-        stopped: Callable[[], bool] = bool,
+        stopped: StopCheck = never_stopped,
     ) -> Exit:
         """Run it to its end, its output going to `log`. The time limit leaves out the warming up."""
         with log.open("wb") as output:
             # A server may have been killed, or have just retired. If warming up kills it, do without.
-            for attempt in (warm_up, warm_up, bool):
+            for attempt in (warm_up, warm_up, no_warm_up):
                 server = self.warm(attempt)
                 if ended := _run_on(server, call, output, timeout, stopped):
                     return ended
@@ -126,7 +130,7 @@ def _close_all(servers: dict[Any, _Server]) -> None:
 
 
 def _run_on(
-    server: _Server, call: Call, log: IO[bytes], timeout: float | None, stopped: Callable[[], bool]
+    server: _Server, call: Call, log: IO[bytes], timeout: float | None, stopped: StopCheck
 ) -> Exit | None:
     """None if the server ended without starting it."""
     (line, their_line), (talk, their_talk) = Pipe(), Pipe()
@@ -163,7 +167,7 @@ def _run_on(
             _kill_group(group)
 
 
-def _wait(connections: list[Any], stopped: Callable[[], bool], deadline: float = math.inf) -> list[Any]:
+def _wait(connections: list[Any], stopped: StopCheck, deadline: float = math.inf) -> list[Any]:
     """Those that can be read; none once the deadline has passed."""
     while not (ready := wait(connections, POLL_SECONDS)) and time.monotonic() < deadline:
         if stopped():

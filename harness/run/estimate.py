@@ -18,7 +18,7 @@ from ...parsers.neural.source import DEFAULT_SHAPE, Shape, shape_of
 from ..prepare.encodings import encoder_options
 from ..prepare.vectors import require_vectors
 from ..store.files import DamagedFile
-from ..store.folder import MARKER, RunFolder, require_folders
+from ..store.folder import FORMAT_FILE, RunFolder, require_folders
 from ..store.jobs import MODEL, Result, stored_result
 from ..study.search import ParserSearch, fresh_seeds, plan_searches
 from ..study.settings import Study
@@ -34,8 +34,9 @@ ENCODING_SECONDS = {"float32": 2.4e-4, "bfloat16": 1.4e-4}
 LOADING_SECONDS = 15
 PREPARED_BYTES, OUTPUT_BYTES = 70, 45
 """For a word: in a prepared file, and in a parse with its scores."""
-MODEL_BYTES, MODEL_GROWTH = {"fast-graph": 1400, "fast-transition": 700, "udpipe": 550}, 0.8
-"""A model's size is its parser's factor times this power of the words that it is trained on."""
+MODEL_BYTES = {"fast-graph": (0, 1300), "fast-transition": (0, 650), "udpipe": (1_250_000, 110)}
+"""By parser: a fixed part, and the factor of a part that grows as a power of the training words."""
+MODEL_GROWTH = 0.8
 
 
 @dataclass(frozen=True)
@@ -117,11 +118,8 @@ def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: N
         warn: Called with each warning, those that a run would give about the data included.
     """
     require_folders(study)
-    run = (
-        RunFolder.open(study.run_folder)
-        if (study.run_folder / MARKER).exists()
-        else RunFolder(study.run_folder)
-    )
+    root = study.run_folder
+    run = RunFolder.open(root) if (root / FORMAT_FILE).exists() else RunFolder(root)
     study = with_stored_revisions(study, warn)
     searches = plan_searches(study)
     try:
@@ -161,8 +159,9 @@ def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: N
 
 def _parser_cost(search: ParserSearch, work: _Workload) -> ParserCost:
     model_bytes = None if work.models else 0
-    if factor := MODEL_BYTES.get(search.adapter):
-        model_bytes = round(sum(factor * words**MODEL_GROWTH for words in work.models))
+    if search.adapter in MODEL_BYTES:
+        fixed, factor = MODEL_BYTES[search.adapter]
+        model_bytes = round(sum(fixed + factor * words**MODEL_GROWTH for words in work.models))
     seconds = sum(work.trials) + sum(work.retrainings)
     return ParserCost(search, len(work.trials), len(work.retrainings), seconds, work.trained, model_bytes)
 

@@ -1,8 +1,9 @@
 """Doing what is missing of a plan: the searches, and then what follows from their winners."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
 from ...data.errors import InputError
@@ -18,8 +19,9 @@ from .observer import Observer
 from .plan import CellPlan, FollowUpJobs, Task
 from .pools import Pool
 from .status import PLAN, PlannedJob, StoredPlan
-from .step_progress import showing_progress
 from .wall_time import warn_of_long_trials
+
+PROGRESS_SECONDS = 10
 
 
 @dataclass
@@ -36,9 +38,34 @@ class Execution:
         missing = [each for each, made in zip(work, stored, strict=True) if not made]
         if missing:
             self.observer.step(doing)
-        with showing_progress(self.run, missing, self.observer.step):
+        with self._showing_progress(missing):
             fresh = iter(self.pool.obtain(self.run, missing))
         return [made or next(fresh) for made in stored]
+
+    @contextmanager
+    def _showing_progress(self, work: Sequence[SharedWork[Made]]) -> Iterator[None]:
+        """Long work shows its progress in the run folder, so that it may run anywhere."""
+        told: set[str] = set()
+        over = threading.Event()
+
+        def look() -> None:
+            for each in work:
+                if (progress := each.progress(self.run)) and progress not in told:
+                    told.add(progress)
+                    self.observer.step(progress)
+
+        def watch() -> None:
+            while not over.wait(PROGRESS_SECONDS):
+                look()
+
+        look()
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            over.set()
+            watcher.join()
 
     def complete(self, cells: Sequence[CellPlan]) -> list[FollowUpJobs | None]:
         """For each cell, what followed from its winner; None if every trial failed."""
@@ -50,8 +77,7 @@ class Execution:
         follow_ups = [self._follow_up(cell) for cell in cells]
         later = [task for follow_up in follow_ups if follow_up for task in follow_up.tasks]
         self._store_plan([*trials, *later], 0)
-        for _ in self._perform(self._missing(later)):
-            pass
+        list(self._perform(self._missing(later)))
         return follow_ups
 
     def winner(self, cell: CellPlan) -> Task | None:
@@ -97,7 +123,7 @@ class Execution:
 
     def _missing(self, tasks: Iterable[Task]) -> list[Task]:
         missing = []
-        for task in {task.key: task for task in reversed(list(tasks))}.values():
+        for task in _distinct(tasks):
             try:
                 result = stored_result(self.run, task.job)
             except DamagedFile as damage:
@@ -107,7 +133,7 @@ class Execution:
                 self.outcomes[task.key] = Outcome(task.key, result, cached=True)
             else:
                 missing.append(task)
-        return missing[::-1]
+        return missing
 
     def _perform(
         self, tasks: Sequence[Task], later: Sequence[Task] = (), needs_model: bool = False
@@ -136,16 +162,13 @@ class Execution:
             return False
         try:
             StoredModel.open(folder)
-        except (DamagedFile, InputError) as error:
-            damage = (
-                error
-                if isinstance(error, DamagedFile)
-                else DamagedFile("the stored file is missing", path=folder / MANIFEST)
-            )
+            return True
+        except DamagedFile as damage:
             self.observer.warning(damage.remade())
-            self.run.discard(folder)
-            return False
-        return True
+        except InputError:
+            self.observer.warning(DamagedFile("the stored file is missing", path=folder / MANIFEST).remade())
+        self.run.discard(folder)
+        return False
 
     def _drop_losers(self, trials: Iterable[Task]) -> None:
         """Remove the models of those that have finished, and have never won a search."""
@@ -159,6 +182,13 @@ class Execution:
                         self.run.discard(folder / MODEL)
 
     def _store_plan(self, tasks: Sequence[Task], later: int) -> None:
-        distinct = {task.key: task for task in reversed(tasks)}.values()
-        jobs = [PlannedJob(label=task.label, folder=task.job.folder) for task in reversed(distinct)]
+        jobs = [PlannedJob(label=task.label, folder=task.job.folder) for task in _distinct(tasks)]
         write_sealed(self.run.root / PLAN, StoredPlan(name=self.study.title, jobs=jobs, later=later))
+
+
+def _distinct(tasks: Iterable[Task]) -> list[Task]:
+    """A job that cells share goes by its name in the first."""
+    first: dict[str, Task] = {}
+    for task in tasks:
+        first.setdefault(task.key, task)
+    return list(first.values())

@@ -59,9 +59,9 @@ def parse(model: Path | str, text: Source, device: str = "cpu", encoder: Path | 
         sentences = tag_text(opened.folder / TAGGER, given, recipe.punct == "drop")
     warnings += _warnings(opened, sentences)
     kept = [_words_for_parser(sentence, recipe.punct == "drop") for sentence in sentences]
-    if marks := sum(map(len, sentences)) - sum(map(len, kept)):
+    if dropped := sum(map(len, sentences)) - sum(map(len, kept)):
         warnings.append(
-            f"the model was trained without punctuation, so {marks:,} marks were attached to the root word "
+            f"the model was trained without punctuation, so {dropped:,} marks were attached to the root word "
             "as `punct`; train with --punct keep to parse them"
         )
     with tempfile.TemporaryDirectory() as folder, closing(Launcher()) as launcher:
@@ -84,8 +84,8 @@ def parse(model: Path | str, text: Source, device: str = "cpu", encoder: Path | 
     return Parsed(parsed, warnings)
 
 
-def _words_for_parser(sentence: Sentence, drop_marks: bool) -> list[int]:
-    words = [word for word, tag in enumerate(sentence.upos) if not (drop_marks and tag == "PUNCT")]
+def _words_for_parser(sentence: Sentence, drops_punctuation: bool) -> list[int]:
+    words = [word for word, tag in enumerate(sentence.upos) if not (drops_punctuation and tag == "PUNCT")]
     return words or list(range(len(sentence)))
 
 

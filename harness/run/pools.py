@@ -19,19 +19,17 @@ from ...parsers.registry import COMPILED
 from ..store.files import write_atomically
 from ..store.folder import RunFolder
 from ..store.jobs import Fault, Job
-from ..store.locks import holding
+from ..store.locks import StopCheck, holding
 from ..store.shared_work import Made, SharedWork
-from .attempt import Outcome, Request, record_fault, run_job
+from .attempt import Outcome, Request, obtain_in_child, record_fault, run_job
 from .child import Launcher
-from .shared_work import obtain_in_child
 from .wall_time import own_wall_time
-from .warming import warm_up_for
+from .worker import warm_up_for
 
 CONNECT_SECONDS = 30
 SESSIONS_ON_A_WORKER = 4
 
 T = TypeVar("T")
-Stop = Callable[[], bool]
 
 _WORKER_LOCK = threading.Lock()
 
@@ -49,7 +47,7 @@ class Pool(Protocol):
         """Start them in order and yield each as it ends. Closing the generator stops those that are left."""
         ...
 
-    def obtain(self, run: RunFolder, steps: Sequence[SharedWork[Made]]) -> list[Made]: ...
+    def obtain(self, run: RunFolder, work: Sequence[SharedWork[Made]]) -> list[Made]: ...
 
 
 @dataclass(frozen=True)
@@ -65,12 +63,13 @@ class LocalPool:
     def wall_time(self) -> float:
         return own_wall_time() or math.inf
 
-    def obtain(self, run: RunFolder, steps: Sequence[SharedWork[Made]]) -> list[Made]:
-        # Children gain nothing without a second step and core, unless torch or a GPU must be kept apart.
-        if min(len(steps), self.size) < 2 and not any(s.needs_child or hasattr(s, "device") for s in steps):
-            return [step.obtain(run) for step in steps]
+    def obtain(self, run: RunFolder, work: Sequence[SharedWork[Made]]) -> list[Made]:
+        # Children gain nothing unless two can run at once, or torch or a GPU must be kept apart.
+        apart = any(each.needs_child or hasattr(each, "device") for each in work)
+        if min(len(work), self.size) < 2 and not apart:
+            return [each.obtain(run) for each in work]
         with self._threads() as start:
-            futures = [start(partial(obtain_in_child, self.launcher, run, s), _device(s)) for s in steps]
+            futures = [start(partial(obtain_in_child, self.launcher, run, w), _device(w)) for w in work]
             return [future.result() for future in futures]
 
     def run(self, requests: Sequence[Request]) -> Generator[Outcome]:
@@ -84,17 +83,17 @@ class LocalPool:
                 yield future.result()
 
     @contextmanager
-    def _threads(self) -> Iterator[Callable[[Callable[[Stop], T], str], Future[T]]]:
+    def _threads(self) -> Iterator[Callable[[Callable[[StopCheck], T], str], Future[T]]]:
         """Threads suffice, since each only waits for its child process. Leaving stops what is left."""
         stop, cores = threading.Event(), threading.Semaphore(self.size)
         cpu, gpu = ThreadPoolExecutor(self.size), ThreadPoolExecutor(self.on_gpu)
 
-        def on_a_core(work: Callable[[Stop], T]) -> T:
+        def on_a_core(call: Callable[[StopCheck], T]) -> T:
             with cores:
-                return work(stop.is_set)
+                return call(stop.is_set)
 
         try:
-            yield lambda work, device: (cpu if device == "cpu" else gpu).submit(on_a_core, work)
+            yield lambda call, device: (cpu if device == "cpu" else gpu).submit(on_a_core, call)
         finally:
             stop.set()
             for threads in (cpu, gpu):
@@ -111,18 +110,18 @@ class DaskPool:
     session: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Workers outlast a study, and the next must not get code that they loaded for this one."""
 
-    def obtain(self, run: RunFolder, steps: Sequence[SharedWork[Made]]) -> list[Made]:
+    def obtain(self, run: RunFolder, work: Sequence[SharedWork[Made]]) -> list[Made]:
         """What no worker does is done here: bad data shows at once, and workers need not see the data."""
-        if steps and self.client.nthreads():
+        if work and self.client.nthreads():
             self.check()
-            futures = [self._submit(partial(_obtain_on_worker, run, step), _device(step)) for step in steps]
+            futures = [self._submit(partial(_obtain_on_worker, run, w), _device(w)) for w in work]
             self.client.gather(futures, errors="skip")
         with closing(Launcher()) as launcher:
-            return LocalPool(1, launcher=launcher).obtain(run, steps)
+            return LocalPool(1, launcher=launcher).obtain(run, work)
 
-    def _submit(self, work: Callable[[Launcher, Stop], Any], device: str, rank: int = 0) -> Any:
+    def _submit(self, call: Callable[[Launcher, StopCheck], Any], device: str, rank: int = 0) -> Any:
         return self.client.submit(
-            _on_worker, work, self.session, device, self.on_gpu, pure=False, priority=-rank
+            _on_worker, call, self.session, device, self.on_gpu, pure=False, priority=-rank
         )
 
     def width(self, jobs: Sequence[Job]) -> int:
@@ -211,11 +210,11 @@ def _inspect_worker(run: RunFolder, probe: Path, token: str, version: str) -> st
         return "it does not see the run folder's locks" if held else None
 
 
-def _device(step: SharedWork[Any]) -> str:
-    return getattr(step, "device", "cpu").partition(":")[0]
+def _device(work: SharedWork[Any]) -> str:
+    return getattr(work, "device", "cpu").partition(":")[0]
 
 
-def _on_worker(work: Callable[[Launcher, Stop], T], session: str, device: str, on_gpu: int) -> T:
+def _on_worker(call: Callable[[Launcher, StopCheck], T], session: str, device: str, on_gpu: int) -> T:
     from distributed import get_worker
 
     worker = get_worker()
@@ -224,7 +223,7 @@ def _on_worker(work: Callable[[Launcher, Stop], T], session: str, device: str, o
         launcher, turns = _launcher(session), _gpu_turns(on_gpu)
     with nullcontext() if device == "cpu" else turns:
         # The scheduler cancels a client's tasks when it goes away, however it died.
-        return work(launcher, lambda: task.state == "cancelled")
+        return call(launcher, lambda: task.state == "cancelled")
 
 
 @lru_cache(SESSIONS_ON_A_WORKER)
@@ -237,12 +236,12 @@ def _gpu_turns(jobs: int) -> threading.Semaphore:
     return threading.Semaphore(jobs)
 
 
-def _obtain_on_worker(run: RunFolder, step: SharedWork[Any], launcher: Launcher, stopped: Stop) -> None:
+def _obtain_on_worker(run: RunFolder, work: SharedWork[Any], launcher: Launcher, stopped: StopCheck) -> None:
     if run.root.is_dir():
-        obtain_in_child(launcher, run, step, stopped)
+        obtain_in_child(launcher, run, work, stopped)
 
 
-def _run_on_worker(request: Request, launcher: Launcher, stopped: Stop) -> Outcome:
+def _run_on_worker(request: Request, launcher: Launcher, stopped: StopCheck) -> Outcome:
     # Workers may join after the check at the start.
     if not request.run.root.is_dir():
         fault = Fault(reason="a Dask worker does not see the run folder", log_tail="")

@@ -1,23 +1,33 @@
-"""What a child process does: a job, or a parse with a stored model."""
+"""What a child process does, a job or a parse, and what its fork server does once beforehand."""
 
 import os
-import tempfile
+from functools import partial
+from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any
 
 from ...data.conllu import read_conllu, write_conllu
 from ...data.prepare import with_inputs
+from ...data.sentence import Sentence
+from ...eval.labels import LabelPolicy
 from ...eval.scores import evaluate
-from ...parsers.base import BackendError, Training
-from ...parsers.registry import load_parser
+from ...parsers.base import BackendError, Parser, Parsing, Training
+from ...parsers.registry import ADAPTERS, COMPILED, load_parser
 from ..store.files import file_digest, write_atomically
 from ..store.folder import RunFolder
 from ..store.jobs import MODEL, PREDICTIONS, Job, Recipe, Result
 from ..store.models import FILES, MANIFEST, TAGGER, VECTOR_WORDS, StoredModel
 from ..store.record import Output, Scores, StoredFile
+from .child import Call
 
 INPUT = "input.conllu"
 STAGE = "stage"
 """The part of the work folder that is published."""
+REHEARSAL_TREES = [
+    Sentence.of("abcd", [2, 0, 2, 3], ["x", "root", "y", "x"], upos=["DET", "VERB", "NOUN", "ADJ"]),
+    Sentence.of("abcd", [3, 0, 2, 1], ["x", "root", "y", "z"], upos=["DET", "VERB", "NOUN", "ADJ"]),
+]
 
 
 def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
@@ -108,5 +118,39 @@ def _check_version(recipe: Recipe) -> None:
 
 
 def _scratch(work: Path) -> Path:
-    os.chdir(folder := tempfile.mkdtemp(dir=work, prefix="scratch-"))
+    os.chdir(folder := mkdtemp(dir=work, prefix="scratch-"))
     return Path(folder)
+
+
+def load_harness() -> None:
+    """One server serves a study's shared work and its users' parsers, since each takes a second to start."""
+    import_module(".runner", __package__)
+
+
+def warm_up_for(recipe: Recipe) -> Call:
+    """Each of our adapters has a server to itself, so that no two back ends share a process.
+
+    A plug-in is loaded anew by each child: nothing says that its code can be forked, or stays the same.
+    """
+    if recipe.parser not in ADAPTERS or "train" in recipe.setup:
+        return load_harness
+    return partial(_load_parser, recipe.parser, recipe.version, recipe.device)
+
+
+def _load_parser(name: str, version: str, device: str) -> None:
+    """`version` only tells servers apart, so that an upgraded back end gets a new one."""
+    parser = load_parser(name)
+    if name in COMPILED:
+        _rehearse(parser)
+    # A library may start CUDA as it loads, and CUDA does not survive a fork.
+    elif device == "cpu" and (preload := getattr(parser, "preload", None)):
+        preload()
+
+
+def _rehearse(parser: Parser[Any]) -> None:
+    """Train and parse a little, which compiles the inner loops or loads them from the cache."""
+    options = parser.schema.resolve({"epochs": 1})
+    trees, text = REHEARSAL_TREES, [tree.blinded() for tree in REHEARSAL_TREES]
+    with TemporaryDirectory() as model, TemporaryDirectory() as scratch:
+        parser.train(Training(trees, trees, Path(model), Path(scratch), options, 1, LabelPolicy()))
+        parser.parse(Parsing(text, Path(model), Path(scratch), options))

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...data.errors import LearnabilityError
 from .files import DamagedFile, keep_copies, write_sealed
-from .folder import MARKER, RECORD, RunFolder
+from .folder import FORMAT_FILE, RECORD, RunFolder
 from .outputs import LEDGER, PAPER, STUDY, Contents, Outputs, Written, write_outputs
 from .record import Record
 
@@ -56,7 +56,7 @@ def _displace(run: RunFolder, earlier: Record | None, record: Record, tell: Call
         for warning in outputs.write({}).warnings if names else ():
             tell(warning)
         return
-    kept = keep_copies(run.root, [MARKER, RECORD, LEDGER, *names])
+    kept = keep_copies(run.root, [FORMAT_FILE, RECORD, LEDGER, *names])
     outputs.remove(names)
     if not has_paper:
         what = "record and report are" if names else "record is"

@@ -40,7 +40,7 @@ from .files import (
 )
 from .record import Record, StoredFile
 
-MARKER = "run.json"
+FORMAT_FILE = "run.json"
 RECORD = "study.json"
 PLAN = "plan.json"
 REVISIONS = "revisions.json"
@@ -56,36 +56,36 @@ class RunFolder:
 
     @classmethod
     def open(cls, root: Path | str) -> Self:
-        marker = Path(root) / MARKER
-        if not marker.is_file():
+        format_file = Path(root) / FORMAT_FILE
+        if not format_file.is_file():
             raise InputError(
-                f"this is not a run folder: it has no {MARKER}", "Name a run's --out.", path=root
+                f"this is not a run folder: it has no {FORMAT_FILE}", "Name a run's --out.", path=root
             )
-        # Everything else has a checksum, so a damaged marker is no reason to lose the folder.
-        if (version := _format(marker)) is not None or not _holds_our_work(Path(root)):
-            check_format(version, marker)
+        # Everything else has a checksum, so a damaged format file is no reason to lose the folder.
+        if (version := _format(format_file)) is not None or not _holds_our_work(Path(root)):
+            check_format(version, format_file)
         return cls(Path(root).absolute())
 
     @classmethod
     def create(cls, root: Path | str) -> Self:
         """Open the folder, making it a run folder first if it is not one."""
         root = Path(root)
-        # In this order, since another run may be writing the marker just now.
-        marked = (root / MARKER).exists() and (root / MARKER).stat().st_size
-        if (version := _format(root / MARKER)) is not None:
-            check_format(version, root / MARKER)
+        # In this order, since another run may be writing the format file just now.
+        has_format_file = (root / FORMAT_FILE).exists() and (root / FORMAT_FILE).stat().st_size
+        if (version := _format(root / FORMAT_FILE)) is not None:
+            check_format(version, root / FORMAT_FILE)
         used = _holds_our_work(root)
         # A damaged record is kept when the next is published.
         names = [PLAN, REVISIONS] if used else [PLAN, REVISIONS, RECORD]
         strange = [name for name in names if (root / name).exists() and not is_sealed(root / name)]
-        if marked and version is None:
-            strange.append(MARKER)
+        if has_format_file and version is None:
+            strange.append(FORMAT_FILE)
         if strange and not used:
             raise not_ours(root / strange[0])
         if strange:
             keep_copies(root, strange)
         if version is None:
-            write_atomically(root / MARKER, json.dumps({"format": FORMAT_VERSION}) + "\n")
+            write_atomically(root / FORMAT_FILE, json.dumps({"format": FORMAT_VERSION}) + "\n")
         return cls.open(root)
 
     def put(self, content: str | bytes, suffix: str = ".conllu") -> StoredFile:
@@ -105,7 +105,9 @@ class RunFolder:
 
     def join(self, files: Sequence[StoredFile]) -> StoredFile:
         """One file with the text of each in turn."""
-        return self.put(b"".join(self.path(file).read_bytes() for file in files)) if files[1:] else files[0]
+        if len(files) == 1:
+            return files[0]
+        return self.put(b"".join(self.path(file).read_bytes() for file in files))
 
     def path(self, stored: StoredFile) -> Path:
         """Where the file is, once its checksum has been verified."""
@@ -160,9 +162,9 @@ def require_folders(study: Study) -> None:
         require_folder(study.run_folder / name)
 
 
-def _format(marker: Path) -> int | None:
+def _format(format_file: Path) -> int | None:
     with suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError, KeyError, TypeError):
-        if isinstance(version := json.loads(marker.read_bytes())["format"], int):
+        if isinstance(version := json.loads(format_file.read_bytes())["format"], int):
             return version
     return None
 

@@ -16,9 +16,17 @@ class Stopped(Exception):
     """The work was called off, which says nothing about the job."""
 
 
+StopCheck = Callable[[], bool]
+"""Tells whether the work has been called off."""
+
+
+def never_stopped() -> bool:
+    return False
+
+
 @contextmanager
 def holding(
-    run: RunFolder, key: str, waits: bool = False, stopped: Callable[[], bool] = bool
+    run: RunFolder, key: str, waits: bool = False, stopped: StopCheck = never_stopped
 ) -> Iterator[bool]:
     """Take a job's lock, yielding whether that succeeded."""
     lock = run.lock(key)

@@ -21,6 +21,8 @@ class SharedWork(ABC, Generic[Made]):
     folder: ClassVar[str]
     """Where in the run folder its results are listed."""
     makes: ClassVar[Any]
+    has_own_server: ClassVar[bool] = False
+    """For work whose module is slow to import: its children are forked from a process that has done so."""
 
     @abstractmethod
     def depends_on(self) -> Any:

@@ -142,7 +142,7 @@ def test_a_trial_that_outlasts_every_worker_has_a_log_that_says_so(tmp_path, mon
 
     future = Mock(**{"result.side_effect": distributed.KilledWorker("task", None, 3)})
     monkeypatch.setattr(distributed, "as_completed", lambda futures, loop: futures)
-    pool = pools.DaskPool(Mock(**{"submit.return_value": future}), check=bool)
+    pool = pools.DaskPool(Mock(**{"submit.return_value": future}), check=Mock())
     [outcome] = pool.run([Request(RunFolder.create(tmp_path), Mock(key="key"))])
     assert outcome.fault
     assert "wall time" in (tmp_path / "failures/key/log.txt").read_text()

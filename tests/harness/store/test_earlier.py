@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from learnability.data import LearnabilityError
 from learnability.harness import Observer, analyse, load_study, run_study, write_paper
-from learnability.harness.cli import app, study_flags
+from learnability.harness.cli import app, progress
 from learnability.harness.store.outputs import write_outputs
 
 ONE = {"schemes": "ud", "trials": 1}
@@ -62,7 +62,7 @@ def test_a_study_that_another_has_overtaken_says_so_and_writes_no_report_or_pape
         toy.run(**ONE, seed=2)
         return overtaken[0]
 
-    monkeypatch.setattr(study_flags, "run_with_progress", run_and_be_overtaken)
+    monkeypatch.setattr(progress, "run_with_progress", run_and_be_overtaken)
     done = CliRunner().invoke(app, ["run", str(toy.file), "--scheme", "ud", "--trials", "1"])
     assert "another study has since finished in this folder" in str(done.exception)
     with pytest.raises(LearnabilityError, match="this one's paper is not written"):

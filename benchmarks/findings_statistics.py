@@ -7,13 +7,10 @@ from typing import Any, Self
 from scipy.stats import ttest_1samp
 
 from learnability.harness import Findings, RunFolder, analyse
-from learnability.harness.analysis.effects import effects, measured
-from learnability.harness.analysis.findings import Effect
-from learnability.harness.analysis.results import Measured, Results
+from learnability.harness.analysis.effects import Effect, effects, measured
+from learnability.harness.analysis.results import Measured, Results, Yardstick
 from learnability.harness.study.attribution import HEADS, alone
 from learnability.harness.study.system import Contrast
-
-Yardstick = str | tuple[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -31,8 +28,7 @@ class Arm:
         return {parser.name: cls(found, results, parser.name) for parser in found.record.parsers}
 
     def gaps(self, schemes: tuple[str, str], metric: str, yardstick: Yardstick) -> dict[str, Measured]:
-        contrast = Contrast.of_schemes(schemes, self.parser)
-        return measured(self.results, lambda each: each.measure(contrast, metric, yardstick))
+        return measured(self.results, Contrast.of_schemes(schemes, self.parser), metric, yardstick)
 
 
 def change(first: Arm, second: Arm, metric: str, yardstick: Yardstick) -> Effect:

@@ -6,8 +6,8 @@ from typing import Any
 from findings_statistics import Arm, Yardstick, change, heads_less_labels, less_baseline
 from learnability.eval.stats.inference import ALPHA, holm
 from learnability.harness import Findings
-from learnability.harness.analysis.rows import adjusted
-from learnability.harness.report.scheme_pair import signed
+from learnability.harness.analysis.base import adjusted
+from learnability.harness.render.wording import signed
 from learnability.harness.store.record import NUCLEUS, rewritten
 from learnability.harness.study.attribution import HEADS, alone
 
@@ -26,6 +26,10 @@ MEASURES: dict[str, tuple[str, Yardstick]] = {
 IN_BRIEF = {title: way for title, way in MEASURES.items() if not title.startswith("UAS")}
 
 Rows = Iterator[list[str]]
+
+
+def _one_family(row: Any) -> None:
+    return None
 
 
 def shown(value: float, ci: Iterable[float], p: float) -> str:
@@ -83,7 +87,7 @@ def by_treebank(*arms: Arm) -> Rows:
 def changes(before: tuple[str, Arm], after: tuple[str, Arm]) -> Rows:
     titles, arms = zip(before, after, strict=True)
     yield ["UD − SUD", *titles, "Change"]
-    tests = adjusted((change(*reversed(arms), *way) for way in IN_BRIEF.values()), type)
+    tests = adjusted([change(*reversed(arms), *way) for way in IN_BRIEF.values()], _one_family)
     for (title, way), test in zip(IN_BRIEF.items(), tests, strict=True):
         yield [title, *(cell(gap(arm, *way)) for arm in arms), cell(test)]
 
@@ -100,7 +104,7 @@ def steps(arm: Arm) -> Rows:
 
 def heads_or_labels(arm: Arm) -> Rows:
     yield ["", "LAS", "UAS"]
-    tests = adjusted((heads_less_labels(arm, metric, None) for metric in ("las", "uas")), type)
+    tests = adjusted([heads_less_labels(arm, metric, None) for metric in ("las", "uas")], _one_family)
     yield ["SUD's heads alone, less its labels alone", *map(cell, tests)]
 
 

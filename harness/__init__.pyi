@@ -1,5 +1,5 @@
-from .analysis.build import analyse as analyse
 from .analysis.findings import Findings as Findings
+from .analysis.findings import analyse as analyse
 from .paradigms.aligned import align_treebanks as align_treebanks
 from .paradigms.corpus import measure_folders as measure_folders
 from .paradigms.probe import ProbeOptions as ProbeOptions

@@ -1,1 +1,1 @@
-"""From a study's record to its findings. Nothing is trained, and nothing is shown."""
+"""From a study's record to its findings and their tables. Each `Analysis` is listed in `findings.py`."""

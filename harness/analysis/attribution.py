@@ -1,43 +1,120 @@
 """What each step from UD to SUD does, taken alone and taken last."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from statistics import fmean
 
 from ...eval.scores import METRICS
-from ..store.record import Record
-from ..study.attribution import alone, last
+from ..render.grid import Column
+from ..render.table import Table
+from ..render.wording import lowered
+from ..store.record import NUCLEUS, Record
+from ..study.attribution import HEADS, alone, last
 from ..study.system import Contrast
-from .effects import effects, measured
-from .findings import Attribution
+from .base import METRIC, PARSER, Analysis, Scope
+from .effects import (
+    BOLD,
+    TEST,
+    Effect,
+    Interval,
+    columns_within,
+    effect_tables,
+    effects,
+    measured,
+    seed_notes,
+)
 from .results import Results
-from .rows import adjusted_within
+
+NO_SUM = "Steps do not add up: what one does depends on which others are taken."
+ALL_HEADS = "The six steps that move heads, with UD's labels"
 
 
-def attribution(
-    record: Record, results: Sequence[Results], yardstick: str | None = None
-) -> list[Attribution]:
-    rows = [
-        row
-        for parser, metric, step in product(
-            record.parsers, ("uas",) if yardstick else METRICS, record.attributed
-        )
-        for row in _rows(results, step, parser.name, metric, yardstick)
+@dataclass(frozen=True)
+class Attribution:
+    """What one step does. Below zero, taking it raises the score."""
+
+    step: str
+    """One of the seven, or `heads` for the six that move heads."""
+    treebank: str | None
+    parser: str
+    metric: str
+    heads_moved: float
+    """The percentage of words whose head it changes when it is taken alone."""
+    alone: Effect
+    """UD less UD with it."""
+    last: Effect
+    """All steps but it, less all."""
+
+
+@dataclass(frozen=True)
+class NucleusAttribution(Attribution):
+    """The same by nucleus attachment."""
+
+
+def _attribution(kind: type[Attribution], found: Scope, results: Sequence[Results]) -> Iterator[Attribution]:
+    yardstick, metrics = (NUCLEUS, ["uas"]) if kind is NucleusAttribution else (None, METRICS)
+    for parser, metric, step in product(found.parsers, metrics, found.record.attributed):
+        contrasts = [Contrast.of_schemes(way(step), parser) for way in (alone, last)]
+        whole = [each for each in results if all(map(each.sides, contrasts))]
+        moved = {each.name: each.treebank.schemes[alone(step)[1]].heads_moved or 0.0 for each in whole}
+        ways = (effects(measured(whole, contrast, metric, yardstick)) for contrast in contrasts)
+        for first, second in zip(*ways, strict=True):
+            share = moved[first.treebank] if first.treebank else fmean(moved.values())
+            yield kind(step, first.treebank, parser, metric, share, first, second)
+
+
+def pooled_steps(rows: Sequence[Attribution], metric: str = "las") -> list[Attribution]:
+    return [row for row in rows if row.treebank is None and row.metric == metric]
+
+
+def _tables(found: Scope) -> Iterator[Table]:
+    def turned(interval: Interval | None) -> Interval | None:
+        return interval and (-interval[1], -interval[0])
+
+    def yardstick(row: Attribution) -> str:
+        return NUCLEUS if isinstance(row, NucleusAttribution) else "own"
+
+    gain = [
+        Column("gain", "Gain", "+.2f", read=lambda effect: effect.cell(effect.gain)),
+        Column("gain_ci", "95% interval", "+.2f", interval=True, read=lambda effect: turned(effect.ci)),
+        Column(
+            "gain_prediction_interval", interval=True, read=lambda effect: turned(effect.prediction_interval)
+        ),
+        *TEST[1:],
     ]
-    return adjusted_within(rows, lambda row: (row.metric, row.treebank is None), "alone", "last")
+    columns = [
+        PARSER,
+        Column(
+            "score", "Score", read=lambda row: NUCLEUS if yardstick(row) == NUCLEUS else row.metric.upper()
+        ),
+        *(Column("step", "Step"), METRIC.hidden(), Column("yardstick", read=yardstick)),
+        Column("heads_moved", "Heads moved", "{:.1f}%".format),
+        *columns_within("alone", "Taken alone", gain),
+        *columns_within("last", "Added last", gain),
+    ]
+    rows = sorted(found[ATTRIBUTION], key=lambda row: row.metric) + found[ATTRIBUTION_BY_NUCLEUS]
+    notes = [
+        "Gain: the score with the step less that without it. Alone, it is taken from UD; last, "
+        "after all others.",
+        f"{HEADS}: {lowered(ALL_HEADS)}.",
+        NO_SUM,
+        BOLD,
+        *seed_notes(row.alone for row in found[ATTRIBUTION]),
+    ]
+    return effect_tables(found, "attribution", "What each step does", columns, rows, notes, keys=3)
 
 
-def _rows(
-    results: Sequence[Results], step: str, parser: str, metric: str, yardstick: str | None
-) -> Iterator[Attribution]:
-    contrasts = [Contrast.of_schemes(way(step), parser) for way in (alone, last)]
-    whole = [each for each in results if all(map(each.sides, contrasts))]
-    moved = {each.treebank.name: each.treebank.schemes[alone(step)[1]].heads_moved or 0.0 for each in whole}
-    ways = (
-        effects(measured(whole, partial(Results.measure, contrast=c, metric=metric, yardstick=yardstick)))
-        for c in contrasts
-    )
-    for first, second in zip(*ways, strict=True):
-        share = moved[first.treebank] if first.treebank else fmean(moved.values())
-        yield Attribution(step, first.treebank, parser, metric, share, first, second)
+def _family(record: Record, row: Attribution) -> tuple[str, bool]:
+    return row.metric, row.treebank is None
+
+
+_TESTS = "alone.p", "last.p"
+ATTRIBUTION = Analysis(
+    "attribution", partial(_attribution, Attribution), "steps", _tables, family=_family, tests=_TESTS
+)
+ATTRIBUTION_BY_NUCLEUS = Analysis(
+    "attribution_by_nucleus", partial(_attribution, NucleusAttribution), family=_family, tests=_TESTS
+)
+ANALYSES = [ATTRIBUTION, ATTRIBUTION_BY_NUCLEUS]

@@ -1,34 +1,97 @@
-"""From a contrast measured on each treebank to its rows: one a treebank, and one that pools them."""
+"""A contrast as rows: one for each treebank, and one that pools them. Significance is decided here alone."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import Any, TypeAlias
 
+from ...eval.stats.inference import ALPHA
 from ...eval.stats.pooling import pool, prediction_interval
-from .findings import Effect, summed_caveat
-from .results import Measured, Results
-from .rows import tested
+from ..render.grid import Column, Marked, p_value
+from ..render.table import Table
+from ..study.system import Contrast
+from .base import TREEBANK, Scope
+from .results import Measured, Results, Yardstick, summed_caveat
+
+Interval: TypeAlias = tuple[float, float]
+
+BOLD = f"Bold: p < {ALPHA} after Holm's adjustment (Adj. p)."
+ONE_SEED = "With one seed, seed noise is not counted."
+INTERVAL = Column("ci", "95% interval", "+.2f", interval=True)
+TEST = [INTERVAL, Column("p", "p", p_value), Column("p_adjusted", "Adj. p", p_value)]
+PREDICTION = Column("prediction_interval", "A further treebank", "+.2f", interval=True)
+
+
+def is_significant(p: float) -> bool:
+    return p < ALPHA
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tested:
+    ci: Interval
+    p: float
+    p_adjusted: float = 1.0
+    """Holm's, within the family that the row's analysis puts it in."""
+    caveat: str
+    """Says so when a side did not get the trials or seeds that were asked for; otherwise empty."""
+
+    @property
+    def significant(self) -> bool:
+        return is_significant(self.p_adjusted)
+
+    def cell(self, value: float) -> Marked:
+        return Marked(value, self.significant, self.caveat)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect(Tested):
+    """A difference on one treebank, or pooled over several. It is first minus second, in points."""
+
+    a: float
+    """The mean over the seeds. Pooled, the plain mean over treebanks, while `delta` is a weighted one."""
+    b: float
+    delta: float
+    treebank: str | None
+    """None when pooled."""
+    treebanks: int
+    seed_noise_counted: bool
+    derived: bool
+    """A side is SUD made by conversion, and not the release."""
+    imported: bool
+    prediction_interval: Interval | None
+    """Where the true difference of a further treebank would fall. None with fewer than three."""
+
+    @property
+    def gain(self) -> float:
+        """Of the second side over the first."""
+        return 0 - self.delta
+
+    def leader(self, sides: Sequence[str]) -> str | None:
+        """The side that is significantly ahead, if either is."""
+        return sides[self.delta < 0] if self.significant else None
 
 
 def measured(
-    results: Iterable[Results], measure: Callable[[Results], Measured | None]
+    results: Iterable[Results], contrast: Contrast, metric: str, yardstick: Yardstick = None
 ) -> dict[str, Measured]:
     """By treebank, for those on which it can be measured."""
-    return {each.treebank.name: found for each in results if (found := measure(each))}
+    return {each.name: found for each in results if (found := each.measure(contrast, metric, yardstick))}
 
 
 def effects(by_treebank: Mapping[str, Measured], pooled: Sequence[str] = ()) -> list[Effect]:
     """The last row pools the treebanks named in `pooled`, or else all."""
-    own = [_effect([found], treebank) for treebank, found in by_treebank.items()]
-    return [*own, _effect([by_treebank[name] for name in pooled or by_treebank], None)] if own else []
+    own = [effect([found], treebank) for treebank, found in by_treebank.items()]
+    return [*own, effect([by_treebank[name] for name in pooled or by_treebank])] if own else []
 
 
-def _effect(parts: Sequence[Measured], treebank: str | None) -> Effect:
-    """Pooled, `a` and `b` are plain means, and so need not differ by just the weighted `delta`."""
+def effect(parts: Sequence[Measured], treebank: str | None = None) -> Effect:
     estimate, heterogeneity = pool([part.difference.estimate for part in parts])
     return Effect(
         a=fmean(part.difference.a for part in parts),
         b=fmean(part.difference.b for part in parts),
-        **tested(estimate),
+        delta=estimate.delta,
+        ci=estimate.ci,
+        p=estimate.p,
         treebank=treebank,
         treebanks=len(parts),
         seed_noise_counted=all(part.seed_noise_counted for part in parts),
@@ -37,3 +100,55 @@ def _effect(parts: Sequence[Measured], treebank: str | None) -> Effect:
         imported=any(part.imported for part in parts),
         prediction_interval=prediction_interval(estimate, heterogeneity, len(parts)),
     )
+
+
+def seed_notes(rows: Iterable[Effect]) -> list[str]:
+    return [] if all(row.seed_noise_counted for row in rows) else [ONE_SEED]
+
+
+def tested_column(key: str, heading: str) -> Column:
+    """Bold where its row is significant, and with the row's caveat."""
+    return Column(key, heading, "+.2f", read=lambda row: row.cell(getattr(row, key)))
+
+
+EFFECT = [tested_column("delta", "Δ"), *TEST]
+
+
+def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -> list[Column]:
+    """The columns for rows that hold their effect in a field. There is no room to show the unadjusted p."""
+
+    def reader(column: Column) -> Callable[[Any], Any]:
+        return lambda row: column.of(getattr(row, field))
+
+    return [
+        replace(
+            c,
+            key=f"{field}_{c.key}",
+            heading=None if c.key == "p" else c.heading,
+            group=group,
+            read=reader(c),
+        )
+        for c in columns
+    ]
+
+
+def effect_tables(
+    scope: Scope,
+    name: str,
+    title: str,
+    columns: Sequence[Column],
+    rows: Sequence[Any],
+    notes: Sequence[str],
+    keys: int,
+) -> Iterator[Table]:
+    """One table of the pooled rows, and one of the treebanks' own."""
+    pooled = [row for row in rows if row.treebank is None]
+    yield scope.table(name, title, hiding_empty(columns, pooled), pooled, notes, keys)
+    own = [row for row in rows if row.treebank is not None]
+    columns = [TREEBANK, *hiding_empty(columns, own)]
+    yield scope.table(f"{name}-by-treebank", f"{title}, by treebank", columns, own, notes, keys + 1)
+
+
+def hiding_empty(columns: Iterable[Column], rows: Sequence[Any]) -> list[Column]:
+    """A column with no value at all is left to programs."""
+    return [c if any(c.of(row) is not None for row in rows) else replace(c, heading=None) for c in columns]

@@ -1,23 +1,29 @@
 """A treebank's results word by word. Every contrast is measured here, whatever its systems differ in."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...data.sentence import Sentence
+from ...eval.breakdown import WordClasses
 from ...eval.difference import Difference, mean_difference
 from ...eval.scores import Evaluation
 from ..store.folder import RunFolder
-from ..store.record import NUCLEUS, Cell, CurvePoint, Output, PropertyValues, Record, TreebankData
+from ..store.record import NUCLEUS, Cell, CurvePoint, Output, Record, TreebankData
 from ..study.system import Contrast, System
-from .findings import summed_caveat
+
+Schemes: TypeAlias = tuple[str, str]
+Yardstick: TypeAlias = str | tuple[str, str] | None
+"""The name of a measure, or one for each side. None is each system's own terms."""
 
 
 class Measured(NamedTuple):
+    """A difference, with all that must be said of it."""
+
     difference: Difference
     seed_noise_counted: bool
     caveat: str
@@ -26,42 +32,65 @@ class Measured(NamedTuple):
 
     @classmethod
     def of_parts(cls, difference: Difference, parts: Sequence["Measured"]) -> "Measured":
-        """A difference that is worked out from others, with all that must be said of those."""
+        """A difference that is worked out from others."""
         _, seeded, caveats, derived, imported = zip(*parts, strict=True)
         return cls(difference, all(seeded), summed_caveat(caveats), any(derived), any(imported))
 
 
 @dataclass
 class Results:
+    """It keeps no trees, so that a study of many treebanks has only one's in memory."""
+
     run: RunFolder
     record: Record
     treebank: TreebankData
+    _classes: dict[Schemes, WordClasses] = field(default_factory=dict)
+    _measured: dict[tuple[Contrast, str, Yardstick], Measured | None] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.treebank.name
 
     @cached_property
     def cells(self) -> dict[System, Cell]:
         """Those that have a test score."""
-        return {c.system: c for c in self.record.cells if c.treebank == self.treebank.name and c.test}
+        return {c.system: c for c in self.record.cells if c.treebank == self.name and c.test}
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
-        return np.array(
-            [len(sentence) for sentence in self.gold(next(iter(self.treebank.schemes)))], np.int64
-        )
+        return np.array(list(map(len, self._gold(next(iter(self.treebank.schemes))))), np.int64)
 
-    def gold(self, scheme: str) -> list[Sentence]:
+    def _gold(self, scheme: str) -> list[Sentence]:
         return self.run.sentences(self.treebank.schemes[scheme].test)
+
+    def classes(self, schemes: Schemes) -> WordClasses:
+        if schemes not in self._classes:
+            self._classes[schemes] = WordClasses.of(*map(self._gold, schemes), policy=self.record.policy)
+        return self._classes[schemes]
 
     def sides(self, contrast: Contrast) -> list[Cell]:
         """Both cells, or none if either has no score."""
         return [self.cells[system] for system in contrast] if set(contrast) <= self.cells.keys() else []
 
+    def compared(self) -> list[tuple[Schemes, str, list[Cell]]]:
+        """Each pair of schemes and parser that has a score on both sides, with its two cells."""
+        return [
+            (schemes, parser.name, cells)
+            for schemes in self.record.contrasts
+            for parser in self.record.parsers
+            if (cells := self.sides(Contrast.of_schemes(schemes, parser.name)))
+        ]
+
     def derives(self, *schemes: str) -> bool:
         return not set(schemes).isdisjoint(self.treebank.derived)
 
-    def measure(
-        self, contrast: Contrast, metric: str, yardstick: str | tuple[str, str] | None = None
-    ) -> Measured | None:
-        """In each system's own terms, on a yardstick, or on one a side. None if a side has no score there."""
+    def measure(self, contrast: Contrast, metric: str, yardstick: Yardstick = None) -> Measured | None:
+        """None if a side has no score there."""
+        if (asked := (contrast, metric, yardstick)) not in self._measured:
+            self._measured[asked] = self._measure(*asked)
+        return self._measured[asked]
+
+    def _measure(self, contrast: Contrast, metric: str, yardstick: Yardstick) -> Measured | None:
         if not (cells := self.sides(contrast)):
             return None
         names = (yardstick, yardstick) if isinstance(yardstick, str) else yardstick or ()
@@ -75,41 +104,27 @@ class Results:
             first, second = (self.evaluations(cell.outputs) for cell in cells)
         if not (first and second and first[0].words):
             return None
-        derived = self.derives(*names, *(system.scheme for system in contrast))
+        paired = same_trainings(cells[0].outputs, cells[1].outputs)
         return Measured(
-            self.difference(first, second, metric, same_trainings(*(cell.outputs for cell in cells))),
-            self.counts_seeds(cells),
+            mean_difference(first, second, metric, self.treebank.folds or None, paired=paired),
+            # Each fold trains under a seed of its own.
+            self.record.folds > 1 or all(len(cell.outputs) > 1 for cell in cells),
             shortfall(self.record, cells),
-            derived,
+            self.derives(*names, *(system.scheme for system in contrast)),
             any(cell.imported for cell in cells),
         )
 
-    def counts_seeds(self, cells: Sequence[Cell]) -> bool:
-        """Folds do, since each trains under its own."""
-        return bool(self.treebank.folds) or all(len(cell.outputs) > 1 for cell in cells)
-
     def evaluations(self, outputs: Iterable[Output]) -> list[Evaluation]:
         return [Evaluation.from_marks(output.marks, self.lengths) for output in outputs]
-
-    def difference(
-        self, first: Sequence[Evaluation], second: Sequence[Evaluation], metric: str, paired: bool
-    ) -> Difference:
-        return mean_difference(first, second, metric, self.treebank.folds or None, paired=paired)
 
 
 def same_trainings(first: Sequence[Output], second: Sequence[Output]) -> bool:
     return [output.key for output in first] == [output.key for output in second]
 
 
-def properties_of(record: Record, treebank: TreebankData, scheme: str) -> PropertyValues:
-    data = treebank.schemes[scheme]
-    return data.as_published if record.as_published else data.properties
-
-
 def shortfall(record: Record, cells: Sequence[Cell], points: Sequence[CurvePoint] = ()) -> str:
     """What to say when cells, or a point on each one's curve, lack trials or seeds that were asked for."""
-    if not (cells := [cell for cell in cells if not cell.imported]):
-        return ""
+    cells = [cell for cell in cells if not cell.imported]
     by_parser = len({cell.parser for cell in cells}) > 1
     names = [cell.parser if by_parser else cell.scheme for cell in cells]
     seeds = [len(point.outputs) for point in points] or [len(cell.seeds) for cell in cells]
@@ -124,3 +139,10 @@ def shortfall(record: Record, cells: Sequence[Cell], points: Sequence[CurvePoint
             counts = (f"{done} of {due} for {name}" for name, (done, due) in zip(names, sides, strict=True))
             sentences.append(f"{fault} budget{'s' if len(cells) > 1 else ''} of {kind}: {', '.join(counts)}.")
     return " ".join(sentences)
+
+
+def summed_caveat(caveats: Iterable[str]) -> str:
+    """What a summary must say of the comparisons that it rests on."""
+    if not any(caveats):
+        return ""
+    return "Rests on comparisons with unequal or incomplete budgets of trials or seeds."

@@ -70,8 +70,7 @@ def show_report(
     from ..render.table import print_tables
     from ..report.build import write_report
     from ..report.paper.build import write_paper
-    from ..report.replication_tables import on_paper
-    from ..report.summary import summary
+    from ..report.verdict import on_paper, summary
 
     written, console = write_report(run, record), Console()
     draft = write_paper(run, written.findings) if paper else None
@@ -87,7 +86,7 @@ def show_report(
     console.print(
         Text(fill(plain(str(written.verdict)), console.width, break_on_hyphens=False), "bold"), end="\n\n"
     )
-    small = summary(written.findings)
+    small = summary(written.findings.scope)
     print_tables([small if small.rows else written.tables["scores"]])
     if written.chapters and (ranks := on_paper(written.chapters[0].contrast)):
         print(fill(ranks, console.width))
@@ -103,7 +102,7 @@ def _main_tables(written: "Report") -> "list[Table]":
     shown = [written.tables[name] for name in general if name in written.tables]
     if not written.chapters:
         return [written.tables["properties"], *shown]
-    main, *others = written.chapters
+    main = written.chapters[0]
     names = (
         "table1",
         "table2",
@@ -115,4 +114,4 @@ def _main_tables(written: "Report") -> "list[Table]":
         "paper-agreement",
     )
     own = [main.tables[name] for name in names if name in main.tables]
-    return [*own, *shown, main.answers, *(other.answers for other in others)]
+    return [*own, *shown, *(chapter.tables["pooled"] for chapter in written.chapters)]

@@ -85,7 +85,7 @@ def doubts(
     by_name, checks = {treebank.data.name: treebank for treebank in treebanks}, {}
     for cell in cells:
         treebank, scheme = by_name[cell.treebank], Scheme(cell.scheme).title
-        golds = {name: folds[0] for name, folds in treebank.references.items()} | treebank.data.schemes
+        golds = {name: folds[0] for name, folds in treebank.data.references.items()} | treebank.data.schemes
         tests = {Scheme(name).title: gold.test for name, gold in golds.items()}
         for output in cell.outputs:
             file = parser.files[cell.treebank, cell.scheme][output.seed].relative_to(parser.folder)

@@ -8,7 +8,7 @@ import joblib
 
 from ...data.treebanks import SPLITS, Treebank
 from ..store.jobs import StoredEncoding
-from ..store.record import Fold, StoredFile, TreebankData
+from ..store.record import StoredFile, TreebankData
 from ..store.shared_work import Obtain
 from ..study.search import ParserSearch
 from ..study.settings import Study
@@ -29,8 +29,6 @@ class Materials:
     preparation: Preparation
     data: TreebankData
     """The preparation's, with what the later steps add."""
-    references: dict[str, list[Fold]]
-    """The preparation's, with the tags that parsers get: converting a parse must not bring in better ones."""
     notes: list[str]
     samples: dict[StoredFile, list[Sample]] = field(default_factory=dict)
     """By the training set that they are of."""
@@ -53,7 +51,9 @@ def prepare_study(
         PrepareTreebank.placed, steps, obtain(steps, f"Preparing {', '.join(t.name for t in treebanks)}")
     )
     ready = [
-        Materials(step.source, made, made.data, made.references, [*made.notes])
+        Materials(
+            step.source, made, made.data.model_copy(update={"references": made.references}), [*made.notes]
+        )
         for step, made in zip(steps, prepared, strict=True)
     ]
     study.policy.check_kept(label for each in ready for label in each.preparation.labels)
@@ -73,19 +73,21 @@ def _add_tags(ready: Sequence[Materials], obtain: Obtain) -> None:
     made = iter(obtain([TagFold(fold) for folds in firsts for fold in folds], "Tagging"))
     for each, folds in zip(ready, firsts, strict=True):
         tagged, schemes = list(islice(made, len(folds))), each.data.schemes
-        trees = each.references | {name: data.job_folds for name, data in schemes.items()}
+        trees = each.data.gold
         steps = [
             Retag(fold, own.tags) for gold in trees.values() for fold, own in zip(gold, tagged, strict=True)
         ]
         in_turn = iter(obtain(steps, f"Giving {each.data.name} its tags"))
         retagged = {name: list(islice(in_turn, len(folds))) for name in trees}
         schemes = {name: data.model_copy(update={"folds": retagged[name]}) for name, data in schemes.items()}
-        each.references = {name: retagged[name] for name in each.references}
+        references = {name: retagged[name] for name in each.data.references}
         accuracy = {
             split: 100 * sum(t.right[split] for t in tagged) / sum(t.words[split] for t in tagged)
             for split in SPLITS
         }
-        each.data = each.data.model_copy(update={"schemes": schemes, "tagging": accuracy})
+        each.data = each.data.model_copy(
+            update={"schemes": schemes, "references": references, "tagging": accuracy}
+        )
         each.taggers = [own.tagger for own in tagged]
 
 

@@ -40,6 +40,17 @@ class Column:
     """A heading that neighbouring columns share. A wide table is split between groups."""
     interval: bool = False
     """Values are (low, high), which programs get as `<key>_low` and `<key>_high`."""
+    read: Callable[[Any], Any] | None = None
+    """How it gets its value from a typed row, unless that is the field named `key`."""
+
+    def of(self, row: Any) -> Any:
+        return self.read(row) if self.read else getattr(row, self.key)
+
+    def hidden(self) -> Self:
+        return replace(self, heading=None)
+
+    def under(self, group: str) -> Self:
+        return replace(self, group=group)
 
     def show(self, value: Any) -> str:
         if value is None or (isinstance(value, float) and isnan(value)):

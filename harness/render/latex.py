@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from .grid import Entry, Grid, plain
+from .wording import listed
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,10 @@ def latex_prose(text: str) -> str:
 
 def label(kind: str, name: str) -> str:
     return f"{kind}:{re.sub('[^A-Za-z0-9]+', '-', name)}"
+
+
+def latex_names(names: Iterable[str]) -> str:
+    return listed(map(latex_prose, names))
 
 
 def caption(title: str) -> str:

@@ -4,47 +4,25 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..analysis.build import analyse
-from ..analysis.findings import Findings
+from ..analysis.base import SchemePair
+from ..analysis.findings import ANALYSES, Findings, analyse, tables_of
 from ..render.figure import picture_files
 from ..render.table import Table, table_files
 from ..store.earlier import write_for_record
 from ..store.folder import RunFolder
 from ..store.outputs import STUDY
 from ..store.record import Record
-from . import contents
-from .contents import Chapter
-from .scheme_pair import SchemePair
-from .study_page import PAGE, study_page
+from .page import PAGE, study_page
 from .verdict import Verdict, verdict
 from .warnings import warnings
 
-LISTS = (
-    "comparisons",
-    "missing",
-    "pooled",
-    "correlations",
-    "wins",
-    "breakdown",
-    "curves",
-    "curve_gaps",
-    "yardsticks",
-    "baselines",
-    "attribution",
-    "attribution_by_nucleus",
-    "parser_comparisons",
-    "interactions",
-    "tagging",
-    "wins_by_metric",
-    "agreement",
-    "crossing_ratios",
-    "regressions",
-    "displacements",
-    "displacement_correlations",
-    "beside_paper",
-    "paper_agreement",
-    "rewriting",
-)
+
+@dataclass(frozen=True)
+class Chapter:
+    """The tables on one pair of schemes, by their plain names."""
+
+    contrast: SchemePair
+    tables: dict[str, Table]
 
 
 @dataclass(frozen=True)
@@ -64,22 +42,41 @@ class Report:
         return f"<Report {self.path}: {self.verdict}>"
 
     def to_json(self) -> dict[str, Any]:
-        found, record = self.findings, self.findings.record
+        found, record = self.findings.scope, self.findings.record
+        lists = {
+            each.name: [
+                {k: v for k, v in asdict(row).items() if k not in each.omitted} for row in found[each]
+            ]
+            for each in ANALYSES
+            if each.in_json
+        }
         return {
             "name": record.name,
             "verdict": str(self.verdict),
             "schemes": record.contrasts[0] if record.contrasts else None,
-            **{name: [asdict(row) for row in getattr(found, name)] for name in LISTS},
+            **lists,
             **{name: list(self.tables[name].records()) for name in ("scores", "properties")},
             "failed": [failure.model_dump() for failure in record.failed],
             "warnings": self.warnings,
             "seeds": record.seeds,
             "as_published": record.as_published,
-            "derived": found.derived,
-            "synthetic": found.synthetic,
+            "derived": record.derived,
+            "synthetic": record.synthetic,
             "signature": record.signature,
             "report": str(self.path),
         }
+
+
+def report_on(run: RunFolder, record: Record | None = None) -> Report:
+    """The verdict and the tables, with nothing drawn or written."""
+    findings = analyse(run, record)
+    found = findings.scope
+    chapters = [Chapter(pair, {table.name: table for _, table in tables_of(pair)}) for pair in found.pairs]
+    chapters = [replace(each, tables=each.contrast.named_apart(each.tables)) for each in chapters]
+    tables = [*(t for each in chapters for t in each.tables.values()), *(t for _, t in tables_of(found))]
+    return Report(
+        run.root / PAGE, findings, verdict(found), warnings(found), chapters, {t.name: t for t in tables}
+    )
 
 
 def write_report(run: RunFolder | Path | str, record: Record | None = None) -> Report:
@@ -91,21 +88,13 @@ def write_report(run: RunFolder | Path | str, record: Record | None = None) -> R
             another study is refused.
     """
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
-    found = analyse(run, record)
-    chapters = [contents.chapter(contrast) for contrast in SchemePair.all_of(found)]
-    tables = [
-        *(table for chapter in chapters for table in chapter.tables.values()),
-        *contents.general_tables(found),
-    ]
-    report = Report(
-        run.root / PAGE, found, verdict(found), warnings(found), chapters, {t.name: t for t in tables}
-    )
-    pictures = {picture.name: picture for picture in contents.pictures(run, found)}
-    page = study_page(found, report.verdict, chapters, report.tables, pictures)
+    record = record or run.record()
+    report = report_on(run, record)
+    page, pictures = study_page(run, report.findings.scope, report.verdict)
     files: dict[str, str | bytes] = {
-        **{f"tables/{name}": text for name, text in table_files(tables).items()},
-        **{f"figures/{name}": data for name, data in picture_files(pictures.values()).items()},
+        **{f"tables/{name}": text for name, text in table_files(report.tables.values()).items()},
+        **{f"figures/{name}": data for name, data in picture_files(pictures).items()},
         PAGE: page,
     }
-    written = write_for_record(run, found.record, files, STUDY)
+    written = write_for_record(run, record, files, STUDY)
     return replace(report, path=written.paths[PAGE], warnings=report.warnings + written.warnings)

@@ -3,30 +3,30 @@
 import re
 from itertools import product
 
-from ..analysis.findings import Findings
-from ..analysis.rows import grouped
-from .provenance import MOST_NAMED
-from .scheme_pair import listed, scheme_name
+from ..analysis.base import MOST_NAMED, Scope, grouped
+from ..analysis.comparisons import COMPARISONS, MISSING
+from ..render.wording import listed
 
 
-def warnings(found: Findings, *, logs: bool = True) -> list[str]:
+def warnings(found: Scope, *, logs: bool = True) -> list[str]:
     """The record's own, then each comparison that is missing or not as asked, then each failed job."""
 
-    def place(schemes: tuple[str, ...], treebank: str, parser: str) -> str:
-        return f"{treebank}, {parser}, {' against '.join(map(scheme_name, schemes))}"
+    def place(schemes: tuple[str, ...], treebank: str | None, parser: str) -> str:
+        return f"{treebank}, {parser}, {' against '.join(map(found.record.title_of, schemes))}"
 
     lines = [
         *found.record.warnings,
         *found.record.doubts,
         *(
-            f"{treebank.name}: {listed(map(scheme_name, pair))} are the same annotation, word for word"
+            f"{treebank.name}: {listed(map(found.record.title_of, pair))} are the same annotation, "
+            "word for word"
             for treebank, pair in product(found.record.treebanks, found.record.contrasts)
             if treebank.alike(pair)
         ),
-        *(f"{place(c.schemes, c.treebank, c.parser)}: {c.caveat}" for c in found.comparisons if c.caveat),
+        *(f"{place(c.schemes, c.treebank, c.parser)}: {c.caveat}" for c in found[COMPARISONS] if c.caveat),
         *(
             f"{place(m.schemes, m.treebank, m.parser)}: not compared, as a result is missing."
-            for m in found.missing
+            for m in found[MISSING]
         ),
         *(
             f"{place((f.scheme,), f.treebank, f.parser)}: {f.job} failed: {f.reason.rstrip('.')}."
@@ -37,7 +37,7 @@ def warnings(found: Findings, *, logs: bool = True) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
-def like_warnings(found: Findings) -> list[list[str]]:
+def like_warnings(found: Scope) -> list[list[str]]:
     """In groups that differ only in names and numbers. What holds of several treebanks is said once."""
     record = found.record
     treebanks = [treebank.name for treebank in record.treebanks]

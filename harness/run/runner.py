@@ -4,6 +4,7 @@ import platform
 from importlib.metadata import version
 
 from ...data.version import VERSION
+from ..measures.measuring import with_measures
 from ..prepare.converter import Converter
 from ..prepare.encodings import find_encoders
 from ..prepare.imported import imported_cells
@@ -18,14 +19,12 @@ from ..study.search import plan_searches
 from ..study.settings import Study
 from ..study.treebanks import select_treebanks
 from .cautions import cautions
-from .displacements import with_displacements
 from .execution import Execution
 from .observer import Observer
 from .plan import plan_cells
 from .pools import open_pool
 from .recording import describe_parser, failures, record_cells
 from .revisions import store_revisions, with_stored_revisions
-from .yardsticks import measure_in_common
 
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "numba")
 
@@ -72,33 +71,34 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         store_revisions(run, study)
         follow_ups = execution.complete(plans)
         cells = record_cells(execution, plans, follow_ups) + [cell for _, own in imported for cell in own]
-        data, cells = measure_in_common(study, treebanks, cells, converter, execution.obtain)
-        data, cells = with_displacements(study, data, cells, execution.obtain)
-
-    parsers = [
-        describe_parser(search, versions[search.name], bool(study.vectors), encoders.get(search.name))
-        for search in searches
-    ]
-    parsers += [parser for parser, _ in imported]
-    record = Record(
-        name=study.title,
-        settings=study.model_dump(mode="json"),
-        policy=study.policy,
-        signature=study.policy.signature(study.punct),
-        as_published=study.as_published,
-        correlation=study.correlation,
-        seeds=study.seeds,
-        contrasts=study.contrasts,
-        beside_paper=study.beside_paper,
-        attributed=study.attributed,
-        treebanks=data,
-        parsers=sorted(parsers, key=lambda parser: study.parsers.index(parser.name)),
-        cells=cells,
-        failed=failures(execution, plans, follow_ups),
-        warnings=warnings,
-        versions={"learnability": VERSION, "python": platform.python_version()}
-        | {n: version(n) for n in LIBRARIES},
-    )
+        parsers = [
+            describe_parser(search, versions[search.name], bool(study.vectors), encoders.get(search.name))
+            for search in searches
+        ]
+        parsers += [parser for parser, _ in imported]
+        record = Record(
+            name=study.title,
+            settings=study.model_dump(mode="json"),
+            policy=study.policy,
+            signature=study.policy.signature(study.punct),
+            as_published=study.as_published,
+            correlation=study.correlation,
+            seeds=study.seeds,
+            contrasts=study.contrasts,
+            beside_paper=study.beside_paper,
+            attributed=study.attributed,
+            schemes={name: study.scheme(name) for name in study.all_schemes},
+            treebanks=[treebank.data for treebank in treebanks],
+            parsers=sorted(parsers, key=lambda parser: study.parsers.index(parser.name)),
+            cells=cells,
+            failed=failures(execution, plans, follow_ups),
+            warnings=warnings,
+            versions={"learnability": VERSION, "python": platform.python_version()}
+            | {n: version(n) for n in LIBRARIES},
+        )
+        record = with_measures(record, converter, execution.obtain)
+    for message in record.warnings[len(warnings) :]:
+        observer.warning(message)
     if publish:
         publish_record(run, record, observer.warning)
     return record

@@ -147,7 +147,7 @@ class RunFolder:
 def require_folders(study: Study) -> None:
     """Refuse at once a user's file that has the name of a folder which this study may write to."""
     names = ["data", "prepared", "trials", "tests", "failures", "locks", "work", EARLIER]
-    names += ["yardsticks", "baselines", "displacements", "tables", "figures"]
+    names += ["measures", "tables", "figures"]
     trained = [study.load_parser(name) for name in study.parsers if not study.imports(name)]
     encodes = any(issubclass(parser.schema, EncoderOptions) for parser in trained)
     optional = {

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ...data.scheme import Scheme
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
 from ..study.system import System
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from ...eval.scores import Evaluation
 
 NUCLEUS = "nucleus"
-YARDSTICKS = ("ud", "sud", NUCLEUS)
 
 
 def rewritten(scheme: str) -> str:
@@ -182,6 +182,13 @@ class TreebankData(Stored):
     """Schemes, and yardsticks, that rest on SUD made by conversion and not on SUD's files."""
     content_words: list[int] = []
     """In each test sentence: the words that nucleus attachment scores."""
+    references: dict[str, list[Fold]] = {}
+    """Gold UD and SUD, which outputs are scored against even where no parser was trained on them."""
+
+    @property
+    def gold(self) -> dict[str, list[Fold]]:
+        """By scheme, with the tags that parsers get: converting a parse must not bring in better ones."""
+        return self.references | {name: data.job_folds for name, data in self.schemes.items()}
 
     @property
     def trains_on_derived(self) -> bool:
@@ -241,6 +248,47 @@ class Record(Stored):
     """Whether the differences are to be set beside those that Tuora et al. published."""
     attributed: list[str] = []
     """The steps that were also trained alone and added last."""
+    schemes: dict[str, Scheme] = {}
+    """By name, as the study understood them."""
+
+    def scheme(self, name: str) -> Scheme:
+        """Earlier releases stored only names."""
+        return self.schemes.get(name) or Scheme.parse(name, self.settings.get("step", ()))
+
+    def title_of(self, scheme: str) -> str:
+        return self.scheme(scheme).title
+
+    @property
+    def compared(self) -> list[str]:
+        """The schemes of its contrasts, or else its one scheme."""
+        schemes = [scheme for pair in self.contrasts for scheme in pair] or [c.scheme for c in self.cells[:1]]
+        return list(dict.fromkeys(schemes))
+
+    @property
+    def folds(self) -> int:
+        return len(self.treebanks[0].folds) or 1
+
+    @property
+    def searched(self) -> bool:
+        """Whether any model was chosen from several trials."""
+        return any(cell.budget > self.folds for cell in self.cells)
+
+    @property
+    def synthetic(self) -> bool:
+        return any(treebank.synthetic for treebank in self.treebanks)
+
+    @property
+    def predicts_tags(self) -> bool:
+        return any(treebank.tagging for treebank in self.treebanks)
+
+    @property
+    def derived(self) -> list[str]:
+        """The treebanks on which a parser learned SUD that was made by conversion."""
+        return [treebank.name for treebank in self.treebanks if treebank.trains_on_derived]
+
+    @property
+    def imported(self) -> list[str]:
+        return [parser.name for parser in self.parsers if parser.imported]
 
     @property
     def doubts(self) -> list[str]:

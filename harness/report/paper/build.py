@@ -1,24 +1,33 @@
-"""Writing `paper/` into a run folder."""
+"""Writing `paper/` into a run folder: the method, the verdict, the exhibits and the works cited."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from ...analysis.build import analyse
-from ...analysis.findings import Findings
+from ....data.version import VERSION
+from ...analysis.base import Scope
+from ...analysis.findings import Findings, analyse
 from ...render.latex import latex_prose
+from ...render.wording import listed
 from ...store.earlier import write_for_record
 from ...store.folder import RunFolder
 from ...store.outputs import PAPER
-from ..scheme_pair import SchemePair, listed
+from ...study.settings import Study
 from ..verdict import verdict
+from .data_sentences import on_data
 from .exhibits import Exhibit, exhibits
-from .methods import methods
-from .references import bibliography
+from .parser_sentences import on_parsers
+from .result_sentences import on_scores
 
 MAIN = "main.tex"
 TEMPLATE = Path(__file__).with_name("templates") / MAIN
+LIBRARY = Path(__file__).with_name("templates") / "library.bib"
+TO_ADD = (
+    "% Add what a run folder cannot know: the release and the citation of each treebank,\n"
+    "% and the source of any vectors, encoder, step or parser that you brought."
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ def write_paper(run: RunFolder | Path | str, findings: Findings | None = None) -
         findings: Its analysis, if you have one already.
     """
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
-    found = findings or analyse(run)
+    found = (findings or analyse(run)).scope
     shown, method = exhibits(found), methods(found)
     files = {
         **{name: content for exhibit in shown for name, content in exhibit.files.items()},
@@ -51,13 +60,13 @@ def write_paper(run: RunFolder | Path | str, findings: Findings | None = None) -
     return Paper(written.paths[f"{PAPER}/{MAIN}"], written.warnings)
 
 
-def _main(found: Findings, shown: Sequence[Exhibit]) -> str:
+def _main(found: Scope, shown: Sequence[Exhibit]) -> str:
     def placed(in_appendix: bool) -> str:
         own = [exhibit for exhibit in shown if exhibit.in_appendix == in_appendix]
         inputs = (rf"\input{{{exhibit.stem}}}" for exhibit in own)
         return "\n".join([f"See {listed(exhibit.reference for exhibit in own)}.", "", *inputs])
 
-    pairs, said = SchemePair.all_of(found), verdict(found)
+    pairs, said = found.pairs, verdict(found)
     template = Template(TEMPLATE.read_text(encoding="utf-8"))
     return template.substitute(
         title=latex_prose(pairs[0].title if pairs else found.record.name),
@@ -66,3 +75,27 @@ def _main(found: Findings, shown: Sequence[Exhibit]) -> str:
         results=placed(False),
         appendix=placed(True),
     )
+
+
+def methods(found: Scope) -> str:
+    """LaTeX that needs only natbib, with a sentence on each line."""
+    record = found.record
+    study = Study.of(record.settings)
+    version = latex_prose(record.versions.get("learnability", VERSION))
+    signature = r"\textbar{}\allowbreak{}".join(map(latex_prose, record.signature.split("|")))
+    closing = (
+        f"The study was run with version {version} of the learnability harness, "
+        f"and its signature is {signature}."
+    )
+    sentences = [*on_data(found, study), *on_parsers(record, study), *on_scores(found), closing]
+    return "\n".join([TO_ADD, *sentences]) + "\n"
+
+
+def bibliography(latex: str) -> str:
+    """The entries that this text cites, and no others. Users' text cites none, as it has been escaped."""
+    entries = {
+        match[1]: match[0]
+        for match in re.finditer(r"@\w+\{([^,]+),.*?\n\}\n", LIBRARY.read_text(encoding="utf-8"), re.DOTALL)
+    }
+    cited = {key for keys in re.findall(r"\\cite[pt]\{([^}]*)\}", latex) for key in keys.split(",")}
+    return "\n".join(entries[key] for key in sorted(cited))

@@ -1,15 +1,16 @@
 """Which of a study's tables and figures a paper has, each sized for a column or a page of ACL's format."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...analysis.findings import Findings
+from ...analysis.base import Scope
+from ...analysis.findings import tables_of
 from ...render.figure import Picture, Sheet
 from ...render.latex import FloatRoom, caption, floats, label
 from ...render.table import Table
-from .. import contents
-from ..scheme_pair import SchemePair
+from ..page import drawings, sections
+from ..sections.base import Drawing
 
 COLUMN, PAGE = Sheet(3.03, formats=("pdf",)), Sheet(6.29, formats=("pdf",))
 TALLEST = 8.7
@@ -25,6 +26,7 @@ ROOM = FloatRoom(
 """The widest table is scaled down by less than an eighth, and so keeps type of 7 points."""
 
 RESULTS = ("table1", "pooled", "yardsticks", "attribution", "interactions", "table3", "paper-agreement")
+ONE_SCHEME = ("scores", "attribution", "properties")
 APPENDIX = ("treebanks", "tagging", "table2", "baselines", "rewriting", "parsers")
 ACROSS_TREEBANKS = ("wins", "regressions", "beside-paper")
 FIGURES = {
@@ -49,23 +51,19 @@ class Exhibit:
     in_appendix: bool
 
 
-def exhibits(found: Findings) -> list[Exhibit]:
+def exhibits(found: Scope) -> list[Exhibit]:
     return [*_tables(found), *_figures(found)]
 
 
-def _tables(found: Findings) -> Iterator[Exhibit]:
-    chapters = [contents.chapter(pair) for pair in SchemePair.all_of(found)]
-    tables = {table.name: table for table in contents.general_tables(found)}
-    if chapters:
-        tables |= chapters[0].tables | {"pooled": chapters[0].answers}
-    results = [
-        tables.get(name) for name in (RESULTS if chapters else ("scores", "attribution", "properties"))
-    ]
-    appendix = [*APPENDIX, *(ACROSS_TREEBANKS if len(found.record.treebanks) > 1 else ())]
-    for in_appendix, chosen in enumerate(
-        ([*results, *(other.answers for other in chapters[1:])], map(tables.get, appendix))
-    ):
-        yield from (_table(table, bool(in_appendix)) for table in chosen if table and table.rows)
+def _tables(found: Scope) -> Iterator[Exhibit]:
+    tables = {table.name: table for scope in (found, *found.pairs[:1]) for _, table in tables_of(scope)}
+    for pair in found.pairs[1:]:
+        tables[pair.stem("pooled")] = pair.named_apart({t.name: t for _, t in tables_of(pair)})["pooled"]
+    results = [*RESULTS, *(pair.stem("pooled") for pair in found.pairs[1:])] if found.pairs else ONE_SCHEME
+    appendix = [*APPENDIX, *(ACROSS_TREEBANKS if found.several else ())]
+    for name in (*results, *appendix):
+        if name in tables and tables[name].rows:
+            yield _table(tables[name], in_appendix=name not in results)
 
 
 def _table(table: Table, in_appendix: bool) -> Exhibit:
@@ -74,15 +72,15 @@ def _table(table: Table, in_appendix: bool) -> Exhibit:
     return Exhibit(stem, rf"Table~\ref{{{label('tab', table.name)}}}", {f"{stem}.tex": latex}, in_appendix)
 
 
-def _figures(found: Findings) -> Iterator[Exhibit]:
-    drawings = contents.drawings(found)
-    curves = {name: COLUMN for name in drawings if name.startswith("curves-")}
+def _figures(found: Scope) -> Iterator[Exhibit]:
+    plots = drawings(found, sections(found))
+    curves = {name: COLUMN for name in plots if name.startswith("curves-")}
     for name, sheet in (FIGURES | curves).items():
-        if draw := drawings.get(name):
+        if draw := plots.get(name):
             yield _figure(draw, sheet, in_appendix=name in curves)
 
 
-def _figure(draw: Callable[[Sheet], Picture], sheet: Sheet, in_appendix: bool) -> Exhibit:
+def _figure(draw: Drawing, sheet: Sheet, in_appendix: bool) -> Exhibit:
     """One that overflows a column is drawn again for the page, and scaled down only if it overflows that."""
     picture = draw(sheet)
     scale = _scale_to_fit(picture, sheet)

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ....data.errors import counted
-from ...analysis.rows import grouped
-from ...render.latex import latex_prose
+from ...analysis.base import grouped
+from ...render.latex import latex_names, latex_prose
+from ...render.wording import listed, span
 from ...store.record import Cell, ParserInfo, Record
 from ...study.settings import Study
-from ..scheme_pair import listed
-from .wording import names, options, span
 
 _UUPARSER = r"\citep{kiperwasser-2016,de-lhoneux-2017}"
 ADAPTERS = {
@@ -59,7 +58,7 @@ def _described(parser: ParserInfo, study: Study, cells: list[Cell]) -> str:
     adapter = None if "train" in own.setup else own.use
     chosen = next((trial.options for cell in cells for trial in cell.trials), {})
     what = ADAPTERS.get(adapter or "", f"an external {parser.family}-based parser")
-    fixed = f", with {options(own.set)}" if own.set else ""
+    fixed = f", with {_options(own.set)}" if own.set else ""
     return f"{name}, version {latex_prose(parser.version)}, is {what}{_encoder(adapter, chosen)}{fixed}."
 
 
@@ -82,7 +81,7 @@ def _on_inputs(record: Record, trained: list[ParserInfo]) -> Iterator[str]:
     accuracies = [treebank.tagging["test"] for treebank in record.treebanks if treebank.tagging]
     described = INPUTS | ({"upos": "predicted UPOS"} if accuracies else {})
     for inputs, same in grouped(trained, lambda parser: tuple(parser.inputs)).items():
-        whose = "" if same == record.parsers else f" of {names(parser.name for parser in same)}"
+        whose = "" if same == record.parsers else f" of {latex_names(parser.name for parser in same)}"
         given = listed(described.get(name, latex_prose(name)) for name in inputs or ["form"])
         yield f"The input{whose}, the same in every scheme, was gold tokens with {given}."
     if accuracies:
@@ -93,12 +92,12 @@ def _on_inputs(record: Record, trained: list[ParserInfo]) -> Iterator[str]:
 
 
 def _on_training(record: Record, study: Study, trained: list[ParserInfo]) -> Iterator[str]:
-    folds = len(record.treebanks[0].folds)
-    budgets = {cell.parser: cell.budget // (folds or 1) for cell in record.cells}
+    folds = record.folds > 1
+    budgets = {cell.parser: cell.budget // record.folds for cell in record.cells}
     if study.set:
-        yield f"We fixed {options(study.set)} for each parser with such an option."
+        yield f"We fixed {_options(study.set)} for each parser with such an option."
     for trials, same in grouped(trained, lambda parser: budgets[parser.name]).items():
-        whose = "each parser" if same == record.parsers else names(parser.name for parser in same)
+        whose = "each parser" if same == record.parsers else latex_names(parser.name for parser in same)
         if trials > 1:
             yield (
                 f"For {whose} we ran {trials} trials on each treebank{', fold' if folds else ''} and scheme, "
@@ -114,5 +113,9 @@ def _on_training(record: Record, study: Study, trained: list[ParserInfo]) -> Ite
     if shares := sorted({p.fraction for cell in record.cells for p in cell.curve if p.fraction < 1}):
         yield (
             "For learning curves, the same options were trained on nested samples of "
-            f"{names(f'{100 * share:g}%' for share in shares)} of the training sentences."
+            f"{latex_names(f'{100 * share:g}%' for share in shares)} of the training sentences."
         )
+
+
+def _options(values: Mapping[str, Any]) -> str:
+    return latex_names(f"{key} = {value}" for key, value in values.items())

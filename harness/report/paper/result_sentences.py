@@ -3,10 +3,16 @@
 from collections.abc import Iterator
 
 from ....eval.labels import LabelPolicy
-from ...analysis.findings import Findings
+from ...analysis.attribution import ATTRIBUTION, ATTRIBUTION_BY_NUCLEUS
+from ...analysis.base import Scope
+from ...analysis.comparisons import COMPARISONS, POOLED, averages
+from ...analysis.parsers import INTERACTIONS, PARSER_COMPARISONS
+from ...analysis.properties import CORRELATIONS, REGRESSIONS
+from ...analysis.published import BESIDE_PAPER
+from ...analysis.yardsticks import BASELINES, REWRITING, YARDSTICKS
+from ...render.latex import latex_names
+from ...render.wording import listed
 from ...store.record import NUCLEUS
-from ..scheme_pair import SchemePair, listed
-from .wording import names
 
 POLICIES = {
     "sud": "labels cut to their main relation, except that SUD's comp:aux, comp:pred, comp:obj, comp:obl, "
@@ -20,48 +26,48 @@ NUCLEI = (
 )
 
 
-def on_scores(found: Findings) -> Iterator[str]:
+def on_scores(found: Scope) -> Iterator[str]:
     yield _on_labels(found.record.policy)
     yield from _on_yardsticks(found)
-    if found.baselines:
+    if found[BASELINES]:
         yield "A baseline that only counts UPOS pairs and distances shows the gap before learning."
-    if found.comparisons or found.attribution or found.parser_comparisons:
+    if found[COMPARISONS] or found[ATTRIBUTION] or found[PARSER_COMPARISONS]:
         yield from _on_tests(found)
     yield from _on_properties(found)
 
 
 def _on_labels(policy: LabelPolicy) -> str:
-    kept = f", leaving {names(policy.keep)} uncut" if policy.keep else ""
+    kept = f", leaving {latex_names(policy.keep)} uncut" if policy.keep else ""
     return (
         r"We report unlabelled and labelled attachment scores, UAS and LAS \citep{zeman-2018}, "
         f"on {POLICIES[policy.name]}{kept}."
     )
 
 
-def _on_yardsticks(found: Findings) -> Iterator[str]:
-    had = {gap.yardstick for gap in found.yardsticks}
+def _on_yardsticks(found: Scope) -> Iterator[str]:
+    had = {gap.yardstick for gap in found[YARDSTICKS]}
     if converted := [name.upper() for name in ("ud", "sud") if name in had]:
         yield f"As common yardsticks, outputs were also converted to, and scored in, {listed(converted)}."
-    if not found.derived and any(gap.derived for gap in found.yardsticks):
+    if not found.record.derived and any(gap.derived for gap in found[YARDSTICKS]):
         yield "Where there were no SUD trees, those for that yardstick were derived by conversion."
-    if NUCLEUS in had or found.attribution_by_nucleus:
+    if NUCLEUS in had or found[ATTRIBUTION_BY_NUCLEUS]:
         yield f"Without any conversion, outputs were also scored by {NUCLEI}."
-    if found.rewriting:
+    if found[REWRITING]:
         yield (
             "As that score can change when a parse is merely rewritten, UD's outputs were also scored "
             "after conversion to the other scheme's heads."
         )
-    if not all(gap.reliable for gap in found.yardsticks):
+    if not all(gap.reliable for gap in found[YARDSTICKS]):
         yield "A yardstick is marked unreliable where gold trees lose over a tenth of their heads on it."
-    if found.baselines and not had:
+    if found[BASELINES] and not had:
         yield "No conversion between the schemes is known, so each is scored only in its own terms."
 
 
-def _on_tests(found: Findings) -> Iterator[str]:
+def _on_tests(found: Scope) -> Iterator[str]:
     record = found.record
-    rows = [*found.comparisons, *found.parser_comparisons, *(row.alone for row in found.attribution)]
+    rows = [*found[COMPARISONS], *found[PARSER_COMPARISONS], *(row.alone for row in found[ATTRIBUTION])]
     seeded = {row.seed_noise_counted for row in rows}
-    if record.treebanks[0].folds:
+    if record.folds > 1:
         variance = "is the larger of those between sentences and between folds"
     elif seeded == {False}:
         variance = "counts the choice of test sentences but, with one model a side, not that of seeds"
@@ -69,33 +75,33 @@ def _on_tests(found: Findings) -> Iterator[str]:
         where = "" if seeded == {True} else ", where there are several,"
         variance = f"counts the choice of test sentences and{where} of seeds"
     yield rf"Differences get two-sided $t$-tests and 95\% intervals, whose variance {variance}."
-    if found.interactions:
+    if found[INTERACTIONS]:
         yield "An interaction is the difference between two parsers' differences, and is tested alike."
     if several := len(record.treebanks) > 1:
         yield (
             r"Treebanks are pooled by random effects, with the estimator of \citet{paule-1982} "
             r"and the interval of \citet{hartung-2001}, never narrower than their own errors allow."
         )
-    if any(row.prediction_interval for row in found.pooled):
+    if any(row.prediction_interval for row in found[POOLED]):
         yield r"The interval for a further treebank is that of \citet{higgins-2009}."
     yield (
         r"Each family of tests is adjusted by the method of \citet{holm-1979}, at a level of 0.05; "
         "intervals are not adjusted."
     )
     # The counts of wins give it for every study of several treebanks.
-    if found.comparisons and (several or not SchemePair.all_of(found)[0].averages):
+    if found[COMPARISONS] and (several or not averages(found.pairs[0])):
         yield r"We also give the test of \citet{mcnemar-1947} on the words of the two selected models."
 
 
-def _on_properties(found: Findings) -> Iterator[str]:
+def _on_properties(found: Scope) -> Iterator[str]:
     record = found.record
     source = "computed as for the tables of" if record.as_published else "as defined by"
     yield rf"The trees' properties are {source} \citet{{tuora-2021}}."
-    if found.correlations:
-        together = ", and regress the scores' on all five together" if found.regressions else ""
+    if found[CORRELATIONS]:
+        together = ", and regress the scores' on all five together" if found[REGRESSIONS] else ""
         yield (
             "We relate their differences to the scores' across treebanks by "
             f"{record.correlation.title()}'s correlation{together}."
         )
-    if found.beside_paper:
+    if found[BESIDE_PAPER]:
         yield "We set our differences beside those that they published, averaged over their five parsers."

@@ -11,13 +11,13 @@ from statistics import fmean
 import pytest
 from statsmodels.stats.multitest import multipletests
 
-from learnability.data.transforms.conversion import flips_of
-from learnability.data.transforms.flips import flip
-from learnability.data.transforms.way_back import WayBack
+from learnability.data.steps import SUD_STEPS
+from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.eval import evaluate, mean_difference, pool
 from learnability.eval.counting import counting_baseline
 from learnability.eval.nucleus import Nuclei
-from learnability.harness import RunFolder, write_report
+from learnability.harness import RunFolder
+from learnability.harness.report.build import report_on
 from toy_study import Toy, write_treebank
 
 pytestmark = pytest.mark.xdist_group("known-answers")
@@ -26,6 +26,8 @@ TREEBANKS, PARSERS, METRICS = ("Toy-One", "Toy-Two"), ("toy", "rough"), ("uas", 
 PLACES = (*TREEBANKS, None)
 ALL = "ud+case+mark+aux+cop+conj+flat+labels"
 ALL_BUT_CASE = ALL.replace("+case", "")
+
+STEPS = {"ud": (), "ud+case": ("case",), "sud": SUD_STEPS}
 
 
 class Oracle:
@@ -71,8 +73,10 @@ class Oracle:
 
 
 def convert_parses(trees, scheme, to, train):
-    back = WayBack(flips_of(scheme), train)
-    return trees if scheme == to else [flip(back(tree), flips_of(to)) for tree in trees]
+    if scheme == to:
+        return trees
+    back = WayBack(STEPS[scheme], train)
+    return [take_steps(back(tree), STEPS[to]) for tree in trees]
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +86,7 @@ def report(tmp_path_factory):
     variant = "set = {noise = 0.05}\n[parser.rough]\nuse = 'toy'\ntrials = 1\nset = {noise = 0.1}\n"
     toy.file.write_text(toy.file.read_text().replace("trials = 2", "trials = 1") + variant)
     toy.run(folds=3, attribute=["case"])
-    return write_report(toy.out)
+    return report_on(RunFolder.open(toy.out))
 
 
 @pytest.fixture(scope="module")

@@ -5,14 +5,13 @@ from dataclasses import replace
 import pytest
 
 from learnability.harness import analyse
-from learnability.harness.report import answers
-from learnability.harness.report.contents import chapter
-from learnability.harness.report.scheme_pair import SchemePair
+from learnability.harness.analysis.findings import tables_of
+from learnability.harness.report.page import sections
 from simulated import simulated_run
 
 
 @pytest.fixture(scope="module")
-def pair(tmp_path_factory):
+def found(tmp_path_factory):
     run = simulated_run(
         tmp_path_factory.mktemp("run"),
         seeds=5,
@@ -21,54 +20,52 @@ def pair(tmp_path_factory):
         steps={"case": 12, "aux": -22, "cop": 0},
         fractions=[0.3],
     )
-    return SchemePair.all_of(analyse(run))[0]
+    return analyse(run)
 
 
-def changed(pair, **findings):
-    return replace(pair, found=replace(pair.found, **findings))
+def answer(section, found, **changes):
+    return next(each.answer for each in sections(replace(found, **changes).scope) if each.id == section)
 
 
-def test_a_lead_is_named_only_with_the_parsers_that_show_it(pair):
-    text = answers.on_size(pair)
+def test_a_lead_is_named_only_with_the_parsers_that_show_it(found):
+    text = answer("size", found)
     assert text.startswith("In LAS, SUD is ahead by 1")
     assert text.endswith("points with beta; no difference is detected with alpha.")
-    assert answers.on_parsers(pair).startswith("beta favours SUD more than alpha does")
+    assert answer("parsers", found).startswith("beta favours SUD more than alpha does")
 
 
-def test_the_yardstick_has_its_own_leader(pair):
-    assert ", UD is ahead by" in answers.on_yardsticks(pair)
-    assert "cannot tell" in answers.on_yardsticks(changed(pair, yardsticks=[]))
+def test_the_yardstick_has_its_own_leader(found):
+    assert ", UD is ahead by" in answer("learning", found)
+    assert "cannot tell" in answer("learning", found, yardsticks=[])
 
 
-def test_steps_that_help_are_told_from_those_that_hurt(pair):
-    text = answers.on_steps(pair.found)
+def test_steps_that_help_are_told_from_those_that_hurt(found):
+    text = answer("steps", found)
     assert "rises with “case”" in text and "falls with “aux”" in text
 
 
-def test_the_breakdown_names_the_scheme_that_gains(pair):
-    assert "SUD gains" in answers.on_breakdown(pair).partition("in finding heads")[0]
-    table = chapter(pair).tables["breakdown"]
+def test_the_breakdown_names_the_scheme_that_gains(found):
+    assert "SUD gains" in answer("breakdown", found).partition("in finding heads")[0]
+    table = next(table for _, table in tables_of(found.scope.pairs[0]) if table.name == "breakdown")
     assert [entry.text for entry in table.entries()[0][:2]] == ["Heads or labels", "finding heads"]
     first = next(table.records())
     assert (first["split"], first["part"]) == ("Kind of error", "attachment")
 
 
-def test_a_lead_changes_hands_only_by_its_intervals(pair):
-    assert answers.on_curves(pair.found).endswith("Nowhere do the intervals show the lead changing hands.")
+def test_a_lead_changes_hands_only_by_its_intervals(found):
+    assert answer("curves", found).endswith("Nowhere do the intervals show the lead changing hands.")
     for interval, crosses in (((1, 9), True), ((-1, 9), False)):
-        gaps = [replace(g, delta=4, ci=interval) if g.fraction < 1 else g for g in pair.found.curve_gaps]
-        text = answers.on_curves(replace(pair.found, curve_gaps=gaps))
+        gaps = [replace(g, delta=4, ci=interval) if g.fraction < 1 else g for g in found.curve_gaps]
+        text = answer("curves", found, curve_gaps=gaps)
         assert ("On 1 curve, the intervals put each scheme ahead" in text) == crosses
 
 
 def test_a_property_is_named_only_after_adjustment(tmp_path):
-    [pair] = SchemePair.all_of(analyse(simulated_run(tmp_path, "ABCDE", {"alpha": "graph"})))
-    row = next(row for row in pair.found.correlations if (row.metric, row.property) == ("las", "le"))
+    found = analyse(simulated_run(tmp_path, "ABCDE", {"alpha": "graph"}))
+    row = next(row for row in found.correlations if (row.metric, row.property) == ("las", "le"))
 
     def said(p_adjusted):
-        return answers.on_properties(
-            changed(pair, correlations=[replace(row, r=-0.9, p=0.01, p_adjusted=p_adjusted)])
-        )
+        return answer("properties", found, correlations=[replace(row, r=-0.9, p=0.01, p_adjusted=p_adjusted)])
 
     assert said(0.2).startswith("No property is found")
     assert "better in LAS the lower its label entropy is" in said(0.01)

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from learnability.harness import analyse
+from learnability.harness.analysis.findings import tables_of
 from learnability.harness.analysis.published import published
 from learnability.harness.render.figure import Sheet
-from learnability.harness.report.contents import chapter, drawings
-from learnability.harness.report.scheme_pair import SchemePair
+from learnability.harness.report.page import drawings, sections
 from simulated import sample_trees, simulated_run
 
 TREEBANKS = list(published())[4:9]
@@ -25,7 +25,7 @@ def found(tmp_path_factory):
         fractions=[0.5],
         synthetic=True,
     )
-    return analyse(run, run.record().model_copy(update={"beside_paper": True}))
+    return analyse(run, run.record().model_copy(update={"beside_paper": True})).scope
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def found(tmp_path_factory):
     ],
 )
 def test_each_plot_fits_a_column_in_type_of_seven_points(found, name):
-    picture = drawings(found)[name](COLUMN)
+    picture = drawings(found, sections(found))[name](COLUMN)
     assert picture.name == name and picture.inches < COLUMN.inches + 0.05
     svg = picture.svg.decode()
     assert min(map(float, re.findall(r"font(?:-size)?: (?:\d+ )?([\d.]+)px", svg))) >= 7
@@ -50,6 +50,6 @@ def test_each_plot_fits_a_column_in_type_of_seven_points(found, name):
 
 
 def test_the_comparison_with_the_paper_has_its_tables(found):
-    tables = chapter(SchemePair.all_of(found)[0]).tables
+    tables = {table.name: table for _, table in tables_of(found.pairs[0])}
     assert [row["treebank"] for row in tables["beside-paper"].records()] == TREEBANKS
     assert {"paper-agreement", "wins-by-metric", "agreement"} <= tables.keys()

@@ -1,13 +1,12 @@
 import pytest
 
-from learnability.harness import analyse
-from learnability.harness.report.contents import chapter
-from learnability.harness.report.scheme_pair import SchemePair, file_stem
+from learnability.harness.render.wording import file_stem
+from learnability.harness.report.build import report_on
 from simulated import PAPER_PARSERS, change_cells, simulated_run
 
 
 def tables_of(run):
-    return chapter(SchemePair.all_of(analyse(run))[0]).tables
+    return report_on(run).chapters[0].tables
 
 
 def test_bold_follows_the_test_on_the_numbers_shown(tmp_path):

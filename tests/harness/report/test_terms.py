@@ -1,20 +1,22 @@
 import pytest
 
-from learnability.harness.report import terms
+from learnability.harness import analyse
+from learnability.harness.report.sections.method import on_schemes, section
 from simulated import change_cells, simulated_run
 
 
 @pytest.mark.parametrize(("folds", "budget", "searches"), [(0, 1, False), (0, 3, True), (3, 3, False)])
 def test_a_search_is_spoken_of_only_where_there_was_one(tmp_path, folds, budget, searches):
     run = simulated_run(tmp_path, parsers={"alpha": "graph"}, folds=folds)
-    method = terms.method(change_cells(run, lambda _: {"budget": budget}).record())
+    method = section(analyse(change_cells(run, lambda _: {"budget": budget})).scope).terms
     assert ("scored best" in method["Trials"]) == searches
     assert ("Folds" in method) == ("do not allow" not in method["Seeds"]) == bool(folds)
 
 
-def test_only_the_schemes_of_the_study_are_explained():
-    text = terms.on_schemes("ud", "ud+case-unlabelled")
+def test_only_the_schemes_of_the_study_are_explained(tmp_path):
+    record = simulated_run(tmp_path).record()
+    text = on_schemes(record, ["ud", "ud+case-unlabelled"])
     assert text.count("Universal Dependencies") == 1
     assert "an adposition heads its noun" in text and "keeps only the heads" in text
     assert "SUD" not in text and "merged" not in text
-    assert terms.on_schemes("mine", "yours") == ""
+    assert on_schemes(record, ["mine", "yours"]) == ""

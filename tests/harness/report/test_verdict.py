@@ -6,7 +6,7 @@ from simulated import change_cells, simulated_run
 
 
 def said(folder, *arguments, **options):
-    return str(verdict(analyse(simulated_run(folder, *arguments, **options))))
+    return str(verdict(analyse(simulated_run(folder, *arguments, **options)).scope))
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,10 @@ def test_leads_on_single_treebanks_are_told_when_their_mean_is_too_unsure(tmp_pa
 
 def test_without_results_nothing_is_claimed(tmp_path):
     run = change_cells(simulated_run(tmp_path), lambda _: {"test": None}, scheme="sud")
-    assert verdict(analyse(run)).answer == "No parser has results on both UD and SUD, so nothing is compared."
+    assert (
+        verdict(analyse(run).scope).answer
+        == "No parser has results on both UD and SUD, so nothing is compared."
+    )
 
 
 @pytest.mark.parametrize(
@@ -78,6 +81,6 @@ def test_a_lead_that_rewriting_alone_gives_is_not_learning(tmp_path, schemes, le
         assert (row.lean.delta, row.beyond.delta) == pytest.approx(
             (lean * to_sud, (12 - lean) * to_sud), abs=1
         )
-    text = str(verdict(found))
+    text = str(verdict(found.scope))
     assert ("SUD is learned better" in text) == learned
     assert ("SUD is not shown to gain more than merely rewriting UD's parses gives" in text) != learned

@@ -130,14 +130,14 @@ def test_gold_tags_that_only_conversion_reads_are_told_of(toy, inputs, tags, tol
     toy.run(schemes=["sud", "ud+case"], trials=1, inputs=inputs, tags=tags)
     found = analyse(toy.out)
     assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "nucleus"}
-    assert ("Scoring in UD reads gold UPOS" in str(verdict(found))) == told
+    assert ("Scoring in UD reads gold UPOS" in str(verdict(found.scope))) == told
 
 
 def test_the_previous_word_scheme_is_not_called_better_learned(toy):
     own_step(toy, PREVIOUS_WORD)
     toy.run(schemes=["ud", "ud+mine"], trials=1, seeds=2, set={"noise": "0.05"})
     found = analyse(toy.out)
-    said = str(verdict(found))
+    said = str(verdict(found.scope))
     assert "UD+mine is parsed more accurately than UD" in said
     assert "learned better" not in said
     assert "No common yardstick is reliable" in said
@@ -155,7 +155,7 @@ def test_files_of_an_unknown_scheme_have_no_yardstick(toy):
         )
     toy.run(schemes=["ud", "mine"], trials=1)
     assert analyse(toy.out).yardsticks == []
-    assert "No common yardstick exists" in str(verdict(analyse(toy.out)))
+    assert "No common yardstick exists" in str(verdict(analyse(toy.out).scope))
 
 
 def test_an_own_step_has_its_way_back_and_editing_it_redoes_what_depends_on_it(toy):

@@ -6,9 +6,8 @@ import pytest
 
 from learnability.eval import LabelPolicy
 from learnability.harness import analyse
-from learnability.harness.report.paper.methods import methods
+from learnability.harness.report.paper.build import LIBRARY, bibliography, methods
 from learnability.harness.report.paper.parser_sentences import ADAPTERS
-from learnability.harness.report.paper.references import LIBRARY, bibliography
 from learnability.parsers.registry import ADAPTERS as REGISTERED
 from simulated import change_cells, publish, simulated_run
 
@@ -16,7 +15,7 @@ from simulated import change_cells, publish, simulated_run
 def said(run, **settings):
     record = run.record()
     record = record.model_copy(update={"settings": record.settings | settings})
-    return re.sub(r"^%.*|\\allowbreak\{}", "", methods(analyse(run, record)), flags=re.MULTILINE)
+    return re.sub(r"^%.*|\\allowbreak\{}", "", methods(analyse(run, record).scope), flags=re.MULTILINE)
 
 
 def cited(text):
@@ -82,7 +81,7 @@ def test_folds_derived_sud_and_a_control(toy):
     for path in toy.split("sud", "test").parent.iterdir():
         path.unlink()
     toy.run(folds=2, derive=True, trials=1, controls="unlabelled")
-    text = methods(analyse(toy.out))
+    text = methods(analyse(toy.out).scope)
     assert "over 2 folds" in text and "between sentences and between folds" in text
     assert "we derived them from UD" in text
     assert "In UD-unlabelled and SUD-unlabelled, all labels" in text

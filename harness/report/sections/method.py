@@ -1,11 +1,13 @@
-"""What the page's words mean, in this study."""
+"""What was compared and how, in words that a newcomer can read."""
 
-from ...data.errors import counted
-from ...data.scheme import Scheme
-from ...data.transforms.examples import DESCRIPTIONS
-from ..analysis.rows import grouped
-from ..store.record import Record
-from .scheme_pair import listed, searched
+from collections.abc import Sequence
+
+from ....data.errors import counted
+from ....data.steps import STEPS
+from ...analysis.base import Scope, grouped
+from ...render.wording import listed, lowered, span
+from ...store.record import Record
+from .base import Section
 
 BASES = {
     "ud": "UD (Universal Dependencies) hangs function words on content words: "
@@ -39,21 +41,36 @@ LABELS = {
 }
 
 
-def on_schemes(*names: str) -> str:
-    bases = [Scheme.parse(name).base.partition("+")[0] for name in names]
-    lines = [BASES[base] for base in bases if base in BASES]
-    return " ".join(dict.fromkeys([*lines, *on_changes(*names)]))
+def section(found: Scope) -> Section:
+    record = found.record
+    scored = f"{counted(len(record.parsers), 'parser')} {'were' if len(record.parsers) > 1 else 'was'} scored"
+    same = ", with the same test sentences in each scheme" if found.pairs else ""
+    answer = f"{scored} on {counted(len(record.treebanks), 'treebank')}{same}."
+    tables = ["treebanks"] if len(record.treebanks) < 5 else []
+    return Section("method", "Method", "What was done?", answer, terms=_terms(record), open_tables=tables)
 
 
-def on_changes(*names: str) -> list[str]:
+def on_schemes(record: Record, names: Sequence[str]) -> str:
+    bases = [BASES[base] for name in names if (base := record.scheme(name).base) in BASES]
+    return " ".join(dict.fromkeys([*bases, *on_changes(record, names)]))
+
+
+def on_changes(record: Record, names: Sequence[str]) -> list[str]:
     """Each step and control that these schemes have."""
-    steps = dict.fromkeys(step for name in names for step in Scheme.parse(name).steps)
-    return [CONTROLS.get(step) or f"With “+{step}”, {_lowered(DESCRIPTIONS[step])}." for step in steps]
+    steps = dict.fromkeys(step for name in names for step in record.scheme(name).steps)
+    return [CONTROLS.get(step) or _on_step(record, step) for step in steps]
+
+
+def _on_step(record: Record, step: str) -> str:
+    if own := record.settings.get("step", {}).get(step):
+        description = (own.get("description") or "it has no description").rstrip(".")
+        return f"“+{step}” is this study's own step: {description}."
+    return f"With “+{step}”, {lowered(STEPS[step].description)}."
 
 
 def on_parsers(record: Record) -> str:
     kinds = (
-        f"{listed(parser.name for parser in same)} {'are' if same[1:] else 'is'} {FAMILIES[family]}"
+        f"{listed(parser.name for parser in same)} {'are' if len(same) > 1 else 'is'} {FAMILIES[family]}"
         for family, same in grouped(record.parsers, lambda parser: parser.family).items()
     )
     return f"A parser learns from annotated sentences to find the trees of new ones: {'; '.join(kinds)}."
@@ -64,13 +81,12 @@ def on_size(record: Record) -> str:
     treebanks = record.treebanks
     parts = [treebanks[0].name if len(treebanks) == 1 else counted(len(treebanks), "treebank")]
     for split, verb in (("train", "trained"), ("test", "tested")):
-        if sizes := sorted({each.sizes[split].words for each in treebanks if split in each.sizes}):
-            span = " to ".join(dict.fromkeys(f"{size:,}" for size in (sizes[0], sizes[-1])))
-            parts.append(f"{verb} on {span} words{' each' if treebanks[1:] else ''}")
+        sizes = span((each.sizes[split].words for each in treebanks), ",")
+        parts.append(f"{verb} on {sizes} words{' each' if len(treebanks) > 1 else ''}")
     return ", ".join(parts)
 
 
-def method(record: Record) -> dict[str, str]:
+def _terms(record: Record) -> dict[str, str]:
     """By term, how the scores were come by."""
     trained = [parser for parser in record.parsers if not parser.imported]
     terms = {}
@@ -80,16 +96,16 @@ def method(record: Record) -> dict[str, str]:
             f"read {listed(INPUTS.get(name, name) for name in inputs)}, the same in every scheme."
             for inputs, same in by_inputs.items()
         )
-    if folds := len(record.treebanks[0].folds):
+    if record.folds > 1:
         terms["Folds"] = (
-            f"Each treebank was cut into {folds} parts. "
+            f"Each treebank was cut into {record.folds} parts. "
             "Each part was tested once, by a model trained on the others."
         )
     if trained:
         terms["Trials"] = (
             "A trial trains a parser with one choice of its options. Every scheme got the same choices, "
             "and only the one that scored best on sentences kept apart (dev) was tested."
-            if searched(record)
+            if record.searched
             else "Each parser was trained with one choice of its options (one trial), "
             "the same in every scheme."
         )
@@ -98,7 +114,7 @@ def method(record: Record) -> dict[str, str]:
             "and intervals allow for that luck."
             if record.seeds > 1
             else "Each fold was trained with its own seed, so intervals allow for that luck."
-            if folds
+            if record.folds > 1
             else "This study has one seed, so its intervals do not allow for that luck."
         )
     terms["Punctuation"] = (
@@ -110,7 +126,3 @@ def method(record: Record) -> dict[str, str]:
     kept = f" {listed(record.policy.keep)} stayed uncut." if record.policy.keep else ""
     terms["Labels"] = LABELS[record.policy.name] + kept
     return terms
-
-
-def _lowered(text: str) -> str:
-    return text[0].lower() + text[1:]

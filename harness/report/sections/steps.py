@@ -1,7 +1,8 @@
-"""The one figure of an attribution: for each step, an example tree and bars for what it gains."""
+"""Which decisions help and which hurt: for each step, an example tree and bars for what it gains."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from typing import Self
 
@@ -10,21 +11,59 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from ...data.transforms.examples import DESCRIPTIONS, EXAMPLES
-from ...data.transforms.flips import flip
-from ...eval.stats.inference import ALPHA
-from ..analysis.findings import Attribution, Findings
-from ..analysis.rows import grouped
-from ..render.figure import GREY, INK, SCREEN, SMALL, Picture, Sheet, add_key, series, styled, wrapped
-from ..render.grid import plain
-from ..study.attribution import HEADS
-from .attribution import ALL_HEADS, NO_SUM, pooled_rows
-from .forest import caveats, seed_notes
-from .provenance import picture
-from .trees import Arc, arc_levels, draw_arc
+from ....data.steps import STEPS
+from ....data.transforms.conversion import take_steps
+from ....eval.stats.inference import ALPHA
+from ...analysis.attribution import (
+    ALL_HEADS,
+    ATTRIBUTION,
+    ATTRIBUTION_BY_NUCLEUS,
+    NO_SUM,
+    Attribution,
+    pooled_steps,
+)
+from ...analysis.base import Scope, grouped
+from ...analysis.effects import seed_notes
+from ...render.figure import GREY, INK, SMALL, Picture, Sheet, add_key, series, styled, wrapped
+from ...render.grid import plain
+from ...render.wording import listed
+from ...study.attribution import HEADS
+from ..trees import Arc, arc_levels, draw_arc
+from .base import Section, picture
+from .forest import caveats
 
 HELPS, HURTS, CHANGED = "#e6f4ea", "#fdecea", "#6f2da8"
 _LINE, _LEVEL, _BAR, _GAP = 0.125, 0.125, 0.13, 0.14  # Inches, as all lengths here.
+
+
+def section(found: Scope) -> Section | None:
+    if not found[ATTRIBUTION]:
+        return None
+    text = (
+        "A step changes one decision of UD's into SUD's. Each was taken alone, and also added last, after "
+        "all the others."
+    )
+    question, drawings = "Which decisions help, and which hurt?", {"attribution": partial(_figure, found)}
+    return Section("steps", "Decisions", question, _answer(found), [text], drawings=drawings)
+
+
+def _answer(found: Scope) -> str:
+    """Grouped by what each step does alone, and with which parsers."""
+    rows = pooled_steps(found[ATTRIBUTION])
+    everyone = list(grouped(rows, lambda row: row.parser))
+    sure = [row for row in rows if row.alone.significant]
+    clauses = []
+    for helps, verb in ((True, "rises"), (False, "falls")):
+        by_step = grouped((row for row in sure if (row.alone.delta < 0) == helps), lambda row: row.step)
+        names = [
+            ("the six head steps together" if step == HEADS else f"“{step}”")
+            + ("" if len(same) == len(everyone) else f" (for {listed(row.parser for row in same)})")
+            for step, same in by_step.items()
+        ]
+        clauses += [f"{verb} with {listed(names)}"] if names else []
+    if not clauses:
+        return "No step, taken alone, is found to change LAS."
+    return f"When one step at a time is taken from UD, LAS {', and '.join(clauses)}."
 
 
 @dataclass(frozen=True)
@@ -39,17 +78,17 @@ class _Example:
 
     @classmethod
     def of(cls, step: str, width: float) -> Self:
-        description = wrapped(ALL_HEADS if step == HEADS else DESCRIPTIONS[step], width - 0.45, SMALL)
+        description = wrapped(ALL_HEADS if step == HEADS else STEPS[step].description, width - 0.45, SMALL)
         if step == HEADS:
             return cls(step, description, (), {}, {})
-        sentence = EXAMPLES[step]
+        sentence = STEPS[step].example
         before, after = (
             [
                 Arc(h, word, label, False)
                 for word, (h, label) in enumerate(zip(s.heads, s.deprels, strict=True), 1)
                 if h
             ]
-            for s in (sentence, flip(sentence, [step]))
+            for s in (sentence, take_steps(sentence, [step]))
         )
         changed = [arc for arc in after if arc not in before]
         return cls(step, description, sentence.forms, arc_levels(before), arc_levels(changed))
@@ -76,9 +115,9 @@ class _Example:
 
 
 @styled()
-def figure(found: Findings, sheet: Sheet = SCREEN) -> Picture:
+def _figure(found: Scope, sheet: Sheet) -> Picture:
     """A row for each step. Its bars stand beside its example or, on a narrow sheet, under it."""
-    las, nucleus = pooled_rows(found.attribution, "las"), pooled_rows(found.attribution_by_nucleus, "uas")
+    las, nucleus = pooled_steps(found[ATTRIBUTION]), pooled_steps(found[ATTRIBUTION_BY_NUCLEUS], "uas")
     panels = [("Taken alone", las, "alone"), ("Added last", las, "last")]
     panels += [("Alone, by nucleus", nucleus, "alone")] if nucleus else []
     parsers, steps = list(grouped(las, lambda row: row.parser)), found.record.attributed
@@ -163,6 +202,6 @@ def _panel(axes: Axes, title: str, limits: tuple[float, float]) -> None:
 
 def _bar(axes: Axes, row: Attribution, way: str, rank: int, y: float) -> None:
     effect, colour = getattr(row, way), series(rank)["color"]
-    fill = colour if effect.p_adjusted < ALPHA else "white"
+    fill = colour if effect.significant else "white"
     axes.add_artist(Rectangle((0, y - 0.4 * _BAR), -effect.delta, 0.8 * _BAR, fc=fill, ec=colour, lw=0.8))
     axes.plot([-end for end in effect.ci], [y, y], color=INK, lw=0.7)

@@ -1,0 +1,37 @@
+"""Names and numbers as sentences and file names give them."""
+
+import re
+from collections.abc import Iterable
+
+from ..store.files import content_key
+
+
+def listed(names: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = names
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def number(value: float, form: str = ".2f") -> str:
+    """With a true minus sign."""
+    return format(value, form).replace("-", "−")
+
+
+def signed(value: float) -> str:
+    return number(value, "+.2f")
+
+
+def span(values: Iterable[float], form: str = ".2f") -> str:
+    """One number, or the least and the greatest."""
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(number(value, form) for value in (ordered[0], ordered[-1])))
+
+
+def lowered(text: str) -> str:
+    """A sentence, to go on inside another."""
+    return text[0].lower() + text[1:]
+
+
+def file_stem(name: str) -> str:
+    """Safe on any file system, and different for different names."""
+    safe = re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:80]
+    return safe if safe == name else f"{safe}-{content_key(name)[:6]}"

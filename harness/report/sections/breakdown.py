@@ -1,0 +1,119 @@
+"""Where the difference arises."""
+
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from ...analysis.base import SchemePair, Scope, grouped
+from ...analysis.breakdown import BREAKDOWN, Division, averaged_over, divisions
+from ...render.figure import INK, Picture, Sheet, add_key, add_notes, series, styled, wrapped
+from ...render.grid import plain
+from .base import Section, picture
+from .difference import main_pair
+from .forest import caveats, daggered, directions
+
+MOST_BARS = 12
+
+
+def section(found: Scope) -> Section | None:
+    if not (pair := main_pair(found)):
+        return None
+    text = (
+        "The first panel divides the difference between finding the head, and choosing the label once the "
+        "head is right. The others sort the words by their gold annotation, which is the treebank's own. A "
+        "word's arc length is the longer of its arcs in the two schemes. A bar is long when its words are "
+        "many, or when the schemes' scores on them are far apart. Read related bars together: where the "
+        "schemes choose different heads, the same hard decision falls on different words, such as on a noun "
+        "in one and on its preposition in the other."
+    )
+    question, drawings = "Where does the difference arise?", {"breakdown": partial(_bars, pair)}
+    return Section("breakdown", "Where", question, _answer(pair), [text], drawings=drawings)
+
+
+def _answer(pair: SchemePair) -> str:
+    rows = [row for row in pair[BREAKDOWN] if row.metric == "las"]
+    parsers = len({row.parser for row in rows})
+
+    def points(split: str) -> dict[str, float]:
+        parts = grouped((row for row in rows if row.split == split), lambda row: row.part)
+        means = {part: sum(row.contribution for row in same) / parsers for part, same in parts.items()}
+        return defaultdict(float, means)
+
+    def lead(value: float) -> str:
+        return f"{pair.a if value > 0 else pair.b} gains {abs(value):.2f}"
+
+    tasks, classes = points("error"), points("upos")
+    if not any(tasks.values()):
+        return "There is no difference to divide."
+    largest = max(classes, key=lambda tag: abs(classes[tag]))
+    return (
+        f"{'On average over the parsers, ' if parsers > 1 else ''}"
+        f"{lead(tasks['attachment'])} LAS points in finding heads, "
+        f"and {lead(tasks['labelling'])} in choosing labels. "
+        f"The part of speech that weighs most is {largest}, where {lead(classes[largest])}. "
+        "These are descriptions, not tests."
+    )
+
+
+@styled()
+def _bars(pair: SchemePair, sheet: Sheet) -> Picture:
+    rows = [row for row in pair[BREAKDOWN] if row.metric == "las"]
+    by_parser = grouped(rows, lambda row: row.parser)
+    panels = []
+    for split in divisions(pair):
+        values = {(row.parser, row.part): row.contribution for row in rows if row.split == split.key}
+        table = np.array([[values.get((parser, part), 0.0) for part in split.parts] for parser in by_parser])
+        panels.append((split.heading, *_largest(split, table)))
+    columns = 1 if sheet.narrow else 2
+    counts = np.array([max(len(names), 2) for _, names, _ in panels]).reshape(-1, columns).max(axis=1)
+    height = 0.7 + 0.72 * len(counts) + counts.sum() * (0.13 + 0.025 * len(by_parser))
+    figure = Figure((sheet.inches, height), layout="constrained")
+    grid = figure.subplots(len(counts), columns, sharex=True, height_ratios=counts, squeeze=False)
+    colours = [series(pair.parsers.index(parser))["color"] for parser in by_parser]
+    for axes, (title, names, table) in zip(grid.flat, panels, strict=True):
+        thickness = 0.76 / len(table)
+        for rank, (colour, bars) in enumerate(zip(colours, table, strict=True)):
+            y = np.arange(len(names)) - 0.38 + thickness * (rank + 0.5)
+            outlines = [
+                [(x, middle + side * thickness / 2) for x, side in ((0, -1), (end, -1), (end, 1), (0, 1))]
+                for middle, end in zip(y, bars, strict=True)
+            ]
+            axes.add_collection(PolyCollection(outlines, facecolors=colour, linewidths=0))
+        axes.set_yticks(range(len(names)), [wrapped(plain(name), 1.6) for name in names], size=8)
+        axes.set(title=plain(title), ylim=(len(names) - 0.5, -0.5))
+        axes.set_xlabel(wrapped(directions(pair.a, pair.b), 2.1, 7.5), size=7.5, labelpad=2)
+        axes.tick_params(axis="y", length=0)
+        axes.spines.left.set_visible(False)
+        axes.axvline(0, color=INK, linewidth=0.7)
+        axes.tick_params(axis="x", labelbottom=True, labelsize=8)
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        axes.grid(axis="x")
+    # With zero in the middle, each half of the axis stands over its own words.
+    reach = 1.05 * max(np.abs(table).max(initial=0.01) for _, _, table in panels)
+    grid[0, 0].set_xlim(-reach, reach)
+    labels = [daggered(name, parts) for name, parts in by_parser.items()]
+    add_key(figure, [Patch(color=colour) for colour in colours], labels)
+    add_notes(figure, ["Points of the LAS difference", *caveats(rows)])
+    caption = (
+        f"The LAS difference divided in six ways, {averaged_over(pair)}. A bar points to the scheme "
+        "that does better there. In each panel, a parser's bars add up to its whole difference."
+    )
+    return picture(pair, figure, "breakdown", caption, sheet)
+
+
+def _largest(split: Division, table: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """The parts that matter most, by their mean, with the rest as one so that the sum is kept."""
+    names = [split.label(part) for part in split.parts]
+    if split.key not in ("upos", "relation"):
+        return names, table
+    by_size = np.argsort(-np.abs(table).mean(axis=0), kind="stable")
+    count = MOST_BARS if len(names) <= MOST_BARS else MOST_BARS - 1
+    kept, rest = sorted(by_size[:count], key=lambda part: table[:, part].mean()), by_size[count:]
+    if not len(rest):
+        return [names[part] for part in kept], table[:, kept]
+    return [*(names[part] for part in kept), "all others"], np.c_[table[:, kept], table[:, rest].sum(axis=1)]

@@ -1,0 +1,124 @@
+"""Whether more training data changes the answer."""
+
+from collections.abc import Sequence
+from functools import partial
+from statistics import fmean
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ....data.errors import counted
+from ...analysis.base import Scope, grouped
+from ...analysis.comparisons import COMPARISONS
+from ...analysis.curves import CURVE_GAPS, CURVES, CurveGap
+from ...analysis.effects import seed_notes
+from ...render.figure import FAINT, INK, Picture, Sheet, add_key, add_notes, series, styled
+from ...render.grid import plain
+from ...render.wording import file_stem, signed, span
+from .base import Section, picture
+from .forest import caveats, daggered, directions
+
+OPEN_CURVES = 2
+
+
+def section(found: Scope) -> Section | None:
+    shown = found.record.compared[:2]
+    if not (
+        treebanks := grouped((p for p in found[CURVES] if p.scheme in shown), lambda point: point.treebank)
+    ):
+        return None
+    drawings = [(f"curves-{file_stem(name)}", partial(_curves, found, name)) for name in treebanks]
+    text = (
+        "The parsers were trained again, with the same options, on nested samples of the training set, and "
+        "tested on the whole test set. A sample has the same sentences in each scheme."
+    )
+    return Section(
+        "curves",
+        "More data",
+        "Does more data change it?",
+        _answer(found),
+        [text],
+        drawings=dict(drawings[:OPEN_CURVES]),
+        folded_drawings=dict(drawings[OPEN_CURVES:]),
+    )
+
+
+def _answer(found: Scope) -> str:
+    gaps = [gap for main in found.pairs[:1] for gap in main[CURVE_GAPS] if gap.metric == "las"]
+    if not gaps:
+        lines = grouped(found[CURVES], lambda point: (point.treebank, point.scheme, point.parser)).values()
+        gains = [line[-1].las - line[0].las for line in lines]
+        return f"From the smallest training set to the whole, LAS changes by {span(gains, '+.2f')} points."
+    lines = list(grouped(gaps, lambda gap: (gap.treebank, gap.parser)).values())
+    first, last = (signed(fmean(line[end].delta for line in lines)) for end in (0, -1))
+    changing = sum(map(_changes_hands, lines))
+    return (
+        f"The LAS difference, {found.pairs[0].minus}, is {first} "
+        f"with the least training data and {last} with all of it"
+        f"{f', as a mean over {len(lines)} curves' if len(lines) > 1 else ''}. That change is not tested. "
+        + (
+            f"On {counted(changing, 'curve')}, the intervals put each scheme ahead at some size."
+            if changing
+            else "Nowhere do the intervals show the lead changing hands."
+        )
+    )
+
+
+def _changes_hands(line: Sequence[CurveGap]) -> bool:
+    return any(gap.ci[0] > 0 for gap in line) and any(gap.ci[1] < 0 for gap in line)
+
+
+@styled()
+def _curves(found: Scope, treebank: str, sheet: Sheet) -> Picture:
+    """LAS on the main pair of schemes, and the difference between them."""
+    main = next(iter(found.pairs), None)
+    parsers = found.parsers
+    schemes = found.record.compared[:2]
+    points = [point for point in found[CURVES] if point.treebank == treebank and point.scheme in schemes]
+    gaps = (
+        [gap for gap in main[CURVE_GAPS] if (gap.treebank, gap.metric) == (treebank, "las")] if main else []
+    )
+    count = 2 if gaps else 1
+    size = (sheet.inches, 0.7 + 2.1 * count) if sheet.narrow else (min(sheet.inches, 2 + 3 * count), 3.3)
+    figure = Figure(size, layout="constrained")
+    grid = figure.subplots(*((count, 1) if sheet.narrow else (1, count)), squeeze=False).flatten()
+    labels = []
+    for (parser, scheme), line in grouped(points, lambda point: (point.parser, point.scheme)).items():
+        style = series(parsers.index(parser)) | (
+            {"ls": "--", "mfc": "white"} if schemes.index(scheme) else {}
+        )
+        grid[0].plot([p.words for p in line], [p.las for p in line], ms=4, lw=1.2, **style)
+        labels.append(daggered(f"{parser}, {found.record.title_of(scheme)}", line))
+    add_key(figure, list(grid[0].lines), labels)
+    grid[0].set(title=plain(treebank), ylabel="Test LAS")
+    for parser, line in grouped(gaps, lambda gap: gap.parser).items():
+        number = parsers.index(parser)
+        aside = 1.03 ** (number - (len(parsers) - 1) / 2)  # So that the intervals don't hide each other.
+        words, style = [gap.words * aside for gap in line], series(number)
+        grid[1].plot(words, [gap.delta for gap in line], ms=4, lw=1.2, **style)
+        grid[1].vlines(words, *zip(*(gap.ci for gap in line), strict=True), color=style["color"], lw=0.7)
+    if main and gaps:
+        grid[1].axhline(0, color=INK, linewidth=0.7)
+        grid[1].set(
+            title=plain(main.minus), ylabel=f"LAS difference, in points\n{directions(main.a, main.b)}"
+        )
+        grid[1].yaxis.label.set_fontsize(7.5)
+    for axes in grid:
+        _size_axis(axes, sorted({point.words for point in points}))
+    add_notes(figure, caveats(points) + (seed_notes(main[COMPARISONS]) if main else []))
+    caption = f"Learning curves on {treebank}." + (
+        " Bars are 95% intervals of the difference." if gaps else ""
+    )
+    return picture(found, figure, f"curves-{file_stem(treebank)}", caption, sheet)
+
+
+def _size_axis(axes: Axes, sizes: list[int]) -> None:
+    """Logarithmic, and labelled at the sizes trained, leaving out any that would overlap a larger one."""
+    ticks: list[int] = []
+    for size in reversed(sizes):
+        if not ticks or ticks[-1] / size > (sizes[-1] / sizes[0]) ** (1 / 5):
+            ticks.append(size)
+    axes.set(xscale="log", xlabel="Training words")
+    axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
+    axes.minorticks_off()
+    axes.grid(color=FAINT)

@@ -1,0 +1,150 @@
+"""How the schemes' trees differ, and whether that goes with the scores."""
+
+from collections.abc import Sequence
+from functools import partial
+from statistics import fmean
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from ....eval.stats.correlations import FEWEST
+from ...analysis.base import SchemePair, Scope, grouped
+from ...analysis.properties import (
+    CORRELATIONS,
+    PROPERTIES,
+    PROPERTY_NAMES,
+    Correlation,
+    properties_by_treebank,
+)
+from ...render.figure import GREY, INK, Picture, Sheet, add_key, add_notes, series, styled, wrapped
+from ...render.grid import plain
+from ...render.labels import label_points
+from ...render.wording import listed
+from .base import Section, picture
+from .forest import caveats, daggered, directions
+
+MOST_BESIDE = 480  # Characters of the key to the treebanks that fit in place of a panel.
+_DASH: dict[str, Any] = {"ls": "", "marker": "_", "ms": 4, "mew": 1, "alpha": 0.7}
+_DOT: dict[str, Any] = {"ls": "", "marker": "o", "ms": 4.5, "color": INK, "mec": "white", "mew": 0.5}
+
+
+def section(found: Scope) -> Section | None:
+    if not found.pairs:
+        return None
+    pair = found.pairs[0]
+    plots = {
+        row.metric: {f"scatter-{row.metric}": partial(_scatter, pair, row.metric)}
+        for row in pair[CORRELATIONS]
+    }
+    text = (
+        "A dependency's length is the distance in words to its head, and a word's depth is how far it hangs "
+        "below the root. An entropy is higher where the directions of a relation's arcs, or the labels, are "
+        "harder to guess."
+    )
+    return Section(
+        "properties",
+        "Trees",
+        "Does the shape of the trees go with the difference?" if plots else "How do the trees differ?",
+        _answer(pair),
+        [text],
+        drawings=plots.get("las", {}),
+        folded_drawings=plots.get("uas", {}),
+        open_tables=["table2", "table3"],
+    )
+
+
+def _answer(pair: SchemePair) -> str:
+    if not (rows := [row for row in pair[CORRELATIONS] if row.metric == "las"]):
+        return _shapes(pair)
+    links = grouped((row for row in rows if row.significant), lambda row: (row.property, row.r > 0))
+    if not links:
+        return "No property is found to go with the LAS difference, once the number of tests is allowed for."
+    clauses = (
+        f"the {'higher' if rises else 'lower'} its {PROPERTY_NAMES[name]} is beside the other's "
+        f"(with {listed(row.parser for row in same)})"
+        for (name, rises), same in links.items()
+    )
+    return f"Across treebanks, a scheme does better in LAS {listed(clauses)}. That does not show a cause."
+
+
+def _shapes(pair: SchemePair) -> str:
+    pairs = list(properties_by_treebank(pair.record, pair.schemes).values())
+    if not pairs:
+        return "No treebank has both schemes."
+    changes = {name: sum(getattr(b, name) - getattr(a, name) for a, b in pairs) for name in PROPERTIES}
+    clauses = [
+        f"a {'higher' if higher else 'lower'} {listed(PROPERTY_NAMES[name] for name in names)}"
+        for higher, names in grouped(filter(changes.get, changes), lambda name: changes[name] > 0).items()
+    ]
+    if not clauses:
+        return "The schemes differ in none of the five properties."
+    return (
+        f"{'On average, beside' if len(pairs) > 1 else 'Beside'} {pair.a}, "
+        f"{pair.b} has {'; and '.join(clauses)}. "
+        f"To test whether that goes with the scores takes {FEWEST} treebanks whose differences vary."
+    )
+
+
+@styled()
+def _scatter(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
+    """A panel for each property, and in it a numbered point for each treebank."""
+    rows = [row for row in pair[CORRELATIONS] if row.metric == metric]
+    numbers = {t.name: str(number) for number, t in enumerate(pair.record.treebanks, 1)}
+    shape = (len(PROPERTIES), 1) if sheet.narrow else (3, 2)
+    figure = Figure((sheet.inches, 0.4 + 2.5 * shape[0]), layout=ConstrainedLayoutEngine(hspace=0.05))
+    grid = figure.subplots(*shape, sharey=True, squeeze=False)
+    by_property = grouped(rows, lambda row: row.property)
+    means = [
+        _scatter_panel(axes, pair, name, by_property.get(name, []))
+        for axes, name in zip(grid.flat, PROPERTIES, strict=False)
+    ]
+    # Hard spaces and hyphens keep each entry on one line.
+    entries = ",  ".join(f"{number}\u00a0{plain(name)}" for name, number in numbers.items())
+    beside = not sheet.narrow and len(entries) < MOST_BESIDE
+    width = sheet.inches / 2 - 0.4 if beside else sheet.inches
+    key = wrapped(entries.replace("-", "\u2011"), width, 8).replace("\u2011", "-")
+    for spare in grid.flat[len(PROPERTIES) :]:
+        spare.axis("off")
+        spare.text(0, 1, key if beside else "", transform=spare.transAxes, va="top", size=8, linespacing=1.4)
+    if not beside:
+        figure.set_figheight(figure.get_figheight() + 0.14 * key.count("\n"))
+    for axes in grid[:, 0]:
+        axes.set_ylabel(f"{metric.upper()} difference, in points\n{directions(pair.a, pair.b)}", size=7.5)
+    by_parser = grouped(rows, lambda row: row.parser)
+    handles = [Line2D([], [], **_DASH, color=series(pair.parsers.index(name))["color"]) for name in by_parser]
+    labels = [daggered(name, same) for name, same in by_parser.items()]
+    add_key(figure, [*handles, Line2D([], [], **_DOT)], [*labels, "mean of the parsers"])
+    add_notes(figure, caveats(rows) if beside else [key, *caveats(rows)])
+    for axes, points in zip(grid.flat, means, strict=False):
+        if points:
+            label_points(axes, list(points.values()), [numbers[name] for name in points])
+    caption = (
+        f"The {metric.upper()} difference against the difference in each property, both as {pair.minus}. "
+        "Each treebank is a numbered dot, on a line that joins its parsers."
+    )
+    return picture(pair, figure, f"scatter-{metric}", caption, sheet)
+
+
+def _scatter_panel(
+    axes: Axes, pair: SchemePair, name: str, rows: Sequence[Correlation]
+) -> dict[str, tuple[float, float]]:
+    """Returns where each treebank's dot is."""
+    axes.axhline(0, color=INK, linewidth=0.7)
+    axes.set_title(wrapped(f"{PROPERTY_NAMES[name].capitalize()} ({name.upper()})", 2.7), size=8.5)
+    axes.set_xlabel(wrapped(directions(pair.a, pair.b), 2.4, 7.5), size=7.5)
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.margins(0.1)
+    for row in rows:
+        x, y = zip(*((point.property_delta, point.delta) for point in row.points), strict=True)
+        axes.plot(x, y, **_DASH, color=series(pair.parsers.index(row.parser))["color"])
+    points = grouped((point for row in rows for point in row.points), lambda point: point.treebank)
+    x = [same[0].property_delta for same in points.values()]
+    deltas = [[point.delta for point in same] for same in points.values()]
+    y = list(map(fmean, deltas))
+    axes.vlines(x, list(map(min, deltas)), list(map(max, deltas)), color=GREY, lw=0.5, alpha=0.6, zorder=1)
+    axes.plot(x, y, **_DOT)
+    return dict(zip(points, zip(x, y, strict=True), strict=True))

@@ -1,0 +1,56 @@
+"""Our differences against the published ones."""
+
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from ....eval.scores import METRICS
+from ...analysis.base import SchemePair, Scope
+from ...analysis.comparisons import COMPARISONS
+from ...analysis.published import BESIDE_PAPER, CREDIT, PAPER_AGREEMENT
+from ...render.figure import FAINT, INK, Picture, Sheet, add_key, add_notes, series, styled
+from ..verdict import on_paper
+from .base import Section, picture
+from .difference import main_pair
+from .forest import caveats, signed_axis
+
+
+def section(found: Scope) -> Section | None:
+    if not (pair := main_pair(found)) or not pair[BESIDE_PAPER]:
+        return None
+    text = (
+        "The study is that of Tuora, Przepiórkowski and Leczkowski (2021). Spearman's ρ is 1 where two lists "
+        "put the treebanks in the same order, and 0 where their orders are unrelated."
+    )
+    question, drawings = (
+        "Does it agree with the published study?",
+        {"beside-paper": partial(_beside_paper, pair)},
+    )
+    return Section("paper", "Replication", question, on_paper(pair), [text], drawings=drawings)
+
+
+@styled()
+def _beside_paper(pair: SchemePair, sheet: Sheet) -> Picture:
+    """A row a treebank, in the published order, so that agreement in rank shows as a slope."""
+    rows = {metric: [row for row in pair[BESIDE_PAPER] if row.measure == metric] for metric in METRICS}
+    order = [row.treebank for row in sorted(rows["uas"], key=lambda row: row.published)]
+    ranks = {row.measure: row.r for row in pair[PAPER_AGREEMENT] if not row.parser}
+    shape = (2, 1) if sheet.narrow else (1, 2)
+    size = min(sheet.inches, 6.5), 0.8 + shape[0] * (0.5 + 0.16 * len(order))
+    figure = Figure(size, layout="constrained")
+    grid = figure.subplots(*shape, sharex=True, sharey=True)
+    for axes, (metric, own) in zip(grid, rows.items(), strict=True):
+        y = [order.index(row.treebank) for row in own]
+        axes.hlines(y, [row.published for row in own], [row.ours for row in own], color=FAINT, lw=2)
+        for number, side in enumerate(("ours", "published")):
+            axes.plot([getattr(row, side) for row in own], y, ls="", ms=4, label=side, **series(number))
+        axes.axvline(0, color=INK, linewidth=0.7)
+        rank = "" if ranks[metric] is None else f", ρ = {ranks[metric]:.2f}".replace("-", "−")
+        axes.set(title=metric.upper() + rank, ylim=(len(order) - 0.4, -0.6))
+    grid[0].set_yticks(range(len(order)), order)
+    for axes in grid:
+        axes.tick_params(labelsize=8, labelbottom=True)
+    add_key(figure, *grid[0].get_legend_handles_labels())
+    add_notes(figure, [signed_axis(pair.a, pair.b, "Score"), *caveats(pair[COMPARISONS])])
+    caption = f"The difference {pair.minus} on each treebank, ours beside the published one. {CREDIT}"
+    return picture(pair, figure, "beside-paper", caption, sheet)

@@ -347,7 +347,7 @@ def test_names_and_labels_stay_text_in_every_report(tmp_path):
     assert any(name in cell for cell in cells) and not any(cell.startswith("=") for cell in cells)
 
 
-def test_eval_and_compare_drop_marks_as_a_study_does(tmp_path):
+def test_eval_and_compare_drop_punctuation_as_a_study_does(tmp_path):
     gold = save(tmp_path / "gold", GOLD)
     predicted = save(tmp_path / "predicted", PREDICTED.replace("2\tpunct", "1\tpunct"))
     given, dropped = run("eval", gold, predicted), run("eval", gold, predicted, "--punct", "drop")

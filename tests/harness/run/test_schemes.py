@@ -15,6 +15,7 @@ from learnability.harness import RunFolder, analyse, estimate_study, load_study,
 from learnability.harness.prepare.converter import Converter
 from learnability.harness.report.verdict import verdict
 from learnability.harness.store.files import StorageError
+from toy_study import Toy
 
 CHAIN = """
 import sys
@@ -26,6 +27,12 @@ for line in sys.stdin:
 """
 PREVIOUS_WORD = 'row[6:8] = str(int(row[0]) - 1), "dep"'
 EXACT = {"noise": "0"}
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """One folder for the tests that change no file in it, so that what they have in common is done once."""
+    return Toy(tmp_path_factory.mktemp("shared"))
 
 
 def own_step(toy, change, back=None):
@@ -55,9 +62,9 @@ def test_a_scheme_against_itself_differs_on_no_yardstick(toy):
     } == {"ADP"}
 
 
-def test_yardsticks_are_the_scores_of_the_converted_outputs(toy):
-    record = toy.run(trials=1, set=EXACT)
-    run, found, schemes = RunFolder.open(toy.out), analyse(toy.out), record.treebanks[0].schemes
+def test_yardsticks_are_the_scores_of_the_converted_outputs(shared):
+    record = shared.run(trials=1, set=EXACT)
+    run, found, schemes = RunFolder.open(shared.out), analyse(shared.out), record.treebanks[0].schemes
     rows = {(row.yardstick, row.metric): row for row in found.yardsticks if row.treebank}
     [own] = (row for row in found.comparisons if row.metric == "las")
     assert (rows["ud", "las"].a, rows["sud", "las"].b) == (own.a, own.b)
@@ -76,9 +83,9 @@ def test_yardsticks_are_the_scores_of_the_converted_outputs(toy):
     assert found.baselines[0].heads_differ == pytest.approx(100 * sum(a != b for a, b in heads) / len(heads))
 
 
-def test_rewriting_parts_the_difference_by_nucleus(toy):
-    record = toy.run(trials=1, attribute=["cop"], set={"noise": "0.3"})
-    run, found = RunFolder.open(toy.out), analyse(toy.out)
+def test_rewriting_parts_the_difference_by_nucleus(shared):
+    record = shared.run(trials=1, attribute=["cop"], set={"noise": "0.3"})
+    run, found = RunFolder.open(shared.out), analyse(shared.out)
     gold = run.sentences(record.treebanks[0].schemes["ud"].test)
     parses = {cell.scheme: run.sentences(cell.test.predictions) for cell in record.cells}
     score = Nuclei(gold).evaluate
@@ -107,9 +114,9 @@ def test_derived_sud_is_marked_everywhere(toy):
     assert [path.name for path in files if "derived" not in path.read_text()] == []
 
 
-def test_with_predicted_tags_conversion_reads_no_gold_ones(toy):
-    record = toy.run(trials=1, set=EXACT, tags="predicted")
-    run, ud = RunFolder.open(toy.out), record.treebanks[0].schemes["ud"]
+def test_with_predicted_tags_conversion_reads_no_gold_ones(shared):
+    record = shared.run(trials=1, set=EXACT, tags="predicted")
+    run, ud = RunFolder.open(shared.out), record.treebanks[0].schemes["ud"]
     parsed = run.sentences(record.cells[1].test.predictions)
 
     def scored_in_ud(fold):
@@ -126,9 +133,9 @@ def test_with_predicted_tags_conversion_reads_no_gold_ones(toy):
     ("inputs", "tags", "told"),
     [("form", "gold", True), ("form", "predicted", False), (["form", "upos"], "gold", False)],
 )
-def test_gold_tags_that_only_conversion_reads_are_told_of(toy, inputs, tags, told):
-    toy.run(schemes=["sud", "ud+case"], trials=1, inputs=inputs, tags=tags)
-    found = analyse(toy.out)
+def test_gold_tags_that_only_conversion_reads_are_told_of(shared, inputs, tags, told):
+    shared.run(schemes=["sud", "ud+case"], trials=1, inputs=inputs, tags=tags, set=EXACT)
+    found = analyse(shared.out)
     assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "nucleus"}
     assert ("Scoring in UD reads gold UPOS" in str(verdict(found.scope))) == told
 
@@ -249,7 +256,7 @@ def test_a_step_that_runs_out_of_room_in_silence_is_not_blamed(toy):
         converter.forward(["mine"], [Sentence.of("a", [0], ["root"])], toy.folder)
 
 
-def test_a_step_is_redone_when_a_file_that_it_watches_changes(toy):
+def test_a_step_is_redone_for_a_watched_file_and_not_for_its_description(toy):
     own_step(toy, "pass")
     toy.file.write_text(toy.file.read_text() + "watch = '*.txt'")
     study, keys = load_study(toy.file).overridden(schemes=["ud", "ud+mine"]), []
@@ -257,3 +264,7 @@ def test_a_step_is_redone_when_a_file_that_it_watches_changes(toy):
         toy.steer("rules.txt", rules)
         keys.append(Converter.of(study).depends_on(["mine"]))
     assert keys[0] != keys[1]
+    toy.file.write_text(toy.file.read_text() + "\ndescription = 'Nothing changes'")
+    described = load_study(toy.file).overridden(schemes=["ud", "ud+mine"])
+    assert described.step["mine"].description == "Nothing changes"
+    assert Converter.of(described).depends_on(["mine"]) == keys[1]

@@ -194,9 +194,9 @@ def _table1(pair: SchemePair, name: str, means: bool) -> Table:
         rows[row.treebank, row.metric] |= {f"{row.parser}_{key}": value for key, value in cells.items()}
     notes = [f"Δ is {pair.minus}: below zero, {pair.b} scores higher."]
     if means:
-        what = "Test scores" + (f" over {record.folds} folds" if record.folds > 1 else "")
+        what = "Test scores" + (f" over {record.folds} folds" if record.cross_validated else "")
         what += f", as means over {record.seeds} seeds" if record.seeds > 1 else ""
-        luck = "folds" if record.folds > 1 else "seeds"
+        luck = "folds" if record.cross_validated else "seeds"
         notes += [f"Bold: p < {ALPHA} over sentences and {luck}, after Holm's adjustment."]
     else:
         what = f"Test scores of {single_models(record)}"

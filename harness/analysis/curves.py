@@ -64,7 +64,7 @@ def _gaps(found: Scope, results: Sequence[Results]) -> Iterator[CurveGap]:
                 if a.fraction == b.fraction and a.outputs and b.outputs:
                     sides = each.evaluations(a.outputs), each.evaluations(b.outputs)
                     paired = same_trainings(a.outputs, b.outputs)
-                    gap = mean_difference(*sides, metric, each.treebank.folds or None, paired=paired)
+                    gap = mean_difference(*sides, metric, each.treebank.folds, paired=paired)
                     scores = gap.a, gap.b, gap.estimate.delta, gap.estimate.ci
                     caveat = shortfall(found.record, cells, (a, b))
                     yield CurveGap(schemes, each.name, parser, metric, a.fraction, a.words, *scores, caveat)

@@ -106,9 +106,9 @@ class Results:
             return None
         paired = same_trainings(cells[0].outputs, cells[1].outputs)
         return Measured(
-            mean_difference(first, second, metric, self.treebank.folds or None, paired=paired),
+            mean_difference(first, second, metric, self.treebank.folds, paired=paired),
             # Each fold trains under a seed of its own.
-            self.record.folds > 1 or all(len(cell.outputs) > 1 for cell in cells),
+            self.record.cross_validated or all(len(cell.outputs) > 1 for cell in cells),
             shortfall(self.record, cells),
             self.derives(*names, *(system.scheme for system in contrast)),
             any(cell.imported for cell in cells),

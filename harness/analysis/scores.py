@@ -47,7 +47,7 @@ def _scores(found: Scope, results: Sequence[Results]) -> Iterator[SystemScores]:
 
     for cell in found.record.cells:
         tests = [output.scores for output in cell.outputs]
-        dev = means([trial.dev for trial in cell.fold_winners or filter(None, [cell.winner])])
+        dev = means([trial.dev for trial in cell.fold_winners])
         spread = [stdev(getattr(each, m) for each in tests) if len(tests) > 1 else None for m in METRICS]
         counts = len(cell.trials), cell.budget, len(tests)
         caveat = shortfall(found.record, [cell]) if tests else NO_RESULT
@@ -78,7 +78,7 @@ def _data_tables(found: Scope) -> Iterator[Table]:
     ]
     note = f"Train and dev are means over {record.folds} folds, which together test every sentence."
     title = "Sizes of the treebanks, as prepared"
-    yield found.table("treebanks", title, columns, rows, [note] if record.folds > 1 else [])
+    yield found.table("treebanks", title, columns, rows, [note] if record.cross_validated else [])
     if found[TAGGING]:
         columns = [TREEBANK, Column("split", "Split"), Column("accuracy", "Accuracy", ".2f")]
         note = (

@@ -154,7 +154,7 @@ def _scores(record: Record, cell: Cell) -> CellScores:
         data=content_key(
             [
                 file.sha256
-                for file in (*(file for fold in files.job_folds for _, file in fold), treebank.vectors)
+                for file in (*(file for fold in files.folds for _, file in fold), treebank.vectors)
                 if file
             ]
         ),

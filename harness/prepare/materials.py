@@ -69,7 +69,7 @@ def prepare_study(
 
 
 def _add_tags(ready: Sequence[Materials], obtain: Obtain) -> None:
-    firsts = [next(iter(each.data.schemes.values())).job_folds for each in ready]
+    firsts = [next(iter(each.data.schemes.values())).folds for each in ready]
     made = iter(obtain([TagFold(fold) for folds in firsts for fold in folds], "Tagging"))
     for each, folds in zip(ready, firsts, strict=True):
         tagged, schemes = list(islice(made, len(folds))), each.data.schemes
@@ -96,7 +96,7 @@ def _add_samples(study: Study, ready: Sequence[Materials], obtain: Obtain) -> No
         (each, SampleTraining(fold.train, study.fractions))
         for each in ready
         for scheme in study.trained_schemes
-        for fold in each.data.schemes[scheme].job_folds
+        for fold in each.data.schemes[scheme].folds
     ]
     made = obtain([step for _, step in wanted], "Sampling the training sets")
     for (each, step), samples in zip(wanted, made, strict=True):

@@ -108,7 +108,7 @@ class PrepareTreebank(SharedWork[Preparation]):
                 run, made, partitions, study.policy, trees[Scheme(scheme.base)] if scheme.steps else None
             )
         references = {
-            name: schemes[name].job_folds
+            name: schemes[name].folds
             if name in schemes
             else _store_folds(run, trees[Scheme(name)], partitions)
             for name in SCHEMES
@@ -121,7 +121,7 @@ class PrepareTreebank(SharedWork[Preparation]):
             group=None,
             synthetic=any(sentence.synthetic for sentence in text),
             sizes=_sizes(text, partitions),
-            folds=[len(each.test) for each in partitions] if study.folds else [],
+            folds=[len(each.test) for each in partitions],
             schemes=schemes,
             sources={},
             derived=from_sud if Scheme("sud") in trees and "sud" not in paired.versions else [],
@@ -228,7 +228,7 @@ def _store(
         train=folds[0].train,
         dev=folds[0].dev,
         test=run.join([fold.test for fold in folds]),
-        folds=folds if len(folds) > 1 else [],
+        folds=folds,
         properties=PropertyValues(**asdict(properties)),
         as_published=PropertyValues(**asdict(published)),
         heads_moved=None if moved is None else 100 * moved / properties.words,

@@ -141,5 +141,5 @@ def plan_cells(
     return [
         plan(treebank, search, scheme, number, fold)
         for treebank, search, scheme in product(treebanks, searches, study.all_schemes)
-        for number, fold in enumerate(treebank.data.schemes[scheme].job_folds)
+        for number, fold in enumerate(treebank.data.schemes[scheme].folds)
     ]

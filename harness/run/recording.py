@@ -74,7 +74,7 @@ def _cell(execution: Execution, plans: Sequence[CellPlan], follow_ups: Sequence[
         budget=sum(len(plan.trials) for plan in plans),
         trials=list(trials.values()),
         winner=trials[winners[0].key] if winners else None,
-        fold_winners=[trials[winner.key] for winner in winners] if plans[1:] else [],
+        fold_winners=[trials[winner.key] for winner in winners],
         model=f"{winners[0].job.folder}/model" if winners else None,
         test=test[0] if test else None,
         seeds=seeds,

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ...data.scheme import Scheme
 from ...eval.displacement import Displacements
@@ -22,6 +22,11 @@ def rewritten(scheme: str) -> str:
 
 class Stored(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+
+def _filled(fields: dict[str, Any], name: str, one_fold: list[Any]) -> dict[str, Any]:
+    """Earlier releases left a list by fold empty where the only fold was the released split."""
+    return fields | {name: fields.get(name) or one_fold}
 
 
 class StoredFile(Stored):
@@ -93,11 +98,16 @@ class Cell(Stored):
     curve: list[CurvePoint] = []
     """By rising fraction, ending at the whole training set."""
     fold_winners: list[Trial] = []
-    """Under cross-validation, where `winner` and `model` are the first fold's and each output covers all."""
+    """`winner` and `model` are the first fold's, and each output covers all folds."""
     displacements: Displacements | None = Field(default=None, repr=False)
     """Of all of `outputs` together."""
     yardsticks: dict[str, list[str]] = Field(default={}, repr=False)
     """On each yardstick that can be had, the marks of each of `outputs`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_one_fold(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return _filled(fields, "fold_winners", [fields["winner"]] if fields["winner"] else [])
 
     @property
     def imported(self) -> bool:
@@ -136,9 +146,9 @@ class SchemeData(Fold):
     properties: PropertyValues
     as_published: PropertyValues
     folds: list[Fold] = []
-    """What jobs read, unless that is the three files above: under cross-validation, or with predicted tags.
+    """What jobs read, with the tags that they get.
 
-    Under cross-validation `test` has every fold's test in turn, and `train` and `dev` are the first's.
+    The three files above have gold tags. `test` has every fold's test in turn, and the others are the first's.
     """
     heads_moved: float | None = None
     """For a scheme that steps make: the percentage of the treebank's words whose head they change."""
@@ -149,13 +159,14 @@ class SchemeData(Fold):
     converted: dict[str, Scores] = {}
     """What the gold test trees themselves score on each yardstick that can be had."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_one_fold(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return _filled(fields, "folds", [{split: fields[split] for split in Fold.model_fields}])
+
     @property
     def trees(self) -> Fold:
         return Fold(train=self.train, dev=self.dev, test=self.test)
-
-    @property
-    def job_folds(self) -> list[Fold]:
-        return self.folds or [self.trees]
 
 
 class Size(Stored):
@@ -168,14 +179,14 @@ class TreebankData(Stored):
     group: str | None
     synthetic: bool
     sizes: dict[str, Size]
-    """By split, after preparation. Under cross-validation, train and dev are means over the folds."""
+    """By split, after preparation. Train and dev are means over the folds."""
     schemes: dict[str, SchemeData]
     sources: dict[str, str]
     """The SHA-256 of each file that was read, by its path."""
     vectors: StoredFile | None = None
     """As cut to this treebank."""
     folds: list[int] = []
-    """Under cross-validation, the number of test sentences in each fold."""
+    """The number of test sentences in each fold."""
     tagging: dict[str, float] = {}
     """With predicted tags, the percentage that are right in each split."""
     derived: list[str] = []
@@ -185,10 +196,15 @@ class TreebankData(Stored):
     references: dict[str, list[Fold]] = {}
     """Gold UD and SUD, which outputs are scored against even where no parser was trained on them."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_one_fold(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return _filled(fields, "folds", [dict(fields["sizes"]["test"])["sentences"]])
+
     @property
     def gold(self) -> dict[str, list[Fold]]:
         """By scheme, with the tags that parsers get: converting a parse must not bring in better ones."""
-        return self.references | {name: data.job_folds for name, data in self.schemes.items()}
+        return self.references | {name: data.folds for name, data in self.schemes.items()}
 
     @property
     def trains_on_derived(self) -> bool:
@@ -266,7 +282,11 @@ class Record(Stored):
 
     @property
     def folds(self) -> int:
-        return len(self.treebanks[0].folds) or 1
+        return len(self.treebanks[0].folds)
+
+    @property
+    def cross_validated(self) -> bool:
+        return self.folds > 1
 
     @property
     def searched(self) -> bool:

@@ -91,7 +91,7 @@ def _on_schemes(found: Scope, schemes: list[Scheme]) -> Iterator[str]:
 def _on_splits(record: Record, study: Study) -> Iterator[str]:
     train, test = (span((t.sizes[split].words for t in record.treebanks), ",") for split in ("train", "test"))
     held_out = latex_prose(f"{100 * (study.dev_fraction or DEV_FRACTION):g}%")
-    if record.folds > 1:
+    if record.cross_validated:
         yield (
             f"We cross-validated over {record.folds} folds of all the sentences, the same in every scheme, "
             f"holding out about {held_out} of each training part for development."

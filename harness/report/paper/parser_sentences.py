@@ -92,7 +92,7 @@ def _on_inputs(record: Record, trained: list[ParserInfo]) -> Iterator[str]:
 
 
 def _on_training(record: Record, study: Study, trained: list[ParserInfo]) -> Iterator[str]:
-    folds = record.folds > 1
+    place = "treebank, fold and scheme" if record.cross_validated else "treebank and scheme"
     budgets = {cell.parser: cell.budget // record.folds for cell in record.cells}
     if study.set:
         yield f"We fixed {_options(study.set)} for each parser with such an option."
@@ -100,7 +100,7 @@ def _on_training(record: Record, study: Study, trained: list[ParserInfo]) -> Ite
         whose = "each parser" if same == record.parsers else latex_names(parser.name for parser in same)
         if trials > 1:
             yield (
-                f"For {whose} we ran {trials} trials on each treebank{', fold' if folds else ''} and scheme, "
+                f"For {whose} we ran {trials} trials on each {place}, "
                 "with the same options and seeds in every scheme, and chose the best by development LAS."
             )
         else:
@@ -108,7 +108,7 @@ def _on_training(record: Record, study: Study, trained: list[ParserInfo]) -> Ite
             yield f"For {whose} we kept the {'other ' if fixes else ''}default options, with no search."
     if record.seeds > 1:
         yield f"Scores are means over {record.seeds} further trainings with those options, under fresh seeds."
-    if folds:
+    if record.cross_validated:
         yield "No two folds share a seed."
     if shares := sorted({p.fraction for cell in record.cells for p in cell.curve if p.fraction < 1}):
         yield (

@@ -67,7 +67,7 @@ def _on_tests(found: Scope) -> Iterator[str]:
     record = found.record
     rows = [*found[COMPARISONS], *found[PARSER_COMPARISONS], *(row.alone for row in found[ATTRIBUTION])]
     seeded = {row.seed_noise_counted for row in rows}
-    if record.folds > 1:
+    if record.cross_validated:
         variance = "is the larger of those between sentences and between folds"
     elif seeded == {False}:
         variance = "counts the choice of test sentences but, with one model a side, not that of seeds"

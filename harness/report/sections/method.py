@@ -96,7 +96,7 @@ def _terms(record: Record) -> dict[str, str]:
             f"read {listed(INPUTS.get(name, name) for name in inputs)}, the same in every scheme."
             for inputs, same in by_inputs.items()
         )
-    if record.folds > 1:
+    if record.cross_validated:
         terms["Folds"] = (
             f"Each treebank was cut into {record.folds} parts. "
             "Each part was tested once, by a model trained on the others."
@@ -114,7 +114,7 @@ def _terms(record: Record) -> dict[str, str]:
             "and intervals allow for that luck."
             if record.seeds > 1
             else "Each fold was trained with its own seed, so intervals allow for that luck."
-            if record.folds > 1
+            if record.cross_validated
             else "This study has one seed, so its intervals do not allow for that luck."
         )
     terms["Punctuation"] = (

@@ -43,7 +43,7 @@ def test_versions_of_a_sentence_are_stored_in_one_fold(toy):
         return replace(s, extras=(*s.extras, (0, f"# parallel_id = toy/{group}/alt{version + 1}")))
 
     edit(toy, paired)
-    folds = prepared(toy, folds=3).data.schemes["sud"].job_folds
+    folds = prepared(toy, folds=3).data.schemes["sud"].folds
     run = RunFolder.open(toy.out)
     groups = [{paired(s).parallel_id for s in run.sentences(fold.test)} for fold in folds]
     assert sum(map(len, groups)) == len(set.union(*groups))

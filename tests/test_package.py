@@ -41,12 +41,17 @@ def sources(pattern):
 
 
 @cache
+def syntax(path):
+    return ast.parse(path.read_bytes())
+
+
+@cache
 def imports():
     """Each source file with those of ours that it imports, at its top or inside a function."""
     found = {}
     for path in sources("*.py"):
         found[path] = set()
-        for node in ast.walk(ast.parse(path.read_bytes())):
+        for node in ast.walk(syntax(path)):
             if isinstance(node, ast.ImportFrom):
                 assert node.level or not node.module.startswith("learnability"), path
             if isinstance(node, ast.ImportFrom) and node.level:
@@ -82,9 +87,7 @@ def test_statistics_know_no_tree_and_rendering_knows_no_study():
 
 
 def test_no_two_classes_share_a_name():
-    classes = [
-        n for p in sources("*.py") for n in ast.parse(p.read_bytes()).body if isinstance(n, ast.ClassDef)
-    ]
+    classes = [n for p in sources("*.py") for n in syntax(p).body if isinstance(n, ast.ClassDef)]
     counts = Counter(node.name for node in classes if not node.name.startswith("_"))
     assert [name for name, count in counts.items() if count > 1] == []
 

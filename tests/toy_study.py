@@ -1,15 +1,19 @@
 """A folder with a little synthetic treebank and a study file for the toy parser."""
 
+import json
 import shutil
 import subprocess
 import time
+from functools import cache
 from pathlib import Path
 
 import psutil
+from typer.testing import CliRunner
 
 from learnability.data import write_conllu
 from learnability.data.sample import generate_sample
-from learnability.harness import load_study, run_study
+from learnability.harness import Observer, load_study, run_study, write_report
+from learnability.harness.cli import app
 from support import HARNESS
 
 # Trial 2 has the least noise of the first three, and trial 4 less still.
@@ -26,13 +30,32 @@ parse = ["{python}", "-IS", "toy_parser.py", "parse", "{input}", "{model}"]
 """
 
 
+sample = cache(generate_sample)
+
+
 def write_treebank(folder, name="Toy-One", start=0, size=30):
-    for scheme, splits in generate_sample().items():
+    for scheme, splits in sample().items():
         place = folder / f"{scheme.upper()}_{name}"
         place.mkdir(parents=True)
         for split, sentences in splits.items():
             code = name.lower().replace("-", "_")
             write_conllu(place / f"{code}-{scheme}-{split}.conllu", sentences[start : start + size])
+
+
+def command(*arguments, expect=0):
+    """Run a command in this process, which spares the imports. What a user would be told is raised."""
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == expect, done.output
+    return done
+
+
+def command_json(*arguments, **options):
+    return json.loads(command(*arguments, "--json", **options).stdout)
+
+
+class Warnings(Observer, list):
+    def warning(self, message):
+        self.append(message)
 
 
 class Running(subprocess.Popen):
@@ -53,8 +76,8 @@ class Toy:
         return run_study(load_study(self.file).overridden(**flags), observer)
 
     def start(self, *flags):
-        command = [*HARNESS, "run", self.file, *map(str, flags)]
-        return Running(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        arguments = [*HARNESS, "run", self.file, *map(str, flags)]
+        return Running(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
     def split(self, scheme, split):
         return next(self.folder.glob(f"treebanks/{scheme.upper()}_Toy-One/*-{split}.conllu"))
@@ -86,6 +109,8 @@ def results(record):
 
 
 def tables(run):
+    """As a report of the folder's record has them."""
+    write_report(run)
     found = {path.name: path.read_bytes() for path in (run / "tables").iterdir()}
     assert found
     return found

@@ -8,18 +8,24 @@ from learnability.data import InputError
 from learnability.harness.gate.baseline import Baseline, write_baseline
 from learnability.harness.gate.check import check_scores
 from learnability.harness.study.file import load_study
-from support import harness, harness_json
-from toy_study import write_treebank
+from toy_study import command, command_json, write_treebank
 
 
-def test_the_gate_passes_after_a_move_and_fails_for_a_weakened_parser(toy, tmp_path):
-    harness("check", "baseline.json", "--update", "--study", "study.toml", "--trials", 1, cwd=toy.folder)
+@pytest.fixture
+def toy(toy, monkeypatch):
+    monkeypatch.chdir(toy.folder)
+    return toy
+
+
+def test_the_gate_passes_after_a_move_and_fails_for_a_weakened_parser(toy, tmp_path, monkeypatch):
+    command("check", "baseline.json", "--update", "--study", "study.toml", "--trials", 1)
     moved = toy.folder.rename(tmp_path / "moved")
-    assert harness_json("check", moved / "baseline.json", cwd=tmp_path)["passed"]
+    monkeypatch.chdir(tmp_path)
+    assert command_json("check", moved / "baseline.json")["passed"]
 
     script = moved / "toy_parser.py"
     script.write_text(script.read_text().replace("most_common(1)[0]", "most_common()[-1]"))
-    done = harness("check", moved / "baseline.json", "--json", expect=1, cwd=tmp_path)
+    done = command("check", moved / "baseline.json", "--json", expect=1)
     assert {(cell["status"], *cell["changed"]) for cell in json.loads(done.stdout)["cells"]} == {
         ("dropped", "parser")
     }
@@ -31,8 +37,8 @@ def test_the_gate_passes_after_a_move_and_fails_for_a_weakened_parser(toy, tmp_p
 
 def test_the_gate_fails_for_a_weakened_real_parser(toy):
     arguments = "--data", "treebanks", "--parser", "udpipe", "--trials", 1, "--set", "epochs=2"
-    harness("check", "baseline.json", "--update", *arguments, "--set", "hidden_layer=20", cwd=toy.folder)
-    found = harness_json(
+    command("check", "baseline.json", "--update", *arguments, "--set", "hidden_layer=20")
+    found = command_json(
         "check",
         "baseline.json",
         "--set",
@@ -40,7 +46,6 @@ def test_the_gate_fails_for_a_weakened_real_parser(toy):
         "--set",
         "learning_rate_final=1e-7",
         expect=1,
-        cwd=toy.folder,
     )
     assert {(cell["status"], *cell["changed"]) for cell in found["cells"]} == {("dropped", "options")}
 
@@ -51,7 +56,7 @@ def test_a_vanished_treebank_is_a_missing_cell(toy):
     write_baseline(toy.folder / "baseline.json", study, toy.run(schemes="ud", trials=1), 0.5)
     for folder in toy.folder.glob("treebanks/*Toy-Two"):
         shutil.rmtree(folder)
-    found = harness_json("check", "baseline.json", "--out", toy.out, expect=1, cwd=toy.folder)
+    found = command_json("check", "baseline.json", "--out", toy.out, expect=1)
     assert {(c["treebank"], c["status"]) for c in found["cells"]} == {
         ("Toy-One", "same"),
         ("Toy-Two", "missing"),

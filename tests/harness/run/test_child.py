@@ -66,7 +66,7 @@ def test_a_child_has_the_present_environment_and_folder(run, tmp_path, monkeypat
 
 
 def test_warming_up_is_not_timed_and_may_fail_or_be_stopped(launcher, run):
-    assert run(partial(int, "7"), warm_up=partial(time.sleep, 3.5), timeout=3).value == 7
+    assert run(partial(int, "7"), warm_up=partial(time.sleep, 1.7), timeout=1.5).value == 7
     for warm_up in (partial(int, "x"), os.abort):
         assert run(partial(int, "7"), warm_up=warm_up).value == 7
     launcher.warm(bool).process.kill()

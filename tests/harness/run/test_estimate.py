@@ -1,12 +1,10 @@
-import json
 import shutil
 
 import pytest
-from typer.testing import CliRunner
 
 from learnability.data import InputError
 from learnability.harness import estimate_study, load_study
-from learnability.harness.cli import app
+from toy_study import command_json
 
 
 def estimate(toy, warn=print, **flags):
@@ -51,8 +49,8 @@ def test_it_foretells_the_disk_that_folds_and_tags_take(toy):
 def test_it_gives_a_runs_warnings_and_errors_about_the_data(toy):
     for scheme in ("ud", "sud"):
         shutil.copy(toy.split(scheme, "train"), toy.split(scheme, "test"))
-    flags = ["--inputs", "form,xpos", "--trials", "1", "--dry-run", "--json"]
-    warnings = json.loads(CliRunner().invoke(app, ["run", str(toy.file), *flags]).stdout)["warnings"]
+    flags = ["--inputs", "form,xpos", "--trials", "1", "--dry-run"]
+    warnings = command_json("run", toy.file, *flags)["warnings"]
     assert warnings == toy.run(inputs="form,xpos", trials=1).warnings
     assert "also in train" in warnings[0] and "XPOS, which is blank" in warnings[1]
 

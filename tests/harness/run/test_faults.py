@@ -10,26 +10,20 @@ from pathlib import Path
 import pytest
 
 from learnability.data import InputError
-from learnability.harness import Observer, RunFolder, study_status
+from learnability.harness import RunFolder, study_status
 from learnability.harness.store.files import DamagedFile, StorageError
-from support import harness, harness_json
-from toy_study import Toy, alive, results, tables, wait_until
+from toy_study import Toy, Warnings, alive, command, command_json, results, tables, wait_until
 
 
-class Warnings(Observer, list):
-    def warning(self, message):
-        self.append(message)
-
-
-def test_a_crash_fails_alone_is_shown_and_is_retried(toy):
+def test_a_crash_fails_alone_is_shown_and_is_retried(toy, blank_figures):
     toy.steer("fault", "crash sud 2")
-    done = harness("run", toy.file, "--json", expect=1)
+    done = command("run", toy.file, "--json", expect=1)
     [failure] = json.loads(done.stdout)["failed"]
     assert (failure["scheme"], failure["job"]) == ("sud", "trial 2")
     assert "the toy parser gives up" in done.stderr
     assert "the toy parser gives up" in Path(failure["log"]).read_text()
     assert "unequal" in (toy.out / "tables" / "table1.md").read_text().lower()
-    status = harness_json("status", toy.out)
+    status = command_json("status", toy.out)
     assert [status[state] for state in ("done", "running", "failed", "left")] == [5, 0, 1, 0]
 
     toy.trained()
@@ -48,8 +42,8 @@ def test_a_killed_trial_is_put_down_to_memory(toy):
 
 def test_a_hung_trial_is_killed_with_all_it_started(toy):
     toy.steer("fault", "hang")
-    [failure] = toy.run(trials=1, schemes="ud", timeout=6).failed
-    assert "timeout of 6 s" in failure.reason
+    [failure] = toy.run(trials=1, schemes="ud", timeout=3).failed
+    assert "timeout of 3 s" in failure.reason
     [pids] = toy.notes("hanging")
     wait_until(lambda: not any(Path("/proc", pid, "cwd").exists() for pid in pids.split()), 5)
 
@@ -73,31 +67,37 @@ def test_no_process_outlives_the_harness(toy, number):
     assert (status.running, status.failed, status.left) == ([], [], 6)
 
 
-def test_killed_at_random_moments_a_study_ends_with_the_same_tables(toy, tmp_path):
+def test_killed_at_random_moments_a_study_ends_with_the_same_tables(toy, tmp_path, blank_figures):
     """benchmarks/resilience.py does this 20 times with real parsers."""
     unbroken = Toy(tmp_path / "unbroken")
-    harness("run", unbroken.file, "--seeds", 2)
+    unbroken.run(seeds=2)
     rng, finished = random.Random(1), {}
     for _ in range(4):
         with toy.start("--seeds", 2) as running:
             while "to do" not in running.stderr.readline() and running.poll() is None:
                 pass
-            time.sleep(rng.uniform(0, 1.2))
+            time.sleep(rng.uniform(0, 1))
             running.kill()
         finished = {path: path.read_bytes() for path in toy.out.glob("t*/*/result.json")} | finished
-    harness("run", toy.file, "--seeds", 2)
+    toy.run(seeds=2)
     assert tables(toy.out) == tables(unbroken.out)
     # A result holds its CPU time, so training it again would change the file.
     assert finished == {path: path.read_bytes() for path in finished}
     assert list(toy.out.glob("work/*")) == []
 
 
-def test_two_runs_on_one_folder_share_the_work(toy):
+def test_two_runs_on_one_folder_share_the_work_in_any_locale(toy, monkeypatch, blank_figures):
     toy.steer("pause", "0.5")
-    runs = [toy.start("--json", "--trials", 3) for _ in range(2)]
-    outputs, errors = zip(*(run.communicate() for run in runs), strict=True)
-    assert [run.returncode for run in runs] == [0, 0], errors
-    first, second = map(json.loads, outputs)
+    with monkeypatch.context() as ascii_locale:
+        for name, value in {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}.items():
+            ascii_locale.setenv(name, value)
+        other = toy.start("--json", "--trials", 3, "--jobs", 1)
+    with other:
+        wait_until(lambda: toy.notes("trained") or other.poll() is not None)
+        second = command_json("run", toy.file, "--trials", 3)
+        output, errors = other.communicate()
+    assert other.returncode == 0, errors
+    first = json.loads(output)
     assert first["comparisons"] == second["comparisons"]
     assert sorted(Counter(toy.trained()).values()) == [1] * 6
 

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -16,19 +17,19 @@ from learnability.harness.run import pools
 from learnability.harness.run.attempt import Outcome, Request
 from learnability.harness.run.pools import _inspect_worker
 from learnability.harness.store.locks import holding
-from support import harness, harness_json
-from toy_study import Toy, alive, tables, wait_until
+from toy_study import Toy, alive, command, command_json, tables, wait_until
 
 pytestmark = pytest.mark.xdist_group("dask")
 
 
-@pytest.fixture
-def cluster(tmp_path):
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
     """A scheduler and two worker processes, all on loopback."""
     from distributed import Client
 
-    file = tmp_path / "scheduler.json"
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
+    folder = tmp_path_factory.mktemp("cluster")
+    file = folder / "scheduler.json"
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": folder}
     common = [
         "--host",
         "127.0.0.1",
@@ -54,7 +55,21 @@ def cluster(tmp_path):
             process.wait()
 
 
-def test_a_cluster_outlasts_a_killed_harness_and_worker_and_a_lost_scheduler_is_named(toy, cluster, tmp_path):
+def test_steps_and_folds_on_a_cluster_pass_the_gate_of_a_local_run(toy, cluster, monkeypatch):
+    monkeypatch.chdir(toy.folder)
+    shutil.rmtree(toy.split("sud", "test").parent)
+    asked = "folds = 2\nderive = true\ntags = 'predicted'\ncurve = 0.5\n"
+    toy.file.write_text(asked + toy.file.read_text().replace("trials = 2", "trials = 1"))
+    command("check", "baseline.json", "--update", "--study", toy.file)
+    found = command_json("check", "baseline.json", "--scheduler", cluster[0], "--out", "there")
+    assert [(cell["delta"], cell["changed"]) for cell in found["cells"]] == [(0, [])] * 4
+    assert found["derived"] == ["Toy-One"]
+
+
+def test_a_cluster_outlasts_a_killed_harness_and_worker_and_a_lost_scheduler_is_named(
+    toy, cluster, tmp_path, blank_figures
+):
+    """It destroys the cluster, so it is the last test to use it."""
     file, (scheduler, *workers) = cluster
     toy.steer("fault", "hang")
     with toy.start("--scheduler", json.loads(file.read_text())["address"]) as running:
@@ -64,17 +79,17 @@ def test_a_cluster_outlasts_a_killed_harness_and_worker_and_a_lost_scheduler_is_
 
     (toy.folder / "hanging").unlink()
     toy.steer("fault", "hang sud 2")
-    with toy.start("--scheduler", file) as running:
+    with ThreadPoolExecutor(1) as thread:
+        study = thread.submit(toy.run, scheduler=str(file))
         processes = toy.hanging(1)
         (toy.folder / "fault").unlink()
         [victim] = (worker for worker in workers if worker.pid in [p.pid for p in processes[0].parents()])
         victim.kill()
-        _, errors = running.communicate(timeout=180)
-    assert running.returncode == 0, errors
+        assert study.result(timeout=180).failed == []
     assert not any(map(alive, processes))
 
     local = Toy(tmp_path / "local")
-    harness("run", local.file)
+    local.run()
     assert tables(toy.out) == tables(local.out)
 
     (toy.folder / "hanging").unlink()
@@ -85,18 +100,6 @@ def test_a_cluster_outlasts_a_killed_harness_and_worker_and_a_lost_scheduler_is_
         _, errors = running.communicate(timeout=180)
     assert running.returncode == 2
     assert "the Dask scheduler went away" in errors
-
-
-def test_steps_and_folds_on_a_cluster_pass_the_gate_of_a_local_run(toy, cluster):
-    shutil.rmtree(toy.split("sud", "test").parent)
-    asked = "folds = 2\nderive = true\ntags = 'predicted'\ncurve = 0.5\n"
-    toy.file.write_text(asked + toy.file.read_text().replace("trials = 2", "trials = 1"))
-    harness("check", "baseline.json", "--update", "--study", toy.file, cwd=toy.folder)
-    found = harness_json(
-        "check", "baseline.json", "--scheduler", cluster[0], "--out", "there", cwd=toy.folder
-    )
-    assert [(cell["delta"], cell["changed"]) for cell in found["cells"]] == [(0, [])] * 4
-    assert found["derived"] == ["Toy-One"]
 
 
 def test_a_worker_must_share_the_folder_its_locks_and_the_release(tmp_path):

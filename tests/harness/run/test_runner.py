@@ -8,8 +8,7 @@ from learnability.data.conllu import parse_conllu
 from learnability.eval import evaluate
 from learnability.harness import Observer, RunFolder, Study, estimate_study, run_study
 from learnability.parsers import MissingBackend
-from support import harness, harness_json
-from toy_study import results, write_treebank
+from toy_study import command, command_json, results, write_treebank
 
 
 def arcs(sentences):
@@ -180,11 +179,11 @@ def test_vectors_reach_the_parser_and_parse_warns_of_words_outside_the_cut(toy, 
 
     text = tmp_path / "new.conllu"
     text.write_text("1\tthe\t_\tDET\t_\t_\t_\t_\t_\t_\n2\tzebra\t_\tNOUN\t_\t_\t_\t_\t_\t_\n\n")
-    assert "1 of these 2 words" in harness("parse", toy.out / record.cells[0].model, text).stderr
+    assert "1 of these 2 words" in command("parse", toy.out / record.cells[0].model, text).stderr
 
 
-def test_train_then_run_then_parse_on_the_command_line(toy, tmp_path):
-    trained = harness_json("train", "--study", toy.file, "--scheme", "sud", "--parser", "toy")
+def test_train_then_run_then_parse_on_the_command_line(toy, blank_figures):
+    trained = command_json("train", "--study", toy.file, "--scheme", "sud", "--parser", "toy")
     assert [(trial["options"], trial["cached"]) for trial in trained["trials"]] == [
         ({"noise": "0.5"}, False),
         ({"noise": "0.2"}, False),
@@ -192,18 +191,17 @@ def test_train_then_run_then_parse_on_the_command_line(toy, tmp_path):
     assert trained["dev"] == trained["trials"][1]["dev"]
     assert trained["synthetic"]
     assert all(trial["cpu_seconds"] > 0 for trial in trained["trials"])
-    assert harness_json("eval", trained["gold"], trained["predictions"])["las"] == trained["test"]["las"]
+    assert command_json("eval", trained["gold"], trained["predictions"])["las"] == trained["test"]["las"]
     toy.trained()
 
-    ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    ran = harness_json("run", toy.file, env=ascii_locale)
+    ran = command_json("run", toy.file)
     assert toy.trained() == ["ud 1 30 0.5", "ud 2 30 0.2"]
     assert ran["failed"] == []
     assert [c["b"] for c in ran["comparisons"]] == [trained["test"]["uas"], trained["test"]["las"]]
 
-    harness("train", "--study", toy.file, "--scheme", "ud", "--parser", "toy")
+    command("train", "--study", toy.file, "--scheme", "ud", "--parser", "toy")
     assert RunFolder.open(toy.out).record().contrasts == [("ud", "sud")]
-    parsed = harness("parse", trained["model"], trained["gold"]).stdout
+    parsed = command("parse", trained["model"], trained["gold"]).stdout
     assert arcs(parse_conllu(parsed.split("\n"))) == arcs(read_conllu(trained["predictions"]))
 
 

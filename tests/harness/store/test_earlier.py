@@ -1,19 +1,14 @@
 import shutil
 
 import pytest
-from typer.testing import CliRunner
 
 from learnability.data import LearnabilityError
-from learnability.harness import Observer, analyse, load_study, run_study, write_paper
-from learnability.harness.cli import app, progress
+from learnability.harness import analyse, load_study, run_study, write_paper
+from learnability.harness.cli import progress
 from learnability.harness.store.outputs import write_outputs
+from toy_study import Warnings, command
 
 ONE = {"schemes": "ud", "trials": 1}
-
-
-class Warnings(Observer, list):
-    def warning(self, message):
-        self.append(message)
 
 
 def write_up(folder):
@@ -54,7 +49,9 @@ def test_a_study_that_grows_leaves_no_report_of_its_smaller_self(toy):
     assert not (toy.out / "report.html").exists() and not (toy.out / "earlier").exists()
 
 
-def test_a_study_that_another_has_overtaken_says_so_and_writes_no_report_or_paper(toy, monkeypatch):
+def test_a_study_that_another_has_overtaken_says_so_and_writes_no_report_or_paper(
+    toy, monkeypatch, blank_figures
+):
     overtaken = []
 
     def run_and_be_overtaken(study):
@@ -63,11 +60,11 @@ def test_a_study_that_another_has_overtaken_says_so_and_writes_no_report_or_pape
         return overtaken[0]
 
     monkeypatch.setattr(progress, "run_with_progress", run_and_be_overtaken)
-    done = CliRunner().invoke(app, ["run", str(toy.file), "--scheme", "ud", "--trials", "1"])
-    assert "another study has since finished in this folder" in str(done.exception)
+    with pytest.raises(LearnabilityError, match="another study has since finished in this folder"):
+        command("run", toy.file, "--scheme", "ud", "--trials", 1)
     with pytest.raises(LearnabilityError, match="this one's paper is not written"):
         write_paper(toy.out, analyse(toy.out, overtaken[0]))
     assert not any((toy.out / name).exists() for name in ("report.html", "tables", "paper"))
 
-    flags = ["--correlation", "pearson", "--as-published", "--paper"]
-    assert CliRunner().invoke(app, ["report", str(toy.out), *flags]).exit_code == 0
+    command("report", toy.out, "--correlation", "pearson", "--as-published", "--paper")
+    assert (toy.out / "report.html").exists() and (toy.out / "paper/main.tex").exists()

@@ -2,14 +2,13 @@ import json
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 from learnability.data import InputError
-from learnability.harness import Observer, align_treebanks
-from learnability.harness.cli import app
+from learnability.harness import align_treebanks
 from learnability.harness.paradigms.report import ParadigmReport
 from learnability.harness.store import outputs
 from parallel_support import write_chains
+from toy_study import Warnings, command, command_json
 
 
 def texts(root):
@@ -92,26 +91,20 @@ def test_aligning_again_loses_no_edit(tmp_path):
     assert set(kept) == set(names[1:])
 
 
-def test_a_second_study_keeps_the_first_ones_record_and_report(toy):
-    def harness(*arguments):
-        done = CliRunner().invoke(app, [*map(str, arguments), "--json"])
-        assert done.exit_code == 0, (done.stderr, done.exception)
-        return json.loads(done.stdout), done.stderr
-
+def test_a_second_study_keeps_the_first_ones_record_and_report(toy, blank_figures):
     (toy.out / "tables").mkdir(parents=True)
     (toy.out / "tables" / "table1.csv").write_text("mine")
     toy.run(schemes="ud", trials=1)
     toy.run(schemes="ud", trials=1)
-    first, errors = harness("run", toy.file, "--jobs", 1)
-    assert "table1.new.csv" in errors
+    first = command("run", toy.file, "--jobs", 1, "--json")
+    assert "table1.new.csv" in first.stderr
     assert not (toy.out / "earlier").exists()
 
-    page, told = (toy.out / "report.html").read_bytes(), []
-    listener = type("Listener", (Observer,), {"warning": lambda self, message: told.append(message)})
-    toy.run(listener(), schemes="ud", trials=1, set={"noise": "0"})
+    page, told = (toy.out / "report.html").read_bytes(), Warnings()
+    toy.run(told, schemes="ud", trials=1, set={"noise": "0"})
     kept = toy.out / "earlier" / "1"
     assert any(str(kept) in message for message in told)
     assert (kept / "report.html").read_bytes() == page
     assert not (toy.out / "report.html").exists()
-    assert harness("report", kept)[0]["comparisons"] == first["comparisons"]
+    assert command_json("report", kept)["comparisons"] == json.loads(first.stdout)["comparisons"]
     assert (toy.out / "tables" / "table1.csv").read_text() == "mine"

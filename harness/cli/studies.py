@@ -1,6 +1,7 @@
 """`harness run`: a whole study."""
 
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -9,6 +10,7 @@ from .output import duration, print_json, warn
 from .study_flags import STUDY_FLAGS, StudyFlags, takes_study_flags
 
 if TYPE_CHECKING:
+    from ..run.estimate import StudyCost
     from ..study.settings import Study
 
 
@@ -40,7 +42,7 @@ def run(
 
     chosen = flags.applied_to(load_study(study) if study else Study())
     if dry_run:
-        _show_estimate(chosen, as_json)
+        _dry_run(chosen, as_json)
         return
     record = run_with_progress(chosen)
     show_report(RunFolder.open(chosen.run_folder), record, as_json, tables, told=record.warnings)
@@ -48,11 +50,7 @@ def run(
         raise Exit(1)
 
 
-def _show_estimate(study: "Study", as_json: bool) -> None:
-    from rich.filesize import decimal
-
-    from ..render.grid import Column
-    from ..render.table import Table, print_tables
+def _dry_run(study: "Study", as_json: bool) -> None:
     from ..run.estimate import estimate_study
 
     warnings: list[str] = []
@@ -62,28 +60,42 @@ def _show_estimate(study: "Study", as_json: bool) -> None:
         warn(message)
 
     estimate = estimate_study(study, note)
-    searches = [part.search for part in estimate.parsers]
-    keys = "trials", "retrainings", "cpu_seconds", "trained", "model_bytes"
-    totals = [
-        {"parser": part.search.name} | {key: getattr(part, key) for key in keys} for part in estimate.parsers
-    ]
-    encodings = [vars(encoding) for encoding in estimate.encodings]
     if as_json:
-        draws = [
-            {"parser": search.name} | vars(draw) | {"options": draw.options.model_dump(mode="json")}
-            for search in searches
-            for draw in search.draws
-        ]
-        cost = {key: getattr(estimate, key) for key in ("models", "cpu_seconds", "trained", "bytes")}
-        data = {
-            "treebanks": estimate.train_words,
-            "schemes": estimate.schemes,
-            "synthetic": study.uses_sample,
-            "warnings": warnings,
-        }
-        return print_json(cost | data | {"parsers": totals, "searches": draws, "encodings": encodings})
+        print_json(_as_json(estimate) | {"synthetic": study.uses_sample, "warnings": warnings})
+    else:
+        _show(estimate, study.uses_sample)
+
+
+def _as_json(estimate: "StudyCost") -> dict[str, Any]:
+    counts = "trials", "retrainings", "cpu_seconds", "trained", "model_bytes"
+    return {
+        "models": estimate.models,
+        "cpu_seconds": estimate.cpu_seconds,
+        "trained": estimate.trained,
+        "bytes": estimate.bytes,
+        "treebanks": estimate.train_words,
+        "schemes": estimate.schemes,
+        "parsers": [
+            {"parser": part.search.name} | {key: getattr(part, key) for key in counts}
+            for part in estimate.parsers
+        ],
+        "searches": [
+            {"parser": part.search.name} | vars(draw) | {"options": draw.options.model_dump(mode="json")}
+            for part in estimate.parsers
+            for draw in part.search.draws
+        ],
+        "encodings": [asdict(encoding) for encoding in estimate.encodings],
+    }
+
+
+def _show(estimate: "StudyCost", synthetic: bool) -> None:
+    from rich.filesize import decimal
+
+    from ..render.grid import Column
+    from ..render.table import Table, print_tables
+
     print(f"Treebanks: {', '.join(estimate.train_words)}\nSchemes: {', '.join(estimate.schemes)}")
-    for search in searches:
+    for search in (part.search for part in estimate.parsers):
         print(f"\nTrials of {search.name} on each, with what differs from its defaults:")
         for draw in search.draws:
             changed = " ".join(
@@ -98,16 +110,9 @@ def _show_estimate(study: "Study", as_json: bool) -> None:
         Column("cpu_seconds", "CPU time", duration),
     ]
     print()
-    tables = [
-        Table(
-            "estimate",
-            "What the study has trained, and has left",
-            columns,
-            totals,
-            synthetic=study.uses_sample,
-        )
-    ]
-    if to_encode := [encoding for encoding in encodings if not encoding["stored"]]:
+    title = "What the study has trained, and has left"
+    tables = [Table("estimate", title, columns, _as_json(estimate)["parsers"], synthetic=synthetic)]
+    if to_encode := [asdict(encoding) for encoding in estimate.encodings if not encoding.stored]:
         columns = [
             Column("treebank", "Treebank"),
             Column("encoder", "Encoder"),

@@ -141,7 +141,7 @@ class _QuickWork:
             return StoredEncoding(index=absent, vectors=absent)
         if isinstance(work, TagFold):
             self.tagged_bytes += sum(self.overlay.size(file) for _, file in work.fold)
-            ones = dict.fromkeys(SPLITS, 1)
+            ones: dict[str, int] = dict.fromkeys(SPLITS, 1)
             return Tagged(tags=work.fold, right=ones, words=ones, tagger={"": absent})
         if isinstance(work, Retag):
             self.tagged_bytes += sum(self.overlay.size(file) for _, file in work.trees)

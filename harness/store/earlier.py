@@ -1,10 +1,10 @@
 """Publishing a study's record, so that a folder's report and paper are always those of its record."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from typing import Any
 
 from ...data.errors import LearnabilityError
-from .files import DamagedFile, keep_copies, write_sealed
+from .files import DamagedFile, content_key, keep_copies, write_sealed
 from .folder import FORMAT_FILE, RECORD, RunFolder
 from .outputs import LEDGER, PAPER, STUDY, Contents, Outputs, Written, write_outputs
 from .record import Record
@@ -20,7 +20,7 @@ def publish_record(run: RunFolder, record: Record, tell: Callable[[str], None]) 
     """Make it the folder's study.json. The report and paper of a record with other results go with it."""
     with run.lock(_LOCK):
         earlier = _own_record(run)
-        if not earlier or _results(earlier) != _results(record):
+        if not earlier or _fingerprint(earlier) != _fingerprint(record):
             _displace(run, earlier, record, tell)
         write_sealed(run.root / RECORD, record)
 
@@ -29,7 +29,7 @@ def write_for_record(run: RunFolder, record: Record, files: Contents, owner: str
     """Write a report or paper, unless the folder's record is another study's."""
     with run.lock(_LOCK):
         own = _own_record(run)
-        if own and _results(own, _PRESENTATION) != _results(record, _PRESENTATION):
+        if own and _fingerprint(own, _PRESENTATION) != _fingerprint(record, _PRESENTATION):
             what = "paper" if owner == PAPER else "report"
             raise LearnabilityError(
                 f"another study has since finished in this folder, so this one's {what} is not written",
@@ -70,20 +70,19 @@ def _displace(run: RunFolder, earlier: Record | None, record: Record, tell: Call
         tell(f"what you wrote or edited in {run.root / PAPER} stays there, and is about the earlier study")
 
 
-def _results(record: Record, apart: set[str] | None = None) -> dict[str, Any]:
-    """The record without what tells two runs of one study apart, nor the fields `apart`."""
-    apart, trial = apart or set(), {"cached", "cpu_seconds"}
+def _fingerprint(record: Record, ignored: Set[str] = frozenset()) -> str:
+    """The same for any two runs of one study, wherever they ran."""
+    trial = {"cached", "cpu_seconds"}
     incidental: dict[str, Any] = {
-        "settings": _INCIDENTAL_SETTINGS | apart,
+        "settings": _INCIDENTAL_SETTINGS | ignored,
         "treebanks": {"__all__": {"sources"}},
         "cells": {
             "__all__": {"trials": {"__all__": trial}, "winner": trial, "fold_winners": {"__all__": trial}}
         },
         "failed": {"__all__": {"log", "log_tail"}},
     }
-    return record.model_dump(
-        mode="json", exclude=incidental | dict.fromkeys({"warnings", "versions", *apart}, True)
-    )
+    incidental |= dict.fromkeys({"warnings", "versions", *ignored}, True)
+    return content_key(record.model_dump(mode="json", exclude=incidental))
 
 
 def _extends(record: Record, earlier: Record) -> bool:

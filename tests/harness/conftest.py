@@ -12,7 +12,7 @@ from toy_study import Toy
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_fork_servers():
-    """Starting a fork server costs more than the rest of a toy study, so this process's studies share them."""
+    """Starting a fork server costs more than the rest of a toy study, so the studies here share them."""
     launcher = Launcher()
     close, launcher.close = launcher.close, lambda: None
 

@@ -53,9 +53,6 @@ class PunctuationCount:
         ]
 
 
-MarkCount = PunctuationCount  # An earlier name.
-
-
 def missing_words(splits: Splits) -> list[str]:
     """Some treebanks are released without their text, for reasons of copyright."""
     sentences = [sentence for split in splits.values() for sentence in split]

@@ -6,10 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, groupby
 from typing import Literal, Self, get_args
 
-from .steps import STEPS, SUD_STEPS
-
-# Earlier names.
-FLIPS, HEAD_FLIPS = SUD_STEPS, tuple(name for name, step in STEPS.items() if step.moves_heads)
+from .steps import STEPS
 
 Control = Literal["unlabelled", "merged"]
 CONTROLS = get_args(Control)

@@ -42,6 +42,7 @@ class Encoder(FrozenEncoder):
         if self.pooling == "cls":
             pooled = [layer[:, 0] for layer in layers]
         else:
+            self.require_every_subword(layers, ids)
             pooled = [(layer * mask[..., None]).sum(1) / mask.sum(1, keepdim=True) for layer in layers]
         return torch.stack(pooled).cpu().numpy()
 

@@ -83,7 +83,7 @@ class Probed:
 
 
 def require_extra() -> None:
-    remedy = "Install it: pip install scikit-learn torch 'transformers>=5.3'"
+    remedy = "Install it: pip install scikit-learn 'torch>=2.6' 'transformers[sentencepiece]>=5.3'"
     for module, package in EXTRA.items():
         if not find_spec(module):
             raise MissingBackend(f"probing needs {package}", remedy)

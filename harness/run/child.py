@@ -188,7 +188,7 @@ def log_tail(log: Path) -> str:
 
 def _describe(status: int) -> str | None:
     if status == -signal.SIGKILL:
-        return "it was killed (SIGKILL), most likely for want of memory"
+        return "it was killed (SIGKILL), most likely for want of memory; try a lower --jobs"
     if status < 0:
         return f"it ended on signal {-status} ({signal.strsignal(-status)})"
     return f"it exited with status {status}" if status else None

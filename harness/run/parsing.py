@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...data.cautions import MarkCount
+from ...data.cautions import PunctuationCount
 from ...data.conllu import read_conllu, write_conllu
 from ...data.layout import COLUMNS, declared_columns
 from ...data.prepare import blank_inputs, select_words
@@ -114,7 +114,7 @@ def _warnings(model: StoredModel, sentences: Sequence[Sentence]) -> list[str]:
         for name in blank_inputs(sentences, recipe.inputs)
     ]
     if recipe.punct == "drop":
-        warnings += MarkCount(sentences).notes()
+        warnings += PunctuationCount(sentences).notes()
     if sentences and (lost := _other_columns(sentences[0].path)):
         warnings.append(f"the output has CoNLL-U's ten columns, without {', '.join(lost)}")
     if recipe.vectors:

@@ -1,9 +1,8 @@
 import pytest
 
 from learnability.data import InputError
-from learnability.data.scheme import FLIPS
-from learnability.data.transforms.examples import EXAMPLES
-from learnability.data.transforms.flips import flip
+from learnability.data.steps import STEPS, SUD_STEPS
+from learnability.data.transforms.conversion import take_steps
 from learnability.eval.nucleus import Nuclei
 from transform_support import SUBSETS, UD_LABELS, random_trees, tree
 
@@ -41,7 +40,7 @@ def test_a_wrong_parse_can_gain_by_being_rewritten():
     gold = tree("it is very warm", "4:nsubj 4:cop 4:advmod 0:root")
     parse = tree("it is very warm", "3:nsubj 3:cop 0:root 3:xcomp")
     assert attached(gold, parse.heads) == [False, False, False]
-    assert attached(gold, flip(parse, ["cop"]).heads) == [True, True, False]
+    assert attached(gold, take_steps(parse, ["cop"]).heads) == [True, True, False]
 
 
 def test_every_sentence_has_a_length_and_faults_are_counted():
@@ -54,13 +53,14 @@ def test_every_sentence_has_a_length_and_faults_are_counted():
 def test_gold_is_right_and_so_is_every_example_in_every_scheme():
     gold = list(random_trees(1, 300, UD_LABELS))
     assert Nuclei(gold).evaluate(gold).uas == 100
-    nuclei = Nuclei(EXAMPLES.values())
-    assert {nuclei.evaluate(flip(s, steps) for s in EXAMPLES.values()).uas for steps in SUBSETS} == {100}
+    examples = [step.example for step in STEPS.values()]
+    nuclei = Nuclei(examples)
+    assert {nuclei.evaluate(take_steps(s, steps) for s in examples).uas for steps in SUBSETS} == {100}
 
 
 def test_other_words_are_refused():
     with pytest.raises(InputError, match="the words differ"):
-        Nuclei([GOLD]).evaluate([flip(EXAMPLES["case"], FLIPS)])
+        Nuclei([GOLD]).evaluate([take_steps(STEPS["case"].example, SUD_STEPS)])
 
 
 def test_udpipe_on_english_gum(treebanks):

@@ -171,5 +171,5 @@ def test_bad_requests_are_refused(corpus, probed, monkeypatch):
     with pytest.raises(InputError, match="Did you mean 'ridge'"):
         ProbeOptions(probe="rige")
     monkeypatch.setattr(probe, "find_spec", lambda name: name != "torch")
-    with pytest.raises(LearnabilityError, match=r"needs torch.*pip install scikit-learn torch"):
+    with pytest.raises(LearnabilityError, match=r"needs torch.*pip install scikit-learn 'torch>=2.6'"):
         probe_corpus(corpus, OPTIONS)

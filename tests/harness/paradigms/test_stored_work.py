@@ -70,5 +70,5 @@ class Fatal(str):
 def test_even_one_fit_runs_in_a_child_whose_death_is_explained(run, fit):
     from learnability.harness.paradigms.fits import fit_all
 
-    with pytest.raises(LearnabilityError, match=r"fits/ failed: it was killed .* want of memory"):
+    with pytest.raises(LearnabilityError, match=r"fits/ failed: it was killed .* memory; try a lower --jobs"):
         fit_all([replace(fit, probe=Fatal("svr"))], run, 1, lambda *_: None)

@@ -1,3 +1,0 @@
-"""An earlier name."""
-
-from .conversion import WayBack as WayBack

@@ -43,11 +43,11 @@ class CommandParser(Commands):
             raise unknown("parser family", str(family), get_args(Family))
         self.family: Family = family
         super().__init__({"train": train, "parse": parse}, PLACEHOLDERS, version, folder, watch)
-        fields: dict[str, Any] = {name: (_Text, values[0]) for name, values in self.choices.items()}
+        fields: dict[str, Any] = {name: (_Text, default) for name, default in self.defaults.items()}
         self.schema: type[Options] = create_model("CommandOptions", __base__=Options, **fields)
         vectors = ("vectors",) if self._names("train", "vectors") else ()
         self.inputs = ("form", "lemma", "upos", "xpos", "feats", *vectors)
-        self.uses_device = any(self._names(step, "device") for step in self.commands)
+        self.uses_device = any(self._names(role, "device") for role in self.commands)
         if not self._names("train", "train"):
             raise InputError("the train command never names {train}", "Add it: it is the training file.")
 

@@ -34,11 +34,12 @@ class Commands:
         folder: str | Path,
         watch: str | Sequence[str] = (),
     ) -> None:
-        """`filled` lists, by command, the placeholders that the harness fills in. The rest are options."""
-        self.commands = {step: _arguments(step, command) for step, command in commands.items()}
+        """`filled` lists, by role such as `train`, the placeholders that we fill in. The rest are options."""
+        self.commands = {role: _arguments(role, command) for role, command in commands.items()}
         self.stated_version = str(version)
         self.folder = Path(folder).absolute()
         self.choices = _options(self.commands, filled)
+        self.defaults = {name: values[0] for name, values in self.choices.items()}
         self.watch = [watch] if isinstance(watch, str) else watch
         if not isinstance(self.watch, list | tuple) or not all(isinstance(p, str) for p in self.watch):
             raise InputError(f"watch must list patterns, not {watch!r}", 'Write watch = ["src/**/*.py"].')
@@ -53,37 +54,33 @@ class Commands:
             version += f" (files {_checksum(further, [self.folder / name for name in further])})"
         return version
 
-    def run(self, step: str, values: Mapping[str, Any], **streams: Any) -> None:
-        values = {name: choices[0] for name, choices in self.choices.items()} | {
-            "python": sys.executable,
-            **values,
-        }
-        command = [_fill(argument, values) for argument in self.commands[step]]
-        check_exit(f"the {step} command", subprocess.run(command, cwd=self.folder, **streams).returncode)
+    def run(self, role: str, values: Mapping[str, Any], **streams: Any) -> None:
+        values = {**self.defaults, "python": sys.executable, **values}
+        command = [_fill(argument, values) for argument in self.commands[role]]
+        check_exit(f"the {role} command", subprocess.run(command, cwd=self.folder, **streams).returncode)
 
     def filter(
-        self, step: str, sentences: Iterable[Sentence], values: Mapping[str, Any], **streams: Any
+        self, role: str, sentences: Iterable[Sentence], values: Mapping[str, Any], **streams: Any
     ) -> list[Arcs]:
         """The arcs that a command gives the sentences. Standard streams stand in for {input} and {output}."""
         given, made = values["scratch"] / "input.conllu", values["scratch"] / "output.conllu"
         write_conllu(given, sentences)
         made.unlink(missing_ok=True)
         with ExitStack() as files:
-            named = self._names(step, "input")
+            named = self._names(role, "input")
             streams["stdin"] = subprocess.DEVNULL if named else files.enter_context(given.open())
-            if not self._names(step, "output"):
+            if not self._names(role, "output"):
                 streams["stdout"] = files.enter_context(made.open("w"))
-            self.run(step, {**values, "input": given, "output": made}, **streams)
+            self.run(role, {**values, "input": given, "output": made}, **streams)
         if not made.exists():
-            raise BackendError(f"the {step} command wrote nothing to {{output}}")
+            raise BackendError(f"the {role} command wrote nothing to {{output}}")
         return arcs_for(stream_conllu(given), stream_conllu(made))
 
-    def _names(self, step: str, placeholder: str) -> bool:
-        return any(match["name"] == placeholder for match in _placeholders(self.commands[step]))
+    def _names(self, role: str, placeholder: str) -> bool:
+        return any(match["name"] == placeholder for match in _placeholders(self.commands[role]))
 
     def _default_commands(self) -> list[list[str]]:
-        defaults = {name: values[0] for name, values in self.choices.items()}
-        return [[_fill(argument, defaults) for argument in command] for command in self.commands.values()]
+        return [[_fill(part, self.defaults) for part in command] for command in self.commands.values()]
 
     def _named_files(self) -> Iterator[Path]:
         names = [value for values in self.choices.values() for value in values]
@@ -121,6 +118,11 @@ class Commands:
         raise MissingBackend(f"the program {name!r} is not found, or cannot be run", remedy)
 
 
+def is_same_version(stored: str, current: str) -> bool:
+    """Earlier releases stored a command's version without the checksum of its further files."""
+    return current == stored or current.startswith(f"{stored} (files ")
+
+
 def _checksum(description: object, files: Iterable[Path]) -> str:
     digest = hashlib.sha256(json.dumps(description).encode())
     for path in files:
@@ -154,10 +156,10 @@ def _names_within(text: str, folder: str = "") -> Iterator[str]:
             before = word
 
 
-def _arguments(step: str, command: object) -> list[str]:
+def _arguments(role: str, command: object) -> list[str]:
     if not (isinstance(command, list | tuple) and command and all(isinstance(part, str) for part in command)):
-        remedy = f'There is no shell: write {step} = ["program", "argument", ...].'
-        raise InputError(f"{step} must be a list of strings, not {command!r}", remedy)
+        remedy = f'There is no shell: write {role} = ["program", "argument", ...].'
+        raise InputError(f"{role} must be a list of strings, not {command!r}", remedy)
     return list(command)
 
 
@@ -184,9 +186,9 @@ def _options(
             raise InputError(f"{name!r} is reserved, so {match[0]} cannot be an option", "Rename it.")
         if choices.setdefault(name, values) != values:
             raise InputError(f"the option {name} has two defaults", f"Write {{{name}}} after the first.")
-    for step, command in commands.items():
+    for role, command in commands.items():
         for match in _placeholders(command):
-            if (name := match["name"]) not in (known := (*filled[step], *choices)):
-                error = unknown(f"{step} placeholder", name, known)
+            if (name := match["name"]) not in (known := (*filled[role], *choices)):
+                error = unknown(f"{role} placeholder", name, known)
                 raise InputError(error.cause, f"{error.remedy} An option needs a default: {{{name}=10}}.")
     return choices

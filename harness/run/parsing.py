@@ -16,6 +16,7 @@ from ...data.sentence import BLANK, Sentence
 from ...data.sources import Source, stream, to_token_lists
 from ...data.text import read_lines
 from ...parsers.base import BackendError
+from ...parsers.commands import is_same_version
 from ...parsers.registry import COMPILED, load_parser
 from ..prepare.tags import tag_text
 from ..store.jobs import LOG, PREDICTIONS
@@ -107,7 +108,7 @@ def _warnings(model: StoredModel, sentences: Sequence[Sentence]) -> list[str]:
     recipe, warnings = model.manifest.recipe, []
     version = load_parser(recipe.parser, recipe.setup).version()
     # A built-in parser reads each revision's models as that revision did.
-    if version != recipe.version and recipe.parser not in COMPILED:
+    if not is_same_version(recipe.version, version) and recipe.parser not in COMPILED:
         warnings.append(f"the model is from {recipe.parser} {recipe.version}, and {version} is installed")
     warnings += [
         f"the model reads {name.upper()}, which this text lacks: fill it in first, or the trees will be poor"

@@ -12,6 +12,7 @@ from ...data.prepare import with_inputs
 from ...data.sentence import Sentence
 from ...data.trees import in_range, missing_head
 from ...parsers.base import BackendError, MissingBackend, Parsing
+from ...parsers.commands import is_same_version
 from ...parsers.neural.options import EncoderOptions
 from ...parsers.registry import load_parser
 from .files import FORMAT_VERSION, check_format, file_digest, read_sealed, verified, write_sealed
@@ -96,10 +97,10 @@ class StoredModel:
             folder if key == "folder" else folder / stored.name
             for folder in (*self.folder.parents, Path.cwd())
         ]
-        for place in filter(None, (own, stored, *nearby)):
+        for place in [place for place in (own, stored, *nearby) if place and place.exists()]:
             setup = recipe.setup | {key: str(place)}
             with suppress(MissingBackend):
-                if place.exists() and load_parser(recipe.parser, setup).version() == recipe.version:
+                if is_same_version(recipe.version, load_parser(recipe.parser, setup).version()):
                     if place != own:
                         warn(f"the model runs {place}, where {recipe.parser}'s files are as in training")
                     return self.set_up_as(setup)

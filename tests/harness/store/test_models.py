@@ -4,6 +4,8 @@ import pytest
 
 from learnability.data import LearnabilityError
 from learnability.harness import load_study, parse, run_study
+from learnability.harness.store.files import write_sealed
+from learnability.harness.store.models import MANIFEST, StoredModel
 
 ONE = {"schemes": "ud", "trials": 1}
 
@@ -61,3 +63,21 @@ def test_a_result_is_stored_only_under_the_version_that_made_it(toy, runs_before
     assert len(list(toy.out.glob("t*/*/result.json"))) == (runs_before == 2)
     script.write_text(edited)
     assert not toy.run(**ONE).failed
+
+
+def test_a_moved_model_whose_version_lacks_its_shell_script_still_parses(toy, tmp_path):
+    """Earlier releases did not count the files that an argument names within it."""
+    toy.file.write_text(
+        toy.file.read_text().partition("train = ")[0]
+        + """train = ["sh", "-c", "'{python}' -IS toy_parser.py train '{train}' '{model}' {seed} 0.2"]\n"""
+        + """parse = ["sh", "-c", "'{python}' -IS toy_parser.py parse '{input}' '{model}'"]\n"""
+    )
+    [cell] = toy.run(**ONE).cells
+    stored, text = StoredModel.open(toy.out / cell.model), toy.split("ud", "test")
+    expected = parse(stored.folder, text)
+    earlier, _, files = stored.manifest.recipe.version.partition(" (files ")
+    assert files
+    recipe = stored.manifest.recipe.model_copy(update={"version": earlier})
+    write_sealed(stored.folder / MANIFEST, stored.manifest.model_copy(update={"recipe": recipe}))
+    copy = shutil.copytree(toy.folder, tmp_path / "copy")
+    assert parse(copy / "run" / cell.model, text) == expected

@@ -176,8 +176,8 @@ def _diagnose(line: str, row: list[str] | None, layout: Layout, words: int) -> t
     return f"ID is {row[0]!r} where {words + 1} is due", "Number the words of each sentence from 1."
 
 
-def format_sentence(sentence: Sentence) -> str:
-    if not isinstance(s := sentence, Sentence):
+def format_sentence(s: Sentence) -> str:
+    if not isinstance(s, Sentence):
         raise wrong_type(s, "a Sentence")
     heads = [_HEAD_TEXTS.get(head) or str(head) for head in s.heads]
     ids = _IDS[: len(heads)] if len(heads) <= MAX_WORDS else map(str, range(1, len(heads) + 1))

@@ -64,11 +64,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def unknown(kind: str, name: str, choices: Iterable[str], *, path: Path | None = None) -> InputError:
+def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     """The error for a mistyped name, suggesting the nearest one."""
     known = {choice.casefold(): choice for choice in sorted(choices)}
     if nearest := get_close_matches(name.casefold(), known, n=1):
         remedy = f"Did you mean {known[nearest[0]]!r}?"
     else:
         remedy = f"Choose from: {', '.join(known.values())}." if known else "There is none to choose from."
-    return InputError(f"unknown {kind} {name!r}", remedy, path=path)
+    return InputError(f"unknown {kind} {name!r}", remedy)

@@ -68,13 +68,15 @@ def zip_same_words(
     first: Iterable[Sentence], second: Iterable[Sentence], remedy: str = NOT_ALIGNED
 ) -> Iterator[tuple[Sentence, Sentence]]:
     """The sentences in pairs, raising at the first that differs in words or has no partner."""
-    paths = None, None
+    our_path = their_path = None
     for count, (ours, theirs) in enumerate(zip_longest(first, second)):
-        if ours is None or theirs is None:
-            raise (ours or theirs).error(ends_early(paths[theirs is None], count), remedy)  # pyright: ignore[reportOptionalMemberAccess]
+        if ours is None:
+            raise theirs.error(ends_early(our_path, count), remedy)
+        if theirs is None:
+            raise ours.error(ends_early(their_path, count), remedy)
         if fault := word_fault(ours, theirs, remedy):
             raise fault
-        paths = ours.path, theirs.path
+        our_path, their_path = ours.path, theirs.path
         yield ours, theirs
 
 

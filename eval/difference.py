@@ -33,10 +33,8 @@ def mean_difference(
     digests = {output.words_digest for output in every if output.words_digest}
     if len(digests) > 1 or not all(np.array_equal(output.lengths, lengths) for output in every):
         raise InputError("the outputs are not of the same sentences", "Evaluate them on one test set.")
-    if (
-        len(policies := {output.signature.partition("|punct:")[0] for output in every if output.signature})
-        > 1
-    ):
+    policies = {output.signature.partition("|punct:")[0] for output in every if output.signature}
+    if len(policies) > 1:
         cause = f"the outputs were scored under different label policies, {' and '.join(sorted(policies))}"
         raise InputError(cause, "Evaluate them all under one.")
     if paired and len(a) != len(b):

@@ -2,7 +2,7 @@
 
 A nucleus is a content word with its function words, as the gold UD tree has them. A content word is attached
 if the arc that leaves its nucleus ends in the right one, whichever words of the two it joins. So a wrong
-parse can score higher in one scheme than in another: see `harness/analysis/rewriting.py`.
+parse can score higher in one scheme than in another: see `harness/analysis/yardsticks.py`.
 """
 
 from collections.abc import Iterable
@@ -61,7 +61,7 @@ class Nuclei:
         """Over the content words. No label is read, so `labelled` is the same as `attached`."""
         sentences = [guess for _, guess in zip_same_words(self._gold, stream(predicted))]
         attached = self._governors(self._heads(sentences)) == self._right
-        sound = sum(0 <= min(s.heads) <= max(s.heads) <= len(s) and is_tree(s.heads) for s in sentences)
+        sound = sum(is_tree(sentence.heads) for sentence in sentences)
         return Evaluation(attached, attached, self._lengths, len(sentences) - sound)
 
     def _heads(self, sentences: Iterable[Sentence]) -> Places:

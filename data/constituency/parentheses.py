@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from .tree import PENN_ESCAPES
+
 _NAMED = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}", "LBR": "(", "RBR": ")"}
 _ESCAPES = {
     f"{edge}{written}{edge}": sign
@@ -26,8 +28,7 @@ PLAIN_NAMES = {"LRB": "(", "RRB": ")", "LBKT": "(", "RBKT": ")"}
 _TAGGED_AS_ITSELF = re.compile(r"\((\$?[()])(?=\s+(?:\\?[()]|[^\s()]+)\))")
 _BARE = re.compile(r"\(([^\s()]+)\s+(\\?)([()])\)")
 _CLOSING_TAG = re.compile(r"(?i)\W*(?:RRB|RBR|RBKT|.*paren).*")
-_MARK_TAG = re.compile(r"(?i)pu|p[uo]nc\w*|let|z|fpt|\$.+|\W+")
-_WRITTEN = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
+_PUNCTUATION_TAG = re.compile(r"(?i)pu|p[uo]nc\w*|let|z|fpt|\$.+|\W+")
 
 
 def unescape(text: str) -> str:
@@ -49,9 +50,11 @@ def escape_bare(lines: Iterable[str]) -> Iterator[str]:
         is_word = (
             (tag, backslash) in opened
             or _CLOSING_TAG.match(tag)
-            or (not backslash and _MARK_TAG.fullmatch(tag))
+            or (not backslash and _PUNCTUATION_TAG.fullmatch(tag))
         )
-        return f"({tag} {sign.translate(_WRITTEN)})" if is_word else match[0]
+        return f"({tag} {sign.translate(PENN_ESCAPES)})" if is_word else match[0]
 
     for line in lines:
-        yield _BARE.sub(leaf, _TAGGED_AS_ITSELF.sub(lambda match: f"({match[1].translate(_WRITTEN)}", line))
+        yield _BARE.sub(
+            leaf, _TAGGED_AS_ITSELF.sub(lambda match: f"({match[1].translate(PENN_ESCAPES)}", line)
+        )

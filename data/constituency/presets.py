@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..errors import unknown
 from .parentheses import PLAIN_NAMES, unescape
-from .tree import PhraseTree
+from .tree import PENN_ESCAPES, PhraseTree
 from .xml import ALPINO, ANCORA, Dialect
 
 _ICEPAHC_ESCAPES = {
@@ -31,7 +31,7 @@ def _penn_leaf(tag: str, text: str) -> list[str]:
 
 
 def _starred_leaf(tag: str, text: str) -> list[str]:
-    """For treebanks that mark an empty element by its stars alone."""
+    """For treebanks that show an empty element by its stars alone."""
     return [] if _STARRED_TRACE.fullmatch(text) and len(unescape(text)) > 1 else _penn_leaf(tag, text)
 
 
@@ -82,7 +82,7 @@ def _icepahc_tokens(tree: PhraseTree) -> Sequence[str]:
 
 
 def _floresta_line(line: str) -> str:
-    """A mark is a bare `(.)`, and round brackets are written as curly ones."""
+    """Punctuation is a bare `(.)`, and round brackets are written as curly ones."""
     return line if line.startswith("#") else re.sub(r"\(([^\s()\w]+)\)", r"(PUNCT \1)", line)
 
 
@@ -125,7 +125,7 @@ def _layers_line(line: str) -> str:
 
     def leaf(match: re.Match[str]) -> str:
         layer = re.search(r"\{turkish=([^{}]+)\}", match[2])
-        word = layer[1].replace("(", "-LRB-").replace(")", "-RRB-") if layer else "*NONE*"
+        word = layer[1].translate(PENN_ESCAPES) if layer else "*NONE*"
         return f"{match[1]} (X {word})" if match[1].isalpha() else f"{match[1]} {word}"
 
     return re.sub(r"(?<=\()([^\s(){}]+)\s*((?:\{[^{}=]*=[^{}]*\})+)", leaf, line)

@@ -180,7 +180,7 @@ def _interpret(tree: PhraseTree, preset: Preset, sent_id: str | None) -> PhraseT
         for node, label in enumerate(labels):
             if parents[node] in aside or _NOT_SYNTAX.match(label):
                 aside.add(node)
-    marked = set(tree.traces)
+    empty = set(tree.traces)
     forms: list[str] = []
     hosts: list[int] = []
     traces: list[int] = []
@@ -188,7 +188,7 @@ def _interpret(tree: PhraseTree, preset: Preset, sent_id: str | None) -> PhraseT
         if host in aside:
             sent_id = text if labels[host] == "ID" else sent_id
             continue
-        words = [] if leaf in marked else preset.leaf(labels[host], text)
+        words = [] if leaf in empty else preset.leaf(labels[host], text)
         if not words:
             traces.append(len(forms))
         for form in words or [text]:

@@ -11,7 +11,7 @@ MAX_DEPTH = 5000
 TOO_DEEP = (f"the tree is nested past the limit of {MAX_DEPTH:,} levels", "Split it or remove it.")
 NO_PARENT = -1
 
-_ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
+PENN_ESCAPES = str.maketrans({"(": "-LRB-", ")": "-RRB-"})
 _SPACE = re.compile(r"\s")
 
 
@@ -62,4 +62,4 @@ class PhraseTree:
 
 
 def _escape(text: str) -> str:
-    return text if text.isalnum() else _SPACE.sub("_", text).translate(_ESCAPES)
+    return text if text.isalnum() else _SPACE.sub("_", text).translate(PENN_ESCAPES)

@@ -144,9 +144,8 @@ def _inspect(path: Path, expected: str | None) -> tuple[str, str | None]:
     with path.open("rb") as file:
         start = file.read(512)
     if not start.startswith(_GZIP_MAGIC):
-        return digest, "this is an HTML page, not an archive" if _is_page(
-            start
-        ) else "this is not a gzip file"
+        fault = "this is an HTML page, not an archive" if _is_page(start) else "this is not a gzip file"
+        return digest, fault
     try:
         # gzip's own length and checksum come last, and a tar reader stops before them.
         with gzip.open(path) as file:

@@ -52,7 +52,8 @@ def risers(draft: Draft, d: int, f: int, role: str, free: set[int], bound: list[
         if role == "aux:caus" and label in CAUSEES:
             rising.add(x)
         elif orders := RISES_IN(label):
-            if _order(x, d, f) in orders[kind == "mark"]:
+            others, under_mark = orders
+            if _order(x, d, f) in (under_mark if kind == "mark" else others):
                 rising.add(x)
         elif relation(label) == "conj" and _unlike(draft, x, d, f):
             rising.add(x)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..stats.partial import spearman_and_partial
+from ..stats.correlations import spearman_and_partial
 from .profile import TENTHS, Measures
 
 PROBES = ("svr", "ridge")

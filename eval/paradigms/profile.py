@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.stats import wilcoxon
 
 from ...data.errors import wrong_type
-from ..stats.partial import spearman_and_partial
+from ..stats.correlations import spearman_and_partial
 from .features import FEATURES
 
 TENTHS = ("min", "max")

@@ -1,4 +1,4 @@
-"""How two quantities go together across treebanks."""
+"""How two quantities go together, as they are and with a third held fixed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -95,3 +95,23 @@ def _interval(r: float, count: int, ranked: bool) -> tuple[float, float]:
 @cache
 def _orders(count: int) -> NDArray[np.intp]:
     return np.array(list(permutations(range(count))))
+
+
+def spearman_and_partial(x: NDArray, y: NDArray, control: NDArray) -> NDArray[np.float64]:
+    """Two rows, ρ and the partial ρ, for each column of `x` with the same column of `y`.
+
+    The partial ρ correlates what is left of both ranks once the ranks of `control` have predicted them.
+    It is NaN where either does not vary, or where nothing of it is left.
+    """
+    if len(control) < 2:
+        return np.full((2, x.shape[1]), np.nan)
+    ranks = rankdata(np.column_stack([x, y, control]), axis=0) - (len(control) + 1) / 2
+    both, held = ranks[:, :-1], ranks[:, -1]
+    left = both - np.outer(held, held @ both) / (held @ held or 1)
+    return np.array([_of_centred_columns(*np.hsplit(columns, 2)) for columns in (both, left)])
+
+
+def _of_centred_columns(x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
+    norms = np.linalg.norm([x, y], axis=1)
+    scale = np.where((norms > 1e-6).all(axis=0), norms.prod(axis=0), np.nan)
+    return np.clip((x * y).sum(axis=0) / scale, -1, 1)

@@ -1,16 +1,20 @@
-"""An estimate's interval and p-value, and the adjustment of p-values for their number."""
+"""An estimate's interval and p-value, the jackknife, and the adjustment of p-values for their number."""
 
 import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri, stdtr, stdtrit
 
 from ...data.errors import BadValue
 
 ALPHA = 0.05
 POWER = 0.8
+LEAST_ERROR = 1e-12
+"""Of a statistic that never moves, so that it still has a p-value."""
 
 
 @dataclass(frozen=True)
@@ -61,3 +65,12 @@ def holm(p_values: Sequence[float]) -> list[float]:
     finally:
         if freezes:
             gc.unfreeze()
+
+
+def jackknife(replicates: NDArray[np.float64]) -> Estimate | None:
+    """`replicates` has a statistic on all the data, then without each group in turn. None if any is NaN."""
+    whole, *left_out = replicates
+    if len(left_out) < 2 or np.isnan(replicates).any():
+        return None
+    df = len(left_out) - 1
+    return Estimate(float(whole), max(sqrt(df * np.var(left_out)), LEAST_ERROR), df)

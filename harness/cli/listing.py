@@ -1,11 +1,11 @@
-"""`harness treebanks`: what data there is."""
+"""`harness treebanks` and `harness parsers`: what there is to train, and how to get what is missing."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ...data.errors import InputError, counted
+from ...data.errors import InputError, LearnabilityError, counted
 from .options import Data, Json
 from .output import print_json, warn
 
@@ -52,7 +52,7 @@ def treebanks(
         if quality and score is None:
             warn(f"{treebank.name} is left out: {quality} has no score for it")
         elif score is None or score > (PAPER_QUALITY if min_quality is None else min_quality):
-            row = _describe(treebank)
+            row = _describe_treebank(treebank)
             if min_words <= row["words"] and (max_words is None or row["words"] <= max_words):
                 rows.append(row | {"quality": score})
     if as_json:
@@ -87,7 +87,7 @@ def _remedies(rows: list[dict[str, Any]]) -> list[str]:
     return notes
 
 
-def _describe(treebank: "Treebank") -> dict[str, Any]:
+def _describe_treebank(treebank: "Treebank") -> dict[str, Any]:
     """Sizes are the first scheme's."""
     from ...data.catalogue import language_group
     from ...data.sample import generate_sample
@@ -110,3 +110,62 @@ def _describe(treebank: "Treebank") -> dict[str, Any]:
         "sentences": sum(map(len, lengths.values())),
         "words": sum(map(sum, lengths.values())),
     } | {split: sum(counts) for split, counts in lengths.items()}
+
+
+def parsers(
+    names: Annotated[
+        list[str] | None, Argument(metavar="[NAME]...", help="Show only these, with their options.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List the parsers: family, inputs, and the version or the command that installs it.
+
+    Example: harness parsers supar
+    """
+    from ...parsers.registry import parser_names
+
+    described = [_describe_parser(name) for name in names or parser_names()]
+    if as_json:
+        print_json({"parsers": described})
+        return
+    rows = [("Parser", "Family", "Inputs", "Version")]
+    rows += [
+        (p["name"], p["family"] or "", ",".join(p["inputs"]), p["version"] or "missing") for p in described
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    for parser in described:
+        # The command has a line to itself, unwrapped, so that it can be pasted.
+        if parser["problem"]:
+            print(f"\n{parser['name']}: {parser['problem']}.\n  {parser['install']}")
+        if names:
+            _print_details(parser)
+
+
+def _describe_parser(name: str) -> dict[str, Any]:
+    from ...parsers.registry import load_parser, parser_names
+
+    found = {"name": name, "family": None, "inputs": [], "note": "", "options": {}, "aliases": {}}
+    found |= dict.fromkeys(("version", "problem", "install"))
+    try:
+        parser = load_parser(name)
+        found |= {"family": parser.family, "inputs": list(parser.inputs), "note": parser.note}
+        found["options"] = parser.schema.resolve({}).model_dump(mode="json")
+        found["aliases"] = dict(parser.schema.aliases)
+        found["version"] = parser.version()
+    except LearnabilityError as error:
+        if name not in parser_names():
+            raise
+        problem = f"{error.path}: {error.cause}" if error.path else error.cause
+        found |= {"problem": problem, "install": error.remedy}
+    return found
+
+
+def _print_details(parser: dict[str, Any]) -> None:
+    print(f"\nOptions of {parser['name']}, for --set:")
+    for option, default in parser["options"].items():
+        others = "".join(f" (or {alias})" for alias, target in parser["aliases"].items() if target == option)
+        print(f"  {option}{others} = {'automatic' if default is None else default}")
+    if parser["note"]:
+        print(parser["note"])

@@ -36,6 +36,14 @@ def warn(message: str) -> None:
     tell(f"Warning: {message}")
 
 
+class WarningLog(list[str]):
+    """Prints each warning as it comes, and keeps it for the JSON."""
+
+    def add(self, message: str) -> None:
+        self.append(message)
+        warn(message)
+
+
 def fail(message: str) -> NoReturn:
     tell(f"Error: {message}")
     sys.exit(2)

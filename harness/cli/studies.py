@@ -1,12 +1,14 @@
-"""`harness run`: a whole study."""
+"""`harness run` and `harness status`: a whole study, and how far it has come."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from ...data.errors import InputError
 from .options import Json, Tables
-from .output import duration, print_json, warn
+from .output import WarningLog, duration, print_json
 from .study_flags import STUDY_FLAGS, StudyFlags, takes_study_flags
 
 if TYPE_CHECKING:
@@ -53,13 +55,8 @@ def run(
 def _dry_run(study: "Study", as_json: bool) -> None:
     from ..run.estimate import estimate_study
 
-    warnings: list[str] = []
-
-    def note(message: str) -> None:
-        warnings.append(message)
-        warn(message)
-
-    estimate = estimate_study(study, note)
+    warnings = WarningLog()
+    estimate = estimate_study(study, warnings.add)
     if as_json:
         print_json(_as_json(estimate) | {"synthetic": study.uses_sample, "warnings": warnings})
     else:
@@ -130,3 +127,42 @@ def _show(estimate: "StudyCost", synthetic: bool) -> None:
     besides = f", besides the models of {unknown}" if unknown else ""
     if estimate.bytes:
         print(f"It will store roughly {decimal(estimate.bytes, precision=0)} more{besides}.")
+
+
+def status(
+    run_dir: Annotated[Path | None, Argument(help="A run folder. [default: the latest under runs/]")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show which jobs are done, running, failed and left.
+
+    Example: harness status runs/paper
+    """
+    from ..run.status import study_status
+    from ..store.folder import PLAN
+
+    if run_dir is None:
+        plans = sorted(Path("runs").glob(f"*/{PLAN}"), key=lambda plan: plan.stat().st_mtime)
+        if not plans:
+            raise InputError("there is no run under runs/", "Name the run's --out folder.")
+        run_dir = plans[-1].parent
+    found = study_status(run_dir)
+    counts = {
+        "done": found.done,
+        "running": len(found.running),
+        "failed": len(found.failed),
+        "left": found.left,
+    }
+    if as_json:
+        details = {"running_jobs": list(map(dict, found.running)), "failures": list(map(dict, found.failed))}
+        print_json({"name": found.name, "run": run_dir} | counts | details | {"damaged": found.damaged})
+        return
+    print(f"{found.name} in {run_dir}: " + ", ".join(f"{count:,} {state}" for state, count in counts.items()))
+    for label in found.running:
+        print(f"running  {label}")
+    for failure in found.failed:
+        print(
+            f"failed   {failure.treebank} {failure.scheme} {failure.parser} {failure.job}: {failure.reason}"
+        )
+        print(f"         {failure.log}")
+    for path in found.damaged:
+        print(f"damaged  {path}")

@@ -119,7 +119,7 @@ def write_baseline(
     baseline = Baseline(
         tolerance=tolerance,
         signature=record.signature,
-        synthetic=any(treebank.synthetic for treebank in record.treebanks),
+        synthetic=record.synthetic,
         study=settings,
         source=source,
         cells=cell_scores(record),
@@ -142,6 +142,7 @@ def _scores(record: Record, cell: Cell) -> CellScores:
     [treebank] = (treebank for treebank in record.treebanks if treebank.name == cell.treebank)
     [parser] = (parser for parser in record.parsers if parser.name == cell.parser)
     files = treebank.schemes[cell.scheme]
+    read = [file for fold in files.folds for _, file in fold] + [treebank.vectors]
     search = [[trial.options, trial.seed] for trial in cell.trials]
     asked = [search, parser.inputs, record.seeds, record.policy.name, record.policy.keep]
     setup = ParserSettings.model_validate(record.settings.get("parser", {}).get(cell.parser, {})).model_extra
@@ -151,13 +152,7 @@ def _scores(record: Record, cell: Cell) -> CellScores:
         parser=cell.parser,
         uas=fmean(output.scores.uas for output in cell.outputs),
         las=fmean(output.scores.las for output in cell.outputs),
-        data=content_key(
-            [
-                file.sha256
-                for file in (*(file for fold in files.folds for _, file in fold), treebank.vectors)
-                if file
-            ]
-        ),
+        data=content_key([file.sha256 for file in read if file]),
         parser_version=parser.version,
         options=content_key([*asked, setup] if setup and is_plug_in(cell.parser, setup) else asked),
     )

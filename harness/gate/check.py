@@ -106,9 +106,8 @@ class Check:
             )
             if not cell.passed:
                 ElementTree.SubElement(case, "failure", type=cell.status, message=plain(str(cell)))
-        ElementTree.SubElement(
-            suite, "system-out"
-        ).text = f"{self.signature} {SYNTHETIC if self.synthetic else ''}".strip()
+        remarks = ElementTree.SubElement(suite, "system-out")
+        remarks.text = f"{self.signature} {SYNTHETIC if self.synthetic else ''}".strip()
         ElementTree.indent(root)
         return ElementTree.tostring(root, "unicode") + "\n"
 
@@ -129,10 +128,7 @@ def check_scores(baseline: Baseline, record: Record, tolerance: float | None = N
             else:
                 reason = reasons.get(name, "the study no longer produces it")
                 cells.append(CheckedCell(*name, metric, was, now, None, "missing", [], reason))
-    synthetic = any(treebank.synthetic for treebank in record.treebanks)
-    derived = [treebank.name for treebank in record.treebanks if treebank.trains_on_derived]
-    imported = [parser.name for parser in record.parsers if parser.imported]
-    return Check(cells, tolerance, record.signature, synthetic, derived, imported)
+    return Check(cells, tolerance, record.signature, record.synthetic, record.derived, record.imported)
 
 
 def _compare(old: CellScores, new: CellScores, metric: str, tolerance: float) -> CheckedCell:

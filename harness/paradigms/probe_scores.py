@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...eval.paradigms.features import FEATURES
-from ...eval.stats.inference import ALPHA, Estimate
-from ...eval.stats.jackknife import LEAST_ERROR, jackknife
+from ...eval.stats.inference import ALPHA, LEAST_ERROR, Estimate, jackknife
 from .probe import LENGTH, ProbeCell, Probed
 
 MEAN = "mean"

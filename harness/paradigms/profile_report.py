@@ -13,6 +13,7 @@ from ...eval.paradigms.traces import KINDS, Association, associate
 from ...eval.stats.inference import ALPHA
 from ..render.grid import Column, Marked, p_value
 from ..render.table import Table
+from ..render.wording import listed
 from .corpus import MeasuredCorpus
 from .profile_figures import Profiled, profile_charts
 from .report import (
@@ -26,7 +27,6 @@ from .report import (
     heading,
     in_prose,
     language_cell,
-    listed,
     with_signature,
 )
 

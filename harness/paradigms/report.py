@@ -16,6 +16,7 @@ from ..render.figure import PHONE, SCREEN, Picture, Sheet, picture_files, styled
 from ..render.grid import Column, Marked, plain
 from ..render.page import render_page
 from ..render.table import Table, table_files
+from ..render.wording import listed
 from ..store.outputs import Outputs
 from .corpus import MeasuredCorpus
 from .example import draw_example, workings
@@ -70,10 +71,10 @@ class ParadigmReport:
             "sides": [heading(side) for side in self.corpora[0].sides] if self.corpora else [],
             "coverage": [coverage(corpus) for corpus in self.corpora],
             "in_prose": in_prose,
-            "workings": _workings(self.corpora),
+            "workings": next((workings(c.example, c.rules) for c in self.corpora if c.example), []),
         }
-        languages = listed([corpus.title for corpus in self.corpora]) if len(self.corpora) <= 3 else ""
-        title = f"{self.title} of {languages}" if languages else self.title
+        languages = [corpus.title for corpus in self.corpora]
+        title = f"{self.title} of {listed(languages)}" if 1 <= len(languages) <= 3 else self.title
         files: dict[str, str | bytes] = {
             **{f"tables/{name}": text for name, text in table_files([*self.tables, *self.data]).items()},
             **{f"figures/{name}": data for name, data in picture_files(pictures).items()},
@@ -98,10 +99,6 @@ def with_signature(
 def formatted(value: Any, format: str = ".2f") -> str:
     """A number or an interval, as a table shows it."""
     return Column("", format=format).show(value)
-
-
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def language_cell(corpus: MeasuredCorpus) -> Marked:
@@ -141,10 +138,6 @@ def examples(corpora: Sequence[MeasuredCorpus]) -> list[Chart]:
             caption = f"The two trees of “{surface_text(example.trees[0])}” ({corpus.title})."
             return [Chart("example", caption, partial(draw_example, example, [*map(heading, corpus.sides)]))]
     return []
-
-
-def _workings(corpora: Sequence[MeasuredCorpus]) -> list[list[str]]:
-    return next((workings(corpus.example, corpus.rules) for corpus in corpora if corpus.example), [])
 
 
 def panels(

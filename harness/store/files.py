@@ -7,11 +7,10 @@ import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 
 from ...data.errors import InputError, LearnabilityError
 
@@ -83,20 +82,17 @@ def keep_copies(root: Path, names: Iterable[str]) -> Path:
     """Copy those of these files that exist into a new numbered folder under `earlier`, which is returned."""
     with writing(root / EARLIER):
         (root / EARLIER).mkdir(exist_ok=True)
-        free = (root / EARLIER / str(number) for number in count(1))
-        kept = next(folder for folder in free if _make_folder(folder))
+        number = 1
+        while True:
+            with suppress(FileExistsError):
+                (kept := root / EARLIER / str(number)).mkdir()
+                break
+            number += 1
         for name in names:
             if (root / name).exists():
                 (kept / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(root / name, kept / name)
     return kept
-
-
-def _make_folder(folder: Path) -> bool:
-    with suppress(FileExistsError):
-        folder.mkdir()
-        return True
-    return False
 
 
 def write_sealed(path: Path, value: BaseModel) -> None:
@@ -108,13 +104,9 @@ def write_sealed(path: Path, value: BaseModel) -> None:
 def is_sealed(path: Path) -> bool:
     """Whether this is a file that `write_sealed` wrote, and as it wrote it."""
     with suppress(DamagedFile, IsADirectoryError):
-        read_sealed(path, _Anything)
+        read_sealed(path, RootModel[Any])
         return True
     return False
-
-
-class _Anything(BaseModel):
-    pass
 
 
 def read_sealed(path: Path, kind: type[Sealed]) -> Sealed:

@@ -6,7 +6,8 @@ from random import Random
 from typing import Any, ClassVar
 
 from ...data.errors import InputError
-from ..base import Arcs, Parsing, Training
+from ..base import Arcs, Family, Parsing, Training
+from . import revision_1, revision_2
 from .designs import Design
 
 START_UP_SECONDS = 0.3
@@ -51,3 +52,21 @@ class BuiltInParser:
 
         designs = {f"{self.name} {revision}": design for revision, design in self.designs.items()}
         return parse(job, designs, import_module(self.search, __package__).sweep)
+
+
+class FastTransition(BuiltInParser):
+    """Arc-standard with swap, searched with a beam."""
+
+    name = "fast-transition"
+    family: Family = "transition"
+    search = ".beam"
+    designs: ClassVar[dict[int, Design]] = {1: revision_1.TRANSITION, 2: revision_2.TRANSITION}
+
+
+class FastGraph(BuiltInParser):
+    """The best spanning tree, improved under second-order features."""
+
+    name = "fast-graph"
+    family: Family = "graph"
+    search = ".graph_search"
+    designs: ClassVar[dict[int, Design]] = {1: revision_1.GRAPH, 2: revision_2.GRAPH}

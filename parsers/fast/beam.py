@@ -74,11 +74,11 @@ def sweep(
     width = options.beam if learn or options.beam == 1 else min(options.beam * design.widening, MAX_BEAM)
     gap = in_units(design.gap * max(options.margin, _LEAST_MARGIN)) if design.gap else _NO_GAP
     longest = int(np.diff(corpus.starts).max(initial=0))
-    steps = 2 * longest + 2 * min(longest * longest // 2, MAX_SWAPS)
+    transitions = 2 * longest + 2 * min(longest * longest // 2, MAX_SWAPS)
     beam = Beam(
         atoms,
         actions,
-        np.empty((steps + 1) * (width + 1), STATE),
+        np.empty((transitions + 1) * (width + 1), STATE),
         np.zeros(len(SLOTS), np.uint32),
         np.zeros((width, len(atoms.slots)), np.uint64),
         np.zeros((width, actions.shape[1]), np.uint32),

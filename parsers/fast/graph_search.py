@@ -1,4 +1,4 @@
-"""The graph parser's steps: score the arcs, find their best tree, climb from it, and label the result."""
+"""The graph parser's search: score the arcs, find their best tree, climb from it, and label the result."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,34 +1,21 @@
 """What the two parsers share: the epochs, the choice of one on dev, and parsing with a saved model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from ..backend import seen_labels
 from ..base import Arcs, Parsing, Training
-from .corpus import Corpus, Trees, blank_trees, decode_trees, encode_trees, encode_words
+from .corpus import Trees, blank_trees, decode_trees, encode_trees, encode_words
 from .designs import Design
 from .labeller import count_classes
-from .learner import Weights, averaged, frozen, untrained
+from .learner import averaged, frozen, untrained
 from .model import Model, load_model, save_model
 
-
-class Sweep(Protocol):
-    """One pass over a corpus. With `rng` it learns from `trees`; without, it fills them in."""
-
-    def __call__(
-        self,
-        design: Any,
-        options: Any,
-        inputs: Sequence[str],
-        allowed: np.ndarray,
-        weights: Weights,
-        corpus: Corpus,
-        trees: Trees,
-        rng: np.random.Generator | None,
-    ) -> None: ...
+Sweep = Callable[..., None]
+"""One pass over a corpus. With `rng` it learns from `trees`; without, it fills them in."""
 
 
 def train(job: Training[Any], parser: str, design: Design, sweep: Sweep) -> None:

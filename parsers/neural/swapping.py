@@ -72,11 +72,11 @@ class Configuration(NamedTuple):
 
 
 def derivation(heads: Sequence[int]) -> Iterator[tuple[Configuration, int]]:
-    """The steps that build a tree, swapping as late as possible (Nivre, Kuhlmann and Hall 2009)."""
+    """The transitions that build a tree, swapping as late as possible (Nivre, Kuhlmann and Hall 2009)."""
     head_of = dict(enumerate(heads, 1))
     rank = {word: place for place, word in enumerate(_projective_order(heads))}
     # A first pass without swaps finds the subtrees that can be finished before any swap.
-    *_, (unswapped, _) = _steps(head_of, lambda *_: False)
+    *_, (unswapped, _) = _transitions(head_of, lambda *_: False)
     parent = dict(unswapped.arcs)
 
     def component(word: int) -> int:
@@ -87,10 +87,10 @@ def derivation(heads: Sequence[int]) -> Iterator[tuple[Configuration, int]]:
     def must_swap(second: int, top: int, following: int) -> bool:
         return rank[top] < rank[second] and component(top) != component(following)
 
-    return _steps(head_of, must_swap)
+    return _transitions(head_of, must_swap)
 
 
-def _steps(
+def _transitions(
     head_of: Mapping[int, int], must_swap: Callable[[int, int, int], bool]
 ) -> Iterator[tuple[Configuration, int]]:
     """They end early, at an action that is not legal, if a swap is needed and not made."""

@@ -1,4 +1,4 @@
-"""Transition-based attachment. A tree's gold steps are known beforehand, so all are learned in one batch."""
+"""Transition-based attachment. A tree's gold actions are known beforehand, so one batch learns them all."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -39,9 +39,9 @@ class TransitionAttacher(Attacher):
         return np.array([(*state.features(), action) for state, action in derivation(heads)], np.int32)
 
     def loss(self, states: Tensor, targets: Sequence[np.ndarray]) -> Tensor:
-        steps = torch.from_numpy(np.concatenate(targets)).to(states.device).long()
+        rows = torch.from_numpy(np.concatenate(targets)).to(states.device).long()
         sentences = np.repeat(np.arange(len(targets)), [len(target) for target in targets])
-        return summed_loss(self._scores(self._scored(states), sentences, steps[:, :-1]), steps[:, -1])
+        return summed_loss(self._scores(self._scored(states), sentences, rows[:, :-1]), rows[:, -1])
 
     def heads(self, states: Tensor) -> np.ndarray:
         """Greedily, with all the sentences in step."""
@@ -59,7 +59,7 @@ class TransitionAttacher(Attacher):
         return Scored(in_slots.view(-1, len(self.nobody) // SLOTS), self.arcs(states))
 
     def _scores(self, scored: Scored, sentences: np.ndarray, features: Tensor) -> Tensor:
-        """Steps × actions."""
+        """Configurations × actions."""
         words, legal = features.split([SLOTS, len(ACTIONS)], dim=1)
         sentence = torch.from_numpy(sentences).to(features.device)
         places = sentence[:, None] * (scored.arcs.shape[1] + 1) + words - NOBODY

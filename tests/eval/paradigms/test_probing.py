@@ -12,7 +12,7 @@ from learnability.eval.paradigms.probing import (
     replicate_scores,
 )
 from learnability.eval.paradigms.profile import Measures
-from learnability.eval.stats.jackknife import jackknife
+from learnability.eval.stats.inference import jackknife
 from parallel_support import require_probe_extra
 
 SPLIT = ProbeSplit(np.arange(300), np.arange(300, 400))

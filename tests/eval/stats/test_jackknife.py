@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from learnability.eval.stats.jackknife import jackknife
+from learnability.eval.stats.inference import jackknife
 
 
 def test_the_jackknife_of_a_mean_is_the_t_test():

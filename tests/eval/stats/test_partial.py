@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from learnability.eval.stats.partial import spearman_and_partial
+from learnability.eval.stats.correlations import spearman_and_partial
 
 
 def test_agrees_with_scipy_and_the_textbook_formula_ties_included():

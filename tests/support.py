@@ -2,12 +2,17 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+from io import BytesIO, TextIOWrapper
+from unittest.mock import patch
 
 from hypothesis import strategies as st
 
 from learnability.data import Sentence
+from learnability.harness.cli import main, output
 
 HARNESS = [sys.executable, "-P", "-m", "learnability.harness.cli"]
 
@@ -29,6 +34,26 @@ def harness(*arguments, expect=0, env=None, cwd=None):
 
 def harness_json(*arguments, **options):
     return json.loads(harness(*arguments, "--json", **options).stdout)
+
+
+def in_process(*arguments, expect=0):
+    """As `harness`, with the same messages and exit status, but without the seconds that imports take."""
+    out, err = (TextIOWrapper(BytesIO(), encoding="utf-8") for _ in range(2))
+    argv, status = ["harness", *map(str, arguments)], 0
+    with (
+        patch.object(sys, "argv", argv),
+        patch.object(signal, "signal"),
+        patch.object(output, "open_streams"),
+    ):
+        try:
+            with redirect_stdout(out), redirect_stderr(err):
+                main()
+        except SystemExit as stop:
+            status = stop.code
+    out.seek(0), err.seek(0)
+    done = subprocess.CompletedProcess(argv, status, out.read(), err.read())
+    assert status == expect, done.stdout + done.stderr
+    return done
 
 
 @st.composite

@@ -8,13 +8,8 @@ import csv
 import gzip
 import json
 import re
-import signal
-import sys
-from contextlib import redirect_stderr, redirect_stdout
-from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from unicodedata import normalize
-from unittest.mock import patch
 
 import pytest
 
@@ -22,8 +17,7 @@ from learnability.data import Sentence, read_conllu
 from learnability.data.conllu import format_conllu
 from learnability.data.prepare import prepare
 from learnability.data.treebanks import find_treebanks
-from learnability.harness.cli import main, output
-from support import harness
+from support import harness, in_process
 
 QUICK = ["--trials", 1, "--jobs", 1, "--set", "iterations=1", "--set", "hidden_layer=5"]
 ODD_FORMS = ("10 000", "a  b", "_", "#", "café", "a\u2028b")
@@ -31,22 +25,8 @@ ODD_FORMS = ("10 000", "a  b", "_", "#", "café", "a\u2028b")
 
 def run(*arguments, expect=0):
     """A command in this process, for speed: its JSON, or the message with which it refused."""
-    out, err = (TextIOWrapper(BytesIO(), encoding="utf-8") for _ in range(2))
-    argv, status = ["harness", *map(str, arguments), "--json"], 0
-    with (
-        patch.object(sys, "argv", argv),
-        patch.object(signal, "signal"),
-        patch.object(output, "open_streams"),
-    ):
-        try:
-            with redirect_stdout(out), redirect_stderr(err):
-                main()
-        except SystemExit as stop:
-            status = stop.code
-    out.seek(0), err.seek(0)
-    message = err.read()
-    assert status == expect, message
-    return message if expect else json.loads(out.read())
+    done = in_process(*arguments, "--json", expect=expect)
+    return done.stderr if expect else json.loads(done.stdout)
 
 
 def sentence(name, forms, heads, labels, upos=None):
@@ -333,7 +313,7 @@ def test_names_and_labels_stay_text_in_every_report(tmp_path):
     name, label = "=1+1<b>&_%[red]", "=<i>&_%"
     text = GOLD.replace("\tdep\t", f"\t{label}\t")
     data = treebank(tmp_path / "data", text, name, sud_test=PREDICTED.replace("\tdep\t", f"\t{label}\t"))
-    assert name in harness("run", "--data", data, "--out", tmp_path / "run", *QUICK).stdout
+    assert name in in_process("run", "--data", data, "--out", tmp_path / "run", *QUICK).stdout
 
     def reports(suffix):
         return "\n".join(

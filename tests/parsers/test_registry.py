@@ -11,7 +11,7 @@ from learnability.data.errors import InputError
 from learnability.harness import Study, run_study
 from learnability.parsers import load_parser
 from learnability.parsers.registry import ADAPTERS, ENTRY_POINTS
-from support import harness, harness_json
+from support import harness, harness_json, in_process
 
 
 def search(name, trials):
@@ -107,12 +107,13 @@ def test_the_listing_gives_a_version_or_the_install_command(plugin):
     text = harness("parsers", "mate", env=plugin).stdout
     assert f"\n  {listed['mate']['install']}\n" in text
     assert "i (or epochs) = 10" in text
-    assert "Did you mean 'mate'" in harness("parsers", "mat", expect=2).stderr
+    assert "Did you mean 'mate'" in in_process("parsers", "mat", expect=2).stderr
 
 
-def test_a_study_checks_all_its_back_ends_before_it_trains(tmp_path):
+def test_a_study_checks_all_its_back_ends_before_it_trains(tmp_path, monkeypatch):
+    monkeypatch.setenv("MATE_JAR", "")
     arguments = ["run", "--parser", "udpipe", "--parser", "mate", "--out", tmp_path / "run"]
-    assert "export MATE_JAR" in harness(*arguments, expect=2, env={"MATE_JAR": ""}).stderr
+    assert "export MATE_JAR" in in_process(*arguments, expect=2).stderr
     assert not list(tmp_path.glob("run/trials/*"))
 
 

@@ -16,7 +16,7 @@ from learnability.data.catalogue import PAPER_TREEBANKS
 from learnability.data.download.plan import fetch
 from learnability.data.download.sources import CHECKSUMS, release_url, vectors_urls
 from learnability.data.treebanks import find_treebanks
-from support import harness, harness_json
+from support import harness_json, in_process
 
 TEXT = b"1\tGo\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
 VECTORS = gzip.compress(b"1 2\ngo 0.5 1\n")
@@ -115,12 +115,12 @@ def test_the_command_fetches_pairs_and_vectors_and_then_uses_its_cache(mirror):
 
     edited = Path("treebanks/ud-treebanks-v2.0/UD_English-GUM/LICENSE.txt")
     edited.write_bytes(b"edited")
-    assert harness(*arguments).stdout.count("already there") == 4
+    assert in_process(*arguments).stdout.count("already there") == 4
     assert len(mirror.asked) == 3 and edited.read_bytes() == b"edited"
 
 
 def test_the_command_reports_a_failure(mirror):
-    assert "404" in harness("fetch", "paper", "--url", mirror.url, expect=2).stderr
+    assert "404" in in_process("fetch", "paper", "--url", mirror.url, expect=2).stderr
 
 
 def test_named_sets(mirror):

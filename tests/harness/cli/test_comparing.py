@@ -2,7 +2,7 @@ import pytest
 
 from learnability.data import Sentence, write_conllu
 from learnability.eval import compare
-from support import harness, harness_json
+from support import harness_json, in_process
 
 GOLD = [Sentence.of(["a", "b", "c"], [2, 0, 2], ["det", "root", "obj"])] * 30
 WORSE = [sentence.with_arcs([3, 0, 2], ["det", "root", "obl"]) for sentence in GOLD]
@@ -28,10 +28,11 @@ def test_english_gum_gives_the_counts_of_the_papers_code(treebanks):
     assert found["las"]["ci"][0] < found["las"]["delta"] < found["las"]["ci"][1] < 0
 
 
-def test_the_table_gives_the_direction_and_the_reservation(tmp_path):
+def test_the_table_gives_the_direction_and_the_reservation(tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "300")
     write_conllu(gold := tmp_path / "[red]gold", GOLD)
     write_conllu(worse := tmp_path / "worse", WORSE)
-    shown = harness("compare", gold, gold, gold, worse, env={"COLUMNS": "300"}).stdout
+    shown = in_process("compare", gold, gold, gold, worse).stdout
     for text in ("+33.33", "+66.67", "[red]gold", "Seed noise is not counted", "labels:sud"):
         assert text in shown
 
@@ -41,7 +42,7 @@ def test_golds_with_different_words_are_refused(tmp_path):
     write_conllu(
         second := tmp_path / "second", [*GOLD[1:], Sentence.of("axc", GOLD[0].heads, GOLD[0].deprels)]
     )
-    assert "'x' here, but 'b'" in harness("compare", first, first, second, second, expect=2).stderr
+    assert "'x' here, but 'b'" in in_process("compare", first, first, second, second, expect=2).stderr
 
 
 def test_the_library_takes_sentences_that_can_be_read_only_once():

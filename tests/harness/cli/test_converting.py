@@ -1,7 +1,8 @@
 import pytest
 
 from learnability.data import InputError, convert, read_conllu, to_token_lists, write_conllu
-from support import harness, harness_json
+from support import harness, in_process
+from toy_study import command_json
 from transform_support import arcs_of, tree
 
 TEMPLATE = """# sent_id = s1
@@ -28,20 +29,20 @@ def test_only_head_and_deprel_change(files):
     ud, sud = files
     done = harness("convert", ud, "--to", "sud")
     assert (done.stdout, done.stderr) == (SUD * 2, "")
-    found = harness_json("convert", sud, "--from", "sud", "--to", "ud", "--train", ud)
+    found = command_json("convert", sud, "--from", "sud", "--to", "ud", "--train", ud)
     assert found == {"from": "sud", "to": "ud", "conllu": UD * 2, "warnings": []}
 
 
 def test_a_file_in_another_scheme_than_said_is_noticed_once(files):
     ud, sud = files
-    [warning] = harness_json("convert", sud, "--to", "ud+case")["warnings"]
+    [warning] = command_json("convert", sud, "--to", "ud+case")["warnings"]
     assert warning == f"{sud}:5 (sentence s1): ud has no label 'udep'. Is --from right?"
-    assert "sud has no label 'obl'" in harness("convert", ud, "--from", "sud", "--to", "ud").stderr
+    assert "sud has no label 'obl'" in in_process("convert", ud, "--from", "sud", "--to", "ud").stderr
 
 
 def test_a_sentence_that_is_no_tree_is_refused_with_its_place(tmp_path):
     write_conllu(file := tmp_path / "bad.conllu", [tree("a b c", "0:root 3:obj 2:case")])
-    assert f"{file}:2: the heads form a cycle" in harness("convert", file, "--to", "sud", expect=2).stderr
+    assert f"{file}:2: the heads form a cycle" in in_process("convert", file, "--to", "sud", expect=2).stderr
 
 
 def test_any_scheme_goes_to_any_other_from_any_source(files):

@@ -8,7 +8,7 @@ from learnability.data import Sentence, write_conllu
 from learnability.harness import align_treebanks
 from learnability.harness.cli import app
 from parallel_support import assert_fits_a_phone, flat, saved, without_figures, write_chains
-from support import harness
+from support import in_process
 
 
 def run(*arguments, figures=False):
@@ -95,4 +95,4 @@ def test_nothing_paired_is_reported_and_cannot_be_profiled(tmp_path):
         "no sentences were paired"
         in run("align", trees, tmp_path / "a.conllu", "--out", tmp_path / "out").stderr
     )
-    assert "unmatched.csv" in harness("profile", tmp_path / "out", expect=2).stderr
+    assert "unmatched.csv" in in_process("profile", tmp_path / "out", expect=2).stderr

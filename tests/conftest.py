@@ -4,6 +4,24 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from learnability.harness.render.figure import Picture
+from learnability.harness.run import parsing, pools
+from learnability.harness.run.child import Launcher
+
+# Workers take whole files in this order, and any others after them, so that none ends with a long one.
+# The built-in parsers are compiled early, beside files that need not wait for them.
+FIRST = (
+    "tests/parsers/test_contract.py",
+    "tests/parsers/fast/test_training.py",
+    "tests/harness/analysis/",
+    "tests/harness/prepare/",
+    "tests/harness/paradigms/",
+    "tests/harness/",
+    "tests/parsers/",
+    "tests/release/",
+    "tests/test_",
+)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -21,6 +39,9 @@ def pytest_collection_modifyitems(items):
         # The release's own tests are never edited.
         if "test_json_holds_the_keys_that_it_held[probe]" in item.name:
             item.add_marker("extra")
+        if item.nodeid.startswith("tests/release/"):
+            item.fixturenames.append("blank_figures")
+    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in FIRST])
 
 
 @pytest.fixture(scope="session")
@@ -29,3 +50,33 @@ def treebanks():
     if not (folder := os.environ.get("LEARNABILITY_TEST_DATA")):
         pytest.skip("LEARNABILITY_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_fork_servers():
+    """Starting a fork server costs more than the rest of a toy study, so the studies here share them."""
+    launcher = Launcher()
+    close, launcher.close = launcher.close, lambda: None
+
+    def lend():
+        # A server stands for one environment, and this variable differs in every test.
+        os.environ.pop("PYTEST_CURRENT_TEST", None)
+        return launcher
+
+    with pytest.MonkeyPatch.context() as patch:
+        # Or each new process would compile the whole package again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        for module in (pools, parsing):
+            patch.setattr(module, "Launcher", lend)
+        yield
+    close()
+
+
+@pytest.fixture
+def blank_figures(monkeypatch):
+    """Rendering figures is most of a report's time. This is for tests that look at none."""
+
+    def blank(figure, name, caption, **options):
+        return Picture(name, caption, b"<svg/>", b"", inches=1)
+
+    monkeypatch.setattr(Picture, "of", blank)

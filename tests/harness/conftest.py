@@ -4,40 +4,7 @@ import subprocess
 
 import pytest
 
-from learnability.harness.render.figure import Picture
-from learnability.harness.run import parsing, pools
-from learnability.harness.run.child import Launcher
 from toy_study import Toy
-
-
-@pytest.fixture(scope="session", autouse=True)
-def shared_fork_servers():
-    """Starting a fork server costs more than the rest of a toy study, so the studies here share them."""
-    launcher = Launcher()
-    close, launcher.close = launcher.close, lambda: None
-
-    def lend():
-        # A server stands for one environment, and this variable differs in every test.
-        os.environ.pop("PYTEST_CURRENT_TEST", None)
-        return launcher
-
-    with pytest.MonkeyPatch.context() as patch:
-        # Or each new process would compile the whole package again.
-        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-        for module in (pools, parsing):
-            patch.setattr(module, "Launcher", lend)
-        yield
-    close()
-
-
-@pytest.fixture
-def blank_figures(monkeypatch):
-    """Rendering figures is most of a report's time. This is for tests that look at none."""
-
-    def blank(figure, name, caption, **options):
-        return Picture(name, caption, b"<svg/>", b"", inches=1)
-
-    monkeypatch.setattr(Picture, "of", blank)
 
 
 @pytest.fixture

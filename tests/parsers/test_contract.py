@@ -183,8 +183,7 @@ def train(name, folder):
 
 
 def case(name):
-    group = pytest.mark.xdist_group("neural" if name in ENCODED else name)
-    return pytest.param(name, marks=[group, pytest.mark.extra] if name in NEED_AN_EXTRA else [group])
+    return pytest.param(name, marks=[pytest.mark.extra] if name in NEED_AN_EXTRA else [])
 
 
 @pytest.fixture(scope="module")

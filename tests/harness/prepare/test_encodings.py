@@ -21,8 +21,6 @@ from learnability.harness.study.search import plan_searches
 from learnability.parsers import BackendError
 from toy_study import write_treebank
 
-pytestmark = pytest.mark.xdist_group("encodings")
-
 
 class Listener(Observer):
     def __init__(self):

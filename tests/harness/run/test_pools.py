@@ -19,8 +19,6 @@ from learnability.harness.run.pools import _inspect_worker
 from learnability.harness.store.locks import holding
 from toy_study import Toy, alive, command, command_json, tables, wait_until
 
-pytestmark = pytest.mark.xdist_group("dask")
-
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):

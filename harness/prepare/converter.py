@@ -60,11 +60,10 @@ class Converter:
 
         def undo(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
             for step, built_in in reversed(ways):
-                sentences = (
-                    list(map(built_in, sentences))
-                    if built_in
-                    else self._run(step, "back", scratch, sentences)
-                )
+                if built_in:
+                    sentences = list(map(built_in, sentences))
+                else:
+                    sentences = self._run(step, "back", scratch, sentences)
             return sentences
 
         return undo

@@ -14,7 +14,7 @@ from ..store.folder import RunFolder
 from ..store.record import Cell, Stored, StoredFile
 from ..store.shared_work import Obtain, SharedWork
 from ..study.imports import ImportedParser
-from .materials import Materials
+from .treebanks import PreparedTreebank
 
 REVISION = 1
 
@@ -79,7 +79,7 @@ class CheckOutput(SharedWork[Doubt]):
 
 
 def doubts(
-    parser: ImportedParser, treebanks: Sequence[Materials], cells: Sequence[Cell], obtain: Obtain
+    parser: ImportedParser, treebanks: Sequence[PreparedTreebank], cells: Sequence[Cell], obtain: Obtain
 ) -> list[str]:
     """A sentence for each of the parser's files that shows such a sign."""
     by_name, checks = {treebank.data.name: treebank for treebank in treebanks}, {}

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ...parsers.backend import require_device
 from ...parsers.neural.encoding import INDEX, NUMBER, VECTORS, Words
 from ...parsers.neural.options import EncoderOptions
 from ...parsers.neural.source import Shape, find_config, model_files, shape_of
@@ -72,10 +71,7 @@ def encoder_options(searches: Iterable[ParserSearch]) -> dict[str, EncoderOption
 
 
 def find_encoders(searches: Sequence[ParserSearch], device: str) -> dict[str, EncoderLayer]:
-    """By parser. A wrong name or layer, or any parser's missing device, shows before anything is prepared."""
-    for search in searches:
-        if search.local_device:
-            require_device(search.local_device)
+    """By parser. A wrong name or layer shows here, before anything is prepared."""
     revision, shape = cache(model_revision), cache(shape_of)
     return {
         name: EncoderLayer(
@@ -89,24 +85,24 @@ def find_encoders(searches: Sequence[ParserSearch], device: str) -> dict[str, En
     }
 
 
-class Wording(Stored):
+class WordsDigest(Stored):
     key: str
     """Of the distinct sentences' words, so that neither trees, tags nor splits bear on it."""
     words: int
 
 
 @dataclass(frozen=True)
-class ReadWords(SharedWork[Wording]):
+class ReadWords(SharedWork[WordsDigest]):
     texts: Fold
 
-    folder, makes = "words", Wording
+    folder, makes = "words", WordsDigest
 
     def depends_on(self) -> Any:
         return [REVISION, self.texts.model_dump()]
 
-    def make(self, run: RunFolder, scratch: Path) -> Wording:
+    def make(self, run: RunFolder, scratch: Path) -> WordsDigest:
         sentences = set(_sentences(run, self.texts))
-        return Wording(key=content_key(sorted(sentences)), words=sum(map(len, sentences)))
+        return WordsDigest(key=content_key(sorted(sentences)), words=sum(map(len, sentences)))
 
 
 class UnknownWords(Stored):
@@ -140,21 +136,30 @@ class EncodeWords(SharedWork[StoredEncoding]):
     encoder: EncoderLayer
     treebank: str
     texts: Fold
-    wording: Wording
+    digest: WordsDigest
     device: str
     threads: int
 
     folder, makes = "encodings", StoredEncoding
 
+    @property
+    def needs_child(self) -> bool:
+        """Torch and the GPU are kept out of the study's own process."""
+        return True
+
+    @property
+    def device_kind(self) -> str:
+        return self.device.partition(":")[0]
+
     def depends_on(self) -> Any:
-        encoder, device_kind = self.encoder, self.device.partition(":")[0]
-        return [REVISION, encoder.revision, encoder.layer, encoder.precision, device_kind, self.wording.key]
+        model = self.encoder
+        return [REVISION, model.revision, model.layer, model.precision, self.device_kind, self.digest.key]
 
     def progress(self, run: RunFolder) -> str | None:
         with suppress(FileNotFoundError):
             written = (run.root / self._file(VECTORS)).stat().st_size
             if done := written // (self.encoder.shape.width * NUMBER.itemsize):
-                return f"Encoding {self.treebank}: {done:,} of {self.wording.words:,} words"
+                return f"Encoding {self.treebank}: {done:,} of {self.digest.words:,} words"
         return None
 
     def make(self, run: RunFolder, scratch: Path) -> StoredEncoding:

@@ -22,8 +22,8 @@ from ..store.shared_work import Obtain, SharedWork
 from ..study.imports import ImportedParser
 from ..study.settings import Study
 from .doubts import doubts
-from .materials import Materials
 from .sources import SourceFiles, source_digest
+from .treebanks import PreparedTreebank
 
 REVISION = 1
 
@@ -100,15 +100,15 @@ def _words(sentences: Sequence[Sentence]) -> list[str]:
 
 
 def imported_cells(
-    study: Study, parser: ImportedParser, treebanks: Sequence[Materials], obtain: Obtain
+    study: Study, parser: ImportedParser, treebanks: Sequence[PreparedTreebank], obtain: Obtain
 ) -> tuple[ParserInfo, list[Cell]]:
-    steps = {
+    work = {
         (each.data.name, scheme): ImportOutputs(each.source, study.scheme(scheme), data.test, files)
         for each in treebanks
         for scheme, data in each.data.schemes.items()
         if (files := parser.files.get((each.data.name, scheme)))
     }
-    made = obtain(list(steps.values()), f"Checking the output of {parser.name}")
+    made = obtain(list(work.values()), f"Checking the output of {parser.name}")
     untrained = {"parser": parser.name, "budget": 0, "trials": [], "winner": None, "model": None}
     cells = [
         Cell(
@@ -118,11 +118,11 @@ def imported_cells(
             test=own.outputs[0],
             seeds=own.outputs if len(own.outputs) > 1 else [],
         )
-        for (treebank, scheme), own in zip(steps, made, strict=True)
+        for (treebank, scheme), own in zip(work, made, strict=True)
     ]
-    version = f"files {content_key([list(step.digests.values()) for step in steps.values()])[:12]}"
+    version = f"files {content_key([list(each.digests.values()) for each in work.values()])[:12]}"
     note = "Its output was imported: how it was trained, and on what, has not been checked."
-    return ParserInfo(
+    info = ParserInfo(
         name=parser.name,
         family=parser.family,
         version=version,
@@ -130,4 +130,5 @@ def imported_cells(
         note=note,
         imported=True,
         doubts=doubts(parser, treebanks, cells, obtain),
-    ), cells
+    )
+    return info, cells

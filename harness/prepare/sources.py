@@ -35,17 +35,11 @@ class SourceFiles:
     def depends_on(self) -> Any:
         if not self.treebank.files:
             return [format_conllu(split) for splits in self.read().values() for split in splits.values()]
-        files = self.treebank.files
-        return [
-            [
-                scheme,
-                {
-                    split: [self.digests[str(path)] for path in _bearing_on(paths)]
-                    for split, paths in files[scheme].items()
-                },
-            ]
-            for scheme in self.schemes
-        ]
+        return [[scheme, self._digests_by_split(scheme)] for scheme in self.schemes]
+
+    def _digests_by_split(self, scheme: str) -> dict[str, list[str]]:
+        splits = self.treebank.files[scheme].items()
+        return {split: [self.digests[str(path)] for path in _bearing_on(paths)] for split, paths in splits}
 
     def read(self) -> Versions:
         if not self.treebank.files:

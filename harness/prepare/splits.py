@@ -1,4 +1,4 @@
-"""From a treebank to each scheme's gold trees, on the same words and in the same splits."""
+"""From a treebank to each scheme's gold trees, on the same words, in the same splits and samples."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
@@ -13,7 +13,7 @@ from ...data.conllu import encode_conllu
 from ...data.errors import InputError
 from ...data.folds import Partition, cross_validation, released_partition
 from ...data.pairing import Dropped
-from ...data.prepare import INPUT_COLUMNS, Prepared, blank_inputs, prepare
+from ...data.prepare import INPUT_COLUMNS, Prepared, blank_inputs, prepare, sample_positions
 from ...data.scheme import Scheme
 from ...data.sentence import Sentence
 from ...data.steps import SUD_STEPS
@@ -21,7 +21,7 @@ from ...data.treebanks import SCHEMES, Splits, Versions
 from ...eval.labels import LabelPolicy
 from ...eval.properties import measure_splits
 from ..store.folder import RunFolder
-from ..store.record import Fold, PropertyValues, SchemeData, Size, Stored, TreebankData
+from ..store.record import Fold, PropertyValues, SchemeData, Size, Stored, StoredFile, TreebankData
 from ..store.shared_work import SharedWork
 from .controls import controlled
 from .converter import Converter
@@ -233,3 +233,33 @@ def _store(
         as_published=PropertyValues(**asdict(published)),
         heads_moved=None if moved is None else 100 * moved / properties.words,
     )
+
+
+class Sample(Stored):
+    fraction: float
+    size: Size
+    train: StoredFile
+
+
+class Samples(Stored):
+    rising: list[Sample]
+
+
+@dataclass(frozen=True)
+class SampleTraining(SharedWork[Samples]):
+    """Nested samples for a learning curve. They go by position, so every scheme gets the same sentences."""
+
+    train: StoredFile
+    fractions: list[float]
+
+    folder, makes = "samples", Samples
+
+    def depends_on(self) -> Any:
+        return [self.folder, self.train.sha256, self.fractions]
+
+    def make(self, run: RunFolder, scratch: Path) -> Samples:
+        sentences, samples = run.sentences(self.train), []
+        for fraction in self.fractions:
+            part = [sentences[position] for position in sample_positions(len(sentences), fraction, "curve")]
+            samples.append(Sample(fraction=fraction, size=size_of(part), train=run.put(encode_conllu(part))))
+        return Samples(rising=samples)

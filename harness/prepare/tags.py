@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from operator import eq
 from pathlib import Path
 from types import ModuleType
@@ -15,7 +16,7 @@ from ..store.folder import RunFolder
 from ..store.record import Fold, Stored, StoredFile
 from ..store.shared_work import SharedWork
 
-UNMARKED = "words-like-marks.txt"
+WORDS_LIKE_PUNCTUATION = "words-like-marks.txt"
 """Beside a tagger: the words of its training text that are spelled like punctuation."""
 
 
@@ -42,14 +43,12 @@ class TagFold(SharedWork[Tagged]):
     def make(self, run: RunFolder, scratch: Path) -> Tagged:
         gold = {split: run.sentences(file) for split, file in self.fold}
         tagger = _tagger().Tagger.train(gold["train"], gold["dev"])
-        tagged = {"train": _tagger().jackknife(gold["train"])} | {
-            s: tagger.tag(gold[s]) for s in ("dev", "test")
-        }
+        tagged = {split: tagger.tag(gold[split]) for split in ("dev", "test")}
+        tagged["train"] = _tagger().jackknife(gold["train"])
         tagger.save(scratch)
-        words = {
-            form for s in gold["train"] for form, tag in zip(s.forms, s.upos, strict=True) if tag != "PUNCT"
-        }
-        (scratch / UNMARKED).write_text("\n".join(sorted(filter(_looks_like_mark, words))), encoding="utf-8")
+        train = (pair for s in gold["train"] for pair in zip(s.forms, s.upos, strict=True))
+        alike = {form for form, tag in set(train) if tag != "PUNCT" and _looks_like_punctuation(form)}
+        (scratch / WORDS_LIKE_PUNCTUATION).write_text("\n".join(sorted(alike)), encoding="utf-8")
         return Tagged(
             tags=Fold(
                 **{split: run.put(encode_conllu(s.blinded() for s in tagged[split])) for split in SPLITS}
@@ -77,24 +76,22 @@ class Retag(SharedWork[Fold]):
 
     def make(self, run: RunFolder, scratch: Path) -> Fold:
         def retagged(split: str) -> StoredFile:
-            pairs = zip(
-                *(run.sentences(getattr(fold, split)) for fold in (self.trees, self.tags)), strict=True
-            )
+            trees, tags = (run.sentences(getattr(fold, split)) for fold in (self.trees, self.tags))
+            pairs = zip(trees, tags, strict=True)
             return run.put(encode_conllu(replace(tree, upos=tagged.upos) for tree, tagged in pairs))
 
         return Fold(**{split: retagged(split) for split in SPLITS})
 
 
-def tag_text(folder: Path, sentences: Sequence[Sentence], without_marks: bool) -> list[Sentence]:
+def tag_text(folder: Path, sentences: Sequence[Sentence], drops_punctuation: bool) -> list[Sentence]:
     """New text as a stored tagger tags it. One that never saw punctuation leaves that to UPOS or spelling."""
-    words = set((folder / UNMARKED).read_text(encoding="utf-8").split("\n"))
+    words = set((folder / WORDS_LIKE_PUNCTUATION).read_text(encoding="utf-8").split("\n"))
 
-    def is_mark(form: str, tag: str) -> bool:
-        return without_marks and (
-            tag == "PUNCT" or (tag == BLANK and _looks_like_mark(form) and form not in words)
-        )
+    def is_word(form: str, tag: str) -> bool:
+        untagged = tag == BLANK and _looks_like_punctuation(form) and form not in words
+        return not (drops_punctuation and (tag == "PUNCT" or untagged))
 
-    kept = [[word for word, mark in enumerate(map(is_mark, s.forms, s.upos)) if not mark] for s in sentences]
+    kept = [list(compress(range(len(s)), map(is_word, s.forms, s.upos))) for s in sentences]
     texts = [
         Sentence.of([normalize("NFC", s.forms[word]) for word in own])
         for s, own in zip(sentences, kept, strict=True)
@@ -107,7 +104,7 @@ def tag_text(folder: Path, sentences: Sequence[Sentence], without_marks: bool) -
     ]
 
 
-def _looks_like_mark(form: str) -> bool:
+def _looks_like_punctuation(form: str) -> bool:
     return all(category(character).startswith("P") for character in form)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from ...parsers.registry import device_kind
-from ..prepare.curves import Sample
-from ..prepare.materials import Materials
+from ..prepare.splits import Sample
+from ..prepare.treebanks import PreparedTreebank
 from ..store.jobs import Job, Recipe, Result
 from ..store.record import Fold, Stored, StoredFile, TreebankData
 from ..study.search import ParserSearch, fold_seed, fresh_seeds
@@ -101,11 +101,13 @@ class CellPlan:
 
 def plan_cells(
     study: Study,
-    treebanks: Sequence[Materials],
+    treebanks: Sequence[PreparedTreebank],
     searches: Sequence[ParserSearch],
     versions: Mapping[str, str],
 ) -> list[CellPlan]:
-    def plan(treebank: Materials, search: ParserSearch, scheme: str, number: int, fold: Fold) -> CellPlan:
+    def plan(
+        treebank: PreparedTreebank, search: ParserSearch, scheme: str, number: int, fold: Fold
+    ) -> CellPlan:
         data, system, tasks = treebank.data, System(scheme, search.name), []
         where = f"fold {number + 1} " if study.folds else ""
         for draw in search.draws:
@@ -128,15 +130,8 @@ def plan_cells(
             cost = search.parser.cost(data.sizes["train"].words, draw.options)
             tasks.append(Task(Job(recipe=recipe, train=fold.train, dev=fold.dev), label, cost))
         samples = treebank.samples.get(fold.train, []) if scheme in study.trained_schemes else []
-        return CellPlan(
-            data,
-            system,
-            fold,
-            tasks,
-            [fold_seed(seed, number) for seed in fresh_seeds(study)],
-            samples,
-            where,
-        )
+        seeds = [fold_seed(seed, number) for seed in fresh_seeds(study)]
+        return CellPlan(data, system, fold, tasks, seeds, samples, where)
 
     return [
         plan(treebank, search, scheme, number, fold)

@@ -64,12 +64,11 @@ class LocalPool:
         return own_wall_time() or math.inf
 
     def obtain(self, run: RunFolder, work: Sequence[SharedWork[Made]]) -> list[Made]:
-        # Children gain nothing unless two can run at once, or torch or a GPU must be kept apart.
-        apart = any(each.needs_child or hasattr(each, "device") for each in work)
-        if min(len(work), self.size) < 2 and not apart:
+        # Children gain no time unless two can run at once.
+        if min(len(work), self.size) < 2 and not any(each.needs_child for each in work):
             return [each.obtain(run) for each in work]
         with self._threads() as start:
-            futures = [start(partial(obtain_in_child, self.launcher, run, w), _device(w)) for w in work]
+            futures = [start(partial(obtain_in_child, self.launcher, run, w), w.device_kind) for w in work]
             return [future.result() for future in futures]
 
     def run(self, requests: Sequence[Request]) -> Generator[Outcome]:
@@ -114,7 +113,7 @@ class DaskPool:
         """What no worker does is done here: bad data shows at once, and workers need not see the data."""
         if work and self.client.nthreads():
             self.check()
-            futures = [self._submit(partial(_obtain_on_worker, run, w), _device(w)) for w in work]
+            futures = [self._submit(partial(_obtain_on_worker, run, w), w.device_kind) for w in work]
             self.client.gather(futures, errors="skip")
         with closing(Launcher()) as launcher:
             return LocalPool(1, launcher=launcher).obtain(run, work)
@@ -208,10 +207,6 @@ def _inspect_worker(run: RunFolder, probe: Path, token: str, version: str) -> st
         return "it does not see the run folder"
     with holding(run, token) as held:
         return "it does not see the run folder's locks" if held else None
-
-
-def _device(work: SharedWork[Any]) -> str:
-    return getattr(work, "device", "cpu").partition(":")[0]
 
 
 def _on_worker(call: Callable[[Launcher, StopCheck], T], session: str, device: str, on_gpu: int) -> T:

@@ -1,30 +1,26 @@
 """Preparing and planning a study as a run would, in a temporary folder, to learn what the run would do."""
 
 import gzip
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...data.errors import InputError, LearnabilityError
 from ...data.treebanks import SPLITS, Treebank
-from ..prepare.converter import Converter
 from ..prepare.encodings import EncoderLayer, EncodeWords, find_encoders
-from ..prepare.imported import imported_cells
-from ..prepare.materials import prepare_study
 from ..prepare.tags import Retag, TagFold, Tagged
 from ..store.files import write_atomically
 from ..store.folder import RunFolder
 from ..store.jobs import StoredEncoding
 from ..store.record import StoredFile
-from ..store.shared_work import Made, SharedWork
-from ..study.imports import find_imports
+from ..store.shared_work import Made, SharedWork, Warn
 from ..study.search import ParserSearch
 from ..study.settings import Study
-from .cautions import cautions
-from .plan import CellPlan, plan_cells
+from .plan import CellPlan
+from .planner import Planner
 from .pools import Pool, open_pool
 
 
@@ -38,24 +34,19 @@ class Preview:
 
 
 def preview_study(
-    study: Study, treebanks: Sequence[Treebank], searches: Sequence[ParserSearch], warn: Callable[[str], None]
+    study: Study, treebanks: Sequence[Treebank], searches: Sequence[ParserSearch], warn: Warn
 ) -> Preview:
     """It gives a run's warnings about the data, and leaves the run folder as it is."""
-    imports = find_imports(study, [treebank.name for treebank in treebanks], warn)
+    planner, encoders = Planner(study, searches, treebanks, warn), _ready_encoders(study, searches, warn)
+    versions = {search.name: _version(search) for search in searches}
     with TemporaryDirectory(prefix="harness-dry-run-") as folder:
         overlay = _Overlay(Path(folder), RunFolder(study.run_folder))
         with open_pool(overlay, study.jobs, None) as pool:
             work = _QuickWork(overlay, pool)
-            encoders = _ready_encoders(searches, study.device, warn)
-            prepared = prepare_study(study, treebanks, searches, encoders, Converter.of(study), work.obtain)
-            for message in cautions(study, searches, prepared):
-                warn(message)
-            for parser in imports:
-                for doubt in imported_cells(study, parser, prepared, work.obtain)[0].doubts:
-                    warn(doubt)
-        versions = {search.name: _version(search) for search in searches}
-        plans = plan_cells(study, prepared, searches, versions)
-        return Preview(plans, overlay.added_bytes() + work.tagged_bytes, work.encoded)
+            plan = planner.plan(versions, encoders, work.obtain)
+        for doubt in (doubt for parser, _ in plan.imported for doubt in parser.doubts):
+            warn(doubt)
+        return Preview(plan.cells, overlay.added_bytes() + work.tagged_bytes, work.encoded)
 
 
 def _version(search: ParserSearch) -> str:
@@ -65,12 +56,9 @@ def _version(search: ParserSearch) -> str:
     return ""
 
 
-def _ready_encoders(
-    searches: Sequence[ParserSearch], device: str, warn: Callable[[str], None]
-) -> dict[str, EncoderLayer]:
+def _ready_encoders(study: Study, searches: Sequence[ParserSearch], warn: Warn) -> dict[str, EncoderLayer]:
     try:
-        # A study for a GPU may be planned on a machine without one.
-        return find_encoders([replace(search, local_device=None) for search in searches], device)
+        return find_encoders(searches, study.device)
     except (InputError, ImportError) as error:
         warn(f"the encoder is not ready, so the words that it does not know are not counted: {error}")
         return {}

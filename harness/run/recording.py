@@ -19,7 +19,7 @@ from .status import describe_failure
 
 
 def describe_parser(
-    search: ParserSearch, version: str, vectors: bool, encoder: EncoderLayer | None = None
+    search: ParserSearch, version: str, vectors: bool, encoder: EncoderLayer | None
 ) -> ParserInfo:
     inputs = search.inputs + (["vectors"] if vectors and search.uses_vectors else [])
     note = f"{search.parser.note} The encoder is {encoder}." if encoder else search.parser.note
@@ -54,18 +54,12 @@ def _cell(execution: Execution, plans: Sequence[CellPlan], follow_ups: Sequence[
         if (trial := _trial(task, execution.outcomes[task.key], number, fold))
     }
     winners = [winner for plan in plans if (winner := execution.winner(plan))]
-    test, seeds = (
-        outputs([follow_up.test] for follow_up in done),
-        outputs(follow_up.seeds for follow_up in done),
-    )
-    points = [
-        (
-            same[0][0].fraction,
-            mean_size([sample.size for sample, _ in same]),
-            outputs(tasks for _, tasks in same),
-        )
-        for same in zip(*(follow_up.curve for follow_up in done), strict=True)
-    ]
+    test = outputs([follow_up.test] for follow_up in done)
+    seeds = outputs(follow_up.seeds for follow_up in done)
+    points = []
+    for point_by_fold in zip(*(follow_up.curve for follow_up in done), strict=True):
+        samples, tasks = zip(*point_by_fold, strict=True)
+        points.append((samples[0].fraction, mean_size([sample.size for sample in samples]), outputs(tasks)))
     if points:
         points.append((1, plans[0].treebank.sizes["train"], seeds if plans[0].seeds else test))
     return Cell(

@@ -5,23 +5,18 @@ from importlib.metadata import version
 
 from ...data.version import VERSION
 from ..measures.measuring import with_measures
-from ..prepare.converter import Converter
 from ..prepare.encodings import find_encoders
-from ..prepare.imported import imported_cells
-from ..prepare.materials import prepare_study
 from ..prepare.vectors import require_vectors
 from ..store.earlier import publish_record
 from ..store.folder import RunFolder, require_folders
 from ..store.locks import sweep
 from ..store.record import Record
-from ..study.imports import find_imports
-from ..study.search import plan_searches
+from ..study.search import plan_searches, require_local_device
 from ..study.settings import Study
 from ..study.treebanks import select_treebanks
-from .cautions import cautions
 from .execution import Execution
 from .observer import Observer
-from .plan import plan_cells
+from .planner import Planner
 from .pools import open_pool
 from .recording import describe_parser, failures, record_cells
 from .revisions import store_revisions, with_stored_revisions
@@ -51,21 +46,17 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
     searches = plan_searches(study)
     versions = {search.name: search.parser.version() for search in searches}
     selected = select_treebanks(study, note)
-    converter = Converter.of(study)
-    imports = find_imports(study, [treebank.name for treebank in selected], note)
+    planner = Planner(study, searches, selected, note)
     if any(search.uses_vectors for search in searches):
         require_vectors(study, (treebank.name for treebank in selected))
+    require_local_device(study, searches)
     encoders = find_encoders(searches, study.device)
     require_folders(study)
     run = RunFolder.create(study.run_folder)
     sweep(run)
     with open_pool(run, study.jobs, study.scheduler) as pool:
         execution = Execution(run, study, pool, observer)
-        treebanks = prepare_study(study, selected, searches, encoders, converter, execution.obtain)
-        for message in cautions(study, searches, treebanks):
-            note(message)
-        imported = [imported_cells(study, parser, treebanks, execution.obtain) for parser in imports]
-        plans = plan_cells(study, treebanks, searches, versions)
+        treebanks, plans, imported = planner.plan(versions, encoders, execution.obtain)
         if study.scheduler:
             observer.step(f"Waiting for workers at {study.scheduler}")
         store_revisions(run, study)
@@ -96,7 +87,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
             versions={"learnability": VERSION, "python": platform.python_version()}
             | {n: version(n) for n in LIBRARIES},
         )
-        record = with_measures(record, converter, execution.obtain)
+        record = with_measures(record, planner.converter, execution.obtain)
     for message in record.warnings[len(warnings) :]:
         observer.warning(message)
     if publish:

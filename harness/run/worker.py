@@ -43,15 +43,14 @@ def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
         # The model names the parser's files where they were in training, which a copied study has left.
         model = StoredModel.open(run.path(job.model).parent).set_up_as(job.recipe.setup)
     else:
-        model = _train(
-            run, job, (stage if job.keeps_model else work) / MODEL, _scratch(work), device, encoding
-        )
+        folder = (stage if job.keeps_model else work) / MODEL
+        model = _train(run, job, folder, _scratch(work), device, encoding)
         _check_version(job.recipe)
+    gold = run.sentences(job.test or job.dev)
+    predicted = model.parse(gold, _scratch(work), device, encoding)
+    found = evaluate(gold, predicted, job.recipe.policy)
     if job.test:
-        gold = run.sentences(job.test)
-        predicted = model.parse(gold, _scratch(work), device, encoding)
         write_conllu(stage / PREDICTIONS, predicted)
-        found = evaluate(gold, predicted, job.recipe.policy)
         output = Output(
             key=job.key,
             seed=job.recipe.seed,
@@ -61,10 +60,7 @@ def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
             predictions=staged(PREDICTIONS),
         )
     else:
-        gold = run.sentences(job.dev)
-        dev = Scores.of(
-            evaluate(gold, model.parse(gold, _scratch(work), device, encoding), job.recipe.policy)
-        )
+        dev = Scores.of(found)
     _check_version(job.recipe)
     manifest = staged(f"{MODEL}/{MANIFEST}") if job.keeps_model else None
     return Result(job=job, dev=dev, output=output, model=manifest)

@@ -36,6 +36,10 @@ class SharedWork(ABC, Generic[Made]):
         """Whether it must not run in the study's own process: what it starts there would outlive a kill."""
         return False
 
+    @property
+    def device_kind(self) -> str:
+        return "cpu"
+
     def progress(self, run: RunFolder) -> str | None:
         """How far long work has come, as any process can tell from the run folder."""
         return None

@@ -1,11 +1,12 @@
 """A parser's search: the same options and seeds for every treebank and scheme."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from ...data.errors import InputError, unknown
-from ...parsers.backend import TorchParser, check_device_name
+from ...parsers.backend import TorchParser, check_device_name, require_device
 from ...parsers.base import Options, Parser
 from .settings import MAX_SEEDS, MAX_TRIALS, Study
 
@@ -29,8 +30,6 @@ class ParserSearch:
     draws: list[Draw]
     adapter: str
     """The name that its jobs know it by, so that a variant shares them with the parser that it uses."""
-    local_device: str | None = None
-    """The device that torch must find on this machine. On a cluster only the workers need one."""
 
     @property
     def uses_vectors(self) -> bool:
@@ -61,12 +60,16 @@ def plan_searches(study: Study) -> list[ParserSearch]:
             error.cause = f"{name}: {error.cause}"
             raise
         inputs = [column for column in own.inputs or study.inputs if column in parser.inputs]
-        local_device = None
         if isinstance(parser, TorchParser):
             check_device_name(study.device)
-            local_device = None if study.scheduler else study.device
-        searches.append(ParserSearch(name, parser, own.setup, inputs, draws, own.use or name, local_device))
+        searches.append(ParserSearch(name, parser, own.setup, inputs, draws, own.use or name))
     return searches
+
+
+def require_local_device(study: Study, searches: Iterable[ParserSearch]) -> None:
+    """On a cluster only the workers need one."""
+    if not study.scheduler and any(isinstance(search.parser, TorchParser) for search in searches):
+        require_device(study.device)
 
 
 def fresh_seeds(study: Study) -> list[int]:

@@ -17,7 +17,7 @@ from learnability.harness.cli import app
 from learnability.harness.prepare.encodings import EncodeWords, ReadWords, find_encoders, model_revision
 from learnability.harness.run.estimate import estimate_study
 from learnability.harness.store.files import content_key, file_digest
-from learnability.harness.study.search import plan_searches
+from learnability.harness.study.search import plan_searches, require_local_device
 from learnability.parsers import BackendError
 from toy_study import write_treebank
 
@@ -220,7 +220,9 @@ def test_even_a_dry_run_refuses_an_unknown_device(parser, device):
 def test_a_device_need_not_be_here_for_a_dry_run_a_cluster_or_a_parser_that_ignores_it():
     assert estimate_study(Study(parsers=["supar"], device="cuda:99")).cpu_seconds > 0
     for settings in ({"parsers": ["supar"], "scheduler": "tcp://127.0.0.1:1"}, {"parsers": ["udpipe"]}):
-        assert find_encoders(plan_searches(Study(device="cuda:99", **settings)), "cuda:99") == {}
+        searches = plan_searches(study := Study(device="cuda:99", **settings))
+        require_local_device(study, searches)
+        assert find_encoders(searches, "cuda:99") == {}
 
 
 def test_a_dry_run_counts_one_encoding_for_both_parsers():

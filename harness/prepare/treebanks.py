@@ -1,4 +1,4 @@
-"""All that a study's jobs read, made step by step."""
+"""All that a study's jobs read: each treebank's splits, and its tags, samples, vectors and encodings."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,22 +13,21 @@ from ..store.shared_work import Obtain
 from ..study.search import ParserSearch
 from ..study.settings import Study
 from .converter import Converter
-from .curves import Sample, SampleTraining
 from .encodings import CountUnknownWords, EncoderLayer, EncodeWords, ReadWords
 from .sources import SourceFiles
-from .splits import Preparation, PrepareTreebank
+from .splits import Preparation, PrepareTreebank, Sample, SampleTraining
 from .tags import Retag, TagFold
 from .vectors import CutVectors
 
 
 @dataclass
-class Materials:
-    """One treebank's."""
+class PreparedTreebank:
+    """One treebank, with every file that its jobs read."""
 
     source: SourceFiles
     preparation: Preparation
     data: TreebankData
-    """The preparation's, with what the later steps add."""
+    """The preparation's, with the tags and vectors that are added to it."""
     notes: list[str]
     samples: dict[StoredFile, list[Sample]] = field(default_factory=dict)
     """By the training set that they are of."""
@@ -45,17 +44,13 @@ def prepare_study(
     encoders: Mapping[str, EncoderLayer],
     converter: Converter,
     obtain: Obtain,
-) -> list[Materials]:
-    steps = [PrepareTreebank(SourceFiles(study, treebank), converter) for treebank in treebanks]
-    prepared = map(
-        PrepareTreebank.placed, steps, obtain(steps, f"Preparing {', '.join(t.name for t in treebanks)}")
-    )
-    ready = [
-        Materials(
-            step.source, made, made.data.model_copy(update={"references": made.references}), [*made.notes]
-        )
-        for step, made in zip(steps, prepared, strict=True)
-    ]
+) -> list[PreparedTreebank]:
+    work = [PrepareTreebank(SourceFiles(study, treebank), converter) for treebank in treebanks]
+    names, ready = ", ".join(treebank.name for treebank in treebanks), []
+    for each, stored in zip(work, obtain(work, f"Preparing {names}"), strict=True):
+        made = each.placed(stored)
+        data = made.data.model_copy(update={"references": made.references})
+        ready.append(PreparedTreebank(each.source, made, data, [*made.notes]))
     study.policy.check_kept(label for each in ready for label in each.preparation.labels)
     if study.tags == "predicted":
         _add_tags(ready, obtain)
@@ -68,16 +63,16 @@ def prepare_study(
     return ready
 
 
-def _add_tags(ready: Sequence[Materials], obtain: Obtain) -> None:
+def _add_tags(ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
     firsts = [next(iter(each.data.schemes.values())).folds for each in ready]
     made = iter(obtain([TagFold(fold) for folds in firsts for fold in folds], "Tagging"))
     for each, folds in zip(ready, firsts, strict=True):
         tagged, schemes = list(islice(made, len(folds))), each.data.schemes
         trees = each.data.gold
-        steps = [
+        work = [
             Retag(fold, own.tags) for gold in trees.values() for fold, own in zip(gold, tagged, strict=True)
         ]
-        in_turn = iter(obtain(steps, f"Giving {each.data.name} its tags"))
+        in_turn = iter(obtain(work, f"Giving {each.data.name} its tags"))
         retagged = {name: list(islice(in_turn, len(folds))) for name in trees}
         schemes = {name: data.model_copy(update={"folds": retagged[name]}) for name, data in schemes.items()}
         references = {name: retagged[name] for name in each.data.references}
@@ -91,19 +86,19 @@ def _add_tags(ready: Sequence[Materials], obtain: Obtain) -> None:
         each.taggers = [own.tagger for own in tagged]
 
 
-def _add_samples(study: Study, ready: Sequence[Materials], obtain: Obtain) -> None:
+def _add_samples(study: Study, ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
     wanted = [
         (each, SampleTraining(fold.train, study.fractions))
         for each in ready
         for scheme in study.trained_schemes
         for fold in each.data.schemes[scheme].folds
     ]
-    made = obtain([step for _, step in wanted], "Sampling the training sets")
-    for (each, step), samples in zip(wanted, made, strict=True):
-        each.samples[step.train] = samples.rising
+    made = obtain([work for _, work in wanted], "Sampling the training sets")
+    for (each, work), samples in zip(wanted, made, strict=True):
+        each.samples[work.train] = samples.rising
 
 
-def _add_vectors(study: Study, ready: Sequence[Materials], obtain: Obtain) -> None:
+def _add_vectors(study: Study, ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
     made = obtain(CutVectors.all_of(study, [each.data for each in ready]), "Cutting the vectors")
     cuts = {name: cut for source in made for name, cut in source.treebanks.items()}
     for each in ready:
@@ -113,20 +108,20 @@ def _add_vectors(study: Study, ready: Sequence[Materials], obtain: Obtain) -> No
 
 
 def _add_encodings(
-    study: Study, ready: Sequence[Materials], encoders: Mapping[str, EncoderLayer], obtain: Obtain
+    study: Study, ready: Sequence[PreparedTreebank], encoders: Mapping[str, EncoderLayer], obtain: Obtain
 ) -> None:
     """A cluster encodes the treebanks side by side. One machine gives each all its cores, to save memory."""
     texts = [next(iter(each.data.schemes.values())).trees for each in ready]
-    wordings = obtain([ReadWords(text) for text in texts], "Reading the words to encode")
+    digests = obtain([ReadWords(text) for text in texts], "Reading the words to encode")
     threads = 1 if study.scheduler else study.jobs or joblib.cpu_count()
     for parser, encoder in encoders.items():
-        steps = [
-            EncodeWords(encoder, each.data.name, text, wording, study.device, threads)
-            for each, text, wording in zip(ready, texts, wordings, strict=True)
+        work = [
+            EncodeWords(encoder, each.data.name, text, digest, study.device, threads)
+            for each, text, digest in zip(ready, texts, digests, strict=True)
         ]
         made = []
-        for group in [steps] if study.scheduler else [[step] for step in steps]:
-            made += obtain(group, f"Encoding {', '.join(step.treebank for step in group)} with {encoder}")
+        for group in [work] if study.scheduler else [[one] for one in work]:
+            made += obtain(group, f"Encoding {', '.join(one.treebank for one in group)} with {encoder}")
         counting = [CountUnknownWords(encoder, text) for text in texts]
         counts = obtain(counting, f"Counting the words that {encoder.name} does not know")
         for each, encoding, unknown in zip(ready, made, counts, strict=True):

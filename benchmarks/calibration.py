@@ -6,7 +6,6 @@ in --out, so a second run is quick. docs/statistics.md says what each check's dr
 """
 
 import io
-import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
@@ -17,17 +16,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from built_in_parsers import train
 from learnability.data import Sentence, find_treebanks
 from learnability.data.prepare import prepare, with_inputs
 from learnability.eval import Evaluation, evaluate, mean_difference
 from learnability.eval.labels import DEFAULT_POLICY
+from learnability.eval.scores import METRICS
 from learnability.eval.stats.difference import Difference
 from learnability.eval.stats.mcnemar import mcnemar
-from learnability.harness import RunFolder, Study, run_study
+from learnability.harness import RunFolder
 from learnability.parsers import Parsing, Training, load_parser
 from measuring import conclude
 
-METRICS = ("uas", "las")
 SYSTEMS = list(product(("fast-transition", "fast-graph"), ("ud", "sud")))
 KINDS = {
     "Schemes": lambda between: [between(0, 1), between(2, 3)],
@@ -52,7 +52,9 @@ def source(data: Path, name: str) -> dict[str, list[Sentence]]:
     }
 
 
-def marks(text: dict[str, list[Sentence]], known: Sequence[int], test: Sequence[int], seed: int) -> list[str]:
+def score_systems(
+    text: dict[str, list[Sentence]], known: Sequence[int], test: Sequence[int], seed: int
+) -> list[str]:
     """Train each system on the `known` sentences, of which a tenth choose the epoch. Score on `test`."""
     found, dev = [], len(known) // 10
     for name, scheme in SYSTEMS:
@@ -67,17 +69,17 @@ def marks(text: dict[str, list[Sentence]], known: Sequence[int], test: Sequence[
     return found
 
 
-def kept(path: Path, train: Callable[..., list[str]], *arguments: object) -> list[str]:
+def kept(path: Path, make: Callable[..., list[str]], *arguments: object) -> list[str]:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.with_suffix(".part").write_text("\n".join(train(*arguments)))
+        path.with_suffix(".part").write_text("\n".join(make(*arguments)))
         path.with_suffix(".part").replace(path)
     return path.read_text().split()
 
 
 def cross_validate(text: dict[str, list[Sentence]], drawn: np.ndarray, draw: int) -> list[str]:
     folds = [
-        marks(text, drawn[~np.isin(drawn, test)], test, seed)
+        score_systems(text, drawn[~np.isin(drawn, test)], test, seed)
         for seed, test in enumerate(np.split(drawn, FOLDS), 1 + draw * FOLDS)
     ]
     return ["".join(system) for system in zip(*folds, strict=True)]
@@ -136,7 +138,7 @@ def check_parsers(data: Path, out: Path) -> dict[str, bool]:
     )
     lengths = np.array([len(text["ud"][index]) for index in test])
     by_seed = [
-        kept(out / "parsers" / f"{seed}.txt", marks, text, known, test, seed)
+        kept(out / "parsers" / f"{seed}.txt", score_systems, text, known, test, seed)
         for seed in range(1, FIXED_SEEDS + 1)
     ]
     stock = [[Evaluation.from_marks(m, lengths) for m in system] for system in zip(*by_seed, strict=True)]
@@ -174,9 +176,7 @@ def check_parsers(data: Path, out: Path) -> dict[str, bool]:
 
 def train_pool(data: Path, out: Path, jobs: int) -> list[Evaluation]:
     what = {"treebanks": ["Wolof-WTB"], "schemes": ["ud"], "parsers": ["fast-transition"]}
-    record = run_study(Study.of(what | {"data": data, "out": out, "jobs": jobs, "trials": 1, "seeds": POOL}))
-    if record.failed:
-        sys.exit(f"A training failed: see {record.failed[0].log}")
+    record = train(**what, data=data, out=out, jobs=jobs, seeds=POOL)
     gold = RunFolder.open(out).sentences(record.treebanks[0].schemes["ud"].test)
     lengths = np.array([len(sentence) for sentence in gold])
     return [Evaluation.from_marks(output.marks, lengths) for output in record.cells[0].seeds]

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ...parsers.neural.adapter import EncoderOptions
 from ...parsers.neural.encoding import INDEX, NUMBER, VECTORS, Words
-from ...parsers.neural.options import EncoderOptions
 from ...parsers.neural.source import Shape, find_config, model_files, shape_of
 from ..store.files import content_key, file_digest, writing
 from ..store.folder import RunFolder

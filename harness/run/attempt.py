@@ -31,7 +31,7 @@ from ..store.jobs import (
 )
 from ..store.locks import StopCheck, holding, never_stopped
 from ..store.shared_work import Made, SharedWork
-from .child import Launcher, log_tail
+from .child import KILLED, Exit, Launcher, log_tail
 from .worker import STAGE, do_job, load_harness, warm_up_for
 
 FAULT = "fault.json"
@@ -86,7 +86,7 @@ def _attempt(launcher: Launcher, request: Request, work: Path, stopped: StopChec
     call = partial(do_job, run, job, work, request.device)
     ended = launcher.run(call, stage / LOG, warm_up_for(job.recipe), request.timeout, stopped)
     if ended.failure or not ended.value:
-        fault = Fault(reason=ended.failure or "it exited without a result", log_tail=log_tail(stage / LOG))
+        fault = Fault(reason=_reason(ended), log_tail=log_tail(stage / LOG))
         # On a full disk every later trial would fail too, some only after hours, and none could say why.
         # The log is no evidence: it may speak of another disk. A write meets quotas too.
         (work / "room").write_bytes(os.urandom(FULL_DISK_BYTES))
@@ -100,6 +100,12 @@ def _attempt(launcher: Launcher, request: Request, work: Path, stopped: StopChec
         (stage / WINNER).touch()
     _publish(run, stage, run.root / job.folder)
     return Outcome(job.key, result)
+
+
+def _reason(ended: Exit) -> str:
+    if ended.failure == KILLED:
+        return f"{KILLED}; try a lower --jobs"
+    return ended.failure or "it exited without a result"
 
 
 def record_fault(run: RunFolder, key: str, reason: str) -> Outcome:
@@ -148,7 +154,7 @@ def obtain_in_child(launcher: Launcher, run: RunFolder, work: SharedWork[Made], 
         log = Path(folder, LOG)
         ended = launcher.run(partial(_obtain, work, run), log, warm_up, stopped=stopped)
         if not (reply := ended.value):
-            cause = f"the work for {work.folder}/ failed: {ended.failure or 'it exited without a result'}"
+            cause = f"the work for {work.folder}/ failed: {_reason(ended)}"
             raise LearnabilityError(cause, f"The end of its log:\n{log_tail(log)}", path=run.root)
     for warning in reply.warnings:
         warnings.warn_explicit(*warning)

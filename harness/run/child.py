@@ -36,6 +36,7 @@ POLL_SECONDS = 0.05
 """How soon a stop or a timeout is noticed. A child's end is noticed at once."""
 EXIT_SECONDS = 2
 TAIL_LINES, TAIL_BYTES = 15, 3000
+KILLED = "it was killed (SIGKILL), most likely for want of memory"
 
 Call = Callable[[], Any]
 """It travels as a pickle, so it is a module's function or a `partial` of one."""
@@ -162,7 +163,7 @@ def _run_on(
             status, cpu_seconds = line.recv()
             return Exit(cpu_seconds, _describe(status), value)
         except (ConnectionError, EOFError):
-            return Exit(0, _describe(-signal.SIGKILL))
+            return Exit(0, KILLED)
         finally:
             _kill_group(group)
 
@@ -188,7 +189,7 @@ def log_tail(log: Path) -> str:
 
 def _describe(status: int) -> str | None:
     if status == -signal.SIGKILL:
-        return "it was killed (SIGKILL), most likely for want of memory; try a lower --jobs"
+        return KILLED
     if status < 0:
         return f"it ended on signal {-status} ({signal.strsignal(-status)})"
     return f"it exited with status {status}" if status else None

@@ -10,7 +10,8 @@ from typing import Any
 
 from ...data.errors import InputError, LearnabilityError
 from ...data.treebanks import SPLITS, Treebank
-from ..prepare.encodings import EncoderLayer, EncodeWords, find_encoders
+from ...parsers.base import MissingBackend
+from ..prepare.encodings import EncoderLayer, EncodeWords, encoder_options, find_encoders
 from ..prepare.tags import Retag, TagFold, Tagged
 from ..store.files import write_atomically
 from ..store.folder import RunFolder
@@ -58,8 +59,10 @@ def _version(search: ParserSearch) -> str:
 
 def _ready_encoders(study: Study, searches: Sequence[ParserSearch], warn: Warn) -> dict[str, EncoderLayer]:
     try:
+        for name in encoder_options(searches):
+            study.load_parser(name).version()  # Counting needs the back end, which this checks.
         return find_encoders(searches, study.device)
-    except (InputError, ImportError) as error:
+    except (InputError, MissingBackend, ImportError) as error:
         warn(f"the encoder is not ready, so the words that it does not know are not counted: {error}")
         return {}
 

@@ -20,7 +20,7 @@ from filelock import FileLock
 from ...data.conllu import read_conllu
 from ...data.errors import InputError
 from ...data.sentence import Sentence
-from ...parsers.neural.options import EncoderOptions
+from ...parsers.neural.adapter import EncoderOptions
 from ..study.settings import Study
 from .files import (
     EARLIER,

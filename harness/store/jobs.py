@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ...data.prepare import Punct
 from ...eval.labels import LabelPolicy
-from ...parsers.neural.options import EncoderOptions
+from ...parsers.neural.adapter import EncoderOptions
 from ...parsers.registry import is_plug_in
 from .files import DamagedFile, content_key, read_sealed
 from .folder import RunFolder

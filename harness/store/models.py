@@ -13,7 +13,7 @@ from ...data.sentence import Sentence
 from ...data.trees import in_range, missing_head
 from ...parsers.base import BackendError, MissingBackend, Parsing
 from ...parsers.commands import is_same_version
-from ...parsers.neural.options import EncoderOptions
+from ...parsers.neural.adapter import EncoderOptions
 from ...parsers.registry import load_parser
 from .files import FORMAT_VERSION, check_format, file_digest, read_sealed, verified, write_sealed
 from .jobs import Recipe

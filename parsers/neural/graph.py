@@ -10,8 +10,8 @@ from torch import Tensor
 from ..fast.jit import entry_point
 from ..fast.spanning_tree import best_tree
 from . import training
+from .adapter import NeuralOptions
 from .network import PADDING, ArcScorer, Attacher, padded, summed_loss
-from .options import NeuralOptions
 
 
 class GraphAttacher(Attacher):

@@ -11,10 +11,10 @@ from safetensors.torch import load_file, save_file
 
 from ...data.errors import InputError
 from ..base import Arcs
+from .adapter import NeuralOptions
 from .batches import Batcher, Vocabulary
 from .encoding import Origin
 from .network import Attacher, LabelScorer, ParserNetwork, Reader
-from .options import NeuralOptions
 from .source import first_line
 
 DESCRIPTION, WEIGHTS = "network.json", "weights.safetensors"

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .adapter import NeuralOptions
 from .batches import FIRST_TAG, NO_TAG, Batch, Vocabulary
-from .options import NeuralOptions
 
 PADDING = -100
 """A target that the loss ignores."""

@@ -9,11 +9,11 @@ from ...data.errors import InputError
 from ...data.sentence import Sentence
 from ..backend import BestEpoch, select_device
 from ..base import Arcs, BackendError, Parsing, Training
+from .adapter import NeuralOptions
 from .batches import Batcher, Vocabulary
 from .encoding import Encoding, Origin
 from .model import Description, MakeAttacher, NeuralModel
 from .network import padded
-from .options import NeuralOptions
 
 WARM_UP = 0.05
 """The share of training over which the learning rate rises. It then falls to zero."""

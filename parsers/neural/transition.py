@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from . import training
+from .adapter import NeuralOptions
 from .network import ArcScorer, Attacher, ByteDropout, summed_loss
-from .options import NeuralOptions
 from .swapping import ACTIONS, NOBODY, SLOTS, Configuration, derivation
 
 

@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import sys
 import tomllib
 from dataclasses import replace
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -240,3 +242,15 @@ def test_the_manuals_probe_asks_for_an_encoding_of_each_layer():
     study = Study.of(values | {"data": [], "treebanks": []})
     assert {(*s.inputs, s.draws[0].options.context_layers) for s in plan_searches(study)} == {("form", 0)}
     assert [encoding.layer for encoding in estimate_study(study).encodings] == [4, 8]
+
+
+@pytest.mark.extra
+def test_a_dry_run_only_warns_if_it_finds_the_encoder_but_not_torch(study, monkeypatch, tmp_path):
+    def version(package):
+        raise metadata.PackageNotFoundError
+
+    monkeypatch.setattr("learnability.parsers.backend.metadata.version", version)
+    monkeypatch.setitem(sys.modules, "learnability.parsers.neural.words", None)
+    warnings = []
+    assert estimate_study(study.overridden(out=tmp_path / "run", jobs=1), warnings.append).models
+    assert any("torch is not installed" in warning for warning in warnings)

@@ -80,9 +80,9 @@ def test_without_context_a_probe_knows_only_what_the_vectors_hold(encoder):
     """Not even the words' order: the scores move with the words."""
     import torch
 
+    from learnability.parsers.neural.adapter import NeuralOptions
     from learnability.parsers.neural.batches import Batch, Vocabulary
     from learnability.parsers.neural.network import ArcScorer, Reader
-    from learnability.parsers.neural.options import NeuralOptions
 
     def moves_with_the_words(context_layers):
         torch.manual_seed(1)

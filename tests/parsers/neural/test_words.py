@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from learnability.data import InputError
+from learnability.parsers.neural.adapter import EncoderOptions
 from learnability.parsers.neural.encoding import INDEX, VECTORS
-from learnability.parsers.neural.options import EncoderOptions
 
 
 def open_encoder(model, layer=2, precision="float32", device="cpu"):

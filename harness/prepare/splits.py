@@ -219,11 +219,7 @@ def _store(
     properties, published = measure_splits(
         {"train": trees} if len(folds) > 1 else partitions[0].of(trees), policy
     )
-    moved = (
-        None
-        if base is None
-        else sum(sum(map(ne, a.heads, b.heads)) for a, b in zip(trees, base, strict=True))
-    )
+    moved = sum(sum(map(ne, a.heads, b.heads)) for a, b in zip(trees, base, strict=True)) if base else None
     return SchemeData(
         train=folds[0].train,
         dev=folds[0].dev,

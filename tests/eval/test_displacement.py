@@ -32,31 +32,26 @@ def test_the_distance_is_how_far_the_arcs_must_move_on_average():
 
 
 @numba.njit
-def step(states, at, action, length):
-    """Whether the action was legal, and the head and dependent that it joined, if any."""
+def follow(states, at, length, chance, arcs):
+    """Take each legal action with an equal chance, and add to `arcs[length + displacement]`."""
     if at == system.START:
         system.begin(states, length)
-    if not system.is_legal(states, at, action, length):
-        return False, 0, 0
-    head, dependent = system.arc_of(states, at, action) if action >= system.LEFT else (0, 0)
-    system.apply(states, at, action, action, length, at + 1)
-    return True, head, dependent
+    legal = [action for action in range(4) if system.is_legal(states, at, action, length)]
+    if not legal:
+        return
+    for action in legal:
+        head, dependent = system.arc_of(states, at, action) if action >= system.LEFT else (0, 0)
+        system.apply(states, at, action, action, length, at + 1)
+        if head:
+            arcs[length + head - dependent] += chance / len(legal)
+        follow(states, at + 1, length, chance / len(legal), arcs)
 
 
 def expected_arcs(length):
     """Exactly, by following every path through the parser's own transition system."""
-    states, arcs = np.zeros(length**2 + 2 * length, system.STATE), Counter()
-
-    def follow(at, chance):
-        legal = [action for action in range(4) if step(states, at, action, length)[0]]
-        for action in legal:
-            _, head, dependent = step(states, at, action, length)
-            if head:
-                arcs[head - dependent] += chance / len(legal)
-            follow(at + 1, chance / len(legal))
-
-    follow(system.START, 1.0)
-    return arcs
+    states, arcs = np.zeros(length**2 + 2 * length, system.STATE), np.zeros(2 * length + 1)
+    follow(states, system.START, length, 1.0, arcs)
+    return Counter({index - length: count for index, count in enumerate(arcs) if count})
 
 
 def test_the_inherent_distribution_is_that_of_the_parsers_transition_system():

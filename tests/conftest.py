@@ -77,6 +77,6 @@ def blank_figures(monkeypatch):
     """Rendering figures is most of a report's time. This is for tests that look at none."""
 
     def blank(figure, name, caption, **options):
-        return Picture(name, caption, b"<svg/>", b"", inches=1)
+        return Picture(name, caption, b"<svg/>", b"/MediaBox [ 0 0 72 72 ]", inches=1)
 
     monkeypatch.setattr(Picture, "of", blank)

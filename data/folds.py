@@ -15,6 +15,8 @@ FEWEST = 2
 """Distinct sentences to a fold."""
 PLENTIFUL = 3
 """Documents to a fold, from which they are kept whole."""
+ADVISED_FOLDS = 5
+"""With fewer, the test of a difference gives too many false alarms."""
 DEV_FRACTION = 0.1
 
 Group = list[int]

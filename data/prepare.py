@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple, get_args
 from .cautions import PunctuationCount, missing_words, seen_in_training
 from .errors import InputError, counted, unknown
 from .pairing import Dropped, intersect, verify
+from .scheme import Scheme
 from .sentence import Sentence, blank_column
 from .split_files import UNPLACED
 from .treebanks import SPLITS, Versions
@@ -37,6 +38,8 @@ class Prepared:
     """By split, the number of each sentence's document. `# newdoc` starts one, and so does each split."""
     alternatives: dict[str, list[list[int]]] = field(default_factory=dict)
     """By split, the positions of the sentences that `# parallel_id` gives as versions of one."""
+    columns_differ: dict[str, int] = field(default_factory=dict)
+    """For `upos` and `feats`, the most words on which a scheme differs from the first."""
 
 
 class _Row(NamedTuple):
@@ -68,7 +71,8 @@ def prepare(
     rows = {split: list(_clean(given, schemes, punct, differences)) for split, given in paired.items()}
     for scheme in schemes:
         if found := [f"{c} on {counted(n, 'word')}" for c in _COMPARED if (n := differences[scheme, c])]:
-            notes.append(f"{scheme} differs from {first} in {' and '.join(found)}; parsers see {first}'s")
+            own, other = Scheme(first).title, Scheme(scheme).title
+            notes.append(f"{other} differs from {own} in {' and '.join(found)}; parsers see {own}'s")
     if dev_fraction and "train" in rows and "dev" not in rows:
         held_out = set(sample_positions(len(rows["train"]), dev_fraction, "dev"))
         rows["dev"] = [row for position, row in enumerate(rows["train"]) if position in held_out]
@@ -89,7 +93,8 @@ def prepare(
         for split, kept in rows.items()
     }
     alternatives = {split: _alternatives(kept) for split, kept in rows.items()}
-    return Prepared(uniform, notes, dropped, documents, alternatives)
+    differing = {c.lower(): max(differences[scheme, c] for scheme in schemes) for c in _COMPARED}
+    return Prepared(uniform, notes, dropped, documents, alternatives, differing)
 
 
 def check_punct(punct: str) -> None:

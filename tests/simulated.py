@@ -9,6 +9,7 @@ from learnability.data.conllu import format_conllu
 from learnability.data.sample import generate_sample
 from learnability.data.scheme import Scheme
 from learnability.eval import Evaluation, LabelPolicy
+from learnability.harness.measures.measuring import REVISION
 from learnability.harness.store import record as stored
 from learnability.harness.store.files import write_sealed
 from learnability.harness.store.folder import RECORD, RunFolder
@@ -45,12 +46,13 @@ def simulated_run(
     steps=None,
     folds=0,
     lean=None,
+    gains=None,
 ):
     """`gap` is the true LAS of each contrast's first scheme less that of its second, in points.
 
     `yardsticks` gives the true gap on each of those that the study is to have, and `steps` the true
     gain of each step that it is to attribute. `lean` is the part of the gap by nucleus that UD's parses show
-    when they are rewritten as SUD.
+    when they are rewritten as SUD. `gains` adds to the true LAS of the schemes that it names.
     """
     run, rng = RunFolder.create(folder), np.random.default_rng(0)
     parsers = parsers or {"alpha": "transition", "beta": "graph"}
@@ -90,7 +92,7 @@ def simulated_run(
         )
         for parser in parsers:
             for scheme, side in sides.items():
-                gain = stepped.get(scheme, 0)
+                gain = stepped.get(scheme, 0) + (gains or {}).get(scheme, 0)
                 dice = _Dice(run, rng, golds[side], 0.78 + ((0.5 - side) * gap(name, parser) + gain) / 100)
                 cell = dice.cell(name, scheme, parser, seeds, fractions)
                 marks = {
@@ -112,13 +114,15 @@ def simulated_run(
         contrasts=list(contrasts),
         treebanks=data,
         parsers=[
-            stored.ParserInfo(name=n, family=f, version="1", inputs=["form"]) for n, f in parsers.items()
+            stored.ParserInfo(name=n, family=f, version="1", inputs=["form", "upos"])
+            for n, f in parsers.items()
         ],
         cells=cells,
         failed=[],
         warnings=[],
         versions={"python": "3"},
         attributed=list(steps or ()),
+        measures=REVISION,
     )
     return publish(run, record)
 

@@ -78,7 +78,7 @@ def _tables(found: Scope) -> Iterator[Table]:
 
     gain = [
         Column("gain", "Gain", "+.2f", read=lambda effect: effect.cell(effect.gain)),
-        Column("gain_ci", "95% interval", "+.2f", interval=True, read=lambda effect: turned(effect.ci)),
+        Column("gain_ci", "95% interval", "+.2f", interval=True, read=lambda effect: effect.gain_ci),
         Column(
             "gain_prediction_interval", interval=True, read=lambda effect: turned(effect.prediction_interval)
         ),

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from ...eval.stats.inference import holm
-from ..render.grid import Column, Marked
+from ..render.grid import Column, Marked, plain_value
 from ..render.table import Table
 from ..render.wording import file_stem, listed
 from ..store.record import Record
@@ -133,7 +133,9 @@ class Scope:
     def _flagged(self, cells: dict[str, Any]) -> dict[str, Any]:
         """With whether derived SUD and imported output bear on the treebank, schemes and parsers it names."""
         record, treebank = self.record, cells.get("treebank")
-        derived = self._derived_on([cells[key] for key in ("scheme", "scheme_a", "scheme_b") if key in cells])
+        derived = self._derived_on(
+            [plain_value(cells[key]) for key in ("scheme", "scheme_a", "scheme_b") if key in cells]
+        )
         named = {str(cells.get(key)) for key in ("parser", "name", "parser_a", "parser_b")} & set(
             self.parsers
         )
@@ -193,8 +195,8 @@ class SchemePair(Scope):
         return f"{self.a} against {self.b}"
 
     @property
-    def minus(self) -> str:
-        return f"{self.a} − {self.b}"
+    def gain_note(self) -> str:
+        return f"Gain: {self.b} less {self.a}, so above zero {self.b} does better."
 
     def stem(self, name: str) -> str:
         """The main question's files have plain names; the others say which schemes they are about."""

@@ -109,7 +109,7 @@ def averaged_over(pair: SchemePair) -> str:
 def _mean_tables(pair: SchemePair) -> Iterator[Table]:
     found = grouped(pair[BREAKDOWN], lambda row: (row.split, row.part))
     columns = [Column("split", "By"), Column("part", "Part"), Column("share", "Words", "{:.1f}%".format)]
-    columns += [Column(f"{p}_{m}", m.upper(), "+.2f", p) for p in pair.parsers for m in METRICS]
+    columns += [Column(f"{p}_{m}", m.upper(), "+.2f", p, turned=True) for p in pair.parsers for m in METRICS]
     answered = {row.parser for row in pair[BREAKDOWN]}
 
     def cells(parts: list[MeanPart]) -> dict[str, float | Marked]:
@@ -128,7 +128,8 @@ def _mean_tables(pair: SchemePair) -> Iterator[Table]:
         for part, name in split.parts.items()
     ]
     notes = [
-        f"Points of {pair.minus}, {averaged_over(pair)}: below zero, {pair.b} does better there. "
+        f"Points that {pair.b} gains over {pair.a}, {averaged_over(pair)}: above zero, {pair.b} does "
+        "better there. "
         "The parts of each split add up to the whole difference. They are descriptions, not tests."
     ]
     yield pair.table("breakdown", "Where the difference arises", columns, rows, notes, keys=2)

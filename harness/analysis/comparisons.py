@@ -181,7 +181,7 @@ def _table1(pair: SchemePair, name: str, means: bool) -> Table:
     columns = [TREEBANK, METRIC]
     for parser in pair.parsers:
         columns += pair.sides(parser, ".2f", parser)
-        columns += [Column(f"{parser}_delta", "Δ", "+.2f", parser), Column(f"{parser}_{p}")]
+        columns += [Column(f"{parser}_delta", "Gain", "+.2f", parser, turned=True), Column(f"{parser}_{p}")]
     rows: dict[tuple[str | None, str], dict[str, Any]] = {
         (treebank.name, metric): {"treebank": treebank.name, "metric": metric.upper()}
         | {f"{parser}_delta": _ABSENT for parser in pair.parsers}
@@ -192,7 +192,7 @@ def _table1(pair: SchemePair, name: str, means: bool) -> Table:
         delta = Marked(a - b, row.significant if means else row.mcnemar_p < STRICT, row.caveat)
         cells = {"a": a, "b": b, "delta": delta, p: getattr(row, p)}
         rows[row.treebank, row.metric] |= {f"{row.parser}_{key}": value for key, value in cells.items()}
-    notes = [f"Δ is {pair.minus}: below zero, {pair.b} scores higher."]
+    notes = [pair.gain_note]
     if means:
         what = "Test scores" + (f" over {record.folds} folds" if record.cross_validated else "")
         what += f", as means over {record.seeds} seeds" if record.seeds > 1 else ""
@@ -225,7 +225,7 @@ def _comparison_tables(pair: SchemePair) -> Iterator[Table]:
         or {"treebank": treebank.name, "parser": parser, "metric": metric.upper(), "delta": _ABSENT}
         for treebank, parser, metric in product(pair.record.treebanks, pair.parsers, METRICS)
     ]
-    notes = [f"Δ is {pair.minus}.", BOLD, DETECTABLE, f"McNemar's test is on {single_models(pair.record)}."]
+    notes = [pair.gain_note, BOLD, DETECTABLE, f"McNemar's test is on {single_models(pair.record)}."]
     title = "Every comparison, with its interval and tests"
     yield pair.table("comparisons", title, columns, rows, notes + seed_notes(pair[COMPARISONS]), keys=3)
 
@@ -257,7 +257,7 @@ def _pooled_tables(pair: SchemePair) -> Iterator[Table]:
         for parser, metric in product(pair.parsers, METRICS)
         if parser not in by_parser(pair)
     ]
-    notes = [f"Δ is {pair.minus}.", BOLD, SPREAD if several else DETECTABLE, *seed_notes(pair[COMPARISONS])]
+    notes = [pair.gain_note, BOLD, SPREAD if several else DETECTABLE, *seed_notes(pair[COMPARISONS])]
     if any(row.prediction_interval for row in rows):
         notes.append("A further treebank: where its true difference would fall, 95 times in 100.")
     title = "The difference pooled over treebanks" if several else "The difference, and how sure it is"

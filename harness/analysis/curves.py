@@ -1,7 +1,7 @@
 """Scores, and the difference between schemes, by the size of the training set."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, product
 from statistics import fmean
 
@@ -81,10 +81,13 @@ def _score_tables(found: Scope) -> Iterator[Table]:
 def _gap_tables(pair: SchemePair) -> Iterator[Table]:
     columns = [TREEBANK, PARSER, METRIC, Column("fraction"), Column("words", "Training words", ",")]
     columns += [Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f")]
-    columns += [Column("delta", "Δ", "+.2f", read=lambda row: Marked(row.delta, note=row.caveat)), INTERVAL]
+    columns += [
+        Column("delta", "Gain", "+.2f", read=lambda row: Marked(row.delta, note=row.caveat), turned=True),
+        replace(INTERVAL, turned=True),
+    ]
     rows = chain(*grouped(pair[CURVE_GAPS], lambda row: (row.treebank, row.parser, row.metric)).values())
     notes = [
-        f"Δ is {pair.minus}, on the whole test set.",
+        pair.gain_note,
         "Intervals are not adjusted, and hold for this one sample of the training sentences.",
         *seed_notes(pair[COMPARISONS]),
     ]

@@ -87,7 +87,8 @@ def _correlation_tables(pair: SchemePair) -> Iterator[Table]:
     ]
     columns += [Column("r", "r", "+.2f", read=r), INTERVAL, *BY_PERMUTATION]
     notes = [
-        f"Differences are {pair.minus}: below zero, the nearer scheme scores higher. p is by permutation.",
+        f"Differences are {pair.b} less {pair.a}: below zero, the nearer scheme scores higher. p is by "
+        "permutation.",
         "A better parse lies nearer to gold by construction, so the distance from the output "
         "explains nothing.",
         BOLD,

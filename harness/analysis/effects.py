@@ -1,13 +1,13 @@
 """A contrast as rows: one for each treebank, and one that pools them. Significance is decided here alone."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from statistics import fmean
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from ...eval.stats.inference import ALPHA
 from ...eval.stats.pooling import pool, prediction_interval
-from ..render.grid import Column, Marked, p_value
+from ..render.grid import Column, Marked, p_value, plain_value
 from ..render.table import Table
 from ..study.system import Contrast
 from .base import TREEBANK, Scope
@@ -15,11 +15,15 @@ from .results import Measured, Results, Yardstick, summed_caveat
 
 Interval: TypeAlias = tuple[float, float]
 
-BOLD = f"Bold: p < {ALPHA} after Holm's adjustment (Adj. p)."
+BOLD = (
+    f"Bold: p < {ALPHA} after Holm's adjustment for the number of tests (Adj. p). "
+    "Intervals are not adjusted, so one can exclude zero and not be bold."
+)
 ONE_SEED = "With one seed, seed noise is not counted."
+WEIGHTS = "Scores are plain means, while gains weigh treebanks by their precision, so they need not add up."
 INTERVAL = Column("ci", "95% interval", "+.2f", interval=True)
 TEST = [INTERVAL, Column("p", "p", p_value), Column("p_adjusted", "Adj. p", p_value)]
-PREDICTION = Column("prediction_interval", "A further treebank", "+.2f", interval=True)
+PREDICTION = Column("prediction_interval", "A further treebank", "+.2f", interval=True, turned=True)
 
 
 def is_significant(p: float) -> bool:
@@ -66,7 +70,15 @@ class Effect(Tested):
         """Of the second side over the first."""
         return 0 - self.delta
 
-    def leader(self, sides: Sequence[str]) -> str | None:
+    @property
+    def gain_ci(self) -> Interval:
+        return 0 - self.ci[1], 0 - self.ci[0]
+
+    def turned(self) -> Self:
+        """Second minus first."""
+        return replace(self, a=self.b, b=self.a, delta=self.gain, ci=self.gain_ci)
+
+    def ahead(self, sides: Sequence[str]) -> str | None:
         """The side that is significantly ahead, if either is."""
         return sides[self.delta < 0] if self.significant else None
 
@@ -102,6 +114,15 @@ def effect(parts: Sequence[Measured], treebank: str | None = None) -> Effect:
     )
 
 
+def plain_effect(row: Effect) -> dict[str, Any]:
+    """The fields that every effect has, to make another kind of row with."""
+    return {field.name: getattr(row, field.name) for field in fields(Effect)}
+
+
+def weight_notes(scope: Scope) -> list[str]:
+    return [WEIGHTS] if scope.several else []
+
+
 def seed_notes(rows: Iterable[Effect]) -> list[str]:
     return [] if all(row.seed_noise_counted for row in rows) else [ONE_SEED]
 
@@ -111,7 +132,7 @@ def tested_column(key: str, heading: str) -> Column:
     return Column(key, heading, "+.2f", read=lambda row: row.cell(getattr(row, key)))
 
 
-EFFECT = [tested_column("delta", "Δ"), *TEST]
+EFFECT = [replace(tested_column("delta", "Gain"), turned=True), replace(INTERVAL, turned=True), *TEST[1:]]
 
 
 def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -> list[Column]:
@@ -143,7 +164,9 @@ def effect_tables(
 ) -> Iterator[Table]:
     """One table of the pooled rows, and one of the treebanks' own."""
     pooled = [row for row in rows if row.treebank is None]
-    yield scope.table(name, title, hiding_empty(columns, pooled), pooled, notes, keys)
+    yield scope.table(
+        name, title, hiding_empty(columns, pooled), pooled, [*notes, *weight_notes(scope)], keys
+    )
     own = [row for row in rows if row.treebank is not None]
     columns = [TREEBANK, *hiding_empty(columns, own)]
     yield scope.table(f"{name}-by-treebank", f"{title}, by treebank", columns, own, notes, keys + 1)
@@ -151,4 +174,7 @@ def effect_tables(
 
 def hiding_empty(columns: Iterable[Column], rows: Sequence[Any]) -> list[Column]:
     """A column with no value at all is left to programs."""
-    return [c if any(c.of(row) is not None for row in rows) else replace(c, heading=None) for c in columns]
+    return [
+        c if any(plain_value(c.of(row)) is not None for row in rows) else replace(c, heading=None)
+        for c in columns
+    ]

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from ..measures.measuring import rescored
 from ..render.table import Table
 from ..store.folder import RunFolder
 from ..store.record import Record
@@ -29,6 +30,8 @@ MODULES = [
     "wins",
     "scores",
     "yardsticks",
+    "claims",
+    "ranking",
     "attribution",
     "parsers",
     "properties",
@@ -124,8 +127,9 @@ def analyse(run: RunFolder | Path | str, record: Record | None = None) -> Findin
     """
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
     record = record or run.record()
-    results, rows = [Results(run, record, treebank) for treebank in record.treebanks], {}
+    current = rescored(run, record)
+    results, rows = [Results(run, current, treebank) for treebank in current.treebanks], {}
     for analysis in ANALYSES:
-        rows[analysis.name] = analysis.find(Scope(record, rows), results)
+        rows[analysis.name] = analysis.find(Scope(current, rows), results)
     named = {each.name: rows.pop(each.name) for each in fields(Findings) if each.name in rows}
     return Findings(record, **named, others=rows)

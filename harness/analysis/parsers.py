@@ -1,7 +1,7 @@
 """Parser against parser, and whether the scheme's effect depends on the parser."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any, Literal
 
@@ -10,13 +10,33 @@ from ..render.grid import Column
 from ..render.table import Table
 from ..study.system import Contrast
 from .base import METRIC, SCHEME, Analysis, SchemePair, Scope
-from .comparisons import COMPARISONS, mean_gaps
-from .effects import BOLD, EFFECT, PREDICTION, Effect, effect_tables, effects, measured, seed_notes
+from .comparisons import mean_gaps
+from .effects import (
+    BOLD,
+    EFFECT,
+    PREDICTION,
+    TEST,
+    Effect,
+    effect_tables,
+    effects,
+    measured,
+    seed_notes,
+    tested_column,
+)
 from .results import Measured, Results, Schemes
+from .scores import mean_scores
 
 
 @dataclass(frozen=True, kw_only=True)
-class ParserComparison(Effect):
+class _OfParsers(Effect):
+    @property
+    def significant(self) -> bool:
+        """With one seed, a parser often differs from itself."""
+        return self.seed_noise_counted and super().significant
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParserComparison(_OfParsers):
     scheme: str
     parsers: tuple[str, str]
     metric: str
@@ -27,7 +47,7 @@ class ParserComparison(Effect):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Interaction(Effect):
+class Interaction(_OfParsers):
     """Whether the schemes differ more for one parser, or family, than for another.
 
     `a` and `b` are the difference between the schemes with each.
@@ -69,39 +89,56 @@ def _interactions(found: Scope, results: Sequence[Results]) -> Iterator[Interact
                 yield Interaction(**vars(effect), schemes=schemes, by=by, parsers=pair, metric=metric)
 
 
+def against_best(found: Scope) -> dict[str, ParserComparison]:
+    """By parser, from the second best down: the best's pooled LAS less its own, on the first scheme."""
+    scheme = found.record.compared[0]
+    means = mean_scores(found, scheme)
+    order = sorted(means, key=lambda name: -means[name])
+    rows = {
+        frozenset(row.parsers): row
+        for row in found[PARSER_COMPARISONS]
+        if (row.scheme, row.treebank, row.metric) == (scheme, None, "las")
+    }
+    return {
+        name: row if row.parsers[1] == name else replace(row.turned(), parsers=(order[0], name))
+        for name in order[1:]
+        if (row := rows.get(frozenset((order[0], name))))
+    }
+
+
 def distinct_interactions(pair: SchemePair) -> list[Interaction]:
     """Without the families where each is one parser, whose rows would repeat those of the parsers."""
     parsers = [parser for parser in pair.record.parsers if parser.family]
     return [row for row in pair[INTERACTIONS] if row.by == "parser" or len(parsers) > 2]
 
 
-def _columns(first: Column, form: str, group: str) -> list[Column]:
-    return [
-        first,
+def _columns(first: Column, sides: Sequence[Column], difference: Sequence[Column]) -> list[Column]:
+    names = [
         Column("parser_a", "A", read=lambda row: row.names[0]),
         Column("parser_b", "B", read=lambda row: row.names[1]),
-        *(METRIC, Column("a", "A", form, group), Column("b", "B", form, group)),
-        *(*EFFECT, PREDICTION, Column("treebanks"), Column("seed_noise_counted")),
     ]
+    return [first, *names, METRIC, *sides, *difference, Column("treebanks"), Column("seed_noise_counted")]
+
+
+def _bold_note(rows: Sequence[Effect]) -> str:
+    one_seed = "Nothing is bold where there is one seed, since a parser then often differs from itself."
+    return f"{BOLD} {one_seed}" if seed_notes(rows) else BOLD
 
 
 def _comparison_tables(found: Scope) -> Iterator[Table]:
-    rows, columns = found[PARSER_COMPARISONS], _columns(SCHEME, ".2f", "Score")
-    notes = ["Δ is A − B.", BOLD, *seed_notes(rows)]
+    rows, sides = found[PARSER_COMPARISONS], [Column(side, side.upper(), ".2f", "Score") for side in "ab"]
+    columns, notes = _columns(SCHEME, sides, [*EFFECT, PREDICTION]), ["Gain: B less A.", _bold_note(rows)]
     return effect_tables(found, "parsers", "Parser against parser", columns, rows, notes, keys=4)
 
 
 def _interaction_tables(pair: SchemePair) -> Iterator[Table]:
-    notes = [
-        f"Δ is A's {pair.minus} less B's: above zero, B favours {pair.b} more than A does.",
-        BOLD,
-        *seed_notes(pair[COMPARISONS]),
-    ]
-    title, columns = (
-        "Whether the scheme's effect depends on the parser",
-        _columns(Column("by"), "+.2f", pair.minus),
+    rows, title = distinct_interactions(pair), "Whether the scheme's effect depends on the parser"
+    sides = [Column(side, side.upper(), "+.2f", f"Gain of {pair.b}", turned=True) for side in "ab"]
+    difference = [tested_column("delta", "B − A"), *TEST, replace(PREDICTION, turned=False)]
+    notes = [f"Above zero, {pair.b} gains more over {pair.a} with B than with A.", _bold_note(rows)]
+    return effect_tables(
+        pair, "interactions", title, _columns(Column("by"), sides, difference), rows, notes, keys=3
     )
-    return effect_tables(pair, "interactions", title, columns, distinct_interactions(pair), notes, keys=3)
 
 
 PARSER_COMPARISONS = Analysis(

@@ -172,12 +172,15 @@ def _table2(pair: SchemePair) -> Table:
         digits = ".3f" if name in ("ade", "nproj") else ".2f"
         columns += [
             *pair.sides(name, digits, name.upper()),
-            Column(f"{name}_delta", "Δ", f"+{digits}", name.upper()),
+            Column(f"{name}_delta", "Change", f"+{digits}", name.upper(), turned=True),
         ]
         for treebank, sides in properties_by_treebank(record, pair.schemes).items():
             a, b = (getattr(side, name) for side in sides)
             rows[treebank] |= {f"{name}_a": a, f"{name}_b": b, f"{name}_delta": a - b}
-    title, notes = "Table 2. Properties of the trees", [f"Δ is {pair.minus}.", _property_note(record)]
+    title, notes = (
+        "Table 2. Properties of the trees",
+        [f"Change: {pair.b} less {pair.a}.", _property_note(record)],
+    )
     return pair.table("table2", title, [*columns, Column("as_published")], rows.values(), notes)
 
 
@@ -231,7 +234,7 @@ def _correlation_tables(pair: SchemePair) -> Iterator[Table]:
         columns += [column.under("By permutation") for column in BY_PERMUTATION]
         title = f"Every {pair.record.correlation.title()} correlation, with its interval"
         yield pair.table(
-            "correlations", title, columns, rows, [f"Differences are {pair.minus}.", BOLD], keys=3
+            "correlations", title, columns, rows, [f"Differences are {pair.b} less {pair.a}.", BOLD], keys=3
         )
 
 
@@ -247,7 +250,7 @@ def _regression_tables(pair: SchemePair) -> Iterator[Table]:
         ]
         columns += [Column("r_squared", "R²", ".2f"), Column("treebanks"), Column("model_p")]
         notes = [
-            f"Differences are {pair.minus}. Slope: in standard deviations, with the other "
+            f"Differences are {pair.b} less {pair.a}. Slope: in standard deviations, with the other "
             "properties held fixed.",
             "VIF: how many times a property's likeness to the others multiplies its slope's variance.",
             BOLD,

@@ -99,7 +99,8 @@ def _beside_tables(pair: SchemePair) -> Iterator[Table]:
     if not pair.is_main:
         return
     columns = [
-        Column(f"{m}_{side}", side.title(), "+.2f", m.upper()) for m, side in product(_MEASURES, _SIDES)
+        Column(f"{m}_{side}", side.title(), "+.2f", m.upper(), turned=True)
+        for m, side in product(_MEASURES, _SIDES)
     ]
     rows = []
     for treebank, same in grouped(pair[BESIDE_PAPER], lambda row: row.treebank).items():
@@ -108,14 +109,19 @@ def _beside_tables(pair: SchemePair) -> Iterator[Table]:
         }
         caveat = caveat_on(pair, treebank)
         rows.append(cells | {"treebank": treebank, "las_ours": Marked(cells["las_ours"], note=caveat)})
-    title, notes = "Our differences beside the published ones", [f"Each is {pair.minus}.", CREDIT]
+    title, notes = (
+        "Our differences beside the published ones",
+        [f"Each is {pair.b} less {pair.a}, which turns the published sign.", CREDIT],
+    )
     yield pair.table("beside-paper", title, [TREEBANK, *columns], rows, notes)
 
 
 def _agreement_tables(pair: SchemePair) -> Iterator[Table]:
     if not pair.is_main:
         return
-    ours, theirs = (Column(side, side.title(), "+.2f", f"Mean {pair.minus}") for side in _SIDES)
+    ours, theirs = (
+        Column(side, side.title(), "+.2f", f"{pair.b} less {pair.a}, mean", turned=True) for side in _SIDES
+    )
     columns = [
         *(Column("measure", "", read=lambda row: row.measure.upper()), Column("parser")),
         Column(

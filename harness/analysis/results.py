@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -94,17 +95,24 @@ class Results:
         if not (cells := self.sides(contrast)):
             return None
         names = (yardstick, yardstick) if isinstance(yardstick, str) else yardstick or ()
-        if names:
-            lengths = np.array(self.treebank.content_words) if NUCLEUS in names else self.lengths
-            first, second = (
-                [Evaluation.from_marks(marks, lengths) for marks in cell.yardsticks.get(name, ())]
-                for cell, name in zip(cells, names, strict=True)
-            )
+        if NUCLEUS in names:
+            lengths, scored = np.array(self.treebank.content_words), slice(None)
         else:
-            first, second = (self.evaluations(cell.outputs) for cell in cells)
+            scored = self.exact((cells[0].scheme, cells[1].scheme), names[0]) if names else slice(None)
+            sentence = np.repeat(np.arange(len(self.lengths)), self.lengths)
+            lengths = np.bincount(sentence[scored], minlength=len(self.lengths))
+
+        def evaluations(cell: Cell, name: str | None) -> list[Evaluation]:
+            marks = cell.yardsticks.get(name, []) if name else [output.marks for output in cell.outputs]
+            whole = (Evaluation.from_marks(each, lengths) for each in marks)
+            return [Evaluation(each.attached[scored], each.labelled[scored], lengths) for each in whole]
+
+        first, second = map(evaluations, cells, names or (None, None))
         if not (first and second and first[0].words):
             return None
-        paired = same_trainings(cells[0].outputs, cells[1].outputs)
+        # Imported files do not say which training they are from, but the very same results are of one.
+        alike = [each.marks for each in first] == [each.marks for each in second]
+        paired = alike or same_trainings(cells[0].outputs, cells[1].outputs)
         return Measured(
             mean_difference(first, second, metric, self.treebank.folds, paired=paired),
             # Each fold trains under a seed of its own.
@@ -113,6 +121,17 @@ class Results:
             self.derives(*names, *(system.scheme for system in contrast)),
             any(cell.imported for cell in cells),
         )
+
+    def exact(self, schemes: Schemes, yardstick: str) -> NDArray[np.bool_]:
+        """The words to score there: those whose gold arc converts exactly, in every direction that exists.
+
+        So a perfect parser scores 100 whichever scheme it is trained and scored as.
+        """
+        exact = np.ones(self.lengths.sum(), bool)
+        for source, target in product(schemes, schemes if yardstick in schemes else [yardstick]):
+            if marks := self.treebank.schemes[source].converted_marks.get(target):
+                exact &= Evaluation.from_marks(marks, self.lengths).labelled
+        return exact
 
     def evaluations(self, outputs: Iterable[Output]) -> list[Evaluation]:
         return [Evaluation.from_marks(output.marks, self.lengths) for output in outputs]

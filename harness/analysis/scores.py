@@ -10,7 +10,7 @@ from ...eval.scores import METRICS
 from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..store.record import Scores
-from .base import NO_RESULT, PARSER, SCHEME, TREEBANK, Analysis, Scope
+from .base import NO_RESULT, PARSER, SCHEME, TREEBANK, Analysis, Scope, grouped
 from .results import Results, shortfall
 
 
@@ -52,6 +52,19 @@ def _scores(found: Scope, results: Sequence[Results]) -> Iterator[SystemScores]:
         counts = len(cell.trials), cell.budget, len(tests)
         caveat = shortfall(found.record, [cell]) if tests else NO_RESULT
         yield SystemScores(cell.treebank, *cell.system, *counts, *dev, *means(tests), *spread, caveat=caveat)
+
+
+def mean_scores(found: Scope, scheme: str, metric: str = "las") -> dict[str, float]:
+    """By parser, over the treebanks on which every parser with a result has one."""
+    rows = [row for row in found[SCORES] if row.scheme == scheme and row.las is not None]
+    by_parser = grouped(rows, lambda row: row.parser)
+    shared = {
+        name for name, same in grouped(rows, lambda row: row.treebank).items() if len(same) == len(by_parser)
+    }
+    return {
+        parser: fmean(getattr(row, metric) for row in same if row.treebank in shared or not shared)
+        for parser, same in by_parser.items()
+    }
 
 
 def _score_tables(found: Scope) -> Iterator[Table]:

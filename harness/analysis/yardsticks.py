@@ -7,10 +7,11 @@ from statistics import fmean
 
 from ...data.treebanks import SCHEMES
 from ...eval.scores import METRICS
+from ..prepare.converter import steps_from_ud
 from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..render.wording import listed
-from ..store.record import NUCLEUS, Record, rewritten
+from ..store.record import NUCLEUS, ParserInfo, Record, rewritten
 from ..study.attribution import alone
 from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, SchemePair, Scope, grouped
@@ -28,10 +29,11 @@ from .effects import (
 )
 from .results import Results, Schemes
 
+LEAST_COVERAGE = 80
+"""Where a smaller percentage of words convert exactly, two schemes are too far apart to tell."""
 MOST_LOSS = 10
-"""A yardstick on which gold trees lose a greater percentage of their heads is unreliable."""
-YARDSTICK_NAMES = {"ud": "scored in UD", "sud": "scored in SUD", "nucleus": "by nucleus attachment"}
-UNRELIABLE = "Unreliable: gold trees lose over a tenth of their heads on this yardstick."
+"""Nucleus attachment is unreliable where gold trees lose a greater percentage of their heads on it."""
+UNRELIABLE = "Unreliable: the gold trees themselves differ too much on this yardstick."
 DERIVED_GOLD = "Scored against SUD that is derived by conversion."
 
 
@@ -44,9 +46,11 @@ class YardstickGap(Effect):
     metric: str
     yardstick: str
     loss: tuple[float, float]
-    """The points that each side's gold trees lose there: conversion's own errors, which count against it."""
+    """The points that each side's gold trees lose there, over all words."""
+    coverage: float
+    """The percentage of words that are scored."""
     reliable: bool
-    """Neither side's gold trees lose over a tenth of their heads. Others are pooled only if none is."""
+    """Treebanks on which it is not are pooled only if it is on none."""
 
 
 @dataclass(frozen=True)
@@ -83,62 +87,77 @@ def _losses(results: Results, schemes: Schemes, yardstick: str, metric: str) -> 
     return [100 - getattr(results.treebank.schemes[name].converted[yardstick], metric) for name in schemes]
 
 
+def _coverage(results: Results, schemes: Schemes, yardstick: str) -> float:
+    if yardstick == NUCLEUS:
+        return 100 * sum(results.treebank.content_words) / int(results.lengths.sum())
+    return 100 * float(results.exact(schemes, yardstick).mean())
+
+
 def _reliable(results: Sequence[Results], schemes: Schemes, yardstick: str) -> list[str]:
-    return [each.name for each in results if max(_losses(each, schemes, yardstick, "uas")) <= MOST_LOSS]
+    if yardstick == NUCLEUS:
+        return [each.name for each in results if max(_losses(each, schemes, NUCLEUS, "uas")) <= MOST_LOSS]
+    return [each.name for each in results if _coverage(each, schemes, yardstick) >= LEAST_COVERAGE]
 
 
 def _yardsticks(found: Scope, results: Sequence[Results]) -> Iterator[YardstickGap]:
     for schemes, parser in product(found.record.contrasts, found.parsers):
-        for yardstick, metric in [*product(SCHEMES, METRICS), (NUCLEUS, "uas")]:
+        for yardstick, metric in [*product(dict.fromkeys(SCHEMES + schemes), METRICS), (NUCLEUS, "uas")]:
             gaps = measured(results, Contrast.of_schemes(schemes, parser), metric, yardstick)
-            scored = [each for each in results if each.name in gaps]
-            losses = {each.name: _losses(each, schemes, yardstick, metric) for each in scored}
-            reliable = _reliable(scored, schemes, yardstick)
+            scored = {each.name: each for each in results if each.name in gaps}
+            reliable = _reliable(list(scored.values()), schemes, yardstick)
             for effect in effects(gaps, reliable):
-                names = [effect.treebank] if effect.treebank else reliable or list(gaps)
+                behind = [
+                    scored[name] for name in ([effect.treebank] if effect.treebank else reliable or gaps)
+                ]
+                first, second = zip(
+                    *(_losses(each, schemes, yardstick, metric) for each in behind), strict=True
+                )
                 yield YardstickGap(
                     **vars(effect),
                     schemes=schemes,
                     parser=parser,
                     metric=metric,
                     yardstick=yardstick,
-                    loss=(fmean(losses[name][0] for name in names), fmean(losses[name][1] for name in names)),
-                    reliable=names[0] in reliable,
+                    loss=(fmean(first), fmean(second)),
+                    coverage=fmean(_coverage(each, schemes, yardstick) for each in behind),
+                    reliable=behind[0].name in reliable,
                 )
 
 
-def on_unseen_tags(pair: SchemePair) -> list[str]:
+def reads_unseen_tags(record: Record, schemes: Schemes, parser: ParserInfo) -> bool:
     """The way back guesses labels by UPOS, so gold tags tell it what a parser without them had to learn."""
-    converted = {gap.parser for gap in pair[YARDSTICKS] if gap.yardstick == "ud"}
-    blind = [
-        p.name
-        for p in pair.record.parsers
-        if p.name in converted and not p.imported and "upos" not in p.inputs
-    ]
-    if pair.record.predicts_tags or not blind:
-        return []
-    return [f"Scoring in UD reads gold UPOS, which {listed(blind)} never saw: that favours converted parses."]
+    guessed = any("labels" in (steps_from_ud(record.scheme(name)) or ()) for name in schemes)
+    return guessed and not (parser.imported or record.predicts_tags or "upos" in parser.inputs)
 
 
 def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
     def label(gap: YardstickGap) -> Marked:
+        name = (
+            "by nucleus attachment"
+            if gap.yardstick == NUCLEUS
+            else f"scored in {pair.record.title_of(gap.yardstick)}"
+        )
         note = DERIVED_GOLD if gap.derived and not pair.record.derived else ""
-        return Marked(YARDSTICK_NAMES[gap.yardstick], note=note if gap.reliable else UNRELIABLE)
+        return Marked(name, note=note if gap.reliable else UNRELIABLE)
 
     columns = [
         *(PARSER, Column("yardstick"), Column("label", "Yardstick", read=label), METRIC),
         *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f"), *EFFECT),
-        *pair.sides("loss", ".2f", "Gold loses"),
+        *(column.hidden() for column in pair.sides("loss", ".2f")),
         *map(Column, ("reliable", "treebanks", "seed_noise_counted")),
         PREDICTION.hidden(),
+        Column("coverage", "Words scored", "{:.1f}%".format),
     ]
     notes = [
-        f"Δ is {pair.minus}.",
+        pair.gain_note,
+        "A scheme scores only the words that convert exactly.",
         BOLD,
-        "Gold loses: the points that a scheme's gold trees lose by conversion alone, which count against it.",
         *seed_notes(pair[COMPARISONS]),
-        *on_unseen_tags(pair),
     ]
+    if blind := [p.name for p in pair.record.parsers if reads_unseen_tags(pair.record, pair.schemes, p)]:
+        notes.append(
+            f"Converting reads gold UPOS, which {listed(blind)} never saw: that favours converted parses."
+        )
     if len({gap.treebanks for gap in pair[YARDSTICKS] if gap.treebank is None}) > 1:
         notes.append("A treebank on which a yardstick is unreliable is left out of that yardstick's mean.")
     title = "The difference on common yardsticks"
@@ -166,13 +185,17 @@ def _baselines(found: Scope, results: Sequence[Results]) -> list[BaselineGap]:
 def _baseline_tables(pair: SchemePair) -> Iterator[Table]:
     columns = [
         *(Column("treebank"), Column("label", "Treebank", read=lambda row: row.treebank or "Mean"), METRIC),
-        *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f"), Column("delta", "Δ", "+.2f")),
+        *(
+            Column("a", pair.a, ".2f"),
+            Column("b", pair.b, ".2f"),
+            Column("delta", "Gain", "+.2f", turned=True),
+        ),
         Column("heads_differ", "Heads that differ", "{:.1f}%".format),
     ]
     rows = [row for row in pair[BASELINES] if row.treebank or pair.several]
     title = "What a parser scores that only counts UPOS pairs and distances"
     yield pair.table(
-        "baselines", title, columns, rows, [f"Δ is {pair.minus}. It is a description, not a test."], 2
+        "baselines", title, columns, rows, [pair.gain_note, "It is a description, not a test."], 2
     )
 
 
@@ -195,9 +218,13 @@ def _rewriting_family(record: Record, row: Rewriting) -> tuple[object, ...]:
 
 
 def _rewriting_tables(found: Scope) -> Iterator[Table]:
+    def label(row: Rewriting) -> Marked:
+        a, b = map(found.record.title_of, row.schemes)
+        return Marked(f"{a} − {b}", words=f"{b} over {a}")
+
     columns = [
         PARSER,
-        Column("label", "Difference", read=lambda row: " − ".join(map(found.record.title_of, row.schemes))),
+        Column("label", "Difference", read=label),
         Column("scheme_a", read=lambda row: row.schemes[0]),
         Column("scheme_b", read=lambda row: row.schemes[1]),
         *columns_within("lean", "From rewriting alone"),

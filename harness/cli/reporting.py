@@ -69,49 +69,37 @@ def show_report(
     from ..render.grid import plain
     from ..render.table import print_tables
     from ..report.build import write_report
+    from ..report.details import on_paper, summary_tables
     from ..report.paper.build import write_paper
-    from ..report.verdict import on_paper, summary
 
     written, console = write_report(run, record), Console()
-    draft = write_paper(run, written.findings) if paper else None
+    draft, found = write_paper(run, written.findings) if paper else None, written.findings.scope
+
+    def print_list(lines: list[str]) -> None:
+        for line in lines:
+            print(fill(f"- {plain(line)}", console.width, subsequent_indent="  ", break_on_hyphens=False))
+
     if tables and not as_json:
         print_tables(_main_tables(written))
-        for detail in written.verdict.details:
-            print(fill(f"- {plain(detail)}", console.width, subsequent_indent="  ", break_on_hyphens=False))
+        print_list(written.verdict.details)
     for warning in written.warnings + (draft.warnings if draft else []):
         if warning not in told:
             warn(plain(warning))
     if as_json:
         return print_json(written.to_json() | ({"paper": str(draft.path)} if draft else {}))
-    console.print(
-        Text(fill(plain(str(written.verdict)), console.width, break_on_hyphens=False), "bold"), end="\n\n"
-    )
-    small = summary(written.findings.scope)
-    print_tables([small if small.rows else written.tables["scores"]])
-    if written.chapters and (ranks := on_paper(written.chapters[0].contrast)):
+    console.print(Text(fill(plain(written.verdict.answer), console.width, break_on_hyphens=False), "bold"))
+    print_list(written.verdict.reservations)
+    print()
+    print_tables(summary_tables(found))
+    for ranks in filter(None, map(on_paper, found.pairs[:1])):
         print(fill(ranks, console.width))
     if draft:
         print(f"Paper: {draft.path}")
-    print(
-        f"Report: {written.path}" + ("" if tables else "\nWith --tables, the other tables are printed too.")
-    )
+    print(f"Report: {written.path}")
 
 
 def _main_tables(written: "Report") -> "list[Table]":
-    general = ("rewriting", "parsers", "attribution", "tagging")
-    shown = [written.tables[name] for name in general if name in written.tables]
-    if not written.chapters:
-        return [written.tables["properties"], *shown]
-    main = written.chapters[0]
-    names = (
-        "table1",
-        "table2",
-        "table3",
-        "wins",
-        "yardsticks",
-        "baselines",
-        "interactions",
-        "paper-agreement",
-    )
-    own = [main.tables[name] for name in names if name in main.tables]
-    return [*own, *shown, *(chapter.tables["pooled"] for chapter in written.chapters)]
+    own = ["table1", "table2", "table3", "wins", "yardsticks", "baselines", "interactions", "paper-agreement"]
+    names = [*(own if written.chapters else ["properties"]), "rewriting", "parsers", "attribution", "tagging"]
+    shown = [written.tables[name] for name in names if name in written.tables]
+    return shown + [chapter.tables["pooled"] for chapter in written.chapters]

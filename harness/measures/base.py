@@ -7,9 +7,10 @@ from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from ...data.scheme import CONTROLS, Scheme, stages
+from ...data.scheme import Scheme, stages
 from ...data.sentence import Sentence
 from ...data.sources import stream
+from ...data.steps import STEPS
 from ...data.treebanks import SCHEMES
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
@@ -62,9 +63,9 @@ class Subject:
         ways = [list(stages(scheme.steps)) for scheme in (start, end)]
         shared = sum(1 for _ in takewhile(lambda both: both[0] == both[1], zip(*ways, strict=False)))
         route = Route(*(tuple(chain(*way[shared:])) for way in ways))
-        counts = "ud" in gold or "labels" not in route.undo
-        possible = counts and self.converter.reversible(route.undo) and set(route.take).isdisjoint(CONTROLS)
-        return route if possible else None
+        can_undo = self.converter.reversible(route.undo) and ("ud" in gold or "labels" not in route.undo)
+        can_take = all(step in STEPS or step in self.converter.own for step in route.take)
+        return route if can_undo and can_take else None
 
 
 @dataclass

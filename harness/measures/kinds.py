@@ -19,8 +19,9 @@ class ScoredAs(Measure):
 
     @classmethod
     def wanted(cls, subject: Subject) -> Iterator[Self]:
-        for target in SCHEMES if subject.rivals else ():
-            if "ud" in subject.treebank.gold and (route := subject.route_to(target)) is not None:
+        common = SCHEMES if "ud" in subject.treebank.gold else ()
+        for target in dict.fromkeys([*common, subject.scheme, *subject.rivals]) if subject.rivals else ():
+            if (route := subject.route_to(target)) is not None:
                 yield cls(target, route)
 
     def against(self, gold: Gold) -> Callable[[Trees], Evaluation]:

@@ -1,6 +1,7 @@
 """The stored job that reads each of a scheme's outputs once and applies every measure."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
@@ -13,9 +14,10 @@ from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
 from ...eval.scores import Evaluation
 from ..prepare.converter import Converter
+from ..store.files import DamagedFile
 from ..store.folder import RunFolder
 from ..store.record import NUCLEUS, Cell, Fold, Record, SchemeData, Scores, Stored, StoredFile, TreebankData
-from ..store.shared_work import Obtain, SharedWork
+from ..store.shared_work import Made, Obtain, SharedWork
 from .base import Gold, Measure, Parse, Subject
 from .kinds import ArcLengths, ByNucleus, ScoredAs
 
@@ -25,7 +27,7 @@ MEASURES: list[type[Measure]] = [ScoredAs, ByNucleus, ArcLengths]
 REVISION = 2
 
 
-class Reading(Stored):
+class ParseResults(Stored):
     """What all the measures give for one parse."""
 
     scores: dict[str, Scores]
@@ -33,10 +35,10 @@ class Reading(Stored):
     displacements: Displacements | None
 
 
-class Readings(Stored):
-    gold: Reading
+class Measurements(Stored):
+    gold: ParseResults
     """Of the gold trees themselves, which shows what a conversion loses."""
-    outputs: dict[str, Reading]
+    outputs: dict[str, ParseResults]
     """By the output's checksum."""
     baseline: Scores | None
     content_words: list[int]
@@ -44,7 +46,7 @@ class Readings(Stored):
 
 
 @dataclass(frozen=True)
-class MeasureOutputs(SharedWork[Readings]):
+class MeasureOutputs(SharedWork[Measurements]):
     scheme: str
     measures: list[Measure]
     outputs: list[StoredFile]
@@ -53,7 +55,7 @@ class MeasureOutputs(SharedWork[Readings]):
     converter: Converter
     policy: LabelPolicy
 
-    folder, makes = "measures", Readings
+    folder, makes = "measures", Measurements
 
     @property
     def needs_child(self) -> bool:
@@ -75,7 +77,7 @@ class MeasureOutputs(SharedWork[Readings]):
             asdict(self.policy),
         ]
 
-    def make(self, run: RunFolder, scratch: Path) -> Readings:
+    def make(self, run: RunFolder, scratch: Path) -> Measurements:
         gold = Gold(run, self.gold, self.scheme, self.policy, self.converter, scratch)
         functions = {measure: measure.against(gold) for measure in self.measures}
         perfect = Parse(gold, gold.trees(self.scheme))
@@ -92,10 +94,10 @@ class MeasureOutputs(SharedWork[Readings]):
                         f"{self.scheme}'s outputs are not scored as {measure.name}: {error.cause}"
                     )
                     del functions[measure], of_gold[measure.name]
-            outputs[file.sha256] = _reading(results)
+            outputs[file.sha256] = _results(results)
         nuclei = of_gold.get(NUCLEUS)
-        return Readings(
-            gold=_reading(of_gold),
+        return Measurements(
+            gold=_results(of_gold),
             outputs=outputs,
             baseline=self._baseline(gold) if self.with_baseline else None,
             content_words=nuclei.lengths.tolist() if isinstance(nuclei, Evaluation) else [],
@@ -109,9 +111,9 @@ class MeasureOutputs(SharedWork[Readings]):
         return Scores.of(ScoredAs(self.scheme).against(gold)(guessed))
 
 
-def _reading(results: dict[str, Evaluation | Displacements]) -> Reading:
+def _results(results: dict[str, Evaluation | Displacements]) -> ParseResults:
     scored = {name: result for name, result in results.items() if isinstance(result, Evaluation)}
-    return Reading(
+    return ParseResults(
         scores={name: Scores.of(result) for name, result in scored.items()},
         marks={name: result.marks for name, result in scored.items()},
         displacements=next((r for r in results.values() if isinstance(r, Displacements)), None),
@@ -128,23 +130,43 @@ def with_measures(record: Record, converter: Converter, obtain: Obtain) -> Recor
     }
     made = dict(zip(work, obtain(list(work.values()), "Scoring the outputs"), strict=True))
     failures = [
-        f"{treebank}: {line}" for (treebank, _), readings in made.items() for line in readings.failures
+        f"{treebank}: {line}" for (treebank, _), measured in made.items() for line in measured.failures
     ]
 
     def treebank_with(treebank: TreebankData) -> TreebankData:
-        own = {name: readings for name in treebank.schemes if (readings := made.get((treebank.name, name)))}
-        schemes = {name: _scheme_with(treebank.schemes[name], readings) for name, readings in own.items()}
-        content_words = max((readings.content_words for readings in own.values()), default=[])
+        own = {name: measured for name in treebank.schemes if (measured := made.get((treebank.name, name)))}
+        schemes = {name: _scheme_with(treebank.schemes[name], measured) for name, measured in own.items()}
+        content_words = max((measured.content_words for measured in own.values()), default=[])
         return treebank.model_copy(
             update={"schemes": treebank.schemes | schemes, "content_words": content_words}
         )
 
     cells = [
-        _cell_with(cell, readings) if (readings := made.get((cell.treebank, cell.scheme))) else cell
+        _cell_with(cell, measured) if (measured := made.get((cell.treebank, cell.scheme))) else cell
         for cell in record.cells
     ]
     treebanks, warnings = list(map(treebank_with, record.treebanks)), record.warnings + failures
-    return record.model_copy(update={"treebanks": treebanks, "cells": cells, "warnings": warnings})
+    return record.model_copy(
+        update={"treebanks": treebanks, "cells": cells, "warnings": warnings, "measures": REVISION}
+    )
+
+
+def rescored(run: RunFolder, record: Record) -> Record:
+    """An earlier release's record with today's measures, as far as they need no command of the user's.
+
+    Nothing is written. It keeps its `measures`, since running the study again can add to them.
+    """
+
+    def in_memory(work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
+        return [each.make(run, run.root) for each in work]
+
+    if record.measures < REVISION:
+        # The outputs may have been deleted since, to make room.
+        with suppress(DamagedFile):
+            return with_measures(record, Converter({}, {}), in_memory).model_copy(
+                update={"measures": record.measures}
+            )
+    return record
 
 
 def _work(subject: Subject) -> MeasureOutputs:
@@ -159,21 +181,22 @@ def _work(subject: Subject) -> MeasureOutputs:
     )
 
 
-def _scheme_with(data: SchemeData, readings: Readings) -> SchemeData:
-    gold = readings.gold
+def _scheme_with(data: SchemeData, measured: Measurements) -> SchemeData:
+    gold = measured.gold
     return data.model_copy(
         update={
-            "baseline": readings.baseline,
+            "baseline": measured.baseline,
             "displacements": gold.displacements,
             "converted": data.converted | gold.scores,
+            "converted_marks": gold.marks,
         }
     )
 
 
-def _cell_with(cell: Cell, readings: Readings) -> Cell:
-    own: Sequence[Reading] = [readings.outputs[output.predictions.sha256] for output in cell.outputs]
-    marks = {name: [reading.marks[name] for reading in own] for name in readings.gold.marks}
-    counts = [reading.displacements for reading in own if reading.displacements]
+def _cell_with(cell: Cell, measured: Measurements) -> Cell:
+    own: Sequence[ParseResults] = [measured.outputs[output.predictions.sha256] for output in cell.outputs]
+    marks = {name: [each.marks[name] for each in own] for name in measured.gold.marks}
+    counts = [each.displacements for each in own if each.displacements]
     return cell.model_copy(
         update={
             "yardsticks": cell.yardsticks | marks,

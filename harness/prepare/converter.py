@@ -89,7 +89,8 @@ class Converter:
             raise InputError(cause, remedy, sentence=error.sentence) from None
         if self.own[step].version() != self.versions[step]:
             raise InputError(f"the step {step} changed while the study ran", "Run the study again.")
-        return list(map(_with_faults, map(_rooted, made) if way == "forward" else made, sentences))
+        made = list(map(_with_faults, made, sentences))
+        return list(map(_rooted, made, sentences)) if way == "forward" else made
 
 
 def _as_tree(parse: Sentence) -> Sentence:
@@ -124,9 +125,11 @@ def _check_room(scratch: Path, printed: str) -> None:
         output.write(bytes(1 << 16))
 
 
-def _rooted(s: Sentence) -> Sentence:
-    """As in all prepared trees, the root's label is `root`."""
-    return s.with_arcs(s.heads, [x if head else "root" for head, x in zip(s.heads, s.deprels, strict=True)])
+def _rooted(made: Sentence, given: Sentence) -> Sentence:
+    """As in all prepared trees, the root's label is `root`, unless a parser gave it a wrong one."""
+    arcs = zip(made.heads, made.deprels, given.heads, given.deprels, strict=True)
+    labels = [label if head or (not was and old != "root") else "root" for head, label, was, old in arcs]
+    return made.with_arcs(made.heads, labels)
 
 
 def steps_from_ud(scheme: Scheme) -> tuple[str, ...] | None:

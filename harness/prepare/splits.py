@@ -1,6 +1,6 @@
 """From a treebank to each scheme's gold trees, on the same words, in the same splits and samples."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from operator import ne
 from pathlib import Path
@@ -83,7 +83,11 @@ class PrepareTreebank(SharedWork[Preparation]):
         own = self.source.study.treebank.get(name := self.source.treebank.name)
         group = (own and own.group) or language_group((own and own.language) or name)
         notes = made.notes + ([f"the dropped sentences are listed in {self.path}"] if made.dropped else [])
-        data = made.data.model_copy(update={"group": group, "sources": self.source.digests})
+        files = self.source.treebank.files
+        lacks_train = not all(files[scheme].get("train") for scheme in self.source.schemes if scheme in files)
+        data = made.data.model_copy(
+            update={"group": group, "sources": self.source.digests, "lacks_train": lacks_train}
+        )
         return made.model_copy(update={"data": data, "notes": notes})
 
     def _prepare(self, run: RunFolder, scratch: Path) -> Preparation:
@@ -124,6 +128,7 @@ class PrepareTreebank(SharedWork[Preparation]):
             folds=[len(each.test) for each in partitions],
             schemes=schemes,
             sources={},
+            columns_differ=paired.columns_differ,
             derived=from_sud if Scheme("sud") in trees and "sud" not in paired.versions else [],
         )
         lacking = {split: blank_inputs(part, INPUT_COLUMNS) for split, part in partitions[0].of(text).items()}
@@ -136,7 +141,7 @@ class PrepareTreebank(SharedWork[Preparation]):
             references=references,
             labels=labels,
             blank=blank,
-            notes=paired.notes + foreign,
+            notes=[*paired.notes, *foreign, *_unscored_changes(trees, study.policy)],
             dropped=paired.dropped,
         )
 
@@ -182,6 +187,26 @@ class PrepareTreebank(SharedWork[Preparation]):
         own = _joined(self._paired(first="ud").versions["ud"])
         by_tree = {(sentence.forms, sentence.heads, sentence.deprels): sentence for sentence in own}
         return [by_tree.get((sentence.forms, sentence.heads, sentence.deprels), sentence) for sentence in ud]
+
+
+def _unscored_changes(trees: dict[Scheme, Trees], policy: LabelPolicy) -> Iterator[str]:
+    """For each scheme whose last step changes labels, but only in ways that are not scored."""
+    for scheme, made in trees.items():
+        before = Scheme(scheme.base, scheme.steps[:-1])
+        pairs = list(zip(made, trees.get(before, ()), strict=False)) if scheme.steps else []
+        changed = {
+            labels for a, b in pairs for labels in zip(a.deprels, b.deprels, strict=True) if ne(*labels)
+        }
+        if (
+            changed
+            and all(a.heads == b.heads for a, b in pairs)
+            and all(policy(a) == policy(b) for a, b in changed)
+        ):
+            new, old = min(changed)
+            yield (
+                f"{scheme.title} differs from {before.title} only in subtypes, such as {new} for {old}, "
+                "which are not scored: --labels full or --keep would score them"
+            )
 
 
 def size_of(sentences: Trees) -> Size:

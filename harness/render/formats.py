@@ -76,7 +76,9 @@ def _csv(table: Grid) -> str:
 
 
 def _json(table: Grid) -> str:
-    about = {"title": table.title, "notes": list(table.notes), "synthetic": table.synthetic}
+    turned = ", ".join(column.key for column in table.columns if column.turned)
+    signs = [f"Here, {turned} are first minus second: a gain with the sign turned."] if turned else []
+    about = {"title": table.title, "notes": [*table.notes, *signs], "synthetic": table.synthetic}
     content = {"format": 1, **about, "signature": table.signature, "rows": list(table.records())}
     return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 

@@ -25,7 +25,8 @@ def plain(text: str) -> str:
 
 
 def p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
+    """One that is just significant is not rounded up to the limit."""
+    return "<0.001" if p < 0.001 else "<0.050" if 0.0495 <= p < 0.05 else f"{p:.3f}"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Column:
     """Values are (low, high), which programs get as `<key>_low` and `<key>_high`."""
     read: Callable[[Any], Any] | None = None
     """How it gets its value from a typed row, unless that is the field named `key`."""
+    turned: bool = False
+    """People see the opposite sign: a gain, where programs get first minus second."""
 
     def of(self, row: Any) -> Any:
         return self.read(row) if self.read else getattr(row, self.key)
@@ -58,7 +61,8 @@ class Column:
         if self.format is None or isinstance(value, str):
             return plain(str(value))
         if isinstance(value, tuple):
-            return f"[{', '.join(map(self.show, value))}]"
+            return f"[{', '.join(map(self.show, reversed(value) if self.turned else value))}]"
+        value = 0 - value if self.turned else value
         return (self.format(value) if callable(self.format) else format(value, self.format)).replace("-", "−")
 
 
@@ -161,8 +165,12 @@ class Grid:
         for row in self.rows:
             record = {"note": " ".join(_notes(row)), "synthetic": self.synthetic, "signature": self.signature}
             for column in self.columns:
-                record |= _flattened(column, _marked(row.get(column.key)).value)
+                record |= _flattened(column, plain_value(row.get(column.key)))
             yield {name: record[name] for name in fields}
+
+
+def plain_value(cell: Any) -> Any:
+    return _marked(cell).value
 
 
 def _marked(value: Any) -> Marked:

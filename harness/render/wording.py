@@ -27,8 +27,8 @@ def span(values: Iterable[float], form: str = ".2f") -> str:
 
 
 def lowered(text: str) -> str:
-    """A sentence, to go on inside another."""
-    return text[0].lower() + text[1:]
+    """A sentence, to go on inside another. An acronym keeps its capitals."""
+    return text if text[:2].isalpha() and text[:2].isupper() else text[0].lower() + text[1:]
 
 
 def file_stem(name: str) -> str:

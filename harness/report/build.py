@@ -7,6 +7,7 @@ from typing import Any
 from ..analysis.base import SchemePair
 from ..analysis.findings import ANALYSES, Findings, analyse, tables_of
 from ..render.figure import picture_files
+from ..render.grid import Column
 from ..render.table import Table, table_files
 from ..store.earlier import write_for_record
 from ..store.folder import RunFolder
@@ -53,6 +54,7 @@ class Report:
         return {
             "name": record.name,
             "verdict": str(self.verdict),
+            "reservations": self.verdict.reservations,
             "schemes": record.contrasts[0] if record.contrasts else None,
             **lists,
             **{name: list(self.tables[name].records()) for name in ("scores", "properties")},
@@ -74,6 +76,11 @@ def report_on(run: RunFolder, record: Record | None = None) -> Report:
     chapters = [Chapter(pair, {table.name: table for _, table in tables_of(pair)}) for pair in found.pairs]
     chapters = [replace(each, tables=each.contrast.named_apart(each.tables)) for each in chapters]
     tables = [*(t for each in chapters for t in each.tables.values()), *(t for _, t in tables_of(found))]
+    index = [{"name": table.name, "title": table.title} for table in tables]
+    note = "Each is a .csv and a .json file, and a .md and a .tex file unless it is too long to read."
+    tables.append(
+        found.table("index", "The tables", [Column("name", "File"), Column("title", "Holds")], index, [note])
+    )
     return Report(
         run.root / PAGE, findings, verdict(found), warnings(found), chapters, {t.name: t for t in tables}
     )
@@ -90,9 +97,11 @@ def write_report(run: RunFolder | Path | str, record: Record | None = None) -> R
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
     record = record or run.record()
     report = report_on(run, record)
+    tables = table_files(report.tables.values())
+    del tables["index.tex"]  # It is of no use in a paper, and too wide for one.
     page, pictures = study_page(run, report.findings.scope, report.verdict)
     files: dict[str, str | bytes] = {
-        **{f"tables/{name}": text for name, text in table_files(report.tables.values()).items()},
+        **{f"tables/{name}": text for name, text in tables.items()},
         **{f"figures/{name}": data for name, data in picture_files(pictures).items()},
         PAGE: page,
     }

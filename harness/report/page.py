@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from ...data.errors import counted
 from ..analysis.base import Scope
 from ..analysis.findings import tables_of
+from ..analysis.ranking import RANKING
 from ..render.figure import (
     PHONE,
     SCREEN,
@@ -19,7 +20,8 @@ from ..render.figure import (
 from ..render.page import render_page
 from ..render.table import Table
 from ..store.folder import RunFolder
-from ..store.record import Record
+from ..store.record import NUCLEUS, Record
+from .details import step_meanings
 from .sections import breakdown, curves, difference, examples, method, properties, replication, steps
 from .sections.base import Drawing, Section
 from .verdict import Verdict
@@ -36,7 +38,7 @@ SECTIONS = [
     difference.scores,
     properties.section,
     breakdown.section,
-    difference.other_pairs,
+    difference.controls,
     curves.section,
 ]
 _OF_THE_MACHINE = ("out", "data", "jobs", "scheduler", "timeout", "keep_models")
@@ -56,30 +58,31 @@ def drawings(found: Scope, parts: Iterable[Section]) -> dict[str, Drawing]:
 def study_page(run: RunFolder, found: Scope, verdict: Verdict) -> tuple[str, list[Picture]]:
     """The page, and the figures that were drawn for it."""
     record, parts = found.record, [*sections(found), *filter(None, [examples.section(found, run)])]
-    wide_only = {
-        name
-        for part in parts
-        for name in (*part.folded_drawings, *(part.drawings if part.id == "examples" else ()))
-    }
+    folded_curves = [name for part in parts if part.id == "curves" for name in part.folded_drawings]
     pictures = {
-        name: draw(SCREEN) if name in wide_only else replace(draw(SCREEN), phone=draw(PHONE))
+        name: draw(SCREEN) if name in folded_curves else replace(draw(SCREEN), phone=draw(PHONE))
         for name, draw in drawings(found, parts).items()
     }
-    schemes = record.compared[:2] if found.pairs else ["ud", "sud"] if record.attributed else []
+    # The steps of attribution lead to SUD, even in a study that has none.
+    schemes = [name for name in record.compared if not record.scheme(name).control] + ["sud"] * bool(
+        record.attributed
+    )
     page = render_page(
         Path(__file__).with_name("templates") / PAGE,
-        title=found.pairs[0].title if found.pairs else record.name,
+        title=title(found),
         synthetic=record.synthetic,
         record=record,
         subtitle=f"{method.on_size(record)}.",
         introduction=method.on_schemes(record, schemes),
+        changes=step_meanings(record, schemes),
         verdict=verdict,
         gloss=method.on_parsers(record),
         top=difference.top_drawings(found),
         warnings=like_warnings(found),
         parts=parts,
+        names_pairs=bool(found[RANKING]),
         pictures=pictures,
-        tables=_tables(found),
+        tables=_tables(found, parts),
         sources=_sources(record),
         counted=counted,
         no_folders=_folder_remover(record),
@@ -87,13 +90,31 @@ def study_page(run: RunFolder, found: Scope, verdict: Verdict) -> tuple[str, lis
     return page, list(pictures.values())
 
 
-def _tables(found: Scope) -> dict[str, list[Table]]:
-    """By section, those of the whole study and of its main pair. The signature stands once, at the end."""
+def title(found: Scope) -> str:
+    """Of the whole study."""
+    first = found.record.title_of(found.record.compared[0])
+    if found[RANKING]:
+        return f"{first} against {len({row.scheme for row in found[RANKING]}) - 1} other schemes"
+    if found.pairs:
+        return found.pairs[0].title
+    if found.record.attributed:
+        return "The steps from UD to SUD"
+    return (
+        f"{found.parsers[0] if len(found.parsers) == 1 else counted(len(found.parsers), 'parser')} on {first}"
+    )
+
+
+def _tables(found: Scope, parts: Sequence[Section]) -> dict[str, list[Table]]:
+    """By section. Nucleus attachment is left to tables/, and the signature stands once, at the end."""
     placed = defaultdict(list)
-    for scope in (*found.pairs[:1], found):
+    of_all = {part.id for part in parts if found[RANKING] and not part.pair}
+    for scope in filter(None, (difference.shown_pair(found), found)):
         for analysis, table in tables_of(scope):
-            if table.shown and table.rows and (found.several or not table.name.endswith("-by-treebank")):
-                placed[analysis.section].append(replace(table, signature=""))
+            rows = [row for row in table.rows if row.get("yardstick") != NUCLEUS]
+            if scope is not found and analysis.section in of_all:
+                continue
+            if table.shown and rows and (found.several or not table.name.endswith("-by-treebank")):
+                placed[analysis.section].append(replace(table, rows=rows, signature=""))
     return placed
 
 

@@ -1,331 +1,314 @@
-"""The findings in plain sentences, which claim only what the adjusted tests support."""
+"""The study's answer in three sentences at most: the scores, whether that is learning, and one reservation.
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+It only words what the claims hold, and in no word that a linguist must look up but LAS.
+"""
 
-from ...data.errors import counted
-from ...eval.scores import METRICS
-from ...eval.stats.inference import ALPHA
-from ..analysis.attribution import ATTRIBUTION, NO_SUM, Attribution, pooled_steps
-from ..analysis.base import SchemePair, Scope, grouped
-from ..analysis.comparisons import COMPARISONS, MISSING, POOLED, Pooled, by_parser
-from ..analysis.effects import ONE_SEED, Effect, seed_notes
-from ..analysis.parsers import distinct_interactions
-from ..analysis.published import PAPER_AGREEMENT
-from ..analysis.yardsticks import (
-    BASELINES,
-    REWRITING,
-    YARDSTICK_NAMES,
-    YARDSTICKS,
-    YardstickGap,
-    on_unseen_tags,
-)
-from ..render.grid import SYNTHETIC, Column, Marked
-from ..render.table import Table
-from ..render.wording import listed, signed
-from ..store.record import NUCLEUS
-from ..study.attribution import HEADS
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
 
-MERELY = "merely rewriting UD's parses"
-MOST_ROWS, MOST_INTERVALS = 6, 2
+from ..analysis.attribution import ATTRIBUTION, pooled_steps
+from ..analysis.base import Scope, grouped
+from ..analysis.claims import CLAIMS, Claim
+from ..analysis.comparisons import COMPARISONS
+from ..analysis.effects import Effect
+from ..analysis.parsers import against_best
+from ..analysis.ranking import RANKING, ranked_claims
+from ..analysis.scores import SCORES, mean_scores
+from ..analysis.yardsticks import YardstickGap
+from ..render.wording import listed, number, span
+from .details import details, step_name
+from .reservations import reservations, seed_remedy
+
+LAS = "LAS (the percentage of words given the right head and label)"
+MOST_NAMED = 4
+_KINDS = ("undetected", "higher", "learned_better")
+_WITHHELD = {
+    "two_folds": "two parts are too few to test on, and --folds 5 would do",
+    "short_budget": "some trainings failed",
+    "unseen_tags": "converting reads word classes that the parser never saw",
+}
 
 
 @dataclass(frozen=True)
 class Verdict:
     answer: str
+    """It ends with the reservation that matters most, so that it can be quoted alone."""
     reservations: list[str]
+    """The others, a sentence for each."""
     details: list[str]
 
     def __str__(self) -> str:
-        """The answer with every reservation, so that it can be quoted alone."""
-        return " ".join([self.answer, *self.reservations])
+        return self.answer
 
 
 def verdict(found: Scope) -> Verdict:
-    """On the main question, with a line on each control or further scheme."""
-    if not (contrasts := found.pairs):
-        answer = (
-            "This study compares only the steps." if found[ATTRIBUTION] else "This study compares no schemes."
+    if claim := headline(found):
+        sentences = _on_ranking(found, claim) if found[RANKING] else _on_pair(found, claim)
+    elif found.pairs:
+        sentences = [
+            f"No parser has results on both {found.pairs[0].a} and {found.pairs[0].b}, so nothing "
+            "is compared."
+        ]
+    else:
+        sentences = _on_one_scheme(found)
+    others = reservations(found, claim)
+    return Verdict(" ".join(sentences + others[:1]), others[1:], details(found))
+
+
+def headline(found: Scope) -> Claim | None:
+    """The claim to open with. In a ranking it is on the best scheme, or on the next if the first is best.
+
+    Among parsers it goes to the strongest kind of claim, and then to the most accurate parser.
+    """
+    best = [next(iter(claims.values())) for claims in ranked_claims(found).values()]
+    claims = best or [claim for pair in found.pairs[:1] for claim in pair[CLAIMS]]
+    return max(claims, key=lambda claim: (_KINDS.index(claim.kind), claim.a + claim.b), default=None)
+
+
+def _on_pair(found: Scope, claim: Claim) -> list[str]:
+    title, place = found.record.title_of, _place(found, claim.treebanks)
+    if all(treebank.alike(claim.schemes) for treebank in found.record.treebanks):
+        both = listed(map(title, claim.schemes))
+        return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.1f} {LAS}."]
+    higher, lower = map(title, _by_score(claim))
+    others = [other for other in found.pairs[0][CLAIMS] if other != claim]
+    groups = grouped(others, lambda other: other.ahead(other.schemes))
+    if claim.significant:
+        opening = f"{higher} scores higher than {lower} with {claim.parser}: {_scores(claim)}"
+    else:
+        alike = [claim.parser, *(other.parser for other in groups.pop(None, ()))]
+        whose = f"with {claim.parser}, " if len(alike) > 1 else ""
+        opening = (
+            f"no difference is detected with {listed(alike, 'or')}: {whose}{higher} scores "
+            f"{_scores(claim, lower)}"
         )
-        reservations = found.record.doubts + found.notices() + ([SYNTHETIC] if found.record.synthetic else [])
-        return Verdict(answer, reservations, on_steps(found))
-    main, *others = contrasts
-    own, further = verdict_on(main), [f"{other.title}. {verdict_on(other)}" for other in others]
-    details = [*on_interactions(main), *on_steps(found), *filter(None, [on_paper(main)])]
-    return replace(own, details=own.details + details + further)
-
-
-def verdict_on(pair: SchemePair) -> Verdict:
-    found, answers = pair, list(by_parser(pair, "las").values())
-    reservations = {
-        **dict.fromkeys(found.record.doubts, True),
-        **dict.fromkeys(_on_learning(pair, answers), True),
-        "The direction depends on the treebank.": any(all(_tally(pair, row.name)) for row in answers),
-        **dict.fromkeys(_on_single_treebanks(pair, answers), True),
-        ONE_SEED: seed_notes(pair[COMPARISONS]),
-        "Some budgets of trials or seeds are unequal or incomplete.": any(
-            c.caveat for c in found[COMPARISONS]
-        ),
-        "Some results are missing.": found[MISSING],
-        **dict.fromkeys(pair.notices(pair.schemes), True),
-        "The data is synthetic.": found.record.synthetic,
-    }
-    details = [
-        _detail(pair, *rows) for rows in zip(answers, list(by_parser(pair, "uas").values()), strict=True)
-    ]
-    if undecided := [row for row in answers if not _leader(pair, row)]:
-        details += ["An undetected difference may still exist: its interval shows how large it could be."]
-    if any(row.p < ALPHA for row in undecided):
-        details[-1] += (
-            " Intervals are not adjusted for the number of tests, so one can exclude zero by chance."
+    clauses = [_on_others(found, same) for same in groups.values()]
+    learning = on_learning(found, claim)
+    if claim.kind == "learned_better" and others:
+        same = [claim, *(c for c in others if (c.kind, c.leader) == (claim.kind, claim.leader))]
+        learning += "".join(
+            f"; that {verb} with {listed((c.parser for c in some), conjunction)}"
+            for verb, conjunction, some in (
+                ("also holds", "and", same[1:]),
+                ("is not shown", "or", [c for c in others if c not in same]),
+            )
+            if some
         )
-    return Verdict(_answer(pair, answers), [text for text, holds in reservations.items() if holds], details)
+    return [f"{place}, {'; '.join([opening, *clauses])}.", f"{learning}."]
 
 
-def _answer(pair: SchemePair, answers: list[Pooled]) -> str:
-    a, b = pair.a, pair.b
-    if not answers:
-        return f"No parser has results on both {a} and {b}, so nothing is compared."
-    if all(treebank.alike(pair.schemes) for treebank in pair.record.treebanks):
-        return f"{a} and {b} are the same annotation: every word has the same head and label in both."
-    by_leader, clauses = grouped(answers, lambda row: _leader(pair, row)), []
-    for leader, other in ((a, b), (b, a)):
-        if rows := by_leader.get(leader):
-            gains = (f"{row.name} ({abs(row.delta):.2f} LAS points)" for row in rows)
-            clauses.append(f"{leader} is parsed more accurately than {other} by {listed(gains)}")
-    if rows := by_leader.get(""):
-        what = "no difference" if clauses else f"no difference in LAS between {a} and {b}"
-        clauses.append(f"{what} is detected with {listed((row.name for row in rows), 'or')}")
-    return " ".join([f"{_scope(pair, answers)}, {'; '.join(clauses)}.", *_by_nucleus(pair, answers)])
+def _on_others(found: Scope, same: Sequence[Claim]) -> str:
+    """On other parsers that agree in which scheme scores higher, if either does."""
+    if not (ahead := same[0].ahead(same[0].schemes)):
+        return f"no difference is detected with {listed((c.parser for c in same), 'or')}"
+    gains = span((abs(c.gain) for c in same), ".1f")
+    return f"{found.record.title_of(ahead)} gains {gains} with {listed(c.parser for c in same)}"
 
 
-def _by_nucleus(pair: SchemePair, answers: list[Pooled]) -> Iterator[str]:
-    """A lead in a scheme's own terms may lie in the yardstick. Only one that holds by nucleus is learning."""
-    gaps = {gap.parser: gap for gap in _reliable_gaps(pair) if gap.yardstick == NUCLEUS}
-    rewriting = pooled_rewriting(pair)
-
-    def outcome(gap: YardstickGap, leader: str) -> str:
-        if (ahead := _leader(pair, gap)) != leader:
-            return (
-                f"By nucleus attachment {ahead} is ahead instead"
-                if ahead
-                else "No lead is detected by nucleus attachment"
-            )
-        if (parts := rewriting.get(gap.parser)) and _leader(pair, parts.beyond) != leader:
-            return f"By nucleus attachment, {leader} is not shown to gain more than {MERELY} gives,"
-        # One model a scheme shows which model is better, not which scheme is easier to learn.
-        claim = f"{leader} is learned better, as its" if gap.seed_noise_counted else f"{leader}'s"
-        return f"{claim} lead also holds by nucleus attachment,"
-
-    led = [(gaps[row.name], leader) for row in answers if row.name in gaps and (leader := _leader(pair, row))]
-    for text, same in grouped(led, lambda pair: outcome(*pair)).items():
-        yield f"{text} with {listed(gap.parser for gap, _ in same)}."
-
-
-def _on_learning(pair: SchemePair, answers: list[Pooled]) -> Iterator[str]:
-    """How far apart the schemes are, what mere counting gives, and whether the yardsticks agree."""
-    found = pair
-    if not answers or all(treebank.alike(pair.schemes) for treebank in found.record.treebanks):
-        return
-    for row in found[BASELINES]:
-        if (row.treebank, row.metric) == (None, "las"):
-            ahead = pair.a if row.delta > 0 else pair.b
-            gap = (
-                f"has {ahead} ahead by {abs(row.delta):.2f} LAS points"
-                if row.delta
-                else "scores alike in both"
-            )
-            yield (
-                f"The schemes differ in {row.heads_differ:.1f}% of heads, "
-                f"and a baseline that only counts UPOS pairs {gap}."
-            )
-    gaps = _reliable_gaps(pair)
-    leaders = {row.name: _leader(pair, row) for row in answers}
-    if split := dict.fromkeys(gap.parser for gap in gaps if _leader(pair, gap) != leaders[gap.parser]):
-        yield f"The yardsticks disagree for {listed(split)}."
-    yield from on_unseen_tags(pair)
-    if not found[BASELINES]:
-        yield "The yardsticks have not been scored: running the study again adds them, and trains nothing."
-    elif not found[YARDSTICKS]:
-        yield "No common yardstick exists, since no conversion between these schemes is known."
-    elif not gaps:
-        yield "No common yardstick is reliable: the gold trees themselves lose over a tenth of their heads."
-
-
-def _on_single_treebanks(pair: SchemePair, answers: list[Pooled]) -> Iterator[str]:
-    """A mean over few treebanks has a wide interval, even when each of them shows the same lead."""
-    leads: dict[str, list[str]] = {}
-    for row in answers:
-        tally = _tally(pair, row.name)
-        if not _leader(pair, row) and any(tally) and not all(tally):
-            leader = pair.a if tally[0] else pair.b
-            leads.setdefault(leader, []).append(f"{max(tally)} of the {row.treebanks} with {row.name}")
-    for leader, counts in leads.items():
-        yield f"Treebank by treebank, {leader} is significantly ahead on {listed(counts)}."
-
-
-def _reliable_gaps(pair: SchemePair) -> list[YardstickGap]:
-    return [gap for gap in pooled_gaps(pair) if gap.reliable]
-
-
-def _scope(pair: SchemePair, answers: list[Pooled]) -> str:
-    names = {str(row.treebank) for row in pair[COMPARISONS]}
-    if len(names) == 1:
-        return f"On {min(names)}"
-    fewest = min(row.treebanks for row in answers)
-    return f"On average over {'up to ' if fewest < len(names) else ''}{len(names)} treebanks"
-
-
-def _tally(pair: SchemePair, parser: str) -> tuple[int, int]:
-    """On how many treebanks each scheme leads in LAS."""
-    rows = (row for row in pair[COMPARISONS] if (row.parser, row.metric) == (parser, "las"))
-    leaders = [_leader(pair, row) for row in rows]
-    return leaders.count(pair.a), leaders.count(pair.b)
-
-
-def _detail(pair: SchemePair, las: Pooled, uas: Pooled) -> str:
-    delta, low, high = map(signed, (las.delta, *las.ci))
-    p = "< 0.001" if las.p_adjusted < 0.001 else f"= {las.p_adjusted:.3f}"
-    text = f"{las.name}: {pair.minus} is {delta} LAS (95% interval {low} to {high}, adjusted p {p})."
-    if (leader := _leader(pair, uas)) != _leader(pair, las):
-        outcome = f"{leader} is ahead by {abs(uas.delta):.2f}" if leader else "no difference is detected"
-        text += f" In UAS, {outcome}."
-    if further := las.prediction_interval:
-        text += f" A further treebank would fall between {listed(map(signed, further))}."
-    if gaps := [
-        f"{signed(gap.delta)} "
-        f"{YARDSTICK_NAMES[gap.yardstick]}{'' if _leader(pair, gap) else ' (not significant)'}"
-        for gap in _reliable_gaps(pair)
-        if gap.parser == las.name
+def _on_ranking(found: Scope, claim: Claim) -> list[str]:
+    title, first = found.record.title_of, claim.schemes[0]
+    rows = [row for row in found[RANKING] if row.parser == claim.parser]
+    best, rival = _by_score(claim)
+    against = title(rival) if rival == first else f"the next, {title(rival)}"
+    highest = (
+        f"{title(best)} scores highest of {len(rows)} schemes with {claim.parser}: {_scores(claim, against)}"
+    )
+    if tied := [title(row.scheme) for row in rows if row.scheme != best and not row.below_best]:
+        highest += f", but {_some(tied)} {'are' if len(tied) > 1 else 'is'} not shown to be worse"
+    clauses, claims = [on_learning(found, claim)], ranked_claims(found)[claim.parser]
+    others = [other for other in claims.values() if other != claim]
+    if learned := [
+        title(c.schemes[1]) for c in others if (c.kind, c.leader) == ("learned_better", c.schemes[1])
     ]:
-        text += f" It is {listed(gaps)}."
-    if gaps and (parts := pooled_rewriting(pair).get(las.name)):
-        text += (
-            f" By nucleus, {MERELY} gives {signed(parts.lean.delta)}, and the rest is "
-            f"{signed(parts.beyond.delta)}{'' if _leader(pair, parts.beyond) else ' (not significant)'}."
+        clauses.append(
+            f"{_some(learned)} {'are' if len(learned) > 1 else 'is'} learned better than {title(first)}"
         )
-    if las.heterogeneity and any(tally := _tally(pair, las.name)):
-        text += (
-            f" Of {counted(las.treebanks, 'treebank')}, {pair.a} is significantly ahead on "
-            f"{tally[0] or 'none'} and {pair.b} on {tally[1] or 'none'}."
-        )
-    return text
+    if hurt := [c for c in reversed(claims.values()) if c.ahead(c.schemes) == first]:
+        losses = [f"{title(c.schemes[1])} ({number(c.gain, '+.1f')})" for c in hurt]
+        clauses.append(f"{_some(losses)} {'lower' if len(hurt) > 1 else 'lowers'} the score")
+        if all((back := c.column(first)) and back.reliable and back.ahead(c.schemes) != first for c in hurt):
+            clauses[-1] += f", but not detectably once the output is converted back to {title(first)}"
+    return [f"{_place(found, claim.treebanks)}, {highest}.", f"{'; '.join(clauses)}."]
 
 
-def pooled_gaps(pair: SchemePair) -> list[YardstickGap]:
-    """One for each parser and yardstick: LAS where the yardstick has it."""
-    rows = (row for row in pair[YARDSTICKS] if row.treebank is None)
-    return [row for row in rows if row.metric == "las" or row.yardstick == NUCLEUS]
+def on_learning(found: Scope, claim: Claim) -> str:
+    """A sentence without its full stop."""
+    title, subject = found.record.title_of, _by_score(claim)[0]
+
+    def scored(gap: YardstickGap) -> str:
+        return f"as {title(gap.yardstick)} trees ({_gain(gap, subject, claim.schemes, brief=True)})"
+
+    both_ways = " or ".join(map(scored, claim.scored_as))
+    if claim.kind == "learned_better" and claim.leader:
+        yet, subject = "" if claim.leader == subject else "Yet ", claim.leader
+        both_ways = " or ".join(map(scored, claim.scored_as))
+        [other] = set(claim.schemes) - {subject}
+        ahead = f"the parser trained on it is ahead whether both outputs are scored {both_ways}"
+        return f"{yet}{title(subject)} is learned better than {title(other)}: {ahead}"
+    unknown = "Whether that is better learning" if claim.significant else "Whether either is easier to learn"
+    unshown = (
+        "That is not shown to be better learning"
+        if claim.significant
+        else "Neither is shown to be easier to learn"
+    )
+    match claim.unmet[0]:
+        case "doubted_output":
+            return f"{unknown} cannot be told, as the imported output is in doubt"
+        case "not_rescored":
+            return f"{unknown} has not been tested: running the study again does that, and trains nothing"
+        case "no_conversion":
+            return (
+                f"{unknown} cannot be told: a scheme may just be easier to guess, and no "
+                "conversion joins these"
+            )
+        case "one_way":
+            [gap] = claim.scored_as
+            [source] = set(claim.schemes) - {gap.yardstick}
+            way = f"{unknown} cannot be told, as {title(gap.yardstick)} has no way back to {title(source)}"
+            left = _gain(gap, subject, claim.schemes)
+            if gap.yardstick == subject and abs(claim.gain) > (
+                share := _signed_for(gap, subject, claim.schemes)
+            ):
+                given = f"{abs(claim.gain) - share:.1f}"
+                return (
+                    f"{way}, but merely converting {title(source)}'s output gives {given} of the gain and "
+                    f"leaves {left}"
+                )
+            return (
+                f"{way}; with both outputs scored as {title(gap.yardstick)} trees, {title(subject)} "
+                f"gains {left}"
+            )
+        case "too_far_apart":
+            share = f"{min(gap.coverage for gap in claim.scored_as):.0f}% of words"
+            return f"{unknown} cannot be told: the schemes are too far apart, as only {share} convert exactly"
+        case "no_lead":
+            gap = min(
+                claim.scored_as,
+                key=lambda g: (g.ahead(claim.schemes) == subject, _signed_for(g, subject, claim.schemes)),
+            )
+            gains = f"{title(subject)} gains {_gain(gap, subject, claim.schemes)}"
+            return f"{unshown}: with both outputs scored as {title(gap.yardstick)} trees, {gains}"
+        case reason:
+            subject = claim.scored_as[0].ahead(claim.schemes) or subject
+            both_ways = " or ".join(map(scored, claim.scored_as))
+            why = (
+                _WITHHELD.get(reason)
+                or f"one training of each may be luck, which {seed_remedy(found)} would allow for"
+            )
+            return (
+                f"{title(subject)} is ahead whether both outputs are scored {both_ways}, but that does not "
+                f"show better learning: {why}"
+            )
 
 
-def pooled_rewriting(pair: SchemePair) -> dict[str, Any]:
-    """By parser."""
-    return {row.parser: row for row in pair[REWRITING] if row.treebank is None}
-
-
-def on_paper(pair: SchemePair) -> str:
-    """How our treebanks rank beside the paper's, in a sentence. Empty where they are not set side by side."""
-    rows = [row for row in pair[PAPER_AGREEMENT] if row.measure in METRICS and not row.parser]
-    ranks = [
-        f"ρ = {row.r:.2f} in {row.measure.upper()} (95% interval {row.ci[0]:.2f} to {row.ci[1]:.2f})".replace(
-            "-", "−"
-        )
-        for row in rows
-        if row.r is not None and row.ci
+def _on_one_scheme(found: Scope) -> list[str]:
+    if not (means := mean_scores(found, found.record.compared[0]) if found[SCORES] else {}):
+        return ["No model has a test score."]
+    (best, score), *others = sorted(means.items(), key=lambda item: -item[1])
+    scheme = found.record.title_of(found.record.compared[0])
+    rows = [
+        row
+        for row in found[SCORES]
+        if (row.scheme, row.parser) == (found.record.compared[0], best) and row.las is not None
     ]
-    if not ranks:
-        return "Too few of the paper's treebanks are here to rank them." if rows else ""
+    place, gaps = _place(found, len(rows)), against_best(found)
+    if found[ATTRIBUTION]:
+        return [f"{place}, {scheme} scores {score:.1f} {LAS} with {best}.", _on_steps(found, best)]
+    if not gaps:
+        heads = fmean(row.uas or 0 for row in rows)
+        return [
+            f"{place}, {best} scores {score:.1f} {LAS} in {scheme}, and finds the right head for "
+            f"{heads:.1f}% of words."
+        ]
+    (second, gap), *_ = gaps.items()
+    scores = (
+        f"{score:.1f} {LAS} against {means[second]:.1f} for {second}, a gain of "
+        f"{_gain(gap, best, gap.parsers)}"
+    )
+    sentences = [f"{place}, {best} scores highest of {1 + len(others)} parsers in {scheme}: {scores}."]
+    if not gap.seed_noise_counted:
+        return [
+            *sentences,
+            "That does not show which is the better parser, as one training of each may be luck, which "
+            f"{seed_remedy(found)} would allow for.",
+        ]
+    by_test = grouped(gaps, lambda name: gaps[name].ahead(gaps[name].parsers) == best)
+    clauses = [
+        f"it is shown to be better than {listed(names)}" for names in filter(None, [by_test.get(True)])
+    ]
+    clauses += [
+        f"it cannot be told from {listed(names, 'or')}" for names in filter(None, [by_test.get(False)])
+    ]
+    return [*sentences, f"Allowing for chance, {', but '.join(clauses)}."]
+
+
+def _on_steps(found: Scope, parser: str) -> str:
+    rows = [row for row in pooled_steps(found[ATTRIBUTION]) if row.parser == parser and row.alone.significant]
+    clauses = [
+        f"{'raised' if rises else 'lowered'} by "
+        + listed(f"{step_name(r.step)} ({number(r.alone.gain, '+.1f')})" for r in same)
+        for rises, same in grouped(
+            sorted(rows, key=lambda row: -row.alone.gain), lambda row: row.alone.gain > 0
+        ).items()
+    ]
+    if not clauses:
+        return "No step towards SUD, taken alone, is found to change that."
     return (
-        f"Over {rows[0].treebanks} treebanks, "
-        f"our differences rank as the published ones with {listed(ranks)}."
+        f"Of the steps towards SUD, taken alone, that is {' and '.join(clauses)}, which need not be better "
+        "or worse learning."
     )
 
 
-def on_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
-    """On LAS, pooled, and only what the adjusted tests support."""
-    rows = [row for row in distinct_interactions(pair) if (row.treebank, row.metric) == (None, "las")]
-    rows, lines = [row for row in rows if by in (None, row.by)], []
-    for row in rows:
-        if row.significant:
-            less, more = row.names if row.delta > 0 else row.names[::-1]
-            lines.append(
-                f"{more} favours {pair.b} more than {less} does, by {abs(row.delta):.2f} LAS points."
-            )
-    if rows and not lines:
-        return [f"No {by or 'parser'} is found to favour either scheme more than another does."]
-    return [line[0].upper() + line[1:] if line.startswith("the ") else line for line in lines]
+def _place(found: Scope, treebanks: int) -> str:
+    """Where the scores are from, with what must not be lost when the verdict is quoted."""
+    record = found.record
+    names = {row.treebank for row in found[COMPARISONS]} or {
+        row.treebank for row in found[SCORES] if row.las is not None
+    }
+    notes = {
+        "synthetic data": record.synthetic,
+        "SUD derived from UD by rule": len(record.derived) == len(record.treebanks),
+    }
+    held = ", ".join(note for note, holds in notes.items() if holds)
+    place = (
+        f"On {next(iter(names))}"
+        if len(names) == 1
+        else f"On average over {treebanks} of {len(names)} treebanks".replace(f"{len(names)} of ", "")
+    )
+    return f"{place} ({held})" if held else place
 
 
-def on_steps(found: Scope) -> list[str]:
-    """For each parser, on LAS, and only what the adjusted tests support."""
-    groups = grouped(pooled_steps(found[ATTRIBUTION], "las"), lambda row: row.parser)
-    lines = [" ".join([_alone(parser, rows), *_heads_or_labels(rows)]) for parser, rows in groups.items()]
-    return [*lines, NO_SUM] if lines else []
+def _some(names: Sequence[str]) -> str:
+    if len(names) <= MOST_NAMED:
+        return listed(names)
+    return f"{', '.join(names[: MOST_NAMED - 1])} and {len(names) - MOST_NAMED + 1} more in the table"
 
 
-def _alone(parser: str, rows: Sequence[Attribution]) -> str:
-    found = [row for row in rows if row.step != HEADS and row.alone.significant]
-    found.sort(key=lambda row: -abs(row.alone.delta))
-    clauses = [
-        f"{'rises' if rises else 'falls'} with "
-        + listed(f"{row.step} ({signed(-row.alone.delta)})" for row in same)
-        for rises, same in grouped(found, lambda row: row.alone.delta < 0).items()
-    ]
-    if not clauses:
-        return f"With {parser}, no step taken alone is found to change LAS."
-    return f"Taking one step at a time, {parser}'s LAS {', and '.join(clauses)}."
+def _by_score(claim: Claim) -> tuple[str, str]:
+    first, second = claim.schemes
+    return (second, first) if claim.gain > 0 else (first, second)
 
 
-def _heads_or_labels(rows: Sequence[Attribution]) -> list[str]:
-    names = {HEADS: "SUD's heads without its labels", "labels": "SUD's labels without its heads"}
-    parts = [
-        f"{what} give {signed(-row.alone.delta)}{'' if row.alone.significant else ' (not significant)'}"
-        for step, what in names.items()
-        for row in rows
-        if row.step == step
-    ]
-    return [f"{', and '.join(parts)}."] if parts else []
+def _scores(claim: Claim, rival: str = "") -> str:
+    high, low = (claim.b, claim.a) if claim.gain > 0 else (claim.a, claim.b)
+    weighted = "precision-weighted " if claim.treebanks > 1 else ""
+    gain = _gain(claim, _by_score(claim)[0], claim.schemes)
+    return f"{high:.1f} {LAS} against {low:.1f}{rival and f' for {rival}'}, a {weighted}gain of {gain}"
 
 
-def summary(found: Scope) -> Table:
-    """The main pair of schemes, then by nucleus, then the steps that do most, then the other pairs."""
-    parsers = [parser.name for parser in found.record.parsers]
-    lines: dict[str, dict[str, Any]] = defaultdict(dict)
-
-    def add(label: str, parser: str, row: Pooled | Effect) -> None:
-        number = parsers.index(parser)
-        lines[label] |= {f"delta{number}": Marked(row.delta, row.significant), f"ci{number}": row.ci}
-
-    def add_own(pair: SchemePair) -> None:
-        for row in pair[POOLED]:
-            if (row.by, row.metric) == ("parser", "las"):
-                add(pair.minus, row.name, row)
-
-    contrasts = found.pairs
-    for main in contrasts[:1]:
-        add_own(main)
-        for gap in pooled_gaps(main):
-            if gap.yardstick == NUCLEUS and gap.reliable:
-                add("  by nucleus", gap.parser, gap)
-    steps = [row for row in found[ATTRIBUTION] if (row.treebank, row.metric) == (None, "las")]
-    for row in sorted(steps, key=lambda row: -abs(row.alone.delta)):
-        add(f"UD − UD+{row.step}", row.parser, row.alone)
-    for other in contrasts[1:]:
-        add_own(other)
-
-    columns = [Column("label", "")]
-    for number, parser in enumerate(parsers):
-        if len(parsers) > MOST_INTERVALS:
-            columns.append(Column(f"delta{number}", parser, "+.2f"))
-        else:
-            columns.append(Column(f"delta{number}", "Δ", "+.2f", parser))
-            columns.append(Column(f"ci{number}", "95% interval", "+.2f", parser, interval=True))
-    rows = [{"label": label, **cells} for label, cells in lines.items()][:MOST_ROWS]
-    notes = [f"Bold: adjusted p < {ALPHA}. Below zero, the second scheme scores higher."]
-    return Table("summary", "Difference in LAS", columns, rows, notes, signature=found.record.signature)
+def _signed_for(effect: Effect, side: str, sides: Sequence[str]) -> float:
+    return effect.delta if side == sides[0] else effect.gain
 
 
-def _leader(pair: SchemePair, row: Effect) -> str:
-    return row.leader((pair.a, pair.b)) or ""
+def _gain(effect: Effect, side: str, sides: Sequence[str], brief: bool = False) -> str:
+    """One side's gain over the other, with its interval."""
+    gain, (low, high) = _signed_for(effect, side, sides), effect.ci if side == sides[0] else effect.gain_ci
+    form = "z.2f" if any(0.005 <= abs(value) < 0.05 for value in (gain, low, high)) else "z.1f"
+    interval = f"{number(low, form)} to {number(high, form)}"
+    if brief:
+        return f"by {number(gain, form)}, interval {interval}"
+    by_chance = (
+        ", which among so many tests may be chance" if low * high > 0 and not effect.significant else ""
+    )
+    return f"{number(gain, form)} (95% interval {interval}{by_chance})"

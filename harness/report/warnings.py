@@ -12,7 +12,7 @@ def warnings(found: Scope, *, logs: bool = True) -> list[str]:
     """The record's own, then each comparison that is missing or not as asked, then each failed job."""
 
     def place(schemes: tuple[str, ...], treebank: str | None, parser: str) -> str:
-        return f"{treebank}, {parser}, {' against '.join(map(found.record.title_of, schemes))}"
+        return f"{treebank}, with {parser} in {' against '.join(map(found.record.title_of, schemes))}"
 
     lines = [
         *found.record.warnings,
@@ -49,8 +49,10 @@ def like_warnings(found: Scope) -> list[list[str]]:
     def merged(same: list[str]) -> str:
         names, rest = [name for line in same if (name := parts(line)[0])], parts(same[0])[1]
         if len(names) == len(treebanks) > MOST_NAMED:
-            return f"All {len(names)} treebanks{rest}"
-        return listed(names) + rest if names else rest
+            names = [f"all {len(names)} treebanks"]
+        # A terminal's line begins with its place, and a page's is a sentence.
+        text = f"On {listed(names)}, {rest[2:]}" if names else rest
+        return text if text.endswith(".") else f"{text}."
 
     lines = map(merged, grouped(warnings(found, logs=False), lambda line: parts(line)[1]).values())
     names = sorted([*treebanks, *(parser.name for parser in record.parsers)], key=len, reverse=True)

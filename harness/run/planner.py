@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ...data.folds import ADVISED_FOLDS
 from ...data.treebanks import Treebank
 from ..prepare.converter import Converter
 from ..prepare.encodings import EncoderLayer
@@ -57,6 +58,11 @@ def _cautions(
     yield from study.policy.review(label for treebank in treebanks for label in treebank.preparation.labels)
     if study.tags == "predicted" and (gold := sorted(read - {"upos"})):
         yield f"only UPOS is predicted: parsers still read gold {', '.join(gold).upper()}"
+    if study.folds and study.folds < ADVISED_FOLDS:
+        yield (
+            f"{study.folds} folds give too many false alarms and unsteady intervals: use "
+            f"{ADVISED_FOLDS} or more"
+        )
     controlled = {study.scheme(name).control for name in study.trained_schemes}
     for control in study.controls:
         if control not in controlled:

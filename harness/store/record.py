@@ -148,7 +148,7 @@ class SchemeData(Fold):
     folds: list[Fold] = []
     """What jobs read, with the tags that they get.
 
-    The three files above have gold tags. `test` has every fold's test in turn, and the others are the first's.
+    The three files above have gold tags. `test` has each fold's in turn, and the others are the first's.
     """
     heads_moved: float | None = None
     """For a scheme that steps make: the percentage of the treebank's words whose head they change."""
@@ -158,6 +158,8 @@ class SchemeData(Fold):
     """Of the gold test trees."""
     converted: dict[str, Scores] = {}
     """What the gold test trees themselves score on each yardstick that can be had."""
+    converted_marks: dict[str, str] = Field(default={}, repr=False)
+    """The same word by word, which shows the words that convert exactly."""
 
     @model_validator(mode="before")
     @classmethod
@@ -195,6 +197,10 @@ class TreebankData(Stored):
     """In each test sentence: the words that nucleus attachment scores."""
     references: dict[str, list[Fold]] = {}
     """Gold UD and SUD, which outputs are scored against even where no parser was trained on them."""
+    columns_differ: dict[str, int] = {}
+    """For `upos` and `feats`, the words on which the schemes' files differ. Parsers get the first's."""
+    lacks_train: bool = False
+    """Its folds were made of dev and test files alone."""
 
     @model_validator(mode="before")
     @classmethod
@@ -266,6 +272,8 @@ class Record(Stored):
     """The steps that were also trained alone and added last."""
     schemes: dict[str, Scheme] = {}
     """By name, as the study understood them."""
+    measures: int = 1
+    """The revision of the measures whose results it holds."""
 
     def scheme(self, name: str) -> Scheme:
         """Earlier releases stored only names."""

@@ -24,7 +24,7 @@ def test_the_tutorial_runs_as_written(tmp_path, program):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert "warning" not in done.stderr.lower()
-    for row in ("UD − SUD", "by nucleus", "UD − UD+case ", "UD − UD+det ", "UD − UD+case+det"):
+    for row in ("Gain of SUD over UD", "Gain if both scored as", "\ncase ", "\nUD+det ", "\nUD+case+det"):
         assert row in done.stdout
     found = analyse(tmp_path / "runs/study")
     assert {gap.loss for gap in found.yardsticks if (gap.yardstick, gap.schemes[1]) == ("ud", "ud+det")} == {

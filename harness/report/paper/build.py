@@ -15,6 +15,7 @@ from ...store.earlier import write_for_record
 from ...store.folder import RunFolder
 from ...store.outputs import PAPER
 from ...study.settings import Study
+from ..page import title
 from ..verdict import verdict
 from .data_sentences import on_data
 from .exhibits import Exhibit, exhibits
@@ -66,12 +67,12 @@ def _main(found: Scope, shown: Sequence[Exhibit]) -> str:
         inputs = (rf"\input{{{exhibit.stem}}}" for exhibit in own)
         return "\n".join([f"See {listed(exhibit.reference for exhibit in own)}.", "", *inputs])
 
-    pairs, said = found.pairs, verdict(found)
+    said = verdict(found)
     template = Template(TEMPLATE.read_text(encoding="utf-8"))
     return template.substitute(
-        title=latex_prose(pairs[0].title if pairs else found.record.name),
+        title=latex_prose(title(found)),
         floats=20 + 5 * len(shown),
-        verdict="\n\n".join(map(latex_prose, [str(said), *said.details])),
+        verdict="\n\n".join(map(latex_prose, [said.answer, " ".join(said.reservations), *said.details])),
         results=placed(False),
         appendix=placed(True),
     )

@@ -11,6 +11,7 @@ from ...render.latex import FloatRoom, caption, floats, label
 from ...render.table import Table
 from ..page import drawings, sections
 from ..sections.base import Drawing
+from ..sections.difference import shown_pair
 
 COLUMN, PAGE = Sheet(3.03, formats=("pdf",)), Sheet(6.29, formats=("pdf",))
 TALLEST = 8.7
@@ -25,11 +26,22 @@ ROOM = FloatRoom(
 )
 """The widest table is scaled down by less than an eighth, and so keeps type of 7 points."""
 
-RESULTS = ("table1", "pooled", "yardsticks", "attribution", "interactions", "table3", "paper-agreement")
+RESULTS = (
+    "ranking",
+    "table1",
+    "pooled",
+    "scored-as",
+    "attribution",
+    "interactions",
+    "table3",
+    "paper-agreement",
+)
 ONE_SCHEME = ("scores", "attribution", "properties")
-APPENDIX = ("treebanks", "tagging", "table2", "baselines", "rewriting", "parsers")
+APPENDIX = ("treebanks", "tagging", "table2", "yardsticks", "baselines", "rewriting", "parsers")
 ACROSS_TREEBANKS = ("wins", "regressions", "beside-paper")
 FIGURES = {
+    "ranking": COLUMN,
+    "parsers": COLUMN,
     "forest": COLUMN,
     "forest-las": COLUMN,
     "yardsticks": COLUMN,
@@ -56,10 +68,9 @@ def exhibits(found: Scope) -> list[Exhibit]:
 
 
 def _tables(found: Scope) -> Iterator[Exhibit]:
-    tables = {table.name: table for scope in (found, *found.pairs[:1]) for _, table in tables_of(scope)}
-    for pair in found.pairs[1:]:
-        tables[pair.stem("pooled")] = pair.named_apart({t.name: t for _, t in tables_of(pair)})["pooled"]
-    results = [*RESULTS, *(pair.stem("pooled") for pair in found.pairs[1:])] if found.pairs else ONE_SCHEME
+    pair = shown_pair(found) or next(iter(found.pairs), None)
+    tables = {table.name: table for scope in filter(None, (found, pair)) for _, table in tables_of(scope)}
+    results = ONE_SCHEME if not pair else [*RESULTS, *(["contrasts"] if len(found.pairs) > 1 else [])]
     appendix = [*APPENDIX, *(ACROSS_TREEBANKS if found.several else ())]
     for name in (*results, *appendix):
         if name in tables and tables[name].rows:

@@ -9,9 +9,8 @@ from ...analysis.comparisons import COMPARISONS, POOLED, averages
 from ...analysis.parsers import INTERACTIONS, PARSER_COMPARISONS
 from ...analysis.properties import CORRELATIONS, REGRESSIONS
 from ...analysis.published import BESIDE_PAPER
-from ...analysis.yardsticks import BASELINES, REWRITING, YARDSTICKS
+from ...analysis.yardsticks import BASELINES, LEAST_COVERAGE, REWRITING, YARDSTICKS
 from ...render.latex import latex_names
-from ...render.wording import listed
 from ...store.record import NUCLEUS
 
 POLICIES = {
@@ -46,8 +45,20 @@ def _on_labels(policy: LabelPolicy) -> str:
 
 def _on_yardsticks(found: Scope) -> Iterator[str]:
     had = {gap.yardstick for gap in found[YARDSTICKS]}
-    if converted := [name.upper() for name in ("ud", "sud") if name in had]:
-        yield f"As common yardsticks, outputs were also converted to, and scored in, {listed(converted)}."
+    if converted := [
+        found.record.title_of(name)
+        for name in dict.fromkeys(gap.yardstick for gap in found[YARDSTICKS])
+        if name != NUCLEUS
+    ]:
+        yield (
+            f"As common yardsticks, outputs were also converted to, and scored in, {latex_names(converted)}."
+        )
+        yield (
+            "There we score only the words whose gold head and label convert exactly, and we take a "
+            "scheme to be "
+            "easier to learn than another only if its parser is significantly ahead when both are "
+            "scored in each."
+        )
     if not found.record.derived and any(gap.derived for gap in found[YARDSTICKS]):
         yield "Where there were no SUD trees, those for that yardstick were derived by conversion."
     if NUCLEUS in had or found[ATTRIBUTION_BY_NUCLEUS]:
@@ -58,7 +69,10 @@ def _on_yardsticks(found: Scope) -> Iterator[str]:
             "after conversion to the other scheme's heads."
         )
     if not all(gap.reliable for gap in found[YARDSTICKS]):
-        yield "A yardstick is marked unreliable where gold trees lose over a tenth of their heads on it."
+        yield (
+            rf"A conversion is marked unreliable where under {LEAST_COVERAGE}\% of words convert exactly, "
+            "and nucleus attachment where gold trees lose over a tenth of their heads on it."
+        )
     if found[BASELINES] and not had:
         yield "No conversion between the schemes is known, so each is scored only in its own terms."
 

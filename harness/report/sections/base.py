@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from matplotlib.figure import Figure
 
-from ...analysis.base import Scope
+from ...analysis.base import SchemePair, Scope
 from ...render.figure import Picture, Sheet
 from ...render.grid import plain
 
@@ -27,6 +27,8 @@ class Section:
     folded_drawings: Mapping[str, Drawing] = field(default_factory=dict)
     open_tables: Sequence[str] = ()
     """The others are folded away."""
+    pair: SchemePair | None = None
+    """The one pair of schemes that it is about, if it is."""
 
 
 def picture(found: Scope, figure: Figure, name: str, caption: str, sheet: Sheet) -> Picture:

@@ -1,6 +1,5 @@
 """Where the difference arises."""
 
-from collections import defaultdict
 from functools import partial
 
 import numpy as np
@@ -13,15 +12,16 @@ from ...analysis.base import SchemePair, Scope, grouped
 from ...analysis.breakdown import BREAKDOWN, Division, averaged_over, divisions
 from ...render.figure import INK, Picture, Sheet, add_key, add_notes, series, styled, wrapped
 from ...render.grid import plain
+from ...render.wording import signed
 from .base import Section, picture
-from .difference import main_pair
-from .forest import caveats, daggered, directions
+from .difference import shown_pair
+from .forest import caveats, daggered
 
 MOST_BARS = 12
 
 
 def section(found: Scope) -> Section | None:
-    if not (pair := main_pair(found)):
+    if not (pair := shown_pair(found)):
         return None
     text = (
         "The first panel divides the difference between finding the head, and choosing the label once the "
@@ -32,32 +32,23 @@ def section(found: Scope) -> Section | None:
         "in one and on its preposition in the other."
     )
     question, drawings = "Where does the difference arise?", {"breakdown": partial(_bars, pair)}
-    return Section("breakdown", "Where", question, _answer(pair), [text], drawings=drawings)
+    return Section("breakdown", "Where", question, _answer(pair), [text], drawings=drawings, pair=pair)
 
 
 def _answer(pair: SchemePair) -> str:
-    rows = [row for row in pair[BREAKDOWN] if row.metric == "las"]
-    parsers = len({row.parser for row in rows})
-
-    def points(split: str) -> dict[str, float]:
-        parts = grouped((row for row in rows if row.split == split), lambda row: row.part)
-        means = {part: sum(row.contribution for row in same) / parsers for part, same in parts.items()}
-        return defaultdict(float, means)
-
-    def lead(value: float) -> str:
-        return f"{pair.a if value > 0 else pair.b} gains {abs(value):.2f}"
-
-    tasks, classes = points("error"), points("upos")
-    if not any(tasks.values()):
-        return "There is no difference to divide."
-    largest = max(classes, key=lambda tag: abs(classes[tag]))
-    return (
-        f"{'On average over the parsers, ' if parsers > 1 else ''}"
-        f"{lead(tasks['attachment'])} LAS points in finding heads, "
-        f"and {lead(tasks['labelling'])} in choosing labels. "
-        f"The part of speech that weighs most is {largest}, where {lead(classes[largest])}. "
-        "These are descriptions, not tests."
-    )
+    """Parser by parser, since they can gain in opposite ways."""
+    parts = grouped((row for row in pair[BREAKDOWN] if row.metric == "las"), lambda row: row.parser)
+    sentences = []
+    for parser, rows in parts.items():
+        tasks = {row.part: signed(0 - row.contribution) for row in rows if row.split == "error"}
+        largest = max((row for row in rows if row.split == "upos"), key=lambda row: abs(row.contribution))
+        sentences.append(
+            f"With {parser}, {pair.b} gains {tasks['attachment']} in finding heads and "
+            f"{tasks['labelling']} in "
+            f"choosing labels; the word class that weighs most is {largest.part} "
+            f"({signed(0 - largest.contribution)})."
+        )
+    return " ".join([*sentences, "These are descriptions, not tests."])
 
 
 @styled()
@@ -66,7 +57,7 @@ def _bars(pair: SchemePair, sheet: Sheet) -> Picture:
     by_parser = grouped(rows, lambda row: row.parser)
     panels = []
     for split in divisions(pair):
-        values = {(row.parser, row.part): row.contribution for row in rows if row.split == split.key}
+        values = {(row.parser, row.part): -row.contribution for row in rows if row.split == split.key}
         table = np.array([[values.get((parser, part), 0.0) for part in split.parts] for parser in by_parser])
         panels.append((split.heading, *_largest(split, table)))
     columns = 1 if sheet.narrow else 2
@@ -86,7 +77,7 @@ def _bars(pair: SchemePair, sheet: Sheet) -> Picture:
             axes.add_collection(PolyCollection(outlines, facecolors=colour, linewidths=0))
         axes.set_yticks(range(len(names)), [wrapped(plain(name), 1.6) for name in names], size=8)
         axes.set(title=plain(title), ylim=(len(names) - 0.5, -0.5))
-        axes.set_xlabel(wrapped(directions(pair.a, pair.b), 2.1, 7.5), size=7.5, labelpad=2)
+        axes.set_xlabel(wrapped(plain(f"← {pair.a} \u2003{pair.b} →"), 1.7, 7.5), size=7.5, labelpad=2)
         axes.tick_params(axis="y", length=0)
         axes.spines.left.set_visible(False)
         axes.axvline(0, color=INK, linewidth=0.7)
@@ -98,7 +89,7 @@ def _bars(pair: SchemePair, sheet: Sheet) -> Picture:
     grid[0, 0].set_xlim(-reach, reach)
     labels = [daggered(name, parts) for name, parts in by_parser.items()]
     add_key(figure, [Patch(color=colour) for colour in colours], labels)
-    add_notes(figure, ["Points of the LAS difference", *caveats(rows)])
+    add_notes(figure, [plain(f"Points of LAS that {pair.b} gains"), *caveats(rows)])
     caption = (
         f"The LAS difference divided in six ways, {averaged_over(pair)}. A bar points to the scheme "
         "that does better there. In each panel, a parser's bars add up to its whole difference."
@@ -113,7 +104,7 @@ def _largest(split: Division, table: np.ndarray) -> tuple[list[str], np.ndarray]
         return names, table
     by_size = np.argsort(-np.abs(table).mean(axis=0), kind="stable")
     count = MOST_BARS if len(names) <= MOST_BARS else MOST_BARS - 1
-    kept, rest = sorted(by_size[:count], key=lambda part: table[:, part].mean()), by_size[count:]
+    kept, rest = sorted(by_size[:count], key=lambda part: -table[:, part].mean()), by_size[count:]
     if not len(rest):
         return [names[part] for part in kept], table[:, kept]
     return [*(names[part] for part in kept), "all others"], np.c_[table[:, kept], table[:, rest].sum(axis=1)]

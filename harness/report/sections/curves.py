@@ -16,13 +16,14 @@ from ...render.figure import FAINT, INK, Picture, Sheet, add_key, add_notes, ser
 from ...render.grid import plain
 from ...render.wording import file_stem, signed, span
 from .base import Section, picture
-from .forest import caveats, daggered, directions
+from .difference import shown_pair
+from .forest import caveats, daggered
 
 OPEN_CURVES = 2
 
 
 def section(found: Scope) -> Section | None:
-    shown = found.record.compared[:2]
+    shown = pair.schemes if (pair := shown_pair(found)) else found.record.compared[:2]
     if not (
         treebanks := grouped((p for p in found[CURVES] if p.scheme in shown), lambda point: point.treebank)
     ):
@@ -40,20 +41,22 @@ def section(found: Scope) -> Section | None:
         [text],
         drawings=dict(drawings[:OPEN_CURVES]),
         folded_drawings=dict(drawings[OPEN_CURVES:]),
+        pair=pair,
     )
 
 
 def _answer(found: Scope) -> str:
-    gaps = [gap for main in found.pairs[:1] for gap in main[CURVE_GAPS] if gap.metric == "las"]
-    if not gaps:
+    pair = shown_pair(found)
+    gaps = [gap for gap in pair[CURVE_GAPS] if gap.metric == "las"] if pair else []
+    if not pair or not gaps:
         lines = grouped(found[CURVES], lambda point: (point.treebank, point.scheme, point.parser)).values()
         gains = [line[-1].las - line[0].las for line in lines]
         return f"From the smallest training set to the whole, LAS changes by {span(gains, '+.2f')} points."
     lines = list(grouped(gaps, lambda gap: (gap.treebank, gap.parser)).values())
-    first, last = (signed(fmean(line[end].delta for line in lines)) for end in (0, -1))
+    first, last = (signed(0 - fmean(line[end].delta for line in lines)) for end in (0, -1))
     changing = sum(map(_changes_hands, lines))
     return (
-        f"The LAS difference, {found.pairs[0].minus}, is {first} "
+        f"The gain in LAS of {pair.b} over {pair.a} is {first} "
         f"with the least training data and {last} with all of it"
         f"{f', as a mean over {len(lines)} curves' if len(lines) > 1 else ''}. That change is not tested. "
         + (
@@ -70,10 +73,10 @@ def _changes_hands(line: Sequence[CurveGap]) -> bool:
 
 @styled()
 def _curves(found: Scope, treebank: str, sheet: Sheet) -> Picture:
-    """LAS on the main pair of schemes, and the difference between them."""
-    main = next(iter(found.pairs), None)
+    """LAS in the two schemes, and the gain of the second."""
+    main = shown_pair(found)
     parsers = found.parsers
-    schemes = found.record.compared[:2]
+    schemes = list(main.schemes if main else found.record.compared[:2])
     points = [point for point in found[CURVES] if point.treebank == treebank and point.scheme in schemes]
     gaps = (
         [gap for gap in main[CURVE_GAPS] if (gap.treebank, gap.metric) == (treebank, "las")] if main else []
@@ -95,20 +98,17 @@ def _curves(found: Scope, treebank: str, sheet: Sheet) -> Picture:
         number = parsers.index(parser)
         aside = 1.03 ** (number - (len(parsers) - 1) / 2)  # So that the intervals don't hide each other.
         words, style = [gap.words * aside for gap in line], series(number)
-        grid[1].plot(words, [gap.delta for gap in line], ms=4, lw=1.2, **style)
-        grid[1].vlines(words, *zip(*(gap.ci for gap in line), strict=True), color=style["color"], lw=0.7)
+        grid[1].plot(words, [-gap.delta for gap in line], ms=4, lw=1.2, **style)
+        grid[1].vlines(
+            words, [-gap.ci[1] for gap in line], [-gap.ci[0] for gap in line], color=style["color"], lw=0.7
+        )
     if main and gaps:
         grid[1].axhline(0, color=INK, linewidth=0.7)
-        grid[1].set(
-            title=plain(main.minus), ylabel=f"LAS difference, in points\n{directions(main.a, main.b)}"
-        )
-        grid[1].yaxis.label.set_fontsize(7.5)
+        grid[1].set(title=plain(f"{main.b} over {main.a}"), ylabel="Gain in LAS")
     for axes in grid:
         _size_axis(axes, sorted({point.words for point in points}))
     add_notes(figure, caveats(points) + (seed_notes(main[COMPARISONS]) if main else []))
-    caption = f"Learning curves on {treebank}." + (
-        " Bars are 95% intervals of the difference." if gaps else ""
-    )
+    caption = f"Learning curves on {treebank}." + (" Bars are 95% intervals of the gain." if gaps else "")
     return picture(found, figure, f"curves-{file_stem(treebank)}", caption, sheet)
 
 

@@ -1,82 +1,102 @@
 """How large the difference is, whether it is learning, and whether it holds for other parsers and pairs."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import partial
 from statistics import fmean
 
 from ....eval.scores import METRICS
 from ...analysis.base import SchemePair, Scope, grouped
-from ...analysis.comparisons import COMPARISONS, POOLED, by_parser
-from ...analysis.effects import Effect, seed_notes
-from ...analysis.parsers import INTERACTIONS, distinct_interactions
+from ...analysis.claims import CLAIMS, Claim
+from ...analysis.comparisons import COMPARISONS, by_parser
+from ...analysis.parsers import INTERACTIONS, against_best, distinct_interactions
+from ...analysis.ranking import RANKING, ranked_claims
 from ...analysis.scores import SCORES
-from ...analysis.yardsticks import YARDSTICK_NAMES, YARDSTICKS
 from ...render.figure import Picture, Sheet
-from ...render.wording import listed, span
-from ...store.record import NUCLEUS
-from ..verdict import on_interactions, pooled_gaps
+from ...render.wording import listed, signed, span
+from ..details import on_interactions, step_meanings
+from ..verdict import headline, on_learning
 from .base import Drawing, Section, picture
-from .forest import plot, signed_axis
-from .method import on_changes
+from .forest import gain_axis, plot
 
 MOST_SENTENCES = 3
 
 
-def main_pair(found: Scope) -> SchemePair | None:
-    """If anything was compared in it."""
-    return next((pair for pair in found.pairs[:1] if pair[COMPARISONS]), None)
+def shown_pair(found: Scope) -> SchemePair | None:
+    """The pair that the verdict opens with, which the page goes into. The others are left to tables/."""
+    claim = headline(found)
+    return next((pair for pair in found.pairs if claim and pair.schemes == claim.schemes), None)
 
 
 def top_drawings(found: Scope) -> dict[str, Drawing]:
-    if not (pair := main_pair(found)):
-        return {}
-    return (
-        {"forest-las": partial(_by_treebank, pair, "las")}
-        if found.several
-        else {"forest": partial(_by_parser, pair)}
-    )
+    if found[RANKING]:
+        return {"ranking": partial(_ranking, found)}
+    if pair := shown_pair(found):
+        return _forests(pair, "las")
+    return {"parsers": partial(_parsers, found)} if not found.pairs and against_best(found) else {}
 
 
 def size(found: Scope) -> Section | None:
-    if not (pair := main_pair(found)):
+    if not (pair := shown_pair(found)):
         return None
     text = (
-        f"Every difference (Δ) is {pair.a} minus {pair.b}, so below zero means that {pair.b} scores higher. "
-        "A 95% interval holds the true differences that fit the results. A difference is significant, or "
-        "detected, where its p-value stays under 0.05 after it is adjusted for the number of tests."
+        f"A gain is {'a scheme' if found[RANKING] else pair.b}'s score less {pair.a}'s, so above "
+        "zero is better. "
+        "A 95% interval holds the true gains that fit the results. A gain is detected, or significant, where "
+        "its p-value stays under 0.05 after it is adjusted for the number of tests."
+    )
+    folded = (_forests(pair, "las") if found[RANKING] else {}) | (
+        _forests(pair, "uas") if found.several else {}
     )
     return Section(
         "size",
         "Size",
         "How large is the difference, and how sure?",
-        _leads(pair, by_parser(pair), "In LAS"),
-        [text, *(["Run with --seeds 5 before publishing."] if seed_notes(pair[COMPARISONS]) else [])],
-        folded_drawings={"forest-uas": partial(_by_treebank, pair, "uas")} if found.several else {},
-        open_tables=["pooled"],
+        _on_ranks(found) if found[RANKING] else _leads(pair, "In LAS"),
+        [text],
+        folded_drawings=folded,
+        open_tables=["ranking" if found[RANKING] else "pooled"],
     )
+
+
+def _on_ranks(found: Scope) -> str:
+    sentences = []
+    for parser, claims in ranked_claims(found).items():
+        sure = grouped(
+            (claim for claim in claims.values() if claim.significant), lambda claim: claim.gain > 0
+        )
+        clauses = [
+            f"LAS {'rises' if rises else 'falls'} with "
+            f"{listed(found.record.title_of(c.schemes[1]) for c in same)}"
+            for rises, same in sure.items()
+        ]
+        sentences.append(f"With {parser}, {'; '.join(clauses) or 'no gain or loss is detected'}.")
+    return " ".join(sentences)
 
 
 def learning(found: Scope) -> Section | None:
-    if not (pair := main_pair(found)):
+    if not (claim := headline(found)) or not (pair := shown_pair(found)):
         return None
-    gaps = {gap.parser: gap for gap in pooled_gaps(pair) if gap.yardstick == NUCLEUS and gap.reliable}
-    answer = "This study cannot tell, as it has no reliable score by nucleus attachment."
     text = (
-        "A higher score in a scheme's own terms may only mean that its trees are easier to guess: a scheme "
-        "that hangs each word on the one before is parsed at 100%."
+        "A higher score may only mean that a scheme's trees are easier to guess: one that hangs each word on "
+        "the word before is parsed at 100%. So each parser's output is also converted to the other "
+        "scheme, and "
+        "both are scored as each. Converting a faulty parse damages it, so each scheme has an advantage when "
+        "it is the one scored as. Only a scheme that leads both ways counts as easier to learn."
     )
+    gain = f"With {claim.parser}, the gain of {pair.b} over {pair.a} is {signed(claim.gain)} LAS."
     return Section(
         "learning",
-        "Yardsticks",
-        "Is it learning, or the yardstick?",
-        _leads(pair, gaps, "By nucleus attachment") if gaps else answer,
+        "Learning",
+        "Is it learning, or an easier target?",
+        f"{gain} {on_learning(found, claim)}.",
         [text],
-        drawings={"yardsticks": partial(_by_yardstick, pair)} if pair[YARDSTICKS] else {},
+        drawings={"yardsticks": partial(_scored_as, pair)} if claim.scored_as else {},
+        open_tables=["scored-as"],
     )
 
 
 def parsers(found: Scope) -> Section | None:
-    if not (pair := main_pair(found)) or not pair[INTERACTIONS]:
+    if not (pair := shown_pair(found)) or not pair[INTERACTIONS]:
         return None
     if len(lines := on_interactions(pair)) > MOST_SENTENCES:
         rows = [
@@ -84,25 +104,18 @@ def parsers(found: Scope) -> Section | None:
         ]
         differing = f"{sum(row.significant for row in rows)} of {len(rows)} pairs of parsers"
         lines = [f"Yes: the scheme's effect differs in {differing}.", *on_interactions(pair, by="family")]
-    luck = (
-        "With one seed, this compares single models: the luck of training alone often passes for such "
-        "a difference."
-    )
+    tables = ["interactions"] if len(found.parsers) <= MOST_SENTENCES else []
     return Section(
-        "parsers",
-        "Parsers",
-        "Does it depend on the parser?",
-        " ".join(lines),
-        [luck] if seed_notes(pair[COMPARISONS]) else [],
-        open_tables=["interactions"] if len(found.parsers) <= 3 else [],
+        "parsers", "Parsers", "Does it depend on the parser?", " ".join(lines), open_tables=tables, pair=pair
     )
 
 
 def scores(found: Scope) -> Section:
+    pair = shown_pair(found)
     by_scheme = grouped((row for row in found[SCORES] if row.las is not None), lambda row: row.scheme)
     spans = [
         f"{span(row.las or 0 for row in by_scheme[name])} in {found.record.title_of(name)}"
-        for name in found.record.compared[:2]
+        for name in (pair.schemes if pair else found.record.compared[:2])
         if name in by_scheme
     ]
     return Section(
@@ -110,39 +123,67 @@ def scores(found: Scope) -> Section:
         "Scores",
         "How high are the scores?",
         f"Test LAS is {listed(spans)}." if spans else "No model has a test score.",
-        ["The numbered tables follow Tuora, Przepiórkowski and Leczkowski (2021)."] if found.pairs else [],
-        open_tables=["table1" if found.pairs else "scores"],
+        ["The numbered tables follow Tuora, Przepiórkowski and Leczkowski (2021)."] if pair else [],
+        open_tables=["table1"] if pair else ["scores", "parsers"],
+        pair=pair,
     )
 
 
-def other_pairs(found: Scope) -> Section | None:
-    if not (others := found.pairs[1:]):
+def controls(found: Scope) -> Section | None:
+    if not (others := [pair for pair in found.pairs if pair.schemes[0] != found.pairs[0].schemes[0]]):
         return None
     return Section(
         "controls",
-        "Other schemes",
-        "What do the other pairs of schemes show?",
-        " ".join(_leads(pair, by_parser(pair), f"In {pair.title}") for pair in others),
-        on_changes(found.record, [name for pair in others for name in pair.schemes]),
+        "Controls",
+        "Does it hold with simpler labels?",
+        " ".join(_leads(pair, f"In {pair.title}") for pair in others),
+        step_meanings(found.record, [name for pair in others for name in pair.schemes]),
         drawings={"contrasts": partial(_by_pair, found)} if found[COMPARISONS] else {},
     )
 
 
-def _leads(pair: SchemePair, rows: Mapping[str, Effect], opening: str) -> str:
-    by_leader = grouped(rows, lambda parser: rows[parser].leader((pair.a, pair.b)))
+def _leads(pair: SchemePair, opening: str) -> str:
+    by_leader = grouped(pair[CLAIMS], lambda claim: claim.ahead((pair.a, pair.b)))
     clauses = [
-        f"{leader} is ahead by {span(abs(rows[parser].delta) for parser in names)} points with "
-        f"{listed(names)}"
-        for leader, names in by_leader.items()
+        f"{leader} is ahead by {span(abs(c.gain) for c in same)} points with {listed(c.parser for c in same)}"
+        for leader, same in by_leader.items()
         if leader
     ]
     if undecided := by_leader.get(None):
-        clauses.append(f"no difference is detected with {listed(undecided, 'or')}")
+        clauses.append(f"no difference is detected with {listed((c.parser for c in undecided), 'or')}")
     return f"{opening}, {'; '.join(clauses) or 'nothing could be compared'}."
 
 
+def _forests(pair: SchemePair, metric: str) -> dict[str, Drawing]:
+    return (
+        {f"forest-{metric}": partial(_by_treebank, pair, metric)}
+        if pair.several
+        else {"forest": partial(_by_parser, pair)}
+    )
+
+
+def _ranking(found: Scope, sheet: Sheet) -> Picture:
+    """A panel for each parser, with the schemes in the order of the verdict's parser."""
+    claims, claim, first = ranked_claims(found), headline(found), found.pairs[0].a
+    rows = [row for row in found[RANKING] if claim and row.parser == claim.parser]
+    order = list(dict.fromkeys(row.scheme for row in (*rows, *found[RANKING])))
+    panels = {parser: [own.get(scheme) for scheme in order] for parser, own in claims.items()}
+    labels, zero = list(map(found.record.title_of, order)), order.index(found.pairs[0].schemes[0])
+    figure = plot(labels, panels, f"← worse\u2003better →\nGain in LAS over {first}", sheet, origin=zero)
+    caption = f"The schemes from the best down: each one's gain in LAS over {first}, with its 95% interval."
+    return picture(found, figure, "ranking", caption, sheet)
+
+
+def _parsers(found: Scope, sheet: Sheet) -> Picture:
+    gaps = against_best(found)
+    best = next(iter(gaps.values())).parsers[0]
+    figure = plot([best, *gaps], {"": [None, *gaps.values()]}, f"Gain in LAS over {best}", sheet, origin=0)
+    caption = "The parsers from the best down: each one's LAS less the best's, with its 95% interval."
+    return picture(found, figure, "parsers", caption, sheet)
+
+
 def _by_treebank(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
-    """A panel for each parser, with a row for each treebank above the pooled difference."""
+    """A panel for each parser, with a row for each treebank above the pooled gain."""
     rows = {(row.parser, row.treebank): row for row in pair[COMPARISONS] if row.metric == metric}
     pooled, by_treebank = by_parser(pair, metric), grouped(rows.values(), lambda row: row.treebank)
     deltas = {name: fmean(row.delta for row in same) for name, same in by_treebank.items()}
@@ -151,55 +192,43 @@ def _by_treebank(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
     )
     panels = {p: [*(rows.get((p, name)) for name in names), pooled.get(p)] for p in pair.parsers}
     caption = (
-        f"{metric.upper()} difference, {pair.minus}, on each treebank, with its 95% interval. "
-        "The diamond is the random-effects mean, and its width is that mean's interval."
+        f"The gain in {metric.upper()} of {pair.b} over {pair.a} on each treebank, with its 95% "
+        "interval. The "
+        "diamond is their mean, in which the more precise treebanks weigh more, and its width is "
+        "its interval."
     )
     if any(row.prediction_interval for row in pooled.values()):
-        caption += " The dotted line is where a further treebank's true difference would fall."
-    figure = plot(
-        [*names, "Pooled"], panels, signed_axis(pair.a, pair.b, metric.upper()), sheet, summary=True
-    )
+        caption += " The dotted line is where a further treebank's true gain would fall."
+    figure = plot([*names, "Pooled"], panels, gain_axis(pair, metric.upper()), sheet, summary=True)
     return picture(pair, figure, f"forest-{metric}", caption, sheet)
 
 
 def _by_parser(pair: SchemePair, sheet: Sheet) -> Picture:
     """For a study of one treebank: a panel for each metric, with a row for each parser."""
-    panels = {m.upper(): [by_parser(pair, m).get(parser) for parser in pair.parsers] for m in METRICS}
-    figure = plot(pair.parsers, panels, signed_axis(pair.a, pair.b, "Score"), sheet, colour_rows=True)
-    caption = f"The difference {pair.minus} with each parser, with its 95% interval."
+    panels = {
+        m.upper(): [by_parser(pair, m).get(parser) for parser in pair.parsers] for m in reversed(METRICS)
+    }
+    figure = plot(pair.parsers, panels, gain_axis(pair, "points"), sheet, colour_rows=True)
+    caption = f"The gain of {pair.b} over {pair.a} with each parser, with its 95% interval."
     return picture(pair, figure, "forest", caption, sheet)
 
 
-def _by_yardstick(pair: SchemePair, sheet: Sheet) -> Picture:
-    """The schemes' own scores beside each common yardstick."""
-    own, gaps = by_parser(pair), pooled_gaps(pair)
-    lines = {row.yardstick: row for row in gaps}
-    rows = {(row.parser, row.yardstick): row for row in gaps}
-    panels = {p: [own.get(p), *(rows.get((p, name)) for name in lines)] for p in pair.parsers}
-    labels = ["LAS in each scheme's own terms"] + [
-        f"{'Heads' if name == NUCLEUS else 'LAS'} "
-        f"{YARDSTICK_NAMES[name]}{'' if row.reliable else ' (unreliable)'}"
-        for name, row in lines.items()
-    ]
+def _scored_as(pair: SchemePair, sheet: Sheet) -> Picture:
+    claims: Sequence[Claim] = pair[CLAIMS]
+    schemes = [name for name in pair.schemes if any(claim.column(name) for claim in claims)]
+    panels = {claim.parser: [claim, *map(claim.column, schemes)] for claim in claims}
+    labels = ["Each scored as itself", *(f"Both scored as {pair.record.title_of(name)}" for name in schemes)]
     caption = (
-        f"The difference {pair.minus} between the same outputs on each yardstick, with its 95% interval."
+        f"The gain of {pair.b} over {pair.a} when the same outputs are scored in each way, with its "
+        "95% interval."
     )
-    return picture(
-        pair, plot(labels, panels, signed_axis(pair.a, pair.b, "Score"), sheet), "yardsticks", caption, sheet
-    )
+    return picture(pair, plot(labels, panels, gain_axis(pair, "LAS"), sheet), "yardsticks", caption, sheet)
 
 
 def _by_pair(found: Scope, sheet: Sheet) -> Picture:
-    """The main question beside its controls and other schemes."""
-    rows = {(row.schemes, row.name, row.metric): row for row in found[POOLED] if row.by == "parser"}
+    """The pairs beside their controls."""
     lines = [(pair, metric) for metric in reversed(METRICS) for pair in found.pairs]
-    panels = {p: [rows.get((pair.schemes, p, metric)) for pair, metric in lines] for p in found.parsers}
-    labels = [f"{pair.minus}, {metric.upper()}" for pair, metric in lines]
-    caption = "The difference within each pair of schemes, with its 95% interval."
-    return picture(
-        found,
-        plot(labels, panels, signed_axis("first", "second", "Score"), sheet),
-        "contrasts",
-        caption,
-        sheet,
-    )
+    panels = {p: [by_parser(pair, metric).get(p) for pair, metric in lines] for p in found.parsers}
+    labels = [f"{pair.b} over {pair.a}, {metric.upper()}" for pair, metric in lines]
+    caption = "The gain within each pair of schemes, with its 95% interval."
+    return picture(found, plot(labels, panels, "Gain, in points", sheet), "contrasts", caption, sheet)

@@ -6,7 +6,10 @@ from itertools import accumulate
 from unicodedata import east_asian_width
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import FancyArrowPatch
+from matplotlib.path import Path
 
 from ....data.errors import counted
 from ....data.sentence import Sentence
@@ -15,7 +18,9 @@ from ....eval.scores import Evaluation
 from ...analysis.base import SchemePair, Scope
 from ...analysis.comparisons import COMPARISONS
 from ...render.figure import (
+    GREY,
     INK,
+    PHONE,
     Picture,
     Sheet,
     styled,
@@ -24,14 +29,17 @@ from ...render.grid import plain
 from ...store.folder import RunFolder
 from ..trees import ERROR, LEVEL, Arc, arc_levels, draw_arc
 from .base import Drawing, Section, picture
-from .difference import main_pair
+from .difference import shown_pair
 
 BEST_LENGTH, LONGEST = 7, 20
-CHARACTER = 0.075  # Inches.
+CHARACTER, ROW, TOP_MARGIN = 0.075, 0.21, 0.12  # Inches.
+
+Arcs = tuple[list[Arc], list[Arc]]
+"""The gold arcs, and the parser's where they differ."""
 
 
 def section(found: Scope, run: RunFolder) -> Section | None:
-    if not (pair := main_pair(found)) or not (drawings := _examples(run, pair)):
+    if not (pair := shown_pair(found)) or not (drawings := _examples(run, pair)):
         return None
     answer = (
         f"Here {'are' if len(drawings) > 1 else 'is'} {counted(len(drawings), 'test sentence')}, "
@@ -39,9 +47,12 @@ def section(found: Scope, run: RunFolder) -> Section | None:
     )
     text = (
         "Gold trees stand above the words, with each arrow running from a head to its dependent. Where the "
-        "parser erred, the word is bold and the parser's arc hangs below it, dashed."
+        "parser erred, the word is bold and the parser's arc hangs below it, dashed. On a phone, "
+        "the words stand one under another, and the parser's choice under its word."
     )
-    return Section("examples", "Examples", "What do the errors look like?", answer, [text], drawings=drawings)
+    return Section(
+        "examples", "Examples", "What do the errors look like?", answer, [text], drawings=drawings, pair=pair
+    )
 
 
 def _examples(run: RunFolder, pair: SchemePair) -> dict[str, Drawing]:
@@ -85,8 +96,7 @@ def _choose(golds: list[list[Sentence]], marks: list[str]) -> Iterator[int]:
             yield min(candidates, key=awkwardness)
 
 
-def _arcs(gold: Sentence, parsed: Sentence, policy: LabelPolicy) -> tuple[list[Arc], list[Arc]]:
-    """The gold arcs, and the parser's where they differ."""
+def _arcs(gold: Sentence, parsed: Sentence, policy: LabelPolicy) -> Arcs:
     truths, guesses = (list(zip(s.heads, map(policy, s.deprels), strict=True)) for s in (gold, parsed))
     pairs = list(enumerate(zip(truths, guesses, strict=True), 1))
     return (
@@ -101,22 +111,76 @@ def _example(
     name: str,
     caption: str,
     sentence: Sentence,
-    trees: Sequence[tuple[list[Arc], list[Arc]]],
+    trees: Sequence[Arcs],
     sheet: Sheet,
 ) -> Picture:
+    draw = _in_rows if sheet.narrow else _in_a_line
+    return picture(
+        pair, draw([plain(form) for form in sentence.forms], (pair.a, pair.b), trees), name, caption, sheet
+    )
+
+
+def _title(axes: Axes, y: float, scheme: str, errors: Sequence[Arc]) -> None:
+    count = counted(len(errors), "error") if errors else "no errors"
+    axes.text(0, y, plain(f"{scheme}: {count}"), weight="bold", va="top", size=9)
+
+
+def _in_rows(forms: Sequence[str], schemes: Sequence[str], trees: Sequence[Arcs]) -> Figure:
+    """A word a row, with the gold arcs on its left. One unit of the axes is one inch."""
+    figure = Figure()
+    axes, y = figure.add_axes((0, 0, 1, 1)), -TOP_MARGIN
+    for scheme, (gold, errors) in zip(schemes, trees, strict=True):
+        _title(axes, y, scheme, errors)
+        levels, wrong, rows = arc_levels([arc for arc in gold if arc.head]), {a.word: a for a in errors}, []
+        left, y = min(1.2, 0.1 + 0.13 * max(levels.values(), default=0)), y - 0.1
+        for form, arc in zip(forms, gold, strict=True):
+            rows.append(y := y - ROW)
+            colour, weight = (ERROR, "bold") if arc.missed else (INK, "normal")
+            axes.text(left + 0.05, y, form, va="center", size=9.5, color=colour, weight=weight)
+            axes.text(PHONE.inches - 0.1, y, plain(arc.label), va="center", ha="right", size=8, color=GREY)
+            if error := wrong.get(arc.word):
+                head = f" of “{forms[error.head - 1]}”" if 0 < error.head <= len(forms) else ""
+                axes.text(
+                    left + 0.15,
+                    y := y - 0.16,
+                    plain(f"parsed as {error.label}{head}"),
+                    va="center",
+                    size=8,
+                    color=ERROR,
+                )
+        for arc, level in levels.items():
+            x, start, end = (
+                left * (1 - level / (max(levels.values()) + 0.5)),
+                rows[arc.head - 1],
+                rows[arc.word - 1],
+            )
+            start += 0.05 if end > start else -0.05
+            path = Path([(left, start), (x, start), (x, end), (left, end)])
+            axes.add_patch(FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=7, lw=0.8, color=GREY))
+        y -= 0.25
+    return _sized(figure, PHONE.inches - 0.1, y)
+
+
+def _sized(figure: Figure, width: float, bottom: float) -> Figure:
+    [axes] = figure.axes
+    axes.set(xlim=(0, width), ylim=(bottom + 0.1, 0))
+    axes.axis("off")
+    figure.set_size_inches(width, -bottom - 0.1)
+    return figure
+
+
+def _in_a_line(forms: Sequence[str], schemes: Sequence[str], trees: Sequence[Arcs]) -> Figure:
     """One unit of the axes is one inch."""
-    forms = [plain(form) for form in sentence.forms]
     label = max(len(arc.label) for tree in trees for arcs in tree for arc in arcs)
     letters = [sum(1 + (east_asian_width(char) in "WF") for char in form) for form in forms]
     widths = [max(CHARACTER * count + 0.2, 0.058 * label + 0.34) for count in letters]
     centres = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
     figure = Figure()
     axes = figure.add_axes((0, 0, 1, 1))
-    y = 0.0
-    for scheme, (gold, errors) in zip((pair.a, pair.b), trees, strict=True):
+    y = -TOP_MARGIN
+    for scheme, (gold, errors) in zip(schemes, trees, strict=True):
         above, below = arc_levels(gold), arc_levels(errors)
-        count = counted(len(errors), "error") if errors else "no errors"
-        axes.text(0, y, plain(f"{scheme}: {count}"), weight="bold", va="top", size=9)
+        _title(axes, y, scheme, errors)
         y -= 0.36 + LEVEL * max(above.values())
         for centre, form, arc in zip(centres, forms, gold, strict=True):
             colour, weight = (ERROR, "bold") if arc.missed else (INK, "normal")
@@ -125,7 +189,4 @@ def _example(
             for arc, level in levels.items():
                 draw_arc(axes, arc, centres, y + side * 0.1, side * LEVEL * level)
         y -= 0.3 + LEVEL * max(below.values(), default=0)
-    axes.set(xlim=(0, sum(widths)), ylim=(y + 0.1, 0))
-    axes.axis("off")
-    figure.set_size_inches(sum(widths), -y - 0.1)
-    return picture(pair, figure, name, caption, sheet)
+    return _sized(figure, sum(widths), y)

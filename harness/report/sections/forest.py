@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from ....eval.stats.inference import ALPHA
+from ...analysis.base import SchemePair
 from ...analysis.effects import Effect, seed_notes
 from ...render.figure import FAINT, GREY, INK, Sheet, add_key, add_notes, series, styled, wrapped
 from ...render.grid import plain
@@ -24,13 +24,9 @@ def daggered(label: str, rows: Iterable[Any]) -> str:
     return plain(f"{label} †" if caveats(rows) else label)
 
 
-def directions(a: str, b: str) -> str:
-    # Em spaces, since a browser would run plain ones together.
-    return plain(f"← {b} higher (−)\u2003{a} higher (+) →")
-
-
-def signed_axis(a: str, b: str, what: str) -> str:
-    return f"{directions(a, b)}\n{what} difference, in points"
+def gain_axis(pair: SchemePair, unit: str) -> str:
+    # An em space, since a browser would run plain ones together.
+    return f"← {plain(pair.a)} higher\u2003{plain(pair.b)} higher →\nGain of {plain(pair.b)}, in {unit}"
 
 
 @styled()
@@ -41,8 +37,12 @@ def plot(
     sheet: Sheet,
     summary: bool = False,
     colour_rows: bool = False,
+    origin: int | None = None,
 ) -> Figure:
-    """Where panels would be too slim to read, they share one, each with its own colour and marker."""
+    """`origin` is the row that the others are gains over. With `summary`, the last row pools the others.
+
+    Where panels would be too slim to read, they share one, each with its own colour and marker.
+    """
     shared = len(panels) > 1 and (sheet.inches - 1.6) / len(panels) < 0.9
     count, width = 1 if shared else len(panels), min(sheet.inches, 2.4 + 2.4 * len(panels))
     names = [wrapped(plain(label), width * (0.46 if sheet.narrow else 0.34), 8) for label in labels]
@@ -55,7 +55,7 @@ def plot(
         axes.set_title(wrapped(plain(title), (width - 1.2) / count), size=8.5)
         axes.spines.left.set_visible(False)
         axes.axvline(0, color=INK, linewidth=0.7)
-        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(4 if count > 1 else 6, steps=[1, 2, 5, 10]))
         for y in range(0, len(labels), 2):
             axes.axhspan(y - 0.5, y + 0.5, color=FAINT, alpha=0.45, linewidth=0, zorder=0)
     room = 0.84 / len(panels) if shared else 0.72
@@ -63,13 +63,17 @@ def plot(
         shift = room * (number - (len(panels) - 1) / 2) if shared else 0
         for y, row in enumerate(rows):
             style = series(y if colour_rows and not shared else number)
-            _draw(grid[number % count], y + shift, row, style, room if summary and y == len(rows) - 1 else 0)
+            if y == origin:
+                grid[number % count].plot(0, y, "|", ms=11, mew=2, color=INK)
+            else:
+                diamond = room if summary and y == len(rows) - 1 else 0
+                _draw(grid[number % count], y + shift, row, style, diamond)
     grid[0].set_yticks(range(len(labels)), names, size=8)
     grid[0].tick_params(axis="y", length=0)
     if summary:
         grid[0].get_yticklabels()[-1].set_fontweight("bold")
-    _add_estimate_key(figure, list(panels) if shared else [])
     drawn = [row for rows in panels.values() for row in rows if row]
+    _add_estimate_key(figure, list(panels) if shared else [], drawn)
     add_notes(figure, [axis, *seed_notes(drawn), *caveats(drawn)])
     return figure
 
@@ -82,20 +86,22 @@ def _draw(axes: Axes, y: float, row: Effect | None, style: Mapping[str, Any], di
             0.02, y, "no result", transform=axes.get_yaxis_transform(), va="center", color=colour, size=7
         )
         return
-    (low, high), fill = row.ci, colour if row.significant else "white"
+    (low, high), fill = row.gain_ci, colour if row.significant else "white"
     if diamond:
         heights = [y, y - diamond / 2, y, y + diamond / 2]
-        axes.fill([low, row.delta, high, row.delta], heights, fc=fill, ec=colour, zorder=3)
+        axes.fill([low, row.gain, high, row.gain], heights, fc=fill, ec=colour, zorder=3)
         if further := row.prediction_interval:
-            axes.plot(further, [y, y], ":", color=colour, lw=1.2)
+            axes.plot([-end for end in further], [y, y], ":", color=colour, lw=1.2)
     else:
-        axes.plot([low, row.delta, high], [y] * 3, mfc=fill, ms=4.5, lw=1.2, markevery=[1], **style)
+        axes.plot([low, row.gain, high], [y] * 3, mfc=fill, ms=4.5, lw=1.2, markevery=[1], **style)
     if row.caveat:
         axes.annotate("†", (high, y), (2, 0), textcoords="offset points", va="center")
 
 
-def _add_estimate_key(figure: Figure, names: Sequence[str]) -> None:
-    """Each series by its name, and what a filled marker means."""
+def _add_estimate_key(figure: Figure, names: Sequence[str], rows: Sequence[Effect]) -> None:
+    """Each series by its name, and what each kind of marker that is drawn means."""
     handles = [Line2D([], [], ms=4.5, **series(number)) for number in range(len(names))]
-    handles += [Line2D([], [], color=GREY, marker="o", ms=4.5, mfc=fill) for fill in (GREY, "white")]
-    add_key(figure, handles, [*map(plain, names), f"adjusted p < {ALPHA}", "not significant"])
+    kinds = {True: (GREY, "beyond chance"), False: ("white", "may be chance, given the number of tests")}
+    drawn = [kinds[kind] for kind in kinds if any(row.significant == kind for row in rows)]
+    handles += [Line2D([], [], color=GREY, marker="o", ms=4.5, mfc=fill) for fill, _ in drawn]
+    add_key(figure, handles, [*map(plain, names), *(meaning for _, meaning in drawn)])

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from ....data.errors import counted
-from ....data.steps import STEPS
 from ...analysis.base import Scope, grouped
-from ...render.wording import listed, lowered, span
+from ...render.wording import listed, span
 from ...store.record import Record
 from .base import Section
 
@@ -13,12 +12,6 @@ BASES = {
     "ud": "UD (Universal Dependencies) hangs function words on content words: "
     "in “at night”, “night” is the head.",
     "sud": "SUD (Surface-syntactic UD) makes most function words heads: in “at night”, “at” is the head.",
-}
-CONTROLS = {
-    "unlabelled": "An “unlabelled” scheme is a control that keeps only the heads.",
-    "merged": "A “merged” scheme is a control whose labels are joined until they are as varied as the other "
-    "scheme's, by entropy. Equal entropy is not equal difficulty, so it can leave a gap even between "
-    "schemes with the same heads.",
 }
 FAMILIES = {
     "transition": "transition-based, building a tree step by step along the sentence",
@@ -52,20 +45,12 @@ def section(found: Scope) -> Section:
 
 def on_schemes(record: Record, names: Sequence[str]) -> str:
     bases = [BASES[base] for name in names if (base := record.scheme(name).base) in BASES]
-    return " ".join(dict.fromkeys([*bases, *on_changes(record, names)]))
-
-
-def on_changes(record: Record, names: Sequence[str]) -> list[str]:
-    """Each step and control that these schemes have."""
-    steps = dict.fromkeys(step for name in names for step in record.scheme(name).steps)
-    return [CONTROLS.get(step) or _on_step(record, step) for step in steps]
-
-
-def _on_step(record: Record, step: str) -> str:
-    if own := record.settings.get("step", {}).get(step):
-        description = (own.get("description") or "it has no description").rstrip(".")
-        return f"“+{step}” is this study's own step: {description}."
-    return f"With “+{step}”, {lowered(STEPS[step].description)}."
+    return " ".join(
+        [
+            "A scheme annotates a sentence as a tree, in which each word hangs on a head.",
+            *dict.fromkeys(bases),
+        ]
+    )
 
 
 def on_parsers(record: Record) -> str:
@@ -96,6 +81,13 @@ def _terms(record: Record) -> dict[str, str]:
             f"read {listed(INPUTS.get(name, name) for name in inputs)}, the same in every scheme."
             for inputs, same in by_inputs.items()
         )
+        if "upos" in (name for inputs in by_inputs for name in inputs):
+            source = (
+                "predicted by a tagger"
+                if record.predicts_tags
+                else "the treebank's own (gold), not a tagger's"
+            )
+            terms["Input"] += f" The parts of speech were {source}."
     if record.cross_validated:
         terms["Folds"] = (
             f"Each treebank was cut into {record.folds} parts. "

@@ -25,17 +25,17 @@ from ...render.grid import plain
 from ...render.labels import label_points
 from ...render.wording import listed
 from .base import Section, picture
-from .forest import caveats, daggered, directions
+from .difference import shown_pair
+from .forest import caveats, daggered
 
 MOST_BESIDE = 480  # Characters of the key to the treebanks that fit in place of a panel.
-_DASH: dict[str, Any] = {"ls": "", "marker": "_", "ms": 4, "mew": 1, "alpha": 0.7}
+_SMALL: dict[str, Any] = {"ls": "", "ms": 3.5, "mfc": "white", "mew": 0.9}
 _DOT: dict[str, Any] = {"ls": "", "marker": "o", "ms": 4.5, "color": INK, "mec": "white", "mew": 0.5}
 
 
 def section(found: Scope) -> Section | None:
-    if not found.pairs:
+    if not (pair := shown_pair(found)):
         return None
-    pair = found.pairs[0]
     plots = {
         row.metric: {f"scatter-{row.metric}": partial(_scatter, pair, row.metric)}
         for row in pair[CORRELATIONS]
@@ -54,6 +54,7 @@ def section(found: Scope) -> Section | None:
         drawings=plots.get("las", {}),
         folded_drawings=plots.get("uas", {}),
         open_tables=["table2", "table3"],
+        pair=pair,
     )
 
 
@@ -113,18 +114,19 @@ def _scatter(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
     if not beside:
         figure.set_figheight(figure.get_figheight() + 0.14 * key.count("\n"))
     for axes in grid[:, 0]:
-        axes.set_ylabel(f"{metric.upper()} difference, in points\n{directions(pair.a, pair.b)}", size=7.5)
-    by_parser = grouped(rows, lambda row: row.parser)
-    handles = [Line2D([], [], **_DASH, color=series(pair.parsers.index(name))["color"]) for name in by_parser]
-    labels = [daggered(name, same) for name, same in by_parser.items()]
-    add_key(figure, [*handles, Line2D([], [], **_DOT)], [*labels, "mean of the parsers"])
+        axes.set_ylabel(
+            wrapped(plain(f"Gain in {metric.upper()} of {pair.b} over {pair.a}"), 2, 7.5), size=7.5
+        )
+    if len(by_parser := grouped(rows, lambda row: row.parser)) > 1:
+        handles = [Line2D([], [], **_SMALL, **series(pair.parsers.index(name))) for name in by_parser]
+        labels = [daggered(name, same) for name, same in by_parser.items()]
+        add_key(figure, [*handles, Line2D([], [], **_DOT)], [*labels, "mean of the parsers"])
     add_notes(figure, caveats(rows) if beside else [key, *caveats(rows)])
     for axes, points in zip(grid.flat, means, strict=False):
         if points:
             label_points(axes, list(points.values()), [numbers[name] for name in points])
     caption = (
-        f"The {metric.upper()} difference against the difference in each property, both as {pair.minus}. "
-        "Each treebank is a numbered dot, on a line that joins its parsers."
+        f"The gain in {metric.upper()} against the change in each property. Each treebank is a numbered dot."
     )
     return picture(pair, figure, f"scatter-{metric}", caption, sheet)
 
@@ -135,15 +137,15 @@ def _scatter_panel(
     """Returns where each treebank's dot is."""
     axes.axhline(0, color=INK, linewidth=0.7)
     axes.set_title(wrapped(f"{PROPERTY_NAMES[name].capitalize()} ({name.upper()})", 2.7), size=8.5)
-    axes.set_xlabel(wrapped(directions(pair.a, pair.b), 2.4, 7.5), size=7.5)
+    axes.set_xlabel(wrapped(plain(f"{pair.b} less {pair.a}"), 2.4, 7.5), size=7.5)
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.margins(0.1)
-    for row in rows:
-        x, y = zip(*((point.property_delta, point.delta) for point in row.points), strict=True)
-        axes.plot(x, y, **_DASH, color=series(pair.parsers.index(row.parser))["color"])
+    for row in rows if len(rows) > 1 else ():
+        x, y = zip(*((-point.property_delta, -point.delta) for point in row.points), strict=True)
+        axes.plot(x, y, **_SMALL, **series(pair.parsers.index(row.parser)))
     points = grouped((point for row in rows for point in row.points), lambda point: point.treebank)
-    x = [same[0].property_delta for same in points.values()]
-    deltas = [[point.delta for point in same] for same in points.values()]
+    x = [-same[0].property_delta for same in points.values()]
+    deltas = [[-point.delta for point in same] for same in points.values()]
     y = list(map(fmean, deltas))
     axes.vlines(x, list(map(min, deltas)), list(map(max, deltas)), color=GREY, lw=0.5, alpha=0.6, zorder=1)
     axes.plot(x, y, **_DOT)

@@ -9,14 +9,13 @@ from ...analysis.base import SchemePair, Scope
 from ...analysis.comparisons import COMPARISONS
 from ...analysis.published import BESIDE_PAPER, CREDIT, PAPER_AGREEMENT
 from ...render.figure import FAINT, INK, Picture, Sheet, add_key, add_notes, series, styled
-from ..verdict import on_paper
+from ..details import on_paper
 from .base import Section, picture
-from .difference import main_pair
-from .forest import caveats, signed_axis
+from .forest import caveats, gain_axis
 
 
 def section(found: Scope) -> Section | None:
-    if not (pair := main_pair(found)) or not pair[BESIDE_PAPER]:
+    if not (pair := next((pair for pair in found.pairs[:1] if pair[BESIDE_PAPER]), None)):
         return None
     text = (
         "The study is that of Tuora, Przepiórkowski and Leczkowski (2021). Spearman's ρ is 1 where two lists "
@@ -41,9 +40,9 @@ def _beside_paper(pair: SchemePair, sheet: Sheet) -> Picture:
     grid = figure.subplots(*shape, sharex=True, sharey=True)
     for axes, (metric, own) in zip(grid, rows.items(), strict=True):
         y = [order.index(row.treebank) for row in own]
-        axes.hlines(y, [row.published for row in own], [row.ours for row in own], color=FAINT, lw=2)
+        axes.hlines(y, [-row.published for row in own], [-row.ours for row in own], color=FAINT, lw=2)
         for number, side in enumerate(("ours", "published")):
-            axes.plot([getattr(row, side) for row in own], y, ls="", ms=4, label=side, **series(number))
+            axes.plot([-getattr(row, side) for row in own], y, ls="", ms=4, label=side, **series(number))
         axes.axvline(0, color=INK, linewidth=0.7)
         rank = "" if ranks[metric] is None else f", ρ = {ranks[metric]:.2f}".replace("-", "−")
         axes.set(title=metric.upper() + rank, ylim=(len(order) - 0.4, -0.6))
@@ -51,6 +50,6 @@ def _beside_paper(pair: SchemePair, sheet: Sheet) -> Picture:
     for axes in grid:
         axes.tick_params(labelsize=8, labelbottom=True)
     add_key(figure, *grid[0].get_legend_handles_labels())
-    add_notes(figure, [signed_axis(pair.a, pair.b, "Score"), *caveats(pair[COMPARISONS])])
-    caption = f"The difference {pair.minus} on each treebank, ours beside the published one. {CREDIT}"
+    add_notes(figure, [gain_axis(pair, "points"), *caveats(pair[COMPARISONS])])
+    caption = f"The gain of {pair.b} over {pair.a} on each treebank, ours beside the published one. {CREDIT}"
     return picture(pair, figure, "beside-paper", caption, sheet)

@@ -15,9 +15,7 @@ from ....data.steps import STEPS
 from ....data.transforms.conversion import take_steps
 from ....eval.stats.inference import ALPHA
 from ...analysis.attribution import (
-    ALL_HEADS,
     ATTRIBUTION,
-    ATTRIBUTION_BY_NUCLEUS,
     NO_SUM,
     Attribution,
     pooled_steps,
@@ -28,6 +26,7 @@ from ...render.figure import GREY, INK, SMALL, Picture, Sheet, add_key, series, 
 from ...render.grid import plain
 from ...render.wording import listed
 from ...study.attribution import HEADS
+from ..details import step_description, step_name
 from ..trees import Arc, arc_levels, draw_arc
 from .base import Section, picture
 from .forest import caveats
@@ -41,10 +40,11 @@ def section(found: Scope) -> Section | None:
         return None
     text = (
         "A step changes one decision of UD's into SUD's. Each was taken alone, and also added last, after "
-        "all the others."
+        "all the others. These are each scheme's own scores, so a gain need not be better learning."
     )
+    terms = {step: f"{step_description(found.record, step)}." for step in found.record.attributed}
     question, drawings = "Which decisions help, and which hurt?", {"attribution": partial(_figure, found)}
-    return Section("steps", "Decisions", question, _answer(found), [text], drawings=drawings)
+    return Section("steps", "Decisions", question, _answer(found), [text], terms, drawings)
 
 
 def _answer(found: Scope) -> str:
@@ -56,7 +56,7 @@ def _answer(found: Scope) -> str:
     for helps, verb in ((True, "rises"), (False, "falls")):
         by_step = grouped((row for row in sure if (row.alone.delta < 0) == helps), lambda row: row.step)
         names = [
-            ("the six head steps together" if step == HEADS else f"“{step}”")
+            step_name(step)
             + ("" if len(same) == len(everyone) else f" (for {listed(row.parser for row in same)})")
             for step, same in by_step.items()
         ]
@@ -77,8 +77,8 @@ class _Example:
     below: dict[Arc, int]
 
     @classmethod
-    def of(cls, step: str, width: float) -> Self:
-        description = wrapped(ALL_HEADS if step == HEADS else STEPS[step].description, width - 0.45, SMALL)
+    def of(cls, step: str, description: str, width: float) -> Self:
+        description = wrapped(description, width - 0.45, SMALL)
         if step == HEADS:
             return cls(step, description, (), {}, {})
         sentence = STEPS[step].example
@@ -117,13 +117,15 @@ class _Example:
 @styled()
 def _figure(found: Scope, sheet: Sheet) -> Picture:
     """A row for each step. Its bars stand beside its example or, on a narrow sheet, under it."""
-    las, nucleus = pooled_steps(found[ATTRIBUTION]), pooled_steps(found[ATTRIBUTION_BY_NUCLEUS], "uas")
+    las = pooled_steps(found[ATTRIBUTION])
     panels = [("Taken alone", las, "alone"), ("Added last", las, "last")]
-    panels += [("Alone, by nucleus", nucleus, "alone")] if nucleus else []
     parsers, steps = list(grouped(las, lambda row: row.parser)), found.record.attributed
     width = sheet.inches - 0.1
     trees = width if sheet.narrow else max(2.8, 0.42 * width)
-    examples, bars = [_Example.of(step, trees) for step in steps], 0.1 + _BAR * len(parsers)
+    examples, bars = (
+        [_Example.of(step, step_description(found.record, step), trees) for step in steps],
+        0.1 + _BAR * len(parsers),
+    )
     heights = [each.height + 0.16 + bars if sheet.narrow else max(each.height, bars) for each in examples]
     edges = [-depth for depth in accumulate(heights, initial=0)]
     middles = [
@@ -173,16 +175,15 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
     drawn.set_layout_engine(
         "constrained"
     )  # Only so that the key may stand outside; the axes are placed above.
-    add_key(drawn, keys, [*map(plain, parsers), "not significant"])
+    add_key(drawn, keys, [*map(plain, parsers), "may be chance"])
     drawn.set_layout_engine(None)
     alone = [row.alone for row in las]
     notes = [f"Gain in points. {NO_SUM}", "Above the words: UD. Below: the arcs that the step changes."]
     text = wrapped("\n".join([*notes, *seed_notes(alone), *caveats(alone)]), width, 8)
     front.text(width / 2, -total - 0.42, text, ha="center", va="top", size=8)
     caption = (
-        "What each step from UD to SUD gains, with its 95% interval: in LAS when it is taken alone from UD, "
-        "in LAS when it is added after all others, and alone in nucleus attachment, where a gain "
-        f"includes what merely rewriting UD's parses gives. A filled bar has an adjusted p < {ALPHA}."
+        "What each step from UD to SUD gains in LAS, with its 95% interval: when it is taken alone from UD, "
+        f"and when it is added after all others. A filled bar has an adjusted p < {ALPHA}."
     )
     return picture(found, drawn, "attribution", caption, sheet)
 

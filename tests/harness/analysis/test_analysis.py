@@ -1,9 +1,11 @@
 from statistics import fmean
 
+import numpy as np
 import pytest
 from scipy.stats import spearmanr
 from statsmodels.stats.multitest import multipletests
 
+from learnability.eval import Evaluation, mean_difference
 from learnability.harness import analyse
 from learnability.harness.store.files import DamagedFile
 from simulated import change_cells, publish, simulated_run
@@ -154,12 +156,14 @@ def test_folds_that_disagree_widen_the_interval(tmp_path):
     assert (row.folds, row.se) == (2, pytest.approx(400 * share * (1 - share)))
 
 
-def test_a_treebank_is_left_out_of_a_yardstick_that_is_unreliable_there(tmp_path):
-    run = simulated_run(tmp_path, "ABC", {"alpha": "graph"}, yardsticks={"ud": 0})
+@pytest.mark.parametrize(("yardstick", "kept"), [("nucleus", (100, 90, 89.9)), ("ud", (100, 80.1, 79.9))])
+def test_a_treebank_is_left_out_of_a_yardstick_that_is_unreliable_there(tmp_path, yardstick, kept):
+    run = simulated_run(tmp_path, "ABC", {"alpha": "graph"}, yardsticks={yardstick: 0})
     record = run.record()
-    for treebank, kept in zip(record.treebanks, (100, 90, 89.9), strict=True):
-        converted = treebank.schemes["sud"].converted
-        converted["ud"] = converted["ud"].model_copy(update={"uas": kept})
+    for treebank, share in zip(record.treebanks, kept, strict=True):
+        data, words = treebank.schemes["sud"], treebank.sizes["test"].words
+        data.converted[yardstick] = data.converted[yardstick].model_copy(update={"uas": share})
+        data.converted_marks["ud"] = ("2" * round(share * words / 100)).ljust(words, "0")
     rows = [row for row in analyse(run, record).yardsticks if row.metric == "uas"]
     assert [(row.treebank, row.reliable) for row in rows] == [
         ("A", True),
@@ -167,7 +171,7 @@ def test_a_treebank_is_left_out_of_a_yardstick_that_is_unreliable_there(tmp_path
         ("C", False),
         (None, True),
     ]
-    assert (rows[-1].treebanks, rows[-1].loss) == (2, (0, 5))
+    assert (rows[-1].treebanks, rows[-1].loss) == (2, (0, pytest.approx((100 - kept[1]) / 2)))
 
 
 def test_budgets_that_differ_by_design_need_no_caveat(tmp_path):
@@ -183,9 +187,15 @@ def test_budgets_that_differ_by_design_need_no_caveat(tmp_path):
 def test_the_same_trainings_are_paired_by_seed(toy):
     """The step moves no head, and the variant shares the toy's jobs."""
     toy.file.write_text(toy.file.read_text() + "[parser.same]\nuse = 'toy'\n")
-    toy.run(schemes=["ud", "ud+labels"], trials=1, seeds=3)
+    toy.run(schemes=["ud", "ud+labels", "ud+case"], trials=1, seeds=3)
     found = analyse(toy.out)
     word = 100 / sum(found.record.treebanks[0].content_words)
-    for row in [*(row.lean for row in found.rewriting), *found.parser_comparisons, *found.interactions]:
+    leans = {row.schemes[1]: row.lean for row in found.rewriting}
+    for row in [leans["ud+labels"], *found.parser_comparisons, *found.interactions]:
         assert row.delta == 0 and row.ci[1] < 3 * word
-    assert min(row.ci[1] - row.delta for row in found.comparisons) > 3 * word
+    lengths, marks = np.array(found.record.treebanks[0].content_words), found.record.cells[0].yardsticks
+    sides = [
+        [Evaluation.from_marks(m, lengths) for m in marks[name]] for name in ("nucleus", "nucleus as ud+case")
+    ]
+    paired, apart = (mean_difference(*sides, "uas", paired=paired).estimate.ci for paired in (True, False))
+    assert leans["ud+case"].ci == paired != apart

@@ -8,12 +8,13 @@ from functools import cache
 from itertools import islice, product
 from statistics import fmean
 
+import numpy as np
 import pytest
 from statsmodels.stats.multitest import multipletests
 
 from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import WayBack, take_steps
-from learnability.eval import evaluate, mean_difference, pool
+from learnability.eval import Evaluation, evaluate, mean_difference, pool
 from learnability.eval.counting import counting_baseline
 from learnability.eval.nucleus import Nuclei
 from learnability.harness import RunFolder
@@ -55,13 +56,28 @@ class Oracle:
             made += convert_parses(part, scheme, to, self.read(fold.train))
         return made
 
+    @cache  # noqa: B019
     def scored(self, treebank, scheme, parser, yardstick=None, rewritten=None):
         trees = self.parsed(treebank, scheme, parser)
         if yardstick == "nucleus":
             trees = self.converted(treebank, trees, scheme, rewritten or scheme)
             return Nuclei(self.gold(treebank, "ud")).evaluate(trees)
         to = yardstick or scheme
-        return evaluate(self.gold(treebank, to), self.converted(treebank, trees, scheme, to))
+        whole = evaluate(self.gold(treebank, to), self.converted(treebank, trees, scheme, to))
+        if not yardstick:
+            return whole
+        exact = self.exact(treebank)
+        lengths = [int(part.sum()) for part in np.split(exact, whole.lengths.cumsum()[:-1])]
+        return Evaluation(whole.attached[exact], whole.labelled[exact], np.array(lengths))
+
+    @cache  # noqa: B019
+    def exact(self, treebank):
+        """The words whose gold arc converts from UD to SUD, and from SUD to UD."""
+        there, back = (
+            evaluate(self.gold(treebank, b), self.converted(treebank, self.gold(treebank, a), a, b)).labelled
+            for a, b in (("ud", "sud"), ("sud", "ud"))
+        )
+        return there & back
 
     def difference(self, treebank, first, second, metric):
         sizes = [len(self.read(fold.test)) for fold in self.folds(treebank, "ud")]
@@ -156,6 +172,24 @@ def test_what_gold_trees_lose_in_conversion(published, oracle):
         loss = 100 - evaluate(oracle.gold(treebank, "ud"), in_ud).las
         row = one(published["yardsticks"], treebank=treebank, parser="toy", metric="las", yardstick="ud")
         assert row["loss"] == pytest.approx((0, loss))
+        assert (
+            80 < row["coverage"] == pytest.approx(100 * oracle.exact(treebank).mean())
+            and row["coverage"] < 100
+        )
+
+
+def test_claims_and_their_tables(report, published, oracle):
+    assert [(claim["schemes"], claim["parser"]) for claim in published["claims"]] == [
+        (("ud", "sud"), p) for p in PARSERS
+    ]
+    for claim in published["claims"]:
+        check(claim, oracle.gap(("ud", "sud"), claim["parser"], "las"), None)
+        row = one(report.tables["contrasts"].records(), parser=claim["parser"])
+        assert (row["a"], row["b"], row["gain"]) == (claim["a"], claim["b"], -claim["delta"])
+        for side, scheme, gap in zip("ab", ("ud", "sud"), claim["scored_as"], strict=True):
+            check(gap, oracle.gap(("ud", "sud"), claim["parser"], "las", scheme), None)
+            shown = one(report.tables["scored-as"].records(), parser=claim["parser"], yardstick=scheme)
+            assert (shown["a"], shown["b"], row[f"gain_as_{side}"]) == (gap["a"], gap["b"], -gap["delta"])
 
 
 def test_the_counting_baseline(published, oracle):
@@ -243,6 +277,12 @@ def test_a_table_holds_its_rows_numbers_and_is_bold_by_their_adjusted_p(report, 
         numbers = [name for name in ("a", "b", "delta", "p", "p_adjusted") if name in shown]
         assert [shown[name] for name in numbers] == [row[name] for name in numbers]
         assert (shown["ci_low"], shown["ci_high"]) == row["ci"]
+        sign = 1 if key == "interactions" else -1
+        low, high = (f"{0 + end:+.2f}".replace("-", "−") for end in sorted(sign * end for end in row["ci"]))
+        texts = [entry.text for entry in entries]
+        assert texts[texts.index(f"[{low}, {high}]") - 1] == f"{0 + sign * row['delta']:+.2f}".replace(
+            "-", "−"
+        )
         assert any(entry.bold for entry in entries) == (row["p_adjusted"] < 0.05)
 
 

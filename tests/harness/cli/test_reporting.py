@@ -53,7 +53,7 @@ def test_a_rebuilt_report_is_the_same_byte_for_byte_and_leaves_nothing_stale(tmp
         assert text in shown
 
 
-def test_a_replication_ends_with_its_rank_agreement(tmp_path, capsys, monkeypatch):
+def test_a_replication_ends_with_its_rank_agreement(tmp_path, blank_figures, capsys, monkeypatch):
     short = [trees[:30] for trees in sample_trees()]
     run = simulated_run(
         tmp_path, list(published_differences())[:5], {"alpha": "graph"}, trees=lambda _: short
@@ -81,13 +81,13 @@ def test_bad_arguments_are_refused(tmp_path):
     assert "Did you mean 'pearson'" in harness("report", tmp_path, "--correlation", "person", expect=2).stderr
 
 
-def test_the_answer_fits_one_screen(tmp_path, capsys, monkeypatch):
+def test_the_answer_fits_one_screen(tmp_path, blank_figures, capsys, monkeypatch):
     gaps = {"ud": 0, "sud": -12, "nucleus": -12}
     simulated_run(tmp_path, "ABCD", PAPER_PARSERS, seeds=2, gap=lambda *_: -12, yardsticks=gaps)
     monkeypatch.setenv("COLUMNS", "80")
     report(tmp_path)
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) <= 24
-    assert lines[0].startswith("On average over 4 treebanks, SUD is parsed more accurately")
-    assert any(line.startswith("UD − SUD") for line in lines)
+    assert lines[0].startswith("On average over 4 treebanks, SUD scores higher than UD")
+    assert any(line.startswith("Gain of SUD over UD") for line in lines)
     assert f"Report: {tmp_path / 'report.html'}" in lines

@@ -16,7 +16,7 @@ def found(tmp_path_factory):
         tmp_path_factory.mktemp("run"),
         seeds=5,
         gap=lambda _, parser: -12 * (parser == "beta"),
-        yardsticks={"nucleus": 12},
+        yardsticks={"ud": 12, "sud": 0},
         steps={"case": 12, "aux": -22, "cop": 0},
         fractions=[0.3],
     )
@@ -31,12 +31,11 @@ def test_a_lead_is_named_only_with_the_parsers_that_show_it(found):
     text = answer("size", found)
     assert text.startswith("In LAS, SUD is ahead by 1")
     assert text.endswith("points with beta; no difference is detected with alpha.")
-    assert answer("parsers", found).startswith("beta favours SUD more than alpha does")
+    assert answer("parsers", found).endswith("LAS more over UD with beta than with alpha.")
 
 
-def test_the_yardstick_has_its_own_leader(found):
-    assert ", UD is ahead by" in answer("learning", found)
-    assert "cannot tell" in answer("learning", found, yardsticks=[])
+def test_learning_has_its_own_answer(found):
+    assert "scored as UD trees, SUD gains −1" in answer("learning", found)
 
 
 def test_steps_that_help_are_told_from_those_that_hurt(found):
@@ -45,7 +44,11 @@ def test_steps_that_help_are_told_from_those_that_hurt(found):
 
 
 def test_the_breakdown_names_the_scheme_that_gains(found):
-    assert "SUD gains" in answer("breakdown", found).partition("in finding heads")[0]
+    for row in found.breakdown:
+        if (row.metric, row.part) == ("las", "attachment"):
+            gain = f"{-row.contribution:+.2f}".replace("-", "−")
+            assert f"With {row.parser}, SUD gains {gain} in finding heads" in answer("breakdown", found)
+    assert "With beta, SUD gains +1" in answer("breakdown", found)
     table = next(table for _, table in tables_of(found.scope.pairs[0]) if table.name == "breakdown")
     assert [entry.text for entry in table.entries()[0][:2]] == ["Heads or labels", "finding heads"]
     first = next(table.records())

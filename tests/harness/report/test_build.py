@@ -39,6 +39,7 @@ def report(tmp_path_factory):
         {"alpha": "transition", "_<b>beta": "graph"},
         seeds=2,
         contrasts=[("ud", "sud"), ("ud", "../<i>")],
+        gains={"../<i>": -15},
         fractions=[0.2],
         trees=awkward_trees,
         synthetic=True,
@@ -71,10 +72,10 @@ def test_every_file_says_that_the_data_is_synthetic(report):
 
 
 def test_nothing_shows_an_unequal_comparison_without_saying_so(report):
-    comparing_nothing = ("table2", "properties", "treebanks", "trees-", "crossing-ratios")
+    comparing_nothing = ("table2", "properties", "treebanks", "trees-", "crossing-ratios", "index")
     for name, text in (texts(report, "tables/*") | texts(report, "figures/*.svg")).items():
         assert name.startswith(comparing_nothing) or "budget" in text, name
-    assert "unequal" in report.to_json()["verdict"]
+    assert any("unequal" in line for line in report.to_json()["reservations"])
     assert (
         report.to_json()["comparisons"][0]["caveat"]
         == "Unequal budgets of trials: 2 of 3 for ud, 3 of 3 for sud."

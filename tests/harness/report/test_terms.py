@@ -1,6 +1,7 @@
 import pytest
 
 from learnability.harness import analyse
+from learnability.harness.report.details import step_meanings
 from learnability.harness.report.sections.method import on_schemes, section
 from simulated import change_cells, simulated_run
 
@@ -15,8 +16,18 @@ def test_a_search_is_spoken_of_only_where_there_was_one(tmp_path, folds, budget,
 
 def test_only_the_schemes_of_the_study_are_explained(tmp_path):
     record = simulated_run(tmp_path).record()
-    text = on_schemes(record, ["ud", "ud+case-unlabelled"])
+    text = " ".join(
+        [on_schemes(record, names := ["ud", "ud+case-unlabelled"]), *step_meanings(record, names)]
+    )
     assert text.count("Universal Dependencies") == 1
     assert "an adposition heads its noun" in text and "keeps only the heads" in text
     assert "SUD" not in text and "merged" not in text
-    assert on_schemes(record, ["mine", "yours"]) == ""
+    assert "UD" not in on_schemes(record, ["mine", "yours"])
+
+
+def test_a_users_step_is_explained_in_their_words(tmp_path):
+    record = simulated_run(tmp_path).record()
+    record = record.model_copy(
+        update={"settings": {"step": {"dp": {"description": "A determiner is the head."}}}}
+    )
+    assert step_meanings(record, ["ud+case+dp"])[1] == "dp: a determiner is the head."

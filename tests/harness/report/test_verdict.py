@@ -1,86 +1,280 @@
+"""The verdict on simulated studies, whose truth is known."""
+
+import re
+
 import pytest
 
-from learnability.harness import analyse
-from learnability.harness.report.verdict import verdict
-from simulated import change_cells, simulated_run
+from learnability.harness.report.build import report_on
+from learnability.harness.report.details import summary_tables
+from simulated import change_cells, publish, simulated_run
+
+ALPHA = {"alpha": "graph"}
+BOTH_WAYS = {"ud": -12, "sud": -12}
+JARGON = r"nucleus|yardstick|baseline|UPOS|Holm|adjusted|(?<!-)\bseeds?\b|(?<!-)\bfolds?\b|Δ|\bp\b"
 
 
-def said(folder, *arguments, **options):
-    return str(verdict(analyse(simulated_run(folder, *arguments, **options)).scope))
+def study(folder, *arguments, **options):
+    return checked(report_on(simulated_run(folder, *arguments, **options)))
+
+
+def checked(report):
+    """What holds of every verdict."""
+    text = str(report.verdict)
+    assert len(re.findall(r"\.(?: |$)", text)) <= 3, text
+    assert not re.search(JARGON, text), text
+    assert "LAS" not in text or text.index("LAS") == text.index("LAS (the percentage of words")
+    learned = any(claim.kind == "learned_better" for claim in report.findings.claims)
+    assert learned or "learned better" not in everything(report)
+    return report
+
+
+def everything(report):
+    return " ".join([report.verdict.answer, *report.verdict.reservations, *report.verdict.details])
+
+
+def numbers(text):
+    return [float(number.replace("−", "-")) for number in re.findall(r"−?\d+\.\d+", text)]
+
+
+@pytest.mark.parametrize(("gap", "higher", "lower"), [(12, "UD", "SUD"), (-12, "SUD", "UD")])
+def test_it_gives_both_scores_and_a_gain_above_zero(tmp_path, gap, higher, lower):
+    report = study(tmp_path, parsers=ALPHA, seeds=5, gap=lambda *_: gap)
+    [row] = (row for row in report.findings.comparisons if row.metric == "las")
+    assert report.verdict.answer.startswith(f"On One, {higher} scores higher than {lower} with alpha")
+    expected = [*sorted([row.a, row.b], reverse=True), abs(row.delta), *sorted(map(abs, row.ci))]
+    assert numbers(report.verdict.answer) == pytest.approx(expected, abs=0.051)
+    [claim] = report.to_json()["claims"]
+    assert (claim["kind"], claim["leader"], claim["delta"]) == ("higher", higher.lower(), row.delta)
+
+
+def test_a_lead_is_named_only_for_the_parsers_that_show_it(tmp_path):
+    report = study(tmp_path, "ABCD", seeds=5, gap=lambda _, parser: -12 * (parser == "beta"))
+    assert report.verdict.answer.startswith(
+        "On average over 4 treebanks, SUD scores higher than UD with beta"
+    )
+    assert "weighted gain" in report.verdict.answer
+    assert "; no difference is detected with alpha." in report.verdict.answer
+    assert [claim.kind for claim in report.findings.claims] == ["undetected", "higher"]
 
 
 @pytest.mark.parametrize(
-    ("gap", "claim"),
-    [(12, "UD is parsed more accurately than SUD"), (-12, "SUD is parsed more accurately than UD")],
+    ("options", "unmet", "phrase"),
+    [
+        ({"seeds": 5}, [], "SUD is learned better than UD"),
+        ({"folds": 5}, [], "SUD is learned better than UD"),
+        ({"folds": 3, "yardsticks": {"ud": -25, "sud": -25}}, [], "use --folds 5"),
+        ({}, ["one_seed"], "--seeds 5"),
+        ({"folds": 2, "seeds": 5, "yardsticks": {"ud": -40, "sud": -40}}, ["two_folds"], "--folds 5"),
+        ({"seeds": 5, "yardsticks": {"ud": 0, "sud": -12}}, ["no_lead"], "scored as UD trees, SUD gains"),
+        ({"seeds": 5, "yardsticks": {"ud": -12, "sud": 0}}, ["no_lead"], "scored as SUD trees, SUD gains"),
+        ({"seeds": 5, "yardsticks": {"ud": 12, "sud": -12}}, ["no_lead"], "as UD trees, SUD gains −1"),
+        ({"seeds": 5, "yardsticks": {"sud": -6}}, ["one_way"], "merely converting UD's output gives"),
+        ({"seeds": 5, "yardsticks": {"nucleus": -12}}, ["no_conversion"], "no conversion"),
+        ({"seeds": 5, "yardsticks": {"ud": 12, "sud": 12}}, [], "Yet UD is learned better than SUD"),
+    ],
 )
-def test_the_better_scheme_is_named_only_for_the_parsers_that_show_it(tmp_path, gap, claim):
-    text = said(tmp_path, "ABCD", seeds=5, gap=lambda _, parser: gap * (parser == "beta"))
-    assert text.startswith(f"On average over 4 treebanks, {claim} by beta (1")
-    assert "; no difference is detected with alpha." in text
-    assert "learned better" not in text
+def test_learning_needs_a_lead_both_ways_on_enough_evidence(tmp_path, options, unmet, phrase):
+    report = study(tmp_path, parsers=ALPHA, gap=lambda *_: -12, **{"yardsticks": BOTH_WAYS} | options)
+    [claim] = report.findings.claims
+    assert (claim.unmet, claim.kind == "learned_better") == (unmet, not unmet)
+    assert phrase in report.verdict.answer
 
 
-def test_one_seed_never_shows_that_a_scheme_is_learned_better(tmp_path):
-    text = said(tmp_path, gap=lambda *_: 12, contrasts=[("mine", "yours")], synthetic=True)
-    assert text.startswith("On One, mine is parsed more accurately than yours by alpha")
-    assert "learned better" not in text
-    assert text.endswith("With one seed, seed noise is not counted. The data is synthetic.")
+@pytest.fixture
+def learned(tmp_path):
+    return simulated_run(tmp_path, parsers=ALPHA, seeds=5, gap=lambda *_: -12, yardsticks=BOTH_WAYS)
+
+
+@pytest.mark.parametrize(("share", "kind"), [(0.81, "learned_better"), (0.79, "higher")])
+def test_schemes_that_are_too_far_apart_are_not_judged(learned, share, kind):
+    record = learned.record()
+    words = record.treebanks[0].sizes["test"].words
+    exact = round(share * words)
+    record.treebanks[0].schemes["sud"].converted_marks["ud"] = "2" * exact + "1" * (words - exact)
+    report = checked(report_on(learned, record))
+    [claim] = report.findings.claims
+    assert (claim.kind, *(gap.coverage for gap in claim.scored_as)) == (
+        kind,
+        *[pytest.approx(100 * exact / words)] * 2,
+    )
+    assert ("too far apart, as only 79% of words" in report.verdict.answer) == (kind == "higher")
+
+
+@pytest.mark.parametrize(
+    ("change", "unmet", "phrase"),
+    [
+        ({"doubts": ["out.conllu looks like a copy of gold."]}, "doubted_output", "out.conllu looks like"),
+        ({"inputs": ["form"]}, "unseen_tags", "never saw"),
+    ],
+)
+def test_a_parser_that_was_not_tested_fairly_earns_no_claim(learned, change, unmet, phrase):
+    record = learned.record()
+    report = checked(
+        report_on(
+            learned, record.model_copy(update={"parsers": [record.parsers[0].model_copy(update=change)]})
+        )
+    )
+    assert report.findings.claims[0].unmet == [unmet] and phrase in report.verdict.answer
+
+
+def test_failed_trainings_earn_no_claim(learned):
+    report = checked(report_on(change_cells(learned, lambda cell: {"trials": cell.trials[:1]}, scheme="ud")))
+    assert report.findings.claims[0].unmet == ["short_budget"]
+
+
+def test_it_says_when_heads_alone_go_the_other_way(learned):
+    def all_heads_right(cell):
+        return {
+            "seeds": [out.model_copy(update={"marks": out.marks.replace("0", "1")}) for out in cell.seeds]
+        }
+
+    assert "UAS" not in everything(report_on(learned))
+    answer = checked(report_on(change_cells(learned, all_heads_right, scheme="ud"))).verdict.answer
+    assert "(UAS), UD is ahead instead, by 1" in answer
+
+
+def test_what_is_said_of_the_data(learned):
+    record = learned.record()
+    changes = {"columns_differ": {"upos": 40, "feats": 7}, "lacks_train": True}
+    publish(
+        learned, record.model_copy(update={"treebanks": [record.treebanks[0].model_copy(update=changes)]})
+    )
+    report = checked(report_on(learned))
+    assert "give 40 words different word classes, and parsers get UD's" in report.verdict.answer
+    assert [line.split()[:3] for line in report.verdict.reservations] == [
+        ["One", "had", "no"],
+        ["Parsers", "were", "given"],
+    ]
 
 
 def test_treebanks_that_disagree_give_no_general_claim(tmp_path):
-    text = said(tmp_path, "ABCD", seeds=5, gap=lambda treebank, _: 12 if treebank in "ABC" else -12)
-    assert "no difference in LAS between UD and SUD is detected with alpha or beta" in text
-    assert "The direction depends on the treebank." in text
-    assert "Treebank by treebank" not in text
+    text = everything(
+        study(tmp_path, "ABCD", seeds=5, gap=lambda treebank, _: 12 if treebank in "ABC" else -12)
+    )
+    assert re.search("no difference is detected with (alpha or beta|beta or alpha)", text)
+    assert "depends on the treebank: beyond chance, UD is ahead on 3 and SUD is ahead on 1 of the 4." in text
 
 
 def test_leads_on_single_treebanks_are_told_when_their_mean_is_too_unsure(tmp_path):
-    text = said(tmp_path, "AB", seeds=5, gap=lambda treebank, _: -25 if treebank == "A" else -8)
-    assert "no difference in LAS between UD and SUD is detected with alpha or beta" in text
-    assert "SUD is significantly ahead on 2 of the 2 with alpha and 2 of the 2 with beta." in text
+    text = everything(
+        study(tmp_path, "AB", ALPHA, seeds=5, gap=lambda treebank, _: -25 if treebank == "A" else -8)
+    )
+    assert "no difference is detected with alpha" in text
+    assert "Treebank by treebank, beyond chance, SUD is ahead on 2 of the 2." in text
 
 
 def test_without_results_nothing_is_claimed(tmp_path):
-    run = change_cells(simulated_run(tmp_path), lambda _: {"test": None}, scheme="sud")
-    assert (
-        verdict(analyse(run).scope).answer
-        == "No parser has results on both UD and SUD, so nothing is compared."
+    report = report_on(change_cells(simulated_run(tmp_path), lambda _: {"test": None}, scheme="sud"))
+    assert report.verdict.answer.startswith(
+        "No parser has results on both UD and SUD, so nothing is compared."
     )
-
-
-@pytest.mark.parametrize(
-    ("seeds", "by_nucleus", "sentence", "disagree"),
-    [
-        (5, 12, "UD is learned better, as its lead also holds by nucleus attachment, with alpha.", False),
-        (1, 12, "UD's lead also holds by nucleus attachment, with alpha.", False),
-        (5, 0, "No lead is detected by nucleus attachment with alpha.", True),
-        (5, -12, "By nucleus attachment SUD is ahead instead with alpha.", True),
-    ],
-)
-def test_learning_is_claimed_only_where_the_lead_holds_by_nucleus(
-    tmp_path, seeds, by_nucleus, sentence, disagree
-):
-    options = {"parsers": {"alpha": "graph"}, "seeds": seeds, "gap": lambda *_: 12}
-    text = said(tmp_path, **options, yardsticks={"nucleus": by_nucleus})
-    assert sentence in text
-    assert ("learned better" in text) == ("learned better" in sentence)
-    assert ("The yardsticks disagree" in text) == disagree
-    assert "of heads, and a baseline that only counts UPOS pairs has SUD ahead by 4.00 LAS" in text
+    assert report.findings.claims == []
 
 
 @pytest.mark.parametrize("schemes", [("ud", "sud"), ("sud", "ud")])
-@pytest.mark.parametrize(("lean", "learned"), [(0, True), (12, False)])
-def test_a_lead_that_rewriting_alone_gives_is_not_learning(tmp_path, schemes, lean, learned):
-    to_sud = 1 if schemes[0] == "sud" else -1
-    options = {"parsers": {"alpha": "graph"}, "seeds": 5, "gap": lambda *_: 12 * to_sud}
-    run = simulated_run(
-        tmp_path, **options, contrasts=[schemes], yardsticks={"nucleus": 12 * to_sud}, lean=lean * to_sud
+@pytest.mark.parametrize("lean", [0, 12])
+def test_rewriting_has_its_two_parts_whichever_scheme_is_first(tmp_path, schemes, lean):
+    sign = 1 if schemes[0] == "sud" else -1
+    options = {"contrasts": [schemes], "yardsticks": {"nucleus": 12 * sign}, "lean": lean * sign}
+    rows = study(tmp_path, parsers=ALPHA, seeds=5, gap=lambda *_: 12 * sign, **options).findings.rewriting
+    assert [(row.lean.delta, row.beyond.delta) for row in rows] == [
+        pytest.approx((lean * sign, (12 - lean) * sign), abs=1)
+    ] * 2
+
+
+def test_nine_schemes_are_ranked_and_none_is_left_out(tmp_path):
+    gains = {"same": 0, "bad": -12, "good": 6, "best": 13, "near": 12.5, "worst": -20, "nil": 0, "zero": 0}
+    report = study(tmp_path, parsers=ALPHA, seeds=5, contrasts=[("ud", name) for name in gains], gains=gains)
+    ranking = report.to_json()["ranking"]
+    assert [row["rank"] for row in ranking] == list(range(1, 10))
+    assert (
+        {row["scheme"] for row in ranking[:2]}
+        == {row["scheme"] for row in ranking if not row["below_best"]}
+        == {"best", "near"}
     )
-    found = analyse(run)
-    for row in found.rewriting:
-        assert (row.lean.delta, row.beyond.delta) == pytest.approx(
-            (lean * to_sud, (12 - lean) * to_sud), abs=1
+    first = next(row["score"] for row in ranking if row["scheme"] == "ud")
+    for row in ranking:
+        assert (
+            row["gain"]
+            == pytest.approx(row["score"] - first)
+            == pytest.approx(gains.get(row["scheme"], 0), abs=2)
         )
-    text = str(verdict(found.scope))
-    assert ("SUD is learned better" in text) == learned
-    assert ("SUD is not shown to gain more than merely rewriting UD's parses gives" in text) != learned
+        assert row["gain_converted"] == (0 if row["scheme"] == "ud" else None)
+    top, second = (row["scheme"] for row in ranking[:2])
+    assert report.verdict.answer.startswith(f"On One, {top} scores highest of 9 schemes")
+    assert f"but {second} is not shown to be worse" in report.verdict.answer
+    assert re.search(r"worst \(−\d\d\.\d\) and bad \(−1\d\.\d\) lower the score", report.verdict.answer)
+    [table] = summary_tables(report.findings.scope)
+    assert [row["scheme"] for row in table.records()] == [row["scheme"] for row in ranking]
+    assert len(report.tables["contrasts"].rows) == 8
+    assert {row["name"] for row in report.tables["index"].records()} == report.tables.keys() - {"index"}
+
+
+def test_the_first_scheme_can_be_the_best(tmp_path):
+    gains = {"worst": -20, "bad": -12}
+    options = {"contrasts": [("ud", name) for name in gains], "gains": gains, "yardsticks": {"ud": 0}}
+    report = study(tmp_path, parsers=ALPHA, seeds=5, **options)
+    assert [(row.scheme, row.below_best) for row in report.findings.ranking] == [
+        ("ud", False),
+        ("bad", True),
+        ("worst", True),
+    ]
+    assert (
+        "UD scores highest of 3 schemes" in report.verdict.answer
+        and "for the next, bad," in report.verdict.answer
+    )
+    assert "but not detectably once the output is converted back to UD" in report.verdict.answer
+    converted = {gap.schemes[1]: -gap.delta for gap in report.findings.yardsticks if gap.metric == "las"}
+    assert {row.scheme: row.gain_converted for row in report.findings.ranking} == converted | {"ud": 0}
+
+
+def test_each_further_scheme_is_one_more_chance_of_a_false_claim(tmp_path):
+    contrasts = [("ud", name) for name in "wxyz"]
+    found = study(
+        tmp_path, "ABC", ALPHA, seeds=2, contrasts=contrasts, gains={"w": 9}, yardsticks={"ud": -9}
+    ).findings
+    for rows in (found.claims, [claim.column("ud") for claim in found.claims]):
+        least = min(rows, key=lambda row: row.p)
+        assert least.p_adjusted == pytest.approx(4 * least.p)
+
+
+def test_one_scheme_ranks_its_parsers(tmp_path):
+    parsers, gains = dict.fromkeys(("slow", "sharp", "keen"), "graph"), {"slow": -24, "sharp": 2, "keen": 0}
+    options = {"contrasts": (), "gap": lambda _, parser: gains[parser]}
+    report = study(tmp_path / "five", parsers=parsers, seeds=5, **options)
+    scores = {row.parser: row.las for row in report.findings.scores}
+    best, second, _ = order = sorted(scores, key=scores.get, reverse=True)
+    assert report.verdict.answer.startswith(f"On One, {best} scores highest of 3 parsers in UD")
+    assert numbers(report.verdict.answer)[:3] == pytest.approx(
+        [scores[best], scores[second], scores[best] - scores[second]], abs=0.051
+    )
+    assert f"better than slow, but it cannot be told from {second}" in report.verdict.answer
+    [table] = summary_tables(report.findings.scope)
+    assert [(row["parser"], row["gain"]) for row in table.records()] == [
+        (name, pytest.approx(scores[name] - scores[best])) for name in order
+    ]
+
+    once = study(tmp_path / "one", parsers=parsers, **options)
+    assert "better than" not in everything(once) and "--seeds 5" in once.verdict.answer
+
+
+def test_one_seed_supports_no_claim_about_parsers(tmp_path):
+    report = study(tmp_path, gap=lambda _, parser: -30 * (parser == "beta"))
+    assert min(row.p_adjusted for row in report.findings.interactions) < 0.001
+    for name in ("interactions", "parsers"):
+        assert not any(entry.bold for row in report.tables[name].entries() for entry in row)
+    assert "cannot tell whether the gain depends on the parser: --seeds 5" in everything(report)
+    assert "--seeds 5" in report.verdict.answer
+
+
+def test_one_scheme_and_one_parser_get_their_scores(tmp_path):
+    report = study(tmp_path, parsers=ALPHA, contrasts=())
+    scores = report.findings.record.cells[0].test.scores
+    assert numbers(report.verdict.answer) == pytest.approx([scores.las, scores.uas], abs=0.051)
+
+
+def test_steps_alone_are_told_by_what_they_do(tmp_path):
+    answer = study(
+        tmp_path, parsers=ALPHA, seeds=5, contrasts=(), steps={"case": 12, "aux": -12, "cop": 0}
+    ).verdict.answer
+    assert re.search(r"raised by “case” \(\+1\d\.\d\) and lowered by “aux” \(−1\d\.\d\)", answer)

@@ -29,7 +29,7 @@ def test_schemes_with_the_same_trees_are_called_the_same_annotation(toy, blank_f
         shutil.copy(toy.split("ud", split), toy.split("sud", split))
     toy.run(trials=1)
     report = write_report(toy.out)
-    assert report.verdict.answer.startswith("UD and SUD are the same annotation")
+    assert "UD and SUD are the same annotation" in report.verdict.answer
     assert "same annotation" in report.path.read_text()
     assert max(map(len, map(repr, (report, report.findings, report.findings.record)))) < 500
 

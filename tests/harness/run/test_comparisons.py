@@ -94,7 +94,7 @@ def test_imported_output_scores_as_the_parser_that_made_it(toy, blank_figures):
         ("toy", False),
         ("other", True),
     }
-    assert "output of other is imported" in str(report.verdict)
+    assert "output of other is imported" in " ".join(report.verdict.reservations)
     assert {row.parser for row in report.findings.yardsticks} == {"toy", "other"}
 
     shutil.copy(toy.split("sud", "test"), file := toy.folder / "Toy-One.sud.8.conllu")

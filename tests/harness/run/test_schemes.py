@@ -53,7 +53,7 @@ def test_a_scheme_against_itself_differs_on_no_yardstick(toy):
     record = toy.run(schemes=["ud+case+aux", "ud+aux+case"], trials=1)
     assert len(toy.trained()) == 1
     found = analyse(toy.out)
-    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "nucleus"}
+    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "nucleus", *record.contrasts[0]}
     assert {row.delta for row in [*found.comparisons, *found.yardsticks, *found.baselines]} == {0}
     run, data = RunFolder.open(toy.out), record.treebanks[0].schemes["ud+aux+case"]
     words = run.sentences(data.test)
@@ -62,18 +62,36 @@ def test_a_scheme_against_itself_differs_on_no_yardstick(toy):
     } == {"ADP"}
 
 
+def exact_words(run, ud, sud):
+    back, ud, sud = (
+        WayBack(SUD_STEPS, run.sentences(ud.train)),
+        run.sentences(ud.test),
+        run.sentences(sud.test),
+    )
+    there = evaluate(sud, [take_steps(tree, SUD_STEPS) for tree in ud])
+    return there.labelled & evaluate(ud, list(map(back, sud))).labelled
+
+
+def on_words(words, gold, trees):
+    return pytest.approx(100 * evaluate(gold, trees).labelled[words].mean())
+
+
 def test_yardsticks_are_the_scores_of_the_converted_outputs(shared):
     record = shared.run(trials=1, set=EXACT)
     run, found, schemes = RunFolder.open(shared.out), analyse(shared.out), record.treebanks[0].schemes
     rows = {(row.yardstick, row.metric): row for row in found.yardsticks if row.treebank}
-    [own] = (row for row in found.comparisons if row.metric == "las")
-    assert (rows["ud", "las"].a, rows["sud", "las"].b) == (own.a, own.b)
+    exact = exact_words(run, schemes["ud"].trees, schemes["sud"].trees)
+    own = (
+        on_words(exact, run.sentences(schemes[c.scheme].test), run.sentences(c.test.predictions))
+        for c in record.cells
+    )
+    assert (rows["ud", "las"].a, rows["sud", "las"].b) == tuple(own)
     assert rows["ud", "las"].loss[0] == rows["sud", "las"].loss[1] == 0
 
     gold, parsed = run.sentences(schemes["ud"].test), run.sentences(record.cells[1].test.predictions)
     back = WayBack(SUD_STEPS, run.sentences(schemes["ud"].train))
     trees = [back(truth.with_arcs(s.heads, s.deprels)) for truth, s in zip(gold, parsed, strict=True)]
-    assert rows["ud", "las"].b == pytest.approx(evaluate(gold, trees).las)
+    assert rows["ud", "las"].b == on_words(exact, gold, trees)
     assert rows["nucleus", "uas"].b == pytest.approx(Nuclei(gold).evaluate(parsed).uas)
     heads = [
         (a, b)
@@ -108,7 +126,7 @@ def test_derived_sud_is_marked_everywhere(toy):
     assert arcs(run.sentences(schemes["sud"].dev)) == arcs(convert(run.path(schemes["ud"].dev), "sud"))
     report = write_report(toy.out)
     assert all(row["derived"] for row in report.to_json()["comparisons"])
-    assert "SUD is derived" in str(report.verdict)
+    assert "SUD derived from UD" in str(report.verdict)
     assert [row["derived"] for row in report.tables["scores"].records()] == [False, True]
     files = [*toy.out.glob("tables/*"), *toy.out.glob("figures/*.svg")]
     assert [path.name for path in files if "derived" not in path.read_text()] == []
@@ -116,13 +134,13 @@ def test_derived_sud_is_marked_everywhere(toy):
 
 def test_with_predicted_tags_conversion_reads_no_gold_ones(shared):
     record = shared.run(trials=1, set=EXACT, tags="predicted")
-    run, ud = RunFolder.open(shared.out), record.treebanks[0].schemes["ud"]
+    run, (ud, sud) = RunFolder.open(shared.out), record.treebanks[0].schemes.values()
     parsed = run.sentences(record.cells[1].test.predictions)
 
     def scored_in_ud(fold):
         back, words = WayBack(SUD_STEPS, run.sentences(fold.train)), run.sentences(fold.test)
         trees = [back(own.with_arcs(s.heads, s.deprels)) for own, s in zip(words, parsed, strict=True)]
-        return pytest.approx(evaluate(run.sentences(ud.test), trees).las)
+        return on_words(exact_words(run, ud.folds[0], sud.folds[0]), run.sentences(ud.test), trees)
 
     row = next(row for row in analyse(run).yardsticks if (row.yardstick, row.metric) == ("ud", "las"))
     assert row.b == scored_in_ud(ud.folds[0])
@@ -136,8 +154,8 @@ def test_with_predicted_tags_conversion_reads_no_gold_ones(shared):
 def test_gold_tags_that_only_conversion_reads_are_told_of(shared, inputs, tags, told):
     shared.run(schemes=["sud", "ud+case"], trials=1, inputs=inputs, tags=tags, set=EXACT)
     found = analyse(shared.out)
-    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "nucleus"}
-    assert ("Scoring in UD reads gold UPOS" in str(verdict(found.scope))) == told
+    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "ud+case", "nucleus"}
+    assert any("never saw" in line for line in verdict(found.scope).reservations) == told
 
 
 def test_the_previous_word_scheme_is_not_called_better_learned(toy):
@@ -145,12 +163,37 @@ def test_the_previous_word_scheme_is_not_called_better_learned(toy):
     toy.run(schemes=["ud", "ud+mine"], trials=1, seeds=2, set={"noise": "0.05"})
     found = analyse(toy.out)
     said = str(verdict(found.scope))
-    assert "UD+mine is parsed more accurately than UD" in said
+    assert "UD+mine scores higher than UD" in said
     assert "learned better" not in said
-    assert "No common yardstick is reliable" in said
-    assert {(row.yardstick, row.reliable) for row in found.yardsticks} == {("nucleus", False)}
+    assert "UD+mine has no way back to UD" in said
+    assert {(row.yardstick, row.reliable) for row in found.yardsticks} == {
+        ("nucleus", False),
+        ("ud+mine", True),
+    }
     assert found.baselines[0].b > 95
     assert found.rewriting == []
+
+
+@pytest.mark.parametrize(("labels", "warned"), [("sud", True), ("full", False)])
+def test_a_step_that_changes_only_unscored_subtypes_gets_a_warning(toy, labels, warned):
+    own_step(toy, "row[7] = row[7].replace('obl', 'obl:x')")
+    study = load_study(toy.file).overridden(schemes=["ud", "ud+mine"], labels=labels, folds=3)
+    estimate_study(study, (warnings := []).append)
+    assert (
+        any("UD+mine differs from UD only in subtypes, such as obl:x for obl" in w for w in warnings)
+        == warned
+    )
+    assert any(w.startswith("3 folds give too many false alarms") for w in warnings)
+
+
+def test_schemes_whose_tags_differ_and_a_missing_training_file_get_a_reservation(toy):
+    for scheme in ("ud", "sud"):
+        toy.split(scheme, "train").unlink()
+    path = toy.split("sud", "test")
+    path.write_text(path.read_text().replace("\tADJ\t", "\tX\t", 3))
+    toy.run(trials=1, folds=2)
+    said = " ".join(verdict(analyse(toy.out).scope).reservations)
+    assert "give 3 words different word classes" in said and "Toy-One had no training file" in said
 
 
 def test_files_of_an_unknown_scheme_have_no_yardstick(toy):
@@ -162,7 +205,7 @@ def test_files_of_an_unknown_scheme_have_no_yardstick(toy):
         )
     toy.run(schemes=["ud", "mine"], trials=1)
     assert analyse(toy.out).yardsticks == []
-    assert "No common yardstick exists" in str(verdict(analyse(toy.out).scope))
+    assert "no conversion joins these" in str(verdict(analyse(toy.out).scope))
 
 
 def test_an_own_step_has_its_way_back_and_editing_it_redoes_what_depends_on_it(toy):
@@ -228,7 +271,7 @@ def test_a_scheme_that_attribution_trained_gets_every_yardstick_once_it_is_compa
     shutil.rmtree(toy.split("sud", "test").parent)
     toy.run(schemes="ud", attribute=["case"], trials=1)
     toy.run(schemes=["ud", "ud+case"], attribute=["case"], trials=1)
-    assert {row.yardstick for row in analyse(toy.out).yardsticks} == {"ud", "sud", "nucleus"}
+    assert {row.yardstick for row in analyse(toy.out).yardsticks} == {"ud", "sud", "ud+case", "nucleus"}
 
 
 def test_an_own_step_gets_only_trees_and_a_parses_faulty_arcs_stay_faulty(toy):

@@ -1,0 +1,147 @@
+"""What follows the verdict where there is room: its small tables, and sentences on further findings."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ...data.steps import STEPS
+from ...eval.scores import METRICS
+from ..analysis.attribution import ALL_HEADS, ATTRIBUTION, pooled_steps
+from ..analysis.base import PARSER, SchemePair, Scope, grouped
+from ..analysis.claims import BRIEF_NOTE, CLAIMS, brief_cell, claim_table
+from ..analysis.parsers import against_best, distinct_interactions
+from ..analysis.published import PAPER_AGREEMENT
+from ..analysis.ranking import RANKING, ranking_tables
+from ..analysis.scores import mean_scores
+from ..render.grid import Column, Marked
+from ..render.table import Table
+from ..render.wording import listed, lowered, number, signed
+from ..store.record import Record
+from ..study.attribution import HEADS
+from .reservations import seed_remedy
+
+_CONTROLS = {
+    "unlabelled": "A control that keeps only the heads",
+    "merged": "A control whose labels are joined until they are as varied as the other scheme's, by entropy. "
+    "Equal entropy is not equal difficulty, so it can leave a gap even between schemes with the same heads",
+}
+
+
+def details(found: Scope) -> list[str]:
+    lines = [line for pair in found.pairs[:1] for line in (*on_interactions(pair), on_paper(pair)) if line]
+    for claim in found[CLAIMS]:
+        if claim.prediction_interval:
+            a, b = map(found.record.title_of, claim.schemes)
+            ends = listed(signed(-end) for end in reversed(claim.prediction_interval))
+            lines.append(
+                f"With {claim.parser}, the gain of {b} over {a} on a further treebank would lie "
+                f"between {ends}."
+            )
+    return lines
+
+
+def on_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
+    """On LAS, pooled, and only what the adjusted tests support."""
+    rows = [
+        r
+        for r in distinct_interactions(pair)
+        if (r.treebank, r.metric) == (None, "las") and by in (None, r.by)
+    ]
+    lines = []
+    for row in (row for row in rows if row.significant):
+        less, more = row.names if row.delta > 0 else reversed(row.names)
+        lines.append(
+            f"{pair.b} gains {abs(row.delta):.2f} LAS more over {pair.a} with {more} than with {less}."
+        )
+    if lines or not rows:
+        return lines
+    if not all(row.seed_noise_counted for row in rows):
+        return [
+            "One training of each cannot tell whether the gain depends on the parser: "
+            f"{seed_remedy(pair)} would."
+        ]
+    return [f"No {by or 'parser'} is found to favour either scheme more than another does."]
+
+
+def on_paper(pair: SchemePair) -> str:
+    """How our treebanks rank beside the paper's, in a sentence. Empty where they are not set side by side."""
+    rows = [row for row in pair[PAPER_AGREEMENT] if row.measure in METRICS and not row.parser]
+    ranks = [
+        f"ρ = {number(row.r)} in {row.measure.upper()} (95% interval {number(row.ci[0])} to "
+        f"{number(row.ci[1])})"
+        for row in rows
+        if row.r is not None and row.ci
+    ]
+    if not ranks:
+        return "Too few of the paper's treebanks are here to rank them." if rows else ""
+    return (
+        f"Over {rows[0].treebanks} treebanks, our differences rank as the published ones with "
+        f"{listed(ranks)}."
+    )
+
+
+def step_name(step: str) -> str:
+    return "the six head steps together" if step == HEADS else f"“{step}”"
+
+
+def step_description(record: Record, step: str) -> str:
+    """A sentence without its full stop."""
+    if own := record.settings.get("step", {}).get(step):
+        return (own.get("description") or "The study's own step, which has no description").rstrip(".")
+    return ALL_HEADS if step == HEADS else _CONTROLS.get(step) or STEPS[step].description
+
+
+def step_meanings(record: Record, schemes: Iterable[str]) -> list[str]:
+    steps = dict.fromkeys(step for name in schemes for step in record.scheme(name).steps)
+    return [f"{step}: {lowered(step_description(record, step))}." for step in steps]
+
+
+def summary_tables(found: Scope) -> list[Table]:
+    """Every scheme, step or parser that the study asks about. The verdict's list has the caveats."""
+    notices = found.notices()
+    *others, last = (
+        replace(table, notes=[note for note in table.notes if note not in notices], synthetic=False)
+        for table in _summary_tables(found)
+    )
+    return [*(replace(table, signature="") for table in others), last]
+
+
+def _summary_tables(found: Scope) -> Iterator[Table]:
+    unranked = [
+        c for c in found[CLAIMS] if not found[RANKING] or c.schemes[0] != found.record.contrasts[0][0]
+    ]
+
+    def explained(table: Table, schemes: Iterable[str]) -> Table:
+        return replace(table, notes=[*table.notes, *step_meanings(found.record, schemes)])
+
+    for table in ranking_tables(found) if found[RANKING] else ():
+        yield explained(table, (row.scheme for row in found[RANKING]))
+    for claims in grouped(unranked, lambda claim: claim.schemes).values():
+        yield explained(claim_table(found, "summary", claims), claims[0].schemes)
+    if steps := pooled_steps(found[ATTRIBUTION]):
+        rows = [
+            {"step": step} | {f"gain {row.parser}": brief_cell(row.alone) for row in same}
+            for step, same in grouped(steps, lambda row: row.step).items()
+        ]
+        columns = [Column("step", "Step"), *(Column(f"gain {name}", name, "+.1f") for name in found.parsers)]
+        meanings = [
+            f"{step}: {lowered(step_description(found.record, step))}." for step in found.record.attributed
+        ]
+        title = "Gain from each step towards SUD, taken alone"
+        yield found.table("summary", title, columns, rows, [*meanings, BRIEF_NOTE])
+    if not found[CLAIMS] and not steps:
+        yield _parser_table(found)
+
+
+def _parser_table(found: Scope) -> Table:
+    """For a study of one scheme: its parsers from the best down."""
+    scheme, gaps = found.record.compared[0], against_best(found)
+    scores = {metric: mean_scores(found, scheme, metric) for metric in METRICS}
+    rows = [
+        {"parser": name, "las": las, "uas": scores["uas"][name], "gain": Marked(0.0, words=" ")}
+        | ({"gain": brief_cell(gap)} if (gap := gaps.get(name)) else {})
+        for name, las in sorted(scores["las"].items(), key=lambda item: -item[1])
+    ]
+    columns = [PARSER, Column("las", "LAS", ".1f"), Column("uas", "Heads alone", ".1f")]
+    columns += [Column("gain", "Against the best", "+.1f")] if gaps else []
+    title = f"Scores in {found.record.title_of(scheme)}"
+    return found.table("summary", title, columns, rows, [BRIEF_NOTE] if gaps else [])

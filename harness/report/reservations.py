@@ -1,0 +1,148 @@
+"""What a reader must know before quoting the answer, a sentence for each, with the weightiest first."""
+
+from collections.abc import Iterator
+
+from ...data.errors import counted
+from ...data.folds import ADVISED_FOLDS
+from ..analysis.attribution import ATTRIBUTION
+from ..analysis.base import MOST_NAMED, SchemePair, Scope, grouped
+from ..analysis.claims import CLAIMS, Claim
+from ..analysis.comparisons import COMPARISONS, MISSING, by_parser
+from ..analysis.ranking import RANKING
+from ..analysis.scores import SCORES
+from ..render.wording import listed
+from ..store.record import Record
+
+_COLUMNS = {"upos": "word classes", "feats": "morphological features"}
+
+
+def reservations(found: Scope, claim: Claim | None) -> list[str]:
+    """`claim` is the one that the verdict opens with."""
+    pair = next((pair for pair in found.pairs if claim and pair.schemes == claim.schemes), None)
+    lines = [
+        *found.record.doubts,
+        *(_on_heads(pair, reversal=True) if pair else ()),
+        *_on_evidence(found, claim),
+        *(_on_scope(pair, claim) if pair and claim else ()),
+        *_on_data(found.record),
+        *(_on_heads(pair, reversal=False) if pair else ()),
+        *_on_inputs(found.record),
+    ]
+    return list(dict.fromkeys(lines))
+
+
+def seed_remedy(found: Scope) -> str:
+    imported = len(found.record.imported) == len(found.parsers)
+    return (
+        "output from several trainings ({seed} in `predictions`, as with --seeds 5)"
+        if imported
+        else "--seeds 5"
+    )
+
+
+def _on_heads(pair: SchemePair, reversal: bool) -> Iterator[str]:
+    """Where UAS has a leader that LAS has not: with `reversal`, against the sign of LAS, and else with it."""
+    las, titles = {claim.parser: claim for claim in pair[CLAIMS]}, (pair.a, pair.b)
+    rows = [
+        row
+        for parser, row in by_parser(pair, "uas").items()
+        if row.significant and row.ahead(titles) != las[parser].ahead(titles)
+        if (row.delta * las[parser].delta < 0) == reversal
+    ]
+    for ahead, same in grouped(rows, lambda row: row.ahead(titles)).items():
+        gains = listed(f"by {abs(row.gain):.1f} with {row.name}" for row in same)
+        yield (
+            f"Counting only heads and not labels (UAS), {ahead} is "
+            f"ahead{' instead' if reversal else ''}, {gains}."
+        )
+
+
+def _on_evidence(found: Scope, claim: Claim | None) -> Iterator[str]:
+    record, scores = found.record, found[SCORES]
+    once = not record.cross_validated and any(row.seeds == 1 for row in scores)
+    # Where that is what keeps it from a claim, the verdict has said so already.
+    said = claim.unmet[:1] == ["one_seed"] if claim else len(found.parsers) > 1 and not found[ATTRIBUTION]
+    if once and not said:
+        yield (
+            f"Each score is from one training, which may be lucky: {seed_remedy(found)} would allow for that."
+        )
+    if record.cross_validated and record.folds < ADVISED_FOLDS:
+        yield (
+            f"Testing on only {record.folds} parts of the text makes chance hard to judge: use --folds "
+            f"{ADVISED_FOLDS}."
+        )
+    if found[MISSING] or any(row.las is None for row in scores):
+        yield "Some results are missing, and are left out."
+    if any(row.caveat for row in found[COMPARISONS]) or any(row.caveat and row.las for row in scores):
+        yield "Some trainings failed, so the budgets behind the scores are unequal or incomplete."
+
+
+def _on_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
+    """How far the claim holds for other parsers, treebanks and words."""
+    record = pair.record
+    bests = {row.parser: row.scheme for row in reversed(pair[RANKING]) if row.rank == 1}
+    if others := [f"{record.title_of(s)} with {p}" for p, s in bests.items() if s != bests[claim.parser]]:
+        yield f"The best scheme depends on the parser: it is {listed(others)}."
+    rows = [row for row in pair[COMPARISONS] if (row.parser, row.metric) == (claim.parser, "las")]
+    leads = grouped((row for row in rows if row.significant), lambda row: row.ahead((pair.a, pair.b)))
+    counts = listed([f"{name} is ahead on {len(same)}" for name, same in leads.items()] or [""])
+    if len(leads) > 1:
+        yield f"The direction depends on the treebank: beyond chance, {counts} of the {len(rows)}."
+    elif leads and len(rows) > 1 and not claim.significant:
+        yield f"Treebank by treebank, beyond chance, {counts} of the {len(rows)}."
+    if fewer := [gap for gap in claim.scored_as if gap.treebanks < claim.treebanks]:
+        left_out = counted(claim.treebanks - fewer[0].treebanks, "treebank")
+        yield f"The test of learning leaves out {left_out}, where too few words convert exactly."
+    if "unseen_tags" in claim.unmet[1:]:
+        yield (
+            f"Converting reads the word classes that {claim.parser} never saw, which favours "
+            "converted output."
+        )
+    own = [
+        name
+        for name in claim.schemes
+        if set(record.scheme(name).steps) & set(record.settings.get("step", ()))
+    ]
+    cells = [cell for cell in record.cells if cell.parser == claim.parser and cell.scheme in claim.schemes]
+    if own and claim.scored_as and (faulty := sum(out.non_trees for cell in cells for out in cell.outputs)):
+        yield (
+            f"Of the parser's sentences, {faulty:,} are not trees, and keep their faulty arcs when converted."
+        )
+
+
+def _on_data(record: Record) -> Iterator[str]:
+    if record.synthetic:
+        yield "The data is synthetic, and says nothing about any real language."
+    read = {
+        column for parser in record.parsers for column in (_COLUMNS if parser.imported else parser.inputs)
+    }
+    for column, name in _COLUMNS.items():
+        if column in read and (words := sum(t.columns_differ.get(column, 0) for t in record.treebanks)):
+            first = record.title_of(record.compared[0])
+            yield (
+                f"The schemes' files give {counted(words, 'word')} different {name}, and parsers get "
+                f"{first}'s in all, which may favour it."
+            )
+    if record.derived:
+        total, derived = len(record.treebanks), record.derived
+        some = listed(derived) if len(derived) <= MOST_NAMED else f"{len(derived)} of the {total} treebanks"
+        yield (
+            f"SUD is derived from UD by rule{'' if len(derived) == total else f' for {some}'}, and is not "
+            "the published SUD."
+        )
+    if record.imported:
+        yield f"The output of {listed(record.imported)} is imported, and its training was not checked."
+    if lacking := [t.name for t in record.treebanks if t.lacks_train]:
+        total = len(record.treebanks)
+        which = listed(lacking) if len(lacking) <= MOST_NAMED else f"{len(lacking)} of the {total} treebanks"
+        yield (
+            f"{which} had no training file, so parsers learned from little text, and more may "
+            "change the answer."
+        )
+
+
+def _on_inputs(record: Record) -> Iterator[str]:
+    if record.predicts_tags:
+        yield "Parsers got word classes from a tagger, which makes mistakes."
+    elif any("upos" in parser.inputs for parser in record.parsers):
+        yield "Parsers were given the correct word classes, which new text lacks."

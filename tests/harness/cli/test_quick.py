@@ -1,0 +1,12 @@
+from learnability.harness import analyse, load_study, run_study
+
+
+def test_quick_shows_a_difference_a_step_that_helps_and_one_that_hurts(tmp_path):
+    run_study(load_study("quick").overridden(out=tmp_path))
+    found = analyse(tmp_path)
+    assert [claim.leader for claim in found.claims] == ["sud"]
+    steps = {row.step: row.alone for row in found.attribution if (row.treebank, row.metric) == (None, "las")}
+    assert [(step, effect.gain > 0) for step, effect in steps.items() if effect.significant] == [
+        ("case", True),
+        ("aux", False),
+    ]

@@ -80,11 +80,13 @@ def _no_collection() -> Iterator[None]:
 def cache_folder() -> Path | None:
     """The first place that can be written to. With none, every process compiles for itself."""
     # Numba watches a function's own file but not its callees', so the name covers all the sources.
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {get_host_cpu_name()}".encode())
+    # It keeps each installed copy's code apart, so the name covers the place too.
+    digest = hashlib.sha256(f"{PACKAGE!a} {sys.version} {numba.__version__} {get_host_cpu_name()}".encode())
     for source in sorted(PACKAGE.glob("*.py")):
         digest.update(source.read_bytes())
     user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    places = (os.environ.get("NUMBA_CACHE_DIR"), PACKAGE / "__pycache__", Path(user_cache, "learnability"))
+    # Never inside the package: pip would leave that folder behind, where it hides a later editable install.
+    places = (os.environ.get("NUMBA_CACHE_DIR"), Path(user_cache, "learnability"))
     for place in filter(None, places):
         folder = Path(place, f"compiled-{digest.hexdigest()[:16]}").absolute()
         with suppress(OSError):

@@ -18,7 +18,6 @@ from .effects import (
     BOLD,
     TEST,
     Effect,
-    Interval,
     columns_within,
     effect_tables,
     effects,
@@ -70,9 +69,6 @@ def pooled_steps(rows: Sequence[Attribution], metric: str = "las") -> list[Attri
 
 
 def _tables(found: Scope) -> Iterator[Table]:
-    def turned(interval: Interval | None) -> Interval | None:
-        return interval and (-interval[1], -interval[0])
-
     def yardstick(row: Attribution) -> str:
         return NUCLEUS if isinstance(row, NucleusAttribution) else "own"
 
@@ -80,7 +76,7 @@ def _tables(found: Scope) -> Iterator[Table]:
         Column("gain", "Gain", "+.2f", read=lambda effect: effect.cell(effect.gain)),
         Column("gain_ci", "95% interval", "+.2f", interval=True, read=lambda effect: effect.gain_ci),
         Column(
-            "gain_prediction_interval", interval=True, read=lambda effect: turned(effect.prediction_interval)
+            "gain_prediction_interval", interval=True, read=lambda effect: effect.turned().prediction_interval
         ),
         *TEST[1:],
     ]

@@ -1,8 +1,8 @@
 """What may be said of each pair of schemes. The terminal, the page and the paper only word it.
 
 A scheme is learned better only if the parser trained on it leads both when the two outputs are scored as the
-one scheme and when they are scored as the other. Converting a faulty parse damages it, so each of these two
-columns favours the scheme that it is named for, and a parse that was merely converted ties in one of them.
+one scheme and when they are scored as the other. Converting a faulty parse changes its score, so neither of
+these two columns is neutral, but a parse that was merely converted ties in one of them.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -76,7 +76,13 @@ class Effect(Tested):
 
     def turned(self) -> Self:
         """Second minus first."""
-        return replace(self, a=self.b, b=self.a, delta=self.gain, ci=self.gain_ci)
+        further = self.prediction_interval and (
+            0 - self.prediction_interval[1],
+            0 - self.prediction_interval[0],
+        )
+        return replace(
+            self, a=self.b, b=self.a, delta=self.gain, ci=self.gain_ci, prediction_interval=further
+        )
 
     def ahead(self, sides: Sequence[str]) -> str | None:
         """The side that is significantly ahead, if either is."""

@@ -1,6 +1,6 @@
 """What a reader must know before quoting the answer, a sentence for each, with the weightiest first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...data.errors import counted
 from ...data.folds import ADVISED_FOLDS
@@ -123,22 +123,25 @@ def _on_data(record: Record) -> Iterator[str]:
                 f"The schemes' files give {counted(words, 'word')} different {name}, and parsers get "
                 f"{first}'s in all, which may favour it."
             )
-    if record.derived:
-        total, derived = len(record.treebanks), record.derived
-        some = listed(derived) if len(derived) <= MOST_NAMED else f"{len(derived)} of the {total} treebanks"
-        yield (
-            f"SUD is derived from UD by rule{'' if len(derived) == total else f' for {some}'}, and is not "
-            "the published SUD."
-        )
     if record.imported:
         yield f"The output of {listed(record.imported)} is imported, and its training was not checked."
+    if 0 < len(record.derived) < len(record.treebanks):
+        yield f"{_which(record.derived, record)} had SUD derived from UD by rule, not the published SUD."
     if lacking := [t.name for t in record.treebanks if t.lacks_train]:
-        total = len(record.treebanks)
-        which = listed(lacking) if len(lacking) <= MOST_NAMED else f"{len(lacking)} of the {total} treebanks"
         yield (
-            f"{which} had no training file, so parsers learned from little text, and more may "
-            "change the answer."
+            f"{_which(lacking, record)} had no training file, so parsers learned from little text, and more "
+            "may change the answer."
         )
+    # The verdict's first words say so too.
+    if len(record.derived) == len(record.treebanks):
+        yield "SUD derived from UD by rule is not the published SUD."
+
+
+def _which(names: Sequence[str], record: Record) -> str:
+    if len(names) <= MOST_NAMED:
+        return listed(names)
+    total = len(record.treebanks)
+    return f"All {total} treebanks" if len(names) == total else f"{len(names)} of the {total} treebanks"
 
 
 def _on_inputs(record: Record) -> Iterator[str]:

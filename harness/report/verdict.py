@@ -21,7 +21,7 @@ from .details import details, step_name
 from .reservations import reservations, seed_remedy
 
 LAS = "LAS (the percentage of words given the right head and label)"
-MOST_NAMED = 4
+MOST_SCHEMES = 4
 _KINDS = ("undetected", "higher", "learned_better")
 _WITHHELD = {
     "two_folds": "two parts are too few to test on, and --folds 5 would do",
@@ -280,9 +280,9 @@ def _place(found: Scope, treebanks: int) -> str:
 
 
 def _some(names: Sequence[str]) -> str:
-    if len(names) <= MOST_NAMED:
+    if len(names) <= MOST_SCHEMES:
         return listed(names)
-    return f"{', '.join(names[: MOST_NAMED - 1])} and {len(names) - MOST_NAMED + 1} more in the table"
+    return f"{', '.join(names[: MOST_SCHEMES - 1])} and {len(names) - MOST_SCHEMES + 1} more in the table"
 
 
 def _by_score(claim: Claim) -> tuple[str, str]:

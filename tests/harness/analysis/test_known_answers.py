@@ -21,8 +21,6 @@ from learnability.harness import RunFolder
 from learnability.harness.report.build import report_on
 from toy_study import Toy, write_treebank
 
-pytestmark = pytest.mark.xdist_group("known-answers")
-
 TREEBANKS, PARSERS, METRICS = ("Toy-One", "Toy-Two"), ("toy", "rough"), ("uas", "las")
 PLACES = (*TREEBANKS, None)
 ALL = "ud+case+mark+aux+cop+conj+flat+labels"

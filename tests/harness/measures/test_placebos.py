@@ -94,7 +94,7 @@ def test_a_model_does_not_beat_its_own_output_converted_back(tmp_path, sample):
     report = imported(tmp_path, files, {"one": {"ud": back, "sud": own}})
     not_learned(report)
     [claim] = report.findings.claims
-    assert claim.column("ud").delta == 0 < claim.column("sud").gain and claim.column("ud").ci[1] < 0.5
+    assert claim.column("ud").delta == 0 != claim.column("sud").delta and claim.column("ud").ci[1] < 0.5
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,10 @@ LEAST_ERROR = 1e-12
 """Of a statistic that never moves, so that it still has a p-value."""
 
 
+def is_significant(p: float | None) -> bool:
+    return p is not None and p < ALPHA
+
+
 @dataclass(frozen=True)
 class Estimate:
     """A difference in points whose error, divided by `se`, follows Student's t."""

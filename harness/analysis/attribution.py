@@ -14,16 +14,7 @@ from ..store.record import NUCLEUS, Record
 from ..study.attribution import HEADS, alone, last
 from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, Scope
-from .effects import (
-    BOLD,
-    TEST,
-    Effect,
-    columns_within,
-    effect_tables,
-    effects,
-    measured,
-    seed_notes,
-)
+from .effects import BOLD, TEST, Effect, columns_within, effect_tables, effects, measured, seed_notes
 from .results import Results
 
 NO_SUM = "Steps do not add up: what one does depends on which others are taken."

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
@@ -56,9 +56,10 @@ class Analysis(Generic[Row]):
     """Fields of its rows that `--json` leaves out."""
 
     def find(self, found: "Scope", results: Sequence[Results]) -> list[Row]:
-        rows, family = list(self.rows(found, results)), self.family
-        for test in self.tests if family else ():
-            rows = adjusted(rows, lambda row: family and family(found.record, row), test)
+        rows = list(self.rows(found, results))
+        if self.family:
+            for test in self.tests:
+                rows = adjusted(rows, partial(self.family, found.record), test)
         return rows
 
 
@@ -120,10 +121,9 @@ class Scope:
         cells = []
         for row in rows:
             own = row if isinstance(row, dict) else {column.key: column.of(row) for column in columns}
+            own = own | self._shared_cells()
             known = {flag.key: getattr(row, flag.key) for flag in flags if hasattr(row, flag.key)}
-            cells.append(
-                self._flagged(own | self._shared_cells()) | known if flags else own | self._shared_cells()
-            )
+            cells.append(self._flagged(own) | known if flags else own)
         columns, notes = [*columns, *map(Column, self._shared_cells()), *flags], [*notes, *self.notices()]
         return Table(name, title, columns, cells, notes, keys, record.synthetic, record.signature)
 
@@ -133,12 +133,9 @@ class Scope:
     def _flagged(self, cells: dict[str, Any]) -> dict[str, Any]:
         """With whether derived SUD and imported output bear on the treebank, schemes and parsers it names."""
         record, treebank = self.record, cells.get("treebank")
-        derived = self._derived_on(
-            [plain_value(cells[key]) for key in ("scheme", "scheme_a", "scheme_b") if key in cells]
-        )
-        named = {str(cells.get(key)) for key in ("parser", "name", "parser_a", "parser_b")} & set(
-            self.parsers
-        )
+        schemes = [plain_value(cells[key]) for key in ("scheme", "scheme_a", "scheme_b") if key in cells]
+        names = {str(cells.get(key)) for key in ("parser", "name", "parser_a", "parser_b")}
+        derived, named = self._derived_on(schemes), names.intersection(self.parsers)
         cells = cells | {
             "derived": treebank in derived if treebank else bool(derived),
             "imported": not named or not named.isdisjoint(record.imported),

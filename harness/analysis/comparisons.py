@@ -131,10 +131,8 @@ def _pooled(found: Scope, results: Sequence[Results]) -> Iterator[Pooled]:
     for schemes, (by, name, parsers), metric in product(found.record.contrasts, sets, METRICS):
         present = [parser for parser in parsers if (schemes, parser) in answered]
         if parts := list(mean_gaps(results, schemes, present, metric).values()):
-            mean, (estimate, heterogeneity) = (
-                effect(parts),
-                pool([part.difference.estimate for part in parts]),
-            )
+            mean = effect(parts)
+            estimate, heterogeneity = pool([part.difference.estimate for part in parts])
             absent = ", ".join(sorted(set(parsers) - set(present)))
             caveat = f"{mean.caveat} Without {absent}: no results.".strip() if absent else mean.caveat
             yield Pooled(

@@ -6,11 +6,12 @@ from itertools import product
 from operator import sub
 
 from ...eval.displacement import Displacements
+from ...eval.stats.inference import is_significant
 from ..render.grid import Column, Marked
 from ..render.table import Table
 from .base import METRIC, PARSER, TREEBANK, Analysis, SchemePair, Scope
 from .comparisons import with_caveat
-from .effects import BOLD, INTERVAL, is_significant
+from .effects import BOLD, INTERVAL
 from .properties import BY_PERMUTATION, Correlation, correlations, metric_and_pair
 from .results import Results, Schemes
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from statistics import fmean
 from typing import Any, Self, TypeAlias
 
-from ...eval.stats.inference import ALPHA
+from ...eval.stats.inference import ALPHA, is_significant
 from ...eval.stats.pooling import pool, prediction_interval
 from ..render.grid import Column, Marked, p_value, plain_value
 from ..render.table import Table
@@ -26,8 +26,9 @@ TEST = [INTERVAL, Column("p", "p", p_value), Column("p_adjusted", "Adj. p", p_va
 PREDICTION = Column("prediction_interval", "A further treebank", "+.2f", interval=True, turned=True)
 
 
-def is_significant(p: float) -> bool:
-    return p < ALPHA
+def _negated(interval: Interval) -> Interval:
+    """Subtracting from zero, unlike a minus sign, never gives a zero that prints as −0.00."""
+    return 0 - interval[1], 0 - interval[0]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,14 +73,11 @@ class Effect(Tested):
 
     @property
     def gain_ci(self) -> Interval:
-        return 0 - self.ci[1], 0 - self.ci[0]
+        return _negated(self.ci)
 
     def turned(self) -> Self:
         """Second minus first."""
-        further = self.prediction_interval and (
-            0 - self.prediction_interval[1],
-            0 - self.prediction_interval[0],
-        )
+        further = self.prediction_interval and _negated(self.prediction_interval)
         return replace(
             self, a=self.b, b=self.a, delta=self.gain, ci=self.gain_ci, prediction_interval=further
         )
@@ -147,16 +145,8 @@ def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -
     def reader(column: Column) -> Callable[[Any], Any]:
         return lambda row: column.of(getattr(row, field))
 
-    return [
-        replace(
-            c,
-            key=f"{field}_{c.key}",
-            heading=None if c.key == "p" else c.heading,
-            group=group,
-            read=reader(c),
-        )
-        for c in columns
-    ]
+    shown = (column.hidden() if column.key == "p" else column for column in columns)
+    return [replace(c, key=f"{field}_{c.key}", group=group, read=reader(c)) for c in shown]
 
 
 def effect_tables(

@@ -9,13 +9,13 @@ from typing import Any
 from ...data.errors import counted
 from ...eval.scores import METRICS
 from ...eval.stats.correlations import FEWEST, correlate
-from ...eval.stats.inference import ALPHA
+from ...eval.stats.inference import ALPHA, is_significant
 from ..render.grid import Column, Marked, p_value
 from ..render.table import Table
 from ..store.record import PropertyValues, Record, TreebankData
 from .base import METRIC, PARSER, SCHEME, TREEBANK, Analysis, SchemePair, Scope, grouped
 from .comparisons import COMPARISONS, Comparison
-from .effects import BOLD, TEST, Tested, is_significant, tested_column
+from .effects import BOLD, TEST, Tested, tested_column
 from .results import Results, Schemes, summed_caveat
 
 PROPERTY_NAMES = {
@@ -177,10 +177,8 @@ def _table2(pair: SchemePair) -> Table:
         for treebank, sides in properties_by_treebank(record, pair.schemes).items():
             a, b = (getattr(side, name) for side in sides)
             rows[treebank] |= {f"{name}_a": a, f"{name}_b": b, f"{name}_delta": a - b}
-    title, notes = (
-        "Table 2. Properties of the trees",
-        [f"Change: {pair.b} less {pair.a}.", _property_note(record)],
-    )
+    title = "Table 2. Properties of the trees"
+    notes = [f"Change: {pair.b} less {pair.a}.", _property_note(record)]
     return pair.table("table2", title, [*columns, Column("as_published")], rows.values(), notes)
 
 

@@ -109,10 +109,8 @@ def _beside_tables(pair: SchemePair) -> Iterator[Table]:
         }
         caveat = caveat_on(pair, treebank)
         rows.append(cells | {"treebank": treebank, "las_ours": Marked(cells["las_ours"], note=caveat)})
-    title, notes = (
-        "Our differences beside the published ones",
-        [f"Each is {pair.b} less {pair.a}, which turns the published sign.", CREDIT],
-    )
+    title = "Our differences beside the published ones"
+    notes = [f"Each is {pair.b} less {pair.a}, which turns the published sign.", CREDIT]
     yield pair.table("beside-paper", title, [TREEBANK, *columns], rows, notes)
 
 

@@ -49,19 +49,20 @@ def _ranking(found: Scope, results: Sequence[Results]) -> Iterator[RankedScheme]
         if best == first:
             below = {scheme for scheme in others if claims[scheme].significant}
         else:
-            below = (_below(results, parser, best, others) - {first}) | (
-                {first} if claims[best].significant else set()
-            )
+            below = _below(results, parser, best, others) - {first}
+            if claims[best].significant:
+                below.add(first)
         for scheme in order:
             claim = claims.get(scheme)
             back = claim.column(first) if claim else None
+            converted = back.gain if back else None
             yield RankedScheme(
                 scheme,
                 parser,
                 rank=1 + sum(gain > gains[scheme] for gain in gains.values()),
                 score=claim.b if claim else fullest.a,
                 gain=gains[scheme],
-                gain_converted=back.gain if back else None if claim else 0.0,
+                gain_converted=0.0 if scheme == first else converted,
                 below_best=scheme in below,
             )
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...eval.paradigms.features import FEATURES
-from ...eval.stats.inference import ALPHA, LEAST_ERROR, Estimate, jackknife
+from ...eval.stats.inference import LEAST_ERROR, Estimate, is_significant, jackknife
 from .probe import LENGTH, ProbeCell, Probed
 
 MEAN = "mean"
@@ -33,7 +33,7 @@ class Rho(NamedTuple):
     @property
     def significant(self) -> bool:
         """Whether the interval excludes zero."""
-        return self.p is not None and self.p < ALPHA
+        return is_significant(self.p)
 
 
 def defined_mean(values: NDArray[np.float64], axis: int) -> NDArray[np.float64]:

@@ -10,7 +10,7 @@ from ...data.errors import counted
 from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.profile import SETS, SIGNIFICANCE, TENTHS, FeatureGap, Profile
 from ...eval.paradigms.traces import KINDS, Association, associate
-from ...eval.stats.inference import ALPHA
+from ...eval.stats.inference import is_significant
 from ..render.grid import Column, Marked, p_value
 from ..render.table import Table
 from ..render.wording import listed
@@ -161,10 +161,8 @@ def _traces(corpus: MeasuredCorpus) -> str:
         return f"{corpus.title}: it cannot be told, since the phrase trees have no empty elements."
     if not one.crossing:
         return f"{corpus.title}: it cannot be told, since no arcs cross."
-    if one.p is None or one.p >= ALPHA:
-        answer = "no link is shown"
-    else:
-        answer = "yes" if one.excess > 0 else "they go apart"
+    link = "yes" if one.excess > 0 else "they go apart"
+    answer = link if is_significant(one.p) else "no link is shown"
     return (
         f"{corpus.title}: {answer}. Of {counted(one.crossing, 'sentence')} with crossing arcs, {one.both:,} "
         f"had {name}, where length alone would give {one.both - one.excess:.1f}."

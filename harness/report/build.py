@@ -9,9 +9,9 @@ from ..analysis.findings import ANALYSES, Findings, analyse, tables_of
 from ..render.figure import picture_files
 from ..render.grid import Column
 from ..render.table import Table, table_files
-from ..store.earlier import write_for_record
 from ..store.folder import RunFolder
 from ..store.outputs import STUDY
+from ..store.publishing import write_for_record
 from ..store.record import Record
 from .page import PAGE, study_page
 from .verdict import Verdict, verdict

@@ -12,11 +12,7 @@ from ...data.errors import counted
 from ..analysis.base import Scope
 from ..analysis.findings import tables_of
 from ..analysis.ranking import RANKING
-from ..render.figure import (
-    PHONE,
-    SCREEN,
-    Picture,
-)
+from ..render.figure import PHONE, SCREEN, Picture
 from ..render.page import render_page
 from ..render.table import Table
 from ..store.folder import RunFolder
@@ -63,10 +59,9 @@ def study_page(run: RunFolder, found: Scope, verdict: Verdict) -> tuple[str, lis
         name: draw(SCREEN) if name in folded_curves else replace(draw(SCREEN), phone=draw(PHONE))
         for name, draw in drawings(found, parts).items()
     }
+    schemes = [name for name in record.compared if not record.scheme(name).control]
     # The steps of attribution lead to SUD, even in a study that has none.
-    schemes = [name for name in record.compared if not record.scheme(name).control] + ["sud"] * bool(
-        record.attributed
-    )
+    schemes += ["sud"] if record.attributed else []
     page = render_page(
         Path(__file__).with_name("templates") / PAGE,
         title=title(found),

@@ -52,8 +52,8 @@ def _on_heads(pair: SchemePair, reversal: bool) -> Iterator[str]:
     for ahead, same in grouped(rows, lambda row: row.ahead(titles)).items():
         gains = listed(f"by {abs(row.gain):.1f} with {row.name}" for row in same)
         yield (
-            f"Counting only heads and not labels (UAS), {ahead} is "
-            f"ahead{' instead' if reversal else ''}, {gains}."
+            f"Counting only heads and not labels (UAS), {ahead} is ahead{' instead' if reversal else ''}, "
+            f"{gains}."
         )
 
 

@@ -15,7 +15,6 @@ from ..analysis.effects import Effect
 from ..analysis.parsers import against_best
 from ..analysis.ranking import RANKING, ranked_claims
 from ..analysis.scores import SCORES, mean_scores
-from ..analysis.yardsticks import YardstickGap
 from ..render.wording import listed, number, span
 from .details import details, step_name
 from .reservations import reservations, seed_remedy
@@ -87,14 +86,10 @@ def _on_pair(found: Scope, claim: Claim) -> list[str]:
     learning = on_learning(found, claim)
     if claim.kind == "learned_better" and others:
         same = [claim, *(c for c in others if (c.kind, c.leader) == (claim.kind, claim.leader))]
-        learning += "".join(
-            f"; that {verb} with {listed((c.parser for c in some), conjunction)}"
-            for verb, conjunction, some in (
-                ("also holds", "and", same[1:]),
-                ("is not shown", "or", [c for c in others if c not in same]),
-            )
-            if some
-        )
+        if len(same) > 1:
+            learning += f"; that also holds with {listed(c.parser for c in same[1:])}"
+        if rest := [c.parser for c in others if c not in same]:
+            learning += f"; that is not shown with {listed(rest, 'or')}"
     return [f"{place}, {'; '.join([opening, *clauses])}.", f"{learning}."]
 
 
@@ -134,72 +129,70 @@ def _on_ranking(found: Scope, claim: Claim) -> list[str]:
 
 def on_learning(found: Scope, claim: Claim) -> str:
     """A sentence without its full stop."""
-    title, subject = found.record.title_of, _by_score(claim)[0]
-
-    def scored(gap: YardstickGap) -> str:
-        return f"as {title(gap.yardstick)} trees ({_gain(gap, subject, claim.schemes, brief=True)})"
-
-    both_ways = " or ".join(map(scored, claim.scored_as))
+    title, higher = found.record.title_of, _by_score(claim)[0]
     if claim.kind == "learned_better" and claim.leader:
-        yet, subject = "" if claim.leader == subject else "Yet ", claim.leader
-        both_ways = " or ".join(map(scored, claim.scored_as))
-        [other] = set(claim.schemes) - {subject}
-        ahead = f"the parser trained on it is ahead whether both outputs are scored {both_ways}"
-        return f"{yet}{title(subject)} is learned better than {title(other)}: {ahead}"
-    unknown = "Whether that is better learning" if claim.significant else "Whether either is easier to learn"
-    unshown = (
-        "That is not shown to be better learning"
-        if claim.significant
-        else "Neither is shown to be easier to learn"
-    )
+        [other] = set(claim.schemes) - {claim.leader}
+        better = f"{title(claim.leader)} is learned better than {title(other)}"
+        yet = "" if claim.leader == higher else "Yet "
+        return f"{yet}{better}: the parser trained on it is {_ahead_both_ways(found, claim, claim.leader)}"
+
+    question = "Whether that is better learning" if claim.significant else "Whether either is easier to learn"
     match claim.unmet[0]:
         case "doubted_output":
-            return f"{unknown} cannot be told, as the imported output is in doubt"
+            return f"{question} cannot be told, as the imported output is in doubt"
         case "not_rescored":
-            return f"{unknown} has not been tested: running the study again does that, and trains nothing"
+            return f"{question} has not been tested: running the study again does that, and trains nothing"
         case "no_conversion":
-            return (
-                f"{unknown} cannot be told: a scheme may just be easier to guess, and no "
-                "conversion joins these"
-            )
+            why = "a scheme may just be easier to guess, and no conversion joins these"
+            return f"{question} cannot be told: {why}"
         case "one_way":
-            [gap] = claim.scored_as
-            [source] = set(claim.schemes) - {gap.yardstick}
-            way = f"{unknown} cannot be told, as {title(gap.yardstick)} has no way back to {title(source)}"
-            left = _gain(gap, subject, claim.schemes)
-            if gap.yardstick == subject and abs(claim.gain) > (
-                share := _signed_for(gap, subject, claim.schemes)
-            ):
-                given = f"{abs(claim.gain) - share:.1f}"
-                return (
-                    f"{way}, but merely converting {title(source)}'s output gives {given} of the gain and "
-                    f"leaves {left}"
-                )
-            return (
-                f"{way}; with both outputs scored as {title(gap.yardstick)} trees, {title(subject)} "
-                f"gains {left}"
-            )
+            return f"{question} cannot be told, as {_on_one_way(found, claim)}"
         case "too_far_apart":
             share = f"{min(gap.coverage for gap in claim.scored_as):.0f}% of words"
-            return f"{unknown} cannot be told: the schemes are too far apart, as only {share} convert exactly"
-        case "no_lead":
-            gap = min(
-                claim.scored_as,
-                key=lambda g: (g.ahead(claim.schemes) == subject, _signed_for(g, subject, claim.schemes)),
-            )
-            gains = f"{title(subject)} gains {_gain(gap, subject, claim.schemes)}"
-            return f"{unshown}: with both outputs scored as {title(gap.yardstick)} trees, {gains}"
-        case reason:
-            subject = claim.scored_as[0].ahead(claim.schemes) or subject
-            both_ways = " or ".join(map(scored, claim.scored_as))
-            why = (
-                _WITHHELD.get(reason)
-                or f"one training of each may be luck, which {seed_remedy(found)} would allow for"
-            )
             return (
-                f"{title(subject)} is ahead whether both outputs are scored {both_ways}, but that does not "
-                f"show better learning: {why}"
+                f"{question} cannot be told: the schemes are too far apart, as only {share} convert exactly"
             )
+        case "no_lead":
+            return _on_no_lead(found, claim)
+        case reason:
+            leader = claim.scored_as[0].ahead(claim.schemes) or higher
+            ahead, why = _ahead_both_ways(found, claim, leader), _WITHHELD.get(reason) or _on_luck(found)
+            return f"{title(leader)} is {ahead}, but that does not show better learning: {why}"
+
+
+def _ahead_both_ways(found: Scope, claim: Claim, leader: str) -> str:
+    ways = (
+        f"as {found.record.title_of(gap.yardstick)} trees ({_gain(gap, leader, claim.schemes, brief=True)})"
+        for gap in claim.scored_as
+    )
+    return f"ahead whether both outputs are scored {' or '.join(ways)}"
+
+
+def _on_one_way(found: Scope, claim: Claim) -> str:
+    [gap], higher = claim.scored_as, _by_score(claim)[0]
+    [source] = map(found.record.title_of, set(claim.schemes) - {gap.yardstick})
+    target, left = found.record.title_of(gap.yardstick), _gain(gap, higher, claim.schemes)
+    way = f"{target} has no way back to {source}"
+    given = abs(claim.gain) - _signed_for(gap, higher, claim.schemes)
+    if gap.yardstick == higher and given > 0:
+        return (
+            f"{way}, but merely converting {source}'s output gives {given:.1f} of the gain and leaves {left}"
+        )
+    return f"{way}; with both outputs scored as {target} trees, {found.record.title_of(higher)} gains {left}"
+
+
+def _on_no_lead(found: Scope, claim: Claim) -> str:
+    """It quotes the way of scoring that speaks least for the scheme with the higher score."""
+    title, higher, schemes = found.record.title_of, _by_score(claim)[0], claim.schemes
+    gap = min(claim.scored_as, key=lambda g: (g.ahead(schemes) == higher, _signed_for(g, higher, schemes)))
+    gains = f"as {title(gap.yardstick)} trees, {title(higher)} gains {_gain(gap, higher, schemes)}"
+    if claim.significant:
+        return f"That is not shown to be better learning: with both outputs scored {gains}"
+    return f"Neither is shown to be easier to learn: with both outputs scored {gains}"
+
+
+def _on_luck(found: Scope) -> str:
+    return f"one training of each may be luck, which {seed_remedy(found)} would allow for"
 
 
 def _on_one_scheme(found: Scope) -> list[str]:
@@ -228,18 +221,13 @@ def _on_one_scheme(found: Scope) -> list[str]:
     )
     sentences = [f"{place}, {best} scores highest of {1 + len(others)} parsers in {scheme}: {scores}."]
     if not gap.seed_noise_counted:
-        return [
-            *sentences,
-            "That does not show which is the better parser, as one training of each may be luck, which "
-            f"{seed_remedy(found)} would allow for.",
-        ]
+        return [*sentences, f"That does not show which is the better parser, as {_on_luck(found)}."]
     by_test = grouped(gaps, lambda name: gaps[name].ahead(gaps[name].parsers) == best)
-    clauses = [
-        f"it is shown to be better than {listed(names)}" for names in filter(None, [by_test.get(True)])
-    ]
-    clauses += [
-        f"it cannot be told from {listed(names, 'or')}" for names in filter(None, [by_test.get(False)])
-    ]
+    clauses = []
+    if worse := by_test.get(True):
+        clauses.append(f"it is shown to be better than {listed(worse)}")
+    if tied := by_test.get(False):
+        clauses.append(f"it cannot be told from {listed(tied, 'or')}")
     return [*sentences, f"Allowing for chance, {', but '.join(clauses)}."]
 
 
@@ -271,11 +259,11 @@ def _place(found: Scope, treebanks: int) -> str:
         "SUD derived from UD by rule": len(record.derived) == len(record.treebanks),
     }
     held = ", ".join(note for note, holds in notes.items() if holds)
-    place = (
-        f"On {next(iter(names))}"
-        if len(names) == 1
-        else f"On average over {treebanks} of {len(names)} treebanks".replace(f"{len(names)} of ", "")
-    )
+    if len(names) == 1:
+        place = f"On {next(iter(names))}"
+    else:
+        share = "" if treebanks == len(names) else f"{treebanks} of "
+        place = f"On average over {share}{len(names)} treebanks"
     return f"{place} ({held})" if held else place
 
 
@@ -294,7 +282,8 @@ def _scores(claim: Claim, rival: str = "") -> str:
     high, low = (claim.b, claim.a) if claim.gain > 0 else (claim.a, claim.b)
     weighted = "precision-weighted " if claim.treebanks > 1 else ""
     gain = _gain(claim, _by_score(claim)[0], claim.schemes)
-    return f"{high:.1f} {LAS} against {low:.1f}{rival and f' for {rival}'}, a {weighted}gain of {gain}"
+    whose = f" for {rival}" if rival else ""
+    return f"{high:.1f} {LAS} against {low:.1f}{whose}, a {weighted}gain of {gain}"
 
 
 def _signed_for(effect: Effect, side: str, sides: Sequence[str]) -> float:

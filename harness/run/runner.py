@@ -7,9 +7,9 @@ from ...data.version import VERSION
 from ..measures.measuring import with_measures
 from ..prepare.encodings import find_encoders
 from ..prepare.vectors import require_vectors
-from ..store.earlier import publish_record
 from ..store.folder import RunFolder, require_folders
 from ..store.locks import sweep
+from ..store.publishing import publish_record
 from ..store.record import Record
 from ..study.search import plan_searches, require_local_device
 from ..study.settings import Study

@@ -11,9 +11,9 @@ from ...analysis.base import Scope
 from ...analysis.findings import Findings, analyse
 from ...render.latex import latex_prose
 from ...render.wording import listed
-from ...store.earlier import write_for_record
 from ...store.folder import RunFolder
 from ...store.outputs import PAPER
+from ...store.publishing import write_for_record
 from ...study.settings import Study
 from ..page import title
 from ..verdict import verdict

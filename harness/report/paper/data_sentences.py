@@ -70,14 +70,12 @@ def _on_schemes(found: Scope, schemes: list[Scheme]) -> Iterator[str]:
             for s in STEPS
             if s in built_in
         )
-        yield (
-            "Seven steps lead from UD to "
-            f"SUD{'' if len(built_in) == len(SUD_STEPS) else ', among them these'}:"
-        )
+        some = "" if len(built_in) == len(SUD_STEPS) else ", among them these"
+        yield f"Seven steps lead from UD to SUD{some}:"
         yield f"{'; '.join(meanings)}."
     if own := sorted(steps - {*STEPS, *CONTROLS}):
         yield f"We wrote the {'steps' if len(own) > 1 else 'step'} {latex_names(own)} ourselves."
-    for control in filter(steps.__contains__, CONTROLS):
+    for control in (name for name in CONTROLS if name in steps):
         controlled = (scheme.title for scheme in schemes if scheme.control == control)
         yield f"In {latex_names(controlled)}, {CONTROLS[control]}."
     if record.attributed:

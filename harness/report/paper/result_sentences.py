@@ -54,9 +54,8 @@ def _on_yardsticks(found: Scope) -> Iterator[str]:
             f"As common yardsticks, outputs were also converted to, and scored in, {latex_names(converted)}."
         )
         yield (
-            "There we score only the words whose gold head and label convert exactly, and we take a "
-            "scheme to be "
-            "easier to learn than another only if its parser is significantly ahead when both are "
+            "There we score only the words whose gold head and label convert exactly, and we take a scheme "
+            "to be easier to learn than another only if its parser is significantly ahead when both are "
             "scored in each."
         )
     if not found.record.derived and any(gap.derived for gap in found[YARDSTICKS]):

@@ -43,9 +43,8 @@ def _answer(pair: SchemePair) -> str:
         tasks = {row.part: signed(0 - row.contribution) for row in rows if row.split == "error"}
         largest = max((row for row in rows if row.split == "upos"), key=lambda row: abs(row.contribution))
         sentences.append(
-            f"With {parser}, {pair.b} gains {tasks['attachment']} in finding heads and "
-            f"{tasks['labelling']} in "
-            f"choosing labels; the word class that weighs most is {largest.part} "
+            f"With {parser}, {pair.b} gains {tasks['attachment']} in finding heads and {tasks['labelling']} "
+            f"in choosing labels; the word class that weighs most is {largest.part} "
             f"({signed(0 - largest.contribution)})."
         )
     return " ".join([*sentences, "These are descriptions, not tests."])

@@ -24,9 +24,8 @@ OPEN_CURVES = 2
 
 def section(found: Scope) -> Section | None:
     shown = pair.schemes if (pair := shown_pair(found)) else found.record.compared[:2]
-    if not (
-        treebanks := grouped((p for p in found[CURVES] if p.scheme in shown), lambda point: point.treebank)
-    ):
+    treebanks = dict.fromkeys(point.treebank for point in found[CURVES] if point.scheme in shown)
+    if not treebanks:
         return None
     drawings = [(f"curves-{file_stem(name)}", partial(_curves, found, name)) for name in treebanks]
     text = (

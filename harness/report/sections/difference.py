@@ -78,10 +78,9 @@ def learning(found: Scope) -> Section | None:
         return None
     text = (
         "A higher score may only mean that a scheme's trees are easier to guess: one that hangs each word on "
-        "the word before is parsed at 100%. So each parser's output is also converted to the other "
-        "scheme, and "
-        "both are scored as each. Converting a faulty parse damages it, so each scheme has an advantage when "
-        "it is the one scored as. Only a scheme that leads both ways counts as easier to learn."
+        "the word before is parsed at 100%. So each parser's output is also converted to the other scheme, "
+        "and both are scored as each. Converting a faulty parse damages it, so each scheme has an advantage "
+        "when it is the one scored as. Only a scheme that leads both ways counts as easier to learn."
     )
     gain = f"With {claim.parser}, the gain of {pair.b} over {pair.a} is {signed(claim.gain)} LAS."
     return Section(
@@ -192,10 +191,9 @@ def _by_treebank(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
     )
     panels = {p: [*(rows.get((p, name)) for name in names), pooled.get(p)] for p in pair.parsers}
     caption = (
-        f"The gain in {metric.upper()} of {pair.b} over {pair.a} on each treebank, with its 95% "
-        "interval. The "
-        "diamond is their mean, in which the more precise treebanks weigh more, and its width is "
-        "its interval."
+        f"The gain in {metric.upper()} of {pair.b} over {pair.a} on each treebank, with its 95% interval. "
+        "The diamond is their mean, in which the more precise treebanks weigh more, and its width is its "
+        "interval."
     )
     if any(row.prediction_interval for row in pooled.values()):
         caption += " The dotted line is where a further treebank's true gain would fall."

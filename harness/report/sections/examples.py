@@ -17,14 +17,7 @@ from ....eval.labels import LabelPolicy
 from ....eval.scores import Evaluation
 from ...analysis.base import SchemePair, Scope
 from ...analysis.comparisons import COMPARISONS
-from ...render.figure import (
-    GREY,
-    INK,
-    PHONE,
-    Picture,
-    Sheet,
-    styled,
-)
+from ...render.figure import GREY, INK, PHONE, Picture, Sheet, styled
 from ...render.grid import plain
 from ...store.folder import RunFolder
 from ..trees import ERROR, LEVEL, Arc, arc_levels, draw_arc

@@ -21,10 +21,8 @@ def section(found: Scope) -> Section | None:
         "The study is that of Tuora, Przepiórkowski and Leczkowski (2021). Spearman's ρ is 1 where two lists "
         "put the treebanks in the same order, and 0 where their orders are unrelated."
     )
-    question, drawings = (
-        "Does it agree with the published study?",
-        {"beside-paper": partial(_beside_paper, pair)},
-    )
+    question = "Does it agree with the published study?"
+    drawings = {"beside-paper": partial(_beside_paper, pair)}
     return Section("paper", "Replication", question, on_paper(pair), [text], drawings=drawings)
 
 

@@ -14,12 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from ....data.steps import STEPS
 from ....data.transforms.conversion import take_steps
 from ....eval.stats.inference import ALPHA
-from ...analysis.attribution import (
-    ATTRIBUTION,
-    NO_SUM,
-    Attribution,
-    pooled_steps,
-)
+from ...analysis.attribution import ATTRIBUTION, NO_SUM, Attribution, pooled_steps
 from ...analysis.base import Scope, grouped
 from ...analysis.effects import seed_notes
 from ...render.figure import GREY, INK, SMALL, Picture, Sheet, add_key, series, styled, wrapped
@@ -122,20 +117,15 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
     parsers, steps = list(grouped(las, lambda row: row.parser)), found.record.attributed
     width = sheet.inches - 0.1
     trees = width if sheet.narrow else max(2.8, 0.42 * width)
-    examples, bars = (
-        [_Example.of(step, step_description(found.record, step), trees) for step in steps],
-        0.1 + _BAR * len(parsers),
-    )
+    examples = [_Example.of(step, step_description(found.record, step), trees) for step in steps]
+    bars = 0.1 + _BAR * len(parsers)
     heights = [each.height + 0.16 + bars if sheet.narrow else max(each.height, bars) for each in examples]
     edges = [-depth for depth in accumulate(heights, initial=0)]
     middles = [
         bottom + (bars if sheet.narrow else height) / 2
         for bottom, height in zip(edges[1:], heights, strict=True)
     ]
-    above, total = (
-        (0.5 if sheet.narrow else 0.68) + (0.14 * (len(parsers) // 2) if sheet.narrow else 0),
-        sum(heights),
-    )
+    above, total = 0.5 + 0.14 * (len(parsers) // 2) if sheet.narrow else 0.68, sum(heights)
     drawn = Figure((width, total + above))
 
     def add_axes(left: float, span: float) -> Axes:
@@ -172,9 +162,8 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
         example.draw(front, trees, top)
 
     keys = [Patch(color=series(rank)["color"]) for rank in range(len(parsers))] + [Patch(fc="white", ec=GREY)]
-    drawn.set_layout_engine(
-        "constrained"
-    )  # Only so that the key may stand outside; the axes are placed above.
+    # Only so that the key may stand outside; the axes are placed above.
+    drawn.set_layout_engine("constrained")
     add_key(drawn, keys, [*map(plain, parsers), "may be chance"])
     drawn.set_layout_engine(None)
     alone = [row.alone for row in las]

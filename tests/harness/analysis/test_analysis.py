@@ -100,6 +100,14 @@ def test_lost_seeds_are_declared(tmp_path, left, counted):
     assert row.caveat == f"Unequal budgets of seeds: {left} of 3 for ud, 3 of 3 for sud."
 
 
+def test_one_treebank_with_one_seed_is_enough_to_leave_the_pooled_luck_uncounted(tmp_path):
+    run = simulated_run(tmp_path, "AB", {"alpha": "graph"}, seeds=3)
+    found = analyse(change_cells(run, lambda cell: {"seeds": cell.seeds[:1]}, treebank="B"))
+    assert {row.treebank: row.seed_noise_counted for row in found.comparisons} == {"A": True, "B": False}
+    assert {row.seed_noise_counted for row in found.pooled} == {False}
+    assert "one_seed" in found.claims[0].unmet
+
+
 def test_any_schemes_are_compared_and_the_curves_end_at_the_comparison(tmp_path):
     contrasts = [("mine", "yours"), ("mine", "theirs")]
     found = analyse(simulated_run(tmp_path, contrasts=contrasts, seeds=2, fractions=[0.5]))

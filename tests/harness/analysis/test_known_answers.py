@@ -12,12 +12,13 @@ import numpy as np
 import pytest
 from statsmodels.stats.multitest import multipletests
 
+from learnability.data import Sentence, write_conllu
 from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.eval import Evaluation, evaluate, mean_difference, pool
 from learnability.eval.counting import counting_baseline
 from learnability.eval.nucleus import Nuclei
-from learnability.harness import RunFolder
+from learnability.harness import RunFolder, analyse
 from learnability.harness.report.build import report_on
 from toy_study import Toy, write_treebank
 
@@ -301,3 +302,18 @@ def test_the_rewriting_table_keeps_its_two_parts_apart(report, published):
         row = one(published["rewriting"], treebank=None, parser=shown["parser"], schemes=schemes)
         for part, key in product(("lean", "beyond"), ("delta", "p_adjusted")):
             assert shown[f"{part}_{key}"] == row[part][key]
+
+
+def test_no_folds_way_back_has_seen_its_own_test(tmp_path):
+    """SUD calls both labels `mod`, and only a word's own sentence tells that it has the rarer one."""
+    toy = Toy(tmp_path / "study")
+    labels = ["advmod"] * 24 + ["advcl"] * 6
+    trees = [
+        Sentence.of(["go", f"w{number}"], [0, 1], ["root", label], upos=["VERB", "ADV"])
+        for number, label in enumerate(labels)
+    ]
+    write_conllu(text := tmp_path / "text.conllu", trees)
+    own = {"treebanks": "Rare", "treebank": {"Rare": {"files": {"ud": {"test": text}}}}}
+    toy.run(**own, derive=True, folds=3, trials=1)
+    as_ud = analyse(toy.out).claims[0].column("ud")
+    assert (*as_ud.loss, as_ud.coverage) == pytest.approx((0, 10, 90))

@@ -1,10 +1,13 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from matplotlib.backends.backend_pdf import FigureCanvasPdf
 
 from learnability.harness.render.figure import Picture
+from learnability.harness.report.sections import properties
 from learnability.harness.run import parsing, pools
 from learnability.harness.run.child import Launcher
 
@@ -44,6 +47,11 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in FIRST])
 
 
+def pytest_collection_finish():
+    """All that is imported by now stays, so no search for garbage need visit it again."""
+    gc.freeze()
+
+
 @pytest.fixture(scope="session")
 def treebanks():
     """The folder of real treebanks that docs/development.md describes."""
@@ -80,3 +88,10 @@ def blank_figures(monkeypatch):
         return Picture(name, caption, b"<svg/>", b"/MediaBox [ 0 0 72 72 ]", inches=1)
 
     monkeypatch.setattr(Picture, "of", blank)
+    monkeypatch.setattr(properties, "label_points", lambda *_: None)
+
+
+@pytest.fixture
+def blank_pdfs(monkeypatch):
+    """Embedding fonts is a third of the time. This is for tests that look only at the page or at SVG."""
+    monkeypatch.setattr(FigureCanvasPdf, "print_pdf", lambda *_, **__: None)

@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import time
-from functools import cache
 from pathlib import Path
 
 import psutil
@@ -30,11 +29,8 @@ parse = ["{python}", "-IS", "toy_parser.py", "parse", "{input}", "{model}"]
 """
 
 
-sample = cache(generate_sample)
-
-
 def write_treebank(folder, name="Toy-One", start=0, size=30):
-    for scheme, splits in sample().items():
+    for scheme, splits in generate_sample().items():
         place = folder / f"{scheme.upper()}_{name}"
         place.mkdir(parents=True)
         for split, sentences in splits.items():

@@ -309,7 +309,7 @@ def test_awkward_paths_and_compressed_vectors_in_an_ascii_locale(tmp_path):
     assert all(f"\t{form}\t" in parsed for form in ODD_FORMS)
 
 
-def test_names_and_labels_stay_text_in_every_report(tmp_path):
+def test_names_and_labels_stay_text_in_every_report(tmp_path, blank_pdfs):
     name, label = "=1+1<b>&_%[red]", "=<i>&_%"
     text = GOLD.replace("\tdep\t", f"\t{label}\t")
     data = treebank(tmp_path / "data", text, name, sud_test=PREDICTED.replace("\tdep\t", f"\t{label}\t"))

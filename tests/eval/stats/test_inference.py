@@ -30,11 +30,9 @@ def test_the_detectable_difference_has_the_stated_power(df):
 
 
 def test_holm_leaves_the_heap_frozen_or_not_as_it_was():
+    gc.unfreeze()  # The test session has frozen it.
     holm([0.1])
     assert gc.get_freeze_count() == 0 or sys.version_info >= (3, 12)  # From 3.12, Python freezes some itself.
     gc.freeze()
-    try:
-        holm([0.1])
-        assert gc.get_freeze_count() > 10_000
-    finally:
-        gc.unfreeze()
+    holm([0.1])
+    assert gc.get_freeze_count() > 10_000

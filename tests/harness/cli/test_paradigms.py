@@ -43,7 +43,7 @@ def test_align_and_profile(tmp_path):
     assert "cannot be told, since the phrase trees have no empty elements" in page
 
 
-def test_languages_side_by_side(tmp_path):
+def test_languages_side_by_side(tmp_path, blank_pdfs):
     for name, count in ("<i>one", 1), ("[two]", 12):
         align_treebanks(*write_chains(tmp_path, count), tmp_path / name)
     shown = run(

@@ -6,7 +6,7 @@ from learnability.harness import write_report
 from learnability.harness.analysis.published import published as published_differences
 from learnability.harness.cli.reporting import report
 from simulated import PAPER_PARSERS, change_cells, publish, sample_trees, simulated_run
-from support import harness, harness_json
+from support import harness_json, in_process
 
 
 def contents(folder):
@@ -65,7 +65,7 @@ def test_a_replication_ends_with_its_rank_agreement(tmp_path, blank_figures, cap
 
 
 @pytest.mark.parametrize("published", [False, True])
-def test_a_study_of_one_scheme_gets_its_scores_and_properties(tmp_path, capsys, published):
+def test_a_study_of_one_scheme_gets_its_scores_and_properties(tmp_path, capsys, published, blank_figures):
     run = simulated_run(tmp_path, contrasts=[], fractions=[0.5] * published)
     report(tmp_path, as_published=published or None, as_json=True)
     found, data = json.loads(capsys.readouterr().out), run.record().treebanks[0].schemes["ud"]
@@ -76,9 +76,11 @@ def test_a_study_of_one_scheme_gets_its_scores_and_properties(tmp_path, capsys, 
 
 
 def test_bad_arguments_are_refused(tmp_path):
-    assert "not a run folder" in harness("report", tmp_path, expect=2).stderr
+    assert "not a run folder" in in_process("report", tmp_path, expect=2).stderr
     simulated_run(tmp_path)
-    assert "Did you mean 'pearson'" in harness("report", tmp_path, "--correlation", "person", expect=2).stderr
+    assert (
+        "Did you mean 'pearson'" in in_process("report", tmp_path, "--correlation", "person", expect=2).stderr
+    )
 
 
 def test_the_answer_fits_one_screen(tmp_path, blank_figures, capsys, monkeypatch):

@@ -89,7 +89,7 @@ def test_the_page_says_what_was_planted(planted, tmp_path):
     assert page.count("<table") == len(report.tables)
 
 
-def test_every_chart_is_on_the_page_and_fits_a_phone(planted, tmp_path):
+def test_every_chart_is_on_the_page_and_fits_a_phone(planted, tmp_path, blank_pdfs):
     report = probe_report(planted[:2])
     assert_fits_a_phone(report.write(tmp_path).read_text("utf-8"), len(report.charts))
     figures = {path.stem for path in tmp_path.glob("figures/*.pdf")}

@@ -117,7 +117,7 @@ def test_rewriting_parts_the_difference_by_nucleus(shared):
     assert rows["sud"].lean.delta != 0
 
 
-def test_derived_sud_is_marked_everywhere(toy):
+def test_derived_sud_is_marked_everywhere(toy, blank_pdfs):
     shutil.rmtree(toy.split("sud", "test").parent)
     with pytest.raises(InputError, match="--derive"):
         toy.run()
@@ -246,7 +246,7 @@ def test_mistaken_steps_are_refused(toy, scheme, message):
         toy.run(schemes=["ud", scheme])
 
 
-def test_attribution_sets_each_step_against_ud_and_against_all_others(toy):
+def test_attribution_sets_each_step_against_ud_and_against_all_others(toy, blank_pdfs):
     flags = {"attribute": True, "trials": 1, "set": EXACT}
     foretold = estimate_study(load_study(toy.file).overridden(**flags))
     plain = toy.run(trials=1, set=EXACT) and analyse(toy.out)

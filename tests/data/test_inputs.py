@@ -263,7 +263,7 @@ def test_real_schemes_that_differ_in_tags_and_leaves_get_the_same_input(treebank
     prepared = prepare(find_treebanks(treebanks / folder)[0].read())
     ud, sud = (splits["dev"] for splits in prepared.versions.values())
     assert [(s.forms, s.upos, s.feats) for s in ud] == [(s.forms, s.upos, s.feats) for s in sud]
-    assert "sud differs from ud in UPOS" in prepared.notes[0]
+    assert "SUD differs from UD in UPOS" in prepared.notes[0]
 
 
 def test_a_mark_that_is_a_leaf_in_one_scheme_only_stays_in_both(tmp_path, clean):

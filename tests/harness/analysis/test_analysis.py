@@ -1,4 +1,4 @@
-from statistics import fmean
+from statistics import fmean, stdev
 
 import numpy as np
 import pytest
@@ -7,8 +7,9 @@ from statsmodels.stats.multitest import multipletests
 
 from learnability.eval import Evaluation, mean_difference
 from learnability.harness import analyse
+from learnability.harness.report.build import report_on
 from learnability.harness.store.files import DamagedFile
-from simulated import change_cells, publish, simulated_run
+from simulated import change_cells, publish, sample_trees, simulated_run
 
 TREEBANKS = list("ABCDEF")
 PARSERS = {"alpha": "transition", "beta": "graph", "gamma": "graph"}
@@ -83,6 +84,31 @@ def test_the_mean_breakdown_adds_up_to_the_mean_difference(found):
         assert sum(part.contribution for part in parts) == pytest.approx(whole)
 
 
+def test_a_part_counts_as_zero_on_a_treebank_that_lacks_it(tmp_path):
+    run = simulated_run(
+        tmp_path,
+        "AB",
+        {"alpha": "graph"},
+        trees=lambda name: [t[: 2 if name == "A" else 50] for t in sample_trees()],
+    )
+    found = analyse(run)
+    parts = [part for part in found.breakdown if (part.metric, part.split) == ("las", "relation")]
+    whole = fmean(row.delta for row in found.comparisons if row.metric == "las")
+    assert (sum(p.contribution for p in parts), sum(p.share for p in parts)) == pytest.approx((whole, 100))
+
+
+def test_the_tables_of_winners_seeds_and_properties(tmp_path):
+    report = report_on(simulated_run(tmp_path, parsers={"alpha": "graph"}, seeds=3))
+    cells, [treebank] = report.findings.record.cells, report.findings.record.treebanks
+    _, winners = report.tables["table1-winners"].records()
+    a, b = (cell.test.scores.las for cell in cells)
+    assert [winners[f"alpha_{key}"] for key in ("a", "b", "delta")] == pytest.approx([a, b, a - b])
+    spreads = [stdev(output.scores.las for output in cell.seeds) for cell in cells]
+    assert [row["las_sd"] for row in report.tables["scores"].records()] == pytest.approx(spreads)
+    [row], (a, b) = report.tables["table2"].records(), (s.properties.adl for s in treebank.schemes.values())
+    assert [row[f"adl_{key}"] for key in ("a", "b", "delta")] == pytest.approx([a, b, a - b])
+
+
 def test_a_treebank_without_one_of_a_familys_parsers_is_left_out_of_the_family(tmp_path):
     run = simulated_run(tmp_path, "ABC", {"beta": "graph", "gamma": "graph"})
     found = analyse(change_cells(run, lambda _: {"test": None}, treebank="B", parser="beta", scheme="sud"))
@@ -108,9 +134,10 @@ def test_one_treebank_with_one_seed_is_enough_to_leave_the_pooled_luck_uncounted
     assert "one_seed" in found.claims[0].unmet
 
 
-def test_any_schemes_are_compared_and_the_curves_end_at_the_comparison(tmp_path):
+@pytest.mark.parametrize("folds", [0, 3])
+def test_any_schemes_are_compared_and_the_curves_end_at_the_comparison(tmp_path, folds):
     contrasts = [("mine", "yours"), ("mine", "theirs")]
-    found = analyse(simulated_run(tmp_path, contrasts=contrasts, seeds=2, fractions=[0.5]))
+    found = analyse(simulated_run(tmp_path, contrasts=contrasts, seeds=2, fractions=[0.5], folds=folds))
     ends = [(gap.schemes, gap.delta, gap.ci) for gap in found.curve_gaps if gap.fraction == 1]
     assert ends == [(row.schemes, row.delta, row.ci) for row in found.comparisons]
     assert {row.schemes for row in found.comparisons} == set(contrasts)

@@ -78,6 +78,10 @@ class Oracle:
         )
         return there & back
 
+    def heads_moved(self, treebank, scheme):
+        pairs = zip(self.gold(treebank, "ud"), self.gold(treebank, scheme), strict=True)
+        return 100 * fmean(a != b for ud, other in pairs for a, b in zip(ud.heads, other.heads, strict=True))
+
     def difference(self, treebank, first, second, metric):
         sizes = [len(self.read(fold.test)) for fold in self.folds(treebank, "ud")]
         return mean_difference(self.scored(treebank, *first), self.scored(treebank, *second), metric, sizes)
@@ -202,6 +206,7 @@ def test_the_counting_baseline(published, oracle):
         a, b = (fmean(score(name, scheme) for name in names) for scheme in ("ud", "sud"))
         row = one(published["baselines"], treebank=treebank, metric="las")
         assert (row["a"], row["b"], row["delta"]) == pytest.approx((a, b, a - b))
+        assert row["heads_differ"] == pytest.approx(fmean(oracle.heads_moved(name, "sud") for name in names))
 
 
 @pytest.mark.parametrize(("key", "measure"), [("attribution", ()), ("attribution_by_nucleus", ("nucleus",))])
@@ -222,9 +227,7 @@ def test_the_attribution_table_gives_what_the_step_adds(report, oracle):
             gain = oracle.gap(schemes, parser, "las")(treebank).estimate
             shown = [row[f"{way}_gain{end}"] for end in ("", "_ci_low", "_ci_high")]
             assert shown == pytest.approx([gain.delta, *gain.ci]) and gain.delta
-        pairs = zip(oracle.gold(treebank, "ud"), oracle.gold(treebank, "ud+case"), strict=True)
-        moved = [a != b for ud, other in pairs for a, b in zip(ud.heads, other.heads, strict=True)]
-        assert row["heads_moved"] == pytest.approx(100 * fmean(moved))
+        assert row["heads_moved"] == pytest.approx(oracle.heads_moved(treebank, "ud+case"))
 
 
 def test_rewriting(published, oracle):

@@ -6,7 +6,7 @@ import pytest
 
 from learnability.harness.report.build import report_on
 from learnability.harness.report.details import summary_tables
-from simulated import change_cells, publish, simulated_run
+from simulated import change_cells, publish, sample_trees, simulated_run
 
 ALPHA = {"alpha": "graph"}
 BOTH_WAYS = {"ud": -12, "sud": -12}
@@ -208,6 +208,26 @@ def test_nine_schemes_are_ranked_and_none_is_left_out(tmp_path):
     assert [row["scheme"] for row in table.records()] == [row["scheme"] for row in ranking]
     assert len(report.tables["contrasts"].rows) == 8
     assert {row["name"] for row in report.tables["index"].records()} == report.tables.keys() - {"index"}
+
+
+def test_being_shown_worse_than_the_best_allows_for_the_number_of_schemes(tmp_path):
+    """Of the schemes that copy the best with more and more errors, one is worse only before adjustment."""
+    errors = {"best": 0, "near": 6, "far": 60} | {f"twin{number}": 1 for number in range(3)}
+    run = simulated_run(tmp_path, parsers=ALPHA, contrasts=[("ud", name) for name in errors])
+    lengths = [len(sentence) for sentence in sample_trees()[0]]
+
+    def with_errors(cell):
+        marks = "".join(
+            ("0" if n < errors[cell.scheme] else "2").ljust(w, "2") for n, w in enumerate(lengths)
+        )
+        return {"test": cell.test.model_copy(update={"marks": marks})}
+
+    for name in errors:
+        change_cells(run, with_errors, scheme=name)
+    record = run.record()
+    [alone] = report_on(run, record.model_copy(update={"contrasts": [("best", "near")]})).findings.claims
+    assert 0.05 / 4 < alone.p < 0.05
+    assert {row.scheme for row in report_on(run).findings.ranking if row.below_best} == {"far", "ud"}
 
 
 def test_the_first_scheme_can_be_the_best(tmp_path):

@@ -40,14 +40,18 @@ def _answer(pair: SchemePair) -> str:
     parts = grouped((row for row in pair[BREAKDOWN] if row.metric == "las"), lambda row: row.parser)
     sentences = []
     for parser, rows in parts.items():
-        tasks = {row.part: signed(0 - row.contribution) for row in rows if row.split == "error"}
+        tasks = {row.part: _change(-row.contribution) for row in rows if row.split == "error"}
         largest = max((row for row in rows if row.split == "upos"), key=lambda row: abs(row.contribution))
         sentences.append(
-            f"With {parser}, {pair.b} gains {tasks['attachment']} in finding heads and {tasks['labelling']} "
+            f"With {parser}, {pair.b} {tasks['attachment']} in finding heads and {tasks['labelling']} "
             f"in choosing labels; the word class that weighs most is {largest.part} "
             f"({signed(0 - largest.contribution)})."
         )
     return " ".join([*sentences, "These are descriptions, not tests."])
+
+
+def _change(gain: float) -> str:
+    return f"{'loses' if gain < 0 else 'gains'} {abs(gain):.2f}"
 
 
 @styled()

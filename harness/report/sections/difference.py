@@ -168,7 +168,7 @@ def _ranking(found: Scope, sheet: Sheet) -> Picture:
     order = list(dict.fromkeys(row.scheme for row in (*rows, *found[RANKING])))
     panels = {parser: [own.get(scheme) for scheme in order] for parser, own in claims.items()}
     labels, zero = list(map(found.record.title_of, order)), order.index(found.pairs[0].schemes[0])
-    figure = plot(labels, panels, f"← worse\u2003better →\nGain in LAS over {first}", sheet, origin=zero)
+    figure = plot(labels, panels, f"Gain in LAS over {first}", sheet, origin=zero)
     caption = f"The schemes from the best down: each one's gain in LAS over {first}, with its 95% interval."
     return picture(found, figure, "ranking", caption, sheet)
 

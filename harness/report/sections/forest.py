@@ -25,8 +25,8 @@ def daggered(label: str, rows: Iterable[Any]) -> str:
 
 
 def gain_axis(pair: SchemePair, unit: str) -> str:
-    # An em space, since a browser would run plain ones together.
-    return f"← {plain(pair.a)} higher\u2003{plain(pair.b)} higher →\nGain of {plain(pair.b)}, in {unit}"
+    # No arrows to each side: the label is centred, and zero seldom is.
+    return plain(f"Gain of {pair.b} over {pair.a}, in {unit}")
 
 
 @styled()

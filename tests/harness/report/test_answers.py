@@ -46,9 +46,9 @@ def test_steps_that_help_are_told_from_those_that_hurt(found):
 def test_the_breakdown_names_the_scheme_that_gains(found):
     for row in found.breakdown:
         if (row.metric, row.part) == ("las", "attachment"):
-            gain = f"{-row.contribution:+.2f}".replace("-", "−")
-            assert f"With {row.parser}, SUD gains {gain} in finding heads" in answer("breakdown", found)
-    assert "With beta, SUD gains +1" in answer("breakdown", found)
+            change = f"{'loses' if row.contribution > 0 else 'gains'} {abs(row.contribution):.2f}"
+            assert f"With {row.parser}, SUD {change} in finding heads" in answer("breakdown", found)
+    assert "With beta, SUD gains 1" in answer("breakdown", found)
     table = next(table for _, table in tables_of(found.scope.pairs[0]) if table.name == "breakdown")
     assert [entry.text for entry in table.entries()[0][:2]] == ["Heads or labels", "finding heads"]
     first = next(table.records())

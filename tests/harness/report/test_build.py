@@ -172,6 +172,13 @@ def test_on_a_phone_it_is_plain_when_there_is_more(report, browser):
     assert {tuple(box) for box in boxes} == {(True, True), (False, False)}
 
 
+def test_on_a_phone_no_table_starts_with_digits_under_its_row_labels(report, browser):
+    page = opened(browser, report, 390)
+    page.evaluate(UNFOLD)
+    shifts = page.locator(".table .scroll").evaluate_all("boxes => boxes.map(box => box.scrollLeft)")
+    assert set(shifts) == {0}
+
+
 @pytest.mark.parametrize("distance", [25, 140, 9999])
 def test_scrolling_a_table_keeps_its_row_labels_and_cuts_no_number(report, browser, distance):
     table = opened(browser, report, 390).locator(".table", has_text="Table 1. ").locator(".scroll").first

@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from collections import Counter
 from functools import cache
@@ -10,6 +11,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from typer.main import get_command
 
 from learnability.harness.cli import COMMANDS, app
@@ -109,6 +111,23 @@ def test_the_wheel_holds_every_file_and_needs_no_torch(tmp_path):
         for line in metadata.splitlines()
         if line.startswith("Requires-Dist: torch") and "extra" not in line
     ]
+
+
+def test_requirements_rule_out_the_releases_that_do_not_work():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    for extra in ("neural", "probe", "combo", "stanza", "supar"):
+        needed = {each.name: each for each in map(Requirement, project["optional-dependencies"][extra])}
+        assert list(needed["torch"].specifier.filter(["2.5.1", "2.6.0"])) == ["2.6.0"]
+        assert "transformers" not in needed or needed["transformers"].extras == {"sentencepiece"}
+
+    def allows_numba(version, machine):
+        mac = {"sys_platform": "darwin", "platform_machine": machine}
+        numba = [each for each in map(Requirement, project["dependencies"]) if each.name == "numba"]
+        applying = [each for each in numba if not each.marker or each.marker.evaluate(mac)]
+        return all(version in each.specifier for each in applying)
+
+    assert allows_numba("0.62.1", "x86_64") and not allows_numba("0.63.0", "x86_64")
+    assert allows_numba("0.63.0", "arm64")
 
 
 def test_help_imports_nothing_heavy():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ...data.steps import STEPS
+from ...data.steps import STEPS, SUD_STEPS
 from ...eval.scores import METRICS
 from ..analysis.attribution import ALL_HEADS, ATTRIBUTION, pooled_steps
 from ..analysis.base import PARSER, SchemePair, Scope, grouped
@@ -16,7 +16,7 @@ from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..render.wording import listed, lowered, number, signed
 from ..store.record import Record
-from ..study.attribution import HEADS
+from ..study.attribution import HEADS, PARTS
 from .reservations import seed_remedy
 
 _CONTROLS = {
@@ -127,9 +127,15 @@ def _summary_tables(found: Scope) -> Iterator[Table]:
             f"{step}: {lowered(step_description(found.record, step))}." for step in found.record.attributed
         ]
         title = "Gain from each step towards SUD, taken alone"
-        yield found.table("summary", title, columns, rows, [*meanings, BRIEF_NOTE])
+        notes = [*meanings, *_on_untried(found.record), BRIEF_NOTE]
+        yield found.table("summary", title, columns, rows, notes)
     if not found[CLAIMS] and not steps:
         yield _parser_table(found)
+
+
+def _on_untried(record: Record) -> list[str]:
+    untried = set(SUD_STEPS).difference(*(PARTS[part] for part in record.attributed))
+    return [f"SUD takes {len(SUD_STEPS)} steps, and this table leaves out {len(untried)}."] if untried else []
 
 
 def _parser_table(found: Scope) -> Table:

@@ -1,4 +1,5 @@
 from learnability.harness import analyse, load_study, run_study
+from learnability.harness.report.details import summary_tables
 
 
 def test_quick_shows_a_difference_a_step_that_helps_and_one_that_hurts(tmp_path):
@@ -10,3 +11,4 @@ def test_quick_shows_a_difference_a_step_that_helps_and_one_that_hurts(tmp_path)
         ("case", True),
         ("aux", False),
     ]
+    assert "SUD takes 7 steps, and this table leaves out 5." in summary_tables(found.scope)[-1].notes

@@ -1,4 +1,4 @@
-"""What is known of treebanks without opening them: their languages, and the paper's selection."""
+"""What is known of the paper's treebanks without opening them."""
 
 from dataclasses import dataclass
 
@@ -42,59 +42,3 @@ PAPER_TREEBANKS = {
     "Swedish-LinES": PaperTreebank("sv_lines", 55_000),
     "Swedish-Talbanken": PaperTreebank("sv_talbanken", 67_000),
 }
-
-# Indo-European goes by branch, as in the paper, and the rest mostly by family, after UD's own list of
-# languages. The paper's five groups cover all its treebanks only if Latin is Romance, so it is here too.
-_LANGUAGES = {
-    "Germanic": """Afrikaans Alemannic Bavarian Danish Dutch English Faroese Frisian Frisian_Dutch German
-        Gothic Icelandic Low_Saxon Luxembourgish Norwegian Old_English Old_Saxon Swedish Swiss_German
-        Yiddish""",
-    "Slavic": """Belarusian Bulgarian Croatian Czech Macedonian Old_Church_Slavonic Old_East_Slavic
-        Old_Russian Polish Pomak Russian Serbian Slovak Slovenian Ukrainian Upper_Sorbian""",
-    "Romance": """Catalan Corsican French Galician Italian Ladino Latin Ligurian Middle_French Neapolitan
-        Occitan Old_French Old_Occitan Portuguese Romanian Romansh Sardinian Sicilian Spanish""",
-    "Baltic": "Latgalian Latvian Lithuanian",
-    "Finno-Ugric": """Erzya Estonian Finnish Hungarian Karelian Komi_Permyak Komi_Zyrian Livvi Mansi Moksha
-        North_Sami Skolt_Sami Veps""",
-    "Albanian": "Albanian Gheg",
-    "Armenian": "Armenian Classical_Armenian Middle_Armenian Western_Armenian",
-    "Celtic": "Breton Irish Manx Middle_Irish Old_Irish Scottish_Gaelic Welsh",
-    "Greek": "Ancient_Greek Cappadocian Greek Pontic",
-    "Indo-Aryan": """Assamese Bengali Bhojpuri Gujarati Hindi Kangri Magahi Marathi Nepali Odia Pali Punjabi
-        Sanskrit Sindhi Sinhala Urdu""",
-    "Iranian": "Central_Kurdish Khunsari Kurmanji Nayini Northern_Kurdish Pashto Persian Soi Zazaki",
-    "Afro-Asiatic": """Akkadian Amharic Ancient_Hebrew Arabic Assyrian Beja Coptic Egyptian Hausa Hebrew
-        Maltese Somali South_Levantine_Arabic Zaar""",
-    "Austro-Asiatic": "Vietnamese",
-    "Austronesian": "Cebuano Gorontalo Indonesian Javanese Tagalog",
-    "Basque": "Basque",
-    "Creole": "Haitian_Creole Naija",
-    "Dravidian": "Brahui Kannada Malayalam Tamil Telugu",
-    "Japonic": "Japanese Old_Japanese",
-    "Kartvelian": "Georgian Laz Old_Georgian",
-    "Koreanic": "Korean",
-    "Mande": "Bambara",
-    "Mayan": "Kiche Uspanteko",
-    "Mongolic": "Buryat Mongolian",
-    "Niger-Congo": "Swahili Tswana Wolof Yoruba",
-    "Northwest Caucasian": "Abaza Abkhaz",
-    "Sino-Tibetan": "Cantonese Chinese Chintang Classical_Chinese Naga Shanghainese",
-    "Tai-Kadai": "Thai",
-    "Tupian": """Akuntsu Guajajara Guarani Kaapor Karo Makurap Mbya_Guarani Munduruku Nheengatu Teko
-        Tupinamba""",
-    "Turkic": "Azerbaijani Kazakh Kyrgyz Old_Turkish Ottoman_Turkish Tatar Turkish Uyghur Uzbek Yakut",
-    "Uto-Aztecan": "Classical_Nahuatl Highland_Puebla_Nahuatl Western_Sierra_Puebla_Nahuatl",
-}
-_GROUPS = {
-    language.replace("_", " "): group for group, names in _LANGUAGES.items() for language in names.split()
-}
-
-
-def language_of(treebank_name: str) -> str:
-    """The language in a treebank's name: "Scottish Gaelic" for `Scottish_Gaelic-ARCOSG`."""
-    return treebank_name.partition("-")[0].replace("_", " ")
-
-
-def language_group(treebank_name: str) -> str | None:
-    """The group under which wins are counted, or `None` for a language that is not listed."""
-    return _GROUPS.get(language_of(treebank_name))

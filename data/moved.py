@@ -29,6 +29,7 @@ MOVED = {
         "aligned corpus encoder probe probe_report profile_report report",
     ),
     **_alike("harness.report.", "harness.render.", "figure formats page"),
+    "data.catalogue": "data.catalogue data.languages",
     "data.download": "data.download.files",
     "eval.controls": "harness.prepare.controls data.scheme",
     "eval.difference": "eval.difference eval.stats.difference",

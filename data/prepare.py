@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -55,8 +56,12 @@ def prepare(
     punct: Punct = "drop",
     intersecting: bool = False,
     dev_fraction: float | None = None,
+    limit: int | None = None,
 ) -> Prepared:
-    """Pair and preprocess a treebank. `dev_fraction` of train becomes dev where a scheme has no dev."""
+    """Pair and preprocess a treebank. `dev_fraction` of train becomes dev where a scheme has no dev.
+
+    The first split, which is train if there is one, is sampled down to `limit` words.
+    """
     check_punct(punct)
     paired, notes, dropped = _pair(versions, intersecting)
     first, *_ = schemes = list(versions)
@@ -79,6 +84,13 @@ def prepare(
         rows["train"] = [row for position, row in enumerate(rows["train"]) if position not in held_out]
         notes.append(f"there is no dev split, so it takes {counted(len(held_out), 'sentence')} of train")
     rows = {split: rows[split] for split in SPLITS if split in rows}
+    if limit:
+        split, whole = next(iter(rows.items()))
+        if (words := sum(len(row.sentences[0]) for row in whole)) < limit:
+            notes.append(
+                f"it has only {counted(words, 'word')} to sample, and so is below the limit of {limit:,}"
+            )
+        rows[split] = [whole[p] for p in limited_positions([len(row.sentences[0]) for row in whole], limit)]
     for split, kept in rows.items():
         if not kept:
             raise InputError(f"no sentence of the {split} split is left after preparation", "Give more data.")
@@ -147,10 +159,19 @@ def blank_inputs(sentences: Sequence[Sentence], inputs: Iterable[str]) -> list[s
 
 def sample_positions(count: int, fraction: float, purpose: str) -> list[int]:
     """A fixed random sample of at least one position, in order. A smaller sample lies within a larger."""
+    return sorted(_shuffled(count, purpose)[: max(1, round(count * fraction))])
+
+
+def limited_positions(lengths: Sequence[int], limit: int) -> list[int]:
+    """Such a sample of as many sentences as have at most `limit` words together."""
+    ranked = _shuffled(len(lengths), "limit")
+    return sorted(ranked[: max(1, bisect(list(accumulate(lengths[p] for p in ranked)), limit))])
+
+
+def _shuffled(count: int, purpose: str) -> list[int]:
     rng = Random(purpose)
     # Of Random's methods only random() promises the same values in every Python version.
-    ranked = sorted(range(count), key=lambda _: rng.random())
-    return sorted(ranked[: max(1, round(count * fraction))])
+    return sorted(range(count), key=lambda _: rng.random())
 
 
 def _pick(column: tuple[str, ...], kept: Sequence[int]) -> tuple[str, ...]:

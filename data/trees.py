@@ -1,6 +1,7 @@
 """Dependency trees as tuples of heads. Nothing here recurses, so depth is no limit."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from .errors import InputError, counted
 from .sentence import BLANK, NO_HEAD, Sentence
@@ -24,6 +25,11 @@ def depths(heads: Sequence[int]) -> list[int]:
 
 def is_tree(heads: Sequence[int]) -> bool:
     """Whether the heads form one tree with one root."""
+    return _is_tree(tuple(heads))
+
+
+@lru_cache(maxsize=1)  # A stream's reader and then its consumer ask about each sentence.
+def _is_tree(heads: tuple[int, ...]) -> bool:
     if heads.count(0) != 1 or min(heads) < 0 or max(heads) > len(heads):
         return False
     # Climb from each word to one that was passed before. If that was on this same climb, it is a cycle.

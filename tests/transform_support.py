@@ -5,17 +5,19 @@ from random import Random
 
 from learnability.data import Sentence
 from learnability.data.steps import SUD_STEPS
+from learnability.data.transforms.draft import Rules
 
+TODAY = Rules("2.17")
 SUBSETS = [steps for size in range(len(SUD_STEPS) + 1) for steps in combinations(SUD_STEPS, size)]
 HEAD_SUBSETS = [steps for steps in SUBSETS if "labels" not in steps]
 
 UD_LABELS = """case mark aux aux:pass aux:caus cop cop:own conj conj conj:svc flat flat:name flat:foreign
     fixed nsubj csubj:pass expl:subj obj obl obl:agent ccomp xcomp advmod nmod acl:relcl det cc punct
-    parataxis"""
+    parataxis clf clf nummod reparandum nsubj:outer"""
 ANY_LABELS = f"""{UD_LABELS} root _ @ : comp comp:obj comp:obj comp:aux comp:pred comp:obl@x subj mod
     udep unk@fixed conj:emb conj@emb@emb conj:appos obj@shared case@own comp:obj@own@own@shared
-    flat@name@emb @own mod$x"""
-TAGS = ["NOUN", "VERB", "AUX", "ADP", "SCONJ", "ADJ", "PART", "PUNCT"]
+    flat@name@emb @own mod$x unk mod:clf mod:poss conj:dicto conj:coord mod@counted flat@chained"""
+TAGS = ["NOUN", "VERB", "AUX", "ADP", "SCONJ", "ADJ", "PART", "PUNCT", "NUM"]
 
 
 def tree(words, arcs, **columns):

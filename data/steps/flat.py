@@ -1,9 +1,26 @@
-from ..transforms.chains import chain, unchain
-from ..transforms.draft import by_label
+from ..transforms.chains import Kinds, chain, unchain
+from ..transforms.draft import CHAINED, Draft, Release, by_label, relation
 from ..transforms.step import Step, example
 
-# SUD 2.6 leaves `flat` without a subtype as it is.
-FLAT_EXPRESSION = by_label({"fixed": "fixed", "flat:name": "name", "flat:foreign": "foreign"})
+EXPRESSIONS: dict[Release, Kinds] = {
+    "2.6": by_label({"fixed": "fixed", "flat:name": "name", "flat:foreign": "foreign"}),
+    "2.17": by_label({"fixed": "fixed", "flat*": "flat"}),
+}
+
+
+def forward(draft: Draft) -> None:
+    before = draft.heads.copy()
+    chain(draft, EXPRESSIONS[draft.release])
+    # With UD's labels nothing else would tell the way back which release's chains these are.
+    if draft.release != "2.6" and "labels" not in draft.steps and before != draft.heads:
+        for word, label in enumerate(draft.labels):
+            if relation(label) == "flat" and draft.heads[word] != before[word]:
+                draft.suffixes[word] += CHAINED
+
+
+def back(draft: Draft) -> None:
+    unchain(draft, EXPRESSIONS["2.17" if CHAINED in "".join(draft.suffixes) else draft.release])
+
 
 STEP = Step(
     name="flat",
@@ -11,6 +28,6 @@ STEP = Step(
     example=example(
         "Louisa May Alcott wrote", "PROPN PROPN PROPN VERB", (4, 1, 1, 0), "nsubj flat:name flat:name root"
     ),
-    forward=lambda draft: chain(draft, FLAT_EXPRESSION),
-    back=lambda draft: unchain(draft, FLAT_EXPRESSION),
+    forward=forward,
+    back=back,
 )

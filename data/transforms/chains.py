@@ -24,9 +24,7 @@ def chain(draft: Draft, kind_of: Kinds) -> None:
 def unchain(draft: Draft, kind_of: Kinds) -> None:
     """Undo `chain`. Words move only to their ancestors, so any tree gives a tree."""
     heads, suffixes = draft.heads, draft.suffixes
-    nesting = {
-        word: suffixes[word].count(EMBEDDED) for word, kind in enumerate(map(kind_of, draft.labels)) if kind
-    }
+    nesting = {word: suffixes[word].count(EMBEDDED) for word, _ in _with_kinds(draft, kind_of)}
     for word, depth in nesting.items():
         head, kind = heads[word], kind_of(draft.labels[word])
         while is_member(draft, head, kind, kind_of) and nesting[head] >= depth:
@@ -41,7 +39,12 @@ def is_member(draft: Draft, word: int, kind: str | None, kind_of: Kinds) -> bool
 def later_members(draft: Draft, kind_of: Kinds) -> dict[tuple[int, str], list[int]]:
     """The later members of each chain from left to right, by its first member and its kind."""
     members: dict[tuple[int, str], list[int]] = {}
-    for word, kind in enumerate(map(kind_of, draft.labels)):
-        if kind and (head := draft.heads[word]):
+    for word, kind in _with_kinds(draft, kind_of):
+        if head := draft.heads[word]:
             members.setdefault((head, kind), []).append(word)
     return members
+
+
+def _with_kinds(draft: Draft, kind_of: Kinds) -> list[tuple[int, str]]:
+    kinds = list(map(kind_of, draft.labels))
+    return [(word, kind) for word, kind in enumerate(kinds) if kind] if any(kinds) else []

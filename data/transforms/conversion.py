@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
-from itertools import tee
+from itertools import chain, islice, tee
 from operator import add
+from typing import NamedTuple
 
 from ..cautions import UD_RELATIONS
 from ..errors import InputError, unknown
@@ -13,21 +14,26 @@ from ..sentence import Sentence
 from ..sources import Source, stream
 from ..steps import STEPS, SUD_STEPS
 from ..trees import require_trees
-from .draft import Draft, by_label
+from .draft import DEFAULT_RULES, Draft, Rules, by_label
+from .releases import SAMPLE, newer_hint, release_named, rules_of
+from .spellings import with_marks
 from .step import Rewrite, Step
 
-REVISION = 1
+REVISION = 2
 """Raise it when a step or its way back can give another tree, since stored results are keyed by it."""
+
+MOST_WARNINGS = 5
 
 _ONLY_IN_UD = by_label({"nsubj* obj* obl* advmod* amod* nmod*": True})
 _ONLY_IN_SUD = {"subj", "comp", "udep", "mod", "unk"}
+_KINDS_OF_COMP = {"aux", "pred", "obj", "obl", "cleft"}
 
 
-def take_steps(sentence: Sentence, steps: Collection[str]) -> Sentence:
+def take_steps(sentence: Sentence, steps: Collection[str], rules: Rules = DEFAULT_RULES) -> Sentence:
     """A UD sentence after these steps, which always apply in one order. Only HEAD and DEPREL change."""
     if not (names := frozenset(steps)):
         return sentence
-    draft = _draft_after(_in_order(names), names, sentence)
+    draft = _draft_after(_in_order(names), names, rules, sentence)
     return sentence.with_arcs(draft.final_heads(), list(map(add, draft.labels, draft.suffixes))[1:])
 
 
@@ -37,21 +43,24 @@ class WayBack:
     A step that loses information guesses it, with the help of the UD sentences `train`.
     """
 
-    def __init__(self, steps: Collection[str], train: Iterable[Sentence] = ()) -> None:
+    def __init__(
+        self, steps: Collection[str], train: Iterable[Sentence] = (), rules: Rules = DEFAULT_RULES
+    ) -> None:
         self._names = frozenset(steps)
+        self._rules = rules
         self._back: Rewrite = lambda draft: None
         ordered = _in_order(self._names)
         copies = iter(tee(train, sum(step.guess is not None for step in ordered)))
         for place, step in enumerate(ordered):
             self._back = partial(_in_turn, step.back, self._back)
             if step.guess:
-                drafts = map(partial(_draft_after, ordered[:place], self._names), next(copies))
-                self._back = step.guess(drafts, self._back)
+                drafts = map(partial(_draft_after, ordered[:place], self._names, rules), next(copies))
+                self._back = step.guess(drafts, self._back, rules.release)
 
     def __call__(self, sentence: Sentence) -> Sentence:
         if not self._names:
             return sentence
-        self._back(draft := Draft(sentence, self._names))
+        self._back(draft := Draft(sentence, self._names, self._rules))
         heads = draft.final_heads()
         labels = [
             "root" if not head else "dep" if label == "root" else label
@@ -68,8 +77,8 @@ def _in_order(names: frozenset[str]) -> list[Step]:
     return list({step.forward: step for name, step in STEPS.items() if name in names}.values())
 
 
-def _draft_after(steps: Iterable[Step], names: frozenset[str], sentence: Sentence) -> Draft:
-    draft = Draft(sentence, names)
+def _draft_after(steps: Iterable[Step], names: frozenset[str], rules: Rules, sentence: Sentence) -> Draft:
+    draft = Draft(sentence, names, rules)
     for step in steps:
         step.forward(draft)
     return draft
@@ -87,6 +96,7 @@ def convert(
     from_: str = "ud",
     train: "Source | None" = None,
     warn: Callable[[str], None] = lambda _: None,
+    sud: str | None = None,
 ) -> Iterator[Sentence]:
     """The sentences in the scheme `to`, one at a time. Only HEAD and DEPREL change.
 
@@ -99,15 +109,35 @@ def convert(
         from_: The scheme that they are in.
         train: Not the trees that you will score.
         warn: Called with each warning, such as of a label that `from_` lacks.
+        sud: The release whose rules the steps follow: `2.6`, the default, or `2.17`. The way back tells the
+            release from the trees, unless it is named.
     """
+    rules = Rules(release_named(sud)) if sud else DEFAULT_RULES
     undone, taken = _steps_to(from_), _steps_to(to)
     trees = _checked(source, from_, "--from", warn)
     if train is not None and "labels" not in undone:
         warn(f"--train is not used, since {from_} has UD's labels already.")
-    if undone == taken:
+    if undone == taken and not (sud and taken):
         return trees
-    back = WayBack(undone, () if train is None else _checked(train, "ud", "--train", warn))
-    return (take_steps(back(sentence), taken) for sentence in trees)
+    read = rules
+    if "labels" in undone:
+        read = rules_of(sample := list(islice(trees, SAMPLE)))
+        read = read._replace(release=rules.release) if sud and not taken else read
+        trees = map(with_marks, chain(sample, trees))
+    elif not sud and not undone:
+        trees = _hinting(trees, warn)
+    back = WayBack(undone, () if train is None else _checked(train, "ud", "--train", warn), read)
+    return (take_steps(back(sentence), taken, rules) for sentence in trees)
+
+
+def _hinting(trees: Iterator[Sentence], warn: Callable[[str], None]) -> Iterator[Sentence]:
+    for sentence in islice(trees, SAMPLE):
+        if hint := newer_hint([sentence]):
+            warn(hint)
+        yield sentence
+        if hint:
+            break
+    yield from trees
 
 
 def _steps_to(name: str) -> tuple[str, ...]:
@@ -122,21 +152,31 @@ def _steps_to(name: str) -> tuple[str, ...]:
 
 
 def _checked(source: Source, scheme: str, flag: str, warn: Callable[[str], None]) -> Iterator[Sentence]:
-    """The trees, with a warning at the first label that shows them not to be in this scheme."""
-    fault = cache(partial(_label_fault, scheme, flag))
-    trees = require_trees(stream(source))
-    for sentence in trees:
-        label = next(filter(fault, sentence.deprels), None)
-        if label:
-            warn(f"{sentence.place(sentence.deprels.index(label))}: {fault(label)}")
+    """The trees, with a warning at the first label of each kind that this scheme should not have."""
+    seen: set[str] = set()
+    told: set[str] = set()
+    for sentence in require_trees(stream(source)):
+        for word, label in enumerate(() if seen.issuperset(sentence.deprels) else sentence.deprels):
+            fault = None if label in seen else _label_fault(scheme, flag, label)
+            if fault and len(told) < MOST_WARNINGS and fault.kind not in told:
+                told.add(fault.kind)
+                warn(f"{sentence.place(word)}: {fault.message}")
+            seen.add(label)
         yield sentence
-        if label:
-            yield from trees
 
 
-def _label_fault(scheme: str, flag: str, label: str) -> str | None:
-    name = re.split("[:@$/]", label)[0]
+class _Fault(NamedTuple):
+    kind: str
+    message: str
+
+
+def _label_fault(scheme: str, flag: str, label: str) -> _Fault | None:
+    name, _, subtype = re.split("[@$/]", label)[0].partition(":")
+    in_sud = "labels" in _steps_to(scheme)
     if name not in UD_RELATIONS | _ONLY_IN_SUD:
-        return f"UD 2 has no label {label!r}, and the steps know only UD 2 and SUD."
-    foreign = _ONLY_IN_UD(label) if "labels" in _steps_to(scheme) else name in _ONLY_IN_SUD
-    return f"{scheme} has no label {label!r}. Is {flag} right?" if foreign else None
+        return _Fault(name, f"UD 2 has no label {label!r}, and the steps know only UD 2 and SUD.")
+    if _ONLY_IN_UD(label) if in_sud else name in _ONLY_IN_SUD:
+        return _Fault("scheme", f"{scheme} has no label {label!r}. Is {flag} right?")
+    if name == "comp" and subtype and subtype.partition(":")[0] not in _KINDS_OF_COMP:
+        return _Fault(label, f"no SUD that the steps know has the label {label!r}, so it becomes dep.")
+    return None

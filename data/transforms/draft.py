@@ -3,12 +3,27 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
-from typing import TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from ..sentence import Sentence
 from ..trees import is_tree, piece_tops
 
 T = TypeVar("T")
+
+Release = Literal["2.6", "2.17"]
+RELEASES: tuple[Release, ...] = ("2.6", "2.17")
+
+
+class Rules(NamedTuple):
+    """Which SUD the steps make."""
+
+    release: Release = "2.6"
+    """Each table of rules has a part for each release."""
+    plain_comp: bool = False
+    """Below a function word, `comp:obj` is written `comp`, as since release 2.19."""
+
+
+DEFAULT_RULES = Rules()
 
 # A step appends a suffix to a label where the way back could not guess where the word came from.
 OWN = "@own"
@@ -17,7 +32,13 @@ SHARED = "@shared"
 """The word moved from a coordination's first member to a later one."""
 EMBEDDED = "@emb"
 """The word is a member of a chain within a chain."""
-SUFFIXES = (OWN, SHARED, EMBEDDED)
+CHAINED = "@chained"
+"""The word moved along a chain of `flat`, which the rules of 2.6 might have left alone."""
+COUNTED = "@counted"
+"""The word heads its classifier in UD."""
+RISEN = "@risen"
+"""The word rose to a function word, by a relation that is otherwise the function word's own."""
+SUFFIXES = (OWN, SHARED, EMBEDDED, CHAINED, COUNTED, RISEN)
 
 _SUFFIXED = re.compile(f"(.+?)((?:{'|'.join(SUFFIXES)})*)")
 
@@ -34,6 +55,12 @@ def by_label(table: Mapping[str, T]) -> Callable[[str], T | None]:
     return cache(lambda label: rows.get(label, rows.get(f"{relation(label)}*")))
 
 
+def is_among(label: str, labels: str) -> bool:
+    """`labels` lists them as `by_label` does, and `-obl:arg` leaves one out."""
+    listed = labels.split()
+    return f"-{label}" not in listed and (label in listed or f"{relation(label)}*" in listed)
+
+
 @lru_cache(maxsize=4096)
 def _split_suffixes(label: str) -> tuple[str, str]:
     match = _SUFFIXED.fullmatch(label)
@@ -47,15 +74,22 @@ class Draft:
     steps see only trees, and are put back at the end: converting never mends a parse.
     """
 
-    def __init__(self, sentence: Sentence, steps: frozenset[str]) -> None:
-        self.sentence = sentence
+    def __init__(self, sentence: Sentence, steps: frozenset[str], rules: Rules) -> None:
+        self.sentence, self.plain_comp = sentence, rules.plain_comp
+        self.release: Release = rules.release
         self.steps = steps
         """The names of all the steps that are taken together, since what one does may depend on another."""
-        self.upos = ("", *sentence.upos)
+        self.upos = ["", *sentence.upos]
+        """Since 2.6, a fixed expression goes by the word class that it has as a whole."""
+        if self.release != "2.6" and "ExtPos=" in "".join(sentence.feats):
+            self.upos[1:] = [self.feature(w, "ExtPos") or tag for w, tag in enumerate(sentence.upos, 1)]
+        self.content: dict[int, int] = {}
+        """For the top word of each stack, the word at its bottom."""
         self.heads = [0, *sentence.heads]
-        labels, suffixes = zip(("", ""), *map(_split_suffixes, sentence.deprels), strict=True)
-        self.labels: list[str] = list(labels)
-        self.suffixes: list[str] = list(suffixes)
+        self.labels, self.suffixes = ["", *sentence.deprels], [""] * len(self.heads)
+        if "@" in "".join(sentence.deprels):
+            for word, label in enumerate(self.labels):
+                self.labels[word], self.suffixes[word] = _split_suffixes(label)
         tops = () if is_tree(sentence.heads) else piece_tops(sentence.heads)
         self._cut = {top: self.heads[top] for top in tops}
         for top in self._cut:
@@ -74,9 +108,20 @@ class Draft:
     def lemma(self, word: int) -> str:
         return self.sentence.lemmas[word - 1]
 
-    def verb_form(self, word: int) -> str:
+    def feature(self, word: int, name: str) -> str:
         features = "|" + self.sentence.feats[word - 1]
-        return features.partition("|VerbForm=")[2].partition("|")[0]
+        return features.partition(f"|{name}=")[2].partition("|")[0]
+
+    def verb_form(self, word: int) -> str:
+        return self.feature(word, "VerbForm")
+
+    def had(self, word: int, *labels: str) -> list[int]:
+        """The dependents with these labels that a word, or the one at the bottom of its stack, began with."""
+        word = self.content.get(word, word)
+        heads, deprels = self.sentence.heads, self.sentence.deprels
+        if word not in heads:
+            return []
+        return [x for x, head in enumerate(heads, 1) if head == word and deprels[x - 1] in labels]
 
     def final_heads(self) -> list[int]:
         heads = self.heads[1:]

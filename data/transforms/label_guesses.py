@@ -2,14 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Generic, TypeVar
 
-from .draft import Draft, relation
+from .draft import COUNTED, Draft, Release, relation
+from .spellings import respell
 from .stacks import FUNCTION_RELATIONS
 from .step import Rewrite
-from .ud_labels import FUNCTION_RULES, Attachment, Link, content_label, function_label, is_ambiguous
+from .ud_labels import (
+    FUNCTION_RULES,
+    Attachment,
+    Link,
+    Neighbours,
+    content_label,
+    function_label,
+    is_ambiguous,
+    neighbour_label,
+)
 
-Facts = TypeVar("Facts", Link, Attachment)
+Facts = TypeVar("Facts", Link, Neighbours, Attachment)
 
 _TURNED = tuple(FUNCTION_RULES)
 
@@ -20,12 +31,18 @@ class LabelGuesses:
     It finds the function words, takes the way `back`, and then labels the rest. It reads arcs, UPOS and FORM.
     """
 
-    def __init__(self, rename: Rewrite, train: Iterable[Draft], back: Rewrite) -> None:
+    def __init__(self, rename: Rewrite, train: Iterable[Draft], back: Rewrite, release: Release) -> None:
         links: Counter[tuple[Link, str]] = Counter()
         attachments: Counter[tuple[Attachment, str]] = Counter()
+        neighbours: Counter[tuple[Neighbours, str]] = Counter()
         for draft in train:
             in_ud, stacked = draft.labels.copy(), FUNCTION_RELATIONS & draft.steps
             rename(draft)
+            respell(draft)
+            for word, pair in _neighbours(draft):
+                found = in_ud[word] if in_ud[word] in ("fixed", "clf") else ""
+                neighbours[pair, found] += 1
+                _restore(draft, word, found)
             for word, link in _links(draft):
                 turned = in_ud[word] if relation(in_ud[word]) in stacked else ""
                 links[link, turned] += 1
@@ -35,9 +52,13 @@ class LabelGuesses:
             attachments.update([(facts, gold[word - 1]) for word, facts in _attachments(draft)])
         self._back = back
         self._function_label = _Guesser(links, function_label)
-        self._content_label = _Guesser(attachments, content_label)
+        self._neighbour_label = _Guesser(neighbours, neighbour_label)
+        self._content_label = _Guesser(attachments, partial(content_label, release))
 
     def __call__(self, draft: Draft) -> None:
+        respell(draft)
+        for word, pair in _neighbours(draft):
+            _restore(draft, word, self._neighbour_label(pair))
         self._find_function_words(draft)
         self._back(draft)
         for word, facts in _attachments(draft):
@@ -66,6 +87,7 @@ class _Guesser(Generic[Facts]):
                 tally = tallies[context]
                 tally[label] = tally.get(label, 0) + count
         self._rule = rule
+        self._ruled: dict[tuple[object, ...], str] = {}
         self._commonest: dict[tuple[object, ...], str] = {}
         for context, tally in tallies.items():
             most = max(tally.values())
@@ -76,7 +98,38 @@ class _Guesser(Generic[Facts]):
         for context in facts.contexts() if self._commonest else ():
             if (label := self._commonest.get(context)) is not None:
                 return label
-        return self._rule(facts)
+        # No rule reads the last fact, a word's form, so few cases are distinct.
+        if (case := facts[:-1]) not in self._ruled:
+            self._ruled[case] = self._rule(facts)
+        return self._ruled[case]
+
+
+def _neighbours(draft: Draft) -> list[tuple[int, Neighbours]]:
+    if draft.release == "2.6":
+        return []
+    heads, labels, upos = draft.heads, draft.labels, draft.upos
+    return [
+        (
+            word,
+            Neighbours(
+                label,
+                word - head == (1 if label == "unk" else -1),
+                upos[word],
+                upos[head],
+                draft.form(head),
+                draft.form(word),
+            ),
+        )
+        for word, (head, label) in enumerate(zip(heads, labels, strict=True))
+        if head and (label == "unk" or (label == labels[head] == "mod" and "case" in draft.steps))
+    ]
+
+
+def _restore(draft: Draft, word: int, label: str) -> None:
+    if label == "fixed":
+        draft.labels[word] = label
+    elif label == "clf" and COUNTED not in draft.suffixes[word]:
+        draft.suffixes[word] += COUNTED
 
 
 def _links(draft: Draft) -> list[tuple[int, Link]]:
@@ -97,7 +150,7 @@ def _attachments(draft: Draft) -> Iterator[tuple[int, Attachment]]:
     ambiguous = []
     for word, label in enumerate(draft.labels):
         head, kind = heads[word], relation(label)
-        if is_ambiguous(label):
+        if is_ambiguous(label) or (label == "det" and draft.sentence.upos[word - 1] == "NUM"):
             ambiguous.append((word, label, head))
             if label.startswith("subj"):
                 with_subject.add(head)

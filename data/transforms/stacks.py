@@ -5,28 +5,65 @@ label. The top word takes the content word's head and label.
 """
 
 from bisect import bisect
+from collections.abc import Callable
+from itertools import compress, count
 
-from .draft import OWN, Draft, by_label, relation
+from .draft import COUNTED, OWN, RISEN, Draft, Release, by_label, relation
 from .lifting import risers
 
 FUNCTION_RELATIONS = frozenset(("case", "mark", "aux", "cop"))
 
-RANK = by_label({"aux:pass": 1, "case*": 2, "cop*": 3, "aux:caus": 4, "aux*": 5, "mark*": 6})
+Ranks = Callable[[str], int | None]
+NEAREST_FIRST = by_label({"case* cop* aux* mark*": 1})
+RANKS: dict[Release, Ranks] = {
+    "2.6": by_label({"aux:pass": 1, "case*": 2, "cop*": 3, "aux:caus": 4, "aux*": 5, "mark*": 6}),
+    "2.17": NEAREST_FIRST,
+}
 """A function word's place in the stack, counted from the content word up."""
+
+COUNTS = by_label({"nummod amod advmod advcl nmod acl obl:mod": True})
+"""The labels under which, since 2.6, a word gives way to its classifier."""
 
 PARTS_OF_A_WORD = {"fixed", "goeswith", "flat", "compound", "reparandum"}
 """A function word's dependents by these relations are always its own, and need no suffix."""
 
 
 def stack(draft: Draft) -> None:
-    """Stack the function words whose relation is one of the draft's steps."""
+    """Stack the function words whose relation is one of the draft's steps. Classifiers go with `case`."""
+    _stack(draft)
+    if "case" in draft.steps and draft.release != "2.6" and "clf" in draft.labels:
+        heads, labels = draft.heads, draft.labels
+        classifiers = {heads[word]: word for word, label in enumerate(labels) if label == "clf"}
+        for word in [word for word in classifiers if COUNTS(labels[word]) and heads[word]]:
+            change_places(draft, classifiers[word])
+            draft.suffixes[word] += COUNTED
+
+
+def unstack(draft: Draft) -> None:
+    """Undo `stack`. Stacks are taken as disjoint paths, so any tree gives a tree."""
+    if "case" in draft.steps and any(draft.suffixes):
+        for word in [word for word, suffixes in enumerate(draft.suffixes) if COUNTED in suffixes]:
+            if draft.heads[word]:
+                change_places(draft, word)
+    _unstack(draft)
+
+
+def change_places(draft: Draft, word: int) -> None:
+    """The word and its head take each other's arcs."""
+    head = draft.heads[word]
+    draft.heads[word], draft.heads[head] = draft.heads[head], word
+    for column in (draft.labels, draft.suffixes):
+        column[word], column[head] = column[head], column[word]
+
+
+def _stack(draft: Draft) -> None:
     heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
     stacked = _named_for_steps(draft)
     if not stacked:
         return
     dependents, roles = draft.dependents(), labels.copy()
     piles = {
-        content: _pile(content, dependents, roles, stacked)
+        content: _pile(content, dependents, roles, stacked, RANKS[draft.release])
         for content in {heads[word] for word in stacked} - stacked
     }
 
@@ -39,9 +76,10 @@ def stack(draft: Draft) -> None:
                 heads[top], labels[top], suffixes[top] = word, roles[word], OWN * nesting
                 top = word
         heads[top], labels[top], tops[content] = head, roles[content], top
+        draft.content[top] = content
 
     for content, pile in piles.items():
-        free = {tops.get(word, word) for word in dependents[content] if not RANK(roles[word])}
+        free = {tops.get(word, word) for word in dependents[content] if not NEAREST_FIRST(roles[word])}
         below, bound = content, []
         for word, _ in pile:
             if word not in stacked:
@@ -51,6 +89,8 @@ def stack(draft: Draft) -> None:
             free = risers(draft, below, word, roles[word], free, bound) if free else free
             for riser in free:
                 heads[riser] = word
+                if relation(labels[riser]) in PARTS_OF_A_WORD:
+                    suffixes[riser] = RISEN
             own = [tops.get(other, other) for other in dependents[word] if other not in stacked]
             for other in own:
                 if relation(labels[other]) not in PARTS_OF_A_WORD:
@@ -58,8 +98,7 @@ def stack(draft: Draft) -> None:
             below, bound = word, [below, *own]
 
 
-def unstack(draft: Draft) -> None:
-    """Undo `stack`. Stacks are taken as disjoint paths, so any tree gives a tree."""
+def _unstack(draft: Draft) -> None:
     heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
     below: dict[int, int] = {}
     for word in sorted(_named_for_steps(draft), key=lambda word: (abs(word - heads[word]), word)):
@@ -87,41 +126,46 @@ def unstack(draft: Draft) -> None:
 
     for word, head in enumerate(heads):
         if head in content_of and word not in content_of:
-            own = OWN in suffixes[word] or relation(labels[word]) in PARTS_OF_A_WORD
+            is_part = relation(labels[word]) in PARTS_OF_A_WORD and RISEN not in suffixes[word]
+            own = is_part or OWN in suffixes[word]
             heads[word] = head if own else content_of[head]
 
 
 def _named_for_steps(draft: Draft) -> set[int]:
     heads, steps = draft.heads, FUNCTION_RELATIONS & draft.steps
-    return {word for word, label in enumerate(draft.labels) if relation(label) in steps and heads[word]}
+    named = compress(count(), map(steps.__contains__, map(relation, draft.labels)))
+    return {word for word in named if heads[word]}
 
 
 def _pile(
-    content: int, dependents: list[list[int]], roles: list[str], stacked: set[int]
+    content: int, dependents: list[list[int]], roles: list[str], stacked: set[int], ranks: Ranks
 ) -> list[tuple[int, int]]:
     """A word's function words from the innermost out, each with how deep it is nested under another.
 
     Those whose step is off are listed too, since they hang on the stack at their place in it.
     """
     pile = []
-    waiting = [(word, 0) for word in reversed(_inside_out(content, dependents[content], roles))]
+    waiting = [(word, 0) for word in reversed(_inside_out(content, dependents[content], roles, ranks))]
     while waiting:
         word, nesting = entry = waiting.pop()
         pile.append(entry)
         if word in stacked and dependents[word]:
-            own = _inside_out(word, dependents[word], roles)
+            own = _inside_out(word, dependents[word], roles, ranks)
             waiting += [(other, nesting + 1) for other in reversed(own) if other in stacked]
     return pile
 
 
-def _inside_out(head: int, dependents: list[int], roles: list[str]) -> list[int]:
+def _inside_out(head: int, dependents: list[int], roles: list[str], ranks: Ranks) -> list[int]:
     """By rank. Within one, the nearest to the right of the word placed last, or else the nearest."""
-    functions = [word for word in dependents if RANK(roles[word])]
+    functions = [word for word in dependents if ranks(roles[word])]
     if len(functions) < 2:
         return functions
+    # Ranks know no copula outside a whole clause, as in "the trouble is that it has rained".
+    if any(roles[word].endswith("subj:outer") for word in dependents):
+        ranks = NEAREST_FIRST
     ordered = [head]
-    for rank in sorted({RANK(roles[word]) or 0 for word in functions}):
-        peers = [word for word in functions if RANK(roles[word]) == rank]
+    for rank in sorted({ranks(roles[word]) or 0 for word in functions}):
+        peers = [word for word in functions if ranks(roles[word]) == rank]
         split = bisect(peers, ordered[-1])
         ordered += peers[split:] + peers[:split][::-1]
     return ordered[1:]

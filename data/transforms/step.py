@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ..sentence import Sentence
-from .draft import Draft
+from .draft import Draft, Release
 
 Rewrite = Callable[[Draft], None]
 """Changes a draft's heads and labels in place. From any tree it must make a tree."""
@@ -21,9 +21,9 @@ class Step:
     """Steps that have the same function here are taken together, by one call of it."""
     back: Rewrite
     """It gets parsers' output too."""
-    guess: Callable[[Iterable[Draft], Rewrite], Rewrite] | None = None
-    """For a step that loses information. From the training trees as this step gets them, and the way back
-    through this step and all before it, it makes a way back that also guesses what was lost."""
+    guess: Callable[[Iterable[Draft], Rewrite, Release], Rewrite] | None = None
+    """For a step that loses information. From the training trees as this step gets them, the way back
+    through it and all before it, and the release, it makes a way back that also guesses what was lost."""
     moves_heads: bool = True
 
 

@@ -5,9 +5,12 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from .draft import Release
+
 NOUNS = {"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"}
 MARKERS = {"ADP", "PART", "ADV", "CCONJ"}
 CLAUSE_HEADS = {"VERB", "AUX", "PART", "SCONJ"}
+CLOSED_CLASSES = {*MARKERS, "SCONJ", "AUX", "DET", "PRON"}
 
 # fmt: off
 ONE_TO_ONE = {
@@ -17,10 +20,11 @@ ONE_TO_ONE = {
     "comp@expl":    "expl:comp",
     "comp@pass":    "expl:pass",
     "comp:cleft":   "advcl:cleft",
-    # These three are written in natively annotated SUD only.
     "conj:coord":   "conj",
     "conj:appos":   "appos",
     "conj:dicto":   "reparandum",
+    "mod:appos":    "appos",
+    "comp":         "dep:comp",
 }
 # fmt: on
 
@@ -40,6 +44,21 @@ class Link(NamedTuple):
     def contexts(self) -> tuple[tuple[object, ...], ...]:
         """What to count by, from the narrowest to the widest."""
         return self, (*self[:3], None, self.head_form), self[:4]
+
+
+class Neighbours(NamedTuple):
+    """Since 2.6, an `unk` that may be UD's `fixed`, or a `mod` that may hang on its classifier."""
+
+    label: str
+    adjacent: bool
+    """The word comes right after its head for `unk`, and right before it for `mod`."""
+    upos: str
+    head_upos: str
+    head_form: str
+    form: str
+
+    def contexts(self) -> tuple[tuple[object, ...], ...]:
+        return self, self[:5], self[:4]
 
 
 class Attachment(NamedTuple):
@@ -97,6 +116,24 @@ CONTENT_RULES: dict[str, list[tuple[str, Callable[[Attachment], bool]]]] = {
     # `unk@expl` drops the subtype, which counts can bring back.
     "expl":      [("expl",   lambda word: True)],
 }
+# Later releases name more by position and less by word class. These rows come before those above.
+LATER_RULES: dict[str, list[tuple[str, Callable[[Attachment], bool]]]] = {
+    "comp:obj":  [("xcomp",  lambda word: word.clause and not word.has_subject and word.head_upos == "VERB")],
+    "comp:obl":  [("xcomp",  lambda word: word.clause and not word.has_subject and word.head_upos == "VERB"),
+                  ("ccomp",  lambda word: word.clause or word.has_mark),
+                  ("iobj",   lambda word: not word.has_case and "agent" not in word.label
+                                          and word.upos != "ADP"),
+                  ("obl",    lambda word: True)],
+    "udep":      [("obl",    lambda word: word.head_clause and word.label == "udep" and not word.clause)],
+    "mod":       [("nmod",   lambda word: word.label == "mod@poss" and word.upos in NOUNS),
+                  ("obl",    lambda word: word.head_upos not in NOUNS and word.upos in NOUNS and word.has_case
+                                          and not word.clause),
+                  ("nmod",   lambda word: word.head_upos in NOUNS and word.has_case and not word.clause),
+                  ("nmod",   lambda word: word.upos in ("NOUN", "PROPN", "PRON") and not word.clause),
+                  ("advcl",  lambda word: word.has_mark and word.head_upos not in NOUNS)],
+    # Native SUD has `det` on numerals, and no other `det` is asked about.
+    "det":       [("nummod", lambda word: True)],
+}
 # fmt: on
 
 
@@ -111,7 +148,7 @@ def parts(label: str) -> tuple[str, str]:
 def plain_label(label: str) -> str:
     """The UD label where the tree has no bearing on it, and else the label as it is."""
     name, subtype = parts(label)
-    if known := ONE_TO_ONE.get(label) or ONE_TO_ONE.get(name):
+    if known := ONE_TO_ONE.get(label) or (name != "comp" and ONE_TO_ONE.get(name)):
         return known
     if name in CONTENT_RULES:
         return label
@@ -131,8 +168,15 @@ def function_label(link: Link) -> str:
     return next((found + subtype for found, fits in rules if fits(link)), "")
 
 
-def content_label(word: Attachment) -> str:
+def neighbour_label(pair: Neighbours) -> str:
+    is_fixed = pair.label == "unk" and pair.adjacent and pair.head_upos in CLOSED_CLASSES
+    return "fixed" if is_fixed else ""
+
+
+def content_label(release: Release, word: Attachment) -> str:
     name, subtype = parts(word.label)
     if subtype == ":x":
         return "xcomp"
-    return next(found for found, fits in CONTENT_RULES[name] if fits(word)) + subtype
+    rules = CONTENT_RULES.get(name, [])
+    rules = rules if release == "2.6" else LATER_RULES.get(name, []) + rules
+    return next((found for found, fits in rules if fits(word)), name) + subtype

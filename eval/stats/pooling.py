@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot, sqrt
+from math import hypot, inf, sqrt
+from statistics import fmean
 
 import numpy as np
 from scipy.optimize import brentq
@@ -57,6 +58,14 @@ def pool(estimates: Sequence[Estimate]) -> tuple[Estimate, Heterogeneity | None]
     mean, weight, _ = fit(tau_squared)
     spread = Heterogeneity(sqrt(tau_squared), 100 * (1 - df / max(q, df)), q, float(chdtrc(df, q)))
     return Estimate(mean, sqrt(1 / weight), df), spread
+
+
+def mean_estimate(estimates: Sequence[Estimate]) -> Estimate:
+    """The plain mean of related treebanks, to be pooled as one. Its error is only that of their tests."""
+    if len(estimates) == 1:
+        return estimates[0]
+    error = hypot(*(estimate.normal_se for estimate in estimates)) / len(estimates)
+    return Estimate(fmean(estimate.delta for estimate in estimates), error, inf)
 
 
 def prediction_interval(

@@ -15,11 +15,11 @@ from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..render.wording import number
 from ..store.record import Record
-from .base import PARSER, Analysis, Scope, grouped
-from .comparisons import POOLED
+from .base import PARSER, Analysis, Scope, adjusted, grouped
 from .effects import BOLD, EFFECT, Effect, hiding_empty, plain_effect, seed_notes, weight_notes
+from .families import FamilyPooled, by_parser
 from .results import Results, Schemes
-from .yardsticks import LEAST_COVERAGE, YARDSTICKS, YardstickGap, reads_unseen_tags
+from .yardsticks import LEAST_COVERAGE, YARDSTICKS, YardstickGap, gap_by_family, reads_unseen_tags
 
 BOTH = "Gain if both scored as"
 TOO_FAR = f"Under {LEAST_COVERAGE}% of words convert exactly, which is too few to tell."
@@ -53,6 +53,8 @@ class Claim(Effect):
     """The difference when both outputs are scored as each of the two schemes, as far as conversions go."""
     unmet: list[Unmet]
     """What stands in the way of `learned_better`, with the most basic first."""
+    families: int | None = None
+    """How many language families its estimates pool, where there are enough to pool by."""
 
     def column(self, scheme: str) -> YardstickGap | None:
         return next((gap for gap in self.scored_as if gap.yardstick == scheme), None)
@@ -60,10 +62,15 @@ class Claim(Effect):
 
 def _claims(found: Scope, results: Sequence[Results]) -> Iterator[Claim]:
     record = found.record
-    pooled = {
-        (row.schemes, row.name): row for row in found[POOLED] if (row.by, row.metric) == ("parser", "las")
-    }
-    gaps = [gap for gap in found[YARDSTICKS] if (gap.treebank, gap.metric) == (None, "las")]
+    pooled = {(pair.schemes, name): row for pair in found.pairs for name, row in by_parser(pair).items()}
+    families = {key: row.families for key, row in pooled.items() if isinstance(row, FamilyPooled)}
+    gaps = [
+        gap_by_family(record, results, gap) if (gap.schemes, gap.parser) in families else gap
+        for gap in found[YARDSTICKS]
+        if (gap.treebank, gap.metric) == (None, "las") and gap.yardstick in gap.schemes
+    ]
+    if families:
+        gaps = adjusted(gaps, lambda gap: (gap.schemes, gap.yardstick))
     columns = [
         _as_one_family(record, {(g.schemes, g.parser): g for g in gaps if g.yardstick == g.schemes[side]})
         for side in (0, 1)
@@ -81,6 +88,7 @@ def _claims(found: Scope, results: Sequence[Results]) -> Iterator[Claim]:
             leader=leader,
             scored_as=scored_as,
             unmet=unmet,
+            families=families.get((schemes, parser)),
         )
 
 

@@ -146,11 +146,6 @@ def _pooled(found: Scope, results: Sequence[Results]) -> Iterator[Pooled]:
             )
 
 
-def by_parser(pair: SchemePair, metric: str = "las") -> dict[str, Pooled]:
-    """Each parser's difference over all treebanks."""
-    return {row.name: row for row in pair[POOLED] if (row.by, row.metric) == ("parser", metric)}
-
-
 def averages(pair: SchemePair) -> bool:
     """Whether scores are over seeds or folds, and not those of one model a scheme."""
     return pair.record.seeds > 1 or any(row.seed_noise_counted for row in pair[COMPARISONS])
@@ -253,7 +248,7 @@ def _pooled_tables(pair: SchemePair) -> Iterator[Table]:
     absent = [
         {"by": "parser", "name": parser, "label": parser, "metric": metric.upper(), "delta": _ABSENT}
         for parser, metric in product(pair.parsers, METRICS)
-        if parser not in by_parser(pair)
+        if parser not in {row.name for row in rows if row.by == "parser"}
     ]
     notes = [pair.gain_note, BOLD, SPREAD if several else DETECTABLE, *seed_notes(pair[COMPARISONS])]
     if any(row.prediction_interval for row in rows):

@@ -6,11 +6,12 @@ from statistics import fmean
 from typing import Any, Self, TypeAlias
 
 from ...eval.stats.inference import ALPHA, is_significant
-from ...eval.stats.pooling import pool, prediction_interval
+from ...eval.stats.pooling import mean_estimate, pool, prediction_interval
 from ..render.grid import Column, Marked, p_value, plain_value
 from ..render.table import Table
+from ..store.record import Record
 from ..study.system import Contrast
-from .base import TREEBANK, Scope
+from .base import TREEBANK, Scope, grouped
 from .results import Measured, Results, Yardstick, summed_caveat
 
 Interval: TypeAlias = tuple[float, float]
@@ -100,11 +101,14 @@ def effects(by_treebank: Mapping[str, Measured], pooled: Sequence[str] = ()) -> 
     return [*own, effect([by_treebank[name] for name in pooled or by_treebank])] if own else []
 
 
-def effect(parts: Sequence[Measured], treebank: str | None = None) -> Effect:
-    estimate, heterogeneity = pool([part.difference.estimate for part in parts])
+def effect(parts: Sequence[Measured], treebank: str | None = None, families: Sequence[str] = ()) -> Effect:
+    """Given each part's language family, a family counts once, with the plain mean of its parts."""
+    keys = iter(families if len(set(families)) > 1 else range(len(parts)))
+    units = list(grouped((part.difference for part in parts), lambda _: next(keys)).values())
+    estimate, heterogeneity = pool([mean_estimate([each.estimate for each in unit]) for unit in units])
     return Effect(
-        a=fmean(part.difference.a for part in parts),
-        b=fmean(part.difference.b for part in parts),
+        a=fmean(fmean(each.a for each in unit) for unit in units),
+        b=fmean(fmean(each.b for each in unit) for unit in units),
         delta=estimate.delta,
         ci=estimate.ci,
         p=estimate.p,
@@ -114,8 +118,14 @@ def effect(parts: Sequence[Measured], treebank: str | None = None) -> Effect:
         caveat=parts[0].caveat if treebank else summed_caveat(part.caveat for part in parts),
         derived=any(part.derived for part in parts),
         imported=any(part.imported for part in parts),
-        prediction_interval=prediction_interval(estimate, heterogeneity, len(parts)),
+        prediction_interval=prediction_interval(estimate, heterogeneity, len(units)),
     )
+
+
+def by_family(record: Record, by_treebank: Mapping[str, Measured]) -> Effect:
+    """Pooled with related treebanks clustered."""
+    families = record.clusters.names
+    return effect(list(by_treebank.values()), families=[families[name] for name in by_treebank])
 
 
 def plain_effect(row: Effect) -> dict[str, Any]:

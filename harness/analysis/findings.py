@@ -27,6 +27,7 @@ from .yardsticks import BaselineGap, Rewriting, YardstickGap
 # Each of these modules lists its own in ANALYSES. An analysis may use those before it.
 MODULES = [
     "comparisons",
+    "families",
     "wins",
     "scores",
     "yardsticks",

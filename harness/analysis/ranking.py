@@ -8,7 +8,7 @@ from ..render.table import Table
 from ..study.system import Contrast
 from .base import PARSER, Analysis, Scope, adjusted, grouped
 from .claims import BOTH, BRIEF_NOTE, CLAIMS, Claim, brief
-from .effects import effect, hiding_empty, measured, weight_notes
+from .effects import by_family, effect, hiding_empty, measured, weight_notes
 from .results import Results
 
 TIED = "Not shown to score lower than the best."
@@ -49,7 +49,7 @@ def _ranking(found: Scope, results: Sequence[Results]) -> Iterator[RankedScheme]
         if best == first:
             below = {scheme for scheme in others if claims[scheme].significant}
         else:
-            below = _below(results, parser, best, others) - {first}
+            below = _below(found, results, claims[best], others) - {first}
             if claims[best].significant:
                 below.add(first)
         for scheme in order:
@@ -67,9 +67,17 @@ def _ranking(found: Scope, results: Sequence[Results]) -> Iterator[RankedScheme]
             )
 
 
-def _below(results: Sequence[Results], parser: str, best: str, others: Sequence[str]) -> set[str]:
-    gaps = {name: measured(results, Contrast.of_schemes((best, name), parser), "las") for name in others}
-    tests = {name: effect(list(parts.values())) for name, parts in gaps.items() if parts}
+def _below(found: Scope, results: Sequence[Results], claim: Claim, others: Sequence[str]) -> set[str]:
+    """The schemes that score lower than the claim's, when pooled as it is."""
+    best = claim.schemes[1]
+    gaps = {
+        name: measured(results, Contrast.of_schemes((best, name), claim.parser), "las") for name in others
+    }
+    tests = {
+        name: by_family(found.record, parts) if claim.families else effect(list(parts.values()))
+        for name, parts in gaps.items()
+        if parts
+    }
     tested = zip(tests, adjusted(list(tests.values()), lambda _: None), strict=True)
     return {name for name, test in tested if test.ahead((best, name)) == best}
 

@@ -49,6 +49,8 @@ class Agreement:
 def _wins(found: Scope, results: Sequence[Results]) -> Iterator[Wins]:
     families = {parser.name: parser.family for parser in found.record.parsers}
     groups = {treebank.name: treebank.group for treebank in found.record.treebanks}
+    if any(groups.values()):
+        groups = {name: group or found.record.language_of(name) for name, group in groups.items()}
     ways: dict[str, Callable[[Comparison], str | None]] = {
         "parser": lambda row: row.parser,
         "family": lambda row: families[row.parser],

@@ -1,7 +1,7 @@
 """Each pair of schemes in common terms, and before any learning."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from statistics import fmean
 
@@ -21,6 +21,7 @@ from .effects import (
     EFFECT,
     PREDICTION,
     Effect,
+    by_family,
     columns_within,
     effect_tables,
     effects,
@@ -122,6 +123,14 @@ def _yardsticks(found: Scope, results: Sequence[Results]) -> Iterator[YardstickG
                     coverage=fmean(_coverage(each, schemes, yardstick) for each in behind),
                     reliable=behind[0].name in reliable,
                 )
+
+
+def gap_by_family(record: Record, results: Sequence[Results], pooled: YardstickGap) -> YardstickGap:
+    """The same treebanks, with related ones clustered. Its p-value is not yet adjusted."""
+    contrast = Contrast.of_schemes(pooled.schemes, pooled.parser)
+    gaps = measured(results, contrast, pooled.metric, pooled.yardstick)
+    reliable = _reliable([each for each in results if each.name in gaps], pooled.schemes, pooled.yardstick)
+    return replace(pooled, **vars(by_family(record, {name: gaps[name] for name in reliable or gaps})))
 
 
 def reads_unseen_tags(record: Record, schemes: Schemes, parser: ParserInfo) -> bool:

@@ -89,7 +89,7 @@ def _remedies(rows: list[dict[str, Any]]) -> list[str]:
 
 def _describe_treebank(treebank: "Treebank") -> dict[str, Any]:
     """Sizes are the first scheme's."""
-    from ...data.catalogue import language_group
+    from ...data.languages import language_group
     from ...data.sample import generate_sample
     from ...data.treebanks import SCHEMES, SPLITS
 

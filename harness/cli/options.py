@@ -30,6 +30,10 @@ AsPublished = Annotated[
 Data = Annotated[
     list[Path] | None, Option(metavar="DIR", help="UD_* and SUD_* folders lie below it. Repeats.")
 ]
+Sud = Annotated[
+    str | None,
+    Option(metavar="2.6|2.17", help="Whose rules the steps follow. [default: 2.6, or what SUD files fit]"),
+]
 Jobs = Annotated[int | None, Option(min=1, help="How many to run at once. [default: all cores]")]
 Device = Annotated[str | None, Option(help="For torch back ends, such as cuda:0. [default: cpu]")]
 

@@ -69,7 +69,7 @@ def show_report(
     from ..render.grid import plain
     from ..render.table import print_tables
     from ..report.build import write_report
-    from ..report.details import on_paper, summary_tables
+    from ..report.details import on_paper, on_rules, summary_tables
     from ..report.paper.build import write_paper
 
     written, console = write_report(run, record), Console()
@@ -91,8 +91,8 @@ def show_report(
     print_list(written.verdict.reservations)
     print()
     print_tables(summary_tables(found))
-    for ranks in filter(None, map(on_paper, found.pairs[:1])):
-        print(fill(ranks, console.width))
+    for line in filter(None, [*map(on_paper, found.pairs[:1]), on_rules(record)]):
+        print(fill(plain(line), console.width))
     if draft:
         print(f"Paper: {draft.path}")
     print(f"Report: {written.path}")
@@ -102,4 +102,7 @@ def _main_tables(written: "Report") -> "list[Table]":
     own = ["table1", "table2", "table3", "wins", "yardsticks", "baselines", "interactions", "paper-agreement"]
     names = [*(own if written.chapters else ["properties"]), "rewriting", "parsers", "attribution", "tagging"]
     shown = [written.tables[name] for name in names if name in written.tables]
-    return shown + [chapter.tables["pooled"] for chapter in written.chapters]
+    pooled = (
+        chapter.tables.get(name) for chapter in written.chapters for name in ("pooled", "pooled-by-family")
+    )
+    return shown + list(filter(None, pooled))

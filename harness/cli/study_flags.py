@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from ...data.errors import InputError
-from .options import AsPublished, Data, Device, Jobs, Keep, Labels, Punct
+from .options import AsPublished, Data, Device, Jobs, Keep, Labels, Punct, Sud
 
 if TYPE_CHECKING:
     from ..study.settings import Study
@@ -46,6 +46,7 @@ class StudyFlags:
     derive: Annotated[
         bool, Option("--derive", help="Where a treebank has no SUD files, make SUD by conversion.")
     ] = False
+    sud: Sud = None
     attribute: Annotated[
         bool, Option("--attribute", help="Also train each step from UD to SUD alone, and added last.")
     ] = False
@@ -55,6 +56,12 @@ class StudyFlags:
     ] = None
     folds: Annotated[
         int | None, Option(metavar="K", help="Cross-validate over all of a treebank's sentences.")
+    ] = None
+    limit: Annotated[
+        int | None,
+        Option(
+            metavar="WORDS", help="Sample each training set, or with --folds each treebank, to this size."
+        ),
     ] = None
     tags: Annotated[
         str | None, Option(metavar="gold|predicted", help="The UPOS that parsers get. [default: gold]")

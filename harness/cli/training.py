@@ -91,6 +91,7 @@ def _summary(record: "Record", root: Path) -> dict[str, Any]:
         "warnings": record.warnings + [parser.note for parser in record.parsers if parser.note],
         "signature": record.signature,
         "derived": record.treebanks[0].trains_on_derived,
+        "sud_rules": record.sud_rules,
         "synthetic": record.treebanks[0].synthetic,
     }
 
@@ -118,7 +119,9 @@ def _show(summary: dict[str, Any]) -> None:
         rows.append(seeds[0] | means | {"model": f"mean of {len(seeds)} fresh seeds", "split": "test"})
     scores = [Column("uas", "UAS", ".2f"), Column("las", "LAS", ".2f"), Column("words", "Words", ",d")]
     title = f"{summary['parser']} on {summary['treebank']} in {summary['scheme']}"
-    title += ", derived by conversion" if summary["derived"] else ""
+    rules = f"the rules of SUD {summary['sud_rules'][summary['treebank']]}"
+    if summary["derived"] or "+" in summary["scheme"]:
+        title += f", derived by conversion with {rules}" if summary["derived"] else f", by {rules}"
     columns = [Column("model", "Model"), Column("split", "Split"), *scores]
     print_tables(
         [Table("train", title, columns, rows, synthetic=summary["synthetic"], signature=summary["signature"])]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import Device, Json
+from .options import Device, Json, Sud
 from .output import WarningLog, print_json, warn
 
 
@@ -47,11 +47,13 @@ def convert(
         Option(metavar="FILE", help="UD trees of the same language, to get UD's labels back from SUD's."),
     ] = None,
     as_json: Json = False,
+    sud: Sud = None,
 ) -> None:
     """Convert a file to another scheme and write CoNLL-U to standard output.
 
     `sud` is the steps case, mark, aux, cop, conj, flat and labels: SUD as release 2.6
-    converts it. Only HEAD and DEPREL change: comments, multiword tokens and empty nodes are kept.
+    converts it, or with --sud 2.17 as that does. The way back reads any release. Only HEAD and DEPREL
+    change: comments, multiword tokens and empty nodes are kept.
 
     Example: harness convert en_gum-ud-test.conllu --to sud > en_gum-sud-test.conllu
     """
@@ -59,7 +61,7 @@ def convert(
     from ...data.transforms import conversion
 
     warnings = WarningLog()
-    converted = conversion.convert(file, to, from_=from_, train=train, warn=warnings.add)
+    converted = conversion.convert(file, to, from_=from_, train=train, warn=warnings.add, sud=sud)
     if as_json:
         print_json({"from": from_, "to": to, "conllu": format_conllu(converted), "warnings": warnings})
     else:

@@ -126,7 +126,7 @@ def with_measures(record: Record, converter: Converter, obtain: Obtain) -> Recor
         (treebank.name, scheme): each
         for treebank in record.treebanks
         for scheme in treebank.schemes
-        if (each := _work(Subject(record, treebank, scheme, converter))).measures
+        if (each := _work(Subject(record, treebank, scheme, converter.under(treebank.sud_rules)))).measures
     }
     made = dict(zip(work, obtain(list(work.values()), "Scoring the outputs"), strict=True))
     failures = [

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...data.catalogue import language_of
 from ...data.constituency.presets import ALIASES, find_preset
+from ...data.languages import language_of
 from .aligned import UNMATCHED, AlignedFolder, AlignmentRecord, Side
 
 FILES_NAMED = 2

@@ -3,7 +3,7 @@
 import errno
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from ...data.scheme import Scheme, stages
 from ...data.sentence import Sentence
 from ...data.steps import STEPS, SUD_STEPS
 from ...data.transforms.conversion import REVISION, WayBack, take_steps
+from ...data.transforms.draft import DEFAULT_RULES, Rules
 from ...data.trees import is_tree, missing_head, piece_tops, tree_fault
 from ...parsers.commands import Commands
 from ..store.files import writing
@@ -26,6 +27,7 @@ class Converter:
     own: dict[str, Commands]
     versions: dict[str, str]
     """Of the user's steps, as they were when the study began."""
+    rules: Rules = DEFAULT_RULES
 
     @classmethod
     def of(cls, study: Study) -> Self:
@@ -33,8 +35,11 @@ class Converter:
         own = {name: settings.load() for name, settings in study.step.items() if name in used}
         return cls(own, {name: commands.version() for name, commands in own.items()})
 
+    def under(self, rules: Rules) -> Self:
+        return replace(self, rules=rules)
+
     def depends_on(self, steps: Iterable[str]) -> Any:
-        return [REVISION, {step: self.versions.get(step) for step in steps}]
+        return [REVISION, self.rules, {step: self.versions.get(step) for step in steps}]
 
     def forward(
         self, steps: Sequence[str], sentences: Sequence[Sentence], scratch: Path
@@ -44,7 +49,7 @@ class Converter:
             if stage[0] in self.own:
                 sentences = self._run(stage[0], "forward", scratch, sentences)
             elif stage[0] in STEPS:
-                sentences = [take_steps(sentence, stage) for sentence in sentences]
+                sentences = [take_steps(sentence, stage, self.rules) for sentence in sentences]
         return sentences
 
     def reversible(self, steps: Sequence[str]) -> bool:
@@ -55,7 +60,8 @@ class Converter:
     def way_back(self, steps: Sequence[str], train: Iterable[Sentence], scratch: Path) -> Conversion:
         """It undoes the steps on any parse. `train` has the UD trees whose counts may guide it."""
         ways = [
-            (stage[0], None if stage[0] in self.own else WayBack(stage, train)) for stage in stages(steps)
+            (stage[0], None if stage[0] in self.own else WayBack(stage, train, self.rules))
+            for stage in stages(steps)
         ]
 
         def undo(sentences: Sequence[Sentence]) -> Sequence[Sentence]:

@@ -7,11 +7,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ...data.catalogue import language_group
 from ...data.cautions import not_ud
 from ...data.conllu import encode_conllu
 from ...data.errors import InputError
 from ...data.folds import Partition, cross_validation, released_partition
+from ...data.languages import language_group
 from ...data.pairing import Dropped
 from ...data.prepare import INPUT_COLUMNS, Prepared, blank_inputs, prepare, sample_positions
 from ...data.scheme import Scheme
@@ -25,6 +25,7 @@ from ..store.record import Fold, PropertyValues, SchemeData, Size, Stored, Store
 from ..store.shared_work import SharedWork
 from .controls import controlled
 from .converter import Converter
+from .rules import choose_rules
 from .sources import SourceFiles
 
 # Raise this when preparation or the properties change, so that stored ones are not reused.
@@ -54,7 +55,17 @@ class PrepareTreebank(SharedWork[Preparation]):
     def depends_on(self) -> Any:
         study = self.source.study
         choices = study.model_dump(
-            include={"labels", "keep", "punct", "intersect", "dev_fraction", "derive", "folds"}
+            include={
+                "labels",
+                "keep",
+                "punct",
+                "intersect",
+                "dev_fraction",
+                "derive",
+                "folds",
+                "sud",
+                "limit",
+            }
         )
         steps = self.converter.depends_on(self.converter.own)
         return [
@@ -104,7 +115,10 @@ class PrepareTreebank(SharedWork[Preparation]):
         else:
             partitions = [released_partition(splits)]
         trees = {Scheme(base): _joined(own) for base, own in paired.versions.items()}
-        rivals = self._take_steps(trees, scratch)
+        starts = self._starts(trees)
+        ud, sud = (starts.get(Scheme(name)) for name in SCHEMES)
+        choice = choose_rules(study.sud, ud or (), sud if ud else None)
+        rivals = self._take_steps(trees, starts, self.converter.under(choice.rules), scratch)
         schemes = {}
         for scheme in map(study.scheme, study.all_schemes):
             made = controlled(scheme, trees[scheme.uncontrolled], rivals, study.policy)
@@ -130,18 +144,20 @@ class PrepareTreebank(SharedWork[Preparation]):
             sources={},
             columns_differ=paired.columns_differ,
             derived=from_sud if Scheme("sud") in trees and "sud" not in paired.versions else [],
+            sud_rules=choice.rules,
+            sud_agreement=choice.agreement,
         )
         lacking = {split: blank_inputs(part, INPUT_COLUMNS) for split, part in partitions[0].of(text).items()}
         blank = {name: [split for split in lacking if name in lacking[split]] for name in INPUT_COLUMNS}
         labels = sorted({label for rival in rivals for sentence in rival for label in sentence.deprels})
         takes_steps = references or any(s.base == "ud" and s.steps for s in trees) or data.derived
-        foreign = not_ud(trees.get(Scheme("ud"), ())) if takes_steps else []
+        on_steps = filter(None, [*not_ud(ud or ()), choice.note]) if takes_steps else []
         return Preparation(
             data=data,
             references=references,
             labels=labels,
             blank=blank,
-            notes=[*paired.notes, *foreign, *_unscored_changes(trees, study.policy)],
+            notes=[*paired.notes, *on_steps, *_unscored_changes(trees, study.policy)],
             dropped=paired.dropped,
         )
 
@@ -153,6 +169,7 @@ class PrepareTreebank(SharedWork[Preparation]):
             punct=study.punct,
             intersecting=study.intersect,
             dev_fraction=study.dev_fraction,
+            limit=study.limit,
         )
 
     def _read(self, first: str | None) -> Versions:
@@ -161,22 +178,29 @@ class PrepareTreebank(SharedWork[Preparation]):
             return {scheme: {"test": _joined(splits)} for scheme, splits in versions.items()}
         return versions
 
-    def _take_steps(self, trees: dict[Scheme, Trees], scratch: Path) -> list[Trees]:
+    def _starts(self, trees: dict[Scheme, Trees]) -> dict[Scheme, Trees]:
+        """The trees that were read, as steps are to get them."""
+        study = self.source.study
+        makes_any = any(study.scheme(name).uncontrolled not in trees for name in study.all_schemes)
+        if makes_any and Scheme("ud") in list(trees)[1:]:
+            return trees | {Scheme("ud"): self._with_own_tags(trees[Scheme("ud")])}
+        return dict(trees)
+
+    def _take_steps(
+        self, trees: dict[Scheme, Trees], starts: dict[Scheme, Trees], converter: Converter, scratch: Path
+    ) -> list[Trees]:
         """Add the schemes that steps make from those read. It returns all that the study names or pairs."""
         study, named = self.source.study, list(trees)
         wanted = [study.scheme(name).uncontrolled for name in study.all_schemes]
-        starts = dict(trees)
-        if Scheme("ud") in named[1:] and not set(wanted) <= set(named):
-            starts[Scheme("ud")] = self._with_own_tags(trees[Scheme("ud")])
         # The yardsticks need SUD even in a study that trains on none.
         lacks_sud = Scheme("ud") in trees and Scheme("sud") not in trees
         if lacks_sud and (study.contrasts or Scheme("sud") in (Scheme(scheme.base) for scheme in wanted)):
-            starts[Scheme("sud")] = self.converter.forward(SUD_STEPS, starts[Scheme("ud")], scratch)
+            starts[Scheme("sud")] = converter.forward(SUD_STEPS, starts[Scheme("ud")], scratch)
             wanted.append(Scheme("sud"))
         text = trees[named[0]]
         for scheme in wanted:
             if scheme not in trees:
-                made = self.converter.forward(scheme.steps, starts[Scheme(scheme.base)], scratch)
+                made = converter.forward(scheme.steps, starts[Scheme(scheme.base)], scratch)
                 trees[scheme] = [
                     ours.with_arcs(s.heads, s.deprels) for ours, s in zip(text, made, strict=True)
                 ]

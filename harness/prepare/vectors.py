@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from ...data.catalogue import language_of
 from ...data.errors import InputError
+from ...data.languages import language_of
 from ...data.vectors import cut_vectors
 from ..store.folder import RunFolder
 from ..store.record import Stored, StoredFile, TreebankData

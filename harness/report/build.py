@@ -63,6 +63,8 @@ class Report:
             "seeds": record.seeds,
             "as_published": record.as_published,
             "derived": record.derived,
+            "sud_rules": record.sud_rules,
+            "sud_agreement": {treebank.name: treebank.sud_agreement for treebank in record.treebanks},
             "synthetic": record.synthetic,
             "signature": record.signature,
             "report": str(self.path),

@@ -6,15 +6,16 @@ from dataclasses import replace
 from ...data.steps import STEPS, SUD_STEPS
 from ...eval.scores import METRICS
 from ..analysis.attribution import ALL_HEADS, ATTRIBUTION, pooled_steps
-from ..analysis.base import PARSER, SchemePair, Scope, grouped
+from ..analysis.base import MOST_NAMED, PARSER, SchemePair, Scope, grouped
 from ..analysis.claims import BRIEF_NOTE, CLAIMS, brief_cell, claim_table
+from ..analysis.families import unit_name
 from ..analysis.parsers import against_best, distinct_interactions
 from ..analysis.published import PAPER_AGREEMENT
 from ..analysis.ranking import RANKING, ranking_tables
 from ..analysis.scores import mean_scores
 from ..render.grid import Column, Marked
 from ..render.table import Table
-from ..render.wording import listed, lowered, number, signed
+from ..render.wording import listed, lowered, number, signed, span
 from ..store.record import Record
 from ..study.attribution import HEADS, PARTS
 from .reservations import seed_remedy
@@ -33,7 +34,7 @@ def details(found: Scope) -> list[str]:
             a, b = map(found.record.title_of, claim.schemes)
             ends = listed(signed(-end) for end in reversed(claim.prediction_interval))
             lines.append(
-                f"With {claim.parser}, the gain of {b} over {a} on a further treebank would lie "
+                f"With {claim.parser}, the gain of {b} over {a} on a further {unit_name(found)} would lie "
                 f"between {ends}."
             )
     return lines
@@ -77,6 +78,24 @@ def on_paper(pair: SchemePair) -> str:
         f"Over {rows[0].treebanks} treebanks, our differences rank as the published ones with "
         f"{listed(ranks)}."
     )
+
+
+def on_rules(record: Record) -> str:
+    """Whose rules the steps followed, and how well they fit. Empty where nothing was converted."""
+    stepped = any(step in STEPS for scheme in record.schemes.values() for step in scheme.steps)
+    if not stepped and not any(treebank.references or treebank.derived for treebank in record.treebanks):
+        return ""
+    releases = grouped(record.sud_rules, record.sud_rules.__getitem__)
+    if len(releases) == 1:
+        [whose] = releases
+    else:
+        whose = listed(
+            f"{release} on {listed(same) if len(same) <= MOST_NAMED else f'{len(same)} treebanks'}"
+            for release, same in releases.items()
+        )
+    fits = [t.sud_agreement for t in record.treebanks if t.sud_agreement is not None]
+    fit = f", which match SUD's files on {span(fits, '.1f')}% of words" if fits else ""
+    return f"Conversions follow the rules of SUD {whose}{fit}."
 
 
 def step_name(step: str) -> str:

@@ -7,7 +7,8 @@ from ...data.folds import ADVISED_FOLDS
 from ..analysis.attribution import ATTRIBUTION
 from ..analysis.base import MOST_NAMED, SchemePair, Scope, grouped
 from ..analysis.claims import CLAIMS, Claim
-from ..analysis.comparisons import COMPARISONS, MISSING, by_parser
+from ..analysis.comparisons import COMPARISONS, MISSING
+from ..analysis.families import by_parser
 from ..analysis.ranking import RANKING
 from ..analysis.scores import SCORES
 from ..render.wording import listed
@@ -44,13 +45,13 @@ def _on_heads(pair: SchemePair, reversal: bool) -> Iterator[str]:
     """Where UAS has a leader that LAS has not: with `reversal`, against the sign of LAS, and else with it."""
     las, titles = {claim.parser: claim for claim in pair[CLAIMS]}, (pair.a, pair.b)
     rows = [
-        row
+        (parser, row)
         for parser, row in by_parser(pair, "uas").items()
         if row.significant and row.ahead(titles) != las[parser].ahead(titles)
         if (row.delta * las[parser].delta < 0) == reversal
     ]
-    for ahead, same in grouped(rows, lambda row: row.ahead(titles)).items():
-        gains = listed(f"by {abs(row.gain):.1f} with {row.name}" for row in same)
+    for ahead, same in grouped(rows, lambda pair: pair[1].ahead(titles)).items():
+        gains = listed(f"by {abs(row.gain):.1f} with {parser}" for parser, row in same)
         yield (
             f"Counting only heads and not labels (UAS), {ahead} is ahead{' instead' if reversal else ''}, "
             f"{gains}."
@@ -90,6 +91,14 @@ def _on_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
         yield f"The direction depends on the treebank: beyond chance, {counts} of the {len(rows)}."
     elif leads and len(rows) > 1 and not claim.significant:
         yield f"Treebank by treebank, beyond chance, {counts} of the {len(rows)}."
+    kin = {record.clusters.names[row.treebank] for row in rows if row.treebank}
+    if (
+        claim.significant
+        and not claim.families
+        and len(kin) < len(rows)
+        and any(t.group for t in record.treebanks)
+    ):
+        yield f"The treebanks are all {listed(sorted(kin), 'or')}, so other languages may differ."
     if fewer := [gap for gap in claim.scored_as if gap.treebanks < claim.treebanks]:
         left_out = counted(claim.treebanks - fewer[0].treebanks, "treebank")
         yield f"The test of learning leaves out {left_out}, where too few words convert exactly."

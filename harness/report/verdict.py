@@ -12,6 +12,7 @@ from ..analysis.base import Scope, grouped
 from ..analysis.claims import CLAIMS, Claim
 from ..analysis.comparisons import COMPARISONS
 from ..analysis.effects import Effect
+from ..analysis.families import PLURALS
 from ..analysis.parsers import against_best
 from ..analysis.ranking import RANKING, ranked_claims
 from ..analysis.scores import SCORES, mean_scores
@@ -66,7 +67,7 @@ def headline(found: Scope) -> Claim | None:
 
 
 def _on_pair(found: Scope, claim: Claim) -> list[str]:
-    title, place = found.record.title_of, _place(found, claim.treebanks)
+    title, place = found.record.title_of, _place(found, claim.treebanks, claim.families)
     if all(treebank.alike(claim.schemes) for treebank in found.record.treebanks):
         both = listed(map(title, claim.schemes))
         return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.1f} {LAS}."]
@@ -124,7 +125,7 @@ def _on_ranking(found: Scope, claim: Claim) -> list[str]:
         clauses.append(f"{_some(losses)} {'lower' if len(hurt) > 1 else 'lowers'} the score")
         if all((back := c.column(first)) and back.reliable and back.ahead(c.schemes) != first for c in hurt):
             clauses[-1] += f", but not detectably once the output is converted back to {title(first)}"
-    return [f"{_place(found, claim.treebanks)}, {highest}.", f"{'; '.join(clauses)}."]
+    return [f"{_place(found, claim.treebanks, claim.families)}, {highest}.", f"{'; '.join(clauses)}."]
 
 
 def on_learning(found: Scope, claim: Claim) -> str:
@@ -248,7 +249,7 @@ def _on_steps(found: Scope, parser: str) -> str:
     )
 
 
-def _place(found: Scope, treebanks: int) -> str:
+def _place(found: Scope, treebanks: int, families: int | None = None) -> str:
     """Where the scores are from, with what must not be lost when the verdict is quoted."""
     record = found.record
     names = {row.treebank for row in found[COMPARISONS]} or {
@@ -264,6 +265,8 @@ def _place(found: Scope, treebanks: int) -> str:
     else:
         share = "" if treebanks == len(names) else f"{treebanks} of "
         place = f"On average over {share}{len(names)} treebanks"
+        if families and families < treebanks:
+            place = f"On average over {families} {PLURALS[record.clusters.level]}, from {treebanks} treebanks"
     return f"{place} ({held})" if held else place
 
 

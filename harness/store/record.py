@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from ...data.languages import Clusters, clusters, language_of
 from ...data.scheme import Scheme
+from ...data.transforms.draft import DEFAULT_RULES, Rules
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
 from ..study.system import System
@@ -201,6 +203,10 @@ class TreebankData(Stored):
     """For `upos` and `feats`, the words on which the schemes' files differ. Parsers get the first's."""
     lacks_train: bool = False
     """Its folds were made of dev and test files alone."""
+    sud_rules: Rules = DEFAULT_RULES
+    """Those that the steps followed."""
+    sud_agreement: float | None = None
+    """The percentage of words, in a sample, on which those rules give what the SUD files have."""
 
     @model_validator(mode="before")
     @classmethod
@@ -281,6 +287,18 @@ class Record(Stored):
 
     def title_of(self, scheme: str) -> str:
         return self.scheme(scheme).title
+
+    def language_of(self, treebank: str) -> str:
+        return language_of(self.settings.get("treebank", {}).get(treebank, {}).get("language") or treebank)
+
+    @property
+    def clusters(self) -> Clusters:
+        return clusters({treebank.name: self.language_of(treebank.name) for treebank in self.treebanks})
+
+    @property
+    def sud_rules(self) -> dict[str, str]:
+        """By treebank, the release whose rules the steps followed."""
+        return {treebank.name: treebank.sud_rules.release for treebank in self.treebanks}
 
     @property
     def compared(self) -> list[str]:

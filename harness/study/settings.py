@@ -21,6 +21,8 @@ from ...data.errors import BadValue, InputError, unknown
 from ...data.prepare import INPUT_COLUMNS, Punct
 from ...data.scheme import CONTROLS, Control, Scheme
 from ...data.steps import STEPS
+from ...data.transforms.draft import Release
+from ...data.transforms.releases import release_named
 from ...data.treebanks import SCHEMES
 from ...eval.labels import LabelPolicy, PolicyName
 from ...parsers.base import Parser
@@ -204,6 +206,7 @@ class Study(_Table, metaclass=_Refusing):
     controls: Annotated[list[Control], *_Many] = []
     step: dict[Annotated[str, AfterValidator(_step_name)], StepSettings] = {}
     derive: bool = False
+    sud: Annotated[Release, BeforeValidator(release_named)] | None = None
     attribute: Annotated[bool | list[str], AfterValidator(_known_steps)] = False
     parsers: Annotated[Names, Field(min_length=1)] = ["udpipe"]
     parser: dict[str, ParserSettings] = {}
@@ -212,6 +215,7 @@ class Study(_Table, metaclass=_Refusing):
     seeds: Annotated[Count, Field(le=MAX_SEEDS)] = 1
     seed: Annotated[Count, Field(le=100_000)] = 1
     folds: Annotated[Count, Field(ge=2, le=MAX_FOLDS)] | None = None
+    limit: Count | None = None
     tags: Literal["gold", "predicted"] = "gold"
     curve: Annotated[list[Annotated[Positive, Field(le=1)]], *_Many] = []
     inputs: Inputs = ["form", "upos"]

@@ -1,7 +1,8 @@
 import csv
 from collections import Counter
 
-from learnability.data.catalogue import PAPER_TREEBANKS, language_group, language_of
+from learnability.data.catalogue import PAPER_TREEBANKS
+from learnability.data.languages import clusters, language_group, language_of, lineage
 
 
 def test_language_of():
@@ -24,3 +25,28 @@ def test_the_codes_are_those_of_table_2(treebanks):
 def test_other_languages():
     assert language_group("Scottish_Gaelic-ARCOSG") == "Celtic"
     assert language_group("Synthetic-Sample") is None
+    assert [language_group(name) for name in ("Xibe-XDT", "Hindi", "Japanese", "Erzya", "Nenets")] == [
+        *("Tungusic", "Indo-Aryan", "Japonic", "Finno-Ugric", "Samoyedic")
+    ]
+
+
+def test_every_language_of_the_world_is_known(treebanks):
+    with (treebanks / "world/treebanks.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            family = row["family"].replace("IE", "Indo-European")
+            assert lineage(row["name"]) == (family, row["genus"] or family)
+
+
+def test_clusters_are_families_unless_nearly_all_share_one():
+    def names(*treebanks):
+        found = clusters({name: name for name in treebanks})
+        return found.level, sorted(set(found.names.values()))
+
+    assert names("English-EWT", "Czech-PDT", "Finnish-TDT", "Quenya-A", "Quenya-B", "Sindarin") == (
+        "family",
+        ["Indo-European", "Quenya", "Sindarin", "Uralic"],
+    )
+    assert names(*PAPER_TREEBANKS) == (
+        "genus",
+        ["Baltic", "Finnic", "Germanic", "Italic", "Romance", "Slavic"],
+    )

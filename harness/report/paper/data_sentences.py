@@ -12,6 +12,7 @@ from ...render.wording import listed, lowered, span
 from ...store.record import Record
 from ...study.attribution import HEADS, PARTS
 from ...study.settings import Study
+from ..details import on_rules
 
 SOURCES = {
     "ud": r"UD is Universal Dependencies \citep{nivre-2020}.",
@@ -45,6 +46,9 @@ def on_data(found: Scope, study: Study) -> Iterator[str]:
         if study.punct == "drop"
         else "Punctuation was kept, and is scored."
     )
+    if study.limit:
+        what = "treebank" if record.cross_validated else "training set"
+        yield f"Each {what} was cut to a random sample of its sentences, of at most {study.limit:,} words."
     yield from _on_splits(record, study)
 
 
@@ -58,10 +62,9 @@ def _on_schemes(found: Scope, schemes: list[Scheme]) -> Iterator[str]:
     yield from (sentence for base, sentence in SOURCES.items() if base in bases)
     if derived := found.record.derived:
         where = "" if len(derived) == len(record.treebanks) else f" of {latex_names(derived)}"
-        yield (
-            f"The SUD trees{where} are not the released ones: "
-            "we derived them from UD by rules that follow the conversion of SUD release 2.6."
-        )
+        yield f"The SUD trees{where} are not the released ones: we derived them from UD by rule."
+    if rules := on_rules(record):
+        yield latex_prose(rules)
     if steps - CONTROLS.keys():
         yield "A name after a plus sign is a step that changes only heads and labels."
     if built_in:

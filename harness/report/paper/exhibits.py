@@ -30,6 +30,7 @@ RESULTS = (
     "ranking",
     "table1",
     "pooled",
+    "pooled-by-family",
     "scored-as",
     "attribution",
     "interactions",

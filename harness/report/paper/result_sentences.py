@@ -6,6 +6,7 @@ from ....eval.labels import LabelPolicy
 from ...analysis.attribution import ATTRIBUTION, ATTRIBUTION_BY_NUCLEUS
 from ...analysis.base import Scope
 from ...analysis.comparisons import COMPARISONS, POOLED, averages
+from ...analysis.families import has_relatives, unit_name
 from ...analysis.parsers import INTERACTIONS, PARSER_COMPARISONS
 from ...analysis.properties import CORRELATIONS, REGRESSIONS
 from ...analysis.published import BESIDE_PAPER
@@ -94,6 +95,11 @@ def _on_tests(found: Scope) -> Iterator[str]:
         yield (
             r"Treebanks are pooled by random effects, with the estimator of \citet{paule-1982} "
             r"and the interval of \citet{hartung-2001}, never narrower than their own errors allow."
+        )
+    if has_relatives(found):
+        yield (
+            f"As related treebanks are not independent, our claims pool the mean of each {unit_name(found)}, "
+            "as Universal Dependencies classifies its languages."
         )
     if any(row.prediction_interval for row in found[POOLED]):
         yield r"The interval for a further treebank is that of \citet{higgins-2009}."

@@ -7,7 +7,8 @@ from statistics import fmean
 from ....eval.scores import METRICS
 from ...analysis.base import SchemePair, Scope, grouped
 from ...analysis.claims import CLAIMS, Claim
-from ...analysis.comparisons import COMPARISONS, by_parser
+from ...analysis.comparisons import COMPARISONS
+from ...analysis.families import by_parser, has_relatives, unit_name
 from ...analysis.parsers import INTERACTIONS, against_best, distinct_interactions
 from ...analysis.ranking import RANKING, ranked_claims
 from ...analysis.scores import SCORES
@@ -54,7 +55,9 @@ def size(found: Scope) -> Section | None:
         _on_ranks(found) if found[RANKING] else _leads(pair, "In LAS"),
         [text],
         folded_drawings=folded,
-        open_tables=["ranking" if found[RANKING] else "pooled"],
+        open_tables=[
+            "ranking" if found[RANKING] else "pooled-by-family" if has_relatives(pair) else "pooled"
+        ],
     )
 
 
@@ -192,11 +195,11 @@ def _by_treebank(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
     panels = {p: [*(rows.get((p, name)) for name in names), pooled.get(p)] for p in pair.parsers}
     caption = (
         f"The gain in {metric.upper()} of {pair.b} over {pair.a} on each treebank, with its 95% interval. "
-        "The diamond is their mean, in which the more precise treebanks weigh more, and its width is its "
-        "interval."
+        f"The diamond is their mean, in which each {unit_name(pair)} counts once and the more precise weigh "
+        "more, and its width is its interval."
     )
     if any(row.prediction_interval for row in pooled.values()):
-        caption += " The dotted line is where a further treebank's true gain would fall."
+        caption += f" The dotted line is where a further {unit_name(pair)}'s true gain would fall."
     figure = plot([*names, "Pooled"], panels, gain_axis(pair, metric.upper()), sheet, summary=True)
     return picture(pair, figure, f"forest-{metric}", caption, sheet)
 

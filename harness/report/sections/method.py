@@ -6,6 +6,7 @@ from ....data.errors import counted
 from ...analysis.base import Scope, grouped
 from ...render.wording import listed, span
 from ...store.record import Record
+from ..details import on_rules
 from .base import Section
 
 BASES = {
@@ -88,6 +89,13 @@ def _terms(record: Record) -> dict[str, str]:
                 else "the treebank's own (gold), not a tagger's"
             )
             terms["Input"] += f" The parts of speech were {source}."
+    if rules := on_rules(record):
+        terms["Rules"] = rules
+    if limit := record.settings.get("limit"):
+        what = "treebank" if record.cross_validated else "training set"
+        terms["Size"] = (
+            f"Each {what} was cut to a random sample of its sentences, of at most {limit:,} words."
+        )
     if record.cross_validated:
         terms["Folds"] = (
             f"Each treebank was cut into {record.folds} parts. "

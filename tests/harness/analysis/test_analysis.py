@@ -55,7 +55,7 @@ def test_pooling_finds_the_planted_differences(found):
 
 def test_wins_by_parser_family_and_group(found):
     wins = {row.name: row for row in found.wins}
-    assert list(wins) == [*PARSERS, "transition", "graph", "Slavic", "Romance", "all"]
+    assert list(wins) == [*PARSERS, "transition", "graph", "Slavic", "Romance", "C", "F", "all"]
     assert (wins["graph"].comparisons, wins["graph"].higher, wins["graph"].mcnemar) == (24, (0, 24), (0, 24))
     assert (wins["Slavic"].comparisons, wins["Slavic"].adjusted, wins["alpha"].adjusted) == (
         12,

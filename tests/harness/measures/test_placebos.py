@@ -180,14 +180,16 @@ def test_prague_coordination_and_merged_labels_on_welsh(tmp_path, treebanks):
 
 
 @pytest.mark.parametrize("name", ["Wolof-WTB", "Basque-BDT", "Amharic-ATT"])
-def test_gold_scores_100_in_all_four_cells_though_sud_has_changed_since_our_rules(tmp_path, treebanks, name):
+def test_gold_scores_100_in_all_four_cells_though_the_rules_are_of_another_release(tmp_path, treebanks, name):
     golds, tests = {}, {}
     for scheme, folder in (("ud", "world/UD"), ("sud", "world-sud/SUD")):
         golds[scheme] = read_conllu(next(treebanks.glob(f"{folder}_{name}/*test.conllu")))[:300]
         tests[scheme] = tmp_path / f"{scheme}.conllu"
         write_conllu(tests[scheme], golds[scheme])
     files = {scheme: dict.fromkeys(("train", "dev", "test"), path) for scheme, path in tests.items()}
-    report = imported(tmp_path, files, {"gold": {scheme: [trees] * 3 for scheme, trees in golds.items()}})
+    report = imported(
+        tmp_path, files, {"gold": {scheme: [trees] * 3 for scheme, trees in golds.items()}}, sud="2.6"
+    )
     [claim] = report.findings.claims
     assert [(gap.yardstick, gap.a, gap.b) for gap in claim.scored_as] == [("ud", 100, 100), ("sud", 100, 100)]
     assert claim.column("sud").loss[0] > 1 and claim.column("sud").coverage < 99

@@ -1,0 +1,55 @@
+"""Telling from the trees which release of UD or SUD a text follows."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ..errors import unknown
+from ..sentence import Sentence
+from .draft import RELEASES, Release, Rules
+from .spellings import FUNCTION_WORDS
+
+SAMPLE = 500
+"""Sentences that are enough to tell."""
+
+_SIGN_OF = {
+    **dict.fromkeys(("unk@fixed", "conj:emb", "xcomp", "comp:obj@x", "comp:obl@x", "comp:pred@x"), "2.6"),
+    **dict.fromkeys(("conj:coord", "conj:appos", "mod:poss", "mod:clf"), "2.17"),
+    **dict.fromkeys(("conj", "appos"), "before 2.17"),
+}.get
+_LATER_UD = ("subj:outer", ":unmarked", "advcl:relcl")
+
+
+def release_named(name: object) -> Release:
+    for release in RELEASES:
+        if str(name) == release:
+            return release
+    raise unknown("release of SUD's rules", str(name), RELEASES)
+
+
+def rules_of(sentences: Iterable[Sentence]) -> Rules:
+    """What some SUD trees show of the rules that made them. With no sign either way, they are today's."""
+    signs: Counter[str] = Counter()
+    for s in sentences:
+        arcs = list(zip(s.heads, s.deprels, strict=True))
+        signs.update(filter(None, map(_SIGN_OF, s.deprels)))
+        flat = [head for head, label in arcs if label == "flat"]
+        signs["2.6"] += len(flat) - len(set(flat))
+        signs["2.17"] += sum(s.deprels[head - 1] == "flat" for head in flat)
+        signs.update(
+            x for head, x in arcs if x in ("comp", "comp:obj") and s.upos[head - 1] in FUNCTION_WORDS
+        )
+    is_old = (signs["2.6"], signs["before 2.17"]) > (signs["2.17"], 0)
+    return Rules("2.6" if is_old else "2.17", signs["comp"] > signs["comp:obj"])
+
+
+def newer_hint(ud: Iterable[Sentence]) -> str | None:
+    """What to tell a user who takes the steps of 2.6 on UD trees that are younger than those."""
+    for sentence in ud:
+        signs = [label for label in sentence.deprels if label.endswith(_LATER_UD)]
+        signs += ["ExtPos"] * ("ExtPos=" in "".join(sentence.feats))
+        if signs:
+            return (
+                f"the UD has {signs[0]}, and so looks newer than the rules of SUD 2.6 that the steps follow; "
+                "--sud 2.17 takes today's"
+            )
+    return None

@@ -34,7 +34,6 @@ def rules_of(sentences: Iterable[Sentence]) -> Rules:
         signs.update(filter(None, map(_SIGN_OF, s.deprels)))
         flat = [head for head, label in arcs if label == "flat"]
         signs["2.6"] += len(flat) - len(set(flat))
-        signs["2.17"] += sum(s.deprels[head - 1] == "flat" for head in flat)
         signs.update(
             x for head, x in arcs if x in ("comp", "comp:obj") and s.upos[head - 1] in FUNCTION_WORDS
         )

@@ -89,13 +89,13 @@ def on_rules(record: Record) -> str:
     if len(releases) == 1:
         [whose] = releases
     else:
-        whose = listed(
+        whose = ", and those of ".join(
             f"{release} on {listed(same) if len(same) <= MOST_NAMED else f'{len(same)} treebanks'}"
             for release, same in releases.items()
         )
     fits = [t.sud_agreement for t in record.treebanks if t.sud_agreement is not None]
-    fit = f", which match SUD's files on {span(fits, '.1f')}% of words" if fits else ""
-    return f"Conversions follow the rules of SUD {whose}{fit}."
+    fit = f" They match SUD's files on {span(fits, '.1f')}% of words." if fits else ""
+    return f"Conversions follow the rules of SUD {whose}.{fit}"
 
 
 def step_name(step: str) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 import findings_tables as tables
 from findings_statistics import Arm
 from learnability.harness import Findings, load_study, run_study, write_report
-from learnability.harness.cli.progress import ProgressLines
+from learnability.harness.cli.progress import terminal_progress
 from measuring import conclude
 
 HERE = Path(__file__).parent
@@ -77,7 +77,7 @@ def main() -> None:
     given = options.parse_args()
     for name, source in STUDIES.items():
         record = run_study(
-            load_study(source).overridden(data=given.data, out=given.out / name), ProgressLines()
+            load_study(source).overridden(data=given.data, out=given.out / name), terminal_progress()
         )
         if record.failed:
             sys.exit(f"A training failed: see {record.failed[0].log}")

@@ -44,8 +44,12 @@ def cross_validation(
     count: int,
     dev_fraction: float | None = None,
     alternatives: Iterable[Group] = (),
+    purpose: str = "folds",
 ) -> list[Partition]:
-    """Folds that test each sentence once. They go by words and documents, so every scheme gets the same."""
+    """Folds that test each sentence once. They go by words and documents, so every scheme gets the same.
+
+    Another `purpose` gives other folds.
+    """
     groups = _groups(_originals(sentences, alternatives), documents, count)
     if len(groups) < FEWEST * count:
         most = len(groups) // FEWEST
@@ -53,7 +57,7 @@ def cross_validation(
             f"{count} folds need {FEWEST * count} distinct sentences, and there are {len(groups)}",
             f"Give --folds {most} or fewer, or more data." if most > 1 else "Give more data.",
         )
-    rng = Random("folds")
+    rng = Random(purpose)
     # Of Random's methods only random() promises the same values in every Python version.
     groups.sort(key=lambda _: rng.random())
     tests: list[list[Group]] = [[] for _ in range(count)]

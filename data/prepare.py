@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from bisect import bisect
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import ChainMap, Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from operator import attrgetter, itemgetter, ne
@@ -12,6 +12,7 @@ from random import Random
 from typing import Literal, NamedTuple, get_args
 
 from .cautions import PunctuationCount, missing_words, seen_in_training
+from .comments import comments_by_sentence
 from .errors import InputError, counted, unknown
 from .pairing import Dropped, intersect, verify
 from .scheme import Scheme
@@ -28,6 +29,16 @@ _COMPARED = {"UPOS": attrgetter("upos"), "FEATS": attrgetter("feats")}
 _KEPT_COMMENT = re.compile(r"#\s*(sent_id|synthetic)\b")
 
 
+class Origin(NamedTuple):
+    """What the user's files say of a prepared sentence."""
+
+    number: int
+    """Its place in the first scheme's test files, or under cross-validation in all its files, from 1."""
+    ids: list[int]
+    """Of the words that are kept."""
+    comments: dict[str, str]
+
+
 @dataclass(frozen=True)
 class Prepared:
     versions: Versions
@@ -41,6 +52,8 @@ class Prepared:
     """By split, the positions of the sentences that `# parallel_id` gives as versions of one."""
     columns_differ: dict[str, int] = field(default_factory=dict)
     """For `upos` and `feats`, the most words on which a scheme differs from the first."""
+    origins: list[Origin] = field(default_factory=list)
+    """For each sentence of test."""
 
 
 class _Row(NamedTuple):
@@ -48,6 +61,7 @@ class _Row(NamedTuple):
     """One for each scheme."""
     document: int
     parallel_id: tuple[str, bool] | None
+    origin: Origin | None
 
 
 def prepare(
@@ -106,7 +120,8 @@ def prepare(
     }
     alternatives = {split: _alternatives(kept) for split, kept in rows.items()}
     differing = {c.lower(): max(differences[scheme, c] for scheme in schemes) for c in _COMPARED}
-    return Prepared(uniform, notes, dropped, documents, alternatives, differing)
+    origins = [row.origin for row in rows.get("test", ()) if row.origin]
+    return Prepared(uniform, notes, dropped, documents, alternatives, differing, origins)
 
 
 def check_punct(punct: str) -> None:
@@ -218,13 +233,26 @@ def _pair(versions: Versions, intersecting: bool) -> tuple[dict[str, deque[_Row]
     for split in shared:
         column, documents = _documents([splits[split] for splits in given.values()])
         together = zip(*(splits[split] for splits in kept.values()), strict=True)
+        origins = _origins([splits[split] for splits in given.values()]) if split == "test" else None
         rows[split] = deque(
             _Row(
-                row, documents.get(id(row[column]), 0), next(filter(None, (s.parallel_id for s in row)), None)
+                row,
+                documents.get(id(row[column]), 0),
+                next(filter(None, (s.parallel_id for s in row)), None),
+                origins and origins(row),
             )
             for row in together
         )
     return rows, notes, dropped
+
+
+def _origins(columns: Sequence[Sequence[Sentence]]) -> Callable[[Sequence[Sentence]], Origin]:
+    """For a row of these schemes' sentences. Where their comments differ, the earlier scheme's count."""
+    numbers = {id(sentence): number for number, sentence in enumerate(columns[0], 1)}
+    comments = {
+        id(s): own for column in columns for s, own in zip(column, comments_by_sentence(column), strict=True)
+    }
+    return lambda row: Origin(numbers[id(row[0])], [], dict(ChainMap(*(comments[id(s)] for s in row))))
 
 
 def _documents(columns: Sequence[Sequence[Sentence]]) -> tuple[int, dict[int, int]]:
@@ -250,7 +278,7 @@ def _clean(
 ) -> Iterator[_Row]:
     """This uses up `rows`. It adds to `differences`, by scheme and column, the values that it replaces."""
     while rows:
-        row, document, parallel_id = rows.popleft()
+        row, document, parallel_id, origin = rows.popleft()
         if not (kept := kept_words(row, punct)):
             continue
         cleaned = [first := select_words(row[0], kept)]
@@ -259,4 +287,6 @@ def _clean(
             for name, column in _COMPARED.items():
                 if column(sentence) != column(row[0]):
                     differences[scheme, name] += sum(map(ne, column(first), _pick(column(sentence), kept)))
-        yield _Row(tuple(cleaned), document, parallel_id)
+        yield _Row(
+            tuple(cleaned), document, parallel_id, origin and origin._replace(ids=[w + 1 for w in kept])
+        )

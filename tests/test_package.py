@@ -28,6 +28,7 @@ HARNESS_LAYERS = [
     "analysis",
     "report",
     "paradigms",
+    "audit",
     "gate",
     "cli",
 ]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from ...eval.scores import METRICS
+from ...eval.scores import METRICS, Evaluation
 from ...eval.stats.difference import Difference
 from ...eval.stats.inference import ALPHA
 from ...eval.stats.mcnemar import STRICT, mcnemar
@@ -63,6 +63,25 @@ class Comparison(Effect):
     words: int
     """Those scored."""
 
+    @classmethod
+    def of(
+        cls, pairing: Pairing, metric: str, gap: Measured, a: Evaluation, b: Evaluation, **rest: Any
+    ) -> Self:
+        """`a` and `b` are of the two models that won the search."""
+        words = mcnemar(a.correct(metric), b.correct(metric))
+        return cls(
+            **vars(effect([gap], pairing.treebank)),
+            schemes=pairing.schemes,
+            parser=pairing.parser,
+            metric=metric,
+            mcnemar_p=words.p,
+            se=gap.difference.estimate.se,
+            detectable=gap.difference.estimate.detectable,
+            winners=Winners(getattr(a, metric), getattr(b, metric), words.only_a, words.only_b),
+            words=a.words,
+            **rest,
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pooled(Effect):
@@ -83,21 +102,16 @@ def _comparisons(found: Scope, results: Sequence[Results]) -> Iterator[Compariso
             gap = each.measure(Contrast.of_schemes(schemes, parser), metric)
             assert gap and first.test and second.test
             a, b = each.evaluations([first.test, second.test])
-            words = mcnemar(a.correct(metric), b.correct(metric))
-            yield Comparison(
-                **vars(effect([gap], each.name)),
-                schemes=schemes,
-                parser=parser,
-                metric=metric,
-                mcnemar_p=words.p,
-                se=gap.difference.estimate.se,
-                detectable=gap.difference.estimate.detectable,
+            yield Comparison.of(
+                Pairing(schemes, each.name, parser),
+                metric,
+                gap,
+                a,
+                b,
                 seeds=(len(first.outputs), len(second.outputs)),
                 trials=(len(first.trials), len(second.trials)),
-                winners=Winners(getattr(a, metric), getattr(b, metric), words.only_a, words.only_b),
                 synthetic=each.treebank.synthetic,
                 folds=found.record.folds,
-                words=a.words,
             )
 
 

@@ -38,6 +38,7 @@ MODULES = [
     "properties",
     "displacements",
     "breakdown",
+    "slices",
     "curves",
     "published",
 ]

@@ -1,5 +1,6 @@
 """A treebank's results word by word. Every contrast is measured here, whatever its systems differ in."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ...data.prepare import Origin
 from ...data.sentence import Sentence
 from ...eval.breakdown import WordClasses
 from ...eval.difference import Difference, mean_difference
@@ -59,14 +61,24 @@ class Results:
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
-        return np.array(list(map(len, self._gold(next(iter(self.treebank.schemes))))), np.int64)
+        return np.array(list(map(len, self.gold(next(iter(self.treebank.schemes))))), np.int64)
 
-    def _gold(self, scheme: str) -> list[Sentence]:
+    @cached_property
+    def sentence_of_word(self) -> NDArray[np.int64]:
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    @cached_property
+    def origins(self) -> list[Origin] | None:
+        """For each test sentence. Earlier releases did not store them."""
+        stored = self.treebank.origins
+        return stored and [Origin(*each) for each in json.loads(self.run.path(stored).read_bytes())]
+
+    def gold(self, scheme: str) -> list[Sentence]:
         return self.run.sentences(self.treebank.schemes[scheme].test)
 
     def classes(self, schemes: Schemes) -> WordClasses:
         if schemes not in self._classes:
-            self._classes[schemes] = WordClasses.of(*map(self._gold, schemes), policy=self.record.policy)
+            self._classes[schemes] = WordClasses.of(*map(self.gold, schemes), policy=self.record.policy)
         return self._classes[schemes]
 
     def sides(self, contrast: Contrast) -> list[Cell]:
@@ -91,16 +103,22 @@ class Results:
             self._measured[asked] = self._measure(*asked)
         return self._measured[asked]
 
-    def _measure(self, contrast: Contrast, metric: str, yardstick: Yardstick) -> Measured | None:
+    def measure_on(self, contrast: Contrast, metric: str, words: NDArray[np.intp]) -> Measured | None:
+        """On those words (by position in the test set, rising) alone, in each system's own terms."""
+        return self._measure(contrast, metric, None, words)
+
+    def _measure(
+        self, contrast: Contrast, metric: str, yardstick: Yardstick, words: NDArray[np.intp] | None = None
+    ) -> Measured | None:
         if not (cells := self.sides(contrast)):
             return None
         names = (yardstick, yardstick) if isinstance(yardstick, str) else yardstick or ()
+        scored = slice(None) if words is None else words
         if NUCLEUS in names:
-            lengths, scored = np.array(self.treebank.content_words), slice(None)
+            lengths = np.array(self.treebank.content_words)
         else:
-            scored = self.exact((cells[0].scheme, cells[1].scheme), names[0]) if names else slice(None)
-            sentence = np.repeat(np.arange(len(self.lengths)), self.lengths)
-            lengths = np.bincount(sentence[scored], minlength=len(self.lengths))
+            scored = self.exact((cells[0].scheme, cells[1].scheme), names[0]) if names else scored
+            lengths = np.bincount(self.sentence_of_word[scored], minlength=len(self.lengths))
 
         def evaluations(cell: Cell, name: str | None) -> list[Evaluation]:
             marks = cell.yardsticks.get(name, []) if name else [output.marks for output in cell.outputs]
@@ -113,10 +131,11 @@ class Results:
         # Imported files do not say which training they are from, but the very same results are of one.
         alike = [each.marks for each in first] == [each.marks for each in second]
         paired = alike or same_trainings(cells[0].outputs, cells[1].outputs)
+        difference = mean_difference(first, second, metric, self.treebank.folds, paired=paired)
         return Measured(
-            mean_difference(first, second, metric, self.treebank.folds, paired=paired),
+            difference,
             # Each fold trains under a seed of its own.
-            self.record.cross_validated or all(len(cell.outputs) > 1 for cell in cells),
+            bool(difference.folds) or all(len(cell.outputs) > 1 for cell in cells),
             shortfall(self.record, cells),
             self.derives(*names, *(system.scheme for system in contrast)),
             any(cell.imported for cell in cells),

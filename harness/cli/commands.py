@@ -11,6 +11,7 @@ COMMANDS = {
     "run": "studies",
     "train": "training",
     "report": "reporting",
+    "audit": "auditing",
     "status": "studies",
     "check": "gate",
     "parse": "trees",

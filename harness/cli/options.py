@@ -35,6 +35,9 @@ Sud = Annotated[
     Option(metavar="2.6|2.17", help="Whose rules the steps follow. [default: 2.6, or what SUD files fit]"),
 ]
 Jobs = Annotated[int | None, Option(min=1, help="How many to run at once. [default: all cores]")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS|FILE", help="Run trials on this Dask scheduler's workers.")
+]
 Device = Annotated[str | None, Option(help="For torch back ends, such as cuda:0. [default: cpu]")]
 
 

@@ -47,11 +47,3 @@ class WarningLog(list[str]):
 def fail(message: str) -> NoReturn:
     tell(f"Error: {message}")
     sys.exit(2)
-
-
-def duration(seconds: float) -> str:
-    """Rounded to the unit that suits it."""
-    for unit, size in (("days", 86_400), ("hours", 3600), ("min", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.0f} {unit}"
-    return f"{max(seconds, 1):.0f} s" if seconds else "0 s"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ...data.errors import InputError
 from .options import Json, Tables
 from .output import print_json, warn
 
@@ -35,6 +36,12 @@ def report(
         bool,
         Option("--paper", help="Also write paper/: the method, tables, figures and references in LaTeX."),
     ] = False,
+    by: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KEY", help="Divide the difference by length, relation, document or a comment. Repeats."
+        ),
+    ] = None,
 ) -> None:
     """Rebuild a finished study's tables, figures and report.html, without training.
 
@@ -51,6 +58,11 @@ def report(
     }
     changes = {key: value for key, value in asked.items() if value is not None}
     record = record.model_copy(update=changes | {"settings": record.settings | changes})
+    if by and not record.contrasts:
+        raise InputError(
+            "--by divides a difference, and this study has one scheme", "See `words(run)` in Python."
+        )
+    record = record.model_copy(update={"slice_by": list(dict.fromkeys(by or ()))})
     show_report(run, record, as_json, tables, paper=paper)
 
 
@@ -69,7 +81,7 @@ def show_report(
     from ..render.grid import plain
     from ..render.table import print_tables
     from ..report.build import write_report
-    from ..report.details import on_paper, on_rules, summary_tables
+    from ..report.details import on_paper, on_rules, slice_summaries, summary_tables
     from ..report.paper.build import write_paper
 
     written, console = write_report(run, record), Console()
@@ -90,7 +102,7 @@ def show_report(
     console.print(Text(fill(plain(written.verdict.answer), console.width, break_on_hyphens=False), "bold"))
     print_list(written.verdict.reservations)
     print()
-    print_tables(summary_tables(found))
+    print_tables([*summary_tables(found), *slice_summaries(found)])
     for line in filter(None, [*map(on_paper, found.pairs[:1]), on_rules(record)]):
         print(fill(plain(line), console.width))
     if draft:

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from ...data.errors import InputError
 from .options import Json, Tables
-from .output import WarningLog, duration, print_json
+from .output import WarningLog, print_json
 from .study_flags import STUDY_FLAGS, StudyFlags, takes_study_flags
 
 if TYPE_CHECKING:
@@ -90,6 +90,7 @@ def _show(estimate: "StudyCost", synthetic: bool) -> None:
 
     from ..render.grid import Column
     from ..render.table import Table, print_tables
+    from ..run.progress import duration
 
     print(f"Treebanks: {', '.join(estimate.train_words)}\nSchemes: {', '.join(estimate.schemes)}")
     for search in (part.search for part in estimate.parsers):

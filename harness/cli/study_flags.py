@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from ...data.errors import InputError
-from .options import AsPublished, Data, Device, Jobs, Keep, Labels, Punct, Sud
+from .options import AsPublished, Data, Device, Jobs, Keep, Labels, Punct, Scheduler, Sud
 
 if TYPE_CHECKING:
     from ..study.settings import Study
@@ -101,9 +101,7 @@ class StudyFlags:
         None
     )
     device: Device = None
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS|FILE", help="Run trials on this Dask scheduler's workers.")
-    ] = None
+    scheduler: Scheduler = None
     keep_models: Annotated[
         bool, Option("--keep-models", help="Keep every trial's model, not only the winners'.")
     ] = False

@@ -9,7 +9,6 @@ from typing import NamedTuple, Self
 
 from ...data.scheme import Scheme, stages
 from ...data.sentence import Sentence
-from ...data.sources import stream
 from ...data.steps import STEPS
 from ...data.treebanks import SCHEMES
 from ...eval.displacement import Displacements
@@ -95,8 +94,7 @@ class Gold:
         if steps not in self._ways_back:
             folds = self.folds.get("ud", self.folds[self.scheme])
             self._ways_back[steps] = [
-                self.converter.way_back(steps, stream(self.run.path(fold.train)), self.scratch)
-                for fold in folds
+                self.converter.way_back(steps, self.run.stream(fold.train), self.scratch) for fold in folds
             ]
         left, parts = iter(trees), zip(self._ways_back[steps], self.tests(self.scheme), strict=True)
         return [tree for back, test in parts for tree in back(list(islice(left, len(test))))]

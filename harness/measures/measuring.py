@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from ...data.errors import InputError
-from ...data.sources import stream
 from ...eval.counting import counting_baseline
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
@@ -84,7 +83,7 @@ class MeasureOutputs(SharedWork[Measurements]):
         of_gold = {m.name: function(perfect.converted(m.route)) for m, function in functions.items()}
         outputs, failures = {}, []
         for file in self.outputs:
-            parse, results = Parse(gold, stream(run.path(file))), {}
+            parse, results = Parse(gold, run.stream(file)), {}
             for measure, function in list(functions.items()):
                 try:
                     results[measure.name] = function(parse.converted(measure.route))

@@ -1,5 +1,6 @@
 """From a treebank to each scheme's gold trees, on the same words, in the same splits and samples."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from operator import ne
@@ -29,7 +30,7 @@ from .rules import choose_rules
 from .sources import SourceFiles
 
 # Raise this when preparation or the properties change, so that stored ones are not reused.
-REVISION = 5
+REVISION = 6
 
 Trees = Sequence[Sentence]
 
@@ -134,6 +135,7 @@ class PrepareTreebank(SharedWork[Preparation]):
         }
         text = next(iter(trees.values()))
         from_sud = ["sud", *(name for name in schemes if name != "sud" and study.scheme(name).base == "sud")]
+        tested, before = [p for each in partitions for p in each.test], len(text) - len(paired.origins)
         data = TreebankData(
             name=self.source.treebank.name,
             group=None,
@@ -144,6 +146,7 @@ class PrepareTreebank(SharedWork[Preparation]):
             sources={},
             columns_differ=paired.columns_differ,
             derived=from_sud if Scheme("sud") in trees and "sud" not in paired.versions else [],
+            origins=run.put(json.dumps([paired.origins[p - before] for p in tested]), ".json"),
             sud_rules=choice.rules,
             sud_agreement=choice.agreement,
         )

@@ -22,6 +22,10 @@ class Table(Grid):
         """The table as `csv`, `json`, `md`, `tex` or `html`. The last is safe to put in a page as it is."""
         return RENDERERS[format](self)
 
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return self.render("html") if self.shown else self.to_frame().to_html(max_rows=60)
+
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         return terminal(self, options.max_width)
 

@@ -8,11 +8,13 @@ from ...eval.scores import METRICS
 from ..analysis.attribution import ALL_HEADS, ATTRIBUTION, pooled_steps
 from ..analysis.base import MOST_NAMED, PARSER, SchemePair, Scope, grouped
 from ..analysis.claims import BRIEF_NOTE, CLAIMS, brief_cell, claim_table
+from ..analysis.effects import seed_notes
 from ..analysis.families import unit_name
 from ..analysis.parsers import against_best, distinct_interactions
 from ..analysis.published import PAPER_AGREEMENT
 from ..analysis.ranking import RANKING, ranking_tables
 from ..analysis.scores import mean_scores
+from ..analysis.slices import MEANINGS, SLICES
 from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..render.wording import listed, lowered, number, signed, span
@@ -20,6 +22,7 @@ from ..store.record import Record
 from ..study.attribution import HEADS, PARTS
 from .reservations import seed_remedy
 
+MOST_PARTS = 20
 _CONTROLS = {
     "unlabelled": "A control that keeps only the heads",
     "merged": "A control whose labels are joined until they are as varied as the other scheme's, by entropy. "
@@ -150,6 +153,23 @@ def _summary_tables(found: Scope) -> Iterator[Table]:
         yield found.table("summary", title, columns, rows, notes)
     if not found[CLAIMS] and not steps:
         yield _parser_table(found)
+
+
+def slice_summaries(found: Scope) -> Iterator[Table]:
+    """For each key of `--by`, the main pair's gain in LAS on its largest parts."""
+    rows = (
+        row for pair in found.pairs[:1] for row in pair[SLICES] if (row.treebank, row.metric) == (None, "las")
+    )
+    for key, own in grouped(rows, lambda row: row.key).items():
+        parts = [
+            {"value": value, "words": same[0].words} | {f"gain {row.parser}": brief_cell(row) for row in same}
+            for value, same in grouped(own, lambda row: row.value).items()
+        ]
+        columns = [Column("value", key), Column("words", "Words", ",d")]
+        columns += [Column(f"gain {name}", name, "+.1f") for name in found.parsers]
+        more = [f"The {len(parts) - MOST_PARTS:,} smallest are in tables/."] * (len(parts) > MOST_PARTS)
+        title = f"Gain of {found.pairs[0].b} over {found.pairs[0].a}, by {MEANINGS.get(key, key)}"
+        yield Table("summary", title, columns, parts[:MOST_PARTS], [BRIEF_NOTE, *seed_notes(own), *more])
 
 
 def _on_untried(record: Record) -> list[str]:

@@ -80,6 +80,11 @@ class Execution:
         list(self._perform(self._missing(later)))
         return follow_ups
 
+    def perform(self, tasks: Sequence[Task]) -> None:
+        """Do what is missing of some jobs that need no search. Each then has its entry in `outcomes`."""
+        self._store_plan(tasks, 0)
+        list(self._perform(self._missing(tasks)))
+
     def winner(self, cell: CellPlan) -> Task | None:
         return cell.winner(lambda task: self.outcomes.get(task.key, Outcome(task.key)).result)
 

@@ -18,6 +18,7 @@ from .execution import Execution
 from .observer import Observer
 from .planner import Planner
 from .pools import open_pool
+from .progress import default_observer
 from .recording import describe_parser, failures, record_cells
 from .revisions import store_revisions, with_stored_revisions
 
@@ -34,7 +35,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         observer: Hears of progress and warnings.
         publish: False leaves the folder's last record in place.
     """
-    observer = Observer() if observer is None else observer
+    observer = default_observer() if observer is None else observer
     warnings: list[str] = []
 
     def note(message: str) -> None:

@@ -6,7 +6,7 @@ import json
 import re
 import shutil
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +17,7 @@ from typing import Self
 
 from filelock import FileLock
 
-from ...data.conllu import read_conllu
+from ...data.conllu import read_conllu, stream_conllu
 from ...data.errors import InputError
 from ...data.sentence import Sentence
 from ...parsers.neural.adapter import EncoderOptions
@@ -119,6 +119,10 @@ class RunFolder:
 
     def sentences(self, stored: StoredFile) -> list[Sentence]:
         return read_conllu(self.path(stored))
+
+    def stream(self, stored: StoredFile) -> Iterator[Sentence]:
+        """For sentences that are not kept."""
+        return stream_conllu(self.path(stored), compact=False)
 
     def record(self) -> Record:
         if not (self.root / RECORD).exists():

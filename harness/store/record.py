@@ -203,6 +203,8 @@ class TreebankData(Stored):
     """For `upos` and `feats`, the words on which the schemes' files differ. Parsers get the first's."""
     lacks_train: bool = False
     """Its folds were made of dev and test files alone."""
+    origins: StoredFile | None = None
+    """JSON: each test sentence's number, word ids and comments in the user's files."""
     sud_rules: Rules = DEFAULT_RULES
     """Those that the steps followed."""
     sud_agreement: float | None = None
@@ -280,6 +282,8 @@ class Record(Stored):
     """By name, as the study understood them."""
     measures: int = 1
     """The revision of the measures whose results it holds."""
+    slice_by: list[str] = Field(default=[], exclude=True)
+    """What one report is to divide the difference by. It is not stored."""
 
     def scheme(self, name: str) -> Scheme:
         """Earlier releases stored only names."""

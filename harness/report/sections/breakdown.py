@@ -12,7 +12,7 @@ from ...analysis.base import SchemePair, Scope, grouped
 from ...analysis.breakdown import BREAKDOWN, Division, averaged_over, divisions
 from ...render.figure import INK, Picture, Sheet, add_key, add_notes, series, styled, wrapped
 from ...render.grid import plain
-from ...render.wording import signed
+from ...render.wording import file_stem, signed
 from .base import Section, picture
 from .difference import shown_pair
 from .forest import caveats, daggered
@@ -32,7 +32,10 @@ def section(found: Scope) -> Section | None:
         "in one and on its preposition in the other."
     )
     question, drawings = "Where does the difference arise?", {"breakdown": partial(_bars, pair)}
-    return Section("breakdown", "Where", question, _answer(pair), [text], drawings=drawings, pair=pair)
+    asked = [f"slices-{file_stem(key)}" for key in found.record.slice_by]
+    return Section(
+        "breakdown", "Where", question, _answer(pair), [text], drawings=drawings, open_tables=asked, pair=pair
+    )
 
 
 def _answer(pair: SchemePair) -> str:

@@ -1,0 +1,126 @@
+"""The difference on parts of the test set: by length, relation, document, or any comment of the user's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...data.comments import DOCUMENT
+from ...data.errors import InputError, unknown
+from ...eval.scores import METRICS
+from ..render.grid import Column
+from ..render.table import Table
+from ..render.wording import file_stem
+from ..study.system import Contrast
+from .base import METRIC, PARSER, Analysis, SchemePair, Scope, grouped
+from .effects import BOLD, EFFECT, Effect, effect_tables, effects, seed_notes
+from .results import Measured, Results, Schemes
+
+LENGTH, RELATION = "length", "relation"
+LENGTHS = ("1–10", "11–20", "21–30", "31–40", "41 or more")
+NO_VALUE = "(none)"
+MOST_VALUES = 2000
+MEANINGS = {LENGTH: "sentence length, in scored words", RELATION: "the first scheme's gold relation"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slice(Effect):
+    schemes: Schemes
+    parser: str
+    metric: str
+    key: str
+    value: str
+    words: int
+
+
+def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
+    for key, schemes in product(found.record.slice_by, found.record.contrasts):
+        _require_key(results, key)
+        parts = [_parts(each, key, schemes[0]) for each in results]
+        sizes = grouped((item for own in parts for item in own.items()), lambda item: item[0])
+        if len(sizes) > MOST_VALUES:
+            cause = f"{key} has {len(sizes):,} values, which is over the limit of {MOST_VALUES:,}"
+            raise InputError(cause, "Choose a coarser key, or group the rows of `words(run)` yourself.")
+        by_size = sorted(sizes, key=lambda value: -sum(len(words) for _, words in sizes[value]))
+        values = [value for value in LENGTHS if value in sizes] if key == LENGTH else by_size
+        for value, parser, metric in product(values, found.parsers, METRICS):
+            contrast = Contrast.of_schemes(schemes, parser)
+            gaps: dict[str, Measured] = {
+                each.name: gap
+                for each, own in zip(results, parts, strict=True)
+                if value in own and (gap := each.measure_on(contrast, metric, own[value]))
+            }
+            for row in effects(gaps):
+                words = sum(
+                    gap.difference.words for name, gap in gaps.items() if row.treebank in (None, name)
+                )
+                yield Slice(
+                    **vars(row),
+                    schemes=schemes,
+                    parser=parser,
+                    metric=metric,
+                    key=key,
+                    value=value,
+                    words=words,
+                )
+
+
+def _require_key(results: Sequence[Results], key: str) -> None:
+    if key in MEANINGS:
+        return
+    if any(each.origins is None for each in results):
+        raise InputError(
+            "an earlier release ran this study, and kept no comments", "Run it again, which trains nothing."
+        )
+    keys = {name for each in results for origin in each.origins or () for name in origin.comments}
+    if not any(_is_named(name, key) for name in keys):
+        if key == DOCUMENT:
+            raise InputError("the test files have no `# newdoc`", "Choose another key for --by.")
+        raise unknown("key", key, {*MEANINGS, *keys})
+
+
+def _is_named(comment: str, key: str) -> bool:
+    """`genre` stands for `meta::genre` too."""
+    return key in (comment, comment.rpartition("::")[2])
+
+
+def _parts(results: Results, key: str, scheme: str) -> dict[str, NDArray[np.intp]]:
+    """By value, the positions of its words."""
+    if key == RELATION:
+        values = [results.record.policy(label) for s in results.gold(scheme) for label in s.deprels]
+    else:
+        if key == LENGTH:
+            own = [LENGTHS[min((length - 1) // 10, len(LENGTHS) - 1)] for length in results.lengths]
+        else:
+            comments = (origin.comments for origin in results.origins or ())
+            own = [next((v for k, v in each.items() if _is_named(k, key)), NO_VALUE) for each in comments]
+        values = [own[sentence] for sentence in results.sentence_of_word]
+    return {value: np.array(same) for value, same in grouped(range(len(values)), values.__getitem__).items()}
+
+
+def _tables(pair: SchemePair) -> Iterator[Table]:
+    for key, rows in grouped(pair[SLICES], lambda row: row.key).items():
+        columns = [
+            *(Column("key"), Column("value", key), PARSER, METRIC, Column("words", "Words", ",d")),
+            *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f"), EFFECT[0], EFFECT[1]),
+            *(replace(EFFECT[2], heading=None), EFFECT[3], Column("seed_noise_counted")),
+        ]
+        notes = [pair.gain_note, BOLD, *seed_notes(rows)]
+        if key == RELATION:
+            notes.append(
+                "Where the schemes choose different heads, one hard decision falls on different words."
+            )
+        title = f"The difference by {MEANINGS.get(key, key)}"
+        yield from effect_tables(pair, f"slices-{file_stem(key)}", title, columns, rows, notes, keys=3)
+
+
+SLICES = Analysis(
+    "slices",
+    _slices,
+    "breakdown",
+    pair_tables=_tables,
+    family=lambda _, row: (row.schemes, row.key, row.metric, row.treebank is None),
+)
+ANALYSES = [SLICES]

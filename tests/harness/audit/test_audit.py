@@ -1,0 +1,180 @@
+"""Audits of the synthetic sample, with errors planted at known places."""
+
+import csv
+import re
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from learnability.data import InputError, convert, read_conllu, write_conllu
+from learnability.data.conllu import format_conllu
+from learnability.data.sample import generate_sample
+from learnability.harness import audit_treebank, study_status, write_audit
+from support import in_process
+from toy_study import command, command_json
+
+MARKUP = "<b>=x&"
+
+
+def sample():
+    return [s for split in generate_sample()["ud"].values() for s in split]
+
+
+def spoiled(sentence):
+    """Its first determiner becomes an `amod`."""
+    word = sentence.deprels.index("det")
+    return sentence.with_arcs(
+        sentence.heads, [*sentence.deprels[:word], "amod", *sentence.deprels[word + 1 :]]
+    )
+
+
+def with_odd_lines(sentence):
+    """A multiword token, an empty node, a note in MISC and markup in a word."""
+    rest = "\t_" * 8
+    extras = (*sentence.extras, (0, f"1-2\tfused{rest}"), (1, f"1.1\tgap{rest}"))
+    misc = tuple("ToDo=mine|SpaceAfter=No" for _ in sentence.forms)
+    return replace(sentence, extras=extras, misc=misc, forms=(*sentence.forms[:-1], MARKUP))
+
+
+@pytest.fixture(scope="module")
+def audited(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("audit") / "UD_Toy-One"
+    folder.mkdir()
+    sentences = sample()
+    planted = [n for n, s in enumerate(sentences) if "det" in s.deprels][5::60]
+    for n in planted:
+        sentences[n] = spoiled(with_odd_lines(sentences[n]) if n in planted[::2] else sentences[n])
+    (folder / "a.conllu").write_bytes(
+        b"\xef\xbb\xbf" + format_conllu(sentences[:200]).encode().replace(b"\n", b"\r\n")
+    )
+    write_conllu(folder / "b.conllu", sentences[200:])
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    found = command_json("audit", folder, "--out", out := folder.parent / "run", "--top", 30)
+    assert before == {file: file.read_bytes() for file in folder.iterdir()}
+    return folder, out, found, {sentences[n].sent_id for n in planted}
+
+
+def test_planted_errors_come_first_with_the_right_proposal_and_evidence(audited):
+    _, _, found, planted = audited
+    first = found["suspects"][: len(planted)]
+    assert {row["sent_id"] for row in first} == planted
+    for row in first:
+        assert (row["deprel"], row["proposed_deprel"], row["proposed_head"]) == ("amod", "det", row["head"])
+        assert re.search(r"a DET is det of a NOUN after it [\d,]+ times, and (never )?amod", row["evidence"])
+
+
+def test_each_suspect_is_at_its_line_in_the_users_file(audited):
+    folder, _, found, _ = audited
+    assert {row["file"] for row in found["suspects"]} == {str(file) for file in folder.iterdir()}
+    for row in found["suspects"]:
+        cells = (folder / row["file"]).read_bytes().splitlines()[row["line"] - 1].decode().split("\t")
+        assert [cells[n] for n in (0, 1, 6, 7)] == [
+            str(row[key]) for key in ("word", "form", "head", "deprel")
+        ]
+
+
+def test_marked_copies_differ_only_by_todo_in_the_suspects_misc(audited):
+    folder, out, found, _ = audited
+    for file in folder.iterdir():
+        lines = zip(
+            *((place / file.name).read_bytes().splitlines(True) for place in (folder, out / "marked")),
+            strict=True,
+        )
+        changed = {number: pair for number, pair in enumerate(lines, 1) if len(set(pair)) > 1}
+        assert changed.keys() == {row["line"] for row in found["suspects"] if row["file"] == str(file)}
+        for old, new in changed.values():
+            assert new.count(b"ToDo=") == 1
+            assert re.sub(rb"(,|\|ToDo=)audit[^|\s]*", b"", re.sub(rb"\tToDo=audit\S*", b"\t_", new)) == old
+
+
+def test_scores_count_every_word_but_punctuation(audited):
+    folder, _, found, planted = audited
+    labels = [x.split(":")[0] for file in folder.iterdir() for s in read_conllu(file) for x in s.deprels]
+    assert {row["relation"]: row["words"] for row in found["relations"]} == {
+        label: labels.count(label) for label in set(labels) - {"punct"}
+    }
+    assert {"relation": "amod", "taken_for": "det", "words": len(planted)} in found["confusions"]
+    [det] = (row for row in found["relations"] if row["relation"] == "det")
+    right = det["recall"] * det["words"] / 100
+    assert det["recall"] > 99 and det["precision"] == pytest.approx(
+        100 * right / (det["words"] + len(planted))
+    )
+
+
+def test_the_page_keeps_markup_as_text_and_names_no_folder(audited):
+    folder, out, _, _ = audited
+    page = (out / "report.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;=x&amp;" in page and MARKUP not in page and str(folder) not in page
+    assert "a model&#39;s guesses" in page and "amod → det" in page
+
+
+def test_again_it_trains_nothing_and_fits_a_screen(audited, blank_figures):
+    folder, out, found, _ = audited
+    done = command("audit", folder, "--out", out, "--top", 30)
+    assert "LAS" not in done.stderr and study_status(out).left == 0
+    first = found["suspects"][0]
+    assert f"\n{first['file']}:{first['line']}: " in done.stdout and len(done.stdout.splitlines()) <= 24
+
+
+@pytest.mark.parametrize("delimiter", [",", ";"])
+def test_accepted_suspects_stay_hidden_when_lines_move_until_the_arc_changes(audited, tmp_path, delimiter):
+    folder, out, found, _ = audited
+    with (out / "tables/suspects.csv").open(encoding="utf-8", newline="") as file:
+        header, first, second, *_ = csv.reader(file)
+    second[header.index("deprel")] = "what it was before"
+    with (accepted := tmp_path / "ok.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows([header, first, second])
+    moved = shutil.copytree(folder, tmp_path / folder.name)
+    for file in moved.iterdir():
+        file.write_bytes(file.read_bytes().replace(b"# sent_id = ", b"# moved\n# sent_id = new-"))
+    again = audit_treebank(moved, accepted=accepted, out=out, top=29)
+    assert again.hidden == 1
+    assert [s.word.sentence.sent_id for s in again.suspects] == [
+        f"new-{r['sent_id']}" for r in found["suspects"][1:]
+    ]
+
+
+def test_a_bad_list_of_accepted_suspects_is_refused_with_its_line(audited, tmp_path):
+    (accepted := tmp_path / "ok.csv").write_text("sent_id,word,form,head,deprel\ns1,1,a,2,det\ns2,1,a\n")
+    with pytest.raises(InputError, match=r"ok\.csv:3: the row has no head, deprel"):
+        audit_treebank(audited[0], accepted=accepted, out=tmp_path / "run")
+
+
+def test_it_never_writes_over_what_it_reads(audited):
+    _, out, _, _ = audited
+    with pytest.raises(InputError, match="the audit writes to this folder"):
+        audit_treebank(out / "marked", out=out)
+
+
+def test_a_tiny_treebank_is_too_small(tmp_path):
+    write_conllu(file := tmp_path / "tiny.conllu", sample()[:22])
+    done = in_process("audit", file, "--out", tmp_path / "run", expect=2)
+    assert "too small to audit" in done.stderr and not (tmp_path / "run").exists()
+
+
+def test_another_scheme_gets_no_flipped_voters(tmp_path, blank_figures):
+    write_conllu(file := tmp_path / "sud.conllu", convert(sample()[:120], "sud"))
+    audit = audit_treebank(file, out=tmp_path / "run")
+    assert "heads" not in (tmp_path / "run/plan.json").read_text() and not audit.text.is_ud
+    assert {row.relation for row in audit.relations} >= {"subj", "comp:obj"}
+    assert any("the parsers are weak" in line for line in write_audit(audit).warnings)
+
+
+def test_swapping_two_releases_only_turns_the_sign(tmp_path, blank_figures):
+    clean = sample()[:130]
+    noisy = [spoiled(s) if n % 2 and "det" in s.deprels else s for n, s in enumerate(clean)]
+    noisy[4] = replace(noisy[4], upos=("X", *noisy[4].upos[1:]))
+    write_conllu(old := tmp_path / "old.conllu", noisy[:-3])
+    write_conllu(new := tmp_path / "new.conllu", clean[:1:-1])
+    ahead, back = (
+        command_json("audit", a, "--against", b, "--out", tmp_path) for a, b in ((new, old), (old, new))
+    )
+    mended = sum(a.deprels != b.deprels for a, b in zip(noisy[2:-3], clean[2:-3], strict=True))
+    assert ahead["changes"] == [{"old": "amod", "new": "det", "words": mended, "with_new_head": 0}]
+    assert ahead["sentences"] == {"shared": 125, "added": 3, "removed": 2}
+    for first, second in zip(ahead["comparisons"], back["comparisons"], strict=True):
+        assert (first["a"], first["b"], first["p"]) == (second["b"], second["a"], pytest.approx(second["p"]))
+        assert first["metric"] == "uas" or (first["delta"] < 0 and first["p_adjusted"] < 0.05)
+    same = command_json("audit", new, "--against", new, "--out", tmp_path)
+    assert not same["changes"] and {(row["delta"], row["p"]) for row in same["comparisons"]} == {(0, 1)}

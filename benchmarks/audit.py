@@ -20,7 +20,7 @@ from learnability.data.trees import is_tree
 from learnability.harness import Study, audit_treebank, run_study
 from learnability.harness.audit.committee import Attached
 from learnability.harness.audit.suspects import Suspect
-from learnability.harness.audit.text import AuditedText, Word
+from learnability.harness.audit.text import AuditedText, TextWord
 from measuring import HARNESS, conclude, measure
 
 TOP = 100
@@ -44,17 +44,17 @@ LIKE_LABELS = [
     *(("det", "amod"), ("ccomp", "advcl"), ("cc", "advmod"), ("flat", "compound"), ("obj", "iobj")),
 ]
 
-Guess = tuple[Word, Attached | None]
+Guess = tuple[TextWord, Attached | None]
 
 
-def arc_of(word: Word) -> Attached:
+def arc_of(word: TextWord) -> Attached:
     return Attached(word.head, word.deprel).as_scored
 
 
-def like_pairs(words: Sequence[Word]) -> list[Guess]:
+def like_pairs(words: Sequence[TextWord]) -> list[Guess]:
     """After Dickinson and Meurers: the same two words, with a label that they seldom have."""
 
-    def pair(word: Word) -> tuple[str, str]:
+    def pair(word: TextWord) -> tuple[str, str]:
         return word.form.lower(), word.sentence.forms[word.head - 1].lower() if word.head else ""
 
     labels: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -69,7 +69,7 @@ def score_rankings(name: str, old: Path, later: Sequence[Sentence], out: Path) -
     audit, rng = audit_treebank(old, top=10**9, out=out / name), Random(1)
     sentences = audit.text.sentences
     now = {id(s): new for s, new in zip(sentences, partners(sentences, later), strict=True) if new}
-    words = [Word(s, p) for s in sentences for p in range(len(s)) if s.upos[p] != "PUNCT"]
+    words = [TextWord(s, p) for s in sentences for p in range(len(s)) if s.upos[p] != "PUNCT"]
 
     def by(key: Callable[[Suspect], float]) -> list[Guess]:
         ranked = sorted(rng.sample(audit.suspects, len(audit.suspects)), key=key, reverse=True)
@@ -77,7 +77,9 @@ def score_rankings(name: str, old: Path, later: Sequence[Sentence], out: Path) -
 
     def hits(guesses: list[Guess], count: int) -> tuple[int, int]:
         known = [(word, proposal) for word, proposal in guesses if id(word.sentence) in now][:count]
-        arcs = [(arc_of(w), proposal, arc_of(Word(now[id(w.sentence)], w.position))) for w, proposal in known]
+        arcs = [
+            (arc_of(w), proposal, arc_of(TextWord(now[id(w.sentence)], w.position))) for w, proposal in known
+        ]
         changed, exact = (
             fmean(new != old for old, _, new in arcs),
             fmean(new == p != old for old, p, new in arcs),

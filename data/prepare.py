@@ -29,7 +29,7 @@ _COMPARED = {"UPOS": attrgetter("upos"), "FEATS": attrgetter("feats")}
 _KEPT_COMMENT = re.compile(r"#\s*(sent_id|synthetic)\b")
 
 
-class Origin(NamedTuple):
+class Provenance(NamedTuple):
     """What the user's files say of a prepared sentence."""
 
     number: int
@@ -52,7 +52,7 @@ class Prepared:
     """By split, the positions of the sentences that `# parallel_id` gives as versions of one."""
     columns_differ: dict[str, int] = field(default_factory=dict)
     """For `upos` and `feats`, the most words on which a scheme differs from the first."""
-    origins: list[Origin] = field(default_factory=list)
+    origins: list[Provenance] = field(default_factory=list)
     """For each sentence of test."""
 
 
@@ -61,7 +61,7 @@ class _Row(NamedTuple):
     """One for each scheme."""
     document: int
     parallel_id: tuple[str, bool] | None
-    origin: Origin | None
+    origin: Provenance | None
 
 
 def prepare(
@@ -246,13 +246,13 @@ def _pair(versions: Versions, intersecting: bool) -> tuple[dict[str, deque[_Row]
     return rows, notes, dropped
 
 
-def _origins(columns: Sequence[Sequence[Sentence]]) -> Callable[[Sequence[Sentence]], Origin]:
+def _origins(columns: Sequence[Sequence[Sentence]]) -> Callable[[Sequence[Sentence]], Provenance]:
     """For a row of these schemes' sentences. Where their comments differ, the earlier scheme's count."""
     numbers = {id(sentence): number for number, sentence in enumerate(columns[0], 1)}
     comments = {
         id(s): own for column in columns for s, own in zip(column, comments_by_sentence(column), strict=True)
     }
-    return lambda row: Origin(numbers[id(row[0])], [], dict(ChainMap(*(comments[id(s)] for s in row))))
+    return lambda row: Provenance(numbers[id(row[0])], [], dict(ChainMap(*(comments[id(s)] for s in row))))
 
 
 def _documents(columns: Sequence[Sequence[Sentence]]) -> tuple[int, dict[int, int]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, groupby
 from typing import Literal, Self, get_args
 
-from .steps import STEPS
+from .steps import HEADS, STEPS, SUD_HEAD_STEPS
 
 Control = Literal["unlabelled", "merged"]
 CONTROLS = get_args(Control)
@@ -30,9 +30,14 @@ class Scheme:
         stem, _, control = name.rpartition("-")
         stem, last = (stem, [control]) if stem and control in CONTROLS else (name, [])
         base, *added = stem.split("+")
+        added = [
+            s
+            for step in added
+            for s in (SUD_HEAD_STEPS if step == HEADS and step not in own_steps else [step])
+        ]
         if not base or not all(step in STEPS or step in own_steps for step in added):
             base, added = stem, []
-        return cls(base, (*chain.from_iterable(stages(added)), *last), name)
+        return cls(base, (*chain.from_iterable(stages(added, own_steps)), *last), name)
 
     def then(self, step: str) -> Self:
         return type(self)(self.base, (*self.steps, step))
@@ -51,9 +56,12 @@ class Scheme:
         return re.sub(r"^s?ud(?=$|[+-])", lambda acronym: acronym[0].upper(), self.name)
 
 
-def stages(steps: Iterable[str]) -> Iterator[tuple[str, ...]]:
-    """Built-in steps that follow each other are taken together, in their own order. Any other is alone."""
-    for built_in, run in groupby(steps, lambda step: step in STEPS):
+def stages(steps: Iterable[str], own_steps: Container[str] = ()) -> Iterator[tuple[str, ...]]:
+    """Built-in steps that follow each other are taken together, in their own order. Any other is alone.
+
+    A user's own step wins over a built-in one of its name.
+    """
+    for built_in, run in groupby(steps, lambda step: step in STEPS and step not in own_steps):
         names = list(run)
         if built_in:
             yield tuple(name for name in STEPS if name in names)

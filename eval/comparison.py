@@ -1,6 +1,11 @@
 """Two outputs on the same words, each against its own gold."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Self
+
+import numpy as np
 
 from ..data.prepare import Punct
 from ..data.same_words import zip_same_words
@@ -8,6 +13,7 @@ from ..data.sources import Source, stream
 from .difference import mean_difference
 from .labels import DEFAULT_POLICY, LabelPolicy, as_policy
 from .scores import METRICS, Evaluation, evaluate
+from .stats.inference import holm
 from .stats.mcnemar import mcnemar
 
 
@@ -90,3 +96,46 @@ def _paired_test(a: Evaluation, b: Evaluation, metric: str) -> PairedTest:
         p=means.estimate.p,
         detectable=means.estimate.detectable,
     )
+
+
+@dataclass(frozen=True)
+class ScoredOutput:
+    uas: float
+    las: float
+    uas_ci: tuple[float, float]
+    las_ci: tuple[float, float]
+    """95% intervals over the sampling of sentences."""
+    non_trees: int
+
+    @classmethod
+    def of(cls, found: Evaluation) -> Self:
+        nothing = replace(
+            found, attached=np.zeros_like(found.attached), labelled=np.zeros_like(found.labelled)
+        )
+        uas, las = (mean_difference(found, nothing, metric).estimate.ci for metric in METRICS)
+        return cls(
+            found.uas, found.las, (max(uas[0], 0.0), uas[1]), (max(las[0], 0.0), las[1]), found.non_trees
+        )
+
+
+@dataclass(frozen=True)
+class OutputPair:
+    """Two outputs against one gold, by their places in the list: first minus second."""
+
+    first: int
+    second: int
+    metric: str
+    delta: float
+    ci: tuple[float, float]
+    p: float
+    p_adjusted: float
+    """Holm's, over all pairs for this metric."""
+
+
+def all_pairs(outputs: Sequence[Evaluation]) -> list[OutputPair]:
+    pairs, rows = list(combinations(range(len(outputs)), 2)), []
+    for metric in METRICS:
+        estimates = [mean_difference(outputs[a], outputs[b], metric).estimate for a, b in pairs]
+        tests = zip(pairs, estimates, holm([estimate.p for estimate in estimates]), strict=True)
+        rows += [OutputPair(a, b, metric, each.delta, each.ci, each.p, p) for (a, b), each, p in tests]
+    return rows

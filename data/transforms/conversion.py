@@ -115,7 +115,7 @@ def convert(
     rules = Rules(release_named(sud)) if sud else DEFAULT_RULES
     undone, taken = _steps_to(from_), _steps_to(to)
     trees = _checked(source, from_, "--from", warn)
-    if train is not None and "labels" not in undone:
+    if train is not None and not any(STEPS[step].guess for step in undone):
         warn(f"--train is not used, since {from_} has UD's labels already.")
     if undone == taken and not (sud and taken):
         return trees

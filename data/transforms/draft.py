@@ -38,7 +38,11 @@ COUNTED = "@counted"
 """The word heads its classifier in UD."""
 RISEN = "@risen"
 """The word rose to a function word, by a relation that is otherwise the function word's own."""
-SUFFIXES = (OWN, SHARED, EMBEDDED, CHAINED, COUNTED, RISEN)
+DETERMINED, OF_DETERMINER = "@noun", "@det"
+"""The word heads its determiner in UD; the word depends on a determiner in UD too."""
+LEFTWARD, JOINED = "@left", "@joined"
+"""The conjunct precedes its head in UD too; in UD it heads a conjunction that is not before it."""
+SUFFIXES = (OWN, SHARED, EMBEDDED, CHAINED, COUNTED, RISEN, DETERMINED, OF_DETERMINER, LEFTWARD, JOINED)
 
 _SUFFIXED = re.compile(f"(.+?)((?:{'|'.join(SUFFIXES)})*)")
 
@@ -101,6 +105,11 @@ class Draft:
         for word, head in enumerate(self.heads[1:], 1):
             found[head].append(word)
         return found
+
+    def take_suffix(self, word: int, suffix: str) -> bool:
+        """Remove it, and say whether the word had it."""
+        had, self.suffixes[word] = suffix in self.suffixes[word], self.suffixes[word].replace(suffix, "")
+        return had
 
     def form(self, word: int) -> str:
         return self.sentence.forms[word - 1].lower()

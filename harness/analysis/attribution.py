@@ -6,15 +6,16 @@ from functools import partial
 from itertools import product
 from statistics import fmean
 
+from ...data.steps import HEADS
 from ...eval.scores import METRICS
 from ..render.grid import Column
 from ..render.table import Table
 from ..render.wording import lowered
 from ..store.record import NUCLEUS, Record
-from ..study.attribution import HEADS, alone, last
+from ..study.attribution import alone, last
 from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, Scope
-from .effects import BOLD, TEST, Effect, columns_within, effect_tables, effects, measured, seed_notes
+from .effects import BOLD, EFFECT, TEST, Effect, columns_within, effect_tables, effects, measured, seed_notes
 from .results import Results
 
 NO_SUM = "Steps do not add up: what one does depends on which others are taken."
@@ -26,7 +27,7 @@ class Attribution:
     """What one step does. Below zero, taking it raises the score."""
 
     step: str
-    """One of the seven, or `heads` for the six that move heads."""
+    """A step, or `heads` for the six that move heads."""
     treebank: str | None
     parser: str
     metric: str
@@ -41,6 +42,28 @@ class Attribution:
 @dataclass(frozen=True)
 class NucleusAttribution(Attribution):
     """The same by nucleus attachment."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepAsUD(Effect):
+    """UD less UD with one step, whose output is converted back, on the words that convert exactly."""
+
+    step: str
+    parser: str
+    metric: str
+
+
+def _as_ud(found: Scope, results: Sequence[Results]) -> Iterator[StepAsUD]:
+    for parser, metric, step in product(found.parsers, METRICS, found.record.attributed):
+        for row in effects(measured(results, Contrast.of_schemes(alone(step), parser), metric, "ud")):
+            yield StepAsUD(**vars(row), step=step, parser=parser, metric=metric)
+
+
+def _as_ud_tables(found: Scope) -> Iterator[Table]:
+    rows, title = found[ATTRIBUTION_AS_UD], "What each step gains once its output is converted back to UD"
+    notes = ["Each step is taken alone. One with no way back is left out.", BOLD, *seed_notes(rows)]
+    columns = [PARSER, METRIC, Column("step", "Step"), *EFFECT]
+    return effect_tables(found, "attribution-as-ud", title, columns, rows, notes, keys=3)
 
 
 def _attribution(kind: type[Attribution], found: Scope, results: Sequence[Results]) -> Iterator[Attribution]:
@@ -93,7 +116,7 @@ def _tables(found: Scope) -> Iterator[Table]:
     return effect_tables(found, "attribution", "What each step does", columns, rows, notes, keys=3)
 
 
-def _family(record: Record, row: Attribution) -> tuple[str, bool]:
+def _family(record: Record, row: Attribution | StepAsUD) -> tuple[str, bool]:
     return row.metric, row.treebank is None
 
 
@@ -104,4 +127,5 @@ ATTRIBUTION = Analysis(
 ATTRIBUTION_BY_NUCLEUS = Analysis(
     "attribution_by_nucleus", partial(_attribution, NucleusAttribution), family=_family, tests=_TESTS
 )
-ANALYSES = [ATTRIBUTION, ATTRIBUTION_BY_NUCLEUS]
+ATTRIBUTION_AS_UD = Analysis("attribution_as_ud", _as_ud, "steps", _as_ud_tables, family=_family)
+ANALYSES = [ATTRIBUTION, ATTRIBUTION_BY_NUCLEUS, ATTRIBUTION_AS_UD]

@@ -34,6 +34,7 @@ MODULES = [
     "claims",
     "ranking",
     "attribution",
+    "designs",
     "parsers",
     "properties",
     "displacements",

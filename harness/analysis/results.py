@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...data.prepare import Origin
+from ...data.prepare import Provenance
 from ...data.sentence import Sentence
 from ...eval.breakdown import WordClasses
 from ...eval.difference import Difference, mean_difference
@@ -57,7 +57,11 @@ class Results:
     @cached_property
     def cells(self) -> dict[System, Cell]:
         """Those that have a test score."""
-        return {c.system: c for c in self.record.cells if c.treebank == self.name and c.test}
+        return {
+            c.system: c
+            for c in (*self.record.cells, *self.record.designs)
+            if c.treebank == self.name and c.test
+        }
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
@@ -68,13 +72,16 @@ class Results:
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
     @cached_property
-    def origins(self) -> list[Origin] | None:
+    def origins(self) -> list[Provenance] | None:
         """For each test sentence. Earlier releases did not store them."""
         stored = self.treebank.origins
-        return stored and [Origin(*each) for each in json.loads(self.run.path(stored).read_bytes())]
+        return stored and [Provenance(*each) for each in json.loads(self.run.path(stored).read_bytes())]
 
     def gold(self, scheme: str) -> list[Sentence]:
-        return self.run.sentences(self.treebank.schemes[scheme].test)
+        """A designed scheme's outputs are converted back, and so have UD's."""
+        return self.run.sentences(
+            self.treebank.schemes[scheme if scheme in self.treebank.schemes else "ud"].test
+        )
 
     def classes(self, schemes: Schemes) -> WordClasses:
         if schemes not in self._classes:

@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from ...data.errors import InputError
 from ...data.text import read_lines
-from .text import Word
+from .text import TextWord
 
 ARC = ("word", "form", "head", "deprel")
 SENTENCE = ("sent_id", "sentence")
@@ -29,7 +29,7 @@ class Accepted:
                 raise InputError(f"the row has no {', '.join(lacking)}", REMEDY, path=path, line=line)
             self._known |= {(*(cells[key] for key in ARC), name, cells[name]) for name in names}
 
-    def __call__(self, word: Word) -> bool:
+    def __call__(self, word: TextWord) -> bool:
         if not self._known:
             return False
         arc = tuple(map(_cell, (word.position + 1, word.form, word.head, word.deprel)))

@@ -67,8 +67,7 @@ def training(label: JobName, split: StoredSplit, seed: int, inputs: Sequence[str
 
 def output_of(execution: Execution, task: Task) -> Output:
     """An audit needs every training, since its ranking counts their votes."""
-    outcome = execution.outcomes[task.key]
-    if outcome.result and outcome.result.output:
-        return outcome.result.output
-    reason = outcome.fault.reason if outcome.fault else "it gave no output"
+    if output := execution.output(task):
+        return output
+    reason = fault.reason if (fault := execution.outcomes[task.key].fault) else "it gave no output"
     raise LearnabilityError(f"{task.label} failed: {reason}", "The same command does only what is missing.")

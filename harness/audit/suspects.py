@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from ...eval.labels import DEFAULT_POLICY
 from .committee import Attached, Votes
-from .text import AuditedText, Word
+from .text import AuditedText, TextWord
 from .usage import ArcFacts, Evidence, Usage, arc_facts, scored_arcs
 
 # Set on errors planted in three treebanks, and on what the maintainers of Swedish-LinES changed.
 VOTE, FIT, SAME_HEAD = 1.5, 3, -4
 
 
-class Doubt(NamedTuple):
+class DoubtedWord(NamedTuple):
     """A word on which more of the parsers that never saw it agree with each other than with the treebank."""
 
-    word: Word
+    word: TextWord
     proposal: Attached
     votes: int
     """For the proposal, less those for the treebank's arc."""
@@ -29,7 +29,7 @@ class Doubt(NamedTuple):
 @dataclass(frozen=True)
 class Suspect:
     rank: int
-    word: Word
+    word: TextWord
     proposal: Attached
     score: float
     votes: int
@@ -65,10 +65,12 @@ class Tally:
     """What the committee's commonest vote gets right, and where it doubts. Punctuation is left out."""
 
     def __init__(self, text: AuditedText, votes: Iterable[Votes]) -> None:
-        self.doubts: list[Doubt] = []
+        self.doubts: list[DoubtedWord] = []
         self._labels: Counter[tuple[str, str]] = Counter()
         self._right: Counter[str] = Counter()
-        words = (Word(sentence, position) for sentence in text.sentences for position in range(len(sentence)))
+        words = (
+            TextWord(sentence, position) for sentence in text.sentences for position in range(len(sentence))
+        )
         for word, cast in zip(words, votes, strict=True):
             gold = Attached(word.head, word.deprel).as_scored
             if gold.label == "punct" or word.sentence.upos[word.position] == "PUNCT":
@@ -78,7 +80,7 @@ class Tally:
             self._right[gold.label] += chosen == gold
             if (lead := cast.held_out[chosen] - cast.held_out[gold]) > 0:
                 proposal = Attached(chosen.head, cast.spelled[chosen])
-                self.doubts.append(Doubt(word, proposal, lead, cast.fitted[chosen] - cast.fitted[gold]))
+                self.doubts.append(DoubtedWord(word, proposal, lead, cast.fitted[chosen] - cast.fitted[gold]))
 
     def relations(self) -> list[RelationScore]:
         """From the commonest down."""
@@ -101,9 +103,9 @@ class Tally:
 
 
 def rank_suspects(
-    usage: Usage, doubts: Iterable[Doubt], top: int, hidden: Callable[[Word], bool]
+    usage: Usage, doubts: Iterable[DoubtedWord], top: int, hidden: Callable[[TextWord], bool]
 ) -> list[Suspect]:
-    def scored() -> Iterator[tuple[float, Doubt]]:
+    def scored() -> Iterator[tuple[float, DoubtedWord]]:
         for doubt in doubts:
             same_head = doubt.proposal.head == doubt.word.head
             votes = VOTE * doubt.votes + FIT * doubt.fit + SAME_HEAD * same_head
@@ -116,7 +118,7 @@ def rank_suspects(
     ]
 
 
-def both_facts(doubt: Doubt) -> tuple[ArcFacts, ArcFacts]:
+def both_facts(doubt: DoubtedWord) -> tuple[ArcFacts, ArcFacts]:
     """Of the treebank's arc, and of the proposal."""
     word, arcs = doubt.word, scored_arcs(doubt.word.sentence)
     gold = Attached(word.head, word.deprel)

@@ -20,7 +20,7 @@ MOST_FOREIGN = 0.01
 """The share of words with a label that UD lacks, up to which a treebank is taken to be UD."""
 
 
-class Word(NamedTuple):
+class TextWord(NamedTuple):
     sentence: Sentence
     position: int
     """In the sentence, from 0."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...data.errors import counted
 from ...data.sentence import Sentence
 from ...eval.labels import DEFAULT_POLICY
-from .text import Word
+from .text import TextWord
 
 FAR = 4
 """Words from which all distances count as one."""
@@ -68,7 +68,7 @@ CUES = [
 
 class Evidence(NamedTuple):
     sentences: list[str]
-    example: Word | None
+    example: TextWord | None
     """Another word that is annotated in the more usual of the two ways."""
 
 
@@ -77,13 +77,13 @@ class Usage:
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self._counts: Counter[ArcFacts] = Counter()
-        self._examples: dict[ArcFacts, Word] = {}
+        self._examples: dict[ArcFacts, TextWord] = {}
         for sentence in sorted(sentences, key=len):
             arcs = scored_arcs(sentence)
             for word, (head, label) in enumerate(zip(sentence.heads, sentence.deprels, strict=True)):
                 self._counts[facts := arc_facts(sentence, word, head, DEFAULT_POLICY(label), arcs)] += 1
                 if facts not in self._examples:
-                    self._examples[facts] = Word(sentence, word)
+                    self._examples[facts] = TextWord(sentence, word)
         self._counts_by = cache(self._count_by)
         self._examples_by = cache(self._example_by)
 
@@ -93,7 +93,7 @@ class Usage:
             counts[key(facts)] += count
         return counts
 
-    def _example_by(self, fields: str) -> dict[object, Word]:
+    def _example_by(self, fields: str) -> dict[object, TextWord]:
         """The shortest sentence wins."""
         return {_key(fields)(facts): word for facts, word in reversed(self._examples.items())}
 
@@ -111,7 +111,7 @@ class Usage:
 
         return sum(cue.weight * log_p(cue, proposed) - log_p(cue, gold) for cue in CUES)
 
-    def evidence(self, word: Word, gold: ArcFacts, proposed: ArcFacts) -> Evidence:
+    def evidence(self, word: TextWord, gold: ArcFacts, proposed: ArcFacts) -> Evidence:
         """The counts for the word's form and for its word class, whichever way they point."""
         by_class = "upos label head_upos head_follows"
         exact = _key(by_class)(gold) == _key(by_class)(proposed)

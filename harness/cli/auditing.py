@@ -12,7 +12,7 @@ from .output import print_json, warn
 
 if TYPE_CHECKING:
     from ..audit.auditing import Audit
-    from ..audit.text import Word
+    from ..audit.text import TextWord
 
 SHOWN = 4
 
@@ -84,7 +84,7 @@ def _show(found: "Audit") -> None:
     print(fill(summary.GUESSES if found.suspects else "There is no suspect.", width))
 
 
-def _in_context(word: "Word", width: int) -> str:
+def _in_context(word: "TextWord", width: int) -> str:
     """As much of its sentence as fits a line."""
     forms = word.sentence.forms
     before, after = " ".join(forms[: word.position]), " ".join(forms[word.position + 1 :])

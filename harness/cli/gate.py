@@ -1,5 +1,6 @@
 """`harness check`: the score gate for continuous integration."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +14,7 @@ from .output import print_json, tell, warn
 from .study_flags import StudyFlags, takes_study_flags
 
 if TYPE_CHECKING:
-    from ..gate.baseline import Baseline
+    from ..gate.baseline import Baseline, Tolerance
     from ..study.settings import Study
 
 
@@ -28,8 +29,11 @@ def check(
         Option(metavar="FILE|NAME|RUN_DIR", help="The study to run. [default: the baseline's own]"),
     ] = None,
     tolerance: Annotated[
-        float | None,
-        Option(min=0, max=100, help="Points that a score may fall. [default: the baseline's, or 0.5]"),
+        str | None,
+        Option(
+            metavar="POINTS|auto",
+            help="How far a score may fall; auto tests the drop. [default: the baseline's, or 0.5]",
+        ),
     ] = None,
     markdown: Annotated[
         Path | None, Option(metavar="FILE", help="[default: check.md in --out or runs/check]")
@@ -52,10 +56,14 @@ def check(
     from ..gate.baseline import DEFAULT_TOLERANCE, Baseline, StudySource, write_baseline
     from ..gate.check import check_scores, require_replaceable, write_result_file
     from ..render.table import print_tables
+    from ..store.folder import RunFolder
     from .progress import run_with_progress
 
     stored = None if update and not baseline.exists() else Baseline.read(baseline)
+    allowed = _tolerance(tolerance) if tolerance else stored.tolerance if stored else DEFAULT_TOLERANCE
     chosen = flags.applied_to(_study(study, stored, baseline))
+    if allowed == "auto":
+        chosen = _with_seeds(chosen, None if update else stored, baseline)
     if study:
         source = StudySource.of(Path(study), baseline) if Path(study).is_file() else None
     else:
@@ -70,17 +78,16 @@ def check(
     with TemporaryDirectory(prefix="harness-check-") as fresh:
         present = chosen if update or flags.treebanks else _without_vanished_treebanks(chosen)
         record = run_with_progress(present.overridden(out=out or fresh), publish=False, resumable=bool(out))
-    if update and not record.failed:
-        kept = stored.tolerance if stored else DEFAULT_TOLERANCE
-        stored = write_baseline(baseline, chosen, record, kept if tolerance is None else tolerance, source)
-        tell(f"Wrote {baseline}.")
-    elif update or not stored:
-        tell(f"{baseline} was not written, since trials failed.")
-        if as_json:
-            print_json({"passed": False, "cells": [], "failed": list(map(dict, record.failed))})
-        raise Exit(1)
-
-    found = check_scores(stored, record, tolerance)
+        run = RunFolder.open(out or fresh)
+        if update and not record.failed:
+            stored = write_baseline(baseline, chosen, record, allowed, source, run)
+            tell(f"Wrote {baseline}.")
+        elif update or not stored:
+            tell(f"{baseline} was not written, since trials failed.")
+            if as_json:
+                print_json({"passed": False, "cells": [], "failed": list(map(dict, record.failed))})
+            raise Exit(1)
+        found = check_scores(stored, record, allowed, run)
     for (flag, path), text in zip(files.items(), (found.table().render("md"), found.junit()), strict=True):
         write_result_file(path, text, flag)
     if as_json:
@@ -92,6 +99,26 @@ def check(
         if not cell.passed:
             tell(str(cell))
     raise Exit(0 if found.passed else 1)
+
+
+def _tolerance(given: str) -> "Tolerance":
+    with suppress(ValueError):
+        if given == "auto" or 0 <= float(given) <= 100:
+            return "auto" if given == "auto" else float(given)
+    raise InputError(f"--tolerance cannot be {given!r}", "Give points from 0 to 100, or auto.")
+
+
+def _with_seeds(study: "Study", stored: "Baseline | None", baseline: Path) -> "Study":
+    """A test of a drop needs several seeds on both sides."""
+    from ..gate.noise import USUAL_SEEDS
+
+    if stored and not all(cell.spread for cell in stored.cells):
+        remedy = "Write it again with --update --tolerance auto."
+        raise InputError("the baseline keeps no scores by seed, which a test needs", remedy, path=baseline)
+    if study.seeds > 1 or all(map(study.imports, study.parsers)):
+        return study
+    warn(f"one seed shows no noise, so --tolerance auto trains {USUAL_SEEDS}")
+    return study.overridden(seeds=USUAL_SEEDS)
 
 
 def _study(source: str | None, stored: "Baseline | None", baseline: Path) -> "Study":

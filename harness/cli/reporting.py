@@ -78,6 +78,7 @@ def show_report(
     from rich.console import Console
     from rich.text import Text
 
+    from ..analysis.designs import usual_choice
     from ..render.grid import plain
     from ..render.table import print_tables
     from ..report.build import write_report
@@ -105,6 +106,8 @@ def show_report(
     print_tables([*summary_tables(found), *slice_summaries(found)])
     for line in filter(None, [*map(on_paper, found.pairs[:1]), on_rules(record)]):
         print(fill(plain(line), console.width))
+    if len(record.designs) == 1:
+        print(f"Model: {run.root / usual_choice(record.designs[0]).model}")
     if draft:
         print(f"Paper: {draft.path}")
     print(f"Report: {written.path}")

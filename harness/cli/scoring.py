@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
 
 from .options import AsPublished, Json, Keep, Labels, Punct, ScoredPunct, label_policy
 from .output import print_json, warn
@@ -17,19 +17,29 @@ ONE_MODEL = (
 
 def eval(
     gold: Annotated[Path, Argument(help="CoNLL-U with the right trees.")],
-    pred: Annotated[Path, Argument(help="A parser's output on the same words.")],
+    pred: Annotated[list[Path], Argument(help="A parser's output on the same words, or several to compare.")],
     labels: Labels = None,
     keep: Keep = None,
     punct: ScoredPunct = None,
     as_json: Json = False,
+    format_: Annotated[
+        str | None, Option("--format", metavar="markdown|latex", help="Print the tables in this form.")
+    ] = None,
 ) -> None:
     """Score a file as given: every word counts, punctuation too, unless you give --punct drop.
+
+    With several outputs it prints a significance table.
 
     Example: harness eval gold.conllu predicted.conllu --labels conll18
     """
     from ...eval.scores import evaluate
 
-    found = evaluate(gold, pred, label_policy(labels, keep, [gold, pred]), punct=punct)  # pyright: ignore[reportArgumentType]
+    policy = label_policy(labels, keep, [gold, *pred])
+    if len(pred) > 1 or format_:
+        from .significance import show_significance
+
+        return show_significance(gold, pred, policy, punct, "json" if as_json else format_)
+    found = evaluate(gold, pred[0], policy, punct=punct)  # pyright: ignore[reportArgumentType]
     for message in found.warnings:
         warn(f"{gold}: {message}")
     if found.non_trees:

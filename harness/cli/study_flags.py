@@ -50,6 +50,9 @@ class StudyFlags:
     attribute: Annotated[
         bool, Option("--attribute", help="Also train each step from UD to SUD alone, and added last.")
     ] = False
+    design: Annotated[
+        bool, Option("--design", help="Choose on dev the steps under which a parser gives the best UD trees.")
+    ] = False
     curve: Annotated[
         str | None,
         Option(metavar="SHARES", help="Learning curves at these shares of train, as in 0.1,0.25,0.5."),

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..store.record import Record
 
 _TAKEN_ONCE = {"data", "treebanks", "parsers", "schemes"}
-_FOR_COMPARING = {"controls", "attribute", "curve", "as_published", "correlation"}
+_FOR_COMPARING = {"controls", "attribute", "design", "curve", "as_published", "correlation"}
 
 
 @takes_study_flags(*(name for name in STUDY_FLAGS if name not in _TAKEN_ONCE | _FOR_COMPARING))
@@ -47,7 +47,14 @@ def train(
     from .progress import run_with_progress
 
     chosen = flags.applied_to(load_study(study) if study else Study()).overridden(
-        data=data, treebanks=treebank, parsers=parser, schemes=scheme, controls=[], attribute=[], curve=[]
+        data=data,
+        treebanks=treebank,
+        parsers=parser,
+        schemes=scheme,
+        controls=[],
+        attribute=[],
+        design=[],
+        curve=[],
     )
     if len(chosen.parsers) > 1:
         raise InputError(

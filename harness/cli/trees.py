@@ -19,6 +19,10 @@ def parse(
         str | None,
         Option(metavar="NAME|DIR", help="Where a neural parser's encoder is, if it has moved."),
     ] = None,
+    to: Annotated[str | None, Option(metavar="SCHEME", help="Convert the parse, such as to ud.")] = None,
+    from_: Annotated[
+        str | None, Option("--from", metavar="SCHEME", help="The scheme of a model from an earlier release.")
+    ] = None,
 ) -> None:
     """Parse a file and write CoNLL-U to standard output.
 
@@ -29,7 +33,7 @@ def parse(
     from ...data.conllu import format_conllu
     from ..run import parsing
 
-    parsed = parsing.parse(model, file, device or "cpu", encoder)
+    parsed = parsing.parse(model, file, device or "cpu", encoder, to=to, from_=from_)
     for message in parsed.warnings:
         warn(message)
     if as_json:
@@ -48,6 +52,9 @@ def convert(
     ] = None,
     as_json: Json = False,
     sud: Sud = None,
+    study: Annotated[
+        str | None, Option(metavar="FILE", help="A study file, whose steps and `sud` the schemes may use.")
+    ] = None,
 ) -> None:
     """Convert a file to another scheme and write CoNLL-U to standard output.
 
@@ -61,7 +68,15 @@ def convert(
     from ...data.transforms import conversion
 
     warnings = WarningLog()
-    converted = conversion.convert(file, to, from_=from_, train=train, warn=warnings.add, sud=sud)
+    if study:
+        from ..prepare.converter import convert_by_study
+        from ..study.file import load_study
+
+        converted = convert_by_study(
+            load_study(study).overridden(sud=sud), file, to, from_, train, warnings.add
+        )
+    else:
+        converted = conversion.convert(file, to, from_=from_, train=train, warn=warnings.add, sud=sud)
     if as_json:
         print_json({"from": from_, "to": to, "conllu": format_conllu(converted), "warnings": warnings})
     else:

@@ -4,9 +4,11 @@ import json
 import os
 import shlex
 import tomllib
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationError
 
@@ -14,13 +16,28 @@ from ...data.errors import InputError
 from ...data.text import read_lines
 from ...parsers.registry import is_plug_in
 from ..store.files import FORMAT_VERSION, check_format, content_key, write_atomically
+from ..store.folder import RunFolder
 from ..store.record import Cell, Record, Stored
 from ..study.settings import ParserSettings, Study
 
 DEFAULT_TOLERANCE = 0.5
 """In points of UAS or LAS."""
+Tolerance = float | Literal["auto"]
 
 _PLACEMENT = {"out", "jobs", "device", "scheduler", "keep_models"}
+
+
+class SeedScores(Stored):
+    """What a test of a drop needs, and what shows where it lies."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    uas: list[float] = Field(min_length=1)
+    las: list[float] = Field(min_length=1)
+    """Under each seed."""
+    words: int = Field(ge=1)
+    errors: dict[str, float]
+    """By gold relation, the points of LAS that are lost on its words."""
 
 
 class CellScores(Stored):
@@ -36,6 +53,8 @@ class CellScores(Stored):
     data: str
     parser_version: str
     options: str
+    spread: SeedScores | None = None
+    """Only under `--tolerance auto`."""
 
     @property
     def name(self) -> tuple[str, str, str]:
@@ -79,7 +98,7 @@ class Baseline(Stored):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     format: int = FORMAT_VERSION
-    tolerance: float = Field(DEFAULT_TOLERANCE, ge=0)
+    tolerance: Annotated[float, Field(ge=0)] | Literal["auto"] = DEFAULT_TOLERANCE
     signature: str
     synthetic: bool
     study: dict[str, Any]
@@ -106,7 +125,12 @@ class Baseline(Stored):
 
 
 def write_baseline(
-    path: Path, study: Study, record: Record, tolerance: float, source: StudySource | None = None
+    path: Path,
+    study: Study,
+    record: Record,
+    tolerance: Tolerance,
+    source: StudySource | None = None,
+    run: RunFolder | None = None,
 ) -> Baseline:
     def portable(value: Any) -> Any:
         if isinstance(value, dict):
@@ -122,23 +146,24 @@ def write_baseline(
         synthetic=record.synthetic,
         study=settings,
         source=source,
-        cells=cell_scores(record),
+        cells=cell_scores(record, run if tolerance == "auto" else None),
     )
-    write_atomically(path, baseline.model_dump_json(indent=2) + "\n")
+    unused = None if tolerance == "auto" else {"cells": {"__all__": {"spread"}}}
+    write_atomically(path, baseline.model_dump_json(indent=2, exclude=unused) + "\n")
     return baseline
 
 
-def cell_scores(record: Record) -> list[CellScores]:
-    """Of the cells in which nothing failed. With several seeds the scores are their means."""
+def cell_scores(record: Record, run: RunFolder | None = None) -> list[CellScores]:
+    """Of the cells in which nothing failed: means over the seeds and, given the run folder, their spread."""
     failed = {(failure.treebank, failure.scheme, failure.parser) for failure in record.failed}
     return [
-        _scores(record, cell)
+        _scores(record, cell, run)
         for cell in record.cells
         if (cell.treebank, cell.scheme, cell.parser) not in failed
     ]
 
 
-def _scores(record: Record, cell: Cell) -> CellScores:
+def _scores(record: Record, cell: Cell, run: RunFolder | None) -> CellScores:
     [treebank] = (treebank for treebank in record.treebanks if treebank.name == cell.treebank)
     [parser] = (parser for parser in record.parsers if parser.name == cell.parser)
     files = treebank.schemes[cell.scheme]
@@ -155,4 +180,22 @@ def _scores(record: Record, cell: Cell) -> CellScores:
         data=content_key([file.sha256 for file in read if file]),
         parser_version=parser.version,
         options=content_key([*asked, setup] if setup and is_plug_in(cell.parser, setup) else asked),
+        spread=run and _spread(cell, [record.policy(x) for s in run.stream(files.test) for x in s.deprels]),
+    )
+
+
+def _spread(cell: Cell, relations: Sequence[str]) -> SeedScores:
+    wrong = Counter(
+        relation
+        for output in cell.outputs
+        for relation, mark in zip(relations, output.marks, strict=True)
+        if mark != "2"
+    )
+    return SeedScores(
+        uas=[output.scores.uas for output in cell.outputs],
+        las=[output.scores.las for output in cell.outputs],
+        words=len(relations),
+        errors={
+            name: round(100 * wrong[name] / len(cell.outputs) / len(relations), 3) for name in sorted(wrong)
+        },
     )

@@ -1,21 +1,31 @@
 """The score gate: a study's scores against its baseline's, and the Markdown and JUnit files that say so."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from math import inf
 from pathlib import Path
 from typing import Literal
 from xml.etree import ElementTree
 
 from ...eval.scores import METRICS
+from ...eval.stats.inference import holm, is_significant
 from ..render.grid import SYNTHETIC, Column, Marked, plain
 from ..render.table import Table
 from ..store.files import content_key, not_ours, write_atomically
+from ..store.folder import RunFolder
 from ..store.record import Record
-from .baseline import Baseline, CellScores, cell_scores
+from .baseline import Baseline, CellScores, Tolerance, cell_scores
+from .noise import change, detectable
 
 CellStatus = Literal["same", "improved", "dropped", "missing", "new"]
 
+TESTED = (
+    "A drop fails if it is more than the seeds' luck, at an adjusted p < 0.05. Would catch: the smallest "
+    "drop that fails four times in five."
+)
+MOST_RELATIONS = 3
 # A drop of exactly the tolerance passes, however the subtraction rounds.
 _ROUNDING = 1e-9
 # The result files may lie anywhere, so each carries its own checksum.
@@ -52,9 +62,20 @@ class CheckedCell:
 
 
 @dataclass(frozen=True)
+class TestedCell(CheckedCell):
+    """Under `--tolerance auto`."""
+
+    p_adjusted: float
+    detectable: float
+    """The smallest drop that the check would have caught four times in five."""
+    fell_most: dict[str, float]
+    """For LAS, the relations that lost the most, with the points that each lost."""
+
+
+@dataclass(frozen=True)
 class Check:
     cells: Sequence[CheckedCell]
-    tolerance: float
+    tolerance: Tolerance
     signature: str
     synthetic: bool
     derived: Sequence[str] = ()
@@ -74,6 +95,7 @@ class Check:
             Column("baseline", "Was", ".2f"),
             Column("score", "Is", ".2f"),
             Column("status", "Status"),
+            *([Column("detectable", "Would catch", ".2f")] if self.tolerance == "auto" else []),
         ]
         rows = [
             asdict(cell)
@@ -86,7 +108,7 @@ class Check:
             for cell in self.cells
         ]
         title = f"Score check {'passed' if self.passed else 'FAILED'}"
-        notes = [f"A score may fall by {self.tolerance:g} points."]
+        notes = [TESTED if self.tolerance == "auto" else f"A score may fall by {self.tolerance:g} points."]
         if self.derived:
             notes.append(f"SUD is derived, and is not the release, for: {', '.join(self.derived)}.")
         if self.imported:
@@ -112,9 +134,18 @@ class Check:
         return ElementTree.tostring(root, "unicode") + "\n"
 
 
-def check_scores(baseline: Baseline, record: Record, tolerance: float | None = None) -> Check:
+def check_scores(
+    baseline: Baseline, record: Record, tolerance: Tolerance | None = None, run: RunFolder | None = None
+) -> Check:
+    """`auto` needs the record's run folder."""
     tolerance = baseline.tolerance if tolerance is None else tolerance
-    before, after = ({cell.name: cell for cell in cells} for cells in (baseline.cells, cell_scores(record)))
+    scores = cell_scores(record, run if tolerance == "auto" else None)
+    before, after = ({cell.name: cell for cell in cells} for cells in (baseline.cells, scores))
+    tested = (
+        _tested([(before[name], after[name]) for name in before if name in after])
+        if tolerance == "auto"
+        else {}
+    )
     reasons = {(f.treebank, f.scheme, f.parser): f"its {f.job} failed: {f.reason}" for f in record.failed}
     cells = []
     for name in before | after | reasons:
@@ -122,7 +153,9 @@ def check_scores(baseline: Baseline, record: Record, tolerance: float | None = N
         for metric in METRICS:
             was, now = getattr(old, metric, None), getattr(new, metric, None)
             if old and new:
-                cells.append(_compare(old, new, metric, tolerance))
+                cells.append(
+                    tested[name, metric] if tolerance == "auto" else _compare(old, new, metric, tolerance)
+                )
             elif new:
                 cells.append(CheckedCell(*name, metric, was, now, None, "new", [], "the baseline lacks it"))
             else:
@@ -143,6 +176,29 @@ def _compare(old: CellScores, new: CellScores, metric: str, tolerance: float) ->
         changes["options"] = "the options changed"
     detail = ", and ".join(changes.values()) or "data, parser version and options are as they were"
     return CheckedCell(*old.name, metric, was, now, now - was, status, list(changes), detail)
+
+
+def _tested(pairs: Sequence[tuple[CellScores, CellScores]]) -> dict[tuple[object, str], TestedCell]:
+    """All of a check's scores are adjusted together, so that a larger study fails by luck no more often."""
+    tests = [(old, new, metric) for old, new in pairs for metric in METRICS]
+    changes = [
+        change(getattr(old.spread, metric), getattr(new.spread, metric), new.spread.words)
+        for old, new, metric in tests
+        if new.spread
+    ]
+    cells = {}
+    for (old, new, metric), moved, p in zip(tests, changes, holm([each.p for each in changes]), strict=True):
+        assert old.spread and new.spread
+        cell = _compare(old, new, metric, 0 if is_significant(p) else inf)
+        lost = Counter(new.spread.errors) - Counter(old.spread.errors) if metric == "las" else Counter()
+        fell = {name: round(float(points), 2) for name, points in lost.most_common(MOST_RELATIONS)}
+        if fell and not cell.passed:
+            where = ", ".join(f"{name} ({points:.2f})" for name, points in fell.items())
+            cell = replace(cell, detail=f"{cell.detail}; the most points were lost on {where}")
+        cells[old.name, metric] = TestedCell(
+            **vars(cell), p_adjusted=p, detectable=detectable(moved, len(tests)), fell_most=fell
+        )
+    return cells
 
 
 def require_replaceable(path: Path, flag: str) -> None:

@@ -59,7 +59,7 @@ class Subject:
             or (start := self.made_as(self.scheme)).base != (end := self.made_as(target)).base
         ):
             return None
-        ways = [list(stages(scheme.steps)) for scheme in (start, end)]
+        ways = [list(stages(scheme.steps, self.converter.own)) for scheme in (start, end)]
         shared = sum(1 for _ in takewhile(lambda both: both[0] == both[1], zip(*ways, strict=False)))
         route = Route(*(tuple(chain(*way[shared:])) for way in ways))
         can_undo = self.converter.reversible(route.undo) and ("ud" in gold or "labels" not in route.undo)

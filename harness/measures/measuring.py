@@ -58,7 +58,7 @@ class MeasureOutputs(SharedWork[Measurements]):
 
     @property
     def needs_child(self) -> bool:
-        return bool(self.converter.own)
+        return self.converter.runs_commands
 
     def depends_on(self) -> Any:
         steps = self.converter.depends_on(step for measure in self.measures for step in chain(*measure.route))

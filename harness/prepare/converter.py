@@ -2,21 +2,24 @@
 
 import errno
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from ...data.errors import InputError, LearnabilityError
+from ...data.relabelling import Relabelling
 from ...data.scheme import Scheme, stages
 from ...data.sentence import Sentence
+from ...data.sources import stream
 from ...data.steps import STEPS, SUD_STEPS
-from ...data.transforms.conversion import REVISION, WayBack, take_steps
+from ...data.transforms.conversion import REVISION, WayBack, convert, take_steps
 from ...data.transforms.draft import DEFAULT_RULES, Rules
-from ...data.trees import is_tree, missing_head, piece_tops, tree_fault
+from ...data.trees import is_tree, missing_head, piece_tops, require_trees, tree_fault
 from ...parsers.commands import Commands
 from ..store.files import writing
-from ..study.settings import Study
+from ..study.settings import StepSettings, Study
 
 Conversion = Callable[[Sequence[Sentence]], Sequence[Sentence]]
 SHOWN_LINES = 10
@@ -24,16 +27,24 @@ SHOWN_LINES = 10
 
 @dataclass(frozen=True)
 class Converter:
-    own: dict[str, Commands]
+    own: dict[str, Commands | Relabelling]
     versions: dict[str, str]
     """Of the user's steps, as they were when the study began."""
     rules: Rules = DEFAULT_RULES
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        used = {step for name in study.schemes for step in study.scheme(name).steps}
-        own = {name: settings.load() for name, settings in study.step.items() if name in used}
-        return cls(own, {name: commands.version() for name, commands in own.items()})
+        return cls.with_steps(study.step, map(study.scheme, study.prepared_schemes))
+
+    @classmethod
+    def with_steps(cls, described: Mapping[str, StepSettings], schemes: Iterable[Scheme]) -> Self:
+        used = {step for scheme in schemes for step in scheme.steps}
+        own = {name: settings.load() for name, settings in described.items() if name in used}
+        return cls(own, {name: step.version() for name, step in own.items()})
+
+    @property
+    def runs_commands(self) -> bool:
+        return any(isinstance(step, Commands) for step in self.own.values())
 
     def under(self, rules: Rules) -> Self:
         return replace(self, rules=rules)
@@ -45,7 +56,7 @@ class Converter:
         self, steps: Sequence[str], sentences: Sequence[Sentence], scratch: Path
     ) -> Sequence[Sentence]:
         """Gold trees after these steps. A control is left to `controlled`."""
-        for stage in stages(steps):
+        for stage in stages(steps, self.own):
             if stage[0] in self.own:
                 sentences = self._run(stage[0], "forward", scratch, sentences)
             elif stage[0] in STEPS:
@@ -53,15 +64,13 @@ class Converter:
         return sentences
 
     def reversible(self, steps: Sequence[str]) -> bool:
-        return all(
-            step in STEPS or (step in self.own and "back" in self.own[step].commands) for step in steps
-        )
+        return all(_has_way_back(self.own[step]) if step in self.own else step in STEPS for step in steps)
 
     def way_back(self, steps: Sequence[str], train: Iterable[Sentence], scratch: Path) -> Conversion:
         """It undoes the steps on any parse. `train` has the UD trees whose counts may guide it."""
         ways = [
             (stage[0], None if stage[0] in self.own else WayBack(stage, train, self.rules))
-            for stage in stages(steps)
+            for stage in stages(steps, self.own)
         ]
 
         def undo(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
@@ -74,14 +83,32 @@ class Converter:
 
         return undo
 
+    def between(
+        self, start: Scheme, end: Scheme, sentences: Sequence[Sentence], train: Iterable[Sentence] = ()
+    ) -> Sequence[Sentence]:
+        """Any parse in the one scheme, in the other, by way of UD."""
+        undone, taken = steps_from_ud(start), steps_from_ud(end)
+        if undone == taken and undone is not None:
+            return sentences
+        if undone is None or not self.reversible(undone):
+            raise InputError(f"no way back is known from {start.name}", "A step of your own needs a `back`.")
+        if taken is None or end.control:
+            raise InputError(f"no conversion is known to {end.name!r}", "Name ud, sud, or ud with steps.")
+        if not sentences:
+            return sentences
+        with TemporaryDirectory() as scratch:
+            return self.forward(taken, self.way_back(undone, train, Path(scratch))(sentences), Path(scratch))
+
     def _run(self, step: str, way: str, scratch: Path, sentences: Sequence[Sentence]) -> list[Sentence]:
         """A user's command gets only trees. As under the built-in steps, faulty arcs stay faulty."""
+        if isinstance(own := self.own[step], Relabelling):
+            return list(map(own if way == "forward" else own.inverse or own, sentences))
         trees = list(map(_as_tree, sentences))
         log = scratch / "log.txt"
         try:
             with log.open("wb") as output:
-                arcs = self.own[step].filter(way, trees, {"scratch": scratch}, stdout=output, stderr=output)
-            made = [sentence.with_arcs(*own) for sentence, own in zip(trees, arcs, strict=True)]
+                arcs = own.filter(way, trees, {"scratch": scratch}, stdout=output, stderr=output)
+            made = [sentence.with_arcs(*each) for sentence, each in zip(trees, arcs, strict=True)]
             # What comes back is scored word by word, and so need not be a tree.
             if fault := next(filter(None, map(tree_fault if way == "forward" else missing_head, made)), None):
                 raise fault
@@ -93,10 +120,14 @@ class Converter:
             )
             cause = f"the step {step}{' on its way back' if way == 'back' else ''} failed: {error.cause}"
             raise InputError(cause, remedy, sentence=error.sentence) from None
-        if self.own[step].version() != self.versions[step]:
+        if own.version() != self.versions[step]:
             raise InputError(f"the step {step} changed while the study ran", "Run the study again.")
         made = list(map(_with_faults, made, sentences))
         return list(map(_rooted, made, sentences)) if way == "forward" else made
+
+
+def _has_way_back(step: Commands | Relabelling) -> bool:
+    return "back" in step.commands if isinstance(step, Commands) else step.inverse is not None
 
 
 def _as_tree(parse: Sentence) -> Sentence:
@@ -141,3 +172,14 @@ def _rooted(made: Sentence, given: Sentence) -> Sentence:
 def steps_from_ud(scheme: Scheme) -> tuple[str, ...] | None:
     """None for a scheme that no known conversion leads to."""
     return {"ud": scheme.steps, "sud": (*SUD_STEPS, *scheme.steps)}.get(scheme.base)
+
+
+def convert_by_study(
+    study: Study, file: Path, to: str, from_: str, train: Path | None, warn: Callable[[str], None]
+) -> Iterable[Sentence]:
+    """As `convert`, with the study's rules and its own steps. With those, the whole text is held at once."""
+    start, end = study.scheme(from_), study.scheme(to)
+    if not (converter := Converter.with_steps(study.step, [start, end])).own:
+        return convert(file, to, from_=from_, train=train, warn=warn, sud=study.sud)
+    trees, rules = list(require_trees(stream(file))), Rules(study.sud) if study.sud else DEFAULT_RULES
+    return converter.under(rules).between(start, end, trees, stream(train) if train else ())

@@ -75,13 +75,14 @@ class PrepareTreebank(SharedWork[Preparation]):
             self.source.depends_on(),
             study.schemes,
             study.all_schemes,
+            study.candidates,
             steps,
             choices,
         ]
 
     @property
     def needs_child(self) -> bool:
-        return bool(self.converter.own)
+        return self.converter.runs_commands
 
     def make(self, run: RunFolder, scratch: Path) -> Preparation:
         try:
@@ -147,6 +148,11 @@ class PrepareTreebank(SharedWork[Preparation]):
             columns_differ=paired.columns_differ,
             derived=from_sud if Scheme("sud") in trees and "sud" not in paired.versions else [],
             origins=run.put(json.dumps([paired.origins[p - before] for p in tested]), ".json"),
+            candidates={
+                name: _store_folds(run, trees[study.scheme(name)], partitions)
+                for name in study.candidates
+                if name not in schemes
+            },
             sud_rules=choice.rules,
             sud_agreement=choice.agreement,
         )
@@ -184,7 +190,7 @@ class PrepareTreebank(SharedWork[Preparation]):
     def _starts(self, trees: dict[Scheme, Trees]) -> dict[Scheme, Trees]:
         """The trees that were read, as steps are to get them."""
         study = self.source.study
-        makes_any = any(study.scheme(name).uncontrolled not in trees for name in study.all_schemes)
+        makes_any = any(study.scheme(name).uncontrolled not in trees for name in study.prepared_schemes)
         if makes_any and Scheme("ud") in list(trees)[1:]:
             return trees | {Scheme("ud"): self._with_own_tags(trees[Scheme("ud")])}
         return dict(trees)
@@ -194,7 +200,7 @@ class PrepareTreebank(SharedWork[Preparation]):
     ) -> list[Trees]:
         """Add the schemes that steps make from those read. It returns all that the study names or pairs."""
         study, named = self.source.study, list(trees)
-        wanted = [study.scheme(name).uncontrolled for name in study.all_schemes]
+        wanted = [study.scheme(name).uncontrolled for name in study.prepared_schemes]
         # The yardsticks need SUD even in a study that trains on none.
         lacks_sud = Scheme("ud") in trees and Scheme("sud") not in trees
         if lacks_sud and (study.contrasts or Scheme("sud") in (Scheme(scheme.base) for scheme in wanted)):

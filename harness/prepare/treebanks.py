@@ -75,14 +75,15 @@ def _add_tags(ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
         in_turn = iter(obtain(work, f"Giving {each.data.name} its tags"))
         retagged = {name: list(islice(in_turn, len(folds))) for name in trees}
         schemes = {name: data.model_copy(update={"folds": retagged[name]}) for name, data in schemes.items()}
-        references = {name: retagged[name] for name in each.data.references}
+        others = {
+            key: {name: retagged[name] for name in getattr(each.data, key)}
+            for key in ("references", "candidates")
+        }
         accuracy = {
             split: 100 * sum(t.right[split] for t in tagged) / sum(t.words[split] for t in tagged)
             for split in SPLITS
         }
-        each.data = each.data.model_copy(
-            update={"schemes": schemes, "references": references, "tagging": accuracy}
-        )
+        each.data = each.data.model_copy(update={"schemes": schemes, **others, "tagging": accuracy})
         each.taggers = [own.tagger for own in tagged]
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ...data.steps import STEPS, SUD_STEPS
+from ...data.steps import HEADS, STEPS, SUD_STEPS
 from ...eval.scores import METRICS
-from ..analysis.attribution import ALL_HEADS, ATTRIBUTION, pooled_steps
+from ..analysis.attribution import ALL_HEADS, ATTRIBUTION, ATTRIBUTION_AS_UD, pooled_steps
 from ..analysis.base import MOST_NAMED, PARSER, SchemePair, Scope, grouped
 from ..analysis.claims import BRIEF_NOTE, CLAIMS, brief_cell, claim_table
+from ..analysis.designs import DESIGNS, chosen_cell
 from ..analysis.effects import seed_notes
 from ..analysis.families import unit_name
 from ..analysis.parsers import against_best, distinct_interactions
@@ -19,7 +20,7 @@ from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..render.wording import listed, lowered, number, signed, span
 from ..store.record import Record
-from ..study.attribution import HEADS, PARTS
+from ..study.attribution import PARTS, steps_of
 from .reservations import seed_remedy
 
 MOST_PARTS = 20
@@ -85,7 +86,7 @@ def on_paper(pair: SchemePair) -> str:
 
 def on_rules(record: Record) -> str:
     """Whose rules the steps followed, and how well they fit. Empty where nothing was converted."""
-    stepped = any(step in STEPS for scheme in record.schemes.values() for step in scheme.steps)
+    stepped = any(step in SUD_STEPS for scheme in record.schemes.values() for step in scheme.steps)
     if not stepped and not any(treebank.references or treebank.derived for treebank in record.treebanks):
         return ""
     releases = grouped(record.sud_rules, record.sud_rules.__getitem__)
@@ -108,7 +109,9 @@ def step_name(step: str) -> str:
 def step_description(record: Record, step: str) -> str:
     """A sentence without its full stop."""
     if own := record.settings.get("step", {}).get(step):
-        return (own.get("description") or "The study's own step, which has no description").rstrip(".")
+        renamed = ", ".join(f"{old} becomes {new}" for old, new in (own.get("relabel") or {}).items())
+        fallback = f"The label {renamed}" if renamed else "The study's own step, which has no description"
+        return (own.get("description") or fallback).rstrip(".")
     return ALL_HEADS if step == HEADS else _CONTROLS.get(step) or STEPS[step].description
 
 
@@ -140,18 +143,28 @@ def _summary_tables(found: Scope) -> Iterator[Table]:
     for claims in grouped(unranked, lambda claim: claim.schemes).values():
         yield explained(claim_table(found, "summary", claims), claims[0].schemes)
     if steps := pooled_steps(found[ATTRIBUTION]):
+        as_ud = grouped(
+            (row for row in found[ATTRIBUTION_AS_UD] if (row.treebank, row.metric) == (None, "las")),
+            lambda row: row.step,
+        )
         rows = [
-            {"step": step} | {f"gain {row.parser}": brief_cell(row.alone) for row in same}
+            {"step": step}
+            | {f"gain {row.parser}": brief_cell(row.alone) for row in same}
+            | {f"as ud {row.parser}": brief_cell(row) for row in as_ud.get(step, ())}
             for step, same in grouped(steps, lambda row: row.step).items()
         ]
-        columns = [Column("step", "Step"), *(Column(f"gain {name}", name, "+.1f") for name in found.parsers)]
+        ways = {"gain": "Own terms", "as ud": "Scored as UD"} if as_ud else {"gain": ""}
+        columns = [Column(f"{way} {name}", name, "+.1f", ways[way]) for way in ways for name in found.parsers]
+        columns.insert(0, Column("step", "Step"))
         meanings = [
             f"{step}: {lowered(step_description(found.record, step))}." for step in found.record.attributed
         ]
-        title = "Gain from each step towards SUD, taken alone"
+        title = f"Gain from each step{towards_sud(found.record)}, taken alone"
         notes = [*meanings, *_on_untried(found.record), BRIEF_NOTE]
         yield found.table("summary", title, columns, rows, notes)
-    if not found[CLAIMS] and not steps:
+    if found[DESIGNS]:
+        yield _design_table(found)
+    elif not found[CLAIMS] and not steps:
         yield _parser_table(found)
 
 
@@ -172,8 +185,27 @@ def slice_summaries(found: Scope) -> Iterator[Table]:
         yield Table("summary", title, columns, parts[:MOST_PARTS], [BRIEF_NOTE, *seed_notes(own), *more])
 
 
+def _design_table(found: Scope) -> Table:
+    rows = [row for row in found[DESIGNS] if row.metric == "las" and (row.treebank or found.several)]
+    columns = [
+        Column("treebank", "Treebank" if found.several else None, read=lambda row: row.treebank or "Pooled"),
+        PARSER if len(found.parsers) > 1 or not found.several else PARSER.hidden(),
+        Column("scheme", "Chosen on dev", read=chosen_cell),
+        *(Column("a", "UD", ".1f", "LAS"), Column("b", "chosen", ".1f", "LAS")),
+        Column("gain", "Gain", "+.1f", read=brief_cell),
+    ]
+    return found.table("summary", "Gain from the chosen steps, scored as UD", columns, rows, [BRIEF_NOTE])
+
+
+def towards_sud(record: Record) -> str:
+    """What may be said of the attributed steps together."""
+    return " towards SUD" if PARTS.keys() >= set(record.attributed) else ""
+
+
 def _on_untried(record: Record) -> list[str]:
-    untried = set(SUD_STEPS).difference(*(PARTS[part] for part in record.attributed))
+    if not towards_sud(record):
+        return []
+    untried = set(SUD_STEPS).difference(*(steps_of(part) for part in record.attributed))
     return [f"SUD takes {len(SUD_STEPS)} steps, and this table leaves out {len(untried)}."] if untried else []
 
 

@@ -17,8 +17,8 @@ from ..render.page import render_page
 from ..render.table import Table
 from ..store.folder import RunFolder
 from ..store.record import NUCLEUS, Record
-from .details import step_meanings
-from .sections import breakdown, curves, difference, examples, method, properties, replication, steps
+from .details import step_meanings, towards_sud
+from .sections import breakdown, curves, design, difference, examples, method, properties, replication, steps
 from .sections.base import Drawing, Section
 from .verdict import Verdict
 from .warnings import like_warnings
@@ -26,6 +26,7 @@ from .warnings import like_warnings
 PAGE = "report.html"
 SECTIONS = [
     method.section,
+    design.section,
     difference.size,
     difference.learning,
     steps.section,
@@ -48,7 +49,7 @@ def drawings(found: Scope, parts: Iterable[Section]) -> dict[str, Drawing]:
     own = {
         name: draw for part in parts for name, draw in (*part.drawings.items(), *part.folded_drawings.items())
     }
-    return difference.top_drawings(found) | own
+    return design.top_drawings(found) | difference.top_drawings(found) | own
 
 
 def study_page(run: RunFolder, found: Scope, verdict: Verdict) -> tuple[str, list[Picture]]:
@@ -72,7 +73,7 @@ def study_page(run: RunFolder, found: Scope, verdict: Verdict) -> tuple[str, lis
         changes=step_meanings(record, schemes),
         verdict=verdict,
         gloss=method.on_parsers(record),
-        top=difference.top_drawings(found),
+        top=design.top_drawings(found) | difference.top_drawings(found),
         warnings=like_warnings(found),
         parts=parts,
         names_pairs=bool(found[RANKING]),
@@ -88,12 +89,14 @@ def study_page(run: RunFolder, found: Scope, verdict: Verdict) -> tuple[str, lis
 def title(found: Scope) -> str:
     """Of the whole study."""
     first = found.record.title_of(found.record.compared[0])
+    if found.record.designs:
+        return "The steps that give the best UD trees"
     if found[RANKING]:
         return f"{first} against {len({row.scheme for row in found[RANKING]}) - 1} other schemes"
     if found.pairs:
         return found.pairs[0].title
     if found.record.attributed:
-        return "The steps from UD to SUD"
+        return "The steps from UD to SUD" if towards_sud(found.record) else "Steps from UD"
     return (
         f"{found.parsers[0] if len(found.parsers) == 1 else counted(len(found.parsers), 'parser')} on {first}"
     )

@@ -62,7 +62,11 @@ def _on_evidence(found: Scope, claim: Claim | None) -> Iterator[str]:
     record, scores = found.record, found[SCORES]
     once = not record.cross_validated and any(row.seeds == 1 for row in scores)
     # Where that is what keeps it from a claim, the verdict has said so already.
-    said = claim.unmet[:1] == ["one_seed"] if claim else len(found.parsers) > 1 and not found[ATTRIBUTION]
+    said = (
+        claim.unmet[:1] == ["one_seed"]
+        if claim
+        else len(found.parsers) > 1 and not (found[ATTRIBUTION] or record.designs)
+    )
     if once and not said:
         yield (
             f"Each score is from one training, which may be lucky: {seed_remedy(found)} would allow for that."

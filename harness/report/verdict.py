@@ -3,6 +3,7 @@
 It only words what the claims hold, and in no word that a linguist must look up but LAS.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -11,13 +12,15 @@ from ..analysis.attribution import ATTRIBUTION, pooled_steps
 from ..analysis.base import Scope, grouped
 from ..analysis.claims import CLAIMS, Claim
 from ..analysis.comparisons import COMPARISONS
+from ..analysis.designs import DESIGNS
 from ..analysis.effects import Effect
 from ..analysis.families import PLURALS
 from ..analysis.parsers import against_best
 from ..analysis.ranking import RANKING, ranked_claims
 from ..analysis.scores import SCORES, mean_scores
 from ..render.wording import listed, number, span
-from .details import details, step_name
+from ..study.design import DESIGNED
+from .details import details, step_name, towards_sud
 from .reservations import reservations, seed_remedy
 
 LAS = "LAS (the percentage of words given the right head and label)"
@@ -43,7 +46,10 @@ class Verdict:
 
 
 def verdict(found: Scope) -> Verdict:
-    if claim := headline(found):
+    claim = None if found[DESIGNS] else headline(found)
+    if found[DESIGNS]:
+        sentences = _on_design(found)
+    elif claim:
         sentences = _on_ranking(found, claim) if found[RANKING] else _on_pair(found, claim)
     elif found.pairs:
         sentences = [
@@ -92,6 +98,39 @@ def _on_pair(found: Scope, claim: Claim) -> list[str]:
         if rest := [c.parser for c in others if c not in same]:
             learning += f"; that is not shown with {listed(rest, 'or')}"
     return [f"{place}, {'; '.join([opening, *clauses])}.", f"{learning}."]
+
+
+def _on_design(found: Scope) -> list[str]:
+    """It opens with the parser that ends up the most accurate."""
+    rows = [row for row in found[DESIGNS] if row.metric == "las"]
+    pooled = max((row for row in rows if row.treebank is None), key=lambda row: row.b)
+    own = [row for row in rows if row.treebank and row.parser == pooled.parser]
+    [(scheme, count)] = Counter(row.scheme for row in own).most_common(1)
+    place, parser, sides = _place(found, pooled.treebanks), pooled.parser, ("ud", DESIGNED)
+    if all(name == "ud" for row in own for name in row.by_fold):
+        return [
+            f"{place}, no steps beat plain UD on dev, where {parser} scores {pooled.a:.1f} {LAS} on test."
+        ]
+    if len(own) > 1:
+        what = f"the steps chosen for each on dev (most often {scheme}, on {count})"
+    elif len(set(own[0].by_fold)) > 1:
+        what = f"the steps chosen on dev (most often {scheme})"
+    else:
+        what = f"{scheme}, which was chosen on dev,"
+    result = {DESIGNED: "gives better UD trees", "ud": "gives worse UD trees", None: "is not shown to help"}
+    weighted = "precision-weighted " if len(own) > 1 else ""
+    scores = (
+        f"{pooled.b:.1f} {LAS} against {pooled.a:.1f}, a {weighted}gain of {_gain(pooled, DESIGNED, sides)}"
+    )
+    sentences = [
+        f"{place}, training {parser} with {what} and converting back {result[pooled.ahead(sides)]}: {scores}."
+    ]
+    if scheme != "ud" and pooled.gain > 0:
+        sentences.append(
+            f"To use it, run `harness train --scheme {scheme} --parser {parser}` on the same data, and then "
+            "`harness parse MODEL FILE --to ud`."
+        )
+    return sentences
 
 
 def _on_others(found: Scope, same: Sequence[Claim]) -> str:
@@ -242,10 +281,10 @@ def _on_steps(found: Scope, parser: str) -> str:
         ).items()
     ]
     if not clauses:
-        return "No step towards SUD, taken alone, is found to change that."
+        return f"No step{towards_sud(found.record)}, taken alone, is found to change that."
     return (
-        f"Of the steps towards SUD, taken alone, that is {' and '.join(clauses)}, which need not be better "
-        "or worse learning."
+        f"Of the steps{towards_sud(found.record)}, taken alone, that is {' and '.join(clauses)}, which need "
+        "not be better or worse learning."
     )
 
 

@@ -140,14 +140,14 @@ def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: N
         preview = preview_study(study, treebanks, searches, warn)
         workloads = _missing_work(study, run, preview.plans)
     else:
-        copies = len(study.all_schemes) * (study.folds or 1) * (2 if study.tags == "predicted" else 1)
+        copies = len(study.prepared_schemes) * (study.folds or 1) * (2 if study.tags == "predicted" else 1)
         preview = Preview([], copies * PREPARED_BYTES * sum(each.encoded for each in words.values()), set())
         workloads = {search.name: _whole_work(study, search, words) for search in searches}
     trials = ((name, cost) for name, work in workloads.items() for cost in work.trials)
     warn_of_long_trials(trials, None, warn)
     return StudyCost(
         {name: each.train for name, each in words.items()},
-        study.all_schemes,
+        study.prepared_schemes,
         [_parser_cost(search, workloads[search.name]) for search in searches],
         [
             replace(cost, stored=(cost.treebank, cost.encoder, cost.layer, cost.precision) in preview.encoded)
@@ -192,7 +192,8 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
         if winner and (result := result_of(winner)) and result.model:
             if not (run.root / winner.job.folder / MODEL).exists() and is_new((MODEL, winner.key)):
                 missing.append(winner)
-            follow_up = [task for task in plan.follow_up(winner, result.model).tasks if is_new(task.key)]
+            tasks = [] if plan.if_chosen else plan.follow_up(winner, result.model).tasks
+            follow_up = [task for task in tasks if is_new(task.key)]
             later = [task for task in follow_up if not result_of(task)]
         else:
             search = tuple(task.key for task in plan.trials)
@@ -212,7 +213,7 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
 def _whole_work(study: Study, search: ParserSearch, words: Mapping[str, _Words]) -> _Workload:
     """From the sizes alone, for a study whose data is not there."""
     work, seeds = _Workload(), len(fresh_seeds(study))
-    for size, scheme, _ in product(words.values(), study.all_schemes, range(study.folds or 1)):
+    for size, scheme, _ in product(words.values(), study.prepared_schemes, range(study.folds or 1)):
         costs = [search.parser.cost(size.train, draw.options) for draw in search.draws]
         shares = [1.0] * seeds + (study.fractions * max(seeds, 1) if scheme in study.trained_schemes else [])
         work.trials += costs

@@ -12,6 +12,7 @@ from ..store.folder import RunFolder
 from ..store.jobs import MODEL, WINNER, stored_result
 from ..store.locks import holding
 from ..store.models import MANIFEST, StoredModel
+from ..store.record import Output, StoredFile
 from ..store.shared_work import Made, SharedWork
 from ..study.settings import Study
 from .attempt import Outcome, Request
@@ -31,6 +32,8 @@ class Execution:
     pool: Pool
     observer: Observer
     outcomes: dict[str, Outcome] = field(default_factory=dict)
+    planned: list[Task] = field(default_factory=list)
+    """All so far. A job that cells share is there for each."""
 
     def obtain(self, work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
         """The result of each. What the run folder lacks goes to the pool."""
@@ -67,17 +70,18 @@ class Execution:
             over.set()
             watcher.join()
 
-    def complete(self, cells: Sequence[CellPlan]) -> list[FollowUpJobs | None]:
-        """For each cell, what followed from its winner; None if every trial failed."""
+    def search(self, cells: Sequence[CellPlan]) -> None:
+        """Train every cell's trials, and keep the winners' models."""
         trials = [task for cell in cells for task in cell.trials]
         self._store_plan(trials, len({task.key for cell in cells for task in cell.expected_follow_up()}))
         self._search(cells, trials)
         self._keep_winners(cells)
         self._drop_losers(trials)
-        follow_ups = [self._follow_up(cell) for cell in cells]
-        later = [task for follow_up in follow_ups if follow_up for task in follow_up.tasks]
-        self._store_plan([*trials, *later], 0)
-        list(self._perform(self._missing(later)))
+
+    def follow_up(self, cells: Sequence[CellPlan]) -> list[FollowUpJobs | None]:
+        """For each cell, what followed from its winner; None if every trial failed."""
+        follow_ups = [won and cell.follow_up(*won) for cell in cells for won in [self.winning_model(cell)]]
+        self.perform([task for follow_up in follow_ups if follow_up for task in follow_up.tasks])
         return follow_ups
 
     def perform(self, tasks: Sequence[Task]) -> None:
@@ -119,12 +123,16 @@ class Execution:
             with holding(self.run, task.key, waits=True):
                 write_atomically(path, "")
 
-    def _follow_up(self, cell: CellPlan) -> FollowUpJobs | None:
+    def output(self, task: Task) -> Output | None:
+        result = self.outcomes[task.key].result
+        return result and result.output
+
+    def winning_model(self, cell: CellPlan) -> tuple[Task, StoredFile] | None:
         if not (winner := self.winner(cell)):
             return None
         result = self.outcomes[winner.key].result
         assert result and result.model
-        return cell.follow_up(winner, result.model)
+        return winner, result.model
 
     def _missing(self, tasks: Iterable[Task]) -> list[Task]:
         missing = []
@@ -187,7 +195,8 @@ class Execution:
                         self.run.discard(folder / MODEL)
 
     def _store_plan(self, tasks: Sequence[Task], later: int) -> None:
-        jobs = [PlannedJob(label=task.label, folder=task.job.folder) for task in _distinct(tasks)]
+        self.planned += tasks
+        jobs = [PlannedJob(label=task.label, folder=task.job.folder) for task in _distinct(self.planned)]
         write_sealed(self.run.root / PLAN, StoredPlan(name=self.study.title, jobs=jobs, later=later))
 
 

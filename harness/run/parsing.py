@@ -12,9 +12,11 @@ from ...data.cautions import PunctuationCount
 from ...data.conllu import read_conllu, write_conllu
 from ...data.layout import COLUMNS, declared_columns
 from ...data.prepare import blank_inputs, select_words
+from ...data.punctuation import with_punctuation_placed
 from ...data.sentence import BLANK, Sentence
 from ...data.sources import Source, stream, to_token_lists
 from ...data.text import read_lines
+from ...data.trees import is_tree
 from ...parsers.base import BackendError
 from ...parsers.commands import is_same_version
 from ...parsers.registry import COMPILED, load_parser
@@ -22,6 +24,7 @@ from ..prepare.tags import tag_text
 from ..store.jobs import LOG, PREDICTIONS
 from ..store.models import TAGGER, VECTOR_WORDS, StoredModel
 from .child import Launcher, log_tail
+from .model_scheme import converted_parse
 from .worker import INPUT, do_parse
 
 if TYPE_CHECKING:
@@ -41,7 +44,15 @@ class Parsed:
         return to_token_lists(self.sentences)
 
 
-def parse(model: Path | str, text: Source, device: str = "cpu", encoder: Path | str | None = None) -> Parsed:
+def parse(
+    model: Path | str,
+    text: Source,
+    device: str = "cpu",
+    encoder: Path | str | None = None,
+    *,
+    to: str | None = None,
+    from_: str | None = None,
+) -> Parsed:
     """Parse with a winner's model, which sees the text as it saw its training data.
 
     Args:
@@ -49,9 +60,13 @@ def parse(model: Path | str, text: Source, device: str = "cpu", encoder: Path | 
         text: The sentences. Their trees are ignored.
         device: Such as `cuda`, for a parser that can use one.
         encoder: Where a neural parser's encoder is, if not where it was in training.
+        to: A scheme, such as `ud`, to convert the parse to.
+        from_: The model's scheme, for one of an earlier release, which does not say.
     """
     warnings: list[str] = []
     opened, sentences = StoredModel.open(Path(model)).located(warnings.append), list(stream(text))
+    if to:
+        converted_parse(opened.folder, [], to, from_, lambda _: None)  # A fault shows before the parser runs.
     if encoder:
         opened = opened.with_encoder(str(encoder))
     recipe = opened.manifest.recipe
@@ -61,8 +76,9 @@ def parse(model: Path | str, text: Source, device: str = "cpu", encoder: Path | 
     warnings += _warnings(opened, sentences)
     kept = [_words_for_parser(sentence, recipe.punct == "drop") for sentence in sentences]
     if dropped := sum(map(len, sentences)) - sum(map(len, kept)):
+        how = "by rule" if to else "to the root word"
         warnings.append(
-            f"the model was trained without punctuation, so {dropped:,} marks were attached to the root word "
+            f"the model was trained without punctuation, so {dropped:,} marks were attached {how} "
             "as `punct`; train with --punct keep to parse them"
         )
     with tempfile.TemporaryDirectory() as folder, closing(Launcher()) as launcher:
@@ -76,7 +92,16 @@ def parse(model: Path | str, text: Source, device: str = "cpu", encoder: Path | 
                 f"{recipe.parser} failed: {failure}", f"The end of its log:\n{log_tail(work / LOG)}"
             )
         parses = read_conllu(work / PREDICTIONS)
+    if to:
+        words = map(select_words, (s.blinded() for s in sentences), kept)
+        parses = [own.with_arcs(parse.heads, parse.deprels) for own, parse in zip(words, parses, strict=True)]
+        parses = converted_parse(opened.folder, parses, to, from_, warnings.append)
     parsed = list(map(_restore, map(_with_missing_tags, given, sentences), kept, parses))
+    if to:
+        parsed = [
+            with_punctuation_placed(s, sorted(set(range(len(s))) - set(own))) if is_tree(s.heads) else s
+            for s, own in zip(parsed, kept, strict=True)
+        ]
     if opened.manifest.synthetic:
         warnings.append("the model was trained on synthetic data, and is of no use on real text")
         parsed = [

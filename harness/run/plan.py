@@ -60,11 +60,15 @@ class CellPlan:
     treebank: TreebankData
     system: System
     fold: Fold
+    number: int
+    """Of the fold, from 0."""
     trials: list[Task]
     seeds: list[int]
     samples: list[Sample]
     where: str
     """Starts the names of its jobs."""
+    if_chosen: bool = False
+    """It is only a candidate of a design, and nothing follows from its winner unless it is chosen."""
 
     def winner(self, result_of: Callable[[Task], Result | None]) -> Task | None:
         """The best finished trial: by dev LAS, then UAS, then the earlier."""
@@ -94,9 +98,23 @@ class CellPlan:
             task("test", TEST_COST, parsing), retrained("", 1, trial.train, self.seeds), curve
         )
 
+    def dev_parse(self, winner: Task, model: StoredFile) -> Task:
+        """What a design chooses by."""
+        job = Job(
+            recipe=winner.job.recipe,
+            train=self.fold.train,
+            dev=self.fold.dev,
+            test=self.fold.dev,
+            model=model,
+        )
+        return Task(job, winner.label.model_copy(update={"job": f"{self.where}dev"}), winner.cost * TEST_COST)
+
     def expected_follow_up(self) -> list[Task]:
         """As many tasks as will follow, and about as costly, for estimates before the winner is known."""
-        return self.follow_up(self.trials[0], StoredFile(path="", sha256="")).tasks
+        unknown = StoredFile(path="", sha256="")
+        if self.if_chosen:
+            return [self.dev_parse(self.trials[0], unknown)]
+        return self.follow_up(self.trials[0], unknown).tasks
 
 
 def plan_cells(
@@ -131,10 +149,10 @@ def plan_cells(
             tasks.append(Task(Job(recipe=recipe, train=fold.train, dev=fold.dev), label, cost))
         samples = treebank.samples.get(fold.train, []) if scheme in study.trained_schemes else []
         seeds = [fold_seed(seed, number) for seed in fresh_seeds(study)]
-        return CellPlan(data, system, fold, tasks, seeds, samples, where)
+        return CellPlan(data, system, fold, number, tasks, seeds, samples, where, scheme in data.candidates)
 
     return [
         plan(treebank, search, scheme, number, fold)
-        for treebank, search, scheme in product(treebanks, searches, study.all_schemes)
-        for number, fold in enumerate(treebank.data.schemes[scheme].folds)
+        for treebank, search, scheme in product(treebanks, searches, study.prepared_schemes)
+        for number, fold in enumerate(treebank.data.gold[scheme])
     ]

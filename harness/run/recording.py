@@ -1,6 +1,6 @@
 """What the jobs gave, cell by cell, as the record holds it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..store.record import Cell, CurvePoint, Failure, Output, ParserInfo, Scores
 from ..study.search import ParserSearch
 from .attempt import Outcome
 from .execution import Execution
-from .plan import CellPlan, FollowUpJobs, Task
+from .plan import CellPlan, FollowUpJobs, JobName, Task
 from .status import describe_failure
 
 
@@ -33,18 +33,25 @@ def record_cells(
 ) -> list[Cell]:
     """A cell's folds are planned one after another."""
     runs = groupby(zip(plans, follow_ups, strict=True), lambda pair: (pair[0].treebank.name, pair[0].system))
-    return [_cell(execution, *zip(*folds, strict=True)) for _, folds in runs]
+    return [record_cell(execution, *zip(*folds, strict=True)) for _, folds in runs]
 
 
-def _cell(execution: Execution, plans: Sequence[CellPlan], follow_ups: Sequence[FollowUpJobs | None]) -> Cell:
+def record_cell(
+    execution: Execution,
+    plans: Sequence[CellPlan],
+    follow_ups: Sequence[FollowUpJobs | None],
+    *,
+    converted: Mapping[JobName, Output | None] | None = None,
+) -> Cell:
+    """`converted` has, by the name of a job, what is to stand for its output."""
     done = [follow_up for follow_up in follow_ups if follow_up] if all(follow_ups) else []
+
+    def output_of(task: Task) -> Output | None:
+        return (converted or {}).get(task.label, execution.output(task))
 
     def outputs(by_fold: Iterable[Sequence[Task]]) -> list[Output]:
         """One for each seed under which every fold succeeded."""
-        results = (
-            [execution.outcomes[task.key].result for task in tasks] for tasks in zip(*by_fold, strict=True)
-        )
-        parts = ([result.output for result in each if result and result.output] for each in results)
+        parts = (list(filter(None, map(output_of, tasks))) for tasks in zip(*by_fold, strict=True))
         return [_joined(execution.run, each) for each in parts if len(each) == len(plans)]
 
     trials = {
@@ -100,12 +107,14 @@ def _joined(run: RunFolder, folds: Sequence[Output]) -> Output:
     )
 
 
-def failures(
-    execution: Execution, plans: Sequence[CellPlan], follow_ups: Sequence[FollowUpJobs | None]
-) -> list[Failure]:
-    return [
-        describe_failure(execution.run, task.label, task.key, fault)
-        for plan, follow_up in zip(plans, follow_ups, strict=True)
-        for task in plan.trials + (follow_up.tasks if follow_up else [])
-        if (fault := execution.outcomes[task.key].fault)
-    ]
+def failures(execution: Execution) -> list[Failure]:
+    """Cell by cell."""
+    tasks = {task.label: task for task in execution.planned}.values()
+    cells = list(dict.fromkeys(map(_cell_name, tasks)))
+    failed = [(task, fault) for task in tasks if (fault := execution.outcomes[task.key].fault)]
+    failed.sort(key=lambda pair: cells.index(_cell_name(pair[0])))
+    return [describe_failure(execution.run, task.label, task.key, fault) for task, fault in failed]
+
+
+def _cell_name(task: Task) -> tuple[str, str, str]:
+    return task.label.treebank, task.label.scheme, task.label.parser

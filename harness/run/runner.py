@@ -14,7 +14,9 @@ from ..store.record import Record
 from ..study.search import plan_searches, require_local_device
 from ..study.settings import Study
 from ..study.treebanks import select_treebanks
+from .designing import Designing
 from .execution import Execution
+from .model_scheme import note_schemes
 from .observer import Observer
 from .planner import Planner
 from .pools import open_pool
@@ -61,8 +63,12 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         if study.scheduler:
             observer.step(f"Waiting for workers at {study.scheduler}")
         store_revisions(run, study)
-        follow_ups = execution.complete(plans)
-        cells = record_cells(execution, plans, follow_ups) + [cell for _, own in imported for cell in own]
+        execution.search(plans)
+        note_schemes(execution, plans)
+        tested = [plan for plan in plans if not plan.if_chosen]
+        cells = record_cells(execution, tested, execution.follow_up(tested))
+        cells += [cell for _, own in imported for cell in own]
+        designs = Designing(execution, planner.converter, note).cells(plans) if study.design else []
         parsers = [
             describe_parser(search, versions[search.name], bool(study.vectors), encoders.get(search.name))
             for search in searches
@@ -79,11 +85,12 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
             contrasts=study.contrasts,
             beside_paper=study.beside_paper,
             attributed=study.attributed,
-            schemes={name: study.scheme(name) for name in study.all_schemes},
+            schemes={name: study.scheme(name) for name in study.prepared_schemes},
             treebanks=[treebank.data for treebank in treebanks],
             parsers=sorted(parsers, key=lambda parser: study.parsers.index(parser.name)),
             cells=cells,
-            failed=failures(execution, plans, follow_ups),
+            designs=designs,
+            failed=failures(execution),
             warnings=warnings,
             versions={"learnability": VERSION, "python": platform.python_version()}
             | {n: version(n) for n in LIBRARIES},

@@ -81,6 +81,7 @@ def _fingerprint(record: Record, ignored: Set[str] = frozenset()) -> str:
         },
         "failed": {"__all__": {"log", "log_tail"}},
     }
+    incidental["designs"] = incidental["cells"]
     incidental |= dict.fromkeys({"warnings", "versions", *ignored}, True)
     return content_key(record.model_dump(mode="json", exclude=incidental))
 
@@ -94,7 +95,7 @@ def _parts(record: Record) -> Iterator[object]:
     yield record.name
     yield from map(tuple, record.contrasts)
     yield from _checksums([treebank.model_dump() for treebank in record.treebanks])
-    for cell in record.cells:
+    for cell in (*record.cells, *record.designs):
         place = cell.treebank, cell.scheme, cell.parser
         yield place
         yield from ((place, trial.key) for trial in cell.trials)

@@ -125,6 +125,22 @@ class Cell(Stored):
         return [] if self.test is None else self.seeds or [self.test]
 
 
+class Choice(Stored):
+    """What a design chose in one fold."""
+
+    scheme: str
+    model: str
+    dev: dict[str, float]
+    """By candidate, the LAS of its parse of dev once that is converted back to UD."""
+
+
+class DesignedCell(Cell):
+    """One parser under the steps that were chosen for it. Its outputs are converted back to UD."""
+
+    choices: list[Choice]
+    """One for each fold."""
+
+
 class PropertyValues(Stored):
     labels: int
     adl: float
@@ -203,6 +219,8 @@ class TreebankData(Stored):
     """For `upos` and `feats`, the words on which the schemes' files differ. Parsers get the first's."""
     lacks_train: bool = False
     """Its folds were made of dev and test files alone."""
+    candidates: dict[str, list[Fold]] = {}
+    """Those of a design that are no scheme of the study otherwise."""
     origins: StoredFile | None = None
     """JSON: each test sentence's number, word ids and comments in the user's files."""
     sud_rules: Rules = DEFAULT_RULES
@@ -218,7 +236,7 @@ class TreebankData(Stored):
     @property
     def gold(self) -> dict[str, list[Fold]]:
         """By scheme, with the tags that parsers get: converting a parse must not bring in better ones."""
-        return self.references | {name: data.folds for name, data in self.schemes.items()}
+        return self.candidates | self.references | {name: data.folds for name, data in self.schemes.items()}
 
     @property
     def trains_on_derived(self) -> bool:
@@ -282,6 +300,7 @@ class Record(Stored):
     """By name, as the study understood them."""
     measures: int = 1
     """The revision of the measures whose results it holds."""
+    designs: list[DesignedCell] = []
     slice_by: list[str] = Field(default=[], exclude=True)
     """What one report is to divide the difference by. It is not stored."""
 

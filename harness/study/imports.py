@@ -36,6 +36,8 @@ def find_imports(study: Study, treebanks: Sequence[str], warn: Callable[[str], N
             raise InputError(
                 f"parser.{name}.{stray} cannot go with predictions, which train nothing", "Remove it."
             )
+        if study.design:
+            raise InputError(f"{name} is imported output, and a design must train", "Leave out that parser.")
         if study.folds:
             raise InputError(
                 f"{name}'s predictions are of the released test files, and so fit no folds",

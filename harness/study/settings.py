@@ -19,8 +19,9 @@ from pydantic_core import PydanticCustomError
 
 from ...data.errors import BadValue, InputError, unknown
 from ...data.prepare import INPUT_COLUMNS, Punct
+from ...data.relabelling import Relabelling
 from ...data.scheme import CONTROLS, Control, Scheme
-from ...data.steps import STEPS
+from ...data.steps import STEPS, SUD_STEPS
 from ...data.transforms.draft import Release
 from ...data.transforms.releases import release_named
 from ...data.treebanks import SCHEMES
@@ -29,6 +30,7 @@ from ...parsers.base import Parser
 from ...parsers.commands import Commands
 from ...parsers.registry import load_parser
 from .attribution import PARTS, attribution_schemes
+from .design import CANDIDATES
 
 BUILT_IN = Path(__file__).with_name("studies")
 MAX_TRIALS = MAX_SEEDS = 10_000
@@ -73,6 +75,12 @@ def _input_columns(names: list[str]) -> list[str]:
     return [name for name in INPUT_COLUMNS if name in names]
 
 
+def _label(label: str) -> str:
+    if label.split() != [label] or label in ("root", "_"):
+        raise PydanticCustomError("label", "A label has no space, and is neither root nor _")
+    return label
+
+
 _Many = BeforeValidator(_listed), AfterValidator(_distinct)
 Location = Annotated[Path, AfterValidator(_anchored)]
 Locations = Annotated[list[Location], *_Many]
@@ -80,6 +88,7 @@ Names = Annotated[list[str], *_Many]
 Inputs = Annotated[Names, AfterValidator(_input_columns)]
 Count = Annotated[int, Field(ge=1), BeforeValidator(_number)]
 Positive = Annotated[float, Field(gt=0), BeforeValidator(_number)]
+Label = Annotated[str, AfterValidator(_label)]
 Budget = Annotated[Count, Field(le=MAX_TRIALS)]
 
 
@@ -152,9 +161,10 @@ class ParserSettings(_Table):
 
 
 class StepSettings(_Table):
-    """A user's own step: a command that turns CoNLL-U into other trees over the same words."""
+    """A user's own step: a table of new labels, or a command that turns CoNLL-U into other trees."""
 
-    command: list[str]
+    relabel: Annotated[dict[Label, Label], Field(min_length=1)] | None = None
+    command: list[str] | None = None
     back: list[str] | None = None
     version: str | float = ""
     watch: Names = []
@@ -163,25 +173,34 @@ class StepSettings(_Table):
     """What it does, for reports."""
     folder: Location = Field(Path(), validate_default=True)
 
-    def load(self) -> Commands:
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if (self.command is None) == (self.relabel is None) or (self.relabel and self.back):
+            raise PydanticCustomError("step", "Give it either `relabel`, or a `command` with any `back`")
+        return self
+
+    @property
+    def reversible(self) -> bool:
+        return bool(Relabelling(self.relabel).inverse if self.relabel else self.back)
+
+    def load(self) -> Commands | Relabelling:
+        if self.relabel:
+            return Relabelling(self.relabel)
         commands = {"forward": self.command} | ({"back": self.back} if self.back else {})
         filled = dict.fromkeys(commands, ("input", "output", "scratch", "python"))
         return Commands(commands, filled, self.version, self.folder, self.watch)
 
 
 def _step_name(name: str) -> str:
-    if name in (*STEPS, *CONTROLS) or not re.fullmatch(r"[\w-]+", name) or Scheme.parse(f"ud+{name}").control:
+    if (
+        name in (*SUD_STEPS, *CONTROLS)
+        or not re.fullmatch(r"[\w-]+", name)
+        or Scheme.parse(f"ud+{name}").control
+    ):
         raise PydanticCustomError(
-            "step_name", "Name it with letters and digits, and unlike the built-in steps"
+            "step_name", "Name it with letters and digits, and unlike SUD's steps and the controls"
         )
     return name
-
-
-def _known_steps(chosen: bool | list[str]) -> bool | list[str]:
-    for step in chosen if isinstance(chosen, list) else ():
-        if step not in PARTS:
-            raise unknown("step", step, PARTS)
-    return chosen
 
 
 class _Refusing(type(BaseModel)):
@@ -207,7 +226,8 @@ class Study(_Table, metaclass=_Refusing):
     step: dict[Annotated[str, AfterValidator(_step_name)], StepSettings] = {}
     derive: bool = False
     sud: Annotated[Release, BeforeValidator(release_named)] | None = None
-    attribute: Annotated[bool | list[str], AfterValidator(_known_steps)] = False
+    attribute: bool | list[str] = False
+    design: bool | Names = False
     parsers: Annotated[Names, Field(min_length=1)] = ["udpipe"]
     parser: dict[str, ParserSettings] = {}
     set: dict[str, Any] = {}
@@ -244,6 +264,24 @@ class Study(_Table, metaclass=_Refusing):
             {"parsers": list(described), **values} if described and isinstance(described, Mapping) else values
         )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _a_design_needs_no_sud(cls, values: Any) -> Any:
+        return (
+            {"schemes": ["ud"], **values} if isinstance(values, Mapping) and values.get("design") else values
+        )
+
+    @model_validator(mode="after")
+    def _steps_are_known(self) -> Self:
+        for step in self.attributed:
+            if step not in (known := [*PARTS, *STEPS, *self.step]):
+                raise unknown("step", step, known)
+        for name in self.design if isinstance(self.design, list) else ():
+            if not self._comes_back(name):
+                cause = f"{name} cannot be a candidate of a design"
+                raise InputError(cause, "Name ud with steps that are known, and that each have a way back.")
+        return self
+
     @classmethod
     def of(cls, values: Mapping[str, Any], path: Path | None = None) -> Self:
         """As `Study(**values)`. `path` is the file that the values came from, where their paths start."""
@@ -256,7 +294,7 @@ class Study(_Table, metaclass=_Refusing):
     def overridden(self, **flags: Any) -> Self:
         """With these values in place of its own, even those given for one parser. None changes nothing."""
         flags = {key: value for key, value in flags.items() if value is not None}
-        values = self.model_dump()
+        values = self.model_dump(exclude={"schemes"} - self.model_fields_set if flags.get("design") else None)
         for name, parser in values["parser"].items():
             parser.update({key: None for key in ("trials", "inputs") if key in flags})
             if parser["set"] and "set" in flags:
@@ -318,11 +356,35 @@ class Study(_Table, metaclass=_Refusing):
 
     @property
     def trained_schemes(self) -> list[str]:
-        return _distinct([*self.schemes, *(scheme for pair in self.contrasts for scheme in pair)])
+        compared = (scheme for pair in self.contrasts for scheme in pair)
+        return _distinct([*self.schemes, *compared, *self.candidates[:1]])
 
     @property
     def attributed(self) -> list[str]:
-        return [step for step in PARTS if self.attribute is True or step in (self.attribute or ())]
+        named = self.attribute if isinstance(self.attribute, list) else list(PARTS) * self.attribute
+        return _distinct([*(step for step in PARTS if step in named), *named])
+
+    @property
+    def candidates(self) -> list[str]:
+        """For a design: UD, then those listed, or else ours and the study's own that have a way back."""
+        if not self.design:
+            return []
+        own = filter(self._comes_back, [*self.schemes, *(f"ud+{step}" for step in self.step)])
+        names = ["ud", *self.design] if isinstance(self.design, list) else [*CANDIDATES, *own]
+        distinct: dict[Scheme, str] = {}
+        for name in names:
+            distinct.setdefault(self.scheme(name), name)
+        return list(distinct.values())
+
+    def _comes_back(self, name: str) -> bool:
+        scheme = self.scheme(name)
+        own = [self.step[step] for step in scheme.steps if step in self.step]
+        return scheme.base == "ud" and not scheme.control and all(step.reversible for step in own)
+
+    @property
+    def prepared_schemes(self) -> list[str]:
+        """Also the candidates of a design, which are tested only where they are chosen."""
+        return _distinct([*self.all_schemes, *self.candidates])
 
     @property
     def all_schemes(self) -> list[str]:

@@ -5,7 +5,7 @@ from itertools import chain
 
 from ...data.errors import InputError, unknown
 from ...data.sample import SAMPLE_NAME
-from ...data.steps import STEPS
+from ...data.steps import HEADS, STEPS
 from ...data.treebanks import SCHEMES, SPLITS, Treebank, choose_treebank, find_treebanks, treebank_key
 from .settings import Study
 
@@ -18,7 +18,7 @@ def select_treebanks(study: Study, warn: Callable[[str], None]) -> list[Treebank
         if scheme not in known:
             raise _unknown_scheme(study, scheme, known)
     for scheme in map(study.scheme, study.schemes):
-        if scheme.base != "ud" and STEPS.keys() & scheme.steps:
+        if scheme.base != "ud" and (STEPS.keys() - study.step.keys()) & set(scheme.steps):
             remedy = "Start from ud. To undo a step of SUD, name ud with all the other steps."
             raise InputError(f"{scheme.name} takes a step that only UD can take", remedy)
     if study.treebanks:
@@ -95,7 +95,9 @@ def schemes_to_pair(study: Study, treebank: Treebank) -> list[str]:
 
 def _unknown_scheme(study: Study, name: str, known: set[str]) -> InputError:
     error = unknown("scheme", name, known)
-    error.remedy += f" The steps that may follow ud, each after a +, are {', '.join([*STEPS, *study.step])}."
+    error.remedy += (
+        f" The steps that may follow ud, each after a +, are {', '.join([*STEPS, HEADS, *study.step])}."
+    )
     return error
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from ....data.folds import DEV_FRACTION
 from ....data.scheme import Scheme
-from ....data.steps import STEPS, SUD_STEPS
+from ....data.steps import HEADS, STEPS, SUD_STEPS
 from ...analysis.base import Scope
 from ...analysis.yardsticks import YARDSTICKS
 from ...render.latex import latex_names, latex_prose
 from ...render.wording import listed, lowered, span
 from ...store.record import Record
-from ...study.attribution import HEADS, PARTS
+from ...study.attribution import steps_of
 from ...study.settings import Study
 from ..details import on_rules
 
@@ -55,7 +55,9 @@ def on_data(found: Scope, study: Study) -> Iterator[str]:
 def _on_schemes(found: Scope, schemes: list[Scheme]) -> Iterator[str]:
     record = found.record
     steps = {step for scheme in schemes for step in scheme.steps}
-    built_in = steps.union(*(PARTS[part] for part in record.attributed)).intersection(STEPS)
+    chosen = [record.scheme(name).steps for cell in record.designs for name in cell.choices[0].dev]
+    taken = steps.union(*map(steps_of, record.attributed), *chosen)
+    built_in = taken.intersection(STEPS) - set(record.settings.get("step", ()))
     bases = {scheme.base for scheme in schemes}
     if built_in or "sud" in {gap.yardstick for gap in found[YARDSTICKS]}:
         bases |= SOURCES.keys()
@@ -74,17 +76,27 @@ def _on_schemes(found: Scope, schemes: list[Scheme]) -> Iterator[str]:
             if s in built_in
         )
         some = "" if len(built_in) == len(SUD_STEPS) else ", among them these"
-        yield f"Seven steps lead from UD to SUD{some}:"
+        yield (
+            f"Seven steps lead from UD to SUD{some}:"
+            if built_in <= set(SUD_STEPS)
+            else "The steps are these:"
+        )
         yield f"{'; '.join(meanings)}."
-    if own := sorted(steps - {*STEPS, *CONTROLS}):
+    if own := sorted(taken - {*built_in, *CONTROLS}):
         yield f"We wrote the {'steps' if len(own) > 1 else 'step'} {latex_names(own)} ourselves."
     for control in (name for name in CONTROLS if name in steps):
         controlled = (scheme.title for scheme in schemes if scheme.control == control)
         yield f"In {latex_names(controlled)}, {CONTROLS[control]}."
+    if record.designs:
+        yield (
+            f"For each treebank{', fold' * record.cross_validated} and parser we chose among "
+            f"{latex_names(record.designs[0].choices[0].dev)} by development LAS after conversion back to "
+            "UD, and tested only that choice against UD."
+        )
     if record.attributed:
         parts = ("the six that move heads together" if part == HEADS else part for part in record.attributed)
         yield (
-            f"We measured {listed(parts)} in two ways, "
+            f"We measured {latex_prose(listed(parts))} in two ways, "
             "each with models of its own: taken alone from UD, and added after all the other steps."
         )
 

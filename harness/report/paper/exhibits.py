@@ -27,6 +27,7 @@ ROOM = FloatRoom(
 """The widest table is scaled down by less than an eighth, and so keeps type of 7 points."""
 
 RESULTS = (
+    "designs-by-treebank",
     "ranking",
     "table1",
     "pooled",
@@ -37,10 +38,11 @@ RESULTS = (
     "table3",
     "paper-agreement",
 )
-ONE_SCHEME = ("scores", "attribution", "properties")
+ONE_SCHEME = ("designs-by-treebank", "scores", "attribution", "properties")
 APPENDIX = ("treebanks", "tagging", "table2", "yardsticks", "baselines", "rewriting", "parsers")
 ACROSS_TREEBANKS = ("wins", "regressions", "beside-paper")
 FIGURES = {
+    "designs": COLUMN,
     "ranking": COLUMN,
     "parsers": COLUMN,
     "forest": COLUMN,

@@ -6,6 +6,7 @@ from ....eval.labels import LabelPolicy
 from ...analysis.attribution import ATTRIBUTION, ATTRIBUTION_BY_NUCLEUS
 from ...analysis.base import Scope
 from ...analysis.comparisons import COMPARISONS, POOLED, averages
+from ...analysis.designs import DESIGNS
 from ...analysis.families import has_relatives, unit_name
 from ...analysis.parsers import INTERACTIONS, PARSER_COMPARISONS
 from ...analysis.properties import CORRELATIONS, REGRESSIONS
@@ -31,7 +32,7 @@ def on_scores(found: Scope) -> Iterator[str]:
     yield from _on_yardsticks(found)
     if found[BASELINES]:
         yield "A baseline that only counts UPOS pairs and distances shows the gap before learning."
-    if found[COMPARISONS] or found[ATTRIBUTION] or found[PARSER_COMPARISONS]:
+    if found[COMPARISONS] or found[ATTRIBUTION] or found[PARSER_COMPARISONS] or found[DESIGNS]:
         yield from _on_tests(found)
     yield from _on_properties(found)
 
@@ -80,7 +81,7 @@ def _on_yardsticks(found: Scope) -> Iterator[str]:
 def _on_tests(found: Scope) -> Iterator[str]:
     record = found.record
     rows = [*found[COMPARISONS], *found[PARSER_COMPARISONS], *(row.alone for row in found[ATTRIBUTION])]
-    seeded = {row.seed_noise_counted for row in rows}
+    seeded = {row.seed_noise_counted for row in (*rows, *found[DESIGNS])}
     if record.cross_validated:
         variance = "is the larger of those between sentences and between folds"
     elif seeded == {False}:

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from ....data.sentence import Sentence
 from ....data.steps import STEPS
 from ....data.transforms.conversion import take_steps
 from ....eval.stats.inference import ALPHA
@@ -20,7 +21,6 @@ from ...analysis.effects import seed_notes
 from ...render.figure import GREY, INK, SMALL, Picture, Sheet, add_key, series, styled, wrapped
 from ...render.grid import plain
 from ...render.wording import listed
-from ...study.attribution import HEADS
 from ..details import step_description, step_name
 from ..trees import Arc, arc_levels, draw_arc
 from .base import Section, picture
@@ -34,8 +34,8 @@ def section(found: Scope) -> Section | None:
     if not found[ATTRIBUTION]:
         return None
     text = (
-        "A step changes one decision of UD's into SUD's. Each was taken alone, and also added last, after "
-        "all the others. These are each scheme's own scores, so a gain need not be better learning."
+        "A step changes one decision of UD's. Each was taken alone, and also added to all of SUD's "
+        "other steps. These are each scheme's own scores, so a gain need not be better learning."
     )
     terms = {step: f"{step_description(found.record, step)}." for step in found.record.attributed}
     question, drawings = "Which decisions help, and which hurt?", {"attribution": partial(_figure, found)}
@@ -62,7 +62,7 @@ def _answer(found: Scope) -> str:
 
 
 @dataclass(frozen=True)
-class _Example:
+class StepExample:
     """A step in words, and its sentence with UD's arcs and those that the step changes."""
 
     step: str
@@ -72,11 +72,10 @@ class _Example:
     below: dict[Arc, int]
 
     @classmethod
-    def of(cls, step: str, description: str, width: float) -> Self:
-        description = wrapped(description, width - 0.45, SMALL)
-        if step == HEADS:
+    def of(cls, step: str, description: str, width: float, sentence: Sentence | None) -> Self:
+        description = wrapped(plain(description), width - max(0.45, 0.085 * len(step)), SMALL)
+        if not sentence:
             return cls(step, description, (), {}, {})
-        sentence = STEPS[step].example
         before, after = (
             [
                 Arc(h, word, label, False)
@@ -99,7 +98,7 @@ class _Example:
 
     def draw(self, axes: Axes, width: float, top: float) -> None:
         axes.text(0.02, top - 0.04, self.step, weight="bold", va="top")
-        axes.text(0.5, top - 0.05, self.description, va="top", size=SMALL)
+        axes.text(max(0.5, 0.1 + 0.085 * len(self.step)), top - 0.05, self.description, va="top", size=SMALL)
         y = top - self.baseline
         centres = [width * (word + 0.5) / len(self.forms) for word in range(len(self.forms))]
         for centre, form in zip(centres, self.forms, strict=True):
@@ -117,7 +116,10 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
     parsers, steps = list(grouped(las, lambda row: row.parser)), found.record.attributed
     width = sheet.inches - 0.1
     trees = width if sheet.narrow else max(2.8, 0.42 * width)
-    examples = [_Example.of(step, step_description(found.record, step), trees) for step in steps]
+    built_in = {
+        name: STEPS[name].example for name in STEPS.keys() - found.record.settings.get("step", {}).keys()
+    }
+    examples = [StepExample.of(s, step_description(found.record, s), trees, built_in.get(s)) for s in steps]
     bars = 0.1 + _BAR * len(parsers)
     heights = [each.height + 0.16 + bars if sheet.narrow else max(each.height, bars) for each in examples]
     edges = [-depth for depth in accumulate(heights, initial=0)]
@@ -171,7 +173,7 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
     text = wrapped("\n".join([*notes, *seed_notes(alone), *caveats(alone)]), width, 8)
     front.text(width / 2, -total - 0.42, text, ha="center", va="top", size=8)
     caption = (
-        "What each step from UD to SUD gains in LAS, with its 95% interval: when it is taken alone from UD, "
+        "What each step gains in LAS, with its 95% interval: when it is taken alone from UD, "
         f"and when it is added after all others. A filled bar has an adjusted p < {ALPHA}."
     )
     return picture(found, drawn, "attribution", caption, sheet)

@@ -176,11 +176,9 @@ def test_all_steps_give_what_the_official_rules_gave(treebanks, name):
     assert evaluate(bank.stream("sud", "dev"), derived, LabelPolicy("sud")).las > 99.9
 
 
-def test_the_manual_shows_the_examples_as_they_are():
-    page = (Path(__file__).parents[3] / "docs/steps.md").read_text(encoding="utf-8")
-    for step in STEPS:
-        example = STEPS[step].example
-        assert (
-            f"| {' '.join(example.forms)} | {arcs_of(example)} | {arcs_of(take_steps(example, [step]))} |"
-            in page
-        )
+def test_the_manual_describes_and_draws_every_step():
+    docs = Path(__file__).parents[3] / "docs"
+    page, figure = ((docs / name).read_text(encoding="utf-8") for name in ("steps.md", "figures/steps.svg"))
+    for name, step in STEPS.items():
+        assert f"| `{name}` | {step.description}" in page
+        assert all(f">{form}<" in figure for form in (name, *step.example.forms))

@@ -43,3 +43,23 @@ def test_a_copied_run_folder_does_not_pass_for_a_study_of_the_copys_files(toy, c
     assert check("--update", "--study", "run").exit_code == 0
     copy = shutil.copytree(toy.folder, tmp_path / "copy")
     assert "Give --study the study file" in str(check("--update", "--study", str(copy / "run")).exception)
+
+
+def test_auto_passes_another_random_stream_and_fails_a_real_drop(toy, check):
+    done = check("--update", "--study", "study.toml", "--tolerance", "auto", "--set", "noise=0.2")
+    assert done.exit_code == 0 and "trains 5" in done.stderr
+    script = toy.folder / "toy_parser.py"
+    script.write_text(script.read_text().replace("Random(seed)", 'Random(seed + "x")'))
+    same = json.loads(check("--json").stdout)
+    assert same["passed"] and same["tolerance"] == "auto" and all(cell["delta"] for cell in same["cells"])
+    worse = check("--set", "noise=0.8", "--json")
+    [cell] = (cell for cell in json.loads(worse.stdout)["cells"] if cell["metric"] == "las")
+    assert worse.exit_code == 1 and cell["status"] == "dropped" and 0 < cell["detectable"] < -cell["delta"]
+    assert next(iter(cell["fell_most"])) == "det" and "the most points were lost on det" in worse.stderr
+
+
+def test_a_baseline_with_a_tolerance_in_points_keeps_no_seeds(toy, check):
+    assert check("--update", "--study", "study.toml").exit_code == 0
+    assert "spread" not in (toy.folder / "baseline.json").read_text()
+    assert "keeps no scores by seed" in str(check("--tolerance", "auto").exception)
+    assert "cannot be 'much'" in str(check("--tolerance", "much").exception)

@@ -1,0 +1,87 @@
+"""`harness eval` with several outputs: their scores, and a paired test of each two."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ...data.errors import unknown
+from ...data.sources import stream
+from ...eval.comparison import OutputPair, ScoredOutput, all_pairs
+from ...eval.labels import LabelPolicy
+from ...eval.scores import METRICS, evaluate
+from ...eval.stats.inference import ALPHA, is_significant
+from ..render.grid import Column, Marked, p_value
+from ..render.table import Table, print_tables
+from .output import WarningLog, print_json
+
+FORMATS = {"markdown": "md", "md": "md", "latex": "tex", "tex": "tex", "json": "json"}
+NO_SEED_NOISE = (
+    "Seed noise is not counted: this compares these outputs, not the parsers that made them. "
+    "`harness run` with `predictions` from several seeds counts it."
+)
+
+
+def show_significance(
+    gold: Path, files: Sequence[Path], policy: LabelPolicy, punct: Any, form: str | None
+) -> None:
+    if form and form not in FORMATS:
+        raise unknown("format", form, FORMATS)
+    trees, warnings = list(stream(gold)), WarningLog()
+    found = [evaluate(trees, file, policy, punct=punct) for file in files]
+    for message in dict.fromkeys(message for each in found for message in each.warnings):
+        warnings.add(f"{gold}: {message}")
+    for file, each in zip(files, found, strict=True):
+        if each.non_trees:
+            warnings.add(f"{file}: predictions that are not trees, scored word by word: {each.non_trees:,}")
+    names, scores, pairs = list(map(str, files)), list(map(ScoredOutput.of, found)), all_pairs(found)
+    about = {"synthetic": trees[0].synthetic, "signature": found[0].signature}
+    if form == "json":
+        systems = [{"file": name} | asdict(score) for name, score in zip(names, scores, strict=True)]
+        tests = [{"files": [names[pair.first], names[pair.second]]} | asdict(pair) for pair in pairs]
+        counted = {"words": found[0].words, "seed_noise_counted": False, "warnings": warnings}
+        return print_json({"systems": systems, "pairs": tests} | counted | about)
+    tables = [
+        _score_table(names, scores, pairs, found[0].words, about),
+        *([_pair_table(pairs)] if pairs else []),
+    ]
+    if form:
+        print("\n".join(table.render(FORMATS[form]) for table in tables))
+    else:
+        print_tables(tables)
+
+
+def _score_table(
+    names: Sequence[str], scores: Sequence[ScoredOutput], pairs: Sequence[OutputPair], words: int, about: Any
+) -> Table:
+    columns = [Column("number", "#"), Column("file", "Output")]
+    rows = [
+        {"number": n, "file": name} | asdict(score)
+        for n, (name, score) in enumerate(zip(names, scores, strict=True), 1)
+    ]
+    for metric in METRICS:
+        columns += [Column(metric, "Score", ".2f", metric.upper())]
+        columns += [Column(f"{metric}_ci", "95% interval", ".2f", metric.upper(), interval=True)]
+        columns += [Column(f"{metric}_beats", "Beats", None, metric.upper())]
+        sure = (pair for pair in pairs if pair.metric == metric and is_significant(pair.p_adjusted))
+        wins = [(pair.first, pair.second) if pair.delta > 0 else (pair.second, pair.first) for pair in sure]
+        for place, row in enumerate(rows):
+            row[f"{metric}_beats"] = (
+                " ".join(str(loser + 1) for winner, loser in wins if winner == place) or "–"
+            )
+    notes = [f"Beats: the outputs that it is ahead of at an adjusted p < {ALPHA}.", NO_SEED_NOISE]
+    return Table("systems", f"Scores on {words:,} words", columns, rows, notes, 2, **about)
+
+
+def _pair_table(pairs: Sequence[OutputPair]) -> Table:
+    columns = [Column("pair", "Outputs"), Column("metric", ""), Column("delta", "Difference", "+.2f")]
+    columns += [Column("ci", "95% interval", "+.2f", interval=True), Column("p", "p", p_value)]
+    columns += [Column("p_adjusted", "Adj. p", p_value)]
+    rows = [
+        asdict(pair)
+        | {"pair": f"{pair.first + 1} − {pair.second + 1}", "metric": pair.metric.upper()}
+        | {"delta": Marked(pair.delta, is_significant(pair.p_adjusted))}
+        for pair in pairs
+    ]
+    note = f"Bold: p < {ALPHA} after Holm's adjustment over all pairs. Intervals are not adjusted."
+    return Table("pairs", "Paired tests over sentences", columns, rows, [note], 2)

@@ -1,0 +1,63 @@
+"""The stored work that converts one parse back to UD, and scores it there."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from ...data.conllu import encode_conllu
+from ...data.errors import InputError
+from ...eval.labels import LabelPolicy
+from ...eval.scores import evaluate
+from ..prepare.converter import Converter
+from ..store.folder import RunFolder
+from ..store.record import Output, Scores, Stored, StoredFile
+from ..store.shared_work import SharedWork
+from .measuring import REVISION
+
+
+class Undone(Stored):
+    las: float | None = None
+    output: Output | None = None
+    failure: str = ""
+    """A user's way back may fail on a parser's trees."""
+
+
+@dataclass(frozen=True)
+class UndoSteps(SharedWork[Undone]):
+    parse: Output
+    steps: tuple[str, ...]
+    gold: StoredFile
+    train: StoredFile
+    """Both in UD."""
+    converter: Converter
+    policy: LabelPolicy
+    keeps_output: bool
+
+    folder, makes = "measures", Undone
+
+    @property
+    def needs_child(self) -> bool:
+        return self.converter.runs_commands
+
+    def depends_on(self) -> Any:
+        files = [file.sha256 for file in (self.parse.predictions, self.gold, self.train)]
+        steps = [self.steps, self.converter.depends_on(self.steps)]
+        return [REVISION, self.parse.key, files, steps, asdict(self.policy), self.keeps_output]
+
+    def make(self, run: RunFolder, scratch: Path) -> Undone:
+        gold = run.sentences(self.gold)
+        arcs = zip(gold, run.stream(self.parse.predictions), strict=True)
+        try:
+            back = self.converter.way_back(self.steps, run.stream(self.train), scratch)
+            trees = back([words.with_arcs(parse.heads, parse.deprels) for words, parse in arcs])
+        except InputError as error:
+            return Undone(failure=error.cause)
+        found = evaluate(gold, trees, self.policy)
+        if not self.keeps_output:
+            return Undone(las=found.las)
+        scored = {
+            "scores": Scores.of(found),
+            "marks": found.marks,
+            "predictions": run.put(encode_conllu(trees)),
+        }
+        return Undone(las=found.las, output=self.parse.model_copy(update=scored))

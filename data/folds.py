@@ -78,28 +78,35 @@ def cross_validation(
 
 def _originals(sentences: Sequence[Sentence], alternatives: Iterable[Group]) -> list[int]:
     """For each sentence, the position of the first that is a copy or another version of it."""
-    from scipy.cluster.hierarchy import DisjointSet  # Slow to import, and only folds need it.
+    groups = chain(_by_key(sentence.words for sentence in sentences), alternatives)
+    return _firsts(len(sentences), ((group[0], position) for group in groups for position in group[1:]))
 
-    linked = DisjointSet(range(len(sentences)))
-    for group in chain(_by_key(sentence.words for sentence in sentences), alternatives):
-        for position in group[1:]:
-            linked.merge(group[0], position)
-    firsts: dict[int, int] = {}
-    return [firsts.setdefault(linked[position], position) for position in range(len(sentences))]
+
+def _firsts(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
+    """For each position, the first that links join it to. SciPy's routine is too slow to import."""
+    earlier = list(range(count))
+
+    def first(position: int) -> int:
+        while earlier[position] != position:
+            earlier[position] = earlier[earlier[position]]
+            position = earlier[position]
+        return position
+
+    for link in links:
+        low, high = sorted(map(first, link))
+        earlier[high] = low
+    return list(map(first, range(count)))
 
 
 def _groups(originals: Sequence[int], documents: Sequence[int], count: int) -> list[Group]:
     """What stays together: the copies of a sentence, and its document where there are enough of those."""
-    from scipy.cluster.hierarchy import DisjointSet
-
     # A text with no `# newdoc` is one long document, and one that is longer than a fold cannot stay whole.
     whole = {document for document, size in Counter(documents).items() if size * count <= len(originals)}
     units: list[Hashable] = [(d,) if d in whole else position for position, d in enumerate(documents)]
-    linked = DisjointSet(units)
-    for unit, original in zip(units, originals, strict=True):
-        linked.merge(unit, units[original])
+    within = ((group[0], position) for group in _by_key(units) for position in group[1:])
+    linked = _firsts(len(units), chain(within, enumerate(originals)))
     # Where a stock phrase links too many documents, only its copies leave theirs, to join the first.
-    for keys in ([linked[unit] for unit in units], [units[original] for original in originals]):
+    for keys in (linked, [units[original] for original in originals]):
         groups = _by_key(keys)
         if len(groups) >= PLENTIFUL * count and max(map(len, groups)) * count <= len(originals):
             return groups

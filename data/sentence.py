@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from operator import attrgetter
 from pathlib import Path
@@ -131,8 +131,9 @@ class Sentence:
 
     def blinded(self) -> Self:
         """Without HEAD, DEPREL and DEPS, as a parser must receive it."""
-        blank = blank_column(len(self))
-        return replace(self, heads=(NO_HEAD,) * len(self), deprels=blank, deps=blank)
+        s, blank = self, blank_column(len(self))
+        inputs = s.forms, s.lemmas, s.upos, s.xpos, s.feats
+        return type(s)(*inputs, (NO_HEAD,) * len(s), blank, blank, s.misc, s.extras, s.path, s.line)
 
     def line_of(self, word: int | None = None) -> int:
         """The line of a word (by index) in the file it came from, or the sentence's first line."""

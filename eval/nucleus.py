@@ -6,6 +6,7 @@ parse can score higher in one scheme than in another: see `harness/analysis/yard
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -60,9 +61,12 @@ class Nuclei:
     def evaluate(self, predicted: Source) -> Evaluation:
         """Over the content words. No label is read, so `labelled` is the same as `attached`."""
         sentences = [guess for _, guess in zip_same_words(self._gold, stream(predicted))]
-        attached = self._governors(self._heads(sentences)) == self._right
-        sound = sum(is_tree(sentence.heads) for sentence in sentences)
-        return Evaluation(attached, attached, self._lengths, len(sentences) - sound)
+        return replace(self.score(sentences), non_trees=sum(not is_tree(s.heads) for s in sentences))
+
+    def score(self, parses: Iterable[Sentence]) -> Evaluation:
+        """The same for parses that are known to have the gold's words."""
+        attached = self._governors(self._heads(parses)) == self._right
+        return Evaluation(attached, attached, self._lengths)
 
     def _heads(self, sentences: Iterable[Sentence]) -> Places:
         heads = np.fromiter(chain.from_iterable(sentence.heads for sentence in sentences), np.int64)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from hashlib import sha256
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -118,3 +120,23 @@ def _score(pairs: Iterable[tuple[Sentence, Sentence]], policy: LabelPolicy, punc
     return Evaluation(
         *arrays, non_trees, policy.signature(punct), digest.hexdigest()[:16], tuple(policy.review(labels))
     )
+
+
+class Scorer:
+    """Scores parses that are known to have the gold's words, with no check and no warning, and so quickly."""
+
+    def __init__(self, gold: Sequence[Sentence], policy: LabelPolicy) -> None:
+        self._lengths = np.fromiter(map(len, gold), np.int64)
+        numbers: dict[str, int] = {}
+        self._number = cache(lambda label: numbers.setdefault(policy(label), len(numbers)))
+        self._heads, self._labels = self._arcs(gold)
+
+    def __call__(self, parses: Sequence[Sentence]) -> Evaluation:
+        heads, labels = self._arcs(parses)
+        attached = heads == self._heads
+        return Evaluation(attached, attached & (labels == self._labels), self._lengths)
+
+    def _arcs(self, trees: Sequence[Sentence]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        heads = chain.from_iterable(tree.heads for tree in trees)
+        labels = map(self._number, chain.from_iterable(tree.deprels for tree in trees))
+        return np.fromiter(heads, np.int64), np.fromiter(labels, np.int64)

@@ -5,11 +5,11 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from ..transforms.draft import COUNTED, SUFFIXES, Draft, Release, by_label, relation
-from ..transforms.label_guesses import LabelGuesses
+from ..transforms.label_guesses import LabelGuesses, observe
 from ..transforms.lifting import NOMINAL, VERBAL
 from ..transforms.spellings import FUNCTION_WORDS
 from ..transforms.stacks import FUNCTION_RELATIONS
-from ..transforms.step import Step, example
+from ..transforms.step import Guessing, Step, example
 from ..transforms.ud_labels import plain_label
 
 
@@ -203,6 +203,6 @@ STEP = Step(
     ),
     forward=forward,
     back=back,
-    guess=partial(LabelGuesses, forward),
+    guessing=Guessing(partial(observe, forward), LabelGuesses),
     moves_heads=False,
 )

@@ -1,33 +1,37 @@
 """The step `plain`, which leaves what the CoNLL 2018 shared task scored."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 
 from ..transforms.draft import Draft, Release, relation
-from ..transforms.step import Rewrite, Step, example
+from ..transforms.step import Guessing, Observation, Rewrite, Step, example
 
 
 def forward(draft: Draft) -> None:
     draft.labels = [relation(label) or label for label in draft.labels]
 
 
-def guess(train: Iterable[Draft], back: Rewrite, release: Release) -> Rewrite:
+def _contexts(draft: Draft, word: int) -> list[tuple[str, ...]]:
+    known = relation(draft.labels[word]), draft.upos[word]
+    return [(*known, draft.form(word)), known]
+
+
+def observe(draft: Draft, back: Rewrite) -> list[Observation]:
+    return [
+        (context, label)
+        for word, label in enumerate(draft.labels)
+        if word
+        for context in _contexts(draft, word)
+    ]
+
+
+def guess(seen: Counter[Observation], back: Rewrite, release: Release) -> Rewrite:
     """A word gets the subtype that its form, or else its word class, has most often with that relation."""
-
-    def contexts(draft: Draft, word: int) -> list[tuple[str, ...]]:
-        known = relation(draft.labels[word]), draft.upos[word]
-        return [(*known, draft.form(word)), known]
-
-    seen: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    for draft in train:
-        for word in range(1, len(draft.heads)):
-            for context in contexts(draft, word):
-                seen[context][draft.labels[word]] += 1
+    commonest = dict(pair for pair, _ in reversed(seen.most_common()))
 
     def restore(draft: Draft) -> None:
         for word in range(1, len(draft.heads)):
-            if counts := next(filter(None, map(seen.get, contexts(draft, word))), None):
-                draft.labels[word] = counts.most_common(1)[0][0]
+            known = filter(None, map(commonest.get, _contexts(draft, word)))
+            draft.labels[word] = next(known, draft.labels[word])
         back(draft)
 
     return restore
@@ -41,6 +45,6 @@ STEP = Step(
     ),
     forward=forward,
     back=lambda draft: None,
-    guess=guess,
+    guessing=Guessing(observe, guess),
     moves_heads=False,
 )

@@ -1,6 +1,7 @@
 """Taking built-in steps from UD, undoing them, and so converting a text from one scheme to another."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from itertools import chain, islice, tee
@@ -17,12 +18,13 @@ from ..trees import require_trees
 from .draft import DEFAULT_RULES, Draft, Rules, by_label
 from .releases import SAMPLE, newer_hint, release_named, rules_of
 from .spellings import with_marks
-from .step import Rewrite, Step
+from .step import Observation, Rewrite, Step
 
 REVISION = 2
 """Raise it when a step or its way back can give another tree, since stored results are keyed by it."""
 
 MOST_WARNINGS = 5
+Observed = dict[Sentence, list[Observation]]
 
 _ONLY_IN_UD = by_label({"nsubj* obj* obl* advmod* amod* nmod*": True})
 _ONLY_IN_SUD = {"subj", "comp", "udep", "mod", "unk"}
@@ -40,22 +42,35 @@ def take_steps(sentence: Sentence, steps: Collection[str], rules: Rules = DEFAUL
 class WayBack:
     """Call it on a tree in the scheme that these steps make, gold or predicted, to get it in UD.
 
-    A step that loses information guesses it, with the help of the UD sentences `train`.
+    A step that loses information guesses it, with the help of the UD sentences `train`. Ways back through the
+    same steps may share `observed`, so that a sentence which several folds train on is looked at once.
     """
 
     def __init__(
-        self, steps: Collection[str], train: Iterable[Sentence] = (), rules: Rules = DEFAULT_RULES
+        self,
+        steps: Collection[str],
+        train: Iterable[Sentence] = (),
+        rules: Rules = DEFAULT_RULES,
+        observed: Observed | None = None,
     ) -> None:
         self._names = frozenset(steps)
         self._rules = rules
         self._back: Rewrite = lambda draft: None
         ordered = _in_order(self._names)
-        copies = iter(tee(train, sum(step.guess is not None for step in ordered)))
+        copies = iter(tee(train, sum(step.guessing is not None for step in ordered)))
         for place, step in enumerate(ordered):
             self._back = partial(_in_turn, step.back, self._back)
-            if step.guess:
-                drafts = map(partial(_draft_after, ordered[:place], self._names, rules), next(copies))
-                self._back = step.guess(drafts, self._back, rules.release)
+            if step.guessing:
+                seen: Counter[Observation] = Counter()
+                for sentence in next(copies):
+                    if not (shown := observed.get(sentence) if observed else None):
+                        draft = _draft_after(ordered[:place], self._names, rules, sentence)
+                        shown = step.guessing.observe(draft, self._back)
+                        if observed is not None:
+                            observed[sentence] = shown
+                    seen.update(shown)
+                # What a later step sees depends on these guesses, and so on all of `train`.
+                self._back, observed = step.guessing.guess(seen, self._back, rules.release), None
 
     def __call__(self, sentence: Sentence) -> Sentence:
         if not self._names:
@@ -115,7 +130,7 @@ def convert(
     rules = Rules(release_named(sud)) if sud else DEFAULT_RULES
     undone, taken = _steps_to(from_), _steps_to(to)
     trees = _checked(source, from_, "--from", warn)
-    if train is not None and not any(STEPS[step].guess for step in undone):
+    if train is not None and not any(STEPS[step].guessing for step in undone):
         warn(f"--train is not used, since {from_} has UD's labels already.")
     if undone == taken and not (sud and taken):
         return trees

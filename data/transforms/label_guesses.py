@@ -1,14 +1,14 @@
 """SUD's labels merge UD's, so on the way back from the step `labels` these are guessed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Generic, TypeVar
 
 from .draft import COUNTED, Draft, Release, relation
 from .spellings import respell
 from .stacks import FUNCTION_RELATIONS
-from .step import Rewrite
+from .step import Observation, Rewrite
 from .ud_labels import (
     FUNCTION_RULES,
     Attachment,
@@ -25,35 +25,33 @@ Facts = TypeVar("Facts", Link, Neighbours, Attachment)
 _TURNED = tuple(FUNCTION_RULES)
 
 
+def observe(rename: Rewrite, draft: Draft, back: Rewrite) -> list[Observation]:
+    """Take the tree there and back, and note the right answer to each question that the way back asks."""
+    in_ud, stacked = draft.labels.copy(), FUNCTION_RELATIONS & draft.steps
+    seen: list[Observation] = []
+    rename(draft)
+    respell(draft)
+    for word, pair in _neighbours(draft):
+        seen.append((pair, found := in_ud[word] if in_ud[word] in ("fixed", "clf") else ""))
+        _restore(draft, word, found)
+    for word, link in _links(draft):
+        seen.append((link, turned := in_ud[word] if relation(in_ud[word]) in stacked else ""))
+        draft.labels[word] = turned or draft.labels[word]
+    back(draft)
+    return seen + [(facts, draft.sentence.deprels[word - 1]) for word, facts in _attachments(draft)]
+
+
 class LabelGuesses:
     """Goes by what the same context most often stands for in the training trees, and else by rule.
 
     It finds the function words, takes the way `back`, and then labels the rest. It reads arcs, UPOS and FORM.
     """
 
-    def __init__(self, rename: Rewrite, train: Iterable[Draft], back: Rewrite, release: Release) -> None:
-        links: Counter[tuple[Link, str]] = Counter()
-        attachments: Counter[tuple[Attachment, str]] = Counter()
-        neighbours: Counter[tuple[Neighbours, str]] = Counter()
-        for draft in train:
-            in_ud, stacked = draft.labels.copy(), FUNCTION_RELATIONS & draft.steps
-            rename(draft)
-            respell(draft)
-            for word, pair in _neighbours(draft):
-                found = in_ud[word] if in_ud[word] in ("fixed", "clf") else ""
-                neighbours[pair, found] += 1
-                _restore(draft, word, found)
-            for word, link in _links(draft):
-                turned = in_ud[word] if relation(in_ud[word]) in stacked else ""
-                links[link, turned] += 1
-                draft.labels[word] = turned or draft.labels[word]
-            back(draft)
-            gold = draft.sentence.deprels
-            attachments.update([(facts, gold[word - 1]) for word, facts in _attachments(draft)])
+    def __init__(self, seen: Counter[Observation], back: Rewrite, release: Release) -> None:
         self._back = back
-        self._function_label = _Guesser(links, function_label)
-        self._neighbour_label = _Guesser(neighbours, neighbour_label)
-        self._content_label = _Guesser(attachments, partial(content_label, release))
+        self._function_label = _Guesser(Link, seen, function_label)
+        self._neighbour_label = _Guesser(Neighbours, seen, neighbour_label)
+        self._content_label = _Guesser(Attachment, seen, partial(content_label, release))
 
     def __call__(self, draft: Draft) -> None:
         respell(draft)
@@ -80,10 +78,10 @@ class LabelGuesses:
 class _Guesser(Generic[Facts]):
     """The label seen most often in the narrowest context that has one such, and else the rule's."""
 
-    def __init__(self, seen: Counter[tuple[Facts, str]], rule: Callable[[Facts], str]) -> None:
+    def __init__(self, kind: type[Facts], seen: Counter[Observation], rule: Callable[[Facts], str]) -> None:
         tallies: dict[tuple[object, ...], dict[str, int]] = defaultdict(dict)
         for (facts, label), count in seen.items():
-            for context in facts.contexts():
+            for context in facts.contexts() if isinstance(facts, kind) else ():
                 tally = tallies[context]
                 tally[label] = tally.get(label, 0) + count
         self._rule = rule

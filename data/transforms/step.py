@@ -1,13 +1,28 @@
 """What a built-in step consists of."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from ..sentence import Sentence
 from .draft import Draft, Release
 
 Rewrite = Callable[[Draft], None]
 """Changes a draft's heads and labels in place. From any tree it must make a tree."""
+
+
+Observation = tuple[Any, str]
+"""What the way back will know of a word, and the right answer there."""
+
+
+class Guessing(NamedTuple):
+    """Both functions get the way back through this step and all before it."""
+
+    observe: Callable[[Draft, Rewrite], list[Observation]]
+    """What a training tree shows, as this step gets it."""
+    guess: Callable[[Counter[Observation], Rewrite, Release], Rewrite]
+    """From the counts of those, it makes a way back that also guesses what was lost."""
 
 
 @dataclass(frozen=True)
@@ -21,9 +36,8 @@ class Step:
     """Steps that have the same function here are taken together, by one call of it."""
     back: Rewrite
     """It gets parsers' output too."""
-    guess: Callable[[Iterable[Draft], Rewrite, Release], Rewrite] | None = None
-    """For a step that loses information. From the training trees as this step gets them, the way back
-    through it and all before it, and the release, it makes a way back that also guesses what was lost."""
+    guessing: Guessing | None = None
+    """For a step that loses information."""
     moves_heads: bool = True
 
 

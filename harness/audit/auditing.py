@@ -23,6 +23,8 @@ from .text import AuditedText, Paths
 from .usage import Usage
 
 FEWEST_WORDS, FEW_WORDS = 1000, 10_000
+SECONDS_A_WORD = 1e-4
+"""To count the votes and write the page."""
 MARKED = "marked"
 """The folder of the marked copies."""
 
@@ -91,6 +93,7 @@ def audit_treebank(
         execution = Execution(run, study, pool, observer)
         observer.step(f"Preparing {text.name}")
         voters, compared = plan_voters(run, text), releases.plan(run) if releases else {}
+        observer.afterwards(SECONDS_A_WORD * text.words)
         execution.perform([*chain(*(voter.tasks for voter in voters), *compared.values())])
     observer.step("Counting the votes")
     tally = Tally(text, votes(execution, text, voters))

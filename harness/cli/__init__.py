@@ -1,5 +1,6 @@
 """The `harness` command. Only this package prints or exits."""
 
+import gc
 import os
 import signal
 import sys
@@ -34,6 +35,7 @@ def _run() -> None:
     # CoNLL-U, JSON and the paths in them are UTF-8 whatever the locale says.
     if sys.getfilesystemencoding() != "utf-8":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    gc.set_threshold(100_000)  # As in the trials' processes: see `fork_server`.
     # These load only now, so that Ctrl-C is handled while they do.
     from ...data.errors import LearnabilityError
     from .commands import app

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from ...data.errors import InputError
 from .options import Json, Tables
-from .output import print_json, warn
+from .output import print_json, tell, warn
 
 if TYPE_CHECKING:
     from ..render.table import Table
@@ -85,6 +85,7 @@ def show_report(
     from ..report.details import on_paper, on_rules, slice_summaries, summary_tables
     from ..report.paper.build import write_paper
 
+    tell("Writing the report ...")
     written, console = write_report(run, record), Console()
     draft, found = write_paper(run, written.findings) if paper else None, written.findings.scope
 

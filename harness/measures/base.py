@@ -1,8 +1,9 @@
 """What a measure is, and what it may read."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -13,10 +14,12 @@ from ...data.steps import STEPS
 from ...data.treebanks import SCHEMES
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
+from ...eval.nucleus import Nuclei
 from ...eval.scores import Evaluation
 from ..prepare.converter import Conversion, Converter, steps_from_ud
 from ..store.folder import RunFolder
-from ..store.record import Fold, Record, TreebankData
+from ..store.record import Fold, Record, StoredFile, TreebankData
+from ..store.texts import Known
 
 Trees = Sequence[Sentence]
 
@@ -80,10 +83,18 @@ class Gold:
     scratch: Path
     _tests: dict[str, list[Trees]] = field(default_factory=dict)
     _ways_back: dict[tuple[str, ...], list[Conversion]] = field(default_factory=dict)
+    _known: Known = field(default_factory=dict)
+
+    def stream(self, file: StoredFile) -> Iterator[Sentence]:
+        return self.run.stream(file, self._known if len(self.folds[self.scheme]) > 1 else None)
+
+    @cached_property
+    def nuclei(self) -> Nuclei:
+        return Nuclei(self.trees("ud"))
 
     def tests(self, scheme: str) -> list[Trees]:
         if scheme not in self._tests:
-            self._tests[scheme] = [self.run.sentences(fold.test) for fold in self.folds[scheme]]
+            self._tests[scheme] = [list(self.stream(fold.test)) for fold in self.folds[scheme]]
         return self._tests[scheme]
 
     def trees(self, scheme: str) -> Trees:
@@ -93,8 +104,10 @@ class Gold:
         """Each fold's way back counts in that fold's training trees, and never in its test."""
         if steps not in self._ways_back:
             folds = self.folds.get("ud", self.folds[self.scheme])
+            observed = {} if len(folds) > 1 else None
             self._ways_back[steps] = [
-                self.converter.way_back(steps, self.run.stream(fold.train), self.scratch) for fold in folds
+                self.converter.way_back(steps, self.stream(fold.train), self.scratch, observed)
+                for fold in folds
             ]
         left, parts = iter(trees), zip(self._ways_back[steps], self.tests(self.scheme), strict=True)
         return [tree for back, test in parts for tree in back(list(islice(left, len(test))))]
@@ -107,12 +120,17 @@ class Parse:
         pairs = zip(gold.trees(gold.scheme), arcs, strict=True)
         self.trees = [words.with_arcs(parse.heads, parse.deprels) for words, parse in pairs]
         self._gold = gold
-        self._undone: dict[tuple[str, ...], Trees] = {(): self.trees}
+        self._converted: dict[Route, Trees] = {Route(): self.trees}
 
     def converted(self, route: Route) -> Trees:
-        if route.undo not in self._undone:
-            self._undone[route.undo] = self._gold.undo(route.undo, self.trees)
-        return self._gold.converter.forward(route.take, self._undone[route.undo], self._gold.scratch)
+        if route not in self._converted:
+            gold = self._gold
+            if route.take:
+                made = gold.converter.forward(route.take, self.converted(Route(route.undo)), gold.scratch)
+            else:
+                made = gold.undo(route.undo, self.trees)
+            self._converted[route] = made
+        return self._converted[route]
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,12 @@
 """The measures of every study: scores as a scheme's trees, nucleus attachment, and the lengths of arcs."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Self
 
 from ...data.steps import STEPS
 from ...data.treebanks import SCHEMES
 from ...eval.displacement import Displacements
-from ...eval.nucleus import Nuclei
-from ...eval.scores import Evaluation, evaluate
+from ...eval.scores import Evaluation, Scorer
 from ..store.record import NUCLEUS, rewritten
 from ..study.attribution import alone
 from .base import Gold, Measure, Route, Subject, Trees
@@ -27,7 +25,7 @@ class ScoredAs(Measure):
                 yield cls(target, route)
 
     def against(self, gold: Gold) -> Callable[[Trees], Evaluation]:
-        return partial(evaluate, gold.trees(self.name), policy=gold.policy)
+        return Scorer(gold.trees(self.name), gold.policy)
 
 
 class ByNucleus(Measure):
@@ -43,11 +41,10 @@ class ByNucleus(Measure):
         for other in dict.fromkeys(subject.rivals + attributed) if subject.scheme == "ud" else ():
             scheme = subject.made_as(other)
             if scheme.base == "ud" and subject.converter.own.keys().isdisjoint(scheme.steps):
-                moving = tuple(step for step in scheme.steps if step in STEPS and STEPS[step].moves_heads)
-                yield cls(rewritten(other), Route(take=moving))
+                yield cls(rewritten(other), Route(take=tuple(step for step in scheme.steps if step in STEPS)))
 
     def against(self, gold: Gold) -> Callable[[Trees], Evaluation]:
-        return Nuclei(gold.trees("ud")).evaluate
+        return gold.nuclei.score
 
 
 class ArcLengths(Measure):

@@ -106,7 +106,7 @@ class MeasureOutputs(SharedWork[Measurements]):
     def _baseline(self, gold: Gold) -> Scores:
         """What the parser that only counts scores in the scheme's own terms."""
         folds = zip(self.gold[self.scheme], gold.tests(self.scheme), strict=True)
-        guessed = [s for fold, test in folds for s in counting_baseline(gold.run.sentences(fold.train), test)]
+        guessed = [s for fold, test in folds for s in counting_baseline(list(gold.stream(fold.train)), test)]
         return Scores.of(ScoredAs(self.scheme).against(gold)(guessed))
 
 

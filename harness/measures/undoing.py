@@ -7,7 +7,7 @@ from typing import Any
 from ...data.conllu import encode_conllu
 from ...data.errors import InputError
 from ...eval.labels import LabelPolicy
-from ...eval.scores import evaluate
+from ...eval.scores import Scorer
 from ..prepare.converter import Converter
 from ..store.folder import RunFolder
 from ..store.record import Output, Scores, Stored, StoredFile
@@ -52,7 +52,7 @@ class UndoSteps(SharedWork[Undone]):
             trees = back([words.with_arcs(parse.heads, parse.deprels) for words, parse in arcs])
         except InputError as error:
             return Undone(failure=error.cause)
-        found = evaluate(gold, trees, self.policy)
+        found = Scorer(gold, self.policy)(trees)
         if not self.keeps_output:
             return Undone(las=found.las)
         scored = {

@@ -14,7 +14,7 @@ from ...data.scheme import Scheme, stages
 from ...data.sentence import Sentence
 from ...data.sources import stream
 from ...data.steps import STEPS, SUD_STEPS
-from ...data.transforms.conversion import REVISION, WayBack, convert, take_steps
+from ...data.transforms.conversion import REVISION, Observed, WayBack, convert, take_steps
 from ...data.transforms.draft import DEFAULT_RULES, Rules
 from ...data.trees import is_tree, missing_head, piece_tops, require_trees, tree_fault
 from ...parsers.commands import Commands
@@ -66,10 +66,17 @@ class Converter:
     def reversible(self, steps: Sequence[str]) -> bool:
         return all(_has_way_back(self.own[step]) if step in self.own else step in STEPS for step in steps)
 
-    def way_back(self, steps: Sequence[str], train: Iterable[Sentence], scratch: Path) -> Conversion:
+    def way_back(
+        self, steps: Sequence[str], train: Iterable[Sentence], scratch: Path, observed: Observed | None = None
+    ) -> Conversion:
         """It undoes the steps on any parse. `train` has the UD trees whose counts may guide it."""
         ways = [
-            (stage[0], None if stage[0] in self.own else WayBack(stage, train, self.rules))
+            (
+                stage[0],
+                None
+                if stage[0] in self.own
+                else WayBack(stage, train, self.rules, observed if stage == tuple(steps) else None),
+            )
             for stage in stages(steps, self.own)
         ]
 

@@ -1,7 +1,7 @@
 """From a treebank to each scheme's gold trees, on the same words, in the same splits and samples."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from operator import ne
 from pathlib import Path
@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from ...data.cautions import not_ud
-from ...data.conllu import encode_conllu
+from ...data.conllu import encode_conllu, format_sentence
 from ...data.errors import InputError
 from ...data.folds import Partition, cross_validation, released_partition
 from ...data.languages import language_group
@@ -121,16 +121,15 @@ class PrepareTreebank(SharedWork[Preparation]):
         ud, sud = (starts.get(Scheme(name)) for name in SCHEMES)
         choice = choose_rules(study.sud, ud or (), sud if ud else None)
         rivals = self._take_steps(trees, starts, self.converter.under(choice.rules), scratch)
-        schemes = {}
+        store, schemes = _FoldStore(run, partitions), {}
         for scheme in map(study.scheme, study.all_schemes):
             made = controlled(scheme, trees[scheme.uncontrolled], rivals, study.policy)
-            schemes[scheme.name] = _store(
-                run, made, partitions, study.policy, trees[Scheme(scheme.base)] if scheme.steps else None
+            base = trees[Scheme(scheme.base)] if scheme.steps else None
+            schemes[scheme.name] = store.scheme(
+                made, study.policy, base, scheme.name in study.trained_schemes
             )
         references = {
-            name: schemes[name].folds
-            if name in schemes
-            else _store_folds(run, trees[Scheme(name)], partitions)
+            name: schemes[name].folds if name in schemes else store.folds(trees[Scheme(name)], whole=False)
             for name in SCHEMES
             if Scheme(name) in trees and Scheme("ud") in trees and len(schemes) > 1
         }
@@ -149,7 +148,7 @@ class PrepareTreebank(SharedWork[Preparation]):
             derived=from_sud if Scheme("sud") in trees and "sud" not in paired.versions else [],
             origins=run.put(json.dumps([paired.origins[p - before] for p in tested]), ".json"),
             candidates={
-                name: _store_folds(run, trees[study.scheme(name)], partitions)
+                name: store.folds(trees[study.scheme(name)], whole=False)
                 for name in study.candidates
                 if name not in schemes
             },
@@ -262,31 +261,62 @@ def _joined(splits: Splits) -> Trees:
     return [sentence for sentences in splits.values() for sentence in sentences]
 
 
-def _store_folds(run: RunFolder, trees: Trees, partitions: Iterable[Partition]) -> list[Fold]:
-    return [
-        Fold(**{split: run.put(encode_conllu(part)) for split, part in each.of(trees).items()})
-        for each in partitions
-    ]
+@dataclass
+class _FoldStore:
+    """Stores a treebank's schemes. Those that the user did not name are kept as arcs over the first."""
 
+    run: RunFolder
+    partitions: Sequence[Partition]
+    first: SchemeData | None = None
 
-def _store(
-    run: RunFolder, trees: Trees, partitions: Sequence[Partition], policy: LabelPolicy, base: Trees | None
-) -> SchemeData:
-    folds = _store_folds(run, trees, partitions)
-    # Under cross-validation every sentence is trained on, and so counts where only train does.
-    properties, published = measure_splits(
-        {"train": trees} if len(folds) > 1 else partitions[0].of(trees), policy
-    )
-    moved = sum(sum(map(ne, a.heads, b.heads)) for a, b in zip(trees, base, strict=True)) if base else None
-    return SchemeData(
-        train=folds[0].train,
-        dev=folds[0].dev,
-        test=run.join([fold.test for fold in folds]),
-        folds=folds,
-        properties=PropertyValues(**asdict(properties)),
-        as_published=PropertyValues(**asdict(published)),
-        heads_moved=None if moved is None else 100 * moved / properties.words,
-    )
+    def folds(self, trees: Trees, whole: bool) -> list[Fold]:
+        if self.first and not whole:
+            return [
+                Fold(
+                    **{
+                        split: self.run.put_trees(part, getattr(words, split))
+                        for split, part in each.of(trees).items()
+                    }
+                )
+                for each, words in zip(self.partitions, self.first.folds, strict=True)
+            ]
+        blocks = [format_sentence(sentence).encode() for sentence in trees]
+        return [
+            Fold(
+                **{
+                    split: self.run.put(b"".join(blocks[p] for p in part))
+                    for split, part in each._asdict().items()
+                }
+            )
+            for each in self.partitions
+        ]
+
+    def scheme(self, trees: Trees, policy: LabelPolicy, base: Trees | None, whole: bool) -> SchemeData:
+        folds = self.folds(trees, whole)
+        if self.first and not whole:
+            test = self.run.put_trees(
+                [trees[p] for each in self.partitions for p in each.test], self.first.test
+            )
+        else:
+            test = self.run.join([fold.test for fold in folds])
+        # Under cross-validation every sentence is trained on, and so counts where only train does.
+        properties, published = measure_splits(
+            {"train": trees} if len(folds) > 1 else self.partitions[0].of(trees), policy
+        )
+        moved = (
+            sum(sum(map(ne, a.heads, b.heads)) for a, b in zip(trees, base, strict=True)) if base else None
+        )
+        data = SchemeData(
+            train=folds[0].train,
+            dev=folds[0].dev,
+            test=test,
+            folds=folds,
+            properties=PropertyValues(**asdict(properties)),
+            as_published=PropertyValues(**asdict(published)),
+            heads_moved=None if moved is None else 100 * moved / properties.words,
+        )
+        self.first = self.first or data
+        return data
 
 
 class Sample(Stored):

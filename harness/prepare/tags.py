@@ -68,6 +68,8 @@ class Retag(SharedWork[Fold]):
 
     trees: Fold
     tags: Fold
+    whole: bool
+    """Otherwise only the arcs are stored."""
 
     folder, makes = "tags", Fold
 
@@ -78,7 +80,10 @@ class Retag(SharedWork[Fold]):
         def retagged(split: str) -> StoredFile:
             trees, tags = (run.sentences(getattr(fold, split)) for fold in (self.trees, self.tags))
             pairs = zip(trees, tags, strict=True)
-            return run.put(encode_conllu(replace(tree, upos=tagged.upos) for tree, tagged in pairs))
+            made = [tagged.with_arcs(tree.heads, tree.deprels) for tree, tagged in pairs]
+            return (
+                run.put(encode_conllu(made)) if self.whole else run.put_trees(made, getattr(self.tags, split))
+            )
 
         return Fold(**{split: retagged(split) for split in SPLITS})
 

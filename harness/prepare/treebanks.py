@@ -69,8 +69,11 @@ def _add_tags(ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
     for each, folds in zip(ready, firsts, strict=True):
         tagged, schemes = list(islice(made, len(folds))), each.data.schemes
         trees = each.data.gold
+        first = next(iter(schemes))
         work = [
-            Retag(fold, own.tags) for gold in trees.values() for fold, own in zip(gold, tagged, strict=True)
+            Retag(fold, own.tags, whole=name == first)
+            for name, gold in trees.items()
+            for fold, own in zip(gold, tagged, strict=True)
         ]
         in_turn = iter(obtain(work, f"Giving {each.data.name} its tags"))
         retagged = {name: list(islice(in_turn, len(folds))) for name in trees}

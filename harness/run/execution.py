@@ -1,10 +1,12 @@
 """Doing what is missing of a plan: the searches, and then what follows from their winners."""
 
 import threading
+import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from ...data.errors import InputError
 from ..store.files import DamagedFile, write_atomically, write_sealed
@@ -19,6 +21,7 @@ from .attempt import Outcome, Request
 from .observer import Observer
 from .plan import CellPlan, FollowUpJobs, Task
 from .pools import Pool
+from .progress import duration
 from .status import PLAN, PlannedJob, StoredPlan
 from .wall_time import warn_of_long_trials
 
@@ -41,27 +44,35 @@ class Execution:
         missing = [each for each, made in zip(work, stored, strict=True) if not made]
         if missing:
             self.observer.step(doing)
-        with self._showing_progress(missing):
+
+        def progress(seconds: float) -> Iterator[str]:
+            """Long work shows its progress in the run folder, so that it may run anywhere."""
+            yield from (own := list(filter(None, (each.progress(self.run) for each in missing))))
+            if seconds and not own:
+                done = sum((self.run.root / each.path).exists() for each in missing)
+                yield f"{doing}: {done} of {len(missing)} done after {duration(seconds)}"
+
+        with self._watching(progress):
             fresh = iter(self.pool.obtain(self.run, missing))
         return [made or next(fresh) for made in stored]
 
     @contextmanager
-    def _showing_progress(self, work: Sequence[SharedWork[Made]]) -> Iterator[None]:
-        """Long work shows its progress in the run folder, so that it may run anywhere."""
+    def _watching(self, progress: Callable[[float], Iterable[str]]) -> Iterator[None]:
+        """Tells what is new at the start, and then after ever longer waits, so that no phase is silent."""
         told: set[str] = set()
-        over = threading.Event()
+        over, start = threading.Event(), time.monotonic()
 
-        def look() -> None:
-            for each in work:
-                if (progress := each.progress(self.run)) and progress not in told:
-                    told.add(progress)
-                    self.observer.step(progress)
+        def look(seconds: float) -> None:
+            for line in progress(seconds):
+                if line not in told:
+                    told.add(line)
+                    self.observer.step(line)
 
         def watch() -> None:
-            while not over.wait(PROGRESS_SECONDS):
-                look()
+            while not over.wait(max(PROGRESS_SECONDS, (time.monotonic() - start) / 10)):
+                look(time.monotonic() - start)
 
-        look()
+        look(0)
         watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()
         try:
@@ -157,12 +168,18 @@ class Execution:
             costs = ((task.label.parser, task.cost) for task in tasks)
             warn_of_long_trials(costs, self.pool.wall_time(), self.observer.warning)
             self.observer.planned([*left.values(), *later], self.pool.width([task.job for task in tasks]))
+
+        def waiting(counts: list[int], seconds: float) -> Iterator[str]:
+            if seconds and counts[-1] == len(left):
+                yield f"Still training after {duration(seconds)}, with {len(left):,} to do"
+            counts.append(len(left))
+
         for waits in (False, True):
             requests = [
                 Request(self.run, task.job, self.study.timeout, self.study.device, needs_model, waits)
                 for task in left.values()
             ]
-            with closing(self.pool.run(requests)) as outcomes:
+            with self._watching(partial(waiting, [len(left)])), closing(self.pool.run(requests)) as outcomes:
                 for outcome in outcomes:
                     if outcome.result or outcome.fault:
                         self.outcomes[outcome.key] = outcome

@@ -23,6 +23,8 @@ from typing import NoReturn
 
 from ...data.errors import LearnabilityError
 
+COLLECT_AFTER = 100_000
+"""New objects. Trees hold no cycles, and at Python's 700 a fifth of the time goes in looking for some."""
 IDLE_SECONDS = 60
 """A server with nothing to do for so long gives its memory back."""
 
@@ -36,6 +38,7 @@ def serve(control: socket.socket, warm_up: bytes) -> NoReturn:
     # The collector would visit every inherited object in every child, and so copy its page.
     gc.collect()
     gc.freeze()
+    gc.set_threshold(COLLECT_AFTER)
     supervisors: set[int] = set()
     while True:
         asked = wait([control], IDLE_SECONDS)

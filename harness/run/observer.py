@@ -18,4 +18,7 @@ class Observer:
     def planned(self, tasks: Sequence[Task], workers: int) -> None:
         """These are still to do, as far as is known. It replaces the last such list."""
 
+    def afterwards(self, seconds: float) -> None:
+        """Roughly how long scoring and the report will take once all jobs are done."""
+
     def finished(self, task: Task, outcome: Outcome) -> None: ...

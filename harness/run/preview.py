@@ -14,7 +14,7 @@ from ...parsers.base import MissingBackend
 from ..prepare.encodings import EncoderLayer, EncodeWords, encoder_options, find_encoders
 from ..prepare.tags import Retag, TagFold, Tagged
 from ..store.files import write_atomically
-from ..store.folder import RunFolder
+from ..store.folder import ARCS, RunFolder
 from ..store.jobs import StoredEncoding
 from ..store.record import StoredFile
 from ..store.shared_work import Made, SharedWork, Warn
@@ -23,6 +23,9 @@ from ..study.settings import Study
 from .plan import CellPlan
 from .planner import Planner
 from .pools import Pool, open_pool
+
+ARCS_RATIO = 30
+"""Roughly how many times smaller a file is as its arcs alone."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,12 @@ class _Overlay(RunFolder):
             packed = self.root / "packed" / f"{stored.sha256}-{len(content)}"
             write_atomically(packed, gzip.compress(content, compresslevel=1))
 
+    def _holds(self, stored: StoredFile) -> bool:
+        return self.base._holds(stored) or bool(self.base.arcs_only(stored) or self._packed(stored))
+
+    def arcs_only(self, stored: StoredFile) -> Path | None:
+        return None if self._packed(stored) else super().arcs_only(stored) or self.base.arcs_only(stored)
+
     def path(self, stored: StoredFile) -> Path:
         if not (packed := self._packed(stored)):
             return self.base.path(stored)
@@ -87,10 +96,16 @@ class _Overlay(RunFolder):
 
     def size(self, stored: StoredFile) -> int:
         packed = self._packed(stored)
-        return _unpacked_size(packed) if packed else (self.base.root / stored.path).stat().st_size
+        return (
+            _unpacked_size(packed)
+            if packed
+            else (self.arcs_only(stored) or self.base.root / stored.path).stat().st_size
+        )
 
     def added_bytes(self) -> int:
-        return sum(map(_unpacked_size, self.root.glob("packed/*")))
+        return sum(map(_unpacked_size, self.root.glob("packed/*"))) + sum(
+            path.stat().st_size for path in self.root.glob(f"data/*{ARCS}")
+        )
 
     def _packed(self, stored: StoredFile) -> Path | None:
         return next(self.root.glob(f"packed/{stored.sha256}-*"), None)
@@ -135,6 +150,8 @@ class _QuickWork:
             ones: dict[str, int] = dict.fromkeys(SPLITS, 1)
             return Tagged(tags=work.fold, right=ones, words=ones, tagger={"": absent})
         if isinstance(work, Retag):
-            self.tagged_bytes += sum(self.overlay.size(file) for _, file in work.trees)
+            self.tagged_bytes += sum(self.overlay.size(file) for _, file in work.trees) // (
+                1 if work.whole else ARCS_RATIO
+            )
             return work.trees
         return None

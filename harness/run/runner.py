@@ -1,11 +1,15 @@
 """A study from start to finish: check, prepare, plan, execute, record."""
 
 import platform
+from collections.abc import Sequence
 from importlib.metadata import version
+
+import joblib
 
 from ...data.version import VERSION
 from ..measures.measuring import with_measures
 from ..prepare.encodings import find_encoders
+from ..prepare.treebanks import PreparedTreebank
 from ..prepare.vectors import require_vectors
 from ..store.folder import RunFolder, require_folders
 from ..store.locks import sweep
@@ -25,6 +29,9 @@ from .recording import describe_parser, failures, record_cells
 from .revisions import store_revisions, with_stored_revisions
 
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "numba")
+SCORING_SECONDS = 1e-5
+"""For a word of an output, or of the gold trees."""
+REPORT_SECONDS, REPORT_SECONDS_A_TREEBANK = 5, 0.4
 
 
 def run_study(study: Study, observer: Observer | None = None, *, publish: bool = True) -> Record:
@@ -63,6 +70,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         if study.scheduler:
             observer.step(f"Waiting for workers at {study.scheduler}")
         store_revisions(run, study)
+        observer.afterwards(_seconds_after_jobs(study, treebanks, study.jobs or joblib.cpu_count()))
         execution.search(plans)
         note_schemes(execution, plans)
         tested = [plan for plan in plans if not plan.if_chosen]
@@ -101,3 +109,13 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
     if publish:
         publish_record(run, record, observer.warning)
     return record
+
+
+def _seconds_after_jobs(study: Study, treebanks: Sequence[PreparedTreebank], workers: int) -> float:
+    parses = len(study.all_schemes) * (len(study.parsers) * study.seeds + 2)
+    words = sum(treebank.data.sizes["test"].words for treebank in treebanks)
+    return (
+        SCORING_SECONDS * parses * words / workers
+        + REPORT_SECONDS
+        + REPORT_SECONDS_A_TREEBANK * len(treebanks)
+    )

@@ -10,8 +10,9 @@ from typing import Any
 from ...data.conllu import read_conllu, write_conllu
 from ...data.prepare import with_inputs
 from ...data.sentence import Sentence
+from ...data.trees import is_tree
 from ...eval.labels import LabelPolicy
-from ...eval.scores import evaluate
+from ...eval.scores import Scorer
 from ...parsers.base import BackendError, Parser, Parsing, Training
 from ...parsers.registry import ADAPTERS, COMPILED, load_parser
 from ..store.files import file_digest, write_atomically
@@ -48,7 +49,7 @@ def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
         _check_version(job.recipe)
     gold = run.sentences(job.test or job.dev)
     predicted = model.parse(gold, _scratch(work), device, encoding)
-    found = evaluate(gold, predicted, job.recipe.policy)
+    found = Scorer(gold, job.recipe.policy)(predicted)
     if job.test:
         write_conllu(stage / PREDICTIONS, predicted)
         output = Output(
@@ -56,7 +57,7 @@ def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
             seed=job.recipe.seed,
             scores=Scores.of(found),
             marks=found.marks,
-            non_trees=found.non_trees,
+            non_trees=sum(not is_tree(parse.heads) for parse in predicted),
             predictions=staged(PREDICTIONS),
         )
     else:

@@ -11,13 +11,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 from typing import Self
 
 from filelock import FileLock
 
-from ...data.conllu import read_conllu, stream_conllu
+from ...data.conllu import encode_conllu
 from ...data.errors import InputError
 from ...data.sentence import Sentence
 from ...parsers.neural.adapter import EncoderOptions
@@ -39,12 +39,14 @@ from .files import (
     writing,
 )
 from .record import Record, StoredFile
+from .texts import ArcsOnly, Known, read_stored
 
 FORMAT_FILE = "run.json"
 RECORD = "study.json"
 PLAN = "plan.json"
 REVISIONS = "revisions.json"
 ALIGNMENT = "alignment.json"
+ARCS = ".arcs"
 KEY = "[0-9a-f]{32}"
 
 
@@ -109,20 +111,45 @@ class RunFolder:
             return files[0]
         return self.put(b"".join(self.path(file).read_bytes() for file in files))
 
-    def path(self, stored: StoredFile) -> Path:
-        """Where the file is, once its checksum has been verified."""
-        path = self.root / stored.path
+    def put_trees(self, trees: Sequence[Sentence], words: StoredFile) -> StoredFile:
+        """As `put`, for trees over the words of another file. Only their arcs are kept."""
+        sha256 = hashlib.sha256(encode_conllu(trees)).hexdigest()
+        stored = StoredFile(path=f"data/{sha256[:32]}.conllu", sha256=sha256)
+        if not self._holds(stored):
+            arcs = ArcsOnly(sha256, words, [s.heads for s in trees], [s.deprels for s in trees])
+            write_atomically((self.root / stored.path).with_suffix(ARCS), arcs.packed())
+        return stored
+
+    def _place(self, name: str) -> Path:
         # An earlier study's files stay where it left them.
-        if self.root.parent.name == EARLIER and not path.exists():
-            path = self.root.parent.parent / stored.path
-        return verified(path, stored.sha256)
+        if self.root.parent.name == EARLIER and not (self.root / name).exists():
+            return self.root.parent.parent / name
+        return self.root / name
+
+    def arcs_only(self, stored: StoredFile) -> Path | None:
+        """What stands for the file, if it is not there whole."""
+        arcs = self._place(str(PurePosixPath(stored.path).with_suffix(ARCS)))
+        return arcs if arcs.exists() and not self._place(stored.path).exists() else None
+
+    def path(self, stored: StoredFile) -> Path:
+        """Where the file is, once its checksum has been verified. One that is kept as arcs is written out."""
+        if self.arcs_only(stored):
+            write_atomically(self._place(stored.path), encode_conllu(self.stream(stored)))
+        return verified(self._place(stored.path), stored.sha256)
+
+    def verify(self, stored: StoredFile) -> None:
+        arcs = self.arcs_only(stored)
+        self.path(ArcsOnly.read(arcs, stored.sha256).words if arcs else stored)
 
     def sentences(self, stored: StoredFile) -> list[Sentence]:
-        return read_conllu(self.path(stored))
+        return list(self.stream(stored))
 
-    def stream(self, stored: StoredFile) -> Iterator[Sentence]:
-        """For sentences that are not kept."""
-        return stream_conllu(self.path(stored), compact=False)
+    def stream(self, stored: StoredFile, known: Known | None = None) -> Iterator[Sentence]:
+        if path := self.arcs_only(stored):
+            arcs = ArcsOnly.read(path, stored.sha256)
+            yield from map(Sentence.with_arcs, self.stream(arcs.words, known), arcs.heads, arcs.deprels)
+        else:
+            yield from read_stored(self.path(stored), known)
 
     def record(self) -> Record:
         if not (self.root / RECORD).exists():

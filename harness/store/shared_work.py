@@ -58,7 +58,7 @@ class SharedWork(ABC, Generic[Made]):
             try:
                 made = read_sealed(run.root / self.path, self.makes)
                 for file in set(_files_in(made)):
-                    run.path(file)
+                    run.verify(file)
                 return made
             except DamagedFile as damage:
                 warn(damage.remade())

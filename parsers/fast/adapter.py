@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from ...data.errors import InputError
 from ..base import Arcs, Family, Parsing, Training
-from . import revision_1, revision_2
+from . import revision_1, revision_2, revision_3
 from .designs import Design
 
 START_UP_SECONDS = 0.3
@@ -19,7 +19,7 @@ class BuiltInParser:
     """The module whose `sweep` makes a pass over a corpus. It imports Numba."""
     designs: ClassVar[dict[int, Design]]
     """By revision."""
-    revision = 2
+    revision = 3
     """Any change that could alter a result needs a new one: trials and models are known by it."""
     inputs: tuple[str, ...] = ("form", "lemma", "upos", "xpos", "feats")
     note = ""
@@ -60,7 +60,11 @@ class FastTransition(BuiltInParser):
     name = "fast-transition"
     family: Family = "transition"
     search = ".beam"
-    designs: ClassVar[dict[int, Design]] = {1: revision_1.TRANSITION, 2: revision_2.TRANSITION}
+    designs: ClassVar[dict[int, Design]] = {
+        1: revision_1.TRANSITION,
+        2: revision_2.TRANSITION,
+        3: revision_3.TRANSITION,
+    }
 
 
 class FastGraph(BuiltInParser):
@@ -69,4 +73,4 @@ class FastGraph(BuiltInParser):
     name = "fast-graph"
     family: Family = "graph"
     search = ".graph_search"
-    designs: ClassVar[dict[int, Design]] = {1: revision_1.GRAPH, 2: revision_2.GRAPH}
+    designs: ClassVar[dict[int, Design]] = {1: revision_1.GRAPH, 2: revision_2.GRAPH, 3: revision_3.GRAPH}

@@ -111,7 +111,7 @@ def _gain(parts: Parts, tree: np.ndarray, head: int, word: int) -> int:
     for other in range(1, nobody):
         if heads[other] == word:
             count = note(parts, grandparent(head, word, other), count)
-        elif heads[other] == head:
+        elif heads[other] == head and abs(other - word) <= parts.pair_reach:
             count = note(parts, pair(parts.labels, head, word, other), count)
     gain = crossed = 0
     for other in range(nobody):
@@ -143,7 +143,7 @@ def update_parts(
             count = note(parts, sibling(head, inner, word, nobody), count)
         if differs or heads[head] != other[head]:
             count = note(parts, grandparent(int64(heads[head]), head, word), count)
-        for earlier in range(1, word):
+        for earlier in range(max(1, word - parts.pair_reach), word):
             if heads[earlier] == head and (differs or other[earlier] != head):
                 count = note(parts, pair(parts.labels, head, earlier, word), count)
     update(weights, parts.notes[:count], int64(0), gradient)

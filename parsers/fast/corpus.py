@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 from zlib import crc32
@@ -13,6 +14,7 @@ from ...data.sentence import Sentence
 from ..base import Arcs
 
 
+@lru_cache(maxsize=1 << 16)  # Each form has five views.
 def normalised(form: str) -> str:
     return unicodedata.normalize("NFC", form).lower()
 
@@ -45,10 +47,12 @@ _NEIGHBOURS = {
     "kind-1": ("kind", -1),
     "kind+1": ("kind", 1),
 }
-COLUMNS = (*chain.from_iterable(_VIEWS.values()), "kind", *_NEIGHBOURS)
-"""What a feature can ask about a word."""
+COLUMNS = (*chain.from_iterable(_VIEWS.values()), "kind", *_NEIGHBOURS, "lead", "trail", "next", "prior")
+"""What a feature can ask about a word. `_add_function_words` says what the last four are."""
 UPOS = COLUMNS.index("upos")
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ")
+_FUNCTION_WORDS = ("ADP", "AUX", "PART", "SCONJ")
+_MODIFIERS = ("ADJ", "DET", "NUM")
 
 
 class Corpus(NamedTuple):
@@ -67,7 +71,17 @@ class Trees(NamedTuple):
     labels: np.ndarray
 
 
-def encode_words(sentences: Sequence[Sentence], inputs: Sequence[str]) -> Corpus:
+def common_forms(sentences: Sequence[Sentence], fewest: int) -> np.ndarray:
+    """The hashes of the forms that occur at least so often."""
+    [forms] = hash_views(chain.from_iterable(sentence.forms for sentence in sentences), [normalised])
+    distinct, counts = np.unique(forms, return_counts=True)
+    return distinct[counts >= fewest]
+
+
+def encode_words(
+    sentences: Sequence[Sentence], inputs: Sequence[str], common: np.ndarray | None = None
+) -> Corpus:
+    """Given the `common` forms, any other is known by its tag and ending, as a new word will be."""
     starts = row_starts(sentences)
     words = np.zeros((starts[-1], len(COLUMNS)), np.uint32)
     is_word = word_rows(starts)
@@ -76,7 +90,12 @@ def encode_words(sentences: Sequence[Sentence], inputs: Sequence[str]) -> Corpus
         for column, hashes in zip(_VIEWS[name], hash_views(values, _VIEWS[name].values()), strict=True):
             words[is_word, COLUMNS.index(column)] = hashes
     words[:, COLUMNS.index("kind")] = _kinds(words)
+    if common is not None:
+        form, ending = COLUMNS.index("form"), COLUMNS.index("ending")
+        is_rare = is_word & ~np.isin(words[:, form], common)
+        words[is_rare, form] = words[is_rare, UPOS] + words[is_rare, ending]
     words[starts[:-1]] = 1
+    _add_function_words(words, is_word)
     for column, (source, offset) in _NEIGHBOURS.items():
         # Two rows lie between sentences, so a word never sees into the next one.
         words[is_word, COLUMNS.index(column)] = np.roll(words[:, COLUMNS.index(source)], -offset)[is_word]
@@ -87,9 +106,11 @@ def encode_words(sentences: Sequence[Sentence], inputs: Sequence[str]) -> Corpus
 
 def hash_views(values: Iterable[str], views: Iterable[Callable[[str], str]]) -> list[np.ndarray]:
     """For each view, its hash of every value."""
-    numbers: dict[str, int] = {}
-    tokens = np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)
-    return [np.array([crc32(view(value).encode()) for value in numbers], np.uint32)[tokens] for view in views]
+    values = list(values)
+    numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    tokens = np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
+    hashes = (map(crc32, map(str.encode, map(view, numbers))) for view in views)
+    return [np.fromiter(each, np.uint32, len(numbers))[tokens] for each in hashes]
 
 
 def blank_trees(corpus: Corpus) -> Trees:
@@ -119,8 +140,34 @@ def shuffled(corpus: Corpus, rng: np.random.Generator | None) -> np.ndarray:
 def _kinds(words: np.ndarray) -> np.ndarray:
     """A finer tag that is still frequent: UPOS with the word of a closed class, or another's last letter."""
     tags, forms, letters = (words[:, COLUMNS.index(column)] for column in ("upos", "form", "last"))
-    is_closed = np.isin(tags, [crc32(tag.encode()) for tag in _CLOSED_CLASSES])
-    return 31 * tags + np.where(is_closed, forms, letters)
+    return 31 * tags + np.where(_is_among(tags, _CLOSED_CLASSES), forms, letters)
+
+
+def _add_function_words(words: np.ndarray, is_word: np.ndarray) -> None:
+    """Whichever of the two a scheme makes the head, a word sees its function words, and they see it.
+
+    `lead` and `trail` are the kind of a function word before and after it, with only modifiers between.
+    `next` and `prior` are the nearest tags on each side that are neither. An adverb counts as a modifier
+    only before a word.
+    """
+    tags, kinds, rows = words[:, UPOS], words[:, COLUMNS.index("kind")], np.arange(len(words))
+    is_function, after = _is_among(tags, _FUNCTION_WORDS), _is_among(tags, _MODIFIERS)
+    before = after | _is_among(tags, ["ADV"])
+
+    def leftwards(skipped: np.ndarray) -> np.ndarray:
+        return np.roll(np.maximum.accumulate(np.where(skipped, 0, rows)), 1)[is_word]
+
+    def rightwards(skipped: np.ndarray) -> np.ndarray:
+        return np.roll(np.minimum.accumulate(np.where(skipped, len(rows), rows)[::-1])[::-1], -1)[is_word]
+
+    marks = np.where(is_function, kinds, 0)
+    seen = marks[leftwards(before)], marks[rightwards(after)]
+    beyond = tags[rightwards(before | is_function)], tags[leftwards(after | is_function)]
+    words[is_word, -4:] = np.column_stack([*seen, *beyond])
+
+
+def _is_among(tags: np.ndarray, names: Sequence[str]) -> np.ndarray:
+    return np.isin(tags, [crc32(name.encode()) for name in names])
 
 
 def row_starts(sentences: Sequence[Sentence]) -> np.ndarray:

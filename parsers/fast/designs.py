@@ -17,7 +17,7 @@ Width = Annotated[int, Field(ge=1, le=MAX_BEAM)]
 
 
 class BuiltInOptions(Options):
-    """These and their subclasses here have the latest revision's defaults."""
+    """These and their subclasses here have the defaults of revisions 2 and 3."""
 
     label_margin: Margin = 12
     dropout: float = Field(default=0.2, ge=0, lt=1)
@@ -48,6 +48,10 @@ class Design:
     """The size of the weights' table. A smaller one loses accuracy to collisions; a larger is slower."""
     first_dev_epoch: int
     """The first epoch that dev may prefer to the last. Earlier ones are seldom better, and dev takes time."""
+    fewest_uses: int = 0
+    """A form that training has less often is known only by its tag and ending."""
+    table_growth: float = 0
+    """Past its usual limit, the table grows by this power of the text, since ever fewer features are new."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,3 +84,5 @@ class GraphDesign(Design):
     parts: PartTemplates
     shortlist: int
     """How many heads of each word are scored in full in training; parsing takes twice as many. 0 is all."""
+    pair_reach: int = 1 << 30
+    """How far apart two dependents may be and count as a pair. A run-on sentence has thousands of pairs."""

@@ -61,7 +61,15 @@ def sweep(
     )
     _sweep(
         search,
-        Parts(weights.values, weights.places, keys, bounds, np.zeros((longest, longest), np.int32), notes),
+        Parts(
+            weights.values,
+            weights.places,
+            keys,
+            bounds,
+            np.zeros((longest, longest), np.int32),
+            notes,
+            design.pair_reach,
+        ),
         Shortlist(
             np.zeros(length, np.int32),
             np.zeros(length, np.int32),

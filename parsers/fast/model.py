@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -26,6 +27,8 @@ class Model:
     places: int
     weights: np.ndarray
     epoch: int
+    common: np.ndarray | None = None
+    """Since revision 3, the hashes of the forms that are not rare."""
 
 
 def save_model(model: Model, folder: Path) -> None:
@@ -42,7 +45,8 @@ def save_model(model: Model, folder: Path) -> None:
     (folder / "model.json").write_text(json.dumps(description) + "\n", encoding="utf-8")
     used = model.weights != 0
     values = model.weights[np.flatnonzero(used)]
-    np.savez(folder / "weights.npz", used=np.packbits(used), values=values)
+    forms: dict[str, Any] = {} if model.common is None else {"common": model.common}
+    np.savez(folder / "weights.npz", used=np.packbits(used), values=values, **forms)
 
 
 def load_model(folder: Path, *parsers: str) -> Model:
@@ -56,9 +60,12 @@ def load_model(folder: Path, *parsers: str) -> Model:
             used = np.unpackbits(archive["used"], count=found["size"]).view(np.bool_)
             weights = np.zeros(len(used), np.int16)
             weights[np.flatnonzero(used)] = archive["values"]
+            common = archive.get("common")
         allowed = np.array(found["allowed"], np.bool_)
         inputs, labels = tuple(found["inputs"]), tuple(found["labels"])
-        return Model(found["parser"], inputs, labels, allowed, found["places"], weights, found["epoch"])
+        return Model(
+            found["parser"], inputs, labels, allowed, found["places"], weights, found["epoch"], common
+        )
 
 
 @contextmanager

@@ -40,6 +40,7 @@ class Parts(NamedTuple):
     """Each arc's likeliest label, by dependent and head."""
     notes: np.ndarray
     """The places of the weights that have been noted."""
+    pair_reach: int
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..backend import seen_labels
 from ..base import Arcs, Parsing, Training
-from .corpus import Trees, blank_trees, decode_trees, encode_trees, encode_words
+from .corpus import Trees, blank_trees, common_forms, decode_trees, encode_trees, encode_words
 from .designs import Design
 from .labeller import count_classes
 from .learner import averaged, frozen, untrained
@@ -18,17 +18,29 @@ Sweep = Callable[..., None]
 """One pass over a corpus. With `rng` it learns from `trees`; without, it fills them in."""
 
 
+USUAL_LIMIT, BYTES_A_PLACE = 1 << 24, 22
+"""The bytes are those of the weights, their history and their mean, while training."""
+
+
+def table_size(rows: int, design: Design, megabytes: int | None) -> int:
+    places = max(rows * design.places_a_word, 1 << 18)
+    if places > USUAL_LIMIT:
+        places = round(USUAL_LIMIT * (places / USUAL_LIMIT) ** design.table_growth)
+    return min(places, megabytes * 10**6 // BYTES_A_PLACE if megabytes else 1 << 31)
+
+
 def train(job: Training[Any], parser: str, design: Design, sweep: Sweep) -> None:
     names, root_labels, other_labels = seen_labels(job.train)
     labels, allowed = tuple(names), np.array([np.isin(names, other_labels), np.isin(names, root_labels)])
-    corpus = encode_words(job.train, job.inputs)
+    common = common_forms(job.train, design.fewest_uses) if design.fewest_uses else None
+    corpus = encode_words(job.train, job.inputs, common)
     gold = encode_trees(job.train, corpus, labels)
     run = partial(sweep, design, job.options, job.inputs, allowed)
-    places = min(max(len(corpus.words) * design.places_a_word, 1 << 18), 1 << 24)
+    places = table_size(len(corpus.words), design, getattr(job.options, "memory", None))
     weights = untrained(places, classes=count_classes(len(labels)))
     rng, last = np.random.default_rng(job.seed), job.options.epochs
     first = min(design.first_dev_epoch, last)
-    dev = _DevSet(job, labels) if first < last else None
+    dev = _DevSet(job, labels, common) if first < last else None
     best, best_scores = None, (-1.0, -1.0)
     for epoch in range(1, last + 1):
         run(weights, corpus, gold, rng)
@@ -40,7 +52,10 @@ def train(job: Training[Any], parser: str, design: Design, sweep: Sweep) -> None
             las, uas = scores = dev.score(found)
             print(f"After epoch {epoch}: dev UAS {uas:.2f} LAS {las:.2f}")  # Into the trial's log.
         if scores >= best_scores:
-            best, best_scores = Model(parser, job.inputs, labels, allowed, places, mean.values, epoch), scores
+            best, best_scores = (
+                Model(parser, job.inputs, labels, allowed, places, mean.values, epoch, common),
+                scores,
+            )
     assert best is not None
     save_model(best, job.model)
 
@@ -50,7 +65,7 @@ def parse(job: Parsing[Any], designs: Mapping[str, Design], sweep: Sweep) -> lis
     design = designs[model.parser]
     # An option that was not given has the default of the model's revision.
     options = design.schema.resolve(job.options.model_dump(exclude_unset=True))
-    corpus = encode_words(job.sentences, model.inputs)
+    corpus = encode_words(job.sentences, model.inputs, model.common)
     trees = blank_trees(corpus)
     weights = frozen(model.weights, model.places)
     sweep(design, options, model.inputs, model.allowed, weights, corpus, trees, None)
@@ -60,8 +75,8 @@ def parse(job: Parsing[Any], designs: Mapping[str, Design], sweep: Sweep) -> lis
 class _DevSet:
     """Scores parses of dev, under the study's label policy."""
 
-    def __init__(self, job: Training[Any], labels: Sequence[str]) -> None:
-        self.corpus = encode_words(job.dev, job.inputs)
+    def __init__(self, job: Training[Any], labels: Sequence[str], common: np.ndarray | None) -> None:
+        self.corpus = encode_words(job.dev, job.inputs, common)
         # Dev may have labels that training lacks. They come last, so the others keep their numbers.
         all_labels = tuple(dict.fromkeys([*labels, *(label for s in job.dev for label in s.deprels)]))
         self._gold = encode_trees(job.dev, self.corpus, all_labels)

@@ -33,13 +33,15 @@ def fetch(
     archives: Sequence[Path] = (),
     sha256: str | None = None,
     progress: Progress | None = None,
+    if_there: Sequence[str] = (),
 ) -> Fetched:
     """Get treebanks (names, codes, `paper` or `all`) and fastText vectors (language codes or `paper`).
 
     They go to ./treebanks and ./vectors, or both to `out`. `url` is a mirror's folder or one file's
     address. Local `archives` take the place of downloaded releases, and are unpacked whole by default.
+    The treebanks named in `if_there` are unpacked too, as far as the release has them.
     """
-    if not (treebanks or vectors or archives):
+    if not (treebanks or if_there or vectors or archives):
         raise InputError(
             "nothing was named to fetch", f"Name treebanks, `{PAPER}` or `{ALL}`, or use --vectors."
         )
@@ -47,7 +49,7 @@ def fetch(
     for scheme in schemes:
         if scheme not in SCHEMES:
             raise unknown("scheme", scheme, SCHEMES)
-    to_download = schemes if treebanks and not archives else []
+    to_download = schemes if (treebanks or if_there) and not archives else []
     releases = list(dict.fromkeys(release_url(scheme, release, url) for scheme in to_download))
     languages = vectors_urls(vectors, url)
     if url and names_one_file(url) and len(releases) + len(languages) > 1:
@@ -58,7 +60,7 @@ def fetch(
     for address in releases:
         name = file_name(address)
         files.append(download(address, cache_path(address, name), sha256 or CHECKSUMS.get(name), progress))
-    unpacked = _unpack(files, treebanks, schemes, out or Path("treebanks")) if files else []
+    unpacked = _unpack(files, treebanks, if_there, schemes, out or Path("treebanks")) if files else []
     folder = out or Path("vectors")
     # Vectors are used as they come, and at a gigabyte a language a second copy in the cache would hurt.
     saved = [download(address, folder / name, sha256, progress) for name, address in languages.items()]
@@ -80,7 +82,11 @@ def _checksum(text: str | None, files: int) -> str | None:
 
 
 def _unpack(
-    files: Sequence[CheckedFile], names: Sequence[str], schemes: Sequence[str], out: Path
+    files: Sequence[CheckedFile],
+    names: Sequence[str],
+    if_there: Sequence[str],
+    schemes: Sequence[str],
+    out: Path,
 ) -> list[Unpacked]:
     packed = [
         treebank for file in files for treebank in list_archive(file.path) if treebank.scheme in schemes
@@ -88,7 +94,10 @@ def _unpack(
     if not packed:
         cause = f"it holds no treebank in {' or '.join(schemes)}"
         raise InputError(cause, "Leave out --scheme.", path=files[0].source)
-    if names and ALL not in map(str.lower, names):
+    if (names or if_there) and ALL not in map(str.lower, names):
         wanted = [each for name in names for each in (PAPER_TREEBANKS if name.lower() == PAPER else [name])]
-        packed = choose(packed, wanted)
+        chosen = choose(packed, wanted)
+        packed = [treebank for treebank in packed if treebank in chosen or treebank.name in if_there]
+        if not packed:
+            raise InputError("it holds none of those treebanks", "Try another release.", path=files[0].source)
     return unpack(packed, out)

@@ -10,23 +10,30 @@ from typer import Argument, Option
 
 from ...data.catalogue import PAPER_RELEASE
 from .options import Json
-from .output import print_json, tell
+from .output import print_json, tell, warn
 
 if TYPE_CHECKING:
     from ...data.download.files import Progress
+
+WORLD = "world"
 
 
 def fetch(
     names: Annotated[
         list[str] | None,
-        Argument(metavar="TREEBANK", help="Names or codes, `paper` for the paper's 21, or `all`."),
+        Argument(metavar="TREEBANK", help="Names or codes, `paper` or `world` for that study's, or `all`."),
     ] = None,
     treebank: Annotated[
         list[str] | None, Option(metavar="NAME", help="The same as TREEBANK. Repeats.")
     ] = None,
-    release: Annotated[str, Option(metavar="X.Y", help="The release of UD and SUD.")] = PAPER_RELEASE,
+    release: Annotated[
+        str | None,
+        Option(
+            metavar="X.Y", help=f"The release of UD and SUD. [default: {PAPER_RELEASE}, or 2.17 for `world`]"
+        ),
+    ] = None,
     scheme: Annotated[
-        list[str] | None, Option(metavar="ud|sud", help="Only this one. [default: both]")
+        list[str] | None, Option(metavar="ud|sud", help="Only this one. [default: both, or ud for `world`]")
     ] = None,
     vectors: Annotated[
         list[str] | None,
@@ -50,19 +57,28 @@ def fetch(
     """
     from ...data.download import plan as download_plan
     from ...data.treebanks import SCHEMES
+    from ..study.file import load_study
 
+    named, of_world = [*(names or []), *(treebank or [])], []
+    if WORLD in map(str.lower, named):
+        study = load_study(WORLD)
+        named, of_world = [name for name in named if name.lower() != WORLD], study.treebanks
+        release, scheme = release or study.sud, scheme or ["ud"]
     with _progress_bars() as progress:
         fetched = download_plan.fetch(
-            [*(names or []), *(treebank or [])],
+            named,
             vectors or [],
-            release=release,
+            release=release or PAPER_RELEASE,
             schemes=scheme or SCHEMES,
             out=out,
             url=url,
             archives=archive or [],
             sha256=sha256,
             progress=progress,
+            if_there=of_world,
         )
+    if absent := sorted(set(of_world) - {folder.name for folder in fetched.treebanks}):
+        warn(f"This release lacks {', '.join(absent)}, so `harness run {WORLD}` will go without.")
     if as_json:
         print_json(asdict(fetched))
         return

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @takes_study_flags(*STUDY_FLAGS)
 def run(
     study: Annotated[
-        str | None, Argument(help="A TOML study file, or quick, sample, paper or paper-small.")
+        str | None, Argument(help="A TOML study file, or quick, sample, world, paper or paper-small.")
     ] = None,
     *,
     flags: StudyFlags,

@@ -16,6 +16,7 @@ from learnability.data.catalogue import PAPER_TREEBANKS
 from learnability.data.download.plan import fetch
 from learnability.data.download.sources import CHECKSUMS, release_url, vectors_urls
 from learnability.data.treebanks import find_treebanks
+from learnability.harness import load_study
 from support import harness_json, in_process
 
 TEXT = b"1\tGo\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
@@ -129,6 +130,16 @@ def test_named_sets(mirror):
     assert [each.name for each in find_treebanks("treebanks")] == sorted(PAPER_TREEBANKS)
     everything = get(mirror, ["all"], schemes=["SUD"]).treebanks
     assert [(each.scheme, each.name) for each in everything if each.written] == [("sud", "Wolof-WTB")]
+
+
+def test_world_is_what_that_study_needs_of_todays_ud(mirror, monkeypatch):
+    *there, renamed = load_study("world").treebanks
+    assert len(there) == 64 and set(PAPER_TREEBANKS) < set(there)
+    monkeypatch.delitem(CHECKSUMS, "ud-treebanks-v2.17.tgz")
+    mirror.files["ud-treebanks-v2.17.tgz"] = tgz(release("ud", dict.fromkeys([*there, "Irish-IDT"], "xx")))
+    assert f"lacks {renamed}," in in_process("fetch", "world", "--url", mirror.url).stderr
+    assert mirror.asked == ["ud-treebanks-v2.17.tgz"]
+    assert [each.name for each in find_treebanks("treebanks")] == there
 
 
 def test_progress_reaches_the_size(mirror):

@@ -47,7 +47,7 @@ def test_a_folder_of_the_first_release_keeps_its_revision_until_another_is_asked
     asked, warnings = first_release.overridden(parser={"fast-graph": {"revision": 2}}), Stopper()
     assert started(asked, warnings) == {"fast-transition": "1", "fast-graph": "2"}
     assert warnings == ["fast-transition stays at revision 1"]
-    assert started(first_release.overridden(out=first_release.out / "new")) == dict.fromkeys(BUILT_IN, "2")
+    assert started(first_release.overridden(out=first_release.out / "new")) == dict.fromkeys(BUILT_IN, "3")
 
 
 @pytest.mark.parametrize("lost", ["revisions.json", "trials"])
@@ -63,7 +63,7 @@ def test_two_revisions_stay_apart_when_only_one_has_a_finished_trial(first_relea
     study = Study(
         data=first_release.data, parsers=["old", "fast-graph"], parser=OLD_BESIDE_NEW, out=tmp_path / "new"
     )
-    assert started(study) == {"old": "1", "fast-graph": "2"}
+    assert started(study) == {"old": "1", "fast-graph": "3"}
     for path in first_release.out.glob("trials/*/result.json"):
         result = read_sealed(path, Result)
         job = result.job.model_copy(
@@ -72,7 +72,7 @@ def test_two_revisions_stay_apart_when_only_one_has_a_finished_trial(first_relea
         write_sealed(study.out / path.relative_to(first_release.out), result.model_copy(update={"job": job}))
     if not listed:
         (study.out / "revisions.json").unlink(missing_ok=True)
-    assert started(study) == {"old": "1", "fast-graph": "2"}
+    assert started(study) == {"old": "1", "fast-graph": "3"}
 
 
 def test_a_variant_keeps_its_own_revision_and_a_new_one_takes_its_parsers(first_release):

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import count
 from random import Random
 
 import numpy as np
@@ -16,6 +17,7 @@ from learnability.data.sample import generate_sample
 from learnability.data.trees import crossing_arcs, is_tree
 from learnability.eval import LabelPolicy, evaluate
 from learnability.parsers import Parsing, Training, load_parser
+from learnability.parsers.fast.training import BYTES_A_PLACE
 from support import sentences
 
 SAMPLE = generate_sample()["sud"]
@@ -94,6 +96,31 @@ def test_the_longest_sentence_allowed_is_learned_from_and_parsed(fit):
     tree = Sentence.of(rng.choices("abc", k=MAX_WORDS), heads, ["root", *["dep"] * (MAX_WORDS - 1)])
     [parsed] = fit([tree], SAMPLE["dev"][:1], epochs=1)([tree])
     assert is_tree(parsed.heads)
+
+
+def test_a_word_that_is_rare_in_training_is_parsed_as_a_new_one_is(fit):
+    def with_nouns(trees, stem):
+        """Each noun gets a stem of its own. The ending stays."""
+        numbers = count()
+        return [
+            replace(
+                s,
+                forms=tuple(
+                    f"{stem}{next(numbers)}{w}" if t == "NOUN" else w
+                    for w, t in zip(s.forms, s.upos, strict=True)
+                ),
+            )
+            for s in trees
+        ]
+
+    seen, unseen = (with_nouns(SAMPLE["train"], stem) for stem in ("rare", "rarer"))
+    parse = fit(seen)
+    assert [s.heads for s in parse(seen)] == [s.heads for s in parse(unseen)]
+
+
+def test_memory_bounds_the_weights(fit):
+    free, bound = (json.loads((fit(memory=m).folder / "model.json").read_text())["places"] for m in (None, 2))
+    assert bound * BYTES_A_PLACE <= 2_000_000 < free * BYTES_A_PLACE
 
 
 def test_a_sentences_parse_does_not_depend_on_the_others(fit):

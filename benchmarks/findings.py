@@ -1,17 +1,17 @@
 """Run the studies behind docs/findings.md, and remake that page's tables and figures.
 
-Run: python benchmarks/findings.py DATA... --out runs/findings
-DATA holds the paper's 21 treebanks in UD 2.6, and French-ParisStories and French-Sequoia in UD and SUD 2.16.
-It needs the `neural` extra. Trials are kept in --out, so a second run trains nothing.
+Run: python benchmarks/findings.py TREEBANKS --out runs/findings
+TREEBANKS is the folder that docs/development.md describes. It needs the `neural` extra. Trials are kept in
+--out, so a second run trains nothing.
 """
 
 import re
-import shutil
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
 import findings_tables as tables
+from findings_figure import families
 from findings_statistics import Arm
 from learnability.harness import Findings, load_study, run_study, write_report
 from learnability.harness.cli.progress import terminal_progress
@@ -19,38 +19,42 @@ from measuring import conclude
 
 HERE = Path(__file__).parent
 PAGE = HERE.parent / "docs" / "findings.md"
-STUDIES = {"paper-small": "paper-small"} | {path.stem: path for path in sorted(HERE.glob("findings/*.toml"))}
-FIGURES = {
-    "forest-las.svg": "paper-small",
-    "beside-paper.svg": "paper-small",
-    "attribution.svg": "attribution",
+THE_21 = ["paper-dev-test", "v2.6"]
+DATA = {
+    "world": ["world", "paper-dev-test", "v2.6/ud-treebanks-v2.6/UD_English-GUM"],
+    "sizes": ["world"],
+    "designs": ["world"],
+    "paper-small": THE_21,
+    "attribution": THE_21,
+    "tags": THE_21,
+    "french": ["v2.16"],
 }
+"""The folders of each study. One with no file in findings/ is built in."""
 
 
 def page_tables(arms: dict[str, dict[str, Arm]]) -> dict[str, tables.Rows]:
     """By the comment on the page that each stands under."""
-    small, french, encoder = (arms[name] for name in ("paper-small", "french", "encoder"))
+    world, small = arms["world"].values(), arms["paper-small"]
     gold, predicted = (arms[name]["fast-transition"] for name in ("attribution", "tags"))
-    found = small["fast-graph"].found
     return {
-        "yardsticks": tables.yardsticks(*small.values()),
-        "baseline": tables.baseline(*small.values()),
-        "spread": tables.spread(found),
-        "french": tables.by_treebank(*french.values()),
+        "world": tables.pooled(*world),
+        "european": tables.european(*world),
+        "correlates": tables.correlates(*world),
+        "sizes": tables.sizes(*arms["sizes"].values()),
+        "designs": tables.designs(arms["designs"]["fast-graph"].found),
+        "the-21": tables.the_21(*small.values()),
+        "paper": tables.paper(small["fast-graph"].found),
         "steps": tables.steps(gold),
-        "heads-or-labels": tables.heads_or_labels(gold),
-        "families": tables.families(found, french["fast-graph"].found),
         "tags": tables.changes(("Gold tags", gold), ("Predicted tags", predicted)),
-        "encoder": tables.changes(*((f"`{name}`", encoder[name]) for name in ("fast-graph", "neural-graph"))),
-        "correlates": tables.correlates(found),
-        "paper": tables.paper(found),
+        "french": tables.by_treebank(*arms["french"].values()),
     }
 
 
 def fill(page: str, name: str, rows: tables.Rows) -> str:
     """Replace the table under the page's comment of that name."""
     heading, *body = rows
-    table = "".join(f"| {' | '.join(row)} |\n" for row in (heading, ["---"] * len(heading), *body))
+    first, *rest = (f"| {' | '.join(row)} |\n" for row in (heading, *body))
+    table = "".join([first, "|---" * len(heading) + "|\n", *rest])
     before, mark, after = re.split(rf"(<!-- {name} -->\n)(?:\|.*\n)*", page)
     return before + mark + table + after
 
@@ -72,22 +76,22 @@ def targets(found: Findings) -> dict[str, bool]:
 
 def main() -> None:
     options = ArgumentParser(description=__doc__)
-    options.add_argument("data", type=Path, nargs="+")
+    options.add_argument("data", type=Path)
     options.add_argument("--out", type=Path, default=Path("runs/findings"))
     given = options.parse_args()
-    for name, source in STUDIES.items():
-        record = run_study(
-            load_study(source).overridden(data=given.data, out=given.out / name), terminal_progress()
-        )
+    for name, folders in DATA.items():
+        own = HERE / f"findings/{name}.toml"
+        study = load_study(own if own.exists() else name)
+        data = [given.data / folder for folder in folders]
+        record = run_study(study.overridden(data=data, out=given.out / name), terminal_progress())
         if record.failed:
             sys.exit(f"A training failed: see {record.failed[0].log}")
         write_report(given.out / name)
-    arms, page = {name: Arm.all_in(given.out / name) for name in STUDIES}, PAGE.read_text(encoding="utf-8")
+    arms, page = {name: Arm.all_in(given.out / name) for name in DATA}, PAGE.read_text(encoding="utf-8")
     for name, rows in page_tables(arms).items():
         page = fill(page, name, rows)
     PAGE.write_text(page, encoding="utf-8")
-    for name, study in FIGURES.items():
-        shutil.copy(given.out / study / "figures" / name, PAGE.parent / "figures")
+    (PAGE.parent / "figures/families.svg").write_bytes(families(*arms["world"].values()))
     conclude(targets(arms["paper-small"]["fast-graph"].found))
 
 

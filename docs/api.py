@@ -77,14 +77,18 @@ def _entry(path: Path, node: Definition) -> Iterator[str]:
     yield f"### {node.name}"
     if isinstance(node, ast.FunctionDef):
         yield f"```\n{_call(node)} -> {_type(node.returns)}\n```"
-        heading = "Argument"
         rows = [(a.arg, _type(a.annotation), meanings.get(a.arg, "")) for a, _ in arguments(node)]
     else:
-        heading, rows = "Member", list(_members(node))
+        rows = list(_members(node))
     yield f"{text} ([source](../{path.as_posix()}))"
-    cells = ([f"`{name}`", f"`{kind}`", " ".join(meaning.split())] for name, kind, meaning in rows)
-    if lines := ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in cells]:
-        yield "\n".join([f"| {heading} | Type | |", "|---|---|---|", *lines])
+    lines = [f"- `{name}` (`{kind}`): {' '.join(meaning.split())}" for name, kind, meaning in rows if meaning]
+    plain: dict[str, list[str]] = {}
+    for name, kind, _ in (row for row in rows if not row[2]):
+        plain.setdefault(kind, []).append(f"`{name}`")
+    if plain:
+        lines.append("- " + "; ".join(f"{', '.join(names)} (`{kind}`)" for kind, names in plain.items()))
+    if lines:
+        yield "\n".join(lines)
 
 
 def page() -> str:

@@ -7,5 +7,7 @@ from .properties import treebank_properties as treebank_properties
 from .scores import Evaluation as Evaluation
 from .scores import evaluate as evaluate
 from .stats.correlations import correlate as correlate
+from .stats.difference import Difference as Difference
+from .stats.inference import Estimate as Estimate
 from .stats.inference import holm as holm
 from .stats.pooling import pool as pool

@@ -17,6 +17,8 @@ from .run.parsing import parse as parse
 from .run.runner import run_study as run_study
 from .run.status import study_status as study_status
 from .store.folder import RunFolder as RunFolder
+from .store.record import Cell as Cell
+from .store.record import Output as Output
 from .store.record import Record as Record
 from .study.file import load_study as load_study
 from .study.settings import Study as Study

@@ -1,10 +1,18 @@
 """The statistics that only docs/findings.md has, on planted effects."""
 
-import pytest
-from scipy.stats import ttest_rel
+import shutil
 
-from findings_statistics import Arm, change, heads_less_labels, less_baseline
+import pytest
+from scipy.stats import spearmanr, ttest_ind, ttest_rel
+
+import findings_statistics as tests
+from findings_statistics import Arm
+from learnability.data import Sentence, write_conllu
 from simulated import simulated_run
+from toy_study import Toy
+
+GENERA = ["Czech-A", "Polish-A", "Russian-A", "English-A", "French-A"]
+OTHERS = ["Finnish-A", "Hungarian-A", "Turkish-A", "Basque-A"]
 
 
 def arm(folder, **options):
@@ -13,24 +21,52 @@ def arm(folder, **options):
 
 @pytest.mark.parametrize("planted", [0, 6])
 def test_a_change_between_two_studies_is_found_only_where_it_was_planted(tmp_path, planted):
-    before = arm(tmp_path / "before", gap=lambda *_: -4)
+    before = arm(tmp_path / "before", gap=lambda *_: 4)
     # The further scores throw other dice.
-    after = arm(tmp_path / "after", gap=lambda *_: planted - 4, yardsticks={"ud": 0})
-    found = change(after, before, "las", None)
-    assert found.ci[0] < planted < found.ci[1]
-    assert (found.treebanks, found.p < 0.05) == (4, planted > 0)
+    after = arm(tmp_path / "after", gap=lambda *_: 4 - planted, yardsticks={"ud": 0})
+    found = tests.change(before, after, "las", None)
+    assert found.ci[0] < planted < found.ci[1] and (found.p < 0.05) == (planted > 0)
 
 
 def test_heads_are_set_against_labels(tmp_path):
-    steps = {"case": 7, "labels": 2, "heads": 0}
-    found = heads_less_labels(arm(tmp_path, steps=steps), "las", None)
+    found = tests.heads_less_labels(arm(tmp_path, steps={"case": 7, "labels": 2, "heads": 0}))
     assert 0 < found.ci[0] < 7 - 2 < found.ci[1]
 
 
 def test_the_baseline_is_taken_off_treebank_by_treebank(tmp_path):
-    """The simulated baseline's gap is -4."""
+    """The simulated baseline gains 4."""
     study = arm(tmp_path, gap=lambda *_: -1, yardsticks={"ud": 0})
-    value, (low, high), p = less_baseline(study, "las")
-    assert 0 < low < 3 < high and value == pytest.approx((low + high) / 2)
-    own = [row.delta for row in study.found.comparisons if row.metric == "las"]
-    assert p == pytest.approx(ttest_rel(own, [-4] * 4).pvalue)
+    value, (low, high), p = tests.less_baseline(study)
+    assert low < -3 < high < 0 and value == pytest.approx((low + high) / 2)
+    assert p == pytest.approx(ttest_rel(list(study.gains.values()), [4] * 4).pvalue)
+
+
+def test_genera_and_other_families_each_count_once():
+    gains = dict(zip(GENERA + OTHERS, [1, 2, 3, 4, 6, 0, 2, -1, 3], strict=True))
+    inside, outside, difference = tests.indo_european(gains)
+    assert (inside.value, outside.value, difference.value) == (4, 1, 3)
+    assert difference.p == pytest.approx(ttest_ind([2, 4, 6], [1, -1, 3], equal_var=False).pvalue)
+    values = {name: len(name) for name in reversed(gains)}
+    expected = spearmanr([2, 4, 6, 1, -1, 3], [8, 9, 8, 10, 9, 8]).statistic
+    assert tests.goes_with(gains, values).value == pytest.approx(expected)
+
+
+def test_the_side_of_function_words_and_the_heads_moved(tmp_path):
+    toy = Toy(tmp_path)
+    shutil.rmtree(toy.folder / "treebanks")
+    words = Sentence.of(
+        ["at", "night", "went", "town", "to"],
+        [2, 3, 0, 3, 4],
+        ["case", "obl", "root", "obl", "case:loc"],
+        upos=["ADP", "NOUN", "VERB", "NOUN", "ADP"],
+    )
+    other = Sentence.of(
+        ["will", "go", "can"], [2, 0, 2], ["aux", "root", "obj"], upos=["AUX", "VERB", "NOUN"]
+    )
+    (folder := toy.folder / "treebanks/UD_Toy").mkdir(parents=True)
+    for split in ("train", "dev", "test"):
+        write_conllu(folder / f"toy-ud-{split}.conllu", [words, other])
+    toy.run(derive=True, trials=1)
+    [found] = Arm.all_in(toy.out).values()
+    assert tests.function_words_after(found) == {"Toy": pytest.approx(1 / 3)}
+    assert tests.heads_moved(found) == {"Toy": pytest.approx(100 * 6 / 8)}

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..catalogue import PAPER_RELEASE, PAPER_TREEBANKS
+from ..conllu import write_conllu
 from ..errors import InputError, unknown
+from ..sample import SAMPLE_NAME, generate_sample
 from ..treebanks import SCHEMES
 from .archives import Unpacked, choose, list_archive, unpack
 from .files import CheckedFile, Progress, cache_path, check_local, download
 from .sources import CHECKSUMS, PAPER, file_name, names_one_file, release_url, vectors_urls
 
-ALL = "all"
+ALL, SAMPLE = "all", "sample"
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def fetch(
     progress: Progress | None = None,
     if_there: Sequence[str] = (),
 ) -> Fetched:
-    """Get treebanks (names, codes, `paper` or `all`) and fastText vectors (language codes or `paper`).
+    """Get treebanks (names, codes, `paper`, `sample` or `all`) and vectors (language codes or `paper`).
 
     They go to ./treebanks and ./vectors, or both to `out`. `url` is a mirror's folder or one file's
     address. Local `archives` take the place of downloaded releases, and are unpacked whole by default.
@@ -49,6 +51,8 @@ def fetch(
     for scheme in schemes:
         if scheme not in SCHEMES:
             raise unknown("scheme", scheme, SCHEMES)
+    with_sample, home = SAMPLE in map(str.lower, treebanks), out or Path("treebanks")
+    treebanks = [name for name in treebanks if name.lower() != SAMPLE]
     to_download = schemes if (treebanks or if_there) and not archives else []
     releases = list(dict.fromkeys(release_url(scheme, release, url) for scheme in to_download))
     languages = vectors_urls(vectors, url)
@@ -60,7 +64,8 @@ def fetch(
     for address in releases:
         name = file_name(address)
         files.append(download(address, cache_path(address, name), sha256 or CHECKSUMS.get(name), progress))
-    unpacked = _unpack(files, treebanks, if_there, schemes, out or Path("treebanks")) if files else []
+    unpacked = _unpack(files, treebanks, if_there, schemes, home) if files else []
+    unpacked += [_write_sample(scheme, home) for scheme in schemes if with_sample]
     folder = out or Path("vectors")
     # Vectors are used as they come, and at a gigabyte a language a second copy in the cache would hurt.
     saved = [download(address, folder / name, sha256, progress) for name, address in languages.items()]
@@ -101,3 +106,12 @@ def _unpack(
         if not packed:
             raise InputError("it holds none of those treebanks", "Try another release.", path=files[0].source)
     return unpack(packed, out)
+
+
+def _write_sample(scheme: str, out: Path) -> Unpacked:
+    folder = out / f"{scheme.upper()}_{SAMPLE_NAME}"
+    if written := not folder.exists():
+        folder.mkdir(parents=True)
+        for split, sentences in generate_sample()[scheme].items():
+            write_conllu(folder / f"{SAMPLE}-{scheme}-{split}.conllu", sentences)
+    return Unpacked(SAMPLE_NAME, scheme, folder, written)

@@ -1,1 +1,1 @@
-"""What in one treebank is hard to parse, and what is probably wrong. docs/audit.md gives the method."""
+"""What in one treebank is hard to parse, and what is probably wrong. docs/method.md gives the method."""

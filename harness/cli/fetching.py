@@ -21,7 +21,7 @@ WORLD = "world"
 def fetch(
     names: Annotated[
         list[str] | None,
-        Argument(metavar="TREEBANK", help="Names or codes, `paper` or `world` for that study's, or `all`."),
+        Argument(metavar="TREEBANK", help="Names or codes, `paper`, `world`, `sample` or `all`."),
     ] = None,
     treebank: Annotated[
         list[str] | None, Option(metavar="NAME", help="The same as TREEBANK. Repeats.")

@@ -140,7 +140,9 @@ def _on_data(record: Record) -> Iterator[str]:
         yield f"The output of {listed(record.imported)} is imported, and its training was not checked."
     if 0 < len(record.derived) < len(record.treebanks):
         yield f"{_which(record.derived, record)} had SUD derived from UD by rule, not the published SUD."
-    if lacking := [t.name for t in record.treebanks if t.lacks_train]:
+    if limit := record.settings.get("limit"):
+        yield f"Parsers learned from at most {limit:,} words, and more may change the answer."
+    elif lacking := [t.name for t in record.treebanks if t.lacks_train]:
         yield (
             f"{_which(lacking, record)} had no training file, so parsers learned from little text, and more "
             "may change the answer."

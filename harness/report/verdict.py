@@ -126,9 +126,10 @@ def _on_design(found: Scope) -> list[str]:
         f"{place}, training {parser} with {what} and converting back {result[pooled.ahead(sides)]}: {scores}."
     ]
     if scheme != "ud" and pooled.gain > 0:
+        rules = f" --sud {release}" if (release := found.record.settings.get("sud")) else ""
         sentences.append(
-            f"To use it, run `harness train --scheme {scheme} --parser {parser}` on the same data, and then "
-            "`harness parse MODEL FILE --to ud`."
+            f"To use it, run `harness train --scheme {scheme} --parser {parser}{rules}` on the same data, "
+            "and then `harness parse MODEL FILE --to ud`."
         )
     return sentences
 

@@ -142,6 +142,13 @@ def test_world_is_what_that_study_needs_of_todays_ud(mirror, monkeypatch):
     assert [each.name for each in find_treebanks("treebanks")] == there
 
 
+def test_the_sample_is_written_with_no_download_and_never_over_itself(mirror):
+    get(mirror, ["sample"])
+    [found] = find_treebanks("treebanks")
+    assert (found.name, found.missing(), mirror.asked) == ("Synthetic-Sample", [], [])
+    assert [each.written for each in get(mirror, ["Sample"]).treebanks] == [False, False]
+
+
 def test_progress_reaches_the_size(mirror):
     calls = []
     get(mirror, [], ["en"], progress=lambda *call: calls.append(call))

@@ -24,6 +24,7 @@ class Accepted:
         self._known: set[tuple[str, ...]] = set()
         for line, row in _rows(path) if path else ():
             cells = {key: _cell(row[key]) for key in (*ARC, *SENTENCE) if row.get(key) not in (None, "")}
+            cells |= {key: cells[key].removesuffix(".0") for key in ("word", "head") if key in cells}
             names = [key for key in SENTENCE if key in cells]
             if lacking := [key for key in ARC if key not in cells] + ["sent_id"] * (not names):
                 raise InputError(f"the row has no {', '.join(lacking)}", REMEDY, path=path, line=line)
@@ -46,8 +47,9 @@ def _rows(path: Path) -> Iterator[tuple[int | None, Mapping[str, Any]]]:
             yield from ((None, dict(row)) for row in rows)
         elif lines:
             # A spreadsheet saves with the separator of its user's language.
-            reader = csv.DictReader(lines, delimiter=max(",;\t", key=lines[0].count))
-            if not set(ARC) <= set(reader.fieldnames or ()):
+            reader = csv.DictReader(lines, delimiter=max(",;\t", key=lines[0].count), skipinitialspace=True)
+            reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
+            if not set(ARC) <= set(reader.fieldnames):
                 raise InputError("the first line does not name the columns", REMEDY, path=path, line=1)
             yield from ((reader.line_num, row) for row in reader if any(row.values()))
     except (ValueError, TypeError, AttributeError, csv.Error) as error:

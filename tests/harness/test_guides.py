@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from learnability.harness import analyse
+from learnability.harness.report.details import summary_tables
 
 ROOT = Path(__file__).parents[2]
 
@@ -57,8 +58,16 @@ def test_comparing_schemes(tmp_path, program):
     assert "undefined" not in (paper / "main.log").read_text(errors="replace")
 
 
-def test_the_readmes_comparison(tmp_path):
+def test_quick_shows_a_difference_a_step_that_helps_and_one_that_hurts(tmp_path):
     assert_the_readme_shows("harness run", tmp_path)
+    found = analyse(tmp_path / "runs/quick")
+    assert [claim.leader for claim in found.claims] == ["sud"]
+    steps = {row.step: row.alone for row in found.attribution if (row.treebank, row.metric) == (None, "las")}
+    assert [(step, effect.gain > 0) for step, effect in steps.items() if effect.significant] == [
+        ("case", True),
+        ("aux", False),
+    ]
+    assert "SUD takes 7 steps, and this table leaves out 5." in summary_tables(found.scope)[-1].notes
 
 
 def test_auditing(tmp_path):

@@ -7,10 +7,12 @@ from dataclasses import replace
 
 import pytest
 
-from learnability.data import InputError, convert, read_conllu, write_conllu
+from learnability.data import InputError, Sentence, convert, read_conllu, write_conllu
 from learnability.data.conllu import format_conllu
 from learnability.data.sample import generate_sample
 from learnability.harness import audit_treebank, study_status, write_audit
+from learnability.harness.audit.accepted import Accepted
+from learnability.harness.audit.text import TextWord
 from support import in_process
 from toy_study import command, command_json
 
@@ -133,6 +135,14 @@ def test_accepted_suspects_stay_hidden_when_lines_move_until_the_arc_changes(aud
     assert [s.word.sentence.sent_id for s in again.suspects] == [
         f"new-{r['sent_id']}" for r in found["suspects"][1:]
     ]
+
+
+def test_a_list_that_was_typed_or_went_through_pandas_is_read(tmp_path):
+    sentence = Sentence.of(["Go", "home"], [0, 1], ["root", "advmod"])
+    (file := tmp_path / "accepted.csv").write_text(
+        "Word , Form, Head, Deprel, Sentence\n  \n2.0, home, 1.0, advmod, Go home\n"
+    )
+    assert [Accepted(file)(TextWord(sentence, position)) for position in (0, 1)] == [False, True]
 
 
 def test_a_bad_list_of_accepted_suspects_is_refused_with_its_line(audited, tmp_path):

@@ -46,8 +46,9 @@ def prepare_study(
     obtain: Obtain,
 ) -> list[PreparedTreebank]:
     work = [PrepareTreebank(SourceFiles(study, treebank), converter) for treebank in treebanks]
-    names, ready = ", ".join(treebank.name for treebank in treebanks), []
-    for each, stored in zip(work, obtain(work, f"Preparing {names}"), strict=True):
+    names, ready = [treebank.name for treebank in treebanks], []
+    title = ", ".join(names) if len(names) <= 5 else f"{len(names)} treebanks"
+    for each, stored in zip(work, obtain(work, f"Preparing {title}"), strict=True):
         made = each.placed(stored)
         data = made.data.model_copy(update={"references": made.references})
         ready.append(PreparedTreebank(each.source, made, data, [*made.notes]))

@@ -78,7 +78,8 @@ class ProgressLines(Observer):
         usual = sum(self.spent.values()) / sum(self.expected.values()) if self.expected else 1
         paces = {parser: self.spent[parser] / cost for parser, cost in self.expected.items()}
         costs = [(t.cost + JOB_SECONDS) * paces.get(t.label.parser, usual) for t in self.left.values()]
-        slowness = self.waited / self.worked if self.worked and self.done > 2 * self.workers else 1
+        # A job has one thread. It only seems to beat the clock if it began before the first one ended.
+        slowness = max(1, self.waited / self.worked) if self.worked and self.done > 2 * self.workers else 1
         return f"about {duration(slowness * (max(sum(costs) / self.workers, *costs) + self.tail))} left"
 
 

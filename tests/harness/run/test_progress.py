@@ -36,3 +36,8 @@ def test_each_parser_goes_at_its_own_pace_and_the_report_counts():
 def test_a_busy_machine_lengthens_it():
     tasks = [task("a", number) for number in range(9)]
     assert lines_of(tasks, {"a": 5}, share_of_a_core=0.5)[5].endswith("about 40 s left")
+
+
+def test_jobs_that_ran_side_by_side_do_not_shorten_it():
+    tasks = [task("a", number) for number in range(9)]
+    assert lines_of(tasks, {"a": 5}, share_of_a_core=10)[5].endswith("about 20 s left")

@@ -56,7 +56,7 @@ def _designs(found: Scope, results: Sequence[Results]) -> Iterator[DesignGain]:
 
 def chosen_cell(row: DesignGain) -> Marked:
     agreeing = row.by_fold.count(row.scheme or "")
-    share = f" ({agreeing} of {len(row.by_fold)} folds)" if agreeing < len(row.by_fold) else ""
+    share = f" ({agreeing}/{len(row.by_fold)})" if agreeing < len(row.by_fold) else ""
     return Marked(row.scheme, words=f"{row.scheme}{share}" if row.scheme else " ")
 
 

@@ -17,7 +17,7 @@ from .suspects import RelationScore, Suspect
 
 GUESSES = (
     "These are a model's guesses, and many are wrong. In four treebanks, maintainers have since changed "
-    "44, 44, 10 and 2 of the first hundred."
+    "48, 42, 9 and 2 of the first hundred."
 )
 """The figures are those of benchmarks/audit.py."""
 NAMED = 4

@@ -12,7 +12,7 @@ from .text import AuditedText, TextWord
 from .usage import ArcFacts, Evidence, Usage, arc_facts, scored_arcs
 
 # Set on errors planted in three treebanks, and on what the maintainers of Swedish-LinES changed.
-VOTE, FIT, SAME_HEAD = 1.5, 3, -4
+VOTE, FIT, SAME_HEAD = 2, 2, -6
 
 
 class DoubtedWord(NamedTuple):

@@ -127,9 +127,12 @@ def _on_design(found: Scope) -> list[str]:
     ]
     if scheme != "ud" and pooled.gain > 0:
         rules = f" --sud {release}" if (release := found.record.settings.get("sud")) else ""
+        use = f"it, run `harness train --scheme {scheme}"
+        if len(own) > 1:
+            use = "a treebank's steps, run `harness train --treebank NAME --scheme STEPS"
         sentences.append(
-            f"To use it, run `harness train --scheme {scheme} --parser {parser}{rules}` on the same data, "
-            "and then `harness parse MODEL FILE --to ud`."
+            f"To use {use} --parser {parser}{rules}` on the same data, and then `harness parse MODEL FILE "
+            "--to ud`."
         )
     return sentences
 

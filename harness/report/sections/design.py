@@ -1,10 +1,12 @@
 """Which steps were chosen for a parser, and what they gain."""
 
+from collections import Counter
 from functools import partial
 
 from ...analysis.base import Scope, grouped
 from ...analysis.designs import DESIGNS
 from ...render.figure import Picture, Sheet
+from ...render.wording import listed
 from ..details import step_description
 from .base import Drawing, Section, picture
 from .forest import plot
@@ -14,7 +16,9 @@ def section(found: Scope) -> Section | None:
     if not found[DESIGNS]:
         return None
     record = found.record
-    chosen = dict.fromkeys(choice.scheme for cell in record.designs for choice in cell.choices)
+    chosen = Counter(choice.scheme for cell in record.designs for choice in cell.choices)
+    commonest = listed(f"{name} ({count} of {chosen.total()})" for name, count in chosen.most_common(3))
+    what = next(iter(chosen)) if len(chosen) == 1 else f"most often {commonest}"
     steps = dict.fromkeys(step for name in chosen for step in record.scheme(name).steps)
     text = (
         "A parser was trained under each candidate, and its parse of sentences kept apart (dev) was "
@@ -25,7 +29,7 @@ def section(found: Scope) -> Section | None:
         "design",
         "Design",
         "Which steps give the best UD trees?",
-        f"Of {len(record.designs[0].choices[0].dev)} candidates, dev chose {', '.join(chosen)}.",
+        f"Of {len(record.designs[0].choices[0].dev)} candidates, dev chose {what}.",
         [text],
         {step: f"{step_description(record, step)}." for step in steps},
         open_tables=["designs-by-treebank" if found.several else "designs"],

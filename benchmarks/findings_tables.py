@@ -119,12 +119,14 @@ def steps(arm: Arm) -> Rows:
     yield ["The six, less `labels`", *cells([tests.heads_less_labels(arm)]), "", ""]
 
 
-def changes(before: tuple[str, Arm], after: tuple[str, Arm]) -> Rows:
+def changes(before: tuple[str, Arm], after: tuple[str, Arm], same_tags: bool = True) -> Rows:
+    """With other tags, other words convert exactly, so the yardsticks have no paired test."""
     titles, arms = zip(before, after, strict=True)
     yield ["SUD's gain", *titles, "The difference"]
-    differences = cells(tests.change(*arms, *way) for way in MEASURES.values())
-    for (title, way), difference in zip(MEASURES.items(), differences, strict=True):
-        yield [title, *(cell(gap(arm, *way)) for arm in arms), difference]
+    tested = [way for way in MEASURES.values() if same_tags or not way[1]]
+    differences = dict(zip(tested, cells(tests.change(*arms, *way) for way in tested), strict=True))
+    for title, way in MEASURES.items():
+        yield [title, *(cell(gap(arm, *way)) for arm in arms), differences.get(way, "")]
 
 
 def the_21(*arms: Arm) -> Rows:

@@ -11,8 +11,11 @@ PAGE = ROOT / "docs/api.md"
 PACKAGES = ("harness", "eval", "data", "parsers")
 OPENING = """# API reference
 
-`python docs/api.py` makes this page from the docstrings. [Python](python.md) has an example.
+`python docs/api.py` makes this page from the docstrings, and each name links to its source. [Python](python.md) has an example.
 A `Source` is a path, or any `Sentence`s or `conllu.TokenList`s."""
+
+LONG = 20
+"""A class with more members, which names the page that describes them, lists only those with a docstring."""
 
 Definition = ast.FunctionDef | ast.ClassDef
 
@@ -74,18 +77,18 @@ def _members(kind: ast.ClassDef) -> Iterator[tuple[str, str, str]]:
 
 def _entry(path: Path, node: Definition) -> Iterator[str]:
     text, meanings = docstring(node)
-    yield f"### {node.name}"
+    yield f"### [{node.name}](../{path.as_posix()})"
     if isinstance(node, ast.FunctionDef):
-        yield f"```\n{_call(node)} -> {_type(node.returns)}\n```"
+        yield f"`{_call(node)} -> {_type(node.returns)}`"
         rows = [(a.arg, _type(a.annotation), meanings.get(a.arg, "")) for a, _ in arguments(node)]
     else:
         rows = list(_members(node))
-    yield f"{text} ([source](../{path.as_posix()}))"
+    yield text
     lines = [f"- `{name}` (`{kind}`): {' '.join(meaning.split())}" for name, kind, meaning in rows if meaning]
     plain: dict[str, list[str]] = {}
     for name, kind, _ in (row for row in rows if not row[2]):
         plain.setdefault(kind, []).append(f"`{name}`")
-    if plain:
+    if plain and not (len(rows) > LONG and "docs/" in text):
         lines.append("- " + "; ".join(f"{', '.join(names)} (`{kind}`)" for kind, names in plain.items()))
     if lines:
         yield "\n".join(lines)
@@ -95,11 +98,7 @@ def page() -> str:
     blocks = [OPENING]
     for package in PACKAGES:
         found = sorted(exports(package), key=lambda export: export[1].name.lower())
-        blocks += [
-            f"## learnability.{package}",
-            ", ".join(f"[{n.name}](#{n.name.lower()})" for _, n in found),
-        ]
-        blocks += [block for export in found for block in _entry(*export)]
+        blocks += [f"## learnability.{package}", *(block for export in found for block in _entry(*export))]
     return re.sub(r"docs/([\w-]+\.md)", r"[\1](\1)", "\n\n".join(blocks)) + "\n"
 
 

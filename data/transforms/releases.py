@@ -16,7 +16,7 @@ _SIGN_OF = {
     **dict.fromkeys(("conj:coord", "conj:appos", "mod:poss", "mod:clf"), "2.17"),
     **dict.fromkeys(("conj", "appos"), "before 2.17"),
 }.get
-_LATER_UD = ("subj:outer", ":unmarked", "advcl:relcl")
+_LATER_UD = ("subj:outer", ":unmarked")
 
 
 def release_named(name: object) -> Release:

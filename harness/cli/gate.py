@@ -56,12 +56,15 @@ def check(
     from ..gate.baseline import DEFAULT_TOLERANCE, Baseline, StudySource, write_baseline
     from ..gate.check import check_scores, require_replaceable, write_result_file
     from ..render.table import print_tables
+    from ..run.revisions import with_baselines_revisions
     from ..store.folder import RunFolder
     from .progress import run_with_progress
 
     stored = None if update and not baseline.exists() else Baseline.read(baseline)
     allowed = _tolerance(tolerance) if tolerance else stored.tolerance if stored else DEFAULT_TOLERANCE
     chosen = flags.applied_to(_study(study, stored, baseline))
+    if stored and not (update or study):
+        chosen = with_baselines_revisions(chosen, {c.parser: c.parser_version for c in stored.cells}, warn)
     if allowed == "auto":
         chosen = _with_seeds(chosen, None if update else stored, baseline)
     if study:

@@ -1,6 +1,6 @@
-"""A run folder keeps each built-in parser at the revision that it first ran with, and so keeps its trials."""
+"""A run folder or a baseline keeps each built-in parser at the revision that it first ran with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from ...parsers.registry import COMPILED
@@ -18,9 +18,32 @@ class Revisions(Stored):
 
 def with_stored_revisions(study: Study, warn: Callable[[str], None]) -> Study:
     """The study, with `revision` set where it names none and its folder holds an earlier one."""
+
+    def kept(name: str, revision: int, latest: int) -> None:
+        warn(
+            f"{name} stays at revision {revision}, with which this run folder was begun; "
+            f"for revision {latest}, give a new --out, or `revision = {latest}` under [parser.{name}]"
+        )
+
+    return _with_revisions(study, lambda adapter: _read(RunFolder(study.run_folder)).get(adapter, {}), kept)
+
+
+def with_baselines_revisions(study: Study, versions: Mapping[str, str], warn: Callable[[str], None]) -> Study:
+    """The same for a baseline's `versions`, by parser, so that no upgrade of the harness fails a check."""
+
+    def kept(name: str, revision: int, latest: int) -> None:
+        warn(f"{name} stays at the baseline's revision {revision}; --update takes revision {latest}")
+
+    revisions = {name: int(version) for name, version in versions.items() if version.isdecimal()}
+    return _with_revisions(study, lambda _: revisions, kept)
+
+
+def _with_revisions(
+    study: Study, stored_for: Callable[[str], Mapping[str, int]], kept: Callable[[str, int, int], None]
+) -> Study:
     tables = study.model_dump()["parser"]
     for adapter, names in _built_in_parsers(study).items():
-        stored = _read(RunFolder(study.run_folder)).get(adapter, {})
+        stored = stored_for(adapter)
         unset = [name for name in names if "revision" not in study.parser_settings(name).setup]
         latest = {name: int(study.load_parser(name).version()) for name in unset}
         # A new variant starts at the revision of the parser that it uses.
@@ -31,11 +54,7 @@ def with_stored_revisions(study: Study, warn: Callable[[str], None]) -> Study:
         for name, revision in chosen.items():
             tables[name] = tables.get(name, {}) | {"revision": revision}
             if revision != latest[name]:
-                warn(
-                    f"{name} stays at revision {revision}, with which this run folder was begun; "
-                    f"for revision {latest[name]}, give a new --out, "
-                    f"or `revision = {latest[name]}` under [parser.{name}]"
-                )
+                kept(name, revision, latest[name])
     return study.overridden(parser=tables)
 
 

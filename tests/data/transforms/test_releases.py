@@ -114,6 +114,7 @@ def test_newer_ud_gets_a_hint_unless_the_release_is_named():
     [hint] = converted(ud, "sud")[1]
     assert "obl:unmarked" in hint and "--sud 2.17" in hint
     assert not converted(ud, "sud", sud="2.6")[1] and not converted(tree("a b", "0:root 1:obl"), "sud")[1]
+    assert not converted(tree("a b", "0:root 1:advcl:relcl"), "sud")[1]  # Polish-PDB had it in 2.6.
     with pytest.raises(InputError, match=r"2\.17"):
         converted(ud, "sud", sud="2.7")
 

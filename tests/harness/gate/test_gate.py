@@ -35,6 +35,20 @@ def test_the_gate_passes_after_a_move_and_fails_for_a_weakened_parser(toy, tmp_p
     assert suite.get("failures") == str(len(suite.findall("testcase/failure"))) == "4"
 
 
+def test_a_baseline_keeps_a_built_in_parsers_revision_until_it_is_updated(toy):
+    (toy.folder / "old.toml").write_text('data = "treebanks"\ntrials = 1\nparser.fast-graph.revision = 2\n')
+    command("check", "baseline.json", "--update", "--study", "old.toml")
+    stored = json.loads((file := toy.folder / "baseline.json").read_text())
+    stored["study"]["parser"] = {}  # As the release wrote it whose latest revision was 2.
+    file.write_text(json.dumps(stored))
+
+    done = command("check", file, "--tolerance", 0, "--json")
+    assert {(cell["status"], *cell["changed"]) for cell in json.loads(done.stdout)["cells"]} == {("same",)}
+    assert "stays at the baseline's revision 2" in done.stderr
+    command("check", file, "--update")
+    assert {cell.parser_version for cell in Baseline.read(file).cells} == {"3"}
+
+
 def test_the_gate_fails_for_a_weakened_real_parser(toy):
     arguments = "--data", "treebanks", "--parser", "udpipe", "--trials", 1, "--set", "epochs=2"
     command("check", "baseline.json", "--update", *arguments, "--set", "hidden_layer=20")

@@ -11,7 +11,8 @@ PAGE = ROOT / "docs/api.md"
 PACKAGES = ("harness", "eval", "data", "parsers")
 OPENING = """# API reference
 
-`python docs/api.py` makes this page from the docstrings, and each name links to its source. [Python](python.md) has an example.
+`python docs/api.py` makes this page from the docstrings, and each name links to its source.
+[Python](python.md) has an example.
 A `Source` is a path, or any `Sentence`s or `conllu.TokenList`s."""
 
 LONG = 20

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from learnability.data import InputError, convert, read_conllu, write_conllu
-from learnability.harness import RunFolder, Study, analyse
+from learnability.harness import RunFolder, Study
 from learnability.harness.report.build import report_on
 from learnability.harness.report.details import on_rules
 from toy_study import Warnings, write_treebank
@@ -72,5 +72,5 @@ def test_with_folds_limit_samples_the_whole_treebank_and_a_smaller_one_is_named(
     assert 270 < toy.run(limit=300, folds=2, **EXACT).treebanks[0].sizes["test"].words <= 300
     toy.run(told := Warnings(), limit=10_000, **EXACT)
     assert any("below the limit of 10,000" in line for line in told)
-    verdict = report_on(analyse(toy.out)).verdict
+    verdict = report_on(toy.out).verdict
     assert "at most 10,000 words" in " ".join([str(verdict), *verdict.reservations])

@@ -72,5 +72,5 @@ def test_with_folds_limit_samples_the_whole_treebank_and_a_smaller_one_is_named(
     assert 270 < toy.run(limit=300, folds=2, **EXACT).treebanks[0].sizes["test"].words <= 300
     toy.run(told := Warnings(), limit=10_000, **EXACT)
     assert any("below the limit of 10,000" in line for line in told)
-    verdict = report_on(toy.out).verdict
+    verdict = report_on(RunFolder.open(toy.out)).verdict
     assert "at most 10,000 words" in " ".join([str(verdict), *verdict.reservations])

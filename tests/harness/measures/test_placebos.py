@@ -84,7 +84,8 @@ def test_neither_placebo_earns_it_on_english(tmp_path, treebanks, scheme):
         "back": {"ud": [list(convert(own, "ud", from_=scheme, train=train))] * 3, scheme: [own] * 3},
         "forward": {"ud": [read_conllu(in_ud)] * 3, scheme: [list(convert(in_ud, scheme))] * 3},
     }
-    not_learned(imported(tmp_path, {"ud": {"train": train, "dev": train, "test": gold}}, outputs))
+    # With no steps of the study's own, or its `prague` would take the place of the one that converted these.
+    not_learned(imported(tmp_path, {"ud": {"train": train, "dev": train, "test": gold}}, outputs, step={}))
 
 
 def test_a_model_does_not_beat_its_own_output_converted_back(tmp_path, sample):

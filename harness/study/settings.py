@@ -12,13 +12,12 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
-    ValidationInfo,
     model_validator,
 )
 from pydantic_core import PydanticCustomError
 
-from ...data.errors import BadValue, InputError, unknown
-from ...data.prepare import INPUT_COLUMNS, Punct
+from ...data.errors import InputError, unknown
+from ...data.prepare import Punct
 from ...data.relabelling import Relabelling
 from ...data.scheme import CONTROLS, Control, Scheme
 from ...data.steps import STEPS, SUD_STEPS
@@ -31,64 +30,12 @@ from ...parsers.commands import Commands
 from ...parsers.registry import load_parser
 from .attribution import PARTS, attribution_schemes
 from .design import CANDIDATES
+from .values import MANY, Count, Inputs, Label, Location, Locations, Names, Positive, distinct, refusal
 
 BUILT_IN = Path(__file__).with_name("studies")
 MAX_TRIALS = MAX_SEEDS = 10_000
 MAX_FOLDS = 100
 
-# For a value of the wrong kind under a key that is spelled like another, or like a flag.
-_CONFUSED_KEYS = {
-    "parser": 'Choose parsers with parsers = ["NAME"], and set one up in a table [parser.NAME].',
-    "treebank": 'Choose treebanks with treebanks = ["NAME"], and describe one in a table [treebank.NAME].',
-    "step": 'Take a step with schemes = ["ud", "ud+NAME"], and describe your own in a table [step.NAME].',
-    "seed": "`seeds` is how many times to train, and `seed` picks another set of draws.",
-    "set": "Write set = { OPTION = VALUE }.",
-}
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-def _distinct(values: list[Any]) -> list[Any]:
-    return list(dict.fromkeys(values))
-
-
-def _number(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise PydanticCustomError("number_type", "Input should be a number")
-    return value
-
-
-def _anchored(path: Path, info: ValidationInfo) -> Path:
-    """Paths in a study file start from its folder, and all others from the working directory."""
-    return ((info.context or {}).get("folder", Path()) / path.expanduser()).absolute()
-
-
-def _input_columns(names: list[str]) -> list[str]:
-    names = [name.strip().lower() for listed in names for name in listed.split(",")]
-    for name in names:
-        if name not in INPUT_COLUMNS:
-            raise unknown("input column", name, INPUT_COLUMNS)
-    if "form" not in names:
-        raise InputError("the inputs leave out `form`", "Every parser is given the words: add it.")
-    return [name for name in INPUT_COLUMNS if name in names]
-
-
-def _label(label: str) -> str:
-    if label.split() != [label] or label in ("root", "_"):
-        raise PydanticCustomError("label", "A label has no space, and is neither root nor _")
-    return label
-
-
-_Many = BeforeValidator(_listed), AfterValidator(_distinct)
-Location = Annotated[Path, AfterValidator(_anchored)]
-Locations = Annotated[list[Location], *_Many]
-Names = Annotated[list[str], *_Many]
-Inputs = Annotated[Names, AfterValidator(_input_columns)]
-Count = Annotated[int, Field(ge=1), BeforeValidator(_number)]
-Positive = Annotated[float, Field(gt=0), BeforeValidator(_number)]
-Label = Annotated[str, AfterValidator(_label)]
 Budget = Annotated[Count, Field(le=MAX_TRIALS)]
 
 
@@ -105,19 +52,6 @@ class _Table(BaseModel):
                         "unknown", "{name}", {"name": key, "known": [*cls.model_fields]}
                     )
         return values
-
-
-def _refusal(error: ValidationError, path: Path | None = None) -> BadValue:
-    """TOML's reader keeps no line numbers, so the place is the key's full name."""
-    first = error.errors()[0]
-    keys = [part for part in first["loc"] if isinstance(part, str) and "[" not in part]
-    if first["type"] == "unknown" and (stray := first.get("ctx")):
-        remedy = unknown("key", stray["name"], stray["known"]).remedy
-        return BadValue(f"unknown key {'.'.join([*keys, stray['name']])!r}", remedy, path=path)
-    remedy = f"{first['msg']}."
-    if keys and len(keys) <= 2 and first["type"] in ("dict_type", "model_type", "string_type", "int_type"):
-        remedy = f"{remedy} {_CONFUSED_KEYS.get(keys[0].removesuffix('s'), '')}".rstrip()
-    return BadValue(f"{'.'.join(keys)} cannot be {first['input']!r}", remedy, path=path)
 
 
 class SchemeFiles(_Table):
@@ -210,7 +144,7 @@ class _Refusing(type(BaseModel)):
         try:
             return super().__call__(**values)
         except ValidationError as error:
-            raise _refusal(error) from None
+            raise refusal(error) from None
 
 
 class Study(_Table, metaclass=_Refusing):
@@ -222,7 +156,7 @@ class Study(_Table, metaclass=_Refusing):
     skip_absent: bool = False
     treebank: dict[str, TreebankSettings] = {}
     schemes: Annotated[Names, Field(min_length=1)] = list(SCHEMES)
-    controls: Annotated[list[Control], *_Many] = []
+    controls: Annotated[list[Control], *MANY] = []
     step: dict[Annotated[str, AfterValidator(_step_name)], StepSettings] = {}
     derive: bool = False
     sud: Annotated[Release, BeforeValidator(release_named)] | None = None
@@ -237,7 +171,7 @@ class Study(_Table, metaclass=_Refusing):
     folds: Annotated[Count, Field(ge=2, le=MAX_FOLDS)] | None = None
     limit: Count | None = None
     tags: Literal["gold", "predicted"] = "gold"
-    curve: Annotated[list[Annotated[Positive, Field(le=1)]], *_Many] = []
+    curve: Annotated[list[Annotated[Positive, Field(le=1)]], *MANY] = []
     inputs: Inputs = ["form", "upos"]
     vectors: Location | dict[str, Location] | None = None
     labels: PolicyName = "sud"
@@ -289,7 +223,7 @@ class Study(_Table, metaclass=_Refusing):
         try:
             return cls.model_validate(values, context={"folder": folder})
         except ValidationError as error:
-            raise _refusal(error, path) from None
+            raise refusal(error, path) from None
 
     def overridden(self, **flags: Any) -> Self:
         """With these values in place of its own, even those given for one parser. None changes nothing."""
@@ -357,12 +291,12 @@ class Study(_Table, metaclass=_Refusing):
     @property
     def trained_schemes(self) -> list[str]:
         compared = (scheme for pair in self.contrasts for scheme in pair)
-        return _distinct([*self.schemes, *compared, *self.candidates[:1]])
+        return distinct([*self.schemes, *compared, *self.candidates[:1]])
 
     @property
     def attributed(self) -> list[str]:
         named = self.attribute if isinstance(self.attribute, list) else list(PARTS) * self.attribute
-        return _distinct([*(step for step in PARTS if step in named), *named])
+        return distinct([*(step for step in PARTS if step in named), *named])
 
     @property
     def candidates(self) -> list[str]:
@@ -371,10 +305,10 @@ class Study(_Table, metaclass=_Refusing):
             return []
         own = filter(self._comes_back, [*self.schemes, *(f"ud+{step}" for step in self.step)])
         names = ["ud", *self.design] if isinstance(self.design, list) else [*CANDIDATES, *own]
-        distinct: dict[Scheme, str] = {}
+        first: dict[Scheme, str] = {}
         for name in names:
-            distinct.setdefault(self.scheme(name), name)
-        return list(distinct.values())
+            first.setdefault(self.scheme(name), name)
+        return list(first.values())
 
     def _comes_back(self, name: str) -> bool:
         scheme = self.scheme(name)
@@ -384,17 +318,17 @@ class Study(_Table, metaclass=_Refusing):
     @property
     def prepared_schemes(self) -> list[str]:
         """Also the candidates of a design, which are tested only where they are chosen."""
-        return _distinct([*self.all_schemes, *self.candidates])
+        return distinct([*self.all_schemes, *self.candidates])
 
     @property
     def all_schemes(self) -> list[str]:
         """Also those that only attribution needs, which get no learning curve and no chapter."""
-        return _distinct([*self.trained_schemes, *attribution_schemes(self.attributed)])
+        return distinct([*self.trained_schemes, *attribution_schemes(self.attributed)])
 
     @property
     def base_schemes(self) -> list[str]:
         """Those that have files, as against the schemes that steps make from them."""
-        return _distinct([self.scheme(name).base for name in self.all_schemes])
+        return distinct([self.scheme(name).base for name in self.all_schemes])
 
     @property
     def fractions(self) -> list[float]:

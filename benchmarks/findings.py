@@ -45,7 +45,7 @@ def page_tables(arms: dict[str, dict[str, Arm]]) -> dict[str, tables.Rows]:
         "the-21": tables.the_21(*small.values()),
         "paper": tables.paper(small["fast-graph"].found),
         "steps": tables.steps(gold),
-        "tags": tables.changes(("Gold tags", gold), ("Predicted tags", predicted), same_tags=False),
+        "tags": tables.changes(("Gold tags", gold), ("Predicted tags", predicted)),
         "french": tables.by_treebank(*arms["french"].values()),
     }
 

@@ -119,10 +119,11 @@ def steps(arm: Arm) -> Rows:
     yield ["The six, less `labels`", *cells([tests.heads_less_labels(arm)]), "", ""]
 
 
-def changes(before: tuple[str, Arm], after: tuple[str, Arm], same_tags: bool = True) -> Rows:
+def changes(before: tuple[str, Arm], after: tuple[str, Arm]) -> Rows:
     """With other tags, other words convert exactly, so the yardsticks have no paired test."""
     titles, arms = zip(before, after, strict=True)
     yield ["SUD's gain", *titles, "The difference"]
+    same_tags = len({arm.found.record.predicts_tags for arm in arms}) == 1
     tested = [way for way in MEASURES.values() if same_tags or not way[1]]
     differences = dict(zip(tested, cells(tests.change(*arms, *way) for way in tested), strict=True))
     for title, way in MEASURES.items():

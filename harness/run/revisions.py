@@ -18,28 +18,23 @@ class Revisions(Stored):
 
 def with_stored_revisions(study: Study, warn: Callable[[str], None]) -> Study:
     """The study, with `revision` set where it names none and its folder holds an earlier one."""
-
-    def kept(name: str, revision: int, latest: int) -> None:
-        warn(
-            f"{name} stays at revision {revision}, with which this run folder was begun; "
-            f"for revision {latest}, give a new --out, or `revision = {latest}` under [parser.{name}]"
-        )
-
-    return _with_revisions(study, lambda adapter: _read(RunFolder(study.run_folder)).get(adapter, {}), kept)
+    warning = (
+        "{name} stays at revision {revision}, with which this run folder was begun; "
+        "for revision {latest}, give a new --out, or `revision = {latest}` under [parser.{name}]"
+    )
+    run = RunFolder(study.run_folder)
+    return _with_revisions(study, lambda adapter: _read(run).get(adapter, {}), warning, warn)
 
 
 def with_baselines_revisions(study: Study, versions: Mapping[str, str], warn: Callable[[str], None]) -> Study:
-    """The same for a baseline's `versions`, by parser, so that no upgrade of the harness fails a check."""
-
-    def kept(name: str, revision: int, latest: int) -> None:
-        warn(f"{name} stays at the baseline's revision {revision}; --update takes revision {latest}")
-
+    """The same for a baseline's `versions`, by parser, so that a new revision does not fail a check."""
+    warning = "{name} stays at the baseline's revision {revision}; --update takes revision {latest}"
     revisions = {name: int(version) for name, version in versions.items() if version.isdecimal()}
-    return _with_revisions(study, lambda _: revisions, kept)
+    return _with_revisions(study, lambda _: revisions, warning, warn)
 
 
 def _with_revisions(
-    study: Study, stored_for: Callable[[str], Mapping[str, int]], kept: Callable[[str, int, int], None]
+    study: Study, stored_for: Callable[[str], Mapping[str, int]], warning: str, warn: Callable[[str], None]
 ) -> Study:
     tables = study.model_dump()["parser"]
     for adapter, names in _built_in_parsers(study).items():
@@ -54,7 +49,7 @@ def _with_revisions(
         for name, revision in chosen.items():
             tables[name] = tables.get(name, {}) | {"revision": revision}
             if revision != latest[name]:
-                kept(name, revision, latest[name])
+                warn(warning.format(name=name, revision=revision, latest=latest[name]))
     return study.overridden(parser=tables)
 
 

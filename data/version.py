@@ -1,3 +1,3 @@
 """The release number, kept in the lowest layer because signatures and run folders both carry it."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

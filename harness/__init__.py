@@ -2,7 +2,5 @@
 
 import lazy_loader
 
-from ..data import moved as moved
-
 # The public names are listed in __init__.pyi and imported on first use, so commands start quickly.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

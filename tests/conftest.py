@@ -39,9 +39,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "treebanks" in item.fixturenames:
             item.add_marker("treebanks")
-        # The release's own tests are never edited.
-        if "test_json_holds_the_keys_that_it_held[probe]" in item.name:
-            item.add_marker("extra")
         if item.nodeid.startswith("tests/release/"):
             item.fixturenames.append("blank_figures")
     items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in FIRST])

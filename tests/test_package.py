@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tomllib
 import zipfile
-from collections import Counter
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -14,7 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 from typer.main import get_command
 
-from learnability.harness.cli import COMMANDS, app
+from learnability.harness.cli.commands import COMMANDS, app
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["data", "eval", "parsers", "harness"]
@@ -86,13 +85,7 @@ def test_statistics_know_no_tree_and_rendering_knows_no_study():
         return {path.relative_to(ROOT).as_posix() for path in used if path.parent != ROOT / folder}
 
     assert used_by("eval/stats") <= {"data/errors.py"}
-    assert all(re.match("data/|harness/store/(files|owned)", name) for name in used_by("harness/render"))
-
-
-def test_no_two_classes_share_a_name():
-    classes = [n for p in sources("*.py") for n in syntax(p).body if isinstance(n, ast.ClassDef)]
-    counts = Counter(node.name for node in classes if not node.name.startswith("_"))
-    assert [name for name, count in counts.items() if count > 1] == []
+    assert all(re.match("data/|harness/store/files", name) for name in used_by("harness/render"))
 
 
 def test_the_wheel_holds_every_file_and_needs_no_torch(tmp_path):

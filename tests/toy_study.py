@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from learnability.data import write_conllu
 from learnability.data.sample import generate_sample
 from learnability.harness import Observer, load_study, run_study, write_report
-from learnability.harness.cli import app
+from learnability.harness.cli.commands import app
 from support import HARNESS
 
 # Trial 2 has the least noise of the first three, and trial 4 less still.

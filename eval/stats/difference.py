@@ -99,12 +99,8 @@ class Difference:
             noise=() if same_trainings else self.noise + other.noise,
         )
 
-    @property
-    def estimate(self) -> Estimate:
-        return self._estimate
-
     @cached_property
-    def _estimate(self) -> Estimate:
+    def estimate(self) -> Estimate:
         delta, count = self.a - self.b, len(self.residuals)
         if count < 2:  # One sentence tells nothing of any other.
             return Estimate(delta, se=100.0, df=1.0)

@@ -52,8 +52,6 @@ class Analysis(Generic[Row]):
     always: bool = False
     """Whether it has tables even without rows."""
     in_json: bool = True
-    omitted: Collection[str] = ()
-    """Fields of its rows that `--json` leaves out."""
 
     def find(self, found: "Scope", results: Sequence[Results]) -> list[Row]:
         rows = list(self.rows(found, results))

@@ -286,7 +286,6 @@ COMPARISONS = Analysis(
     pair_tables=_comparison_tables,
     family=lambda _, row: row.metric,
     always=True,
-    omitted=("treebanks", "prediction_interval"),
 )
 MISSING = Analysis("missing", _missing)
 POOLED = Analysis(
@@ -296,6 +295,5 @@ POOLED = Analysis(
     pair_tables=_pooled_tables,
     family=lambda record, row: (row.metric, row.by, pairs_apart(record, row)),
     always=True,
-    omitted=("a", "b", "treebank"),
 )
 ANALYSES = [COMPARISONS, MISSING, POOLED]

@@ -1,7 +1,7 @@
 """The list of all analyses, and what they find in a study."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -10,19 +10,9 @@ from ..measures.measuring import rescored
 from ..render.table import Table
 from ..store.folder import RunFolder
 from ..store.record import Record
-from .attribution import Attribution
 from .base import Analysis, SchemePair, Scope
-from .breakdown import GapPart, MeanPart
-from .comparisons import Comparison, Pairing, Pooled
-from .curves import CurveGap, CurveScore
-from .displacements import DisplacementGap
-from .parsers import Interaction, ParserComparison
-from .properties import Correlation, CrossingRatio, RegressionTerm
-from .published import BesidePaper, PaperAgreement
+from .comparisons import Pairing
 from .results import Results
-from .scores import Tagging
-from .wins import Agreement, Wins
-from .yardsticks import BaselineGap, Rewriting, YardstickGap
 
 # Each of these modules lists its own in ANALYSES. An analysis may use those before it.
 MODULES = [
@@ -53,56 +43,30 @@ class Findings:
     """A study's statistics. Each list of rows that docs/reports.md describes is an attribute of that name."""
 
     record: Record
-    comparisons: list[Comparison]
-    missing: list[Pairing]
-    """Comparisons that could not be made, because a side has no result."""
-    pooled: list[Pooled]
-    correlations: list[Correlation]
-    wins: list[Wins]
-    breakdown: list[MeanPart]
-    breakdown_by_treebank: list[GapPart]
-    curves: list[CurveScore]
-    curve_gaps: list[CurveGap]
-    yardsticks: list[YardstickGap] = field(default_factory=list)
-    baselines: list[BaselineGap] = field(default_factory=list)
-    attribution: list[Attribution] = field(default_factory=list)
-    attribution_by_nucleus: list[Attribution] = field(default_factory=list)
-    parser_comparisons: list[ParserComparison] = field(default_factory=list)
-    interactions: list[Interaction] = field(default_factory=list)
-    tagging: list[Tagging] = field(default_factory=list)
-    wins_by_metric: list[Wins] = field(default_factory=list)
-    agreement: list[Agreement] = field(default_factory=list)
-    crossing_ratios: list[CrossingRatio] = field(default_factory=list)
-    regressions: list[RegressionTerm] = field(default_factory=list)
-    displacements: list[DisplacementGap] = field(default_factory=list)
-    displacement_correlations: list[Correlation] = field(default_factory=list)
-    beside_paper: list[BesidePaper] = field(default_factory=list)
-    paper_agreement: list[PaperAgreement] = field(default_factory=list)
-    rewriting: list[Rewriting] = field(default_factory=list)
-    others: dict[str, list[Any]] = field(default_factory=dict)
-    """By name, the lists that have no argument of their own."""
+    others: dict[str, list[Any]]
+    """Every list of rows, by its name."""
 
     def __getattr__(self, name: str) -> list[Any]:
         if name not in (analysis.name for analysis in ANALYSES):
             raise AttributeError(f"findings have no {name!r}")
-        return self.others.get(name, [])
+        return self.others[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.others]
 
     def __repr__(self) -> str:
-        counts = (f"{name}={len(rows)}" for name, rows in self.scope.rows.items() if rows)
+        counts = (f"{name}={len(rows)}" for name, rows in self.others.items() if rows)
         return f"<Findings of {self.record.name!r}: {', '.join(counts)}>"
+
+    @property
+    def missing(self) -> list[Pairing]:
+        """Comparisons that could not be made, because a side has no result."""
+        return self.others["missing"]
 
     @property
     def scope(self) -> Scope:
         """The rows as tables and reports look them up."""
-        return Scope(self.record, {analysis.name: getattr(self, analysis.name) for analysis in ANALYSES})
-
-    @property
-    def synthetic(self) -> bool:
-        return self.record.synthetic
-
-    @property
-    def imported(self) -> list[str]:
-        return self.record.imported
+        return Scope(self.record, self.others)
 
     @property
     def derived(self) -> list[str]:
@@ -134,5 +98,4 @@ def analyse(run: RunFolder | Path | str, record: Record | None = None) -> Findin
     results, rows = [Results(run, current, treebank) for treebank in current.treebanks], {}
     for analysis in ANALYSES:
         rows[analysis.name] = analysis.find(Scope(current, rows), results)
-    named = {each.name: rows.pop(each.name) for each in fields(Findings) if each.name in rows}
-    return Findings(record, **named, others=rows)
+    return Findings(record, rows)

@@ -48,11 +48,3 @@ def _run() -> None:
         fail(str(error))
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-
-
-def __getattr__(name: str) -> object:
-    if name not in ("app", "COMMANDS"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from . import commands
-
-    return getattr(commands, name)

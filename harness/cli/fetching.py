@@ -23,9 +23,6 @@ def fetch(
         list[str] | None,
         Argument(metavar="TREEBANK", help="Names or codes, `paper`, `world`, `sample` or `all`."),
     ] = None,
-    treebank: Annotated[
-        list[str] | None, Option(metavar="NAME", help="The same as TREEBANK. Repeats.")
-    ] = None,
     release: Annotated[
         str | None,
         Option(
@@ -59,7 +56,7 @@ def fetch(
     from ...data.treebanks import SCHEMES
     from ..study.file import load_study
 
-    named, of_world = [*(names or []), *(treebank or [])], []
+    named, of_world = names or [], []
     if WORLD in map(str.lower, named):
         study = load_study(WORLD)
         named, of_world = [name for name in named if name.lower() != WORLD], study.treebanks

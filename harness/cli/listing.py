@@ -18,10 +18,8 @@ PAPER_QUALITY = 0.7
 def treebanks(
     folders: Annotated[list[Path] | None, Argument(help="The same as --data.")] = None,
     data: Data = None,
-    min_words: Annotated[
-        int, Option("--min-words", "--min-tokens", help="In all splits, with punctuation.")
-    ] = 0,
-    max_words: Annotated[int | None, Option("--max-words", "--max-tokens")] = None,
+    min_words: Annotated[int, Option(help="In all splits, with punctuation.")] = 0,
+    max_words: Annotated[int | None, Option(help="Counted in the same way.")] = None,
     quality: Annotated[
         Path | None, Option(metavar="CSV", help="Treebanks' names and quality scores, 0 to 1.")
     ] = None,

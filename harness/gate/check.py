@@ -1,6 +1,5 @@
 """The score gate: a study's scores against its baseline's, and the Markdown and JUnit files that say so."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -30,11 +29,6 @@ MOST_RELATIONS = 3
 _ROUNDING = 1e-9
 # The result files may lie anywhere, so each carries its own checksum.
 _SEAL = "<!-- harness check {} -->\n"
-# The first release's files have no checksum.
-_UNSEALED = re.compile(
-    r"\*\*Score check (passed|FAILED)\*\*\n\n(\|.*\n)+(\n.+\n)*?\n.*labels:.*\n"
-    r'|<testsuites>\n  <testsuite name="harness check"(?s:.*)</testsuites>\n'
-)
 
 
 @dataclass(frozen=True)
@@ -206,7 +200,7 @@ def require_replaceable(path: Path, flag: str) -> None:
         return
     text = path.read_bytes().decode(errors="replace")
     body = text.rpartition("<!--")[0]
-    if text and text != _sealed(body) and not _UNSEALED.fullmatch(text):
+    if text and text != _sealed(body):
         raise not_ours(path, flag)
 
 

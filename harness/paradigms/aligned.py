@@ -140,7 +140,7 @@ def align_treebanks(
 
     left = dict(zip(names, (alignment.unmatched_dependency, alignment.unmatched_other), strict=True))
     contents = _paired_files(alignment, names, two_schemes) | _unmatched_files(left, two_schemes)
-    outputs = Outputs(out, "align", unlisted=contents if is_sealed(out / ALIGNMENT) else ())
+    outputs = Outputs(out, "align")
     read_back = [f"{names[0]}.conllu", f"{names[1]}.conllu" if two_schemes else TREES]
     outputs.reclaim(read_back)
     _check_targets(outputs, contents, [file for side in readings for file in side.files])

@@ -1,7 +1,6 @@
 """Sentence vectors, computed once and stored in parts, so that an interrupted encoding resumes."""
 
 import io
-import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
@@ -90,10 +89,8 @@ class EncodeSentences(SharedWork[StoredFile]):
 
     def make(self, run: RunFolder, scratch: Path) -> StoredFile:
         archive = run.root / self.archive
-        # Earlier releases stored a part without listing it. One that is listed has been found damaged.
-        if (run.root / self.path).exists() or not _is_whole(archive):
-            np.savez(buffer := io.BytesIO(), **self.encoder().encode(self.texts))
-            write_atomically(archive, buffer.getvalue())
+        np.savez(buffer := io.BytesIO(), **self.encoder().encode(self.texts))
+        write_atomically(archive, buffer.getvalue())
         return StoredFile(path=self.archive, sha256=file_digest(archive))
 
 
@@ -126,12 +123,3 @@ def embed(
     return Embeddings(
         tuple(run.root / part.archive for part in parts), np.array([row[text] for text in texts])
     )
-
-
-def _is_whole(part: Path) -> bool:
-    """Whether the archive is there, and passes its own checksums."""
-    try:
-        with zipfile.ZipFile(part) as archive:
-            return archive.testzip() is None and "layer1.npy" in archive.namelist()
-    except (OSError, EOFError, NotImplementedError, RuntimeError, zipfile.BadZipFile):
-        return False

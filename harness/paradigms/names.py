@@ -1,13 +1,12 @@
 """What a report calls a corpus and its treebanks. A page is made to be mailed, so none of it is a path."""
 
-import csv
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from ...data.constituency.presets import ALIASES, find_preset
 from ...data.languages import language_of
-from .aligned import UNMATCHED, AlignedFolder, AlignmentRecord, Side
+from .aligned import AlignedFolder, AlignmentRecord, Side
 
 FILES_NAMED = 2
 _UD_FOLDER = re.compile(r"S?UD_(\w+-\w+)")
@@ -27,7 +26,7 @@ def titles(folders: Sequence[AlignedFolder]) -> list[str]:
 
 def treebanks(folder: AlignedFolder) -> tuple[str, str]:
     """Where each side's trees came from."""
-    first, second = (_treebank(folder, side) for side in folder.record.sides)
+    first, second = (_treebank(side) for side in folder.record.sides)
     if folder.record.preset and (model := find_preset(folder.record.preset).treebank):
         second += f", in the format of {model}"
     return first, second
@@ -48,7 +47,7 @@ def _ud_folder(side: Side) -> re.Match[str] | None:
     return _UD_FOLDER.fullmatch(source.name) or _UD_FOLDER.fullmatch(source.parent.name)
 
 
-def _treebank(folder: AlignedFolder, side: Side) -> str:
+def _treebank(side: Side) -> str:
     source = Path(side.source).name
     if match := _ud_folder(side):
         return source if source == match[0] else f"{source} of {match[0]}"
@@ -57,15 +56,6 @@ def _treebank(folder: AlignedFolder, side: Side) -> str:
     # A folder that is called `dependency` names no treebank, so its files must.
     if 0 < len(side.files) <= FILES_NAMED:
         return " and ".join(side.files)
-    if files := side.files or _unmatched_files(folder, side):
-        return f"files such as {files[0]}"
+    if side.files:
+        return f"files such as {side.files[0]}"
     return f"a folder called {source or '.'}"
-
-
-def _unmatched_files(folder: AlignedFolder, side: Side) -> list[str]:
-    """Earlier releases recorded the names of only those files that had a tree left over."""
-    if not (path := folder.run.root / UNMATCHED).is_file():
-        return []
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row.get("side") == side.name]
-    return sorted({Path(row["file"]).name for row in rows if row.get("file")})

@@ -80,9 +80,7 @@ class ParadigmReport:
             **{f"figures/{name}": data for name, data in picture_files(pictures).items()},
             PAGE: render_page(template, title=title, synthetic=self.synthetic, report=self, **parts),
         }
-        # The first release kept no list of these files, but it signed the page.
-        signed = (folder / PAGE).is_file() and b"<footer>Made by learnability" in (folder / PAGE).read_bytes()
-        written = Outputs(folder, self.title, unlisted=files if signed else ()).write(files)
+        written = Outputs(folder, self.title).write(files)
         for warning in written.warnings:
             warn(warning)
         return written.paths[PAGE]

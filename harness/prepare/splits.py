@@ -30,15 +30,13 @@ from .rules import choose_rules
 from .sources import SourceFiles
 
 # Raise this when preparation or the properties change, so that stored ones are not reused.
-REVISION = 6
+REVISION = 7
 
 Trees = Sequence[Sentence]
 
 
 class Preparation(Stored):
     data: TreebankData
-    references: dict[str, list[Fold]]
-    """Gold UD and SUD, in which the yardsticks score. Empty where there is no UD, or nothing to compare."""
     labels: list[str]
     blank: dict[str, list[str]]
     """For each input column, the splits in which no word has a value."""
@@ -147,6 +145,7 @@ class PrepareTreebank(SharedWork[Preparation]):
             columns_differ=paired.columns_differ,
             derived=from_sud if Scheme("sud") in trees and "sud" not in paired.versions else [],
             origins=run.put(json.dumps([paired.origins[p - before] for p in tested]), ".json"),
+            references=references,
             candidates={
                 name: store.folds(trees[study.scheme(name)], whole=False)
                 for name in study.candidates
@@ -162,7 +161,6 @@ class PrepareTreebank(SharedWork[Preparation]):
         on_steps = filter(None, [*not_ud(ud or ()), choice.note]) if takes_steps else []
         return Preparation(
             data=data,
-            references=references,
             labels=labels,
             blank=blank,
             notes=[*paired.notes, *on_steps, *_unscored_changes(trees, study.policy)],

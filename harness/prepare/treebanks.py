@@ -50,8 +50,7 @@ def prepare_study(
     title = ", ".join(names) if len(names) <= 5 else f"{len(names)} treebanks"
     for each, stored in zip(work, obtain(work, f"Preparing {title}"), strict=True):
         made = each.placed(stored)
-        data = made.data.model_copy(update={"references": made.references})
-        ready.append(PreparedTreebank(each.source, made, data, [*made.notes]))
+        ready.append(PreparedTreebank(each.source, made, made.data, [*made.notes]))
     study.policy.check_kept(label for each in ready for label in each.preparation.labels)
     if study.tags == "predicted":
         _add_tags(ready, obtain)

@@ -44,13 +44,7 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         found, record = self.findings.scope, self.findings.record
-        lists = {
-            each.name: [
-                {k: v for k, v in asdict(row).items() if k not in each.omitted} for row in found[each]
-            ]
-            for each in ANALYSES
-            if each.in_json
-        }
+        lists = {each.name: list(map(asdict, found[each])) for each in ANALYSES if each.in_json}
         return {
             "name": record.name,
             "verdict": str(self.verdict),

@@ -27,13 +27,11 @@ Contents = Mapping[str, str | bytes]
 class LedgerEntry(Stored):
     owner: str
     sha256: list[str]
-    """Two while the file is being replaced, and none if a release that kept no checksums wrote it."""
+    """Two while the file is being replaced, and none once it has been reclaimed."""
 
 
 class Ledger(Stored):
     format: int = FORMAT_VERSION
-    files: list[str] = Field(default_factory=list)
-    """A study's report, as the first release listed it."""
     written: dict[str, LedgerEntry] = Field(default_factory=dict)
 
 
@@ -47,14 +45,10 @@ class Written:
 class Outputs:
     """The files in a folder that the harness wrote and nobody has changed."""
 
-    def __init__(self, root: Path, owner: str, unlisted: Iterable[str] = ()) -> None:
-        """`unlisted` are files that the first release wrote here for this owner, and made no list of."""
+    def __init__(self, root: Path, owner: str) -> None:
         self.root, self.owner = root, owner
-        ledger = _read_ledger(root)
-        self.listed = dict.fromkeys(ledger.files, LedgerEntry(owner=STUDY, sha256=[])) | ledger.written
-        if all(entry.owner != owner for entry in self.listed.values()):
-            self.listed = dict.fromkeys(unlisted, LedgerEntry(owner=owner, sha256=[])) | self.listed
-        self.listed = {name: entry for name, entry in self.listed.items() if _is_file_within(root, name)}
+        written = _read_ledger(root).written
+        self.listed = {name: entry for name, entry in written.items() if _is_file_within(root, name)}
         self.ours = {
             name: entry
             for name, entry in self.listed.items()
@@ -123,7 +117,7 @@ class Outputs:
 
     def _store(self, entries: Mapping[str, LedgerEntry]) -> None:
         ledger = Ledger(written=dict(sorted(entries.items())))
-        write_atomically(self.root / LEDGER, ledger.model_dump_json(indent=1, exclude={"files"}) + "\n")
+        write_atomically(self.root / LEDGER, ledger.model_dump_json(indent=1) + "\n")
 
 
 def write_outputs(root: Path, files: Contents, owner: str) -> Written:

@@ -1,4 +1,4 @@
-"""These tests pin what was released. Add to them with a new release, and never change them."""
+"""These tests pin what was released. A new release adds its own archive, and none is ever regenerated."""
 
 import json
 import shutil

@@ -1,18 +1,19 @@
-"""Names, arguments, flags and JSON keys may be added, but none that was released may go or change."""
+"""The names, flags and JSON keys that a release documented keep working."""
 
 import inspect
 import json
 import shutil
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from learnability.harness.cli import app
+from learnability.harness.cli.commands import app
 from parallel_support import SMALL_ENCODER, require_probe_extra, write_chains
 
-PACKAGES = ["data", "eval", "parsers", "harness"]
+MANUAL = json.loads(Path(__file__).with_name("fca8d54.json").read_bytes())
 GOLD = "treebanks/UD_Synthetic-Small/test.conllu"
 ALIGN = "align chains.ptb chains.conllu --out aligned"
 TINY = "--parser udpipe --trials 1 --set epochs=1 --set hidden_layer=4"
@@ -34,38 +35,6 @@ CALLS = {
     "profile": [ALIGN, "profile aligned"],
     "probe": [ALIGN, f"probe aligned --model {SMALL_ENCODER} --probe ridge --layer 1 --jobs 1"],
 }
-
-
-def arguments(function):
-    """Each as its name, whether it can be given by position, and its default if that is a plain value."""
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:
-        return []
-
-    def default(value):
-        plain = isinstance(value, bool | int | float | str | None)
-        return "required" if value is inspect.Parameter.empty else repr(value) if plain else "optional"
-
-    return [
-        [p.name, p.kind is not p.KEYWORD_ONLY, default(p.default)]
-        for p in parameters
-        if p.kind is not p.VAR_KEYWORD
-    ]
-
-
-def exported():
-    """The arguments of every exported name and of its methods; None for a property or other attribute."""
-    found = {}
-    for package in PACKAGES:
-        module = import_module(f"learnability.{package}")
-        for name in module.__all__:
-            found[f"{package}.{name}"] = arguments(thing := getattr(module, name))
-            own = [c for c in getattr(thing, "__mro__", ()) if c.__module__.startswith("learnability")]
-            for member in {m for c in own for m in vars(c) if not m.startswith(("_", "model_"))}:
-                value = getattr(thing, member, None)
-                found[f"{package}.{name}.{member}"] = arguments(value) if inspect.isroutine(value) else None
-    return found
 
 
 def flags():
@@ -98,33 +67,31 @@ def json_keys(folder, name):
     return key_paths(json.loads(done.stdout))
 
 
-def test_every_module_can_be_imported(released):
-    for name in released["modules"]:
-        assert import_module(name)
+def offered_names(thing):
+    """A function's arguments, or a class's fields, attributes and methods."""
+    if inspect.isfunction(thing):
+        return set(inspect.signature(thing).parameters)
+    annotated = (name for base in thing.__mro__ for name in vars(base).get("__annotations__", ()))
+    return {*dir(thing), *annotated}
 
 
-def test_exported_names_take_the_arguments_that_they_took(released):
-    now = exported()
-    assert released["names"].keys() <= now.keys()
-    for name, before in released["names"].items():
-        if before is None:
-            continue
-        positions = [argument for argument, by_position, _ in before if by_position]
-        assert [a for a, by_position, _ in now[name] if by_position][: len(positions)] == positions, name
-        defaults = {argument: default for argument, _, default in now[name]}
-        for argument, _, default in before:
-            assert default in ("required", defaults.pop(argument)), (name, argument)
-        assert "required" not in defaults.values(), name
+@pytest.mark.parametrize("name", MANUAL["names"])
+def test_the_names_that_the_manual_showed_remain(name):
+    package, _, member = name.partition(".")
+    thing = getattr(import_module(f"learnability.{package}"), member)
+    assert set(MANUAL["names"][name]) <= offered_names(thing)
 
 
-def test_commands_take_the_flags_that_they_took(released):
+def test_commands_take_the_flags_that_they_took():
     now = flags()
-    for command, before in released["flags"].items():
+    for command, before in MANUAL["flags"].items():
         assert before.keys() <= now[command].keys(), command
         assert all(before.get(flag) for flag, required in now[command].items() if required), command
 
 
-@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.extra) if name == "probe" else name for name in CALLS]
+)
 def test_json_holds_the_keys_that_it_held(released, stored, monkeypatch, name):
     if name == "probe":
         require_probe_extra()

@@ -3,8 +3,8 @@
 import pytest
 
 from learnability.eval import LabelPolicy
-from learnability.harness.jobs import Job, Recipe
-from learnability.harness.record import StoredFile
+from learnability.harness.store.jobs import Job, Recipe
+from learnability.harness.store.record import StoredFile
 from learnability.parsers import load_parser
 
 BUILT_IN = {

@@ -7,8 +7,8 @@ import pytest
 from learnability.data.sample import generate_sample
 from learnability.eval import evaluate
 from learnability.harness import RunFolder, load_study, parse, run_study, study_status, write_report
-from learnability.harness.baseline import Baseline
-from learnability.harness.gate import check_scores
+from learnability.harness.gate.baseline import Baseline
+from learnability.harness.gate.check import check_scores
 
 
 def test_the_run_opens_and_gives_the_scores_that_it_reported(stored):

@@ -106,7 +106,7 @@ def sha256(content):
 
 
 def test_the_command_fetches_pairs_and_vectors_and_then_uses_its_cache(mirror):
-    arguments = ["fetch", "EN_GUM", "--treebank", "wolof-wtb", "--vectors", "en"]
+    arguments = ["fetch", "EN_GUM", "wolof-wtb", "--vectors", "en"]
     arguments += ["--release", "2.0", "--url", mirror.url]
     result = harness_json(*arguments)
     assert [file["sha256"] for file in result["archives"]] == [sha256(FILES[UD]), sha256(FILES[SUD])]

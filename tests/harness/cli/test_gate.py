@@ -4,7 +4,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from learnability.harness.cli import app
+from learnability.harness.cli.commands import app
 
 
 @pytest.fixture

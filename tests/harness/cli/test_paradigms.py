@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from learnability.data import Sentence, write_conllu
 from learnability.harness import align_treebanks
-from learnability.harness.cli import app
+from learnability.harness.cli.commands import app
 from parallel_support import assert_fits_a_phone, flat, saved, without_figures, write_chains
 from support import in_process
 

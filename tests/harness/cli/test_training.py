@@ -2,7 +2,7 @@ import json
 
 from typer.testing import CliRunner
 
-from learnability.harness.cli import app
+from learnability.harness.cli.commands import app
 
 
 def train(toy, *flags):

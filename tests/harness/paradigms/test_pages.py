@@ -118,7 +118,7 @@ def test_a_folder_of_an_earlier_release_names_what_it_knows(tmp_path):
     del record["checksum"], record["sides"][0]["files"], record["sides"][1]["files"]
     saved(out / "alignment.json", json.dumps(record | {"checksum": content_key(record)}))
     assert (
-        "Icelandic: the dependency trees are from files such as is_toy.conllu, and the constituency trees "
+        "Icelandic: the dependency trees are from a folder called dependency, and the constituency trees "
         "from a folder called constituency, in the format of IcePaHC." in text_of(out)
     )
 

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from learnability.data import InputError, LearnabilityError
 from learnability.harness import ProbeOptions, RunFolder, align_treebanks, measure_folders, probe_corpus
-from learnability.harness.cli import app
+from learnability.harness.cli.commands import app
 from learnability.harness.paradigms import embeddings, probe
 from learnability.harness.paradigms.embeddings import EncoderWeights, embed
 from learnability.harness.prepare.encodings import model_revision

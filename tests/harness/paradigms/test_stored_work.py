@@ -11,7 +11,8 @@ from learnability.eval.paradigms.probing import ProbeSplit
 from learnability.eval.paradigms.profile import Measures
 from learnability.harness import RunFolder
 from learnability.harness.paradigms.embeddings import EncoderWeights, embed
-from learnability.harness.store.files import write_sealed
+from learnability.harness.store.files import file_digest, write_sealed
+from learnability.harness.store.record import StoredFile
 from parallel_support import require_probe_extra
 
 PART = "embeddings/54fee2d26434e5e9deb26d706b82295e.npz"
@@ -21,9 +22,11 @@ WEIGHTS = EncoderWeights("no/such-model", "0" * 40, "cls")
 
 @pytest.fixture
 def run(tmp_path):
-    """With one part as earlier releases left it: an archive that no file lists."""
+    """A run folder that holds one part of an embedding."""
     (tmp_path / "embeddings").mkdir()
     np.savez(tmp_path / PART, truncated=[False, True], layer1=np.array([[1, 2], [3, 4]], np.float32))
+    listed = StoredFile(path=PART, sha256=file_digest(tmp_path / PART))
+    write_sealed((tmp_path / PART).with_suffix(".json"), listed)
     return RunFolder.create(tmp_path)
 
 
@@ -41,10 +44,10 @@ def fit(run):
     return FitProbe(vectors_in(run), 1, measures, split, np.array([0]), "svr", scale=True, seed=1)
 
 
-def test_an_earlier_releases_vectors_are_used_without_the_model(run):
+def test_stored_vectors_are_used_without_the_model(run):
     found = vectors_in(run)
     assert (found.layer(1).tolist(), found.layers, found.truncated) == ([[3, 4], [1, 2], [3, 4]], 1, 2)
-    assert vectors_in(run, progress=lambda *_: pytest.fail("it is listed by now")).key == found.key
+    assert vectors_in(run, progress=lambda *_: pytest.fail("nothing is missing")).key == found.key
 
 
 @pytest.mark.extra

@@ -15,7 +15,7 @@ from backend_support import require_backend, write_tiny_encoder
 from learnability.data import InputError, write_conllu
 from learnability.data.sample import generate_sample
 from learnability.harness import Observer, RunFolder, Study, parse, run_study
-from learnability.harness.cli import app
+from learnability.harness.cli.commands import app
 from learnability.harness.prepare.encodings import EncodeWords, ReadWords, find_encoders, model_revision
 from learnability.harness.run.estimate import estimate_study
 from learnability.harness.store.files import content_key, file_digest

@@ -55,16 +55,6 @@ def test_an_interrupted_report_still_knows_its_files(tmp_path, monkeypatch):
     assert texts(tmp_path) == {"a": "3", "b": "3"}
 
 
-def test_files_that_the_release_listed_without_checksums_are_copied_once(tmp_path):
-    (tmp_path / "report-files.json").write_text(json.dumps({"format": 1, "files": ["a", "b", "../c"]}))
-    for name in "ab":
-        (tmp_path / name).write_text("perhaps edited")
-    [warning] = outputs.write_outputs(tmp_path, {"a": "2"}, "study").warnings
-    assert str(tmp_path / "earlier" / "1") in warning
-    outputs.write_outputs(tmp_path, {"a": "3"}, "study")
-    assert texts(tmp_path) == {"a": "3", "earlier/1/a": "perhaps edited", "earlier/1/b": "perhaps edited"}
-
-
 def test_a_profile_keeps_the_users_page_and_replaces_its_own(tmp_path):
     (tmp_path / "report.html").write_text("mine")
     for summary in ("first", "second"):

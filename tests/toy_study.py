@@ -20,6 +20,7 @@ STUDY = """
 data = "treebanks"
 out = "run"
 trials = 2
+seeds = 1
 
 [parser.toy]
 family = "graph"

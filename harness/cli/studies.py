@@ -34,7 +34,7 @@ def run(
     Flags override the study file. With no data named, it uses the bundled synthetic sample. Running it
     again does only what is missing.
 
-    Example: harness run --data treebanks --treebank English-GUM --parser fast-graph --seeds 5
+    Example: harness run --data treebanks --treebank English-GUM
     """
     from ..store.folder import RunFolder
     from ..study.file import load_study

@@ -27,7 +27,8 @@ class StudyFlags:
         list[str] | None, Option("--treebank", metavar="NAME", help="Repeats. [default: every complete pair]")
     ] = None
     parsers: Annotated[
-        list[str] | None, Option("--parser", metavar="NAME", help="Repeats. [default: udpipe]")
+        list[str] | None,
+        Option("--parser", metavar="NAME", help="Repeats. [default: fast-transition and fast-graph]"),
     ] = None
     schemes: Annotated[
         list[str] | None,
@@ -73,7 +74,11 @@ class StudyFlags:
         int | None, Option(help="Trials in each search; UDPipe's 21 are the paper's. [default: 3]")
     ] = None
     seeds: Annotated[
-        int | None, Option(help="Above 1, retrain each winner under so many fresh seeds. [default: 1]")
+        int | None,
+        Option(
+            help="Above 1, retrain each winner under so many fresh seeds. "
+            "[default: 5; 1 with --folds, and in `train`]"
+        ),
     ] = None
     seed: Annotated[int | None, Option(help="Another number gives other draws and seeds. [default: 1]")] = (
         None
@@ -92,6 +97,9 @@ class StudyFlags:
     intersect: Annotated[
         bool,
         Option("--intersect", help="Keep only sentences that are common and well formed in every scheme."),
+    ] = False
+    keep_overlap: Annotated[
+        bool, Option("--keep-overlap", help="Train on the released split, even if test sentences are in it.")
     ] = False
     dev_fraction: Annotated[
         float | None, Option(help="Where there is no dev split, hold out this share of train.")

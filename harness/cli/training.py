@@ -14,6 +14,7 @@ from .study_flags import STUDY_FLAGS, StudyFlags, takes_study_flags
 if TYPE_CHECKING:
     from ..store.record import Record
 
+_DEFAULTS = {"parsers": ["udpipe"], "seeds": 1}
 _TAKEN_ONCE = {"data", "treebanks", "parsers", "schemes"}
 _FOR_COMPARING = {"controls", "attribute", "design", "curve", "as_published", "correlation"}
 
@@ -46,7 +47,10 @@ def train(
     from ..study.treebanks import select_treebanks
     from .progress import run_with_progress
 
-    chosen = flags.applied_to(load_study(study) if study else Study()).overridden(
+    given = flags.applied_to(load_study(study) if study else Study())
+    # Unlike a comparison, one training needs neither a second parser nor several seeds.
+    unset = {key: value for key, value in _DEFAULTS.items() if key not in given.model_fields_set}
+    chosen = given.overridden(**unset).overridden(
         data=data,
         treebanks=treebank,
         parsers=parser,

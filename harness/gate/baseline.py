@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from ...data.errors import InputError
 from ...data.text import read_lines
@@ -105,6 +105,12 @@ class Baseline(Stored):
     """In the keys of a study file, with paths that start from the baseline's folder."""
     source: StudySource | None = None
     cells: list[CellScores] = Field(min_length=1)
+
+    @field_validator("study")
+    @classmethod
+    def _name_the_defaults(cls, study: dict[str, Any]) -> dict[str, Any]:
+        """Release 0.1 did not store whose defaults a study followed."""
+        return {"defaults": "0.1"} | study
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -1,29 +1,59 @@
-"""A run folder or a baseline keeps each built-in parser at the revision that it first ran with."""
+"""A run folder or a baseline keeps the defaults and the built-in parsers' revisions that it began with."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from ...data.errors import InputError
 from ...parsers.registry import COMPILED
 from ..store.files import DamagedFile, read_sealed, write_sealed
-from ..store.folder import RECORD, REVISIONS, RunFolder
+from ..store.folder import PLAN, RECORD, REVISIONS, RunFolder
 from ..store.jobs import RESULT, Recipe, Result
 from ..store.record import Record, Stored
-from ..study.settings import Study
+from ..study.settings import Defaults, Study
+from ..study.treebanks import select_treebanks
+from .status import StoredPlan
 
 
 class Revisions(Stored):
     adapters: dict[str, dict[str, int]]
     """For each built-in parser, the revision under each name that a study gave it."""
+    defaults: Defaults = "0.1"
+    """Release 0.1 did not write this field."""
 
 
 def with_stored_revisions(study: Study, warn: Callable[[str], None]) -> Study:
-    """The study, with `revision` set where it names none and its folder holds an earlier one."""
+    """Return the study with the defaults and parser revisions of its run folder, where it names none."""
+    run = RunFolder(study.run_folder)
+    if "defaults" not in study.model_fields_set and _continues_a_first_release_study(run, study):
+        study = study.overridden(defaults="0.1")
+        warn(
+            "release 0.1 began this study, so it keeps that release's defaults (see CHANGELOG.md); "
+            "for today's, give a new --out"
+        )
     warning = (
         "{name} stays at revision {revision}, with which this run folder was begun; "
         "for revision {latest}, give a new --out, or `revision = {latest}` under [parser.{name}]"
     )
-    run = RunFolder(study.run_folder)
     return _with_revisions(study, lambda adapter: _read(run).get(adapter, {}), warning, warn)
+
+
+def _continues_a_first_release_study(run: RunFolder, study: Study) -> bool:
+    """Return whether release 0.1 began the folder, on a treebank that this study has too."""
+    if _stored_defaults(run) != "0.1":
+        return False
+    try:
+        planned = {job.label.treebank for job in read_sealed(run.root / PLAN, StoredPlan).jobs}
+        return any(treebank.name in planned for treebank in select_treebanks(study, lambda _: None))
+    except (DamagedFile, InputError):
+        return False
+
+
+def _stored_defaults(run: RunFolder) -> Defaults:
+    with suppress(DamagedFile):
+        return read_sealed(run.root / REVISIONS, Revisions).defaults
+    with suppress(DamagedFile):
+        return read_sealed(run.root / RECORD, Record).settings["defaults"]
+    return "0.2"
 
 
 def with_baselines_revisions(study: Study, versions: Mapping[str, str], warn: Callable[[str], None]) -> Study:
@@ -50,7 +80,7 @@ def _with_revisions(
             tables[name] = tables.get(name, {}) | {"revision": revision}
             if revision != latest[name]:
                 warn(warning.format(name=name, revision=revision, latest=latest[name]))
-    return study.overridden(parser=tables)
+    return study.overridden(parser=tables, parsers=study.parsers)
 
 
 def store_revisions(run: RunFolder, study: Study) -> None:
@@ -60,7 +90,9 @@ def store_revisions(run: RunFolder, study: Study) -> None:
         for adapter, names in _built_in_parsers(study).items():
             starting = {name: int(study.load_parser(name).version()) for name in names}
             stored[adapter] = starting | stored.get(adapter, {})
-        write_sealed(run.root / REVISIONS, Revisions(adapters=stored))
+        # A folder moves on to newer defaults, and never back.
+        defaults = max(study.defaults, _stored_defaults(run))
+        write_sealed(run.root / REVISIONS, Revisions(adapters=stored, defaults=defaults))
 
 
 def _built_in_parsers(study: Study) -> dict[str, list[str]]:

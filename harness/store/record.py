@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from ...data.languages import Clusters, clusters, language_of
 from ...data.scheme import Scheme
@@ -303,6 +303,12 @@ class Record(Stored):
     designs: list[DesignedCell] = []
     slice_by: list[str] = Field(default=[], exclude=True)
     """What one report is to divide the difference by. It is not stored."""
+
+    @field_validator("settings")
+    @classmethod
+    def _name_the_defaults(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        """Release 0.1 did not store whose defaults a study followed."""
+        return {"defaults": "0.1"} | settings
 
     def scheme(self, name: str) -> Scheme:
         """Earlier releases stored only names."""

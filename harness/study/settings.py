@@ -36,7 +36,12 @@ BUILT_IN = Path(__file__).with_name("studies")
 MAX_TRIALS = MAX_SEEDS = 10_000
 MAX_FOLDS = 100
 
+DEFAULT_PARSERS = ("fast-transition", "fast-graph")
+DEFAULT_SEEDS = 5
+
 Budget = Annotated[Count, Field(le=MAX_TRIALS)]
+Defaults = Literal["0.1", "0.2"]
+"""A release whose defaults a study follows. What 0.1 stored keeps 0.1's, so that its numbers repeat."""
 
 
 class _Table(BaseModel):
@@ -137,6 +142,17 @@ def _step_name(name: str) -> str:
     return name
 
 
+def _default_parsers(values: dict[str, Any]) -> list[str]:
+    return ["udpipe"] if values.get("defaults") == "0.1" else list(DEFAULT_PARSERS)
+
+
+def _default_seeds(values: dict[str, Any]) -> int:
+    """Return five, unless folds already vary the seed or the study trains nothing."""
+    tables = values.get("parser", {})
+    trains = any(name not in tables or not tables[name].predictions for name in values.get("parsers", ()))
+    return DEFAULT_SEEDS if trains and not values.get("folds") and values.get("defaults") != "0.1" else 1
+
+
 class _Refusing(type(BaseModel)):
     """Makes `Study(...)` raise our error. An `__init__` could not: pydantic would call it without context."""
 
@@ -151,6 +167,7 @@ class Study(_Table, metaclass=_Refusing):
     """What to train and compare. Its arguments are the keys of a study file: see docs/studies.md."""
 
     name: str | None = None
+    defaults: Defaults = "0.2"
     data: Locations = []
     treebanks: Names = []
     skip_absent: bool = False
@@ -162,13 +179,13 @@ class Study(_Table, metaclass=_Refusing):
     sud: Annotated[Release, BeforeValidator(release_named)] | None = None
     attribute: bool | list[str] = False
     design: bool | Names = False
-    parsers: Annotated[Names, Field(min_length=1)] = ["udpipe"]
+    parsers: Annotated[Names, Field(min_length=1)] = Field(default_factory=_default_parsers)
     parser: dict[str, ParserSettings] = {}
     set: dict[str, Any] = {}
     trials: Budget = 3
-    seeds: Annotated[Count, Field(le=MAX_SEEDS)] = 1
-    seed: Annotated[Count, Field(le=100_000)] = 1
     folds: Annotated[Count, Field(ge=2, le=MAX_FOLDS)] | None = None
+    seeds: Annotated[Count, Field(le=MAX_SEEDS)] = Field(default_factory=_default_seeds)
+    seed: Annotated[Count, Field(le=100_000)] = 1
     limit: Count | None = None
     tags: Literal["gold", "predicted"] = "gold"
     curve: Annotated[list[Annotated[Positive, Field(le=1)]], *MANY] = []
@@ -178,6 +195,7 @@ class Study(_Table, metaclass=_Refusing):
     keep: Names = []
     punct: Punct = "drop"
     intersect: bool = False
+    keep_overlap: bool = Field(default_factory=lambda values: values.get("defaults") == "0.1")
     dev_fraction: Annotated[Positive, Field(lt=1)] | None = None
     as_published: bool = False
     beside_paper: bool = False
@@ -228,7 +246,8 @@ class Study(_Table, metaclass=_Refusing):
     def overridden(self, **flags: Any) -> Self:
         """With these values in place of its own, even those given for one parser. None changes nothing."""
         flags = {key: value for key, value in flags.items() if value is not None}
-        values = self.model_dump(exclude={"schemes"} - self.model_fields_set if flags.get("design") else None)
+        # Keys that were never set stay unset, because their defaults depend on other keys.
+        values = self.model_dump(include=self.model_fields_set | {"parser"})
         for name, parser in values["parser"].items():
             parser.update({key: None for key in ("trials", "inputs") if key in flags})
             if parser["set"] and "set" in flags:

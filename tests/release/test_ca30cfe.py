@@ -18,7 +18,7 @@ from release import test_interface as interface
 from release.test_keys import defaults, file
 
 HERE = Path(__file__).parent
-COMMON = 'data = "treebanks"\nout = "run"\ntrials = 2\njobs = 1\n'
+COMMON = 'data = "treebanks"\nout = "run"\ntrials = 2\njobs = 1\ndefaults = "0.1"\n'
 FAST = 'parsers = ["fast-graph"]\nparser.fast-graph.revision = 2\n'
 STUDIES = {
     "folds": FAST + "folds = 3\nderive = true",

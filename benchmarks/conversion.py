@@ -20,7 +20,6 @@ from learnability.data.steps import SUD_HEAD_STEPS
 from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.data.transforms.draft import RELEASES, Rules
 from learnability.eval import evaluate
-from learnability.eval.nucleus import Nuclei
 from measuring import HARNESS, Cost, conclude, measure
 
 COLUMNS = ("All steps against SUD", "UD, all steps, and back", "The same, no counts", "SUD files back to UD")
@@ -32,7 +31,7 @@ def dev_and_test(bank: Treebank, scheme: str) -> list[Sentence]:
 
 
 def agreements(bank: Treebank, release: str = "2.6") -> np.ndarray:
-    """UAS and LAS for each column, then the share of nuclei that are alike."""
+    """UAS and LAS for each column."""
     ud, sud = dev_and_test(bank, "ud"), dev_and_test(bank, "sud")
     counted = [
         tag != "PUNCT" or word in ours.heads or word in theirs.heads
@@ -50,7 +49,6 @@ def agreements(bank: Treebank, release: str = "2.6") -> np.ndarray:
         agreement(ud, convert(derived, "ud", from_="sud", train=train)),
         agreement(ud, convert(derived, "ud", from_="sud")),
         agreement(ud, convert(sud, "ud", from_="sud", train=train)),
-        Nuclei(ud).evaluate(sud).uas,
     ]
 
 
@@ -65,12 +63,12 @@ def inexact_round_trips(bank: Treebank) -> int:
 
 
 def show(name: str, row: np.ndarray) -> None:
-    pairs = (f"{uas:.2f} / {las:.2f}" for uas, las in row[:-1].reshape(-1, 2))
-    print(f"| {name} | {' | '.join(pairs)} | {row[-1]:.2f} |", flush=True)
+    pairs = (f"{uas:.2f} / {las:.2f}" for uas, las in row.reshape(-1, 2))
+    print(f"| {name} | {' | '.join(pairs)} |", flush=True)
 
 
 def check_agreement(folder: Path) -> dict[str, bool]:
-    print(f"| Treebank | {' | '.join(COLUMNS)} | Nuclei alike |")
+    print(f"| Treebank | {' | '.join(COLUMNS)} |")
     converted, rows = find_treebanks(folder / "v2.6"), []
     for bank in converted:
         rows.append(agreements(bank))
@@ -87,7 +85,6 @@ def check_agreement(folder: Path) -> dict[str, bool]:
         "all steps and back: 99.5 / 97.8": all(mean[2:4] >= (99.5, 97.8)),
         "SUD files back to UD: 98.9 / 97.2": all(mean[6:8] >= (98.9, 97.2)),
         "French-Sequoia back to UD: 99 / 97.5": all(native["French-Sequoia"][6:8] >= (99, 97.5)),
-        "nuclei alike in every treebank: 99.9": lowest[-1] >= 99.9,
     }
 
 

@@ -133,8 +133,6 @@ def changes(before: tuple[str, Arm], after: tuple[str, Arm]) -> Rows:
 def the_21(*arms: Arm) -> Rows:
     yield from changes(*zip(names(arms), arms, strict=True))
     yield ["LAS, less the counting baseline's gain", *cells(map(tests.less_baseline, arms)), ""]
-    leans = (one(arm.found.rewriting, parser=arm.parser, treebank=None).lean for arm in arms)
-    yield ["By nucleus, from rewriting alone", *map(cell, leans), ""]
 
 
 def by_treebank(*arms: Arm) -> Rows:

@@ -45,14 +45,12 @@ def simulated_run(
     yardsticks=None,
     steps=None,
     folds=0,
-    lean=None,
     gains=None,
 ):
     """`gap` is the true LAS of each contrast's first scheme less that of its second, in points.
 
     `yardsticks` gives the true gap on each of those that the study is to have, and `steps` the true
-    gain of each step that it is to attribute. `lean` is the part of the gap by nucleus that UD's parses show
-    when they are rewritten as SUD. `gains` adds to the true LAS of the schemes that it names.
+    gain of each step that it is to attribute. `gains` adds to the true LAS of the schemes that it names.
     """
     run, rng = RunFolder.create(folder), np.random.default_rng(0)
     parsers = parsers or {"alpha": "transition", "beta": "graph"}
@@ -86,7 +84,6 @@ def simulated_run(
                 sizes=dict.fromkeys(("train", "dev", "test"), size),
                 schemes=schemes,
                 sources={f"{name}.conllu": files[0].sha256},
-                content_words=list(map(len, golds[0])) if yardsticks else [],
                 folds=[len(part) for part in np.array_split(range(size.sentences), folds)] if folds else [],
             )
         )
@@ -99,9 +96,6 @@ def simulated_run(
                     yardstick: [dice.throw(las=0.78 + (0.5 - side) * true / 100).marks for _ in cell.outputs]
                     for yardstick, true in (yardsticks or {}).items()
                 }
-                if lean is not None and scheme == "ud":
-                    level = 0.78 + ((0.5 - side) * yardsticks["nucleus"] + (2 * side - 1) * lean) / 100
-                    marks[stored.rewritten("sud")] = [dice.throw(las=level).marks for _ in cell.outputs]
                 cells.append(cell.model_copy(update={"yardsticks": marks}))
     record = stored.Record(
         name="simulated",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from statistics import fmean
 
@@ -11,7 +10,7 @@ from ...eval.scores import METRICS
 from ..render.grid import Column
 from ..render.table import Table
 from ..render.wording import lowered
-from ..store.record import NUCLEUS, Record
+from ..store.record import Record
 from ..study.attribution import alone, last
 from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, Scope
@@ -39,11 +38,6 @@ class Attribution:
     """All steps but it, less all."""
 
 
-@dataclass(frozen=True)
-class NucleusAttribution(Attribution):
-    """The same by nucleus attachment."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class StepAsUD(Effect):
     """UD less UD with one step, whose output is converted back, on the words that convert exactly."""
@@ -66,16 +60,15 @@ def _as_ud_tables(found: Scope) -> Iterator[Table]:
     return effect_tables(found, "attribution-as-ud", title, columns, rows, notes, keys=3)
 
 
-def _attribution(kind: type[Attribution], found: Scope, results: Sequence[Results]) -> Iterator[Attribution]:
-    yardstick, metrics = (NUCLEUS, ["uas"]) if kind is NucleusAttribution else (None, METRICS)
-    for parser, metric, step in product(found.parsers, metrics, found.record.attributed):
+def _attribution(found: Scope, results: Sequence[Results]) -> Iterator[Attribution]:
+    for parser, metric, step in product(found.parsers, METRICS, found.record.attributed):
         contrasts = [Contrast.of_schemes(way(step), parser) for way in (alone, last)]
         whole = [each for each in results if all(map(each.sides, contrasts))]
         moved = {each.name: each.treebank.schemes[alone(step)[1]].heads_moved or 0.0 for each in whole}
-        ways = (effects(measured(whole, contrast, metric, yardstick)) for contrast in contrasts)
+        ways = (effects(measured(whole, contrast, metric)) for contrast in contrasts)
         for first, second in zip(*ways, strict=True):
             share = moved[first.treebank] if first.treebank else fmean(moved.values())
-            yield kind(step, first.treebank, parser, metric, share, first, second)
+            yield Attribution(step, first.treebank, parser, metric, share, first, second)
 
 
 def pooled_steps(rows: Sequence[Attribution], metric: str = "las") -> list[Attribution]:
@@ -83,9 +76,6 @@ def pooled_steps(rows: Sequence[Attribution], metric: str = "las") -> list[Attri
 
 
 def _tables(found: Scope) -> Iterator[Table]:
-    def yardstick(row: Attribution) -> str:
-        return NUCLEUS if isinstance(row, NucleusAttribution) else "own"
-
     gain = [
         Column("gain", "Gain", "+.2f", read=lambda effect: effect.cell(effect.gain)),
         Column("gain_ci", "95% interval", "+.2f", interval=True, read=lambda effect: effect.gain_ci),
@@ -96,15 +86,13 @@ def _tables(found: Scope) -> Iterator[Table]:
     ]
     columns = [
         PARSER,
-        Column(
-            "score", "Score", read=lambda row: NUCLEUS if yardstick(row) == NUCLEUS else row.metric.upper()
-        ),
-        *(Column("step", "Step"), METRIC.hidden(), Column("yardstick", read=yardstick)),
+        Column("score", "Score", read=lambda row: row.metric.upper()),
+        *(Column("step", "Step"), METRIC.hidden(), Column("yardstick", read=lambda _: "own")),
         Column("heads_moved", "Heads moved", "{:.1f}%".format),
         *columns_within("alone", "Taken alone", gain),
         *columns_within("last", "Added last", gain),
     ]
-    rows = sorted(found[ATTRIBUTION], key=lambda row: row.metric) + found[ATTRIBUTION_BY_NUCLEUS]
+    rows = sorted(found[ATTRIBUTION], key=lambda row: row.metric)
     notes = [
         "Gain: the score with the step less that without it. Alone, it is taken from UD; last, "
         "after all others.",
@@ -120,12 +108,8 @@ def _family(record: Record, row: Attribution | StepAsUD) -> tuple[str, bool]:
     return row.metric, row.treebank is None
 
 
-_TESTS = "alone.p", "last.p"
 ATTRIBUTION = Analysis(
-    "attribution", partial(_attribution, Attribution), "steps", _tables, family=_family, tests=_TESTS
-)
-ATTRIBUTION_BY_NUCLEUS = Analysis(
-    "attribution_by_nucleus", partial(_attribution, NucleusAttribution), family=_family, tests=_TESTS
+    "attribution", _attribution, "steps", _tables, family=_family, tests=("alone.p", "last.p")
 )
 ATTRIBUTION_AS_UD = Analysis("attribution_as_ud", _as_ud, "steps", _as_ud_tables, family=_family)
-ANALYSES = [ATTRIBUTION, ATTRIBUTION_BY_NUCLEUS, ATTRIBUTION_AS_UD]
+ANALYSES = [ATTRIBUTION, ATTRIBUTION_AS_UD]

@@ -16,12 +16,12 @@ from ...eval.breakdown import WordClasses
 from ...eval.difference import Difference, mean_difference
 from ...eval.scores import Evaluation
 from ..store.folder import RunFolder
-from ..store.record import NUCLEUS, Cell, CurvePoint, Output, Record, TreebankData
+from ..store.record import Cell, CurvePoint, Output, Record, TreebankData
 from ..study.system import Contrast, System
 
 Schemes: TypeAlias = tuple[str, str]
-Yardstick: TypeAlias = str | tuple[str, str] | None
-"""The name of a measure, or one for each side. None is each system's own terms."""
+Yardstick: TypeAlias = str | None
+"""The scheme that both outputs are scored as. None scores each in its own scheme."""
 
 
 class Measured(NamedTuple):
@@ -119,20 +119,17 @@ class Results:
     ) -> Measured | None:
         if not (cells := self.sides(contrast)):
             return None
-        names = (yardstick, yardstick) if isinstance(yardstick, str) else yardstick or ()
         scored = slice(None) if words is None else words
-        if NUCLEUS in names:
-            lengths = np.array(self.treebank.content_words)
-        else:
-            scored = self.exact((cells[0].scheme, cells[1].scheme), names[0]) if names else scored
-            lengths = np.bincount(self.sentence_of_word[scored], minlength=len(self.lengths))
+        if yardstick:
+            scored = self.exact((cells[0].scheme, cells[1].scheme), yardstick)
+        lengths = np.bincount(self.sentence_of_word[scored], minlength=len(self.lengths))
 
-        def evaluations(cell: Cell, name: str | None) -> list[Evaluation]:
-            marks = cell.yardsticks.get(name, []) if name else [output.marks for output in cell.outputs]
+        def evaluations(cell: Cell) -> list[Evaluation]:
+            marks = cell.yardsticks.get(yardstick, []) if yardstick else [out.marks for out in cell.outputs]
             whole = (Evaluation.from_marks(each, lengths) for each in marks)
             return [Evaluation(each.attached[scored], each.labelled[scored], lengths) for each in whole]
 
-        first, second = map(evaluations, cells, names or (None, None))
+        first, second = map(evaluations, cells)
         if not (first and second and first[0].words):
             return None
         # Imported files do not say which training they are from, but the very same results are of one.
@@ -144,7 +141,7 @@ class Results:
             # Each fold trains under a seed of its own.
             bool(difference.folds) or all(len(cell.outputs) > 1 for cell in cells),
             shortfall(self.record, cells),
-            self.derives(*names, *(system.scheme for system in contrast)),
+            self.derives(yardstick or "", *(system.scheme for system in contrast)),
             any(cell.imported for cell in cells),
         )
 

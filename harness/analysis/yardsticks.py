@@ -11,8 +11,7 @@ from ..prepare.converter import steps_from_ud
 from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..render.wording import listed
-from ..store.record import NUCLEUS, ParserInfo, Record, rewritten
-from ..study.attribution import alone
+from ..store.record import ParserInfo, Record
 from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, SchemePair, Scope, grouped
 from .comparisons import COMPARISONS, pairs_apart
@@ -22,7 +21,6 @@ from .effects import (
     PREDICTION,
     Effect,
     by_family,
-    columns_within,
     effect_tables,
     effects,
     measured,
@@ -32,8 +30,6 @@ from .results import Results, Schemes
 
 LEAST_COVERAGE = 80
 """Where a smaller percentage of words convert exactly, two schemes are too far apart to tell."""
-MOST_LOSS = 10
-"""Nucleus attachment is unreliable where gold trees lose a greater percentage of their heads on it."""
 UNRELIABLE = "Unreliable: the gold trees themselves differ too much on this yardstick."
 DERIVED_GOLD = "Scored against SUD that is derived by conversion."
 
@@ -70,39 +66,21 @@ class BaselineGap:
     parser: str = "counting"
 
 
-@dataclass(frozen=True)
-class Rewriting:
-    """A difference by nucleus in two parts, since UD's parses can score higher when merely rewritten."""
-
-    schemes: Schemes
-    treebank: str | None
-    parser: str
-    metric: str
-    lean: Effect
-    """What it would be if the other scheme's parses were UD's, rewritten by rule."""
-    beyond: Effect
-    """The rest: the difference when the rewritten parses stand for UD's."""
-
-
 def _losses(results: Results, schemes: Schemes, yardstick: str, metric: str) -> list[float]:
     return [100 - getattr(results.treebank.schemes[name].converted[yardstick], metric) for name in schemes]
 
 
 def _coverage(results: Results, schemes: Schemes, yardstick: str) -> float:
-    if yardstick == NUCLEUS:
-        return 100 * sum(results.treebank.content_words) / int(results.lengths.sum())
     return 100 * float(results.exact(schemes, yardstick).mean())
 
 
 def _reliable(results: Sequence[Results], schemes: Schemes, yardstick: str) -> list[str]:
-    if yardstick == NUCLEUS:
-        return [each.name for each in results if max(_losses(each, schemes, NUCLEUS, "uas")) <= MOST_LOSS]
     return [each.name for each in results if _coverage(each, schemes, yardstick) >= LEAST_COVERAGE]
 
 
 def _yardsticks(found: Scope, results: Sequence[Results]) -> Iterator[YardstickGap]:
     for schemes, parser in product(found.record.contrasts, found.parsers):
-        for yardstick, metric in [*product(dict.fromkeys(SCHEMES + schemes), METRICS), (NUCLEUS, "uas")]:
+        for yardstick, metric in product(dict.fromkeys(SCHEMES + schemes), METRICS):
             gaps = measured(results, Contrast.of_schemes(schemes, parser), metric, yardstick)
             scored = {each.name: each for each in results if each.name in gaps}
             reliable = _reliable(list(scored.values()), schemes, yardstick)
@@ -141,11 +119,7 @@ def reads_unseen_tags(record: Record, schemes: Schemes, parser: ParserInfo) -> b
 
 def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
     def label(gap: YardstickGap) -> Marked:
-        name = (
-            "by nucleus attachment"
-            if gap.yardstick == NUCLEUS
-            else f"scored in {pair.record.title_of(gap.yardstick)}"
-        )
+        name = f"scored in {pair.record.title_of(gap.yardstick)}"
         note = DERIVED_GOLD if gap.derived and not pair.record.derived else ""
         return Marked(name, note=note if gap.reliable else UNRELIABLE)
 
@@ -208,47 +182,6 @@ def _baseline_tables(pair: SchemePair) -> Iterator[Table]:
     )
 
 
-def _rewriting(found: Scope, results: Sequence[Results]) -> Iterator[Rewriting]:
-    pairs = dict.fromkeys([*found.record.contrasts, *map(alone, found.record.attributed)])
-    for (a, b), parser in product((pair for pair in pairs if "ud" in pair), found.parsers):
-        first, second = (rewritten(b), NUCLEUS) if a == "ud" else (NUCLEUS, rewritten(a))
-        beyond = measured(results, Contrast.of_schemes((a, b), parser), "uas", (first, second))
-        scored = [each for each in results if each.name in beyond]
-        lean = measured(scored, Contrast.of_schemes(("ud", "ud"), parser), "uas", (second, first))
-        reliable = _reliable(scored, (a, b), NUCLEUS)
-        for parts in zip(effects(lean, reliable), effects(beyond, reliable), strict=True):
-            yield Rewriting((a, b), parts[0].treebank, parser, "uas", *parts)
-
-
-def _rewriting_family(record: Record, row: Rewriting) -> tuple[object, ...]:
-    """As on the yardsticks, and with attribution's pairs apart."""
-    compared = row.schemes in record.contrasts
-    return compared, row.treebank is None, compared and pairs_apart(record, row)
-
-
-def _rewriting_tables(found: Scope) -> Iterator[Table]:
-    def label(row: Rewriting) -> Marked:
-        a, b = map(found.record.title_of, row.schemes)
-        return Marked(f"{a} − {b}", words=f"{b} over {a}")
-
-    columns = [
-        PARSER,
-        Column("label", "Difference", read=label),
-        Column("scheme_a", read=lambda row: row.schemes[0]),
-        Column("scheme_b", read=lambda row: row.schemes[1]),
-        *columns_within("lean", "From rewriting alone"),
-        *columns_within("beyond", "Beyond rewriting"),
-    ]
-    notes = [
-        "Rewriting gives the parses made in UD the other scheme's heads, by rule and with no training. "
-        "What that changes is the yardstick's own lean, and the rest compares parses of one form.",
-        BOLD,
-        *seed_notes(row.beyond for row in found[REWRITING]),
-    ]
-    title = "The difference by nucleus attachment, in two parts"
-    return effect_tables(found, "rewriting", title, columns, found[REWRITING], notes, keys=2)
-
-
 YARDSTICKS = Analysis(
     "yardsticks",
     _yardsticks,
@@ -257,7 +190,4 @@ YARDSTICKS = Analysis(
     family=lambda record, row: (row.yardstick, row.metric, row.treebank is None, pairs_apart(record, row)),
 )
 BASELINES = Analysis("baselines", _baselines, "learning", pair_tables=_baseline_tables)
-REWRITING = Analysis(
-    "rewriting", _rewriting, tables=_rewriting_tables, family=_rewriting_family, tests=("lean.p", "beyond.p")
-)
-ANALYSES = [YARDSTICKS, BASELINES, REWRITING]
+ANALYSES = [YARDSTICKS, BASELINES]

@@ -116,7 +116,7 @@ def show_report(
 
 def _main_tables(written: "Report") -> "list[Table]":
     own = ["table1", "table2", "table3", "wins", "yardsticks", "baselines", "interactions", "paper-agreement"]
-    names = [*(own if written.chapters else ["properties"]), "rewriting", "parsers", "attribution", "tagging"]
+    names = [*(own if written.chapters else ["properties"]), "parsers", "attribution", "tagging"]
     shown = [written.tables[name] for name in names if name in written.tables]
     pooled = (
         chapter.tables.get(name) for chapter in written.chapters for name in ("pooled", "pooled-by-family")

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -14,7 +13,6 @@ from ...data.steps import STEPS
 from ...data.treebanks import SCHEMES
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
-from ...eval.nucleus import Nuclei
 from ...eval.scores import Evaluation
 from ..prepare.converter import Conversion, Converter, steps_from_ud
 from ..store.folder import RunFolder
@@ -87,10 +85,6 @@ class Gold:
 
     def stream(self, file: StoredFile) -> Iterator[Sentence]:
         return self.run.stream(file, self._known if len(self.folds[self.scheme]) > 1 else None)
-
-    @cached_property
-    def nuclei(self) -> Nuclei:
-        return Nuclei(self.trees("ud"))
 
     def tests(self, scheme: str) -> list[Trees]:
         if scheme not in self._tests:

@@ -15,12 +15,12 @@ from ...eval.scores import Evaluation
 from ..prepare.converter import Converter
 from ..store.files import DamagedFile
 from ..store.folder import RunFolder
-from ..store.record import NUCLEUS, Cell, Fold, Record, SchemeData, Scores, Stored, StoredFile, TreebankData
+from ..store.record import Cell, Fold, Record, SchemeData, Scores, Stored, StoredFile, TreebankData
 from ..store.shared_work import Made, Obtain, SharedWork
 from .base import Gold, Measure, Parse, Subject
-from .kinds import ArcLengths, ByNucleus, ScoredAs
+from .kinds import ArcLengths, ScoredAs
 
-MEASURES: list[type[Measure]] = [ScoredAs, ByNucleus, ArcLengths]
+MEASURES: list[type[Measure]] = [ScoredAs, ArcLengths]
 
 # Raise this when a measure or the counting parser changes, so that stored results are not reused.
 REVISION = 2
@@ -40,7 +40,6 @@ class Measurements(Stored):
     outputs: dict[str, ParseResults]
     """By the output's checksum."""
     baseline: Scores | None
-    content_words: list[int]
     failures: list[str]
 
 
@@ -94,12 +93,10 @@ class MeasureOutputs(SharedWork[Measurements]):
                     )
                     del functions[measure], of_gold[measure.name]
             outputs[file.sha256] = _results(results)
-        nuclei = of_gold.get(NUCLEUS)
         return Measurements(
             gold=_results(of_gold),
             outputs=outputs,
             baseline=self._baseline(gold) if self.with_baseline else None,
-            content_words=nuclei.lengths.tolist() if isinstance(nuclei, Evaluation) else [],
             failures=failures,
         )
 
@@ -135,10 +132,7 @@ def with_measures(record: Record, converter: Converter, obtain: Obtain) -> Recor
     def treebank_with(treebank: TreebankData) -> TreebankData:
         own = {name: measured for name in treebank.schemes if (measured := made.get((treebank.name, name)))}
         schemes = {name: _scheme_with(treebank.schemes[name], measured) for name, measured in own.items()}
-        content_words = max((measured.content_words for measured in own.values()), default=[])
-        return treebank.model_copy(
-            update={"schemes": treebank.schemes | schemes, "content_words": content_words}
-        )
+        return treebank.model_copy(update={"schemes": treebank.schemes | schemes})
 
     cells = [
         _cell_with(cell, measured) if (measured := made.get((cell.treebank, cell.scheme))) else cell

@@ -16,7 +16,7 @@ from ..render.figure import PHONE, SCREEN, Picture
 from ..render.page import render_page
 from ..render.table import Table
 from ..store.folder import RunFolder
-from ..store.record import NUCLEUS, Record
+from ..store.record import Record
 from .details import step_meanings, towards_sud
 from .sections import breakdown, curves, design, difference, examples, method, properties, replication, steps
 from .sections.base import Drawing, Section
@@ -103,16 +103,15 @@ def title(found: Scope) -> str:
 
 
 def _tables(found: Scope, parts: Sequence[Section]) -> dict[str, list[Table]]:
-    """By section. Nucleus attachment is left to tables/, and the signature stands once, at the end."""
+    """By section. The signature stands once, at the end."""
     placed = defaultdict(list)
     of_all = {part.id for part in parts if found[RANKING] and not part.pair}
     for scope in filter(None, (difference.shown_pair(found), found)):
         for analysis, table in tables_of(scope):
-            rows = [row for row in table.rows if row.get("yardstick") != NUCLEUS]
             if scope is not found and analysis.section in of_all:
                 continue
-            if table.shown and rows and (found.several or not table.name.endswith("-by-treebank")):
-                placed[analysis.section].append(replace(table, rows=rows, signature=""))
+            if table.shown and table.rows and (found.several or not table.name.endswith("-by-treebank")):
+                placed[analysis.section].append(replace(table, signature=""))
     return placed
 
 

@@ -14,13 +14,6 @@ from ..study.system import System
 if TYPE_CHECKING:
     from ...eval.scores import Evaluation
 
-NUCLEUS = "nucleus"
-
-
-def rewritten(scheme: str) -> str:
-    """The yardstick on which UD's outputs get that scheme's heads, and are then scored by nucleus."""
-    return f"{NUCLEUS} as {scheme}"
-
 
 class Stored(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -211,8 +204,6 @@ class TreebankData(Stored):
     """With predicted tags, the percentage that are right in each split."""
     derived: list[str] = []
     """Schemes, and yardsticks, that rest on SUD made by conversion and not on SUD's files."""
-    content_words: list[int] = []
-    """In each test sentence: the words that nucleus attachment scores."""
     references: dict[str, list[Fold]] = {}
     """Gold UD and SUD, which outputs are scored against even where no parser was trained on them."""
     columns_differ: dict[str, int] = {}

@@ -1,6 +1,7 @@
 """What release ca30cfe added to format 1. Never regenerate the archive or the pinned values."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -30,6 +31,8 @@ STUDIES = {
     'parser.narrow = { use = "fast-transition", set = { beam = 1 }, inputs = ["form"] }\n'
     'parser.first = { use = "fast-graph", revision = 1 }',
 }
+REMOVED = re.compile("rewriting|nucleus")
+"""CHANGELOG.md gives the upgrade step."""
 CALLS = {
     "run": "run study.toml",
     "dry run": "run study.toml --dry-run",
@@ -108,10 +111,11 @@ def test_the_newer_parsers_and_fields_keep_their_keys(pinned, parser):
 
 def test_json_and_tables_hold_the_keys_that_they_held(pinned, folded):
     for name in CALLS:
-        assert set(pinned["json"][name]) <= json_keys(name), name
+        kept = {key for key in pinned["json"][name] if not REMOVED.search(key)}
+        assert kept <= json_keys(name), name
     now = table_columns(folded)
     for name, columns in pinned["tables"].items():
-        assert set(columns) <= set(now[name]), name
+        assert REMOVED.search(name) or set(columns) <= set(now[name]), name
 
 
 def test_the_run_opens_and_gives_the_scores_that_it_reported(pinned, folded):
@@ -119,9 +123,7 @@ def test_the_run_opens_and_gives_the_scores_that_it_reported(pinned, folded):
     assert (status.done, status.left, status.failed) == (pinned["jobs"], 0, [])
     found = analyse(folded / "run")
     assert [row.delta for row in found.comparisons] == pytest.approx(pinned["comparisons"])
-    by_nucleus = [row.delta for row in found.yardsticks if row.yardstick == "nucleus"]
-    assert by_nucleus == pytest.approx(pinned["by_nucleus"])
-    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "nucleus"}
+    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud"}
 
 
 def test_it_resumes_and_trains_nothing(pinned, folded):

@@ -39,7 +39,7 @@ RESULTS = (
     "paper-agreement",
 )
 ONE_SCHEME = ("designs-by-treebank", "scores", "attribution", "properties")
-APPENDIX = ("treebanks", "tagging", "table2", "yardsticks", "baselines", "rewriting", "parsers")
+APPENDIX = ("treebanks", "tagging", "table2", "yardsticks", "baselines", "parsers")
 ACROSS_TREEBANKS = ("wins", "regressions", "beside-paper")
 FIGURES = {
     "designs": COLUMN,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ....eval.labels import LabelPolicy
-from ...analysis.attribution import ATTRIBUTION, ATTRIBUTION_BY_NUCLEUS
+from ...analysis.attribution import ATTRIBUTION
 from ...analysis.base import Scope
 from ...analysis.comparisons import COMPARISONS, POOLED, averages
 from ...analysis.designs import DESIGNS
@@ -11,9 +11,8 @@ from ...analysis.families import has_relatives, unit_name
 from ...analysis.parsers import INTERACTIONS, PARSER_COMPARISONS
 from ...analysis.properties import CORRELATIONS, REGRESSIONS
 from ...analysis.published import BESIDE_PAPER
-from ...analysis.yardsticks import BASELINES, LEAST_COVERAGE, REWRITING, YARDSTICKS
+from ...analysis.yardsticks import BASELINES, LEAST_COVERAGE, YARDSTICKS
 from ...render.latex import latex_names
-from ...store.record import NUCLEUS
 
 POLICIES = {
     "sud": "labels cut to their main relation, except that SUD's comp:aux, comp:pred, comp:obj, comp:obl, "
@@ -21,10 +20,6 @@ POLICIES = {
     "conll18": "labels cut at the first colon",
     "full": "whole labels",
 }
-NUCLEI = (
-    "nucleus attachment, which asks only whether a content word is attached to the right group of a content "
-    "word and its function words"
-)
 
 
 def on_scores(found: Scope) -> Iterator[str]:
@@ -48,9 +43,7 @@ def _on_labels(policy: LabelPolicy) -> str:
 def _on_yardsticks(found: Scope) -> Iterator[str]:
     had = {gap.yardstick for gap in found[YARDSTICKS]}
     if converted := [
-        found.record.title_of(name)
-        for name in dict.fromkeys(gap.yardstick for gap in found[YARDSTICKS])
-        if name != NUCLEUS
+        found.record.title_of(name) for name in dict.fromkeys(gap.yardstick for gap in found[YARDSTICKS])
     ]:
         yield (
             f"As common yardsticks, outputs were also converted to, and scored in, {latex_names(converted)}."
@@ -62,18 +55,8 @@ def _on_yardsticks(found: Scope) -> Iterator[str]:
         )
     if not found.record.derived and any(gap.derived for gap in found[YARDSTICKS]):
         yield "Where there were no SUD trees, those for that yardstick were derived by conversion."
-    if NUCLEUS in had or found[ATTRIBUTION_BY_NUCLEUS]:
-        yield f"Without any conversion, outputs were also scored by {NUCLEI}."
-    if found[REWRITING]:
-        yield (
-            "As that score can change when a parse is merely rewritten, UD's outputs were also scored "
-            "after conversion to the other scheme's heads."
-        )
     if not all(gap.reliable for gap in found[YARDSTICKS]):
-        yield (
-            rf"A conversion is marked unreliable where under {LEAST_COVERAGE}\% of words convert exactly, "
-            "and nucleus attachment where gold trees lose over a tenth of their heads on it."
-        )
+        yield rf"A conversion is marked unreliable where under {LEAST_COVERAGE}\% of words convert exactly."
     if found[BASELINES] and not had:
         yield "No conversion between the schemes is known, so each is scored only in its own terms."
 

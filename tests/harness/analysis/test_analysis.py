@@ -1,11 +1,9 @@
 from statistics import fmean, stdev
 
-import numpy as np
 import pytest
 from scipy.stats import spearmanr
 from statsmodels.stats.multitest import multipletests
 
-from learnability.eval import Evaluation, mean_difference
 from learnability.harness import analyse
 from learnability.harness.report.build import report_on
 from learnability.harness.store.files import DamagedFile
@@ -191,8 +189,8 @@ def test_folds_that_disagree_widen_the_interval(tmp_path):
     assert (row.folds, row.se) == (2, pytest.approx(400 * share * (1 - share)))
 
 
-@pytest.mark.parametrize(("yardstick", "kept"), [("nucleus", (100, 90, 89.9)), ("ud", (100, 80.1, 79.9))])
-def test_a_treebank_is_left_out_of_a_yardstick_that_is_unreliable_there(tmp_path, yardstick, kept):
+def test_a_treebank_is_left_out_of_a_yardstick_that_is_unreliable_there(tmp_path):
+    yardstick, kept = "ud", (100, 80.1, 79.9)
     run = simulated_run(tmp_path, "ABC", {"alpha": "graph"}, yardsticks={yardstick: 0})
     record = run.record()
     for treebank, share in zip(record.treebanks, kept, strict=True):
@@ -220,17 +218,10 @@ def test_budgets_that_differ_by_design_need_no_caveat(tmp_path):
 
 
 def test_the_same_trainings_are_paired_by_seed(toy):
-    """The step moves no head, and the variant shares the toy's jobs."""
+    """The variant shares the toy's jobs."""
     toy.file.write_text(toy.file.read_text() + "[parser.same]\nuse = 'toy'\n")
-    toy.run(schemes=["ud", "ud+labels", "ud+case"], trials=1, seeds=3)
+    toy.run(trials=1, seeds=3)
     found = analyse(toy.out)
-    word = 100 / sum(found.record.treebanks[0].content_words)
-    leans = {row.schemes[1]: row.lean for row in found.rewriting}
-    for row in [leans["ud+labels"], *found.parser_comparisons, *found.interactions]:
+    word = 100 / found.record.treebanks[0].sizes["test"].words
+    for row in [*found.parser_comparisons, *found.interactions]:
         assert row.delta == 0 and row.ci[1] < 3 * word
-    lengths, marks = np.array(found.record.treebanks[0].content_words), found.record.cells[0].yardsticks
-    sides = [
-        [Evaluation.from_marks(m, lengths) for m in marks[name]] for name in ("nucleus", "nucleus as ud+case")
-    ]
-    paired, apart = (mean_difference(*sides, "uas", paired=paired).estimate.ci for paired in (True, False))
-    assert leans["ud+case"].ci == paired != apart

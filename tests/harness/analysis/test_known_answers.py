@@ -17,7 +17,6 @@ from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.eval import Evaluation, evaluate, mean_difference, pool
 from learnability.eval.counting import counting_baseline
-from learnability.eval.nucleus import Nuclei
 from learnability.harness import RunFolder, analyse
 from learnability.harness.report.build import report_on
 from toy_study import Toy, write_treebank
@@ -56,11 +55,8 @@ class Oracle:
         return made
 
     @cache  # noqa: B019
-    def scored(self, treebank, scheme, parser, yardstick=None, rewritten=None):
+    def scored(self, treebank, scheme, parser, yardstick=None):
         trees = self.parsed(treebank, scheme, parser)
-        if yardstick == "nucleus":
-            trees = self.converted(treebank, trees, scheme, rewritten or scheme)
-            return Nuclei(self.gold(treebank, "ud")).evaluate(trees)
         to = yardstick or scheme
         whole = evaluate(self.gold(treebank, to), self.converted(treebank, trees, scheme, to))
         if not yardstick:
@@ -158,12 +154,11 @@ def test_comparisons_and_their_pooled_rows(published, oracle):
     check_adjusted(published["pooled"], "metric", "by")
 
 
-@pytest.mark.parametrize("yardstick", ["ud", "sud", "nucleus"])
+@pytest.mark.parametrize("yardstick", ["ud", "sud"])
 def test_yardsticks(published, oracle, yardstick):
     rows = [row for row in published["yardsticks"] if row["yardstick"] == yardstick]
-    metrics = ["uas"] if yardstick == "nucleus" else METRICS
-    assert len(rows) == 6 * len(metrics)
-    for treebank, parser, metric in product(PLACES, PARSERS, metrics):
+    assert len(rows) == 6 * len(METRICS)
+    for treebank, parser, metric in product(PLACES, PARSERS, METRICS):
         row = one(rows, treebank=treebank, parser=parser, metric=metric)
         check(row, oracle.gap(("ud", "sud"), parser, metric, yardstick), treebank)
     check_adjusted(rows, "metric")
@@ -209,14 +204,13 @@ def test_the_counting_baseline(published, oracle):
         assert row["heads_differ"] == pytest.approx(fmean(oracle.heads_moved(name, "sud") for name in names))
 
 
-@pytest.mark.parametrize(("key", "measure"), [("attribution", ()), ("attribution_by_nucleus", ("nucleus",))])
-def test_attribution(published, oracle, key, measure):
-    for treebank, parser, metric in product(PLACES, PARSERS, ["uas"] if measure else METRICS):
-        row = one(published[key], treebank=treebank, parser=parser, metric=metric)
-        check(row["alone"], oracle.gap(("ud", "ud+case"), parser, metric, *measure), treebank)
-        check(row["last"], oracle.gap((ALL_BUT_CASE, ALL), parser, metric, *measure), treebank)
+def test_attribution(published, oracle):
+    for treebank, parser, metric in product(PLACES, PARSERS, METRICS):
+        row = one(published["attribution"], treebank=treebank, parser=parser, metric=metric)
+        check(row["alone"], oracle.gap(("ud", "ud+case"), parser, metric), treebank)
+        check(row["last"], oracle.gap((ALL_BUT_CASE, ALL), parser, metric), treebank)
     for way in ("alone", "last"):
-        check_adjusted(published[key], "metric", test=way)
+        check_adjusted(published["attribution"], "metric", test=way)
 
 
 def test_the_attribution_table_gives_what_the_step_adds(report, oracle):
@@ -228,20 +222,6 @@ def test_the_attribution_table_gives_what_the_step_adds(report, oracle):
             shown = [row[f"{way}_gain{end}"] for end in ("", "_ci_low", "_ci_high")]
             assert shown == pytest.approx([gain.delta, *gain.ci]) and gain.delta
         assert row["heads_moved"] == pytest.approx(oracle.heads_moved(treebank, "ud+case"))
-
-
-def test_rewriting(published, oracle):
-    for treebank, parser, scheme in product(PLACES, PARSERS, ("sud", "ud+case")):
-        row = one(published["rewriting"], treebank=treebank, parser=parser, schemes=("ud", scheme))
-        rewritten = "ud", parser, "nucleus", scheme
-        sides = {
-            "lean": (("ud", parser, "nucleus"), rewritten),
-            "beyond": (rewritten, (scheme, parser, "nucleus")),
-        }
-        for part, pair in sides.items():
-            check(row[part], lambda name, pair=pair: oracle.difference(name, *pair, "uas"), treebank)
-    for part in ("lean", "beyond"):
-        check_adjusted(published["rewriting"], "schemes", test=part)
 
 
 def test_parsers_and_interactions(published, oracle):
@@ -297,14 +277,6 @@ def test_the_tables_of_scores(report, oracle):
         [cell] = (c for c in oracle.record.cells if (c.treebank, *c.system) == (treebank, "sud", parser))
         dev = fmean(getattr(trial.dev, metric) for trial in cell.trials)
         assert (row[metric], row[f"dev_{metric}"]) == pytest.approx((b, dev))
-
-
-def test_the_rewriting_table_keeps_its_two_parts_apart(report, published):
-    for shown in report.tables["rewriting"].records():
-        schemes = shown["scheme_a"], shown["scheme_b"]
-        row = one(published["rewriting"], treebank=None, parser=shown["parser"], schemes=schemes)
-        for part, key in product(("lean", "beyond"), ("delta", "p_adjusted")):
-            assert shown[f"{part}_{key}"] == row[part][key]
 
 
 def test_no_folds_way_back_has_seen_its_own_test(tmp_path):

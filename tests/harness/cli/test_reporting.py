@@ -84,7 +84,7 @@ def test_bad_arguments_are_refused(tmp_path):
 
 
 def test_the_answer_fits_one_screen(tmp_path, blank_figures, capsys, monkeypatch):
-    gaps = {"ud": 0, "sud": -12, "nucleus": -12}
+    gaps = {"ud": 0, "sud": -12}
     simulated_run(tmp_path, "ABCD", PAPER_PARSERS, seeds=2, gap=lambda *_: -12, yardsticks=gaps)
     monkeypatch.setenv("COLUMNS", "80")
     report(tmp_path)

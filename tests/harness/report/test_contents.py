@@ -20,7 +20,7 @@ def found(tmp_path_factory):
         TREEBANKS,
         {"fast-transition": "transition", "fast-graph": "graph"},
         trees=lambda _: [trees[:30] for trees in sample_trees()],
-        yardsticks={"sud": 0, "nucleus": 0},
+        yardsticks={"sud": 0},
         steps={"labels": 5},
         fractions=[0.5],
         synthetic=True,

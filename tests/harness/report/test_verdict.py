@@ -10,7 +10,7 @@ from simulated import change_cells, publish, sample_trees, simulated_run
 
 ALPHA = {"alpha": "graph"}
 BOTH_WAYS = {"ud": -12, "sud": -12}
-JARGON = r"nucleus|yardstick|baseline|UPOS|Holm|adjusted|(?<!-)\bseeds?\b|(?<!-)\bfolds?\b|Δ|\bp\b"
+JARGON = r"yardstick|baseline|UPOS|Holm|adjusted|(?<!-)\bseeds?\b|(?<!-)\bfolds?\b|Δ|\bp\b"
 
 
 def study(folder, *arguments, **options):
@@ -69,7 +69,7 @@ def test_a_lead_is_named_only_for_the_parsers_that_show_it(tmp_path):
         ({"seeds": 5, "yardsticks": {"ud": -12, "sud": 0}}, ["no_lead"], "scored as SUD trees, SUD gains"),
         ({"seeds": 5, "yardsticks": {"ud": 12, "sud": -12}}, ["no_lead"], "as UD trees, SUD gains −1"),
         ({"seeds": 5, "yardsticks": {"sud": -6}}, ["one_way"], "merely converting UD's output gives"),
-        ({"seeds": 5, "yardsticks": {"nucleus": -12}}, ["no_conversion"], "no conversion"),
+        ({"seeds": 5, "yardsticks": None}, ["no_conversion"], "no conversion"),
         ({"seeds": 5, "yardsticks": {"ud": 12, "sud": 12}}, [], "Yet UD is learned better than SUD"),
     ],
 )
@@ -169,17 +169,6 @@ def test_without_results_nothing_is_claimed(tmp_path):
         "No parser has results on both UD and SUD, so nothing is compared."
     )
     assert report.findings.claims == []
-
-
-@pytest.mark.parametrize("schemes", [("ud", "sud"), ("sud", "ud")])
-@pytest.mark.parametrize("lean", [0, 12])
-def test_rewriting_has_its_two_parts_whichever_scheme_is_first(tmp_path, schemes, lean):
-    sign = 1 if schemes[0] == "sud" else -1
-    options = {"contrasts": [schemes], "yardsticks": {"nucleus": 12 * sign}, "lean": lean * sign}
-    rows = study(tmp_path, parsers=ALPHA, seeds=5, gap=lambda *_: 12 * sign, **options).findings.rewriting
-    assert [(row.lean.delta, row.beyond.delta) for row in rows] == [
-        pytest.approx((lean * sign, (12 - lean) * sign), abs=1)
-    ] * 2
 
 
 def test_nine_schemes_are_ranked_and_none_is_left_out(tmp_path):

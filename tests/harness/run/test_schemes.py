@@ -9,7 +9,6 @@ from learnability.data import InputError, Sentence, convert, read_conllu, write_
 from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.data.trees import is_tree
-from learnability.eval.nucleus import Nuclei
 from learnability.eval.scores import evaluate
 from learnability.harness import RunFolder, analyse, estimate_study, load_study, write_report
 from learnability.harness.prepare.converter import Converter
@@ -53,7 +52,7 @@ def test_a_scheme_against_itself_differs_on_no_yardstick(toy):
     record = toy.run(schemes=["ud+case+aux", "ud+aux+case"], trials=1)
     assert len(toy.trained()) == 1
     found = analyse(toy.out)
-    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "nucleus", *record.contrasts[0]}
+    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", *record.contrasts[0]}
     assert {row.delta for row in [*found.comparisons, *found.yardsticks, *found.baselines]} == {0}
     run, data = RunFolder.open(toy.out), record.treebanks[0].schemes["ud+aux+case"]
     words = run.sentences(data.test)
@@ -92,29 +91,12 @@ def test_yardsticks_are_the_scores_of_the_converted_outputs(shared):
     back = WayBack(SUD_STEPS, run.sentences(schemes["ud"].train))
     trees = [back(truth.with_arcs(s.heads, s.deprels)) for truth, s in zip(gold, parsed, strict=True)]
     assert rows["ud", "las"].b == on_words(exact, gold, trees)
-    assert rows["nucleus", "uas"].b == pytest.approx(Nuclei(gold).evaluate(parsed).uas)
     heads = [
         (a, b)
         for x, y in zip(gold, run.sentences(schemes["sud"].test), strict=True)
         for a, b in zip(x.heads, y.heads, strict=True)
     ]
     assert found.baselines[0].heads_differ == pytest.approx(100 * sum(a != b for a, b in heads) / len(heads))
-
-
-def test_rewriting_parts_the_difference_by_nucleus(shared):
-    record = shared.run(trials=1, attribute=["cop"], set={"noise": "0.3"})
-    run, found = RunFolder.open(shared.out), analyse(shared.out)
-    gold = run.sentences(record.treebanks[0].schemes["ud"].test)
-    parses = {cell.scheme: run.sentences(cell.test.predictions) for cell in record.cells}
-    score = Nuclei(gold).evaluate
-    rows = {row.schemes[1]: row for row in found.rewriting if row.treebank}
-    assert list(rows) == ["sud", "ud+cop"]
-    for scheme, row in rows.items():
-        own = [truth.with_arcs(s.heads, s.deprels) for truth, s in zip(gold, parses["ud"], strict=True)]
-        flipped = [take_steps(sentence, SUD_STEPS if scheme == "sud" else ["cop"]) for sentence in own]
-        ud, rewritten, other = (score(trees).uas for trees in (own, flipped, parses[scheme]))
-        assert (row.lean.delta, row.beyond.delta) == pytest.approx((ud - rewritten, rewritten - other))
-    assert rows["sud"].lean.delta != 0
 
 
 def test_derived_sud_is_marked_everywhere(toy, blank_pdfs):
@@ -154,7 +136,7 @@ def test_with_predicted_tags_conversion_reads_no_gold_ones(shared):
 def test_gold_tags_that_only_conversion_reads_are_told_of(shared, inputs, tags, told):
     shared.run(schemes=["sud", "ud+case"], trials=1, inputs=inputs, tags=tags, set=EXACT)
     found = analyse(shared.out)
-    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "ud+case", "nucleus"}
+    assert {row.yardstick for row in found.yardsticks} == {"ud", "sud", "ud+case"}
     assert any("never saw" in line for line in verdict(found.scope).reservations) == told
 
 
@@ -167,11 +149,9 @@ def test_the_previous_word_scheme_is_not_called_better_learned(toy):
     assert "learned better" not in said
     assert "UD+mine has no way back to UD" in said
     assert {(row.yardstick, row.reliable) for row in found.yardsticks} == {
-        ("nucleus", False),
         ("ud+mine", True),
     }
     assert found.baselines[0].b > 95
-    assert found.rewriting == []
 
 
 @pytest.mark.parametrize(("labels", "warned"), [("sud", True), ("full", False)])
@@ -271,7 +251,7 @@ def test_a_scheme_that_attribution_trained_gets_every_yardstick_once_it_is_compa
     shutil.rmtree(toy.split("sud", "test").parent)
     toy.run(schemes="ud", attribute=["case"], trials=1)
     toy.run(schemes=["ud", "ud+case"], attribute=["case"], trials=1)
-    assert {row.yardstick for row in analyse(toy.out).yardsticks} == {"ud", "sud", "ud+case", "nucleus"}
+    assert {row.yardstick for row in analyse(toy.out).yardsticks} == {"ud", "sud", "ud+case"}
 
 
 def test_an_own_step_gets_only_trees_and_a_parses_faulty_arcs_stay_faulty(toy):

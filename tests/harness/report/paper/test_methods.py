@@ -28,7 +28,7 @@ def test_one_model_on_one_treebank_claims_no_seeds_pooling_or_other_parsers(tmp_
     assert "we ran 3 trials on each treebank and scheme" in text
     assert "with one model a side, not that of seeds" in text
     assert r"labels:sud\textbar{}punct:drop" in text
-    assert not re.search("fold|fresh seeds|pooled|synthetic|derived|predicted|nucleus|step|interaction", text)
+    assert not re.search("fold|fresh seeds|pooled|synthetic|derived|predicted|step|interaction", text)
     assert cited(text) == {"nivre", "gerdes", "straka", "zeman", "holm", "mcnemar", "tuora"}
 
 

@@ -7,7 +7,7 @@ from learnability.harness.cli.reporting import report
 from paper_support import smallest_type, typeset_paper
 from simulated import PAPER_PARSERS, publish, sample_trees, simulated_run
 
-YARDSTICKS = {"ud": 0, "sud": -1, "nucleus": -0.5}
+YARDSTICKS = {"ud": 0, "sud": -1}
 
 
 def few(_):

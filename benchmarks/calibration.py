@@ -1,7 +1,7 @@
-"""Whether the intervals and tests keep their promise, on real trainings of the built-in parsers.
+"""Whether the intervals and tests keep their promise, on real trainings and on synthetic results.
 
-Run: python benchmarks/calibration.py DATA --out runs/calibration [--check folds|parsers|seeds|families]
-DATA holds English-GUM, Korean-GSD and Wolof-WTB, in UD and SUD, somewhere below it. The trainings are kept
+Run: python benchmarks/calibration.py DATA --out runs/calibration [--check NAME]
+DATA holds English-GUM, Korean-GSD, Marathi-UFAL and Wolof-WTB, in UD and SUD. The trainings are kept
 in --out, so a second run is quick. docs/statistics.md says what each check's draws and truth are.
 """
 
@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+import calibration_synthetic as synthetic
 from built_in_parsers import train
 from learnability.data import Sentence, find_treebanks
 from learnability.data.prepare import prepare, with_inputs
@@ -23,9 +24,7 @@ from learnability.eval import Evaluation, evaluate, mean_difference
 from learnability.eval.labels import DEFAULT_POLICY
 from learnability.eval.scores import METRICS
 from learnability.eval.stats.difference import Difference
-from learnability.eval.stats.inference import Estimate
 from learnability.eval.stats.mcnemar import mcnemar
-from learnability.eval.stats.pooling import mean_estimate, pool
 from learnability.harness import RunFolder
 from learnability.parsers import Parsing, Training, load_parser
 from measuring import conclude
@@ -42,12 +41,6 @@ EPOCHS = 4
 SOURCES, DRAWS_A_SOURCE, SENTENCES, FOLDS = ("English-GUM", "Korean-GSD"), 100, 80, 5
 FIXED_TRAIN, FIXED_TEST, FIXED_SEEDS, FIXED_DRAWS, TESTED = 100, 800, 25, 2000, 200
 POOL, COMPARISONS, MOST_REJECTIONS = 100, 200, 16
-FAMILY_DRAWS = 4000
-FAMILY_SIZES = {
-    "9 treebanks of 3 families": [5, 3, 1],
-    "The paper's 21, of 6 genera": [9, 4, 4, 2, 1, 1],
-    "65 treebanks of 24 families": [24, 9, 6, 2, 2, 2, 2, 2, *[1] * 16],
-}
 
 
 @cache
@@ -220,53 +213,25 @@ def check_seeds(data: Path, out: Path, jobs: int) -> dict[str, bool]:
     return {f"five seeds reject at most {MOST_REJECTIONS} times": passed}
 
 
-def family_false_alarms(
-    sizes: Sequence[int], kinship: float, draws: int, rng: np.random.Generator
-) -> tuple[float, float]:
-    """The percentage of synthetic studies with no true gap that are significant: by treebank, by family.
-
-    True gaps vary by one point, and `kinship` is the share of that variance which a family has in common.
-    """
-    rejected = []
-    for _ in range(draws):
-        families = []
-        for size in sizes:
-            errors = rng.uniform(0.3, 0.8, size)
-            gaps = rng.normal(0, kinship**0.5) + rng.normal(0, (1 - kinship) ** 0.5, size)
-            families.append(
-                [Estimate(rng.normal(gap, se), se, 100) for gap, se in zip(gaps, errors, strict=True)]
-            )
-        ways = [each for family in families for each in family], list(map(mean_estimate, families))
-        rejected.append([pool(estimates)[0].p < 0.05 for estimates in ways])
-    return tuple(100 * np.mean(rejected, axis=0))
-
-
-def check_families() -> dict[str, bool]:
-    rng, worst = np.random.default_rng(3), 0.0
-    print(f"{FAMILY_DRAWS:,} synthetic studies: % of false alarms, by treebank and by family")
-    for name, sizes in FAMILY_SIZES.items():
-        rates = [family_false_alarms(sizes, kinship, FAMILY_DRAWS, rng) for kinship in (0, 0.3, 0.8)]
-        print(f"| {name} | {' | '.join(f'{plain:.1f} / {ours:.1f}' for plain, ours in rates)} |")
-        worst = max(worst, *(ours for _, ours in rates))
-    return {"pooled by family, at most 7% false alarms": worst <= 7}
-
-
 def main() -> None:
     options = ArgumentParser(description=__doc__)
     options.add_argument("data", type=Path)
     options.add_argument("--out", type=Path, default=Path("runs/calibration"))
     options.add_argument("--jobs", type=int, default=1, help="for the check of seeds")
-    options.add_argument("--check", choices=("folds", "parsers", "seeds", "families"), help="only this one")
+    checks = {
+        "folds": lambda: check_folds(given.data, given.out),
+        "parsers": lambda: check_parsers(given.data, given.out),
+        "seeds": lambda: check_seeds(given.data, given.out, given.jobs),
+        "pooling": synthetic.check_pooling,
+        "families": synthetic.check_families,
+        "ranking": synthetic.check_ranking,
+        "documents": synthetic.check_documents,
+    }
+    options.add_argument("--check", choices=checks, action="append", help="only this one; repeats")
     given = options.parse_args()
     targets = {}
-    if given.check in (None, "folds"):
-        targets |= check_folds(given.data, given.out)
-    if given.check in (None, "parsers"):
-        targets |= check_parsers(given.data, given.out)
-    if given.check in (None, "seeds"):
-        targets |= check_seeds(given.data, given.out, given.jobs)
-    if given.check in (None, "families"):
-        targets |= check_families()
+    for name in given.check or checks:
+        targets |= checks[name]()
     conclude(targets)
 
 

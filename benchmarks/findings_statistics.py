@@ -12,7 +12,7 @@ from learnability.data.languages import lineage
 from learnability.eval import correlate
 from learnability.harness import Findings, RunFolder, analyse
 from learnability.harness.analysis.base import grouped
-from learnability.harness.analysis.effects import Effect, by_family, measured
+from learnability.harness.analysis.effects import Effect, measured, pooled_effect
 from learnability.harness.analysis.results import Measured, Results, Yardstick
 from learnability.harness.study.attribution import HEADS, alone
 from learnability.harness.study.system import Contrast
@@ -68,12 +68,13 @@ def change(before: Arm, after: Arm, metric: str, yardstick: Yardstick) -> Test:
         name: Measured.of_parts(a[name].difference.minus(b[name].difference), [a[name], b[name]])
         for name in a
     }
-    return Test.of(by_family(after.found.record, parts))
+    return Test.of(pooled_effect(after.found.scope.pooling(parts), parts))
 
 
 def heads_less_labels(arm: Arm) -> Test:
     """The LAS of UD with SUD's heads, less that of UD with SUD's labels."""
-    return Test.of(by_family(arm.found.record, arm.gaps((alone("labels")[1], alone(HEADS)[1]), "las", None)))
+    parts = arm.gaps((alone("labels")[1], alone(HEADS)[1]), "las", None)
+    return Test.of(pooled_effect(arm.found.scope.pooling(parts), parts))
 
 
 def group_of(treebank: str) -> tuple[str, str]:

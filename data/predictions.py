@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import tee
 from pathlib import Path
 from unicodedata import normalize
@@ -83,9 +84,14 @@ def drop_punctuation(
     first, *others = map(require_trees, golds)
     own, *copies = tee(first, len(golds))
     walks = predicted.beside(own), *map(zip_same_words, copies, others)
+    starts_document = False
     for (gold, guess), *beside in zip(*walks, strict=True):
+        # A document may start with a sentence that is all punctuation, and is dropped.
+        starts_document |= gold.starts_document
         if kept := kept_words([gold, *(other for _, other in beside)], punct):
             cleaned = select_words(gold, kept)
+            if starts_document:
+                cleaned, starts_document = replace(cleaned, extras=((0, "# newdoc"), *cleaned.extras)), False
             yield cleaned, cleaned.with_arcs(_reattached(guess.heads, kept), _labels(gold, guess, kept))
 
 

@@ -19,17 +19,20 @@ from .stats.mcnemar import mcnemar
 
 @dataclass(frozen=True)
 class PairedTest:
-    """One metric, first minus second. With one output a side, seed noise is not counted."""
+    """The tests of one metric. With one output a side, variance across seeds is not counted."""
 
     a: float
     b: float
     delta: float
+    """First minus second."""
+    gain: float
+    """Second minus first."""
     only_a: int
     only_b: int
     chi_squared: float
     mcnemar_p: float
     ci: tuple[float, float]
-    """The 95% interval over the sampling of sentences."""
+    """The 95% interval of `delta`, over the sampling of sentences or documents."""
     p: float
     detectable: float
 
@@ -88,6 +91,7 @@ def _paired_test(a: Evaluation, b: Evaluation, metric: str) -> PairedTest:
         a=means.a,
         b=means.b,
         delta=means.estimate.delta,
+        gain=means.b - means.a,
         only_a=words.only_a,
         only_b=words.only_b,
         chi_squared=words.chi_squared,
@@ -104,7 +108,7 @@ class ScoredOutput:
     las: float
     uas_ci: tuple[float, float]
     las_ci: tuple[float, float]
-    """95% intervals over the sampling of sentences."""
+    """95% intervals over the sampling of sentences or documents."""
     non_trees: int
 
     @classmethod
@@ -120,13 +124,17 @@ class ScoredOutput:
 
 @dataclass(frozen=True)
 class OutputPair:
-    """Two outputs against one gold, by their places in the list: first minus second."""
+    """Two outputs against one gold, by their places in the list."""
 
     first: int
     second: int
     metric: str
     delta: float
+    """First minus second."""
+    gain: float
+    """Second minus first."""
     ci: tuple[float, float]
+    """Of `delta`."""
     p: float
     p_adjusted: float
     """Holm's, over all pairs for this metric."""
@@ -137,5 +145,8 @@ def all_pairs(outputs: Sequence[Evaluation]) -> list[OutputPair]:
     for metric in METRICS:
         estimates = [mean_difference(outputs[a], outputs[b], metric).estimate for a, b in pairs]
         tests = zip(pairs, estimates, holm([estimate.p for estimate in estimates]), strict=True)
-        rows += [OutputPair(a, b, metric, each.delta, each.ci, each.p, p) for (a, b), each, p in tests]
+        rows += [
+            OutputPair(a, b, metric, each.delta, 0 - each.delta, each.ci, each.p, p)
+            for (a, b), each, p in tests
+        ]
     return rows

@@ -20,6 +20,7 @@ def mean_difference(
     """Compare two sets of outputs, one a seed, on the same sentences.
 
     Under cross-validation an output holds each fold's test sentences in turn, and `folds` says how many.
+    Where the gold text has enough documents, the interval allows for their sentences being alike.
 
     Args:
         a: The first side's evaluations.
@@ -47,7 +48,8 @@ def mean_difference(
         raise InputError(
             f"folds of {', '.join(map(str, folds))} sentences do not divide the {len(lengths)} scored"
         )
-    return Difference.between(_right(a, metric), _right(b, metric), lengths, folds, paired)
+    documents = next((output.documents for output in every if output.documents is not None), None)
+    return Difference.between(_right(a, metric), _right(b, metric), lengths, folds, paired, documents)
 
 
 def _outputs(side: Iterable[Evaluation] | Evaluation) -> list[Evaluation]:

@@ -39,6 +39,8 @@ class Evaluation:
     words_digest: str = ""
     """Equal for scores of the same words in the same sentences, which a signature leaves open."""
     warnings: tuple[str, ...] = ()
+    documents: NDArray[np.int64] | None = None
+    """The number of each sentence's document, if the gold text has `# newdoc` comments."""
 
     @property
     def words(self) -> int:
@@ -101,6 +103,7 @@ def _score(pairs: Iterable[tuple[Sentence, Sentence]], policy: LabelPolicy, punc
     attached: list[bool] = []
     labelled: list[bool] = []
     lengths: list[int] = []
+    starts_document: list[bool] = []
     labels: set[str] = set()
     non_trees, digest = 0, sha256()
     for truth, guess in pairs:
@@ -113,12 +116,15 @@ def _score(pairs: Iterable[tuple[Sentence, Sentence]], policy: LabelPolicy, punc
             for head, a, b in zip(heads, truth.deprels, guess.deprels, strict=True)
         ]
         lengths.append(len(truth))
+        starts_document.append(truth.starts_document)
         non_trees += not is_tree(guess.heads)
     if not lengths:
         raise InputError("there are no sentences to score")
     arrays = np.array(attached), np.array(labelled), np.array(lengths, np.int64)
+    documents = np.cumsum(starts_document) if any(starts_document) else None
+    warnings = tuple(policy.review(labels))
     return Evaluation(
-        *arrays, non_trees, policy.signature(punct), digest.hexdigest()[:16], tuple(policy.review(labels))
+        *arrays, non_trees, policy.signature(punct), digest.hexdigest()[:16], warnings, documents
     )
 
 

@@ -1,11 +1,11 @@
-"""One difference across treebanks, whose true differences need not be the same."""
+"""The mean difference over treebanks, whose true differences need not be the same."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import hypot, inf, sqrt
-from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import chdtrc
 
@@ -15,6 +15,8 @@ from .inference import Estimate
 
 @dataclass(frozen=True)
 class Heterogeneity:
+    """How much the treebanks' true differences vary."""
+
     tau: float
     """The standard deviation of the treebanks' true differences, in points."""
     i_squared: float
@@ -25,56 +27,77 @@ class Heterogeneity:
     """For the hypothesis that every treebank has the same true difference."""
 
 
-def pool(estimates: Sequence[Estimate]) -> tuple[Estimate, Heterogeneity | None]:
-    """The random-effects mean, with Paule and Mandel's τ². A single estimate stands as it is.
+def pool(
+    estimates: Sequence[Estimate], weights: Sequence[float] | None = None
+) -> tuple[Estimate, Heterogeneity | None]:
+    """Return the macro-average of the treebanks' differences, and their heterogeneity.
 
-    The interval is Hartung and Knapp's, on one degree of freedom fewer than there are treebanks, but never
-    narrower than the treebanks' own errors allow: a few treebanks that agree by luck prove little.
+    The interval is that of a t-test over treebanks, but is never narrower than the treebanks' own errors
+    allow: a few treebanks can agree by chance. A single estimate is returned as it is.
 
     Args:
         estimates: One for each treebank: the `estimate` of its `mean_difference`.
+        weights: Each treebank's weight in the mean. By default they are equal.
     """
     if len(estimates) == 0:
         raise BadValue("there are no estimates to pool")
     for estimate in estimates:
         if not isinstance(estimate, Estimate):
             raise wrong_type(estimate, "a difference's `estimate`")
+    shares = _shares(weights, len(estimates))
     if len(estimates) == 1:
         return estimates[0], None
     deltas = np.array([estimate.delta for estimate in estimates])
-    # The model takes errors as known. One from a few seeds may be small by luck, and take all the weight.
     variances = np.array([estimate.normal_se**2 for estimate in estimates])
-    df = len(estimates) - 1
-
-    def fit(tau_squared: float) -> tuple[float, float, float]:
-        weights = 1 / (variances + tau_squared)
-        mean = weights @ deltas / weights.sum()
-        return float(mean), float(weights.sum()), float(weights @ (deltas - mean) ** 2)
-
-    # τ² brings Q down to its expectation. Q falls as τ² grows, and is well below `df` at `most`.
-    q, most = fit(0.0)[2], 2 * deltas.var(ddof=1)
-    tau_squared: float = brentq(lambda guess: fit(guess)[2] - df, 0, most, xtol=1e-20) if q > df else 0.0  # pyright: ignore[reportAssignmentType]
-    # Hartung and Knapp scale the variance by Q / df, which at this τ² is one, or less and so not applied.
-    mean, weight, _ = fit(tau_squared)
-    spread = Heterogeneity(sqrt(tau_squared), 100 * (1 - df / max(q, df)), q, float(chdtrc(df, q)))
-    return Estimate(mean, sqrt(1 / weight), df), spread
+    mean = float(shares @ deltas)
+    # The variance between treebanks, by the method of moments: the spread that their errors do not explain.
+    leverage = shares * (1 - shares)
+    between = max(0.0, (shares @ (deltas - mean) ** 2 - leverage @ variances) / leverage.sum())
+    error = sqrt(shares**2 @ (variances + between))
+    effective_count = 1 / float(shares @ shares)
+    return Estimate(mean, error, max(1.0, round(effective_count - 1, 9))), _heterogeneity(deltas, variances)
 
 
-def mean_estimate(estimates: Sequence[Estimate]) -> Estimate:
-    """The plain mean of related treebanks, to be pooled as one. Its error is only that of their tests."""
+def mean_estimate(estimates: Sequence[Estimate], weights: Sequence[float] | None = None) -> Estimate:
+    """Return the mean of related treebanks, to be pooled as one. Its error is only that of their tests."""
     if len(estimates) == 1:
         return estimates[0]
-    error = hypot(*(estimate.normal_se for estimate in estimates)) / len(estimates)
-    return Estimate(fmean(estimate.delta for estimate in estimates), error, inf)
+    shares = _shares(weights, len(estimates))
+    error = hypot(*(shares * [estimate.normal_se for estimate in estimates]))
+    return Estimate(float(shares @ [estimate.delta for estimate in estimates]), error, inf)
 
 
 def prediction_interval(
     estimate: Estimate, heterogeneity: Heterogeneity | None, treebanks: int
 ) -> tuple[float, float] | None:
-    """Where the true difference of a further treebank falls 95 times in 100, given what `pool` returned.
+    """Return where a further treebank's true difference falls 95 times in 100, from the results of `pool`.
 
-    It is that of Higgins, Thompson and Spiegelhalter, which needs three treebanks.
+    The interval is that of Higgins, Thompson and Spiegelhalter, which needs three treebanks.
     """
     if heterogeneity is None or treebanks < 3:
         return None
     return Estimate(estimate.delta, hypot(estimate.se, heterogeneity.tau), treebanks - 2).ci
+
+
+def _shares(weights: Sequence[float] | None, count: int) -> NDArray[np.float64]:
+    """Return the weights scaled to a sum of one."""
+    values = np.ones(count) if weights is None else np.array(weights, float)
+    if len(values) != count or not (values > 0).all():
+        raise BadValue("each estimate needs one weight above zero")
+    return values / values.sum()
+
+
+def _heterogeneity(deltas: NDArray[np.float64], variances: NDArray[np.float64]) -> Heterogeneity:
+    """Return Cochran's test, and Paule and Mandel's τ: the value that brings Q down to its expectation."""
+    df = len(deltas) - 1
+
+    def excess_q(tau_squared: float) -> float:
+        precisions = 1 / (variances + tau_squared)
+        mean = precisions @ deltas / precisions.sum()
+        return float(precisions @ (deltas - mean) ** 2) - df
+
+    q, tau_squared = excess_q(0.0) + df, 0.0
+    if q > df:
+        # Q falls as τ² grows, and is well below `df` at twice the variance of the differences.
+        tau_squared = float(brentq(excess_q, 0, 2 * deltas.var(ddof=1), xtol=1e-20))  # pyright: ignore[reportArgumentType]
+    return Heterogeneity(sqrt(tau_squared), 100 * (1 - df / max(q, df)), q, float(chdtrc(df, q)))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from statistics import fmean
 
 from ...data.steps import HEADS
 from ...eval.scores import METRICS
@@ -14,7 +13,18 @@ from ..store.record import Record
 from ..study.attribution import alone, last
 from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, Scope
-from .effects import BOLD, EFFECT, TEST, Effect, columns_within, effect_tables, effects, measured, seed_notes
+from .effects import (
+    BOLD,
+    EFFECT,
+    GAIN,
+    TEST,
+    Effect,
+    columns_within,
+    effect_tables,
+    effects,
+    measured,
+    seed_notes,
+)
 from .results import Results
 
 NO_SUM = "Steps do not add up: what one does depends on which others are taken."
@@ -49,7 +59,7 @@ class StepAsUD(Effect):
 
 def _as_ud(found: Scope, results: Sequence[Results]) -> Iterator[StepAsUD]:
     for parser, metric, step in product(found.parsers, METRICS, found.record.attributed):
-        for row in effects(measured(results, Contrast.of_schemes(alone(step), parser), metric, "ud")):
+        for row in effects(found, measured(results, Contrast.of_schemes(alone(step), parser), metric, "ud")):
             yield StepAsUD(**vars(row), step=step, parser=parser, metric=metric)
 
 
@@ -65,9 +75,9 @@ def _attribution(found: Scope, results: Sequence[Results]) -> Iterator[Attributi
         contrasts = [Contrast.of_schemes(way(step), parser) for way in (alone, last)]
         whole = [each for each in results if all(map(each.sides, contrasts))]
         moved = {each.name: each.treebank.schemes[alone(step)[1]].heads_moved or 0.0 for each in whole}
-        ways = (effects(measured(whole, contrast, metric)) for contrast in contrasts)
+        ways = (effects(found, measured(whole, contrast, metric)) for contrast in contrasts)
         for first, second in zip(*ways, strict=True):
-            share = moved[first.treebank] if first.treebank else fmean(moved.values())
+            share = moved[first.treebank] if first.treebank else found.average(moved)
             yield Attribution(step, first.treebank, parser, metric, share, first, second)
 
 
@@ -77,7 +87,7 @@ def pooled_steps(rows: Sequence[Attribution], metric: str = "las") -> list[Attri
 
 def _tables(found: Scope) -> Iterator[Table]:
     gain = [
-        Column("gain", "Gain", "+.2f", read=lambda effect: effect.cell(effect.gain)),
+        *(Column("delta"), GAIN),
         Column("gain_ci", "95% interval", "+.2f", interval=True, read=lambda effect: effect.gain_ci),
         Column(
             "gain_prediction_interval", interval=True, read=lambda effect: effect.turned().prediction_interval

@@ -12,6 +12,7 @@ from ..render.grid import Column, Marked, plain_value
 from ..render.table import Table
 from ..render.wording import file_stem, listed
 from ..store.record import Record
+from .pooling import Pooling
 from .results import Results, Schemes
 
 Item = TypeVar("Item")
@@ -94,6 +95,19 @@ class Scope:
             }
 
         return [SchemePair(self.record, rows_of(pair), pair) for pair in self.record.contrasts]
+
+    @cached_property
+    def families(self) -> Mapping[str, str]:
+        """Each treebank's language family, or its genus where nearly all are of one family."""
+        return self.record.clusters.names
+
+    def pooling(self, treebanks: Iterable[str]) -> Pooling:
+        """Return how results on these treebanks are averaged."""
+        return Pooling.of({name: self.families[name] for name in treebanks})
+
+    def average(self, by_treebank: Mapping[str, float]) -> float:
+        """Return the macro-average of a value over treebanks."""
+        return self.pooling(by_treebank).mean(by_treebank)
 
     @property
     def parsers(self) -> list[str]:

@@ -32,7 +32,7 @@ class GapPart(Pairing):
 
 @dataclass(frozen=True)
 class MeanPart:
-    """A part's plain mean over a parser's treebanks, counting zero where a treebank lacks it."""
+    """A part's macro-average over a parser's treebanks, counting zero where a treebank lacks it."""
 
     schemes: Schemes
     parser: str
@@ -73,10 +73,12 @@ def _parts(found: Scope, results: Sequence[Results]) -> Iterator[GapPart]:
 
 def _mean_parts(found: Scope, results: Sequence[Results]) -> Iterator[MeanPart]:
     for key, rows in grouped(found[PARTS], lambda part: (part.schemes, part.parser, part.metric)).items():
-        count, caveat = len({row.treebank for row in rows}), summed_caveat(row.caveat for row in rows)
+        weights = found.pooling(row.treebank for row in rows).weights
+        caveat = summed_caveat(row.caveat for row in rows)
         for names, same in grouped(rows, lambda part: (part.split, part.part)).items():
-            share, contribution = sum(p.share for p in same), sum(p.contribution for p in same)
-            yield MeanPart(*key, *names, share / count, contribution / count, caveat)
+            share = sum(weights[part.treebank] * part.share for part in same)
+            contribution = sum(weights[part.treebank] * part.contribution for part in same)
+            yield MeanPart(*key, *names, share, contribution, caveat)
 
 
 def divisions(pair: SchemePair) -> Iterator[Division]:
@@ -103,7 +105,7 @@ def divisions(pair: SchemePair) -> Iterator[Division]:
 
 def averaged_over(pair: SchemePair) -> str:
     first, *others = dict.fromkeys(row.treebank for row in pair[COMPARISONS])
-    return f"as plain means over {counted(1 + len(others), 'treebank')}" if others else f"on {first}"
+    return f"on average over {counted(1 + len(others), 'treebank')}" if others else f"on {first}"
 
 
 def _mean_tables(pair: SchemePair) -> Iterator[Table]:

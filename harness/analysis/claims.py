@@ -13,13 +13,14 @@ from ...eval.stats.inference import holm
 from ..measures.measuring import REVISION
 from ..render.grid import Column, Marked
 from ..render.table import Table
-from ..render.wording import number
+from ..render.wording import signed
 from ..store.record import Record
-from .base import PARSER, Analysis, Scope, adjusted, grouped
-from .effects import BOLD, EFFECT, Effect, hiding_empty, plain_effect, seed_notes, weight_notes
-from .families import FamilyPooled, by_parser
+from .base import PARSER, Analysis, Scope, grouped
+from .comparisons import by_parser
+from .effects import BOLD, EFFECT, Effect, hiding_empty, plain_effect, pooling_notes, seed_notes
 from .results import Results, Schemes
-from .yardsticks import LEAST_COVERAGE, YARDSTICKS, YardstickGap, gap_by_family, reads_unseen_tags
+from .scheme_pairs import SCHEME_PAIRS
+from .yardsticks import LEAST_COVERAGE, YARDSTICKS, YardstickGap, reads_unseen_tags
 
 BOTH = "Gain if both scored as"
 TOO_FAR = f"Under {LEAST_COVERAGE}% of words convert exactly, which is too few to tell."
@@ -53,8 +54,6 @@ class Claim(Effect):
     """The difference when both outputs are scored as each of the two schemes, as far as conversions go."""
     unmet: list[Unmet]
     """What stands in the way of `learned_better`, with the most basic first."""
-    families: int | None = None
-    """How many language families its estimates pool, where there are enough to pool by."""
 
     def column(self, scheme: str) -> YardstickGap | None:
         return next((gap for gap in self.scored_as if gap.yardstick == scheme), None)
@@ -63,19 +62,18 @@ class Claim(Effect):
 def _claims(found: Scope, results: Sequence[Results]) -> Iterator[Claim]:
     record = found.record
     pooled = {(pair.schemes, name): row for pair in found.pairs for name, row in by_parser(pair).items()}
-    families = {key: row.families for key, row in pooled.items() if isinstance(row, FamilyPooled)}
+    over_all_pairs = {(test.schemes, test.parser): test.p_adjusted for test in found[SCHEME_PAIRS]}
     gaps = [
-        gap_by_family(record, results, gap) if (gap.schemes, gap.parser) in families else gap
+        gap
         for gap in found[YARDSTICKS]
         if (gap.treebank, gap.metric) == (None, "las") and gap.yardstick in gap.schemes
     ]
-    if families:
-        gaps = adjusted(gaps, lambda gap: (gap.schemes, gap.yardstick))
     columns = [
         _as_one_family(record, {(g.schemes, g.parser): g for g in gaps if g.yardstick == g.schemes[side]})
         for side in (0, 1)
     ]
-    for (schemes, parser), own in _as_one_family(record, pooled).items():
+    for (schemes, parser), row in pooled.items():
+        own = replace(row, p_adjusted=max(row.p_adjusted, over_all_pairs.get((schemes, parser), 0)))
         scored_as = [column[schemes, parser] for column in columns if (schemes, parser) in column]
         unmet = _unmet(record, schemes, parser, own, scored_as)
         leader = own.ahead(schemes) if unmet else scored_as[0].ahead(schemes)
@@ -88,7 +86,6 @@ def _claims(found: Scope, results: Sequence[Results]) -> Iterator[Claim]:
             leader=leader,
             scored_as=scored_as,
             unmet=unmet,
-            families=families.get((schemes, parser)),
         )
 
 
@@ -125,7 +122,7 @@ def _unmet(
 def brief_cell(effect: Effect) -> Marked:
     """The gain, with half its interval."""
     too_far = isinstance(effect, YardstickGap) and not effect.reliable
-    words = f"{number(effect.gain, '+z.1f')} ±{(effect.ci[1] - effect.ci[0]) / 2:.1f}"
+    words = f"{signed(effect.shown_gain)} ±{(effect.ci[1] - effect.ci[0]) / 2:.2f}"
     return Marked(
         effect.gain, effect.significant and not too_far, TOO_FAR if too_far else effect.caveat, words
     )
@@ -136,7 +133,7 @@ def brief(key: str, heading: str, group: str, effect: Callable[[Claim], Effect |
         found = effect(claim)
         return brief_cell(found) if found else Marked(None, words="no way back" if claim.scored_as else "")
 
-    return Column(key, heading, "+.1f", group, read=cell)
+    return Column(key, heading, "+.2f", group, read=cell)
 
 
 def _scored_as(side: int) -> Callable[[Claim], Effect | None]:
@@ -149,16 +146,16 @@ def claim_table(found: Scope, name: str, claims: Sequence[Claim]) -> Table:
     a, b = map(title_of, claims[0].schemes) if len(pairs) == 1 else ("A", "B")
     columns = [
         *_scheme_columns(found, shown=len(pairs) > 1),
-        *(PARSER, Column("a", a, ".1f", "LAS"), Column("b", b, ".1f", "LAS")),
+        *(PARSER, Column("a", a, ".2f", "LAS"), Column("b", b, ".2f", "LAS")),
         brief("gain", "Gain", "", lambda claim: claim),
         *hiding_empty(
             [brief("gain_as_a", a, BOTH, _scored_as(0)), brief("gain_as_b", b, BOTH, _scored_as(1))], claims
         ),
-        *(column.hidden() for column in EFFECT),
+        *(column.hidden() for column in EFFECT if column.key != "gain"),
         *map(Column, ("kind", "leader")),
     ]
     title = "Every contrast: the gain of B over A" if len(pairs) > 1 else f"Gain of {b} over {a}"
-    notes = [BRIEF_NOTE, *weight_notes(found)]
+    notes = [BRIEF_NOTE, *pooling_notes(found)]
     return found.table(name, title, columns, claims, notes, keys=3 if len(pairs) > 1 else 1)
 
 
@@ -191,7 +188,7 @@ def _tables(found: Scope) -> Iterator[Table]:
         f"LAS, on the words whose gold head and label convert exactly. Gain: trained as {b}, less "
         f"trained as {a}.",
         BOLD,
-        *weight_notes(found),
+        *pooling_notes(found),
         *seed_notes(gaps),
     ]
     yield found.table("scored-as", "Trained as, scored as", columns, gaps, notes, keys=4 if several else 2)

@@ -9,20 +9,34 @@ from ...eval.scores import METRICS, Evaluation
 from ...eval.stats.difference import Difference
 from ...eval.stats.inference import ALPHA
 from ...eval.stats.mcnemar import STRICT, mcnemar
-from ...eval.stats.pooling import Heterogeneity, pool
-from ..render.grid import Column, Marked, p_value
+from ...eval.stats.pooling import Heterogeneity
+from ..render.grid import Column, Marked, gain_cell, p_value
 from ..render.table import Table
+from ..render.wording import listed
 from ..store.record import Record
 from ..study.system import Contrast
 from .base import METRIC, NO_RESULT, PARSER, TREEBANK, Analysis, SchemePair, Scope, grouped
-from .effects import BOLD, EFFECT, ONE_SEED, PREDICTION, Effect, effect, hiding_empty, seed_notes
+from .effects import (
+    BOLD,
+    EFFECT,
+    ONE_SEED,
+    PREDICTION,
+    Effect,
+    has_relatives,
+    hiding_empty,
+    pooled_effect,
+    pooling_notes,
+    seed_notes,
+    treebank_effect,
+    unit_name,
+)
 from .results import Measured, Results, Schemes, summed_caveat
 
 DETECTABLE = (
     "Detectable: the smallest true difference that would give an unadjusted p < 0.05 four times in five."
 )
 SPREAD = (
-    "k: treebanks. τ: the standard deviation of their true differences. "
+    "k: the number of units pooled. τ: the standard deviation of their true differences. "
     "I²: how much of their spread is more than noise."
 )
 _ABSENT = Marked(None, note=NO_RESULT)
@@ -70,7 +84,7 @@ class Comparison(Effect):
         """`a` and `b` are of the two models that won the search."""
         words = mcnemar(a.correct(metric), b.correct(metric))
         return cls(
-            **vars(effect([gap], pairing.treebank)),
+            **vars(treebank_effect(pairing.treebank, gap)),
             schemes=pairing.schemes,
             parser=pairing.parser,
             metric=metric,
@@ -144,9 +158,10 @@ def _pooled(found: Scope, results: Sequence[Results]) -> Iterator[Pooled]:
     answered = {(row.schemes, row.parser) for row in found[COMPARISONS]}
     for schemes, (by, name, parsers), metric in product(found.record.contrasts, sets, METRICS):
         present = [parser for parser in parsers if (schemes, parser) in answered]
-        if parts := list(mean_gaps(results, schemes, present, metric).values()):
-            mean = effect(parts)
-            estimate, heterogeneity = pool([part.difference.estimate for part in parts])
+        if parts := mean_gaps(results, schemes, present, metric):
+            pooling = found.pooling(parts)
+            mean = pooled_effect(pooling, parts)
+            estimate, heterogeneity = pooling.pool({n: part.difference.estimate for n, part in parts.items()})
             absent = ", ".join(sorted(set(parsers) - set(present)))
             caveat = f"{mean.caveat} Without {absent}: no results.".strip() if absent else mean.caveat
             yield Pooled(
@@ -158,6 +173,11 @@ def _pooled(found: Scope, results: Sequence[Results]) -> Iterator[Pooled]:
                 detectable=estimate.detectable,
                 heterogeneity=heterogeneity,
             )
+
+
+def by_parser(pair: SchemePair, metric: str = "las") -> dict[str, Pooled]:
+    """Return each parser's difference pooled over the treebanks."""
+    return {row.name: row for row in pair[POOLED] if (row.by, row.metric) == ("parser", metric)}
 
 
 def averages(pair: SchemePair) -> bool:
@@ -188,16 +208,20 @@ def _table1(pair: SchemePair, name: str, means: bool) -> Table:
     columns = [TREEBANK, METRIC]
     for parser in pair.parsers:
         columns += pair.sides(parser, ".2f", parser)
-        columns += [Column(f"{parser}_delta", "Gain", "+.2f", parser, turned=True), Column(f"{parser}_{p}")]
+        columns += [
+            Column(f"{parser}_delta"),
+            Column(f"{parser}_gain", "Gain", "+.2f", parser),
+            Column(f"{parser}_{p}"),
+        ]
     rows: dict[tuple[str | None, str], dict[str, Any]] = {
         (treebank.name, metric): {"treebank": treebank.name, "metric": metric.upper()}
-        | {f"{parser}_delta": _ABSENT for parser in pair.parsers}
+        | {f"{parser}_gain": _ABSENT for parser in pair.parsers}
         for treebank, metric in product(record.treebanks, METRICS)
     }
     for row in pair[COMPARISONS]:
         a, b = (row.a, row.b) if means else (row.winners.a, row.winners.b)
-        delta = Marked(a - b, row.significant if means else row.mcnemar_p < STRICT, row.caveat)
-        cells = {"a": a, "b": b, "delta": delta, p: getattr(row, p)}
+        gain = gain_cell(a, b, row.significant if means else row.mcnemar_p < STRICT, row.caveat)
+        cells = {"a": a, "b": b, "delta": a - b, "gain": gain, p: getattr(row, p)}
         rows[row.treebank, row.metric] |= {f"{row.parser}_{key}": value for key, value in cells.items()}
     notes = [pair.gain_note]
     if means:
@@ -229,7 +253,7 @@ def _comparison_tables(pair: SchemePair) -> Iterator[Table]:
     found = {(row.treebank, row.parser, row.metric): row for row in pair[COMPARISONS]}
     rows = [
         found.get((treebank.name, parser, metric))
-        or {"treebank": treebank.name, "parser": parser, "metric": metric.upper(), "delta": _ABSENT}
+        or {"treebank": treebank.name, "parser": parser, "metric": metric.upper(), "gain": _ABSENT}
         for treebank, parser, metric in product(pair.record.treebanks, pair.parsers, METRICS)
     ]
     notes = [pair.gain_note, BOLD, DETECTABLE, f"McNemar's test is on {single_models(pair.record)}."]
@@ -243,7 +267,7 @@ def _pooled_tables(pair: SchemePair) -> Iterator[Table]:
             key, heading, form, read=lambda row: row.heterogeneity and getattr(row.heterogeneity, field)
         )
 
-    rows = pair[POOLED]
+    rows, unit = pair[POOLED], unit_name(pair)
     several = any(row.heterogeneity for row in rows)
     spreads = [spread("tau", "tau", "τ", ".2f"), spread("i_squared", "i_squared", "I²", "{:.0f}%".format)]
     columns = [
@@ -252,21 +276,26 @@ def _pooled_tables(pair: SchemePair) -> Iterator[Table]:
             "label", "Parser", read=lambda row: row.name if row.by == "parser" else f"All {row.name}-based"
         ),
         METRIC,
-        Column("treebanks", "k" if several else None, "d"),
+        *(Column("treebanks"), Column("families")),
+        Column("units", "k" if several else None, "d", read=lambda row: row.families or row.treebanks),
+        *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f")),
         *EFFECT,
         Column("detectable", None if several else "Detectable", ".2f"),
         *hiding_empty(spreads, rows),
         *(spread("q", "q"), spread("heterogeneity_p", "p"), Column("seed_noise_counted")),
-        *hiding_empty([PREDICTION], rows),
+        *hiding_empty([replace(PREDICTION, heading=f"A further {unit.split()[-1]}")], rows),
     ]
     absent = [
-        {"by": "parser", "name": parser, "label": parser, "metric": metric.upper(), "delta": _ABSENT}
+        {"by": "parser", "name": parser, "label": parser, "metric": metric.upper(), "gain": _ABSENT}
         for parser, metric in product(pair.parsers, METRICS)
         if parser not in {row.name for row in rows if row.by == "parser"}
     ]
-    notes = [pair.gain_note, BOLD, SPREAD if several else DETECTABLE, *seed_notes(pair[COMPARISONS])]
+    notes = [pair.gain_note, *pooling_notes(pair)]
+    if has_relatives(pair):
+        notes.append(f"They are {listed(sorted(set(pair.families.values())))}.")
+    notes += [BOLD, SPREAD if several else DETECTABLE, *seed_notes(pair[COMPARISONS])]
     if any(row.prediction_interval for row in rows):
-        notes.append("A further treebank: where its true difference would fall, 95 times in 100.")
+        notes.append(f"A further {unit}: where its true difference would fall, 95 times in 100.")
     title = "The difference pooled over treebanks" if several else "The difference, and how sure it is"
     yield pair.table("pooled", title, columns, [*rows, *absent], notes, keys=2)
 

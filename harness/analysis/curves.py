@@ -1,17 +1,17 @@
 """Scores, and the difference between schemes, by the size of the training set."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, product
 from statistics import fmean
 
 from ...eval.difference import mean_difference
 from ...eval.scores import METRICS
-from ..render.grid import Column, Marked
+from ..render.grid import Column, Marked, gain_cell
 from ..render.table import Table
 from .base import METRIC, PARSER, SCHEME, TREEBANK, Analysis, SchemePair, Scope, grouped
 from .comparisons import COMPARISONS, Pairing
-from .effects import INTERVAL, Interval, seed_notes
+from .effects import GAIN_INTERVAL, Interval, seed_notes
 from .results import Results, same_trainings, shortfall
 
 
@@ -41,6 +41,7 @@ class CurveGap(Pairing):
     a: float
     b: float
     delta: float
+    gain: float
     ci: Interval
     caveat: str
 
@@ -65,7 +66,7 @@ def _gaps(found: Scope, results: Sequence[Results]) -> Iterator[CurveGap]:
                     sides = each.evaluations(a.outputs), each.evaluations(b.outputs)
                     paired = same_trainings(a.outputs, b.outputs)
                     gap = mean_difference(*sides, metric, each.treebank.folds, paired=paired)
-                    scores = gap.a, gap.b, gap.estimate.delta, gap.estimate.ci
+                    scores = gap.a, gap.b, gap.a - gap.b, gap.b - gap.a, gap.estimate.ci
                     caveat = shortfall(found.record, cells, (a, b))
                     yield CurveGap(schemes, each.name, parser, metric, a.fraction, a.words, *scores, caveat)
 
@@ -82,8 +83,9 @@ def _gap_tables(pair: SchemePair) -> Iterator[Table]:
     columns = [TREEBANK, PARSER, METRIC, Column("fraction"), Column("words", "Training words", ",")]
     columns += [Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f")]
     columns += [
-        Column("delta", "Gain", "+.2f", read=lambda row: Marked(row.delta, note=row.caveat), turned=True),
-        replace(INTERVAL, turned=True),
+        Column("delta"),
+        Column("gain", "Gain", "+.2f", read=lambda row: gain_cell(row.a, row.b, note=row.caveat)),
+        GAIN_INTERVAL,
     ]
     rows = chain(*grouped(pair[CURVE_GAPS], lambda row: (row.treebank, row.parser, row.metric)).values())
     notes = [

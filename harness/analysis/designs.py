@@ -42,7 +42,7 @@ def usual_choice(cell: DesignedCell) -> Choice:
 def _designs(found: Scope, results: Sequence[Results]) -> Iterator[DesignGain]:
     cells = {(cell.treebank, cell.parser): cell for cell in found.record.designs}
     for parser, metric in product(found.parsers if cells else (), METRICS):
-        for row in effects(measured(results, Contrast.of_schemes(("ud", DESIGNED), parser), metric)):
+        for row in effects(found, measured(results, Contrast.of_schemes(("ud", DESIGNED), parser), metric)):
             cell = cells.get((row.treebank or "", parser))
             yield DesignGain(
                 **vars(row),

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from statistics import fmean
 from typing import Any, Self, TypeAlias
 
 from ...eval.stats.inference import ALPHA, is_significant
-from ...eval.stats.pooling import mean_estimate, pool, prediction_interval
+from ...eval.stats.pooling import prediction_interval
 from ..render.grid import Column, Marked, p_value, plain_value
 from ..render.table import Table
-from ..store.record import Record
+from ..render.wording import rounded_gain, signed
 from ..study.system import Contrast
-from .base import TREEBANK, Scope, grouped
+from .base import TREEBANK, Scope
+from .pooling import Pooling
 from .results import Measured, Results, Yardstick, summed_caveat
 
 Interval: TypeAlias = tuple[float, float]
@@ -21,7 +21,6 @@ BOLD = (
     "Intervals are not adjusted, so one can exclude zero and not be bold."
 )
 ONE_SEED = "With one seed, seed noise is not counted."
-WEIGHTS = "Scores are plain means, while gains weigh treebanks by their precision, so they need not add up."
 INTERVAL = Column("ci", "95% interval", "+.2f", interval=True)
 TEST = [INTERVAL, Column("p", "p", p_value), Column("p_adjusted", "Adj. p", p_value)]
 PREDICTION = Column("prediction_interval", "A further treebank", "+.2f", interval=True, turned=True)
@@ -51,15 +50,20 @@ class Tested:
 
 @dataclass(frozen=True, kw_only=True)
 class Effect(Tested):
-    """A difference on one treebank, or pooled over several. It is first minus second, in points."""
+    """A difference in points, on one treebank or pooled over several."""
 
     a: float
-    """The mean over the seeds. Pooled, the plain mean over treebanks, while `delta` is a weighted one."""
+    """The first side's score: the mean over seeds and, if pooled, the macro-average over treebanks."""
     b: float
     delta: float
+    """First minus second. `ci` and `prediction_interval` have this sign."""
+    gain: float
+    """Second minus first."""
     treebank: str | None
     """None when pooled."""
     treebanks: int
+    families: int | None
+    """How many language families it pools. None where it does not pool by family."""
     seed_noise_counted: bool
     derived: bool
     """A side is SUD made by conversion, and not the release."""
@@ -68,9 +72,8 @@ class Effect(Tested):
     """Where the true difference of a further treebank would fall. None with fewer than three."""
 
     @property
-    def gain(self) -> float:
-        """Of the second side over the first."""
-        return 0 - self.delta
+    def shown_gain(self) -> float:
+        return rounded_gain(self.a, self.b)
 
     @property
     def gain_ci(self) -> Interval:
@@ -80,7 +83,13 @@ class Effect(Tested):
         """Second minus first."""
         further = self.prediction_interval and _negated(self.prediction_interval)
         return replace(
-            self, a=self.b, b=self.a, delta=self.gain, ci=self.gain_ci, prediction_interval=further
+            self,
+            a=self.b,
+            b=self.a,
+            delta=self.gain,
+            gain=self.delta,
+            ci=self.gain_ci,
+            prediction_interval=further,
         )
 
     def ahead(self, sides: Sequence[str]) -> str | None:
@@ -95,37 +104,39 @@ def measured(
     return {each.name: found for each in results if (found := each.measure(contrast, metric, yardstick))}
 
 
-def effects(by_treebank: Mapping[str, Measured], pooled: Sequence[str] = ()) -> list[Effect]:
-    """The last row pools the treebanks named in `pooled`, or else all."""
-    own = [effect([found], treebank) for treebank, found in by_treebank.items()]
-    return [*own, effect([by_treebank[name] for name in pooled or by_treebank])] if own else []
+def effects(scope: Scope, by_treebank: Mapping[str, Measured], pooled: Sequence[str] = ()) -> list[Effect]:
+    """Return a row for each treebank, and last one that pools those named in `pooled`, or else all."""
+    if not by_treebank:
+        return []
+    rows = [treebank_effect(name, part) for name, part in by_treebank.items()]
+    return [*rows, pooled_effect(scope.pooling(pooled or by_treebank), by_treebank)]
 
 
-def effect(parts: Sequence[Measured], treebank: str | None = None, families: Sequence[str] = ()) -> Effect:
-    """Given each part's language family, a family counts once, with the plain mean of its parts."""
-    keys = iter(families if len(set(families)) > 1 else range(len(parts)))
-    units = list(grouped((part.difference for part in parts), lambda _: next(keys)).values())
-    estimate, heterogeneity = pool([mean_estimate([each.estimate for each in unit]) for unit in units])
+def treebank_effect(treebank: str, part: Measured) -> Effect:
+    alone = pooled_effect(Pooling.of({treebank: treebank}), {treebank: part})
+    return replace(alone, treebank=treebank, caveat=part.caveat)
+
+
+def pooled_effect(pooling: Pooling, by_treebank: Mapping[str, Measured]) -> Effect:
+    parts = [by_treebank[name] for name in pooling.weights]
+    differences = {name: by_treebank[name].difference for name in pooling.weights}
+    estimate, heterogeneity = pooling.pool({name: part.estimate for name, part in differences.items()})
     return Effect(
-        a=fmean(fmean(each.a for each in unit) for unit in units),
-        b=fmean(fmean(each.b for each in unit) for unit in units),
+        a=pooling.mean({name: part.a for name, part in differences.items()}),
+        b=pooling.mean({name: part.b for name, part in differences.items()}),
         delta=estimate.delta,
+        gain=0 - estimate.delta,
         ci=estimate.ci,
         p=estimate.p,
-        treebank=treebank,
+        treebank=None,
         treebanks=len(parts),
+        families=pooling.unit_count if pooling.by_family else None,
         seed_noise_counted=all(part.seed_noise_counted for part in parts),
-        caveat=parts[0].caveat if treebank else summed_caveat(part.caveat for part in parts),
+        caveat=summed_caveat(part.caveat for part in parts),
         derived=any(part.derived for part in parts),
         imported=any(part.imported for part in parts),
-        prediction_interval=prediction_interval(estimate, heterogeneity, len(units)),
+        prediction_interval=prediction_interval(estimate, heterogeneity, pooling.unit_count),
     )
-
-
-def by_family(record: Record, by_treebank: Mapping[str, Measured]) -> Effect:
-    """Pooled with related treebanks clustered."""
-    families = record.clusters.names
-    return effect(list(by_treebank.values()), families=[families[name] for name in by_treebank])
 
 
 def plain_effect(row: Effect) -> dict[str, Any]:
@@ -133,8 +144,20 @@ def plain_effect(row: Effect) -> dict[str, Any]:
     return {field.name: getattr(row, field.name) for field in fields(Effect)}
 
 
-def weight_notes(scope: Scope) -> list[str]:
-    return [WEIGHTS] if scope.several else []
+def pooling_notes(scope: Scope) -> list[str]:
+    if not scope.several:
+        return []
+    return [f"Pooled scores and gains are macro-averages, in which each {unit_name(scope)} counts once."]
+
+
+def has_relatives(scope: Scope) -> bool:
+    """Return whether the study pools by language family, and some family has several treebanks."""
+    return scope.pooling(scope.families).unit_count < len(scope.families)
+
+
+def unit_name(scope: Scope) -> str:
+    """Return the name of what counts once in a pooled difference."""
+    return f"language {scope.record.clusters.level}" if has_relatives(scope) else "treebank"
 
 
 def seed_notes(rows: Iterable[Effect]) -> list[str]:
@@ -146,7 +169,14 @@ def tested_column(key: str, heading: str) -> Column:
     return Column(key, heading, "+.2f", read=lambda row: row.cell(getattr(row, key)))
 
 
-EFFECT = [replace(tested_column("delta", "Gain"), turned=True), replace(INTERVAL, turned=True), *TEST[1:]]
+GAIN = Column(
+    "gain",
+    "Gain",
+    "+.2f",
+    read=lambda row: Marked(row.gain, row.significant, row.caveat, signed(row.shown_gain)),
+)
+GAIN_INTERVAL = replace(INTERVAL, turned=True)
+EFFECT = [Column("delta"), GAIN, GAIN_INTERVAL, *TEST[1:]]
 
 
 def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -> list[Column]:
@@ -171,7 +201,7 @@ def effect_tables(
     """One table of the pooled rows, and one of the treebanks' own."""
     pooled = [row for row in rows if row.treebank is None]
     yield scope.table(
-        name, title, hiding_empty(columns, pooled), pooled, [*notes, *weight_notes(scope)], keys
+        name, title, hiding_empty(columns, pooled), pooled, [*notes, *pooling_notes(scope)], keys
     )
     own = [row for row in rows if row.treebank is not None]
     columns = [TREEBANK, *hiding_empty(columns, own)]

@@ -21,6 +21,7 @@ MODULES = [
     "wins",
     "scores",
     "yardsticks",
+    "scheme_pairs",
     "claims",
     "ranking",
     "attribution",

@@ -6,8 +6,9 @@ from itertools import combinations, product
 from typing import Any, Literal
 
 from ...eval.scores import METRICS
-from ..render.grid import Column
+from ..render.grid import Column, Marked
 from ..render.table import Table
+from ..render.wording import signed
 from ..study.system import Contrast
 from .base import METRIC, SCHEME, Analysis, SchemePair, Scope
 from .comparisons import mean_gaps
@@ -21,7 +22,6 @@ from .effects import (
     effects,
     measured,
     seed_notes,
-    tested_column,
 )
 from .results import Measured, Results, Schemes
 from .scores import mean_scores
@@ -66,7 +66,7 @@ class Interaction(_OfParsers):
 
 def _comparisons(found: Scope, results: Sequence[Results]) -> Iterator[ParserComparison]:
     for scheme, parsers, metric in product(found.record.compared, combinations(found.parsers, 2), METRICS):
-        for effect in effects(measured(results, Contrast.of_parsers(scheme, parsers), metric)):
+        for effect in effects(found, measured(results, Contrast.of_parsers(scheme, parsers), metric)):
             yield ParserComparison(**vars(effect), scheme=scheme, parsers=parsers, metric=metric)
 
 
@@ -85,7 +85,7 @@ def _interactions(found: Scope, results: Sequence[Results]) -> Iterator[Interact
                 for name, gap in first.items()
                 if name in second
             }
-            for effect in effects(both):
+            for effect in effects(found, both):
                 yield Interaction(**vars(effect), schemes=schemes, by=by, parsers=pair, metric=metric)
 
 
@@ -131,10 +131,19 @@ def _comparison_tables(found: Scope) -> Iterator[Table]:
     return effect_tables(found, "parsers", "Parser against parser", columns, rows, notes, keys=4)
 
 
+def _interaction_cell(row: Interaction) -> Marked:
+    return Marked(row.delta, row.significant, row.caveat, signed(-row.shown_gain))
+
+
 def _interaction_tables(pair: SchemePair) -> Iterator[Table]:
     rows, title = distinct_interactions(pair), "Whether the scheme's effect depends on the parser"
     sides = [Column(side, side.upper(), "+.2f", f"Gain of {pair.b}", turned=True) for side in "ab"]
-    difference = [tested_column("delta", "B − A"), *TEST, replace(PREDICTION, turned=False)]
+    difference = [
+        Column("delta", "B − A", "+.2f", read=_interaction_cell),
+        Column("gain"),
+        *TEST,
+        replace(PREDICTION, turned=False),
+    ]
     notes = [f"Above zero, {pair.b} gains more over {pair.a} with B than with A.", _bold_note(rows)]
     return effect_tables(
         pair, "interactions", title, _columns(Column("by"), sides, difference), rows, notes, keys=3

@@ -1,15 +1,15 @@
 """Three schemes or more, in the order of their gain over the first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..render.grid import Column, Marked
 from ..render.table import Table
-from ..study.system import Contrast
-from .base import PARSER, Analysis, Scope, adjusted, grouped
+from .base import PARSER, Analysis, Scope, grouped
 from .claims import BOTH, BRIEF_NOTE, CLAIMS, Claim, brief
-from .effects import by_family, effect, hiding_empty, measured, weight_notes
+from .effects import hiding_empty, pooling_notes
 from .results import Results
+from .scheme_pairs import SCHEME_PAIRS
 
 TIED = "Not shown to score lower than the best."
 
@@ -44,14 +44,8 @@ def _ranking(found: Scope, results: Sequence[Results]) -> Iterator[RankedScheme]
     for parser, claims in ranked_claims(found).items():
         first, fullest = found.record.contrasts[0][0], max(claims.values(), key=lambda claim: claim.treebanks)
         gains = {first: 0.0} | {scheme: claim.gain for scheme, claim in claims.items()}
-        best, *others = order = sorted(gains, key=lambda scheme: -gains[scheme])
-        # A comparison with the first scheme has its claim, which this must not contradict.
-        if best == first:
-            below = {scheme for scheme in others if claims[scheme].significant}
-        else:
-            below = _below(found, results, claims[best], others) - {first}
-            if claims[best].significant:
-                below.add(first)
+        order = sorted(gains, key=lambda scheme: -gains[scheme])
+        below = _below(found, parser, order[0], claims)
         for scheme in order:
             claim = claims.get(scheme)
             back = claim.column(first) if claim else None
@@ -67,19 +61,13 @@ def _ranking(found: Scope, results: Sequence[Results]) -> Iterator[RankedScheme]
             )
 
 
-def _below(found: Scope, results: Sequence[Results], claim: Claim, others: Sequence[str]) -> set[str]:
-    """The schemes that score lower than the claim's, when pooled as it is."""
-    best = claim.schemes[1]
-    gaps = {
-        name: measured(results, Contrast.of_schemes((best, name), claim.parser), "las") for name in others
-    }
-    tests = {
-        name: by_family(found.record, parts) if claim.families else effect(list(parts.values()))
-        for name, parts in gaps.items()
-        if parts
-    }
-    tested = zip(tests, adjusted(list(tests.values()), lambda _: None), strict=True)
-    return {name for name, test in tested if test.ahead((best, name)) == best}
+def _below(found: Scope, parser: str, best: str, claims: Mapping[str, Claim]) -> set[str]:
+    """Return the schemes that score significantly lower than `best`."""
+    tests = {test.schemes: test for test in found[SCHEME_PAIRS] if test.parser == parser}
+    # A comparison with the first scheme has its claim, which the ranking must not contradict.
+    all_tests = tests | {claim.schemes: claim for claim in claims.values()}
+    won = [schemes for schemes, test in all_tests.items() if test.ahead(schemes) == best]
+    return {scheme for schemes in won for scheme in schemes} - {best}
 
 
 def ranking_tables(found: Scope) -> Iterator[Table]:
@@ -104,7 +92,7 @@ def ranking_tables(found: Scope) -> Iterator[Table]:
 
     columns = [
         PARSER if len(claims) > 1 else PARSER.hidden(),
-        *(Column("scheme", "Scheme", read=name), Column("rank"), Column("score", "LAS", ".1f")),
+        *(Column("scheme", "Scheme", read=name), Column("rank"), Column("score", "LAS", ".2f")),
         of_claim(brief("gain", "Gain", "", lambda claim: claim)),
         of_claim(brief("gain_converted", title, BOTH, lambda claim: claim.column(first))),
         of_claim(brief("gain_as_itself", "itself", BOTH, lambda c: c.column(c.schemes[1]))),
@@ -114,7 +102,7 @@ def ranking_tables(found: Scope) -> Iterator[Table]:
     notes = [BRIEF_NOTE, "Only a gain that is bold when scored both ways shows better learning."]
     heading = f"The schemes by their gain over {title}"
     yield found.table(
-        "ranking", heading, columns, found[RANKING], notes + weight_notes(found), min(len(claims), 2)
+        "ranking", heading, columns, found[RANKING], notes + pooling_notes(found), min(len(claims), 2)
     )
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple, TypeAlias
@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ...data.comments import DOCUMENT
 from ...data.prepare import Provenance
 from ...data.sentence import Sentence
 from ...eval.breakdown import WordClasses
@@ -77,6 +78,15 @@ class Results:
         stored = self.treebank.origins
         return stored and [Provenance(*each) for each in json.loads(self.run.path(stored).read_bytes())]
 
+    @cached_property
+    def documents(self) -> NDArray[np.int64]:
+        """The number of each test sentence's document. A sentence outside any is a document of its own."""
+        names = [origin.comments.get(DOCUMENT) for origin in self.origins or ()] or [None] * len(self.lengths)
+        first_sentences: dict[str | int, int] = {}
+        return np.array(
+            [first_sentences.setdefault(name or number, number) for number, name in enumerate(names)]
+        )
+
     def gold(self, scheme: str) -> list[Sentence]:
         """A designed scheme's outputs are converted back, and so have UD's."""
         return self.run.sentences(
@@ -127,7 +137,10 @@ class Results:
         def evaluations(cell: Cell) -> list[Evaluation]:
             marks = cell.yardsticks.get(yardstick, []) if yardstick else [out.marks for out in cell.outputs]
             whole = (Evaluation.from_marks(each, lengths) for each in marks)
-            return [Evaluation(each.attached[scored], each.labelled[scored], lengths) for each in whole]
+            return [
+                Evaluation(each.attached[scored], each.labelled[scored], lengths, documents=self.documents)
+                for each in whole
+            ]
 
         first, second = map(evaluations, cells)
         if not (first and second and first[0].words):
@@ -157,7 +170,8 @@ class Results:
         return exact
 
     def evaluations(self, outputs: Iterable[Output]) -> list[Evaluation]:
-        return [Evaluation.from_marks(output.marks, self.lengths) for output in outputs]
+        scored = (Evaluation.from_marks(output.marks, self.lengths) for output in outputs)
+        return [replace(evaluation, documents=self.documents) for evaluation in scored]
 
 
 def same_trainings(first: Sequence[Output], second: Sequence[Output]) -> bool:

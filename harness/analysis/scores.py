@@ -62,7 +62,9 @@ def mean_scores(found: Scope, scheme: str, metric: str = "las") -> dict[str, flo
         name for name, same in grouped(rows, lambda row: row.treebank).items() if len(same) == len(by_parser)
     }
     return {
-        parser: fmean(getattr(row, metric) for row in same if row.treebank in shared or not shared)
+        parser: found.average(
+            {row.treebank: getattr(row, metric) for row in same if row.treebank in shared or not shared}
+        )
         for parser, same in by_parser.items()
     }
 

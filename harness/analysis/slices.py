@@ -1,7 +1,7 @@
 """The difference on parts of the test set: by length, relation, document, or any comment of the user's."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..render.table import Table
 from ..render.wording import file_stem
 from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, SchemePair, Scope, grouped
-from .effects import BOLD, EFFECT, Effect, effect_tables, effects, seed_notes
+from .effects import BOLD, EFFECT, Effect, effect_tables, pooled_effect, seed_notes, treebank_effect
 from .results import Measured, Results, Schemes
 
 LENGTH, RELATION = "length", "relation"
@@ -33,6 +33,8 @@ class Slice(Effect):
     key: str
     value: str
     words: int
+    share: float
+    """Its percentage of the whole. The slices' gains, weighted by their shares, give the whole gain."""
 
 
 def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
@@ -52,10 +54,7 @@ def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
                 for each, own in zip(results, parts, strict=True)
                 if value in own and (gap := each.measure_on(contrast, metric, own[value]))
             }
-            for row in effects(gaps):
-                words = sum(
-                    gap.difference.words for name, gap in gaps.items() if row.treebank in (None, name)
-                )
+            for row, words, share in _slice_effects(found, results, contrast, gaps):
                 yield Slice(
                     **vars(row),
                     schemes=schemes,
@@ -64,7 +63,22 @@ def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
                     key=key,
                     value=value,
                     words=words,
+                    share=100 * share,
                 )
+
+
+def _slice_effects(
+    found: Scope, results: Sequence[Results], contrast: Contrast, gaps: Mapping[str, Measured]
+) -> Iterator[tuple[Effect, int, float]]:
+    """Yield one slice's effect, words and share of the whole: on each treebank, and then pooled."""
+    totals = {each.name: int(each.lengths.sum()) for each in results if each.sides(contrast)}
+    words = {name: gap.difference.words for name, gap in gaps.items()}
+    shares = {name: words[name] / totals[name] for name in gaps}
+    for name, gap in gaps.items():
+        yield treebank_effect(name, gap), words[name], shares[name]
+    if gaps:
+        pooling = found.pooling(totals).of_slice(shares)
+        yield pooled_effect(pooling, gaps), sum(words.values()), sum(pooling.weights.values())
 
 
 def _require_key(results: Sequence[Results], key: str) -> None:
@@ -104,10 +118,17 @@ def _tables(pair: SchemePair) -> Iterator[Table]:
     for key, rows in grouped(pair[SLICES], lambda row: row.key).items():
         columns = [
             *(Column("key"), Column("value", key), PARSER, METRIC, Column("words", "Words", ",d")),
-            *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f"), EFFECT[0], EFFECT[1]),
-            *(replace(EFFECT[2], heading=None), EFFECT[3], Column("seed_noise_counted")),
+            Column("share", "Share", "{:.1f}%".format),
+            *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f")),
+            *(column.hidden() if column.key == "p" else column for column in EFFECT),
+            Column("seed_noise_counted"),
         ]
-        notes = [pair.gain_note, BOLD, *seed_notes(rows)]
+        notes = [
+            pair.gain_note,
+            "The gains, weighted by their shares, add up to the whole gain.",
+            BOLD,
+            *seed_notes(rows),
+        ]
         if key == RELATION:
             notes.append(
                 "Where the schemes choose different heads, one hard decision falls on different words."

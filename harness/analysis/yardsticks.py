@@ -1,14 +1,13 @@
 """Each pair of schemes in common terms, and before any learning."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
-from statistics import fmean
 
 from ...data.treebanks import SCHEMES
 from ...eval.scores import METRICS
 from ..prepare.converter import steps_from_ud
-from ..render.grid import Column, Marked
+from ..render.grid import Column, Marked, gain_cell
 from ..render.table import Table
 from ..render.wording import listed
 from ..store.record import ParserInfo, Record
@@ -20,7 +19,6 @@ from .effects import (
     EFFECT,
     PREDICTION,
     Effect,
-    by_family,
     effect_tables,
     effects,
     measured,
@@ -52,7 +50,7 @@ class YardstickGap(Effect):
 
 @dataclass(frozen=True)
 class BaselineGap:
-    """What a parser that only counts UPOS pairs and distances scores. Pooled, these are plain means."""
+    """What a parser that only counts UPOS pairs and distances scores."""
 
     schemes: Schemes
     treebank: str | None
@@ -60,14 +58,15 @@ class BaselineGap:
     a: float
     b: float
     delta: float
+    gain: float
     heads_differ: float
     """The percentage of test words whose gold head differs between the schemes."""
     derived: bool
     parser: str = "counting"
 
 
-def _losses(results: Results, schemes: Schemes, yardstick: str, metric: str) -> list[float]:
-    return [100 - getattr(results.treebank.schemes[name].converted[yardstick], metric) for name in schemes]
+def _loss(results: Results, scheme: str, yardstick: str, metric: str) -> float:
+    return 100 - getattr(results.treebank.schemes[scheme].converted[yardstick], metric)
 
 
 def _coverage(results: Results, schemes: Schemes, yardstick: str) -> float:
@@ -84,31 +83,25 @@ def _yardsticks(found: Scope, results: Sequence[Results]) -> Iterator[YardstickG
             gaps = measured(results, Contrast.of_schemes(schemes, parser), metric, yardstick)
             scored = {each.name: each for each in results if each.name in gaps}
             reliable = _reliable(list(scored.values()), schemes, yardstick)
-            for effect in effects(gaps, reliable):
+            for effect in effects(found, gaps, reliable):
                 behind = [
                     scored[name] for name in ([effect.treebank] if effect.treebank else reliable or gaps)
                 ]
-                first, second = zip(
-                    *(_losses(each, schemes, yardstick, metric) for each in behind), strict=True
+                first, second = (
+                    found.average({each.name: _loss(each, scheme, yardstick, metric) for each in behind})
+                    for scheme in schemes
                 )
+                coverage = {each.name: _coverage(each, schemes, yardstick) for each in behind}
                 yield YardstickGap(
                     **vars(effect),
                     schemes=schemes,
                     parser=parser,
                     metric=metric,
                     yardstick=yardstick,
-                    loss=(fmean(first), fmean(second)),
-                    coverage=fmean(_coverage(each, schemes, yardstick) for each in behind),
+                    loss=(first, second),
+                    coverage=found.average(coverage),
                     reliable=behind[0].name in reliable,
                 )
-
-
-def gap_by_family(record: Record, results: Sequence[Results], pooled: YardstickGap) -> YardstickGap:
-    """The same treebanks, with related ones clustered. Its p-value is not yet adjusted."""
-    contrast = Contrast.of_schemes(pooled.schemes, pooled.parser)
-    gaps = measured(results, contrast, pooled.metric, pooled.yardstick)
-    reliable = _reliable([each for each in results if each.name in gaps], pooled.schemes, pooled.yardstick)
-    return replace(pooled, **vars(by_family(record, {name: gaps[name] for name in reliable or gaps})))
 
 
 def reads_unseen_tags(record: Record, schemes: Schemes, parser: ParserInfo) -> bool:
@@ -157,11 +150,18 @@ def _baselines(found: Scope, results: Sequence[Results]) -> list[BaselineGap]:
                 differ = 100 * float((parts == names.index("differs")).mean())
                 a, b = getattr(first, metric), getattr(second, metric)
                 rows.append(
-                    BaselineGap(schemes, each.name, metric, a, b, a - b, differ, each.derives(*schemes))
+                    BaselineGap(
+                        schemes, each.name, metric, a, b, a - b, b - a, differ, each.derives(*schemes)
+                    )
                 )
     for (schemes, metric), same in grouped(rows, lambda row: (row.schemes, row.metric)).items():
-        a, b, differ = (fmean(getattr(row, name) for row in same) for name in ("a", "b", "heads_differ"))
-        rows.append(BaselineGap(schemes, None, metric, a, b, a - b, differ, any(row.derived for row in same)))
+        a, b, differ = (
+            found.average({row.treebank: getattr(row, name) for row in same})
+            for name in ("a", "b", "heads_differ")
+        )
+        rows.append(
+            BaselineGap(schemes, None, metric, a, b, a - b, b - a, differ, any(row.derived for row in same))
+        )
     return rows
 
 
@@ -171,7 +171,8 @@ def _baseline_tables(pair: SchemePair) -> Iterator[Table]:
         *(
             Column("a", pair.a, ".2f"),
             Column("b", pair.b, ".2f"),
-            Column("delta", "Gain", "+.2f", turned=True),
+            Column("delta"),
+            Column("gain", "Gain", "+.2f", read=lambda row: gain_cell(row.a, row.b)),
         ),
         Column("heads_differ", "Heads that differ", "{:.1f}%".format),
     ]

@@ -74,8 +74,8 @@ def on_accuracy(audit: Audit) -> str:
     sentences = []
     for result, rows in by_result.items():
         parsers = listed(
-            f"{row.parser} ({number(row.gain, '+z.1f')} LAS, 95% interval "
-            f"{' to '.join(number(end, '+z.1f') for end in row.gain_ci)})"
+            f"{row.parser} ({number(row.shown_gain, '+z.2f')} LAS, 95% interval "
+            f"{' to '.join(number(end, '+z.2f') for end in row.gain_ci)})"
             for row in rows
         )
         sentences.append(

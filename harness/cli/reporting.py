@@ -118,7 +118,5 @@ def _main_tables(written: "Report") -> "list[Table]":
     own = ["table1", "table2", "table3", "wins", "yardsticks", "baselines", "interactions", "paper-agreement"]
     names = [*(own if written.chapters else ["properties"]), "parsers", "attribution", "tagging"]
     shown = [written.tables[name] for name in names if name in written.tables]
-    pooled = (
-        chapter.tables.get(name) for chapter in written.chapters for name in ("pooled", "pooled-by-family")
-    )
+    pooled = (chapter.tables.get("pooled") for chapter in written.chapters)
     return shown + list(filter(None, pooled))

@@ -114,8 +114,9 @@ def compare(
     """
     from ...eval import comparison
     from ...eval.stats.mcnemar import STRICT
-    from ..render.grid import Column, Marked, p_value
+    from ..render.grid import Column, Marked, gain_cell, p_value
     from ..render.table import Table, print_tables
+    from .significance import describe_lead
 
     found = comparison.compare(gold_a, pred_a, gold_b, pred_b, label_policy(labels, keep), punct=punct)  # pyright: ignore[reportArgumentType]
     for message in found.warnings:
@@ -129,19 +130,26 @@ def compare(
         Column("metric", ""),
         Column("a", "A", ".2f"),
         Column("b", "B", ".2f"),
-        Column("delta", "Δ", "+.2f"),
+        Column("gain", "B − A", "+.2f"),
         Column("only_a", "Only A", ",", "McNemar, by word"),
         Column("only_b", "Only B", ",", "McNemar, by word"),
         Column("mcnemar_p", "p", p_value, "McNemar, by word"),
-        Column("ci", "95% interval", "+.2f", "By sentence", interval=True),
-        Column("p", "p", p_value, "By sentence"),
+        Column("ci", "95% interval", "+.2f", "Paired test", interval=True, turned=True),
+        Column("p", "p", p_value, "Paired test"),
     ]
     rows = [
-        asdict(test) | {"metric": metric, "mcnemar_p": Marked(test.mcnemar_p, test.mcnemar_p < STRICT)}
+        asdict(test)
+        | {
+            "metric": metric,
+            "gain": gain_cell(test.a, test.b),
+            "mcnemar_p": Marked(test.mcnemar_p, test.mcnemar_p < STRICT),
+        }
         for metric, test in (("UAS", found.uas), ("LAS", found.las))
     ]
     notes = [
-        f"A is {pred_a}, B is {pred_b}, and Δ is A − B. Bold: significant at the strict level, p < {STRICT}.",
+        f"A is {pred_a}, and B is {pred_b}. {describe_lead('A', 'B', found.las.a, found.las.b, found.las.p)}",
+        "The paired test is over sentences, or over documents where there are enough.",
+        f"Bold: significant at McNemar's strict level, p < {STRICT}.",
         f"Smallest detectable difference: {found.uas.detectable:.2f} UAS, {found.las.detectable:.2f} LAS.",
         ONE_MODEL,
     ]

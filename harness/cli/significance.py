@@ -11,8 +11,9 @@ from ...eval.comparison import OutputPair, ScoredOutput, all_pairs
 from ...eval.labels import LabelPolicy
 from ...eval.scores import METRICS, evaluate
 from ...eval.stats.inference import ALPHA, is_significant
-from ..render.grid import Column, Marked, p_value
+from ..render.grid import Column, gain_cell, p_value
 from ..render.table import Table, print_tables
+from ..render.wording import rounded_gain
 from .output import WarningLog, print_json
 
 FORMATS = {"markdown": "md", "md": "md", "latex": "tex", "tex": "tex", "json": "json"}
@@ -43,7 +44,7 @@ def show_significance(
         return print_json({"systems": systems, "pairs": tests} | counted | about)
     tables = [
         _score_table(names, scores, pairs, found[0].words, about),
-        *([_pair_table(pairs)] if pairs else []),
+        *([_pair_table(pairs, scores)] if pairs else []),
     ]
     if form:
         print("\n".join(table.render(FORMATS[form]) for table in tables))
@@ -73,15 +74,34 @@ def _score_table(
     return Table("systems", f"Scores on {words:,} words", columns, rows, notes, 2, **about)
 
 
-def _pair_table(pairs: Sequence[OutputPair]) -> Table:
-    columns = [Column("pair", "Outputs"), Column("metric", ""), Column("delta", "Difference", "+.2f")]
-    columns += [Column("ci", "95% interval", "+.2f", interval=True), Column("p", "p", p_value)]
-    columns += [Column("p_adjusted", "Adj. p", p_value)]
-    rows = [
-        asdict(pair)
-        | {"pair": f"{pair.first + 1} − {pair.second + 1}", "metric": pair.metric.upper()}
-        | {"delta": Marked(pair.delta, is_significant(pair.p_adjusted))}
-        for pair in pairs
+def _pair_table(pairs: Sequence[OutputPair], scores: Sequence[ScoredOutput]) -> Table:
+    columns = [Column("pair", "Outputs"), Column("metric", ""), Column("gain", "Gain", "+.2f")]
+    columns += [Column("ci", "95% interval", "+.2f", interval=True, turned=True), Column("p", "p", p_value)]
+    columns += [Column("p_adjusted", "Adj. p", p_value), Column("ahead", "Ahead")]
+    rows = []
+    for pair in pairs:
+        first, second = (getattr(scores[place], pair.metric) for place in (pair.first, pair.second))
+        significant = is_significant(pair.p_adjusted)
+        leader = pair.second if pair.gain > 0 else pair.first
+        rows.append(
+            asdict(pair)
+            | {"pair": f"{pair.second + 1} over {pair.first + 1}", "metric": pair.metric.upper()}
+            | {
+                "gain": gain_cell(first, second, significant),
+                "ahead": str(leader + 1) if significant else "neither",
+            }
+        )
+    notes = [
+        f"Bold, and Ahead: p < {ALPHA} after Holm's adjustment over all pairs. Intervals are not adjusted.",
+        "The tests are over sentences, or over documents where there are enough.",
     ]
-    note = f"Bold: p < {ALPHA} after Holm's adjustment over all pairs. Intervals are not adjusted."
-    return Table("pairs", "Paired tests over sentences", columns, rows, [note], 2)
+    return Table("pairs", "Paired tests", columns, rows, notes, 2)
+
+
+def describe_lead(first: str, second: str, first_las: float, second_las: float, p: float) -> str:
+    """Return a sentence that says which of two outputs is ahead in LAS, and whether significantly."""
+    gain = rounded_gain(first_las, second_las)
+    if not gain:
+        return "They have the same LAS."
+    strength = "which is significant" if is_significant(p) else "which is not significant"
+    return f"{second if gain > 0 else first} is ahead by {abs(gain):.2f} LAS, {strength}."

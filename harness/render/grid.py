@@ -14,6 +14,8 @@ from typing import Any, Self
 
 from rich.cells import cell_len
 
+from .wording import rounded_gain, signed
+
 SYNTHETIC = "Made from synthetic data: it says nothing about any real language."
 MISSING = "n/a"
 SYMBOLS = "†‡§¶"
@@ -75,6 +77,11 @@ class Marked:
     note: str = ""
     words: str = ""
     """What people read in place of the value, which programs still get."""
+
+
+def gain_cell(first: float, second: float, bold: bool = False, note: str = "") -> Marked:
+    """Return the cell for second minus first. People see the difference of the scores as displayed."""
+    return Marked(second - first, bold, note, signed(rounded_gain(first, second)))
 
 
 @dataclass(frozen=True)

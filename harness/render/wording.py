@@ -17,7 +17,12 @@ def number(value: float, form: str = ".2f") -> str:
 
 
 def signed(value: float) -> str:
-    return number(value, "+.2f")
+    return number(value, "+z.2f")
+
+
+def rounded_gain(first: float, second: float) -> float:
+    """Return second minus first as a reader works it out from the two scores, shown with two decimals."""
+    return round(second, 2) - round(first, 2)
 
 
 def span(values: Iterable[float], form: str = ".2f") -> str:

@@ -9,8 +9,7 @@ from ..analysis.attribution import ALL_HEADS, ATTRIBUTION, ATTRIBUTION_AS_UD, po
 from ..analysis.base import MOST_NAMED, PARSER, SchemePair, Scope, grouped
 from ..analysis.claims import BRIEF_NOTE, CLAIMS, brief_cell, claim_table
 from ..analysis.designs import DESIGNS, chosen_cell
-from ..analysis.effects import seed_notes
-from ..analysis.families import unit_name
+from ..analysis.effects import seed_notes, unit_name
 from ..analysis.parsers import against_best, distinct_interactions
 from ..analysis.published import PAPER_AGREEMENT
 from ..analysis.ranking import RANKING, ranking_tables
@@ -55,7 +54,7 @@ def on_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
     for row in (row for row in rows if row.significant):
         less, more = row.names if row.delta > 0 else reversed(row.names)
         lines.append(
-            f"{pair.b} gains {abs(row.delta):.2f} LAS more over {pair.a} with {more} than with {less}."
+            f"{pair.b} gains {abs(row.shown_gain):.2f} LAS more over {pair.a} with {more} than with {less}."
         )
     if lines or not rows:
         return lines
@@ -154,7 +153,7 @@ def _summary_tables(found: Scope) -> Iterator[Table]:
             for step, same in grouped(steps, lambda row: row.step).items()
         ]
         ways = {"gain": "Own terms", "as ud": "Scored as UD"} if as_ud else {"gain": ""}
-        columns = [Column(f"{way} {name}", name, "+.1f", ways[way]) for way in ways for name in found.parsers]
+        columns = [Column(f"{way} {name}", name, "+.2f", ways[way]) for way in ways for name in found.parsers]
         columns.insert(0, Column("step", "Step"))
         meanings = [
             f"{step}: {lowered(step_description(found.record, step))}." for step in found.record.attributed
@@ -175,11 +174,16 @@ def slice_summaries(found: Scope) -> Iterator[Table]:
     )
     for key, own in grouped(rows, lambda row: row.key).items():
         parts = [
-            {"value": value, "words": same[0].words} | {f"gain {row.parser}": brief_cell(row) for row in same}
+            {"value": value, "words": same[0].words, "share": same[0].share}
+            | {f"gain {row.parser}": brief_cell(row) for row in same}
             for value, same in grouped(own, lambda row: row.value).items()
         ]
-        columns = [Column("value", key), Column("words", "Words", ",d")]
-        columns += [Column(f"gain {name}", name, "+.1f") for name in found.parsers]
+        columns = [
+            Column("value", key),
+            Column("words", "Words", ",d"),
+            Column("share", "Share", "{:.1f}%".format),
+        ]
+        columns += [Column(f"gain {name}", name, "+.2f") for name in found.parsers]
         more = [f"The {len(parts) - MOST_PARTS:,} smallest are in tables/."] * (len(parts) > MOST_PARTS)
         title = f"Gain of {found.pairs[0].b} over {found.pairs[0].a}, by {MEANINGS.get(key, key)}"
         yield Table("summary", title, columns, parts[:MOST_PARTS], [BRIEF_NOTE, *seed_notes(own), *more])
@@ -191,8 +195,8 @@ def _design_table(found: Scope) -> Table:
         Column("treebank", "Treebank" if found.several else None, read=lambda row: row.treebank or "Pooled"),
         PARSER if len(found.parsers) > 1 or not found.several else PARSER.hidden(),
         Column("scheme", "Chosen on dev", read=chosen_cell),
-        *(Column("a", "UD", ".1f", "LAS"), Column("b", "chosen", ".1f", "LAS")),
-        Column("gain", "Gain", "+.1f", read=brief_cell),
+        *(Column("a", "UD", ".2f", "LAS"), Column("b", "chosen", ".2f", "LAS")),
+        Column("gain", "Gain", "+.2f", read=brief_cell),
     ]
     return found.table("summary", "Gain from the chosen steps, scored as UD", columns, rows, [BRIEF_NOTE])
 
@@ -218,7 +222,7 @@ def _parser_table(found: Scope) -> Table:
         | ({"gain": brief_cell(gap)} if (gap := gaps.get(name)) else {})
         for name, las in sorted(scores["las"].items(), key=lambda item: -item[1])
     ]
-    columns = [PARSER, Column("las", "LAS", ".1f"), Column("uas", "Heads alone", ".1f")]
-    columns += [Column("gain", "Against the best", "+.1f")] if gaps else []
+    columns = [PARSER, Column("las", "LAS", ".2f"), Column("uas", "UAS", ".2f")]
+    columns += [Column("gain", "Against the best", "+.2f")] if gaps else []
     title = f"Scores in {found.record.title_of(scheme)}"
     return found.table("summary", title, columns, rows, [BRIEF_NOTE] if gaps else [])

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from ...data.errors import counted
 from ...data.folds import ADVISED_FOLDS
 from ..analysis.attribution import ATTRIBUTION
-from ..analysis.base import MOST_NAMED, SchemePair, Scope, grouped
-from ..analysis.claims import CLAIMS, Claim
+from ..analysis.base import MOST_NAMED, SchemePair, Scope
+from ..analysis.claims import Claim
 from ..analysis.comparisons import COMPARISONS, MISSING
-from ..analysis.families import by_parser
 from ..analysis.ranking import RANKING
 from ..analysis.scores import SCORES
 from ..render.wording import listed
@@ -22,11 +21,9 @@ def reservations(found: Scope, claim: Claim | None) -> list[str]:
     pair = next((pair for pair in found.pairs if claim and pair.schemes == claim.schemes), None)
     lines = [
         *found.record.doubts,
-        *(_on_heads(pair, reversal=True) if pair else ()),
         *_on_evidence(found, claim),
         *(_on_scope(pair, claim) if pair and claim else ()),
         *_on_data(found.record),
-        *(_on_heads(pair, reversal=False) if pair else ()),
         *_on_inputs(found.record),
     ]
     return list(dict.fromkeys(lines))
@@ -39,23 +36,6 @@ def seed_remedy(found: Scope) -> str:
         if imported
         else "--seeds 5"
     )
-
-
-def _on_heads(pair: SchemePair, reversal: bool) -> Iterator[str]:
-    """Where UAS has a leader that LAS has not: with `reversal`, against the sign of LAS, and else with it."""
-    las, titles = {claim.parser: claim for claim in pair[CLAIMS]}, (pair.a, pair.b)
-    rows = [
-        (parser, row)
-        for parser, row in by_parser(pair, "uas").items()
-        if row.significant and row.ahead(titles) != las[parser].ahead(titles)
-        if (row.delta * las[parser].delta < 0) == reversal
-    ]
-    for ahead, same in grouped(rows, lambda pair: pair[1].ahead(titles)).items():
-        gains = listed(f"by {abs(row.gain):.1f} with {parser}" for parser, row in same)
-        yield (
-            f"Counting only heads and not labels (UAS), {ahead} is ahead{' instead' if reversal else ''}, "
-            f"{gains}."
-        )
 
 
 def _on_evidence(found: Scope, claim: Claim | None) -> Iterator[str]:
@@ -89,12 +69,6 @@ def _on_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
     if others := [f"{record.title_of(s)} with {p}" for p, s in bests.items() if s != bests[claim.parser]]:
         yield f"The best scheme depends on the parser: it is {listed(others)}."
     rows = [row for row in pair[COMPARISONS] if (row.parser, row.metric) == (claim.parser, "las")]
-    leads = grouped((row for row in rows if row.significant), lambda row: row.ahead((pair.a, pair.b)))
-    counts = listed([f"{name} is ahead on {len(same)}" for name, same in leads.items()] or [""])
-    if len(leads) > 1:
-        yield f"The direction depends on the treebank: beyond chance, {counts} of the {len(rows)}."
-    elif leads and len(rows) > 1 and not claim.significant:
-        yield f"Treebank by treebank, beyond chance, {counts} of the {len(rows)}."
     kin = {record.clusters.names[row.treebank] for row in rows if row.treebank}
     if (
         claim.significant
@@ -140,8 +114,8 @@ def _on_data(record: Record) -> Iterator[str]:
         yield f"The output of {listed(record.imported)} is imported, and its training was not checked."
     if 0 < len(record.derived) < len(record.treebanks):
         yield f"{_which(record.derived, record)} had SUD derived from UD by rule, not the published SUD."
-    if limit := record.settings.get("limit"):
-        yield f"Parsers learned from at most {limit:,} words, and more may change the answer."
+    if record.settings.get("limit"):
+        yield "The training data was cut by --limit, and more may change the answer."
     elif lacking := [t.name for t in record.treebanks if t.lacks_train]:
         yield (
             f"{_which(lacking, record)} had no training file, so parsers learned from little text, and more "

@@ -1,12 +1,11 @@
-"""The study's answer in three sentences at most: the scores, whether that is learning, and one reservation.
+"""The study's answer: the scores, whether they show better learning, what goes against it, and one caveat.
 
-It only words what the claims hold, and in no word that a linguist must look up but LAS.
+This module only words what the claims hold.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 from ..analysis.attribution import ATTRIBUTION, pooled_steps
 from ..analysis.base import Scope, grouped
@@ -15,11 +14,12 @@ from ..analysis.comparisons import COMPARISONS
 from ..analysis.designs import DESIGNS
 from ..analysis.effects import Effect
 from ..analysis.families import PLURALS
-from ..analysis.parsers import against_best
+from ..analysis.parsers import PARSER_COMPARISONS, against_best
 from ..analysis.ranking import RANKING, ranked_claims
 from ..analysis.scores import SCORES, mean_scores
 from ..render.wording import listed, number, span
 from ..study.design import DESIGNED
+from .counter_evidence import NAMED_BELOW, describe_treebanks, qualify_claim
 from .details import details, step_name, towards_sud
 from .reservations import reservations, seed_remedy
 
@@ -51,6 +51,7 @@ def verdict(found: Scope) -> Verdict:
         sentences = _on_design(found)
     elif claim:
         sentences = _on_ranking(found, claim) if found[RANKING] else _on_pair(found, claim)
+        sentences += qualify_claim(found, claim)
     elif found.pairs:
         sentences = [
             f"No parser has results on both {found.pairs[0].a} and {found.pairs[0].b}, so nothing "
@@ -76,7 +77,7 @@ def _on_pair(found: Scope, claim: Claim) -> list[str]:
     title, place = found.record.title_of, _place(found, claim.treebanks, claim.families)
     if all(treebank.alike(claim.schemes) for treebank in found.record.treebanks):
         both = listed(map(title, claim.schemes))
-        return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.1f} {LAS}."]
+        return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.2f} {LAS}."]
     higher, lower = map(title, _by_score(claim))
     others = [other for other in found.pairs[0][CLAIMS] if other != claim]
     groups = grouped(others, lambda other: other.ahead(other.schemes))
@@ -106,10 +107,10 @@ def _on_design(found: Scope) -> list[str]:
     pooled = max((row for row in rows if row.treebank is None), key=lambda row: row.b)
     own = [row for row in rows if row.treebank and row.parser == pooled.parser]
     [(scheme, count)] = Counter(row.scheme for row in own).most_common(1)
-    place, parser, sides = _place(found, pooled.treebanks), pooled.parser, ("ud", DESIGNED)
+    place, parser, sides = _place(found, pooled.treebanks, pooled.families), pooled.parser, ("ud", DESIGNED)
     if all(name == "ud" for row in own for name in row.by_fold):
         return [
-            f"{place}, no steps beat plain UD on dev, where {parser} scores {pooled.a:.1f} {LAS} on test."
+            f"{place}, no steps beat plain UD on dev, where {parser} scores {pooled.a:.2f} {LAS} on test."
         ]
     if len(own) > 1:
         what = f"the steps chosen for each on dev (most often {scheme}, on {count})"
@@ -118,13 +119,22 @@ def _on_design(found: Scope) -> list[str]:
     else:
         what = f"{scheme}, which was chosen on dev,"
     result = {DESIGNED: "gives better UD trees", "ud": "gives worse UD trees", None: "is not shown to help"}
-    weighted = "precision-weighted " if len(own) > 1 else ""
-    scores = (
-        f"{pooled.b:.1f} {LAS} against {pooled.a:.1f}, a {weighted}gain of {_gain(pooled, DESIGNED, sides)}"
-    )
+    scores = f"{pooled.b:.2f} {LAS} against {pooled.a:.2f}, a gain of {_gain(pooled, DESIGNED, sides)}"
     sentences = [
         f"{place}, training {parser} with {what} and converting back {result[pooled.ahead(sides)]}: {scores}."
     ]
+    titles = "plain UD", "the chosen scheme"
+    leader = pooled.ahead(titles)
+    for other, same in grouped(rows, lambda row: row.parser).items():
+        *by_treebank, overall = same
+        if overall.ahead(titles) not in (None, leader):
+            sentences.append(
+                f"With {other}, {overall.ahead(titles)} is significantly ahead, "
+                f"by {abs(overall.shown_gain):.2f}."
+            )
+        sentences += describe_treebanks(
+            by_treebank, titles, leader, f"By treebank with {other}", every=other == parser
+        )
     if scheme != "ud" and pooled.gain > 0:
         rules = f" --sud {release}" if (release := found.record.settings.get("sud")) else ""
         use = f"it, run `harness train --scheme {scheme}"
@@ -141,7 +151,7 @@ def _on_others(found: Scope, same: Sequence[Claim]) -> str:
     """On other parsers that agree in which scheme scores higher, if either does."""
     if not (ahead := same[0].ahead(same[0].schemes)):
         return f"no difference is detected with {listed((c.parser for c in same), 'or')}"
-    gains = span((abs(c.gain) for c in same), ".1f")
+    gains = span((abs(c.shown_gain) for c in same), ".2f")
     return f"{found.record.title_of(ahead)} gains {gains} with {listed(c.parser for c in same)}"
 
 
@@ -164,7 +174,7 @@ def _on_ranking(found: Scope, claim: Claim) -> list[str]:
             f"{_some(learned)} {'are' if len(learned) > 1 else 'is'} learned better than {title(first)}"
         )
     if hurt := [c for c in reversed(claims.values()) if c.ahead(c.schemes) == first]:
-        losses = [f"{title(c.schemes[1])} ({number(c.gain, '+.1f')})" for c in hurt]
+        losses = [f"{title(c.schemes[1])} ({number(c.shown_gain, '+.2f')})" for c in hurt]
         clauses.append(f"{_some(losses)} {'lower' if len(hurt) > 1 else 'lowers'} the score")
         if all((back := c.column(first)) and back.reliable and back.ahead(c.schemes) != first for c in hurt):
             clauses[-1] += f", but not detectably once the output is converted back to {title(first)}"
@@ -217,22 +227,26 @@ def _on_one_way(found: Scope, claim: Claim) -> str:
     [source] = map(found.record.title_of, set(claim.schemes) - {gap.yardstick})
     target, left = found.record.title_of(gap.yardstick), _gain(gap, higher, claim.schemes)
     way = f"{target} has no way back to {source}"
-    given = abs(claim.gain) - _signed_for(gap, higher, claim.schemes)
+    given = abs(claim.shown_gain) - _signed_for(gap, higher, claim.schemes)
     if gap.yardstick == higher and given > 0:
         return (
-            f"{way}, but merely converting {source}'s output gives {given:.1f} of the gain and leaves {left}"
+            f"{way}, but merely converting {source}'s output gives {given:.2f} of the gain and leaves {left}"
         )
     return f"{way}; with both outputs scored as {target} trees, {found.record.title_of(higher)} gains {left}"
 
 
 def _on_no_lead(found: Scope, claim: Claim) -> str:
-    """It quotes the way of scoring that speaks least for the scheme with the higher score."""
-    title, higher, schemes = found.record.title_of, _by_score(claim)[0], claim.schemes
-    gap = min(claim.scored_as, key=lambda g: (g.ahead(schemes) == higher, _signed_for(g, higher, schemes)))
-    gains = f"as {title(gap.yardstick)} trees, {title(higher)} gains {_gain(gap, higher, schemes)}"
-    if claim.significant:
-        return f"That is not shown to be better learning: with both outputs scored {gains}"
-    return f"Neither is shown to be easier to learn: with both outputs scored {gains}"
+    title, higher = found.record.title_of, _by_score(claim)[0]
+    gains = ", and ".join(
+        f"{_gain(gap, higher, claim.schemes)} with both outputs scored as {title(gap.yardstick)} trees"
+        for gap in claim.scored_as
+    )
+    conclusion = (
+        "That is not shown to be better learning"
+        if claim.significant
+        else "Neither is shown to be easier to learn"
+    )
+    return f"{conclusion}: {title(higher)} gains {gains}"
 
 
 def _on_luck(found: Scope) -> str:
@@ -249,37 +263,63 @@ def _on_one_scheme(found: Scope) -> list[str]:
         for row in found[SCORES]
         if (row.scheme, row.parser) == (found.record.compared[0], best) and row.las is not None
     ]
-    place, gaps = _place(found, len(rows)), against_best(found)
+    pooling, gaps = found.pooling(row.treebank for row in rows), against_best(found)
+    place = _place(found, len(rows), pooling.unit_count if pooling.by_family else None)
+    by_treebank = []
+    if 1 < len(rows) < NAMED_BELOW:
+        by_treebank.append(
+            f"By treebank, its LAS is {listed(f'{row.las:.2f} on {row.treebank}' for row in rows)}."
+        )
     if found[ATTRIBUTION]:
-        return [f"{place}, {scheme} scores {score:.1f} {LAS} with {best}.", _on_steps(found, best)]
-    if not gaps:
-        heads = fmean(row.uas or 0 for row in rows)
         return [
-            f"{place}, {best} scores {score:.1f} {LAS} in {scheme}, and finds the right head for "
-            f"{heads:.1f}% of words."
+            f"{place}, {scheme} scores {score:.2f} {LAS} with {best}.",
+            *by_treebank,
+            _on_steps(found, best),
         ]
+    if not gaps:
+        heads = found.average({row.treebank: row.uas or 0 for row in rows})
+        return [f"{place}, {best} scores {score:.2f} {LAS} and {heads:.2f} UAS in {scheme}.", *by_treebank]
     (second, gap), *_ = gaps.items()
     scores = (
-        f"{score:.1f} {LAS} against {means[second]:.1f} for {second}, a gain of "
+        f"{score:.2f} {LAS} against {means[second]:.2f} for {second}, a gain of "
         f"{_gain(gap, best, gap.parsers)}"
     )
     sentences = [f"{place}, {best} scores highest of {1 + len(others)} parsers in {scheme}: {scores}."]
     if not gap.seed_noise_counted:
-        return [*sentences, f"That does not show which is the better parser, as {_on_luck(found)}."]
+        unsure = f"That does not show which is the better parser, as {_on_luck(found)}."
+        return [*sentences, unsure, *_describe_parsers_by_treebank(found, best, second)]
     by_test = grouped(gaps, lambda name: gaps[name].ahead(gaps[name].parsers) == best)
     clauses = []
     if worse := by_test.get(True):
         clauses.append(f"it is shown to be better than {listed(worse)}")
     if tied := by_test.get(False):
         clauses.append(f"it cannot be told from {listed(tied, 'or')}")
-    return [*sentences, f"Allowing for chance, {', but '.join(clauses)}."]
+    sentences.append(f"Allowing for chance, {', but '.join(clauses)}.")
+    return [*sentences, *_describe_parsers_by_treebank(found, best, second)]
+
+
+def _describe_parsers_by_treebank(found: Scope, best: str, second: str) -> Iterator[str]:
+    """Yield the best parser's results against the second best, and wherever another parser beats it."""
+    scheme = found.record.compared[0]
+    rows = [row for row in found[PARSER_COMPARISONS] if row.scheme == scheme and best in row.parsers]
+    by_treebank = (row for row in rows if row.treebank and row.metric == "las")
+    for parsers, same in grouped(by_treebank, lambda row: row.parsers).items():
+        opening = f"By treebank, of {listed(parsers)}"
+        yield from describe_treebanks(same, parsers, best, opening, every=second in parsers)
+    for row in rows:
+        leader = row.ahead(row.parsers)
+        if (row.treebank, row.metric) == (None, "uas") and leader not in (None, best):
+            yield (
+                f"In UAS, which ignores labels, {leader} is significantly ahead of {best}, "
+                f"by {abs(row.shown_gain):.2f}."
+            )
 
 
 def _on_steps(found: Scope, parser: str) -> str:
     rows = [row for row in pooled_steps(found[ATTRIBUTION]) if row.parser == parser and row.alone.significant]
     clauses = [
         f"{'raised' if rises else 'lowered'} by "
-        + listed(f"{step_name(r.step)} ({number(r.alone.gain, '+.1f')})" for r in same)
+        + listed(f"{step_name(r.step)} ({number(r.alone.shown_gain, '+.2f')})" for r in same)
         for rises, same in grouped(
             sorted(rows, key=lambda row: -row.alone.gain), lambda row: row.alone.gain > 0
         ).items()
@@ -302,7 +342,10 @@ def _place(found: Scope, treebanks: int, families: int | None = None) -> str:
         "synthetic data": record.synthetic,
         "SUD derived from UD by rule": len(record.derived) == len(record.treebanks),
     }
-    held = ", ".join(note for note, holds in notes.items() if holds)
+    if record.settings.get("limit"):
+        sizes = (treebank.sizes["train"].words for treebank in record.treebanks)
+        notes[f"trained on {span(sizes, ',')} words"] = True
+    held = "; ".join(note for note, holds in notes.items() if holds)
     if len(names) == 1:
         place = f"On {next(iter(names))}"
     else:
@@ -326,20 +369,19 @@ def _by_score(claim: Claim) -> tuple[str, str]:
 
 def _scores(claim: Claim, rival: str = "") -> str:
     high, low = (claim.b, claim.a) if claim.gain > 0 else (claim.a, claim.b)
-    weighted = "precision-weighted " if claim.treebanks > 1 else ""
     gain = _gain(claim, _by_score(claim)[0], claim.schemes)
     whose = f" for {rival}" if rival else ""
-    return f"{high:.1f} {LAS} against {low:.1f}{whose}, a {weighted}gain of {gain}"
+    return f"{high:.2f} {LAS} against {low:.2f}{whose}, a gain of {gain}"
 
 
 def _signed_for(effect: Effect, side: str, sides: Sequence[str]) -> float:
-    return effect.delta if side == sides[0] else effect.gain
+    return -effect.shown_gain if side == sides[0] else effect.shown_gain
 
 
 def _gain(effect: Effect, side: str, sides: Sequence[str], brief: bool = False) -> str:
     """One side's gain over the other, with its interval."""
     gain, (low, high) = _signed_for(effect, side, sides), effect.ci if side == sides[0] else effect.gain_ci
-    form = "z.2f" if any(0.005 <= abs(value) < 0.05 for value in (gain, low, high)) else "z.1f"
+    form = "z.2f"
     interval = f"{number(low, form)} to {number(high, form)}"
     if brief:
         return f"by {number(gain, form)}, interval {interval}"

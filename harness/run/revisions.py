@@ -91,7 +91,7 @@ def store_revisions(run: RunFolder, study: Study) -> None:
             starting = {name: int(study.load_parser(name).version()) for name in names}
             stored[adapter] = starting | stored.get(adapter, {})
         # A folder moves on to newer defaults, and never back.
-        defaults = max(study.defaults, _stored_defaults(run))
+        defaults = _stored_defaults(run) if study.defaults == "0.1" else study.defaults
         write_sealed(run.root / REVISIONS, Revisions(adapters=stored, defaults=defaults))
 
 

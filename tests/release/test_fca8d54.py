@@ -17,6 +17,7 @@ import pytest
 
 from learnability.data.sample import generate_sample
 from learnability.harness import RunFolder, analyse, load_study, parse, run_study
+from learnability.harness.run.revisions import with_stored_revisions
 from support import in_process
 
 HERE = Path(__file__).parent
@@ -74,3 +75,9 @@ def test_a_baseline_repeats_exactly(baseline):
     assert [(cell["status"], cell["delta"], cell["changed"]) for cell in check["cells"]] == [
         ("same", 0, [])
     ] * 4
+
+
+def test_another_treebank_in_the_folder_gets_todays_defaults():
+    assert with_stored_revisions(load_study("study.toml"), print).seeds == 1
+    Path("treebanks/UD_Synthetic-Small").rename("treebanks/UD_Synthetic-Other")
+    assert with_stored_revisions(load_study("study.toml"), print).seeds == 5

@@ -31,7 +31,6 @@ RESULTS = (
     "ranking",
     "table1",
     "pooled",
-    "pooled-by-family",
     "scored-as",
     "attribution",
     "interactions",

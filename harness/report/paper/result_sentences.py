@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from ....eval.labels import LabelPolicy
+from ....eval.stats.difference import FEWEST_DOCUMENTS
 from ...analysis.attribution import ATTRIBUTION
 from ...analysis.base import Scope
 from ...analysis.comparisons import COMPARISONS, POOLED, averages
 from ...analysis.designs import DESIGNS
-from ...analysis.families import has_relatives, unit_name
+from ...analysis.effects import has_relatives, unit_name
 from ...analysis.parsers import INTERACTIONS, PARSER_COMPARISONS
 from ...analysis.properties import CORRELATIONS, REGRESSIONS
 from ...analysis.published import BESIDE_PAPER
@@ -73,16 +74,21 @@ def _on_tests(found: Scope) -> Iterator[str]:
         where = "" if seeded == {True} else ", where there are several,"
         variance = f"counts the choice of test sentences and{where} of seeds"
     yield rf"Differences get two-sided $t$-tests and 95\% intervals, whose variance {variance}."
+    yield (
+        f"Where a test set has at least {FEWEST_DOCUMENTS} documents, we also cluster its sentences by "
+        "document, and report the wider interval."
+    )
     if found[INTERACTIONS]:
         yield "An interaction is the difference between two parsers' differences, and is tested alike."
     if several := len(record.treebanks) > 1:
         yield (
-            r"Treebanks are pooled by random effects, with the estimator of \citet{paule-1982} "
-            r"and the interval of \citet{hartung-2001}, never narrower than their own errors allow."
+            r"Pooled scores and differences are macro-averages, with a $t$-test over the pooled units whose "
+            r"interval is never narrower than their own errors allow. Their heterogeneity is estimated as by "
+            r"\citet{paule-1982}."
         )
     if has_relatives(found):
         yield (
-            f"As related treebanks are not independent, our claims pool the mean of each {unit_name(found)}, "
+            f"As related treebanks are not independent, each {unit_name(found)} counts once, "
             "as Universal Dependencies classifies its languages."
         )
     if any(row.prediction_interval for row in found[POOLED]):

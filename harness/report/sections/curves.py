@@ -14,7 +14,7 @@ from ...analysis.curves import CURVE_GAPS, CURVES, CurveGap
 from ...analysis.effects import seed_notes
 from ...render.figure import FAINT, INK, Picture, Sheet, add_key, add_notes, series, styled
 from ...render.grid import plain
-from ...render.wording import file_stem, signed, span
+from ...render.wording import file_stem, rounded_gain, signed, span
 from .base import Section, picture
 from .difference import shown_pair
 from .forest import caveats, daggered
@@ -44,6 +44,14 @@ def section(found: Scope) -> Section | None:
     )
 
 
+def _mean_gain(found: Scope, gaps: Sequence[CurveGap]) -> float:
+    """Return the mean over parsers of the macro-average over treebanks."""
+    by_parser = grouped(gaps, lambda gap: gap.parser).values()
+    a = fmean(found.average({gap.treebank: gap.a for gap in same}) for same in by_parser)
+    b = fmean(found.average({gap.treebank: gap.b for gap in same}) for same in by_parser)
+    return rounded_gain(a, b)
+
+
 def _answer(found: Scope) -> str:
     pair = shown_pair(found)
     gaps = [gap for gap in pair[CURVE_GAPS] if gap.metric == "las"] if pair else []
@@ -52,7 +60,7 @@ def _answer(found: Scope) -> str:
         gains = [line[-1].las - line[0].las for line in lines]
         return f"From the smallest training set to the whole, LAS changes by {span(gains, '+.2f')} points."
     lines = list(grouped(gaps, lambda gap: (gap.treebank, gap.parser)).values())
-    first, last = (signed(0 - fmean(line[end].delta for line in lines)) for end in (0, -1))
+    first, last = (signed(_mean_gain(found, [line[end] for line in lines])) for end in (0, -1))
     changing = sum(map(_changes_hands, lines))
     return (
         f"The gain in LAS of {pair.b} over {pair.a} is {first} "

@@ -7,8 +7,8 @@ from statistics import fmean
 from ....eval.scores import METRICS
 from ...analysis.base import SchemePair, Scope, grouped
 from ...analysis.claims import CLAIMS, Claim
-from ...analysis.comparisons import COMPARISONS
-from ...analysis.families import by_parser, has_relatives, unit_name
+from ...analysis.comparisons import COMPARISONS, by_parser
+from ...analysis.effects import unit_name
 from ...analysis.parsers import INTERACTIONS, against_best, distinct_interactions
 from ...analysis.ranking import RANKING, ranked_claims
 from ...analysis.scores import SCORES
@@ -55,9 +55,7 @@ def size(found: Scope) -> Section | None:
         _on_ranks(found) if found[RANKING] else _leads(pair, "In LAS"),
         [text],
         folded_drawings=folded,
-        open_tables=[
-            "ranking" if found[RANKING] else "pooled-by-family" if has_relatives(pair) else "pooled"
-        ],
+        open_tables=["ranking" if found[RANKING] else "pooled"],
     )
 
 
@@ -85,7 +83,7 @@ def learning(found: Scope) -> Section | None:
         "and both are scored as each. Converting a faulty parse damages it, so each scheme has an advantage "
         "when it is the one scored as. Only a scheme that leads both ways counts as easier to learn."
     )
-    gain = f"With {claim.parser}, the gain of {pair.b} over {pair.a} is {signed(claim.gain)} LAS."
+    gain = f"With {claim.parser}, the gain of {pair.b} over {pair.a} is {signed(claim.shown_gain)} LAS."
     return Section(
         "learning",
         "Learning",
@@ -147,7 +145,8 @@ def controls(found: Scope) -> Section | None:
 def _leads(pair: SchemePair, opening: str) -> str:
     by_leader = grouped(pair[CLAIMS], lambda claim: claim.ahead((pair.a, pair.b)))
     clauses = [
-        f"{leader} is ahead by {span(abs(c.gain) for c in same)} points with {listed(c.parser for c in same)}"
+        f"{leader} is ahead by {span(abs(c.shown_gain) for c in same)} points "
+        f"with {listed(c.parser for c in same)}"
         for leader, same in by_leader.items()
         if leader
     ]
@@ -195,8 +194,8 @@ def _by_treebank(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
     panels = {p: [*(rows.get((p, name)) for name in names), pooled.get(p)] for p in pair.parsers}
     caption = (
         f"The gain in {metric.upper()} of {pair.b} over {pair.a} on each treebank, with its 95% interval. "
-        f"The diamond is their mean, in which each {unit_name(pair)} counts once and the more precise weigh "
-        "more, and its width is its interval."
+        f"The diamond is their mean, in which each {unit_name(pair)} counts once, "
+        "and its width is its interval."
     )
     if any(row.prediction_interval for row in pooled.values()):
         caption += f" The dotted line is where a further {unit_name(pair)}'s true gain would fall."

@@ -262,9 +262,8 @@ def test_a_table_holds_its_rows_numbers_and_is_bold_by_their_adjusted_p(report, 
         sign = 1 if key == "interactions" else -1
         low, high = (f"{0 + end:+.2f}".replace("-", "−") for end in sorted(sign * end for end in row["ci"]))
         texts = [entry.text for entry in entries]
-        assert texts[texts.index(f"[{low}, {high}]") - 1] == f"{0 + sign * row['delta']:+.2f}".replace(
-            "-", "−"
-        )
+        displayed = float(texts[texts.index(f"[{low}, {high}]") - 1].replace("−", "-"))
+        assert displayed == pytest.approx(sign * (round(row["a"], 2) - round(row["b"], 2)))
         assert any(entry.bold for entry in entries) == (row["p_adjusted"] < 0.05)
 
 

@@ -33,7 +33,14 @@ def test_the_table_gives_the_direction_and_the_reservation(tmp_path, monkeypatch
     write_conllu(gold := tmp_path / "[red]gold", GOLD)
     write_conllu(worse := tmp_path / "worse", WORSE)
     shown = in_process("compare", gold, gold, gold, worse).stdout
-    for text in ("+33.33", "+66.67", "[red]gold", "Seed noise is not counted", "labels:sud"):
+    for text in (
+        "−33.33",
+        "A is ahead by 33.33 LAS",
+        "+66.67",
+        "[red]gold",
+        "Seed noise is not counted",
+        "labels:sud",
+    ):
         assert text in shown
 
 

@@ -42,3 +42,22 @@ def test_each_pair_has_the_test_of_compare_adjusted_over_all_pairs(files):
 def test_every_form_says_that_it_counts_no_seed_noise(files, flags, text):
     printed = command("eval", *files, *flags).stdout
     assert text in printed and "Seed noise is not counted" in printed
+
+
+@pytest.mark.parametrize("order", [(1, 3), (3, 1)])
+def test_people_see_the_second_outputs_gain_and_which_is_ahead(files, order):
+    gold, first, second = files[0], *(files[place] for place in order)
+    gain = round(evaluate(gold, second).las, 2) - round(evaluate(gold, first).las, 2)
+    shown, leader = f"{gain:+.2f}".replace("-", "−"), order.index(1)
+    [pair] = (row for row in command_json("eval", gold, first, second)["pairs"] if row["metric"] == "las")
+    assert pair["gain"] == -pair["delta"] == pytest.approx(gain, abs=0.01)
+
+    lines = command("eval", gold, first, second, "--format", "markdown").stdout.splitlines()
+    rows = [[cell.strip(" *") for cell in line.strip("|").split("|")] for line in lines]
+    [tested] = (row for row in rows if row[:2] == ["2 over 1", "LAS"])
+    assert (tested[2], tested[-1]) == (shown, str(leader + 1))
+    beats = [row[-1] for row in rows if row[0] in ("1", "2")]
+    assert (beats[leader], beats[1 - leader]) == (str(2 - leader), "–")
+
+    compared = " ".join(command("compare", gold, first, gold, second).stdout.split())
+    assert shown in compared and f"{'AB'[leader]} is ahead by {abs(gain):.2f} LAS, which is sig" in compared

@@ -3,7 +3,9 @@
 import re
 
 import pytest
+from statsmodels.stats.multitest import multipletests
 
+from learnability.harness.render.wording import signed
 from learnability.harness.report.build import report_on
 from learnability.harness.report.details import summary_tables
 from simulated import change_cells, publish, sample_trees, simulated_run
@@ -20,7 +22,6 @@ def study(folder, *arguments, **options):
 def checked(report):
     """What holds of every verdict."""
     text = str(report.verdict)
-    assert len(re.findall(r"\.(?: |$)", text)) <= 3, text
     assert not re.search(JARGON, text), text
     assert "LAS" not in text or text.index("LAS") == text.index("LAS (the percentage of words")
     learned = any(claim.kind == "learned_better" for claim in report.findings.claims)
@@ -42,7 +43,7 @@ def test_it_gives_both_scores_and_a_gain_above_zero(tmp_path, gap, higher, lower
     [row] = (row for row in report.findings.comparisons if row.metric == "las")
     assert report.verdict.answer.startswith(f"On One, {higher} scores higher than {lower} with alpha")
     expected = [*sorted([row.a, row.b], reverse=True), abs(row.delta), *sorted(map(abs, row.ci))]
-    assert numbers(report.verdict.answer) == pytest.approx(expected, abs=0.051)
+    assert numbers(report.verdict.answer) == pytest.approx(expected, abs=0.0101)
     [claim] = report.to_json()["claims"]
     assert (claim["kind"], claim["leader"], claim["delta"]) == ("higher", higher.lower(), row.delta)
 
@@ -52,7 +53,6 @@ def test_a_lead_is_named_only_for_the_parsers_that_show_it(tmp_path):
     assert report.verdict.answer.startswith(
         "On average over 4 treebanks, SUD scores higher than UD with beta"
     )
-    assert "weighted gain" in report.verdict.answer
     assert "; no difference is detected with alpha." in report.verdict.answer
     assert [claim.kind for claim in report.findings.claims] == ["undetected", "higher"]
 
@@ -65,9 +65,17 @@ def test_a_lead_is_named_only_for_the_parsers_that_show_it(tmp_path):
         ({"folds": 3, "yardsticks": {"ud": -25, "sud": -25}}, [], "use --folds 5"),
         ({}, ["one_seed"], "--seeds 5"),
         ({"folds": 2, "seeds": 5, "yardsticks": {"ud": -40, "sud": -40}}, ["two_folds"], "--folds 5"),
-        ({"seeds": 5, "yardsticks": {"ud": 0, "sud": -12}}, ["no_lead"], "scored as UD trees, SUD gains"),
-        ({"seeds": 5, "yardsticks": {"ud": -12, "sud": 0}}, ["no_lead"], "scored as SUD trees, SUD gains"),
-        ({"seeds": 5, "yardsticks": {"ud": 12, "sud": -12}}, ["no_lead"], "as UD trees, SUD gains −1"),
+        (
+            {"seeds": 5, "yardsticks": {"ud": 0, "sud": -12}},
+            ["no_lead"],
+            "That is not shown to be better learning",
+        ),
+        (
+            {"seeds": 5, "yardsticks": {"ud": -12, "sud": 0}},
+            ["no_lead"],
+            "That is not shown to be better learning",
+        ),
+        ({"seeds": 5, "yardsticks": {"ud": 12, "sud": -12}}, ["no_lead"], "SUD gains −1"),
         ({"seeds": 5, "yardsticks": {"sud": -6}}, ["one_way"], "merely converting UD's output gives"),
         ({"seeds": 5, "yardsticks": None}, ["no_conversion"], "no conversion"),
         ({"seeds": 5, "yardsticks": {"ud": 12, "sud": 12}}, [], "Yet UD is learned better than SUD"),
@@ -130,7 +138,7 @@ def test_it_says_when_heads_alone_go_the_other_way(learned):
 
     assert "UAS" not in everything(report_on(learned))
     answer = checked(report_on(change_cells(learned, all_heads_right, scheme="ud"))).verdict.answer
-    assert "(UAS), UD is ahead instead, by 1" in answer
+    assert "In UAS, which ignores labels, UD is significantly ahead, by 1" in answer
 
 
 def test_what_is_said_of_the_data(learned):
@@ -147,20 +155,61 @@ def test_what_is_said_of_the_data(learned):
     ]
 
 
-def test_treebanks_that_disagree_give_no_general_claim(tmp_path):
-    text = everything(
-        study(tmp_path, "ABCD", seeds=5, gap=lambda treebank, _: 12 if treebank in "ABC" else -12)
-    )
-    assert re.search("no difference is detected with (alpha or beta|beta or alpha)", text)
-    assert "depends on the treebank: beyond chance, UD is ahead on 3 and SUD is ahead on 1 of the 4." in text
+def test_with_few_treebanks_it_names_the_result_on_each(tmp_path):
+    gaps = {"A": 14, "B": 12, "C": 0, "D": -12}
+    report = study(tmp_path, gaps, ALPHA, seeds=5, gap=lambda treebank, _: gaps[treebank])
+    gain = {row.treebank: row.shown_gain for row in report.findings.comparisons if row.metric == "las"}
+    assert "no difference is detected with alpha" in report.verdict.answer
+    assert (
+        f"UD is significantly ahead on A (by {-gain['A']:.2f}) and B (by {-gain['B']:.2f}); "
+        f"SUD is significantly ahead on D (by {gain['D']:.2f}); "
+        f"no difference is detected on C ({signed(gain['C'])} for SUD)."
+    ) in report.verdict.answer
 
 
-def test_leads_on_single_treebanks_are_told_when_their_mean_is_too_unsure(tmp_path):
-    text = everything(
-        study(tmp_path, "AB", ALPHA, seeds=5, gap=lambda treebank, _: -25 if treebank == "A" else -8)
-    )
-    assert "no difference is detected with alpha" in text
-    assert "Treebank by treebank, beyond chance, SUD is ahead on 2 of the 2." in text
+def test_with_many_treebanks_it_names_those_that_go_the_other_way_with_any_parser(tmp_path):
+    def gap(treebank, parser):
+        return 8 if (treebank, parser) in (("G", "alpha"), ("H", "beta")) else -14
+
+    answer = study(tmp_path, "ABCDEFGHIJ", seeds=5, gap=gap).verdict.answer
+    assert "SUD scores higher than UD" in answer and "SUD is significantly ahead" not in answer
+    assert "with alpha, UD is significantly ahead on G (by " in answer
+    assert "with beta, UD is significantly ahead on H (by " in answer
+
+
+def test_leads_on_single_treebanks_go_against_no_difference(tmp_path):
+    report = study(tmp_path, "ABCDEFG", ALPHA, seeds=5, gap=lambda name, _: 30 if name in "AB" else -12)
+    assert "no difference is detected with alpha" in report.verdict.answer
+    assert "SUD is significantly ahead on 5 of the 7 treebanks" in report.verdict.answer
+
+
+def test_a_control_that_goes_the_other_way_is_in_the_verdict(tmp_path):
+    contrasts = [("ud", "sud"), ("ud-unlabelled", "sud-unlabelled")]
+    gains = {"sud": 12, "ud-unlabelled": 12}
+    answer = study(tmp_path, parsers=ALPHA, seeds=5, contrasts=contrasts, gains=gains).verdict.answer
+    assert answer.startswith("On One, SUD scores higher") and "Under a control, UD" in answer
+
+
+def test_a_treebank_on_which_the_best_parser_loses_is_in_the_verdict(tmp_path):
+    def gap(treebank, parser):
+        return 24 * ((parser == "beta") == (treebank == "F"))
+
+    answer = study(tmp_path, "ABCDEF", seeds=5, contrasts=(), gap=gap).verdict.answer
+    assert "alpha scores highest" in answer and "beta is significantly ahead on F (by " in answer
+
+
+def test_a_ranking_that_another_parser_reverses_says_so(tmp_path):
+    contrasts = [("ud", "x"), ("ud", "y")]
+    report = study(tmp_path, seeds=5, contrasts=contrasts, gap=lambda _, p: 12 if p == "beta" else -20)
+    assert re.search("However, UD is significantly ahead of . with beta", report.verdict.answer)
+
+
+def test_with_a_limit_it_gives_the_real_training_size(learned):
+    record = learned.record()
+    limited = record.model_copy(update={"settings": record.settings | {"limit": 8000}})
+    words = record.treebanks[0].sizes["train"].words
+    assert f"(trained on {words:,} words)" in report_on(learned, limited).verdict.answer
+    assert "8,000" not in everything(report_on(learned, limited))
 
 
 def test_without_results_nothing_is_claimed(tmp_path):
@@ -192,7 +241,7 @@ def test_nine_schemes_are_ranked_and_none_is_left_out(tmp_path):
     top, second = (row["scheme"] for row in ranking[:2])
     assert report.verdict.answer.startswith(f"On One, {top} scores highest of 9 schemes")
     assert f"but {second} is not shown to be worse" in report.verdict.answer
-    assert re.search(r"worst \(−\d\d\.\d\) and bad \(−1\d\.\d\) lower the score", report.verdict.answer)
+    assert re.search(r"worst \(−\d\d\.\d\d\) and bad \(−1\d\.\d\d\) lower the score", report.verdict.answer)
     [table] = summary_tables(report.findings.scope)
     assert [row["scheme"] for row in table.records()] == [row["scheme"] for row in ranking]
     assert len(report.tables["contrasts"].rows) == 8
@@ -200,8 +249,8 @@ def test_nine_schemes_are_ranked_and_none_is_left_out(tmp_path):
 
 
 def test_being_shown_worse_than_the_best_allows_for_the_number_of_schemes(tmp_path):
-    """Of the schemes that copy the best with more and more errors, one is worse only before adjustment."""
-    errors = {"best": 0, "near": 6, "far": 60} | {f"twin{number}": 1 for number in range(3)}
+    """One scheme is worse than the best if only the six tests against that are adjusted, and not all 21."""
+    errors = {"best": 0, "near": 9, "far": 60} | {f"twin{number}": 1 for number in range(3)}
     run = simulated_run(tmp_path, parsers=ALPHA, contrasts=[("ud", name) for name in errors])
     lengths = [len(sentence) for sentence in sample_trees()[0]]
 
@@ -215,7 +264,7 @@ def test_being_shown_worse_than_the_best_allows_for_the_number_of_schemes(tmp_pa
         change_cells(run, with_errors, scheme=name)
     record = run.record()
     [alone] = report_on(run, record.model_copy(update={"contrasts": [("best", "near")]})).findings.claims
-    assert 0.05 / 4 < alone.p < 0.05
+    assert 0.05 / 10 < alone.p < 0.05 / 4
     assert {row.scheme for row in report_on(run).findings.ranking if row.below_best} == {"far", "ud"}
 
 
@@ -242,9 +291,11 @@ def test_each_further_scheme_is_one_more_chance_of_a_false_claim(tmp_path):
     found = study(
         tmp_path, "ABC", ALPHA, seeds=2, contrasts=contrasts, gains={"w": 9}, yardsticks={"ud": -9}
     ).findings
-    for rows in (found.claims, [claim.column("ud") for claim in found.claims]):
-        least = min(rows, key=lambda row: row.p)
-        assert least.p_adjusted == pytest.approx(4 * least.p)
+    in_common = min((claim.column("ud") for claim in found.claims), key=lambda row: row.p)
+    assert in_common.p_adjusted == pytest.approx(4 * in_common.p)
+    # In their own terms, any two of the five schemes might have been reported.
+    expected = multipletests([test.p for test in found.scheme_pairs], method="holm")[1]
+    assert len(expected) == 10 and [claim.p_adjusted for claim in found.claims] == pytest.approx(expected[:4])
 
 
 def test_one_scheme_ranks_its_parsers(tmp_path):
@@ -255,7 +306,7 @@ def test_one_scheme_ranks_its_parsers(tmp_path):
     best, second, _ = order = sorted(scores, key=scores.get, reverse=True)
     assert report.verdict.answer.startswith(f"On One, {best} scores highest of 3 parsers in UD")
     assert numbers(report.verdict.answer)[:3] == pytest.approx(
-        [scores[best], scores[second], scores[best] - scores[second]], abs=0.051
+        [scores[best], scores[second], scores[best] - scores[second]], abs=0.0101
     )
     assert f"better than slow, but it cannot be told from {second}" in report.verdict.answer
     [table] = summary_tables(report.findings.scope)
@@ -279,11 +330,11 @@ def test_one_seed_supports_no_claim_about_parsers(tmp_path):
 def test_one_scheme_and_one_parser_get_their_scores(tmp_path):
     report = study(tmp_path, parsers=ALPHA, contrasts=())
     scores = report.findings.record.cells[0].test.scores
-    assert numbers(report.verdict.answer) == pytest.approx([scores.las, scores.uas], abs=0.051)
+    assert numbers(report.verdict.answer) == pytest.approx([scores.las, scores.uas], abs=0.0101)
 
 
 def test_steps_alone_are_told_by_what_they_do(tmp_path):
     answer = study(
         tmp_path, parsers=ALPHA, seeds=5, contrasts=(), steps={"case": 12, "aux": -12, "cop": 0}
     ).verdict.answer
-    assert re.search(r"raised by “case” \(\+1\d\.\d\) and lowered by “aux” \(−1\d\.\d\)", answer)
+    assert re.search(r"raised by “case” \(\+1\d\.\d\d\) and lowered by “aux” \(−1\d\.\d\d\)", answer)

@@ -92,3 +92,24 @@ def test_the_constructor_raises_our_error_which_is_a_value_error_too(values):
     with pytest.raises(InputError, match=next(iter(values))) as raised:
         Study(**values)
     assert isinstance(raised.value, ValueError)
+
+
+@pytest.mark.parametrize(
+    ("keys", "parsers", "seeds"),
+    [
+        ({}, ["fast-transition", "fast-graph"], 5),
+        ({"folds": 5}, ["fast-transition", "fast-graph"], 1),
+        ({"folds": 5, "seeds": 2, "parsers": "udpipe"}, ["udpipe"], 2),
+        ({"parser": {"theirs": {"predictions": "{scheme}.conllu"}}}, ["theirs"], 1),
+        ({"defaults": "0.1"}, ["udpipe"], 1),
+    ],
+)
+def test_the_default_parsers_and_seeds(keys, parsers, seeds):
+    for study in (Study(**keys), Study().overridden(trials=1).overridden(**keys)):
+        assert (study.parsers, study.seeds) == (parsers, seeds)
+
+
+@pytest.mark.parametrize("name", ["paper", "paper-small"])
+def test_the_papers_studies_ask_for_its_set_up(name):
+    study = load_study(name)
+    assert (study.sud, study.keep_overlap, study.seeds) == ("2.6", True, 1)

@@ -48,7 +48,7 @@ def test_seeds_and_several_treebanks(tmp_path):
         "Spearman's correlation",
     ):
         assert phrase in text
-    assert cited(text) >= {"paule", "hartung", "higgins"}
+    assert cited(text) >= {"paule", "higgins"}
 
 
 def test_the_label_policy_of_a_study_without_sud(tmp_path):

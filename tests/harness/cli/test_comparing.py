@@ -35,8 +35,8 @@ def test_the_table_gives_the_direction_and_the_reservation(tmp_path, monkeypatch
     shown = in_process("compare", gold, gold, gold, worse).stdout
     for text in (
         "−33.33",
-        "A is ahead by 33.33 LAS",
-        "+66.67",
+        "A is ahead by 66.67 LAS",
+        "−66.67",
         "[red]gold",
         "Seed noise is not counted",
         "labels:sud",

@@ -16,6 +16,10 @@ UD_RELATIONS = frozenset((
     "mark", "nmod", "nsubj", "nummod", "obj", "obl", "orphan", "parataxis", "punct", "reparandum", "root",
     "vocative", "xcomp",
 ))
+UD_TAGS = frozenset((
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN", "PUNCT",
+    "SCONJ", "SYM", "VERB", "X",
+))
 # fmt: on
 
 
@@ -56,23 +60,12 @@ class PunctuationCount:
 def missing_words(splits: Splits) -> list[str]:
     """Some treebanks are released without their text, for reasons of copyright."""
     sentences = [sentence for split in splits.values() for sentence in split]
-    lengths = [len(sentence) for sentence in sentences if _is_wordless(sentence)]
+    lengths = [len(sentence) for sentence in sentences if is_wordless(sentence)]
     if max(lengths, default=0) < 2 and len(lengths) < len(sentences):
         return []
     return [
         f"{len(lengths):,} of {len(sentences):,} sentences have no words: every FORM is _, so parsers "
         "see only their tags; the treebank's README should say how to restore the text"
-    ]
-
-
-def seen_in_training(splits: Splits) -> list[str]:
-    test = splits.get("test", ())
-    known = {sentence.forms for sentence in splits.get("train", ())}
-    if not (seen := [len(s) for s in test if s.forms in known and not _is_wordless(s)]):
-        return []
-    return [
-        f"{len(seen):,} of {len(test):,} test sentences ({sum(seen) / sum(map(len, test)):.1%} of the test "
-        "words) are also in train, word for word; on those, a score measures memory"
     ]
 
 
@@ -89,7 +82,8 @@ def not_ud(sentences: Iterable[Sentence]) -> list[str]:
     ]
 
 
-def _is_wordless(sentence: Sentence) -> bool:
+def is_wordless(sentence: Sentence) -> bool:
+    """Return whether every FORM of the sentence is `_`."""
     return sentence.forms[0] == BLANK and sentence.forms.count(BLANK) == len(sentence)
 
 

@@ -11,19 +11,23 @@ from operator import attrgetter, itemgetter, ne
 from random import Random
 from typing import Literal, NamedTuple, get_args
 
-from .cautions import PunctuationCount, missing_words, seen_in_training
+from .cautions import PunctuationCount, missing_words
 from .comments import comments_by_sentence
 from .errors import InputError, counted, unknown
+from .overlap import Overlap, check_overlap
 from .pairing import Dropped, intersect, verify
 from .scheme import Scheme
-from .sentence import Sentence, blank_column
+from .sentence import BLANK, Sentence, blank_column
 from .split_files import UNPLACED
-from .treebanks import SPLITS, Versions
+from .treebanks import SPLITS, Splits, Versions
 
 Punct = Literal["drop", "keep"]
 
 INPUT_COLUMNS = {"form": "forms", "lemma": "lemmas", "upos": "upos", "xpos": "xpos", "feats": "feats"}
 """What a parser may be given, and the `Sentence` field that holds it."""
+
+DROPPED_MARK = "Dropped=Yes"
+"""In `Prepared.whole_sentences`, the MISC value of a punctuation mark that parsers do not get."""
 
 _COMPARED = {"UPOS": attrgetter("upos"), "FEATS": attrgetter("feats")}
 _KEPT_COMMENT = re.compile(r"#\s*(sent_id|synthetic)\b")
@@ -54,6 +58,9 @@ class Prepared:
     """For `upos` and `feats`, the most words on which a scheme differs from the first."""
     origins: list[Provenance] = field(default_factory=list)
     """For each sentence of test."""
+    overlap: Overlap | None = None
+    whole_sentences: Splits = field(default_factory=dict)
+    """On request, the FORM and UPOS of each sentence with its punctuation still in place."""
 
 
 class _Row(NamedTuple):
@@ -62,6 +69,7 @@ class _Row(NamedTuple):
     document: int
     parallel_id: tuple[str, bool] | None
     origin: Provenance | None
+    whole_sentence: Sentence | None = None
 
 
 def prepare(
@@ -71,10 +79,14 @@ def prepare(
     intersecting: bool = False,
     dev_fraction: float | None = None,
     limit: int | None = None,
+    keep_overlap: bool = False,
+    with_whole_sentences: bool = False,
 ) -> Prepared:
     """Pair and preprocess a treebank. `dev_fraction` of train becomes dev where a scheme has no dev.
 
-    The first split, which is train if there is one, is sampled down to `limit` words.
+    The first split, which is train if there is one, is sampled down to `limit` words. Before that, train
+    loses the sentences that are also in test, unless they are few or `keep_overlap` is set.
+    `with_whole_sentences` also returns the sentences with their punctuation, for a tagger.
     """
     check_punct(punct)
     paired, notes, dropped = _pair(versions, intersecting)
@@ -87,11 +99,21 @@ def prepare(
         for note in PunctuationCount(row.sentences[0] for row in given).notes()
     ]
     differences: Counter[tuple[str, str]] = Counter()
-    rows = {split: list(_clean(given, schemes, punct, differences)) for split, given in paired.items()}
+    rows = {
+        split: list(_clean(given, schemes, punct, differences, with_whole_sentences))
+        for split, given in paired.items()
+    }
     for scheme in schemes:
         if found := [f"{c} on {counted(n, 'word')}" for c in _COMPARED if (n := differences[scheme, c])]:
             own, other = Scheme(first).title, Scheme(scheme).title
             notes.append(f"{other} differs from {own} in {' and '.join(found)}; parsers see {own}'s")
+    overlap = None
+    if "train" in rows and "test" in rows:
+        train, test = ([row.sentences[0] for row in rows[split]] for split in ("train", "test"))
+        check = check_overlap(train, test, keep_overlap)
+        rows["train"] = [row for p, row in enumerate(rows["train"]) if p not in check.removed_positions]
+        overlap = check.overlap
+        notes += check.notes
     if dev_fraction and "train" in rows and "dev" not in rows:
         held_out = set(sample_positions(len(rows["train"]), dev_fraction, "dev"))
         rows["dev"] = [row for position, row in enumerate(rows["train"]) if position in held_out]
@@ -112,7 +134,7 @@ def prepare(
         scheme: {split: [row.sentences[column] for row in kept] for split, kept in rows.items()}
         for column, scheme in enumerate(schemes)
     }
-    notes += untagged + missing_words(uniform[first]) + seen_in_training(uniform[first])
+    notes += untagged + missing_words(uniform[first])
     numbers: dict[tuple[str, int], int] = {}
     documents = {
         split: [numbers.setdefault((split, row.document), len(numbers)) for row in kept]
@@ -121,7 +143,12 @@ def prepare(
     alternatives = {split: _alternatives(kept) for split, kept in rows.items()}
     differing = {c.lower(): max(differences[scheme, c] for scheme in schemes) for c in _COMPARED}
     origins = [row.origin for row in rows.get("test", ()) if row.origin]
-    return Prepared(uniform, notes, dropped, documents, alternatives, differing, origins)
+    whole_sentences = {
+        split: [row.whole_sentence for row in kept if row.whole_sentence] for split, kept in rows.items()
+    }
+    return Prepared(
+        uniform, notes, dropped, documents, alternatives, differing, origins, overlap, whole_sentences
+    )
 
 
 def check_punct(punct: str) -> None:
@@ -274,11 +301,15 @@ def _alternatives(rows: Sequence[_Row]) -> list[list[int]]:
 
 
 def _clean(
-    rows: deque[_Row], schemes: Sequence[str], punct: Punct, differences: Counter[tuple[str, str]]
+    rows: deque[_Row],
+    schemes: Sequence[str],
+    punct: Punct,
+    differences: Counter[tuple[str, str]],
+    with_whole_sentences: bool,
 ) -> Iterator[_Row]:
     """This uses up `rows`. It adds to `differences`, by scheme and column, the values that it replaces."""
     while rows:
-        row, document, parallel_id, origin = rows.popleft()
+        row, document, parallel_id, origin, _ = rows.popleft()
         if not (kept := kept_words(row, punct)):
             continue
         cleaned = [first := select_words(row[0], kept)]
@@ -287,6 +318,12 @@ def _clean(
             for name, column in _COMPARED.items():
                 if column(sentence) != column(row[0]):
                     differences[scheme, name] += sum(map(ne, column(first), _pick(column(sentence), kept)))
-        yield _Row(
-            tuple(cleaned), document, parallel_id, origin and origin._replace(ids=[w + 1 for w in kept])
-        )
+        origin = origin and origin._replace(ids=[word + 1 for word in kept])
+        whole_sentence = _whole_sentence(row[0], set(kept)) if with_whole_sentences else None
+        yield _Row(tuple(cleaned), document, parallel_id, origin, whole_sentence)
+
+
+def _whole_sentence(sentence: Sentence, kept: set[int]) -> Sentence:
+    """Return the sentence's FORM and UPOS, with `DROPPED_MARK` on the words outside `kept`."""
+    misc = [BLANK if word in kept else DROPPED_MARK for word in range(len(sentence))]
+    return Sentence.of(sentence.words, upos=_pick(sentence.upos, range(len(sentence))), misc=misc)

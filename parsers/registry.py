@@ -25,6 +25,8 @@ COMMAND_ADAPTER = "command:CommandParser"
 ENTRY_POINTS = "learnability.parsers"
 COMPILED = {"fast-transition", "fast-graph"}
 """Their code is compiled as it first runs, so a study trains each a little before its first job."""
+PLAIN_DATA = {"udpipe", "mate", "fast-transition", "fast-graph", "neural-transition", "neural-graph"}
+"""Their model files hold no pickle. The other built-in adapters' do, so `parse` asks for trust."""
 CPU_ONLY = {"udpipe", "mate", "uuparser-transition", "uuparser-graph", "fast-transition", "fast-graph"}
 
 
@@ -43,7 +45,7 @@ def load_parser(name: str, setup: Mapping[str, Any] | None = None) -> Parser[Any
         setup: The further keys of its `[parser.NAME]` table.
     """
     setup = setup or {}
-    adapter = _built_in(COMMAND_ADAPTER) if _has_commands(setup) else _adapter(name)
+    adapter = _built_in(COMMAND_ADAPTER) if has_commands(setup) else _adapter(name)
     try:
         _check_keys(adapter, setup)
         return adapter(**setup)
@@ -52,7 +54,7 @@ def load_parser(name: str, setup: Mapping[str, Any] | None = None) -> Parser[Any
 
 
 def is_plug_in(name: str, setup: Mapping[str, Any]) -> bool:
-    return name not in ADAPTERS and not _has_commands(setup)
+    return name not in ADAPTERS and not has_commands(setup)
 
 
 def device_kind(name: str, parser: Parser[Any], device: str) -> str:
@@ -60,7 +62,8 @@ def device_kind(name: str, parser: Parser[Any], device: str) -> str:
     return device.partition(":")[0] if getattr(parser, "uses_device", name not in CPU_ONLY) else "cpu"
 
 
-def _has_commands(setup: Mapping[str, Any]) -> bool:
+def has_commands(setup: Mapping[str, Any]) -> bool:
+    """Return whether the setup makes a parser of the user's commands, whatever the parser's name."""
     return "train" in setup or "parse" in setup
 
 

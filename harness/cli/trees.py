@@ -11,7 +11,7 @@ from .output import WarningLog, print_json, warn
 
 
 def parse(
-    model: Annotated[Path, Argument(help="The model folder that `harness train` prints. Use only your own.")],
+    model: Annotated[Path, Argument(help="The model folder that `harness train` prints.")],
     file: Annotated[Path, Argument(help="CoNLL-U with the columns that the model was trained on.")],
     device: Device = None,
     as_json: Json = False,
@@ -23,17 +23,22 @@ def parse(
     from_: Annotated[
         str | None, Option("--from", metavar="SCHEME", help="The scheme of a model from an earlier release.")
     ] = None,
+    trust_model: Annotated[
+        bool, Option("--trust-model", help="Let the model run its stored commands or load a pickle.")
+    ] = False,
 ) -> None:
     """Parse a file and write CoNLL-U to standard output.
 
-    Only HEAD and DEPREL change: comments, multiword tokens and empty nodes are kept.
+    Only HEAD and DEPREL change: comments, multiword tokens and empty nodes are kept. A model
+    trained with --tags predicted also fills in blank UPOS. Punctuation that training dropped is
+    attached by UD's guidelines.
 
     Example: harness parse runs/sample/trials/KEY/model text.conllu > parsed.conllu
     """
     from ...data.conllu import format_conllu
     from ..run import parsing
 
-    parsed = parsing.parse(model, file, device or "cpu", encoder, to=to, from_=from_)
+    parsed = parsing.parse(model, file, device or "cpu", encoder, to=to, from_=from_, trust_model=trust_model)
     for message in parsed.warnings:
         warn(message)
     if as_json:

@@ -30,7 +30,7 @@ from .rules import choose_rules
 from .sources import SourceFiles
 
 # Raise this when preparation or the properties change, so that stored ones are not reused.
-REVISION = 7
+REVISION = 8
 
 Trees = Sequence[Sentence]
 
@@ -42,6 +42,8 @@ class Preparation(Stored):
     """For each input column, the splits in which no word has a value."""
     notes: list[str]
     dropped: list[Dropped]
+    whole_sentences: list[Fold]
+    """If a tagger needs them, each fold's sentences with their punctuation: see `Prepared`."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class PrepareTreebank(SharedWork[Preparation]):
                 "folds",
                 "sud",
                 "limit",
+                "keep_overlap",
             }
         )
         steps = self.converter.depends_on(self.converter.own)
@@ -76,7 +79,13 @@ class PrepareTreebank(SharedWork[Preparation]):
             study.candidates,
             steps,
             choices,
+            self._tags_whole_sentences,
         ]
+
+    @property
+    def _tags_whole_sentences(self) -> bool:
+        study = self.source.study
+        return study.tags == "predicted" and study.defaults != "0.1"
 
     @property
     def needs_child(self) -> bool:
@@ -94,6 +103,13 @@ class PrepareTreebank(SharedWork[Preparation]):
         own = self.source.study.treebank.get(name := self.source.treebank.name)
         group = (own and own.group) or language_group((own and own.language) or name)
         notes = made.notes + ([f"the dropped sentences are listed in {self.path}"] if made.dropped else [])
+        study, overlap = self.source.study, made.data.overlap
+        imported = [parser for parser in study.parsers if study.imports(parser)]
+        if imported and overlap and overlap.removed_from_train:
+            notes.append(
+                f"the imported predictions of {', '.join(imported)} may come from models that were trained "
+                "on the test sentences removed from train, which would raise their scores"
+            )
         files = self.source.treebank.files
         lacks_train = not all(files[scheme].get("train") for scheme in self.source.schemes if scheme in files)
         data = made.data.model_copy(
@@ -153,18 +169,21 @@ class PrepareTreebank(SharedWork[Preparation]):
             },
             sud_rules=choice.rules,
             sud_agreement=choice.agreement,
+            overlap=paired.overlap,
         )
         lacking = {split: blank_inputs(part, INPUT_COLUMNS) for split, part in partitions[0].of(text).items()}
         blank = {name: [split for split in lacking if name in lacking[split]] for name in INPUT_COLUMNS}
         labels = sorted({label for rival in rivals for sentence in rival for label in sentence.deprels})
         takes_steps = references or any(s.base == "ud" and s.steps for s in trees) or data.derived
         on_steps = filter(None, [*not_ud(ud or ()), choice.note]) if takes_steps else []
+        whole_sentences = _joined(paired.whole_sentences)
         return Preparation(
             data=data,
             labels=labels,
             blank=blank,
             notes=[*paired.notes, *on_steps, *_unscored_changes(trees, study.policy)],
             dropped=paired.dropped,
+            whole_sentences=store.folds(whole_sentences, whole=True) if whole_sentences else [],
         )
 
     def _paired(self, first: str | None = None) -> Prepared:
@@ -176,6 +195,8 @@ class PrepareTreebank(SharedWork[Preparation]):
             intersecting=study.intersect,
             dev_fraction=study.dev_fraction,
             limit=study.limit,
+            keep_overlap=study.keep_overlap,
+            with_whole_sentences=self._tags_whole_sentences,
         )
 
     def _read(self, first: str | None) -> Versions:

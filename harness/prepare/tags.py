@@ -2,22 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 from operator import eq
 from pathlib import Path
 from types import ModuleType
 from typing import Any
-from unicodedata import category, normalize
 
 from ...data.conllu import encode_conllu
-from ...data.sentence import BLANK, Sentence
+from ...data.prepare import DROPPED_MARK
+from ...data.sentence import Sentence
 from ...data.treebanks import SPLITS
 from ..store.folder import RunFolder
 from ..store.record import Fold, Stored, StoredFile
 from ..store.shared_work import SharedWork
-
-WORDS_LIKE_PUNCTUATION = "words-like-marks.txt"
-"""Beside a tagger: the words of its training text that are spelled like punctuation."""
 
 
 class Tagged(Stored):
@@ -31,24 +27,29 @@ class Tagged(Stored):
 
 @dataclass(frozen=True)
 class TagFold(SharedWork[Tagged]):
-    """Train is jackknifed, so that a parser learns from tags as faulty as those that it is tested on."""
+    """Train a tagger on whole sentences, and give its tags to the words that parsers get.
+
+    Train is jackknifed, so that a parser learns from tags as faulty as those that it is tested on.
+    A word that the tagger takes for punctuation stays in the data, with the tag PUNCT.
+    """
 
     fold: Fold
+    whole_sentences: Fold
+    """The same sentences with their punctuation."""
 
     folder, makes = "tags", Tagged
 
     def depends_on(self) -> Any:
-        return [_tagger().REVISION, self.fold.model_dump()]
+        return [tagger_module().REVISION, self.fold.model_dump(), self.whole_sentences.model_dump()]
 
     def make(self, run: RunFolder, scratch: Path) -> Tagged:
         gold = {split: run.sentences(file) for split, file in self.fold}
-        tagger = _tagger().Tagger.train(gold["train"], gold["dev"])
-        tagged = {split: tagger.tag(gold[split]) for split in ("dev", "test")}
-        tagged["train"] = _tagger().jackknife(gold["train"])
+        whole = {split: run.sentences(file) for split, file in self.whole_sentences}
+        tagger = tagger_module().Tagger.train(whole["train"], whole["dev"])
         tagger.save(scratch)
-        train = (pair for s in gold["train"] for pair in zip(s.forms, s.upos, strict=True))
-        alike = {form for form, tag in set(train) if tag != "PUNCT" and _looks_like_punctuation(form)}
-        (scratch / WORDS_LIKE_PUNCTUATION).write_text("\n".join(sorted(alike)), encoding="utf-8")
+        predicted = {split: tagger.tag(whole[split]) for split in ("dev", "test")}
+        predicted["train"] = tagger_module().jackknife(whole["train"])
+        tagged = {split: _with_predicted_tags(gold[split], predicted[split]) for split in SPLITS}
         return Tagged(
             tags=Fold(
                 **{split: run.put(encode_conllu(s.blinded() for s in tagged[split])) for split in SPLITS}
@@ -88,33 +89,17 @@ class Retag(SharedWork[Fold]):
         return Fold(**{split: retagged(split) for split in SPLITS})
 
 
-def tag_text(folder: Path, sentences: Sequence[Sentence], drops_punctuation: bool) -> list[Sentence]:
-    """New text as a stored tagger tags it. One that never saw punctuation leaves that to UPOS or spelling."""
-    words = set((folder / WORDS_LIKE_PUNCTUATION).read_text(encoding="utf-8").split("\n"))
-
-    def is_word(form: str, tag: str) -> bool:
-        untagged = tag == BLANK and _looks_like_punctuation(form) and form not in words
-        return not (drops_punctuation and (tag == "PUNCT" or untagged))
-
-    kept = [list(compress(range(len(s)), map(is_word, s.forms, s.upos))) for s in sentences]
-    texts = [
-        Sentence.of([normalize("NFC", s.forms[word]) for word in own])
-        for s, own in zip(sentences, kept, strict=True)
-        if own
-    ]
-    tags = (tag for sentence in _tagger().Tagger.load(folder).tag(texts) for tag in sentence.upos)
-    return [
-        replace(s, upos=tuple(next(tags) if word in own else "PUNCT" for word in range(len(s))))
-        for s, own in zip(sentences, map(set, kept), strict=True)
-    ]
+def _with_predicted_tags(prepared: Sequence[Sentence], tagged: Sequence[Sentence]) -> list[Sentence]:
+    """Copy UPOS from tagged whole sentences to the prepared ones, which lack the dropped marks."""
+    retagged = []
+    for sentence, whole in zip(prepared, tagged, strict=True):
+        tags = [tag for tag, misc in zip(whole.upos, whole.misc, strict=True) if misc != DROPPED_MARK]
+        retagged.append(replace(sentence, upos=tuple(tags)))
+    return retagged
 
 
-def _looks_like_punctuation(form: str) -> bool:
-    return all(category(character).startswith("P") for character in form)
-
-
-def _tagger() -> ModuleType:
-    """Numba is slow to import, and most studies predict no tags."""
+def tagger_module() -> ModuleType:
+    """Import the tagger on demand: Numba is slow to import, and most studies predict no tags."""
     from ...parsers.fast import tagger
 
     return tagger

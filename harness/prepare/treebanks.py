@@ -17,6 +17,7 @@ from .encodings import CountUnknownWords, EncoderLayer, EncodeWords, ReadWords
 from .sources import SourceFiles
 from .splits import Preparation, PrepareTreebank, Sample, SampleTraining
 from .tags import Retag, TagFold
+from .tags_of_release_0_1 import TagFoldWithoutPunctuation
 from .vectors import CutVectors
 
 
@@ -53,7 +54,7 @@ def prepare_study(
         ready.append(PreparedTreebank(each.source, made, made.data, [*made.notes]))
     study.policy.check_kept(label for each in ready for label in each.preparation.labels)
     if study.tags == "predicted":
-        _add_tags(ready, obtain)
+        _add_tags(study, ready, obtain)
     if study.fractions:
         _add_samples(study, ready, obtain)
     if study.vectors and any(search.uses_vectors for search in searches):
@@ -63,10 +64,18 @@ def prepare_study(
     return ready
 
 
-def _add_tags(ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
-    firsts = [next(iter(each.data.schemes.values())).folds for each in ready]
-    made = iter(obtain([TagFold(fold) for folds in firsts for fold in folds], "Tagging"))
-    for each, folds in zip(ready, firsts, strict=True):
+def _tagging_work(study: Study, treebank: PreparedTreebank) -> list[TagFold]:
+    """Return the tagging of each fold. All schemes have the same words, so the first scheme's will do."""
+    folds = next(iter(treebank.data.schemes.values())).folds
+    if study.defaults == "0.1":
+        return [TagFoldWithoutPunctuation(fold, fold) for fold in folds]
+    return list(map(TagFold, folds, treebank.preparation.whole_sentences))
+
+
+def _add_tags(study: Study, ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
+    tagging = [_tagging_work(study, treebank) for treebank in ready]
+    made = iter(obtain([fold for folds in tagging for fold in folds], "Tagging"))
+    for each, folds in zip(ready, tagging, strict=True):
         tagged, schemes = list(islice(made, len(folds))), each.data.schemes
         trees = each.data.gold
         first = next(iter(schemes))

@@ -3,9 +3,10 @@
 It lies in a file beside the manifest, since that is in the keys of jobs, and those know no scheme.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ...data.errors import InputError
 from ...data.scheme import Scheme
@@ -47,26 +48,53 @@ def note_schemes(execution: Execution, plans: Sequence[CellPlan]) -> None:
         write_sealed(execution.run.root / folder / MODEL / SCHEME, noted)
 
 
-def converted_parse(
-    model: Path, parses: Sequence[Sentence], to: str, from_: str | None, warn: Warn
-) -> Sequence[Sentence]:
-    if (model / SCHEME).exists():
-        noted = read_sealed(model / SCHEME, ModelScheme)
-    elif from_:
-        noted = ModelScheme(scheme=Scheme.parse(from_))
-    else:
-        remedy = "Name it with --from, or run its study again, which trains nothing."
-        raise InputError("the model does not say which scheme it was trained on", remedy, path=model)
-    own = {name: StepSettings(**settings) for name, settings in noted.own_steps.items()}
-    start, end = Scheme.parse(from_, own) if from_ else noted.scheme, Scheme.parse(to, own)
-    train: Sequence[Sentence] = ()
-    if (
-        {"labels", "plain"} & set(steps_from_ud(start) or ())
-        and start != end
-        and not (train := _ud_train(model, noted))
-    ):
-        warn("UD's labels are guessed by rule alone, as no UD training trees lie in the model's run folder")
-    return Converter.with_steps(own, [start, end]).under(noted.rules).between(start, end, parses, train)
+@dataclass(frozen=True)
+class ParseConversion:
+    """The conversion of a model's output to another scheme. Only `convert` runs or loads a step."""
+
+    model: Path
+    noted: ModelScheme
+    own_steps: dict[str, StepSettings]
+    start: Scheme
+    end: Scheme
+
+    @classmethod
+    def read(cls, model: Path, to: str, from_: str | None) -> Self:
+        """Read the scheme and the steps that are stored with the model. `from_` overrides the scheme."""
+        if (model / SCHEME).exists():
+            noted = read_sealed(model / SCHEME, ModelScheme)
+        elif from_:
+            noted = ModelScheme(scheme=Scheme.parse(from_))
+        else:
+            remedy = "Name it with --from, or run its study again, which trains nothing."
+            raise InputError("the model does not say which scheme it was trained on", remedy, path=model)
+        own_steps = {name: StepSettings(**settings) for name, settings in noted.own_steps.items()}
+        start = Scheme.parse(from_, own_steps) if from_ else noted.scheme
+        return cls(model, noted, own_steps, start, Scheme.parse(to, own_steps))
+
+    def commands(self) -> Iterator[tuple[str, list[str], Path]]:
+        """Yield the step's name, the command and the folder of each stored command that `convert` runs."""
+        if self.start == self.end:
+            return
+        for name, step in self.own_steps.items():
+            if step.back and name in (steps_from_ud(self.start) or ()):
+                yield name, step.back, step.folder
+            if step.command and name in (steps_from_ud(self.end) or ()):
+                yield name, step.command, step.folder
+
+    def convert(self, parses: Sequence[Sentence], warn: Warn) -> Sequence[Sentence]:
+        """Return the parses in the scheme `end`. With no parses, only check that a conversion exists."""
+        if self.start == self.end:
+            return parses
+        train: Sequence[Sentence] = ()
+        if parses and {"labels", "plain"} & set(steps_from_ud(self.start) or ()):
+            train = _ud_train(self.model, self.noted)
+            if not train:
+                warn(
+                    "UD's labels are guessed by rule alone, as no UD training trees lie in the model's run folder"
+                )
+        converter = Converter.with_steps(self.own_steps, [self.start, self.end]).under(self.noted.rules)
+        return converter.between(self.start, self.end, parses, train)
 
 
 def _ud_train(model: Path, noted: ModelScheme) -> Sequence[Sentence]:

@@ -11,20 +11,22 @@ from typing import TYPE_CHECKING
 from ...data.cautions import PunctuationCount
 from ...data.conllu import read_conllu, write_conllu
 from ...data.layout import COLUMNS, declared_columns
-from ...data.prepare import blank_inputs, select_words
+from ...data.prepare import select_words
 from ...data.punctuation import with_punctuation_placed
-from ...data.sentence import BLANK, Sentence
+from ...data.sentence import Sentence
 from ...data.sources import Source, stream, to_token_lists
 from ...data.text import read_lines
-from ...data.trees import is_tree
 from ...parsers.base import BackendError
 from ...parsers.commands import is_same_version
 from ...parsers.registry import COMPILED, load_parser
-from ..prepare.tags import tag_text
 from ..store.jobs import LOG, PREDICTIONS
-from ..store.models import TAGGER, VECTOR_WORDS, StoredModel
+from ..store.models import VECTOR_WORDS, StoredModel
+from ..store.training_columns import read_training_columns
 from .child import Launcher, log_tail
-from .model_scheme import converted_parse
+from .column_checks import check_columns
+from .model_scheme import ParseConversion
+from .tagging import TaggedSentence, tag_text, with_missing_tags
+from .trust import refuse_stored_code
 from .worker import INPUT, do_parse
 
 if TYPE_CHECKING:
@@ -52,8 +54,12 @@ def parse(
     *,
     to: str | None = None,
     from_: str | None = None,
+    trust_model: bool = False,
 ) -> Parsed:
     """Parse with a winner's model, which sees the text as it saw its training data.
+
+    Punctuation that training dropped is attached afterwards, by UD's guidelines. Text that lacks a column
+    that the model reads, or has another tagset, is refused.
 
     Args:
         model: A `model` folder: a cell's `model`, under its run folder.
@@ -62,47 +68,36 @@ def parse(
         encoder: Where a neural parser's encoder is, if not where it was in training.
         to: A scheme, such as `ud`, to convert the parse to.
         from_: The model's scheme, for one of an earlier release, which does not say.
+        trust_model: Allow the model to run its stored commands, a jar or a plug-in, or to load a pickle.
     """
     warnings: list[str] = []
-    opened, sentences = StoredModel.open(Path(model)).located(warnings.append), list(stream(text))
-    if to:
-        converted_parse(opened.folder, [], to, from_, lambda _: None)  # A fault shows before the parser runs.
+    stored = StoredModel.open(Path(model))
+    conversion = ParseConversion.read(stored.folder, to, from_) if to else None
+    if not trust_model:
+        refuse_stored_code(stored, conversion, encoder_named=bool(encoder))
+    stored = stored.located(warnings.append)
+    if conversion:
+        conversion.convert([], warnings.append)  # A fault shows before the parser runs.
     if encoder:
-        opened = opened.with_encoder(str(encoder))
-    recipe = opened.manifest.recipe
-    given = sentences
-    if recipe.tagger:
-        sentences = tag_text(opened.folder / TAGGER, given, recipe.punct == "drop")
-    warnings += _warnings(opened, sentences)
-    kept = [_words_for_parser(sentence, recipe.punct == "drop") for sentence in sentences]
-    if dropped := sum(map(len, sentences)) - sum(map(len, kept)):
-        how = "by rule" if to else "to the root word"
-        warnings.append(
-            f"the model was trained without punctuation, so {dropped:,} marks were attached {how} "
-            "as `punct`; train with --punct keep to parse them"
-        )
-    with tempfile.TemporaryDirectory() as folder, closing(Launcher()) as launcher:
-        work = Path(folder)
-        write_conllu(
-            work / INPUT,
-            (select_words(s.blinded(), words).blinded() for s, words in zip(sentences, kept, strict=True)),
-        )
-        if failure := launcher.run(partial(do_parse, opened, work, device), work / LOG).failure:
-            raise BackendError(
-                f"{recipe.parser} failed: {failure}", f"The end of its log:\n{log_tail(work / LOG)}"
-            )
-        parses = read_conllu(work / PREDICTIONS)
-    if to:
-        words = map(select_words, (s.blinded() for s in sentences), kept)
-        parses = [own.with_arcs(parse.heads, parse.deprels) for own, parse in zip(words, parses, strict=True)]
-        parses = converted_parse(opened.folder, parses, to, from_, warnings.append)
-    parsed = list(map(_restore, map(_with_missing_tags, given, sentences), kept, parses))
-    if to:
-        parsed = [
-            with_punctuation_placed(s, sorted(set(range(len(s))) - set(own))) if is_tree(s.heads) else s
-            for s, own in zip(parsed, kept, strict=True)
-        ]
-    if opened.manifest.synthetic:
+        stored = stored.with_encoder(str(encoder))
+    recipe = stored.manifest.recipe
+
+    given = list(stream(text))
+    tagged = tag_text(stored, given)
+    kept_words = [_words_for_parser(sentence, recipe.punct == "drop") for sentence in tagged]
+    parser_input = [
+        select_words(whole.sentence.blinded(), kept).blinded()
+        for whole, kept in zip(tagged, kept_words, strict=True)
+    ]
+    check_columns(parser_input, recipe, read_training_columns(stored.folder), warnings.append)
+    warnings += _warnings(stored, given)
+
+    parses = _run_parser(stored, parser_input, device)
+    if conversion:
+        parses = conversion.convert(parses, warnings.append)
+    filled = map(with_missing_tags, given, (whole.sentence for whole in tagged))
+    parsed = list(map(_with_parse, filled, kept_words, parses))
+    if stored.manifest.synthetic:
         warnings.append("the model was trained on synthetic data, and is of no use on real text")
         parsed = [
             s if s.synthetic else replace(s, extras=((0, SYNTHETIC_COMMENT), *s.extras)) for s in parsed
@@ -110,23 +105,34 @@ def parse(
     return Parsed(parsed, warnings)
 
 
-def _words_for_parser(sentence: Sentence, drops_punctuation: bool) -> list[int]:
-    words = [word for word, tag in enumerate(sentence.upos) if not (drops_punctuation and tag == "PUNCT")]
-    return words or list(range(len(sentence)))
+def _words_for_parser(tagged: TaggedSentence, drops_punctuation: bool) -> list[int]:
+    """Return the indices of the words that the parser gets. A sentence of marks alone stays whole."""
+    words = [word for word, is_mark in enumerate(tagged.is_punctuation) if not is_mark]
+    return words if words and drops_punctuation else list(range(len(tagged.sentence)))
 
 
-def _with_missing_tags(given: Sentence, tagged: Sentence) -> Sentence:
-    pairs = zip(given.upos, tagged.upos, strict=True)
-    return replace(given, upos=tuple(predicted if tag == BLANK else tag for tag, predicted in pairs))
+def _run_parser(model: StoredModel, sentences: Sequence[Sentence], device: str) -> Sequence[Sentence]:
+    """Return the sentences with the arcs that the model gives them in a child process."""
+    with tempfile.TemporaryDirectory() as folder, closing(Launcher()) as launcher:
+        work = Path(folder)
+        write_conllu(work / INPUT, sentences)
+        if failure := launcher.run(partial(do_parse, model, work, device), work / LOG).failure:
+            raise BackendError(
+                f"{model.manifest.recipe.parser} failed: {failure}",
+                f"The end of its log:\n{log_tail(work / LOG)}",
+            )
+        parses = read_conllu(work / PREDICTIONS)
+    return [s.with_arcs(parsed.heads, parsed.deprels) for s, parsed in zip(sentences, parses, strict=True)]
 
 
-def _restore(sentence: Sentence, kept: Sequence[int], parsed: Sentence) -> Sentence:
+def _with_parse(sentence: Sentence, kept: Sequence[int], parsed: Sentence) -> Sentence:
+    """Put the parse of the words `kept` on the whole sentence, and attach the other words as `punct`."""
     ids = [0, *(word + 1 for word in kept)]
-    root = ids[parsed.heads.index(0) + 1] if 0 in parsed.heads else ids[1]
-    heads, labels = [root] * len(sentence), ["punct"] * len(sentence)
+    heads, labels = [0] * len(sentence), ["punct"] * len(sentence)
     for word, head, label in zip(kept, parsed.heads, parsed.deprels, strict=True):
         heads[word], labels[word] = ids[head], label
-    return sentence.with_arcs(heads, labels)
+    marks = sorted(set(range(len(sentence))) - set(kept))
+    return with_punctuation_placed(sentence.with_arcs(heads, labels), marks)
 
 
 def _warnings(model: StoredModel, sentences: Sequence[Sentence]) -> list[str]:
@@ -135,11 +141,7 @@ def _warnings(model: StoredModel, sentences: Sequence[Sentence]) -> list[str]:
     # A built-in parser reads each revision's models as that revision did.
     if not is_same_version(recipe.version, version) and recipe.parser not in COMPILED:
         warnings.append(f"the model is from {recipe.parser} {recipe.version}, and {version} is installed")
-    warnings += [
-        f"the model reads {name.upper()}, which this text lacks: fill it in first, or the trees will be poor"
-        for name in blank_inputs(sentences, recipe.inputs)
-    ]
-    if recipe.punct == "drop":
+    if recipe.punct == "drop" and not recipe.tagger:
         warnings += PunctuationCount(sentences).notes()
     if sentences and (lost := _other_columns(sentences[0].path)):
         warnings.append(f"the output has CoNLL-U's ten columns, without {', '.join(lost)}")

@@ -15,11 +15,12 @@ from ...eval.labels import LabelPolicy
 from ...eval.scores import Scorer
 from ...parsers.base import BackendError, Parser, Parsing, Training
 from ...parsers.registry import ADAPTERS, COMPILED, load_parser
-from ..store.files import file_digest, write_atomically
+from ..store.files import file_digest, write_atomically, write_sealed
 from ..store.folder import RunFolder
 from ..store.jobs import MODEL, PREDICTIONS, Job, Recipe, Result
 from ..store.models import FILES, MANIFEST, TAGGER, VECTOR_WORDS, StoredModel
 from ..store.record import Output, Scores, StoredFile
+from ..store.training_columns import TRAINING_COLUMNS, TrainingColumns
 from .child import Call
 
 INPUT = "input.conllu"
@@ -102,7 +103,10 @@ def _train(
         with vectors.open("rb") as lines:
             next(lines)
             (folder / VECTOR_WORDS).write_bytes(b"".join(line.partition(b" ")[0] + b"\n" for line in lines))
-    return StoredModel.seal(folder, recipe, train[0].synthetic, run.root / job.folder / MODEL)
+    model = StoredModel.seal(folder, recipe, train[0].synthetic, run.root / job.folder / MODEL)
+    # This comes after the seal, so that a job gives the manifest that it gave in earlier releases.
+    write_sealed(folder / TRAINING_COLUMNS, TrainingColumns.of(train, recipe.inputs))
+    return model
 
 
 def _check_version(recipe: Recipe) -> None:

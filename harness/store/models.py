@@ -30,7 +30,7 @@ class Manifest(Stored):
     recipe: Recipe
     synthetic: bool
     files: dict[str, str]
-    """The SHA-256 of every other file in the model's folder."""
+    """The SHA-256 of every file that training wrote into the model's folder."""
     origin: str | None = None
     """Where the model was stored, if its parser has files elsewhere: they may have been copied with it."""
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from ...data.languages import Clusters, clusters, language_of
+from ...data.overlap import Overlap
 from ...data.scheme import Scheme
 from ...data.transforms.draft import DEFAULT_RULES, Rules
 from ...eval.displacement import Displacements
@@ -218,6 +219,8 @@ class TreebankData(Stored):
     """Those that the steps followed."""
     sud_agreement: float | None = None
     """The percentage of words, in a sample, on which those rules give what the SUD files have."""
+    overlap: Overlap | None = None
+    """None if no test sentence is in train, and in records of release 0.1."""
 
     @model_validator(mode="before")
     @classmethod

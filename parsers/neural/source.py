@@ -18,6 +18,8 @@ MODEL_FILES = """
     merges.txt bpe.codes dict.txt *.model tokenizer.model.v* *.spm *.tokenizer tekken.json
     byte_maps.json emoji.json normalizer.json word_pronunciation.json word_shape.json
 """
+# Where either is present, transformers reads it in place of a pickled pytorch_model.bin.
+SAFETENSORS_FILES = ("model.safetensors", "model.safetensors.index.json")
 # These families shorten a sentence in their middle layers.
 POOLING_FAMILIES = ("canine", "funnel")
 
@@ -55,6 +57,22 @@ def find_config(model: str) -> Path:
 def model_files(folder: Path) -> set[Path]:
     """The files that can bear on the vectors: not a README, a licence, or weights for another library."""
     return {file for pattern in MODEL_FILES.split() for file in folder.glob(pattern) if file.is_file()}
+
+
+def may_load_pickle(model: str) -> bool:
+    """Return whether an encoder's weights may be a pickle, going by local files alone."""
+    if model == DEFAULT_ENCODER:
+        return False
+    folder = Path(model)
+    if folder.is_dir() or folder.is_absolute():
+        has_safetensors = any((folder / name).is_file() for name in SAFETENSORS_FILES)
+        return not has_safetensors and any(folder.glob("*.bin"))
+    try:
+        from huggingface_hub import try_to_load_from_cache
+
+        return not any(isinstance(try_to_load_from_cache(model, name), str) for name in SAFETENSORS_FILES)
+    except (ImportError, ValueError):  # Without the library, or under an invalid name, nothing is loaded.
+        return False
 
 
 def shape_of(model: str) -> Shape:

@@ -94,12 +94,6 @@ def test_any_of_the_splits_will_do():
         prepare({"ud": {"test": [said("a")]}, "sud": {"dev": [said("a")]}})
 
 
-def test_test_sentences_that_are_in_train_are_counted():
-    splits = {"train": [said("a b c ."), said("d e")], "test": [said("a b c !"), said("d"), said("e d")]}
-    [note] = prepare({"ud": splits}).notes
-    assert "1 of 3 test sentences (50.0% of the test words)" in note and "also in train" in note
-
-
 def test_a_treebank_without_words_is_named_as_such_and_not_as_repeating_itself():
     [note] = prepare({"ud": {"train": [said("_ _"), said("a _")], "test": [said("_ _")]}}).notes
     assert "2 of 3 sentences have no words" in note

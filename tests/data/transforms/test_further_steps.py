@@ -1,7 +1,6 @@
 import pytest
 
 from learnability.data import convert
-from learnability.data.punctuation import with_punctuation_placed
 from learnability.data.relabelling import Relabelling
 from learnability.data.scheme import Scheme
 from learnability.data.steps import SUD_HEAD_STEPS
@@ -64,17 +63,3 @@ def test_a_relabelling_keeps_subtypes_and_has_a_way_back_unless_it_merges():
     assert renaming.inverse(renaming(sentence)) == sentence
     assert Relabelling({"obl": "nmod", "nmod": "obl"}).inverse
     assert not Relabelling({"obl": "nmod"}).inverse and not Relabelling({"obl": "x", "nmod": "x"}).inverse
-
-
-@pytest.mark.parametrize(
-    ("words", "heads", "placed"),
-    [
-        ("If so , we go .", (2, 5, 5, 5, 0, 5), (2, 5, 2, 5, 0, 5)),
-        ("Buy figs , ripe pears", (0, 1, 1, 5, 2), (0, 1, 5, 5, 2)),
-        ("Ann ( my aunt ) left", (6, 6, 4, 1, 6, 0), (6, 4, 4, 1, 4, 0)),
-    ],
-)
-def test_punctuation_goes_to_the_phrase_that_it_sets_off(words, heads, placed):
-    sentence = tree(words, " ".join(f"{head}:dep" for head in heads))
-    marks = [word for word, form in enumerate(sentence.forms) if not form.isalpha()]
-    assert with_punctuation_placed(sentence, marks).heads == placed

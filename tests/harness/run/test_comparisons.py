@@ -87,7 +87,7 @@ def test_a_variant_has_its_own_inputs_and_shares_the_jobs_that_are_the_same(toy)
 
 def test_imported_output_scores_as_the_parser_that_made_it(toy, blank_figures):
     for cell in toy.run(trials=1, set={"noise": "0"}).cells:
-        parsed = parse(toy.out / cell.model, toy.split(cell.scheme, "test")).sentences
+        parsed = parse(toy.out / cell.model, toy.split(cell.scheme, "test"), trust_model=True).sentences
         for seed in (7, 8):
             write_conllu(toy.folder / f"Toy-One.{cell.scheme}.{seed}.conllu", parsed)
     extend(toy, "[parser.other]\npredictions = '{treebank}.{scheme}.{seed}.conllu'")
@@ -136,5 +136,5 @@ def test_predicted_tags_are_the_same_in_every_scheme_and_a_model_tags_new_text(t
     )
 
     untagged = [replace(s, upos=("_",) * len(s)) for s in read_conllu(toy.split("ud", "test"))]
-    parsed = parse(run.root / record.cells[0].model, untagged).sentences
+    parsed = parse(run.root / record.cells[0].model, untagged, trust_model=True).sentences
     assert [tag for s in parsed for tag in s.upos if tag != "PUNCT"] == tags(ud.folds[0].test)

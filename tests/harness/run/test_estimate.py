@@ -49,9 +49,9 @@ def test_it_foretells_the_disk_that_folds_and_tags_take(toy):
 def test_it_gives_a_runs_warnings_and_errors_about_the_data(toy):
     for scheme in ("ud", "sud"):
         shutil.copy(toy.split(scheme, "train"), toy.split(scheme, "test"))
-    flags = ["--inputs", "form,xpos", "--trials", "1", "--dry-run"]
+    flags = ["--inputs", "form,xpos", "--trials", "1", "--keep-overlap", "--dry-run"]
     warnings = command_json("run", toy.file, *flags)["warnings"]
-    assert warnings == toy.run(inputs="form,xpos", trials=1).warnings
+    assert warnings == toy.run(inputs="form,xpos", trials=1, keep_overlap=True).warnings
     assert "also in train" in warnings[0] and "XPOS, which is blank" in warnings[1]
 
     shutil.copy(toy.split("sud", "dev"), toy.split("sud", "test"))

@@ -23,30 +23,29 @@ TEXT = """\
 def test_parsing_changes_only_heads_and_labels(toy, tmp_path):
     model = toy.out / toy.run(schemes="ud", trials=1, set={"noise": "0"}).cells[0].model
     (tmp_path / "text.conllu").write_text(TEXT)
-    parsed = parse(model, tmp_path / "text.conllu")
+    parsed = parse(model, tmp_path / "text.conllu", trust_model=True)
     [sentence] = parsed.sentences
     assert sentence.heads == (3, 3, 0, 3)
     assert (sentence.deprels[:2], sentence.deprels[3]) == (("punct", "det"), "punct")
     assert format_conllu([sentence.blinded()]) == "# parsed_by = a model trained on synthetic data\n" + TEXT
     assert [s.forms for s in read_conllu(toy.folder / "seen-input.conllu")] == [("the", "old  mill")]
-    assert any("2 marks" in warning for warning in parsed.warnings)
+    assert parsed.warnings == ["the model was trained on synthetic data, and is of no use on real text"]
 
     [tokens] = parsed.token_lists
     assert isinstance(tokens, conllu.TokenList)
     assert (tokens[3]["form"], tokens[3]["head"], tokens[3]["misc"]) == ("old  mill", 0, {"Gloss": "a b"})
-    assert parse(model, [tokens]).sentences[0].heads == sentence.heads
+    assert parse(model, [tokens], trust_model=True).sentences[0].heads == sentence.heads
 
     (model / "files" / "arcs.json").write_text("[{}, 1, 0]")
     with pytest.raises(DamagedFile, match=r"arcs\.json"):
-        parse(model, tmp_path / "text.conllu")
+        parse(model, tmp_path / "text.conllu", trust_model=True)
 
 
-def test_columns_that_the_model_misses_or_the_output_loses_are_named(toy, tmp_path):
-    model = toy.out / toy.run(schemes="ud", trials=1, inputs=["form", "upos", "xpos"]).cells[0].model
+def test_columns_that_the_output_loses_and_marks_that_stay_are_named(toy, tmp_path):
+    model = toy.out / toy.run(schemes="ud", trials=1, inputs=["form"]).cells[0].model
     (tmp_path / "text").write_text("# global.columns = ID FORM UPOS NE\n1\tGo\tVB\tO\n2\t!\t.\tO\n")
-    said = " ".join(parse(model, tmp_path / "text").warnings)
-    assert "reads XPOS" in said and "reads UPOS" not in said and "LEMMA" not in said
-    assert "without NE" in said and "not tagged PUNCT" in said
+    said = " ".join(parse(model, tmp_path / "text", trust_model=True).warnings)
+    assert "without NE" in said and "not tagged PUNCT" in said and "the model reads" not in said
 
 
 def test_a_parsers_head_out_of_range_is_a_wrong_head_and_no_failure(toy, tmp_path, monkeypatch):

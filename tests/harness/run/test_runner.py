@@ -201,7 +201,7 @@ def test_train_then_run_then_parse_on_the_command_line(toy, blank_figures):
 
     command("train", "--study", toy.file, "--scheme", "ud", "--parser", "toy")
     assert RunFolder.open(toy.out).record().contrasts == [("ud", "sud")]
-    parsed = command("parse", trained["model"], trained["gold"]).stdout
+    parsed = command("parse", trained["model"], trained["gold"], "--trust-model").stdout
     assert arcs(parse_conllu(parsed.split("\n"))) == arcs(read_conllu(trained["predictions"]))
 
 

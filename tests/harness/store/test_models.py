@@ -18,11 +18,11 @@ def weaken(folder):
 def test_a_copied_study_and_its_models_run_the_copys_script(toy, tmp_path):
     [cell] = toy.run(**ONE).cells
     text = toy.split("ud", "test")
-    expected = parse(toy.out / cell.model, text).sentences
+    expected = parse(toy.out / cell.model, text, trust_model=True).sentences
     copy = shutil.copytree(toy.folder, tmp_path / "copy")
     shutil.rmtree(copy / "run" / "tests")
     (copy / "seen-input.conllu").unlink()
-    assert parse(copy / "run" / cell.model, text).sentences == expected
+    assert parse(copy / "run" / cell.model, text, trust_model=True).sentences == expected
     assert (copy / "seen-input.conllu").exists()
 
     weaken(toy.folder)
@@ -32,16 +32,16 @@ def test_a_copied_study_and_its_models_run_the_copys_script(toy, tmp_path):
 def test_a_model_on_its_own_runs_the_script_that_made_it_or_says_that_it_cannot(toy, tmp_path, monkeypatch):
     model = shutil.copytree(toy.out / toy.run(**ONE).cells[0].model, tmp_path / "alone")
     text = toy.split("ud", "test")
-    first = parse(model, text)
+    first = parse(model, text, trust_model=True)
     assert any(str(toy.folder) in warning for warning in first.warnings)
 
     (tmp_path / "sent").mkdir()
     shutil.copy(toy.folder / "toy_parser.py", tmp_path / "sent")
     weaken(toy.folder)
     with pytest.raises(LearnabilityError, match="the files that toy was trained with"):
-        parse(model, text)
+        parse(model, text, trust_model=True)
     monkeypatch.chdir(tmp_path / "sent")
-    assert parse(model, text).sentences == first.sentences
+    assert parse(model, text, trust_model=True).sentences == first.sentences
 
 
 @pytest.mark.parametrize("runs_before", [0, 1, 2])
@@ -74,10 +74,10 @@ def test_a_moved_model_whose_version_lacks_its_shell_script_still_parses(toy, tm
     )
     [cell] = toy.run(**ONE).cells
     stored, text = StoredModel.open(toy.out / cell.model), toy.split("ud", "test")
-    expected = parse(stored.folder, text)
+    expected = parse(stored.folder, text, trust_model=True)
     earlier, _, files = stored.manifest.recipe.version.partition(" (files ")
     assert files
     recipe = stored.manifest.recipe.model_copy(update={"version": earlier})
     write_sealed(stored.folder / MANIFEST, stored.manifest.model_copy(update={"recipe": recipe}))
     copy = shutil.copytree(toy.folder, tmp_path / "copy")
-    assert parse(copy / "run" / cell.model, text) == expected
+    assert parse(copy / "run" / cell.model, text, trust_model=True) == expected

@@ -1,0 +1,88 @@
+"""Refusing text whose columns are not of the kind that a model was trained on."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ...data.cautions import UD_TAGS
+from ...data.errors import InputError
+from ...data.sentence import BLANK, Sentence
+from ..store.jobs import Recipe
+from ..store.shared_work import Warn
+from ..store.training_columns import TrainingColumns, column_values
+
+UNKNOWN_TAGS_WARNED = 0.01
+UNKNOWN_TAGS_REFUSED_UD = 0.1
+UNKNOWN_TAGS_REFUSED_OTHER = 0.5
+"""Shares of the words. UD's tags are all known, while training may show only part of another tagset."""
+IMPLAUSIBLE = 1e-6
+"""A blank column is refused if so many blanks in a row were less probable than this in training."""
+
+_TAGGING_REMEDY = "or train the model with --tags predicted, so that it tags text itself."
+
+
+def check_columns(
+    sentences: Sequence[Sentence], recipe: Recipe, training: TrainingColumns | None, warn: Warn
+) -> None:
+    """Raise an error if a column that the model reads is missing from the text, or holds another tagset.
+
+    Args:
+        sentences: The words that the parser would get.
+        recipe: The model's recipe. If it has a tagger, UPOS is not checked.
+        training: What the columns held in training. If that is unknown, UPOS is taken to have been UD's.
+        warn: Is told of faults that are too few, or too uncertain, for a refusal.
+    """
+    if not sentences:
+        return
+    for column in recipe.inputs:
+        is_predicted = column == "upos" and recipe.tagger
+        if column == "form" or is_predicted or (training and not training.filled[column]):
+            continue
+        values = column_values(sentences, column)
+        if set(values) == {BLANK}:
+            _check_blank_column(sentences, column, training, warn)
+        elif column == "upos" or (training and column in training.tagsets):
+            _check_tagset(sentences, column, training, warn)
+
+
+def _check_blank_column(
+    sentences: Sequence[Sentence], column: str, training: TrainingColumns | None, warn: Warn
+) -> None:
+    """Refuse a blank column, unless the text is short enough to lack values by chance, as FEATS can."""
+    cause = f"the model reads {column.upper()}, which this text lacks"
+    if column == "upos":
+        raise InputError(cause, f"Tag the text first, {_TAGGING_REMEDY}", path=sentences[0].path)
+    if training is None:
+        warn(f"{cause}: if its training data had that column, the trees will be poor")
+    elif (1 - training.filled[column]) ** sum(map(len, sentences)) < IMPLAUSIBLE:
+        remedy = (
+            f"Fill it in first, or train the model without {column} in --inputs. "
+            "With --inputs form,upos and --tags predicted, a model needs only the words."
+        )
+        raise InputError(cause, remedy, path=sentences[0].path)
+
+
+def _check_tagset(
+    sentences: Sequence[Sentence], column: str, training: TrainingColumns | None, warn: Warn
+) -> None:
+    """Refuse a column in which too many words have a tag that the model does not know, or no tag."""
+    known = set(training.tagsets[column] if training else UD_TAGS)
+    limit = UNKNOWN_TAGS_REFUSED_OTHER
+    is_ud_tagset = 2 * len(known & UD_TAGS) > len(known)
+    if is_ud_tagset:
+        known, limit = known | UD_TAGS, UNKNOWN_TAGS_REFUSED_UD
+
+    tags = column_values(sentences, column)
+    unknown = Counter(tag for tag in tags if tag not in known)
+    examples = ", ".join(repr(tag) for tag, _ in unknown.most_common(3))
+    cause = (
+        f"{unknown.total():,} of {len(tags):,} words have tags in {column.upper()} that the model "
+        f"does not know, such as {examples}"
+    )
+    if unknown.total() > limit * len(tags):
+        remedy = "Tag the text as the training data was tagged, "
+        remedy += _TAGGING_REMEDY if column == "upos" else "or train the model without xpos in --inputs."
+        if training is None:
+            remedy += " If it was trained on these tags, parse with the copy in its run folder."
+        raise InputError(cause, remedy, path=sentences[0].path)
+    if unknown.total() > UNKNOWN_TAGS_WARNED * len(tags):
+        warn(f"{cause}; accuracy on those words will be lower")

@@ -1,0 +1,58 @@
+"""Refusing to run code that a stored model chooses, unless the user trusts the model.
+
+This reads only the model's descriptions. It loads no adapter, and so imports no plug-in.
+"""
+
+import json
+from collections.abc import Iterator
+
+from ...data.errors import InputError
+from ...parsers.neural.source import may_load_pickle
+from ...parsers.registry import PLAIN_DATA, has_commands, is_plug_in
+from ..store.jobs import Recipe
+from ..store.models import StoredModel
+from .model_scheme import ParseConversion
+
+
+def refuse_stored_code(model: StoredModel, conversion: ParseConversion | None, encoder_named: bool) -> None:
+    """Raise an error that shows what would run, if parsing would run the model's code or load a pickle.
+
+    Args:
+        model: The model, as it was stored.
+        conversion: What `--to` asks for, if it was given.
+        encoder_named: Whether the user named the encoder, so that the model does not choose it.
+    """
+    actions = list(_parser_actions(model.manifest.recipe, encoder_named))
+    for name, command, folder in conversion.commands() if conversion else ():
+        actions.append(f"run the step {_shown(name)} as {_shown(command)} in {_shown(str(folder))}")
+    if actions:
+        raise InputError(
+            f"parsing with this model would {', and '.join(actions)}",
+            "If you trust the model's source, give --trust-model (in Python, trust_model=True).",
+            path=model.folder,
+        )
+
+
+def _parser_actions(recipe: Recipe, encoder_named: bool) -> Iterator[str]:
+    """Yield what the parser would do that needs trust, each as a phrase that follows "would"."""
+    setup = recipe.setup
+    if has_commands(setup):
+        options = f" with the options {_shown(recipe.options)}" if recipe.options else ""
+        yield f"run the command {_shown(setup.get('parse'))}{options} in {_shown(setup.get('folder', '.'))}"
+    elif is_plug_in(recipe.parser, setup):
+        settings = f" with the settings {_shown(setup)}" if setup else ""
+        yield f"run the plug-in {_shown(recipe.parser)}{settings}, which may execute the model's files"
+    elif recipe.parser not in PLAIN_DATA:
+        yield f"load the model's files with {recipe.parser} as a pickle, which can run any code"
+    elif setup.get("jar"):
+        yield f"run the Java program {_shown(setup['jar'])}"
+    elif "encoder" in recipe.options and not encoder_named:
+        encoder = str(recipe.options["encoder"])
+        if may_load_pickle(encoder):
+            yield f"load the encoder {_shown(encoder)}, whose weights may be a pickle"
+
+
+def _shown(value: object) -> str:
+    """Format a stored value as a study file has it, with control characters escaped."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

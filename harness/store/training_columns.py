@@ -1,0 +1,53 @@
+"""What a model's input columns held in training, so that `parse` can refuse text of another kind.
+
+It lies in a file beside the manifest, because the manifest's checksum is in the keys of jobs.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from ...data.prepare import INPUT_COLUMNS
+from ...data.sentence import BLANK, Sentence
+from .files import DamagedFile, read_sealed
+from .folder import RunFolder
+from .jobs import RESULT, Result
+from .record import Stored
+
+TRAINING_COLUMNS = "columns.json"
+TAG_COLUMNS = ("upos", "xpos")
+
+
+class TrainingColumns(Stored):
+    filled: dict[str, float]
+    """For each column that the model reads, the share of training words that had a value."""
+    tagsets: dict[str, list[str]]
+    """The values of UPOS and of XPOS in training, if the model reads them."""
+
+    @classmethod
+    def of(cls, train: Sequence[Sentence], inputs: Sequence[str]) -> Self:
+        """Summarise the columns `inputs` of the training sentences."""
+        filled, tagsets = {}, {}
+        for column in inputs:
+            values = column_values(train, column)
+            filled[column] = 1 - values.count(BLANK) / len(values)
+            if column in TAG_COLUMNS:
+                tagsets[column] = sorted(set(values))
+        return cls(filled=filled, tagsets=tagsets)
+
+
+def column_values(sentences: Sequence[Sentence], column: str) -> list[str]:
+    """Return every word's value in an input column, such as `upos`."""
+    return [value for sentence in sentences for value in getattr(sentence, INPUT_COLUMNS[column])]
+
+
+def read_training_columns(model: Path) -> TrainingColumns | None:
+    """Return what the model's columns held, or None for a model of 0.1 that has left its run folder."""
+    if (model / TRAINING_COLUMNS).exists():
+        return read_sealed(model / TRAINING_COLUMNS, TrainingColumns)
+    with suppress(DamagedFile):
+        job = read_sealed(model.parent / RESULT, Result).job
+        train = RunFolder(model.parent.parent.parent).sentences(job.train)
+        return TrainingColumns.of(train, job.recipe.inputs)
+    return None

@@ -91,7 +91,8 @@ class ParseConversion:
             train = _ud_train(self.model, self.noted)
             if not train:
                 warn(
-                    "UD's labels are guessed by rule alone, as no UD training trees lie in the model's run folder"
+                    "UD's labels are guessed by rule alone, "
+                    "as no UD training trees lie in the model's run folder"
                 )
         converter = Converter.with_steps(self.own_steps, [self.start, self.end]).under(self.noted.rules)
         return converter.between(self.start, self.end, parses, train)

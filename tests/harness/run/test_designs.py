@@ -160,7 +160,7 @@ def test_convert_knows_a_studys_steps(toy, tmp_path):
 
 
 def test_a_model_of_sud_gives_what_the_study_scored_as_ud(tmp_path):
-    record = run_study(Study(out=tmp_path, **FAST))
+    record = run_study(Study(out=tmp_path, seeds=1, **FAST))
     run, cell = RunFolder.open(tmp_path), record.cells[1]
     gold = run.sentences(record.treebanks[0].schemes["ud"].test)
     assert (

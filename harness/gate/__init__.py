@@ -1,1 +1,1 @@
-"""Baselines, and the score gate that holds a study to one."""
+"""The score gate, which reruns a baseline's study and fails if a score has dropped."""

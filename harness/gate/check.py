@@ -1,38 +1,26 @@
-"""The score gate: a study's scores against its baseline's, and the Markdown and JUnit files that say so."""
+"""Deciding, for each score, whether it has dropped from the baseline's."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from math import inf
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Literal
-from xml.etree import ElementTree
 
-from ...eval.scores import METRICS
 from ...eval.stats.inference import holm, is_significant
-from ..render.grid import SYNTHETIC, Column, Marked, plain
-from ..render.table import Table
-from ..store.files import content_key, not_ours, write_atomically
-from ..store.folder import RunFolder
-from ..store.record import Record
-from .baseline import Baseline, CellScores, Tolerance, cell_scores
-from .noise import change, detectable
+from ..store.record import Failure
+from .baseline import CellName, CellScores, SeedScores, Tolerance
+from .noise import detectable, estimate_change
 
 CellStatus = Literal["same", "improved", "dropped", "missing", "new"]
 
-TESTED = (
-    "A drop fails if it is more than the seeds' luck, at an adjusted p < 0.05. Would catch: the smallest "
-    "drop that fails four times in five."
-)
-MOST_RELATIONS = 3
-# A drop of exactly the tolerance passes, however the subtraction rounds.
-_ROUNDING = 1e-9
-# The result files may lie anywhere, so each carries its own checksum.
-_SEAL = "<!-- harness check {} -->\n"
+RELATIONS_SHOWN = 3
+ROUNDING_ERROR = 1e-9
+"""Added to a tolerance, so that a drop of exactly the tolerance passes however the subtraction rounds."""
 
 
 @dataclass(frozen=True)
 class CheckedCell:
+    """The result for one metric of one parser, on one scheme of a treebank."""
+
     treebank: str
     scheme: str
     parser: str
@@ -40,127 +28,106 @@ class CheckedCell:
     baseline: float | None
     score: float | None
     delta: float | None
+    """The new score minus the baseline's, so that a drop is negative."""
     status: CellStatus
     changed: list[str]
-    """Which of data, parser and options differ from the baseline's."""
+    """Which of `data`, `parser` and `options` differ from the baseline's."""
     detail: str
 
     @property
     def passed(self) -> bool:
         return self.status not in ("dropped", "missing")
 
-    def __str__(self) -> str:
-        name = f"{self.treebank} {self.scheme} {self.parser} {self.metric.upper()}"
-        moved = "" if self.delta is None else f" from {self.baseline:.2f} to {self.score:.2f}"
-        return f"{name}: {self.status}{moved}; {self.detail}"
-
 
 @dataclass(frozen=True)
 class TestedCell(CheckedCell):
-    """Under `--tolerance auto`."""
+    """A result under `--tolerance auto`."""
 
     p_adjusted: float
     detectable: float
     """The smallest drop that the check would have caught four times in five."""
     fell_most: dict[str, float]
-    """For LAS, the relations that lost the most, with the points that each lost."""
+    """For LAS, the gold relations that lost the most points, with the points that each lost."""
 
 
 @dataclass(frozen=True)
-class Check:
-    cells: Sequence[CheckedCell]
-    tolerance: Tolerance
-    signature: str
-    synthetic: bool
-    derived: Sequence[str] = ()
-    """The treebanks whose SUD is made by conversion."""
-    imported: Sequence[str] = ()
+class _Pair:
+    """A cell that both the baseline and the new run have, and one of its metrics."""
+
+    old: CellScores
+    new: CellScores
+    metric: str
 
     @property
-    def passed(self) -> bool:
-        return all(cell.passed for cell in self.cells)
+    def delta(self) -> float:
+        return getattr(self.new, self.metric) - getattr(self.old, self.metric)
 
-    def table(self) -> Table:
-        columns = [
-            Column("treebank", "Treebank"),
-            Column("scheme", "Scheme"),
-            Column("parser", "Parser"),
-            Column("metric", "Score"),
-            Column("baseline", "Was", ".2f"),
-            Column("score", "Is", ".2f"),
-            Column("status", "Status"),
-            *([Column("detectable", "Would catch", ".2f")] if self.tolerance == "auto" else []),
-        ]
-        rows = [
-            asdict(cell)
-            | {
-                "metric": cell.metric.upper(),
-                "status": Marked(
-                    cell.status, not cell.passed, cell.detail if cell.changed or not cell.passed else ""
-                ),
-            }
-            for cell in self.cells
-        ]
-        title = f"Score check {'passed' if self.passed else 'FAILED'}"
-        notes = [TESTED if self.tolerance == "auto" else f"A score may fall by {self.tolerance:g} points."]
-        if self.derived:
-            notes.append(f"SUD is derived, and is not the release, for: {', '.join(self.derived)}.")
-        if self.imported:
-            notes.append(f"Imported output: {', '.join(self.imported)}.")
-        return Table("check", title, columns, rows, notes, 4, self.synthetic, self.signature)
-
-    def junit(self) -> str:
-        failures = sum(not cell.passed for cell in self.cells)
-        root = ElementTree.Element("testsuites")
-        suite = ElementTree.SubElement(
-            root, "testsuite", name="harness check", tests=str(len(self.cells)), failures=str(failures)
-        )
-        for cell in self.cells:
-            names = {"classname": f"{cell.treebank}.{cell.parser}", "name": f"{cell.scheme} {cell.metric}"}
-            case = ElementTree.SubElement(
-                suite, "testcase", {key: plain(name) for key, name in names.items()}
-            )
-            if not cell.passed:
-                ElementTree.SubElement(case, "failure", type=cell.status, message=plain(str(cell)))
-        remarks = ElementTree.SubElement(suite, "system-out")
-        remarks.text = f"{self.signature} {SYNTHETIC if self.synthetic else ''}".strip()
-        ElementTree.indent(root)
-        return ElementTree.tostring(root, "unicode") + "\n"
+    @property
+    def spreads(self) -> tuple[SeedScores, SeedScores]:
+        assert self.old.spread and self.new.spread
+        return self.old.spread, self.new.spread
 
 
-def check_scores(
-    baseline: Baseline, record: Record, tolerance: Tolerance | None = None, run: RunFolder | None = None
-) -> Check:
-    """`auto` needs the record's run folder."""
-    tolerance = baseline.tolerance if tolerance is None else tolerance
-    scores = cell_scores(record, run if tolerance == "auto" else None)
-    before, after = ({cell.name: cell for cell in cells} for cells in (baseline.cells, scores))
-    tested = (
-        _tested([(before[name], after[name]) for name in before if name in after])
-        if tolerance == "auto"
-        else {}
-    )
-    reasons = {(f.treebank, f.scheme, f.parser): f"its {f.job} failed: {f.reason}" for f in record.failed}
-    cells = []
-    for name in before | after | reasons:
-        old, new = before.get(name), after.get(name)
-        for metric in METRICS:
-            was, now = getattr(old, metric, None), getattr(new, metric, None)
+def check_cells(
+    baseline_cells: Sequence[CellScores],
+    new_cells: Sequence[CellScores],
+    tolerance: Tolerance,
+    failures: Sequence[Failure] = (),
+) -> list[CheckedCell]:
+    """Compare new scores with a baseline's, on the metrics that the baseline has.
+
+    Args:
+        baseline_cells: The baseline's scores. Under `auto`, each cell needs its `spread`.
+        new_cells: The scores of the new run's cells in which no job failed.
+        tolerance: The points by which a score may move, or `auto` to test each change.
+        failures: The new run's failed jobs, whose cells are reported as missing.
+    """
+    old_by_name = {cell.name: cell for cell in baseline_cells}
+    new_by_name = {cell.name: cell for cell in new_cells}
+    failure_by_name = {(failure.treebank, failure.scheme, failure.parser): failure for failure in failures}
+    pairs = [
+        _Pair(old, new_by_name[old.name], metric)
+        for old in baseline_cells
+        if old.name in new_by_name
+        for metric in old.metrics
+    ]
+    if tolerance == "auto":
+        compared = _test_pairs(pairs)
+    else:
+        compared = [_compare(pair, moved=abs(pair.delta) > tolerance + ROUNDING_ERROR) for pair in pairs]
+    compared_by_key = {(pair.old.name, pair.metric): cell for pair, cell in zip(pairs, compared, strict=True)}
+
+    results = []
+    for name in old_by_name | new_by_name | failure_by_name:
+        old, new = old_by_name.get(name), new_by_name.get(name)
+        for metric in (old or baseline_cells[0]).metrics:
             if old and new:
-                cells.append(
-                    tested[name, metric] if tolerance == "auto" else _compare(old, new, metric, tolerance)
-                )
-            elif new:
-                cells.append(CheckedCell(*name, metric, was, now, None, "new", [], "the baseline lacks it"))
+                results.append(compared_by_key[name, metric])
             else:
-                reason = reasons.get(name, "the study no longer produces it")
-                cells.append(CheckedCell(*name, metric, was, now, None, "missing", [], reason))
-    return Check(cells, tolerance, record.signature, record.synthetic, record.derived, record.imported)
+                results.append(_unpaired(name, metric, old, new, failure_by_name.get(name)))
+    return results
 
 
-def _compare(old: CellScores, new: CellScores, metric: str, tolerance: float) -> CheckedCell:
-    was, now = getattr(old, metric), getattr(new, metric)
-    status = "same" if abs(now - was) <= tolerance + _ROUNDING else "improved" if now > was else "dropped"
+def _unpaired(
+    name: CellName, metric: str, old: CellScores | None, new: CellScores | None, failure: Failure | None
+) -> CheckedCell:
+    """Return the result for a score that the baseline or the new run lacks."""
+    if new:
+        status, detail = "new", "the baseline lacks it"
+    elif failure:
+        status, detail = "missing", f"its {failure.job} failed: {failure.reason}"
+    else:
+        status, detail = "missing", "the study no longer produces it"
+    old_score, new_score = getattr(old, metric, None), getattr(new, metric, None)
+    return CheckedCell(*name, metric, old_score, new_score, None, status, [], detail)
+
+
+def _compare(pair: _Pair, *, moved: bool) -> CheckedCell:
+    """Return the result for a pair of scores. `moved` says whether their difference counts."""
+    old, new = pair.old, pair.new
+    status: CellStatus = "same"
+    if moved:
+        status = "improved" if pair.delta > 0 else "dropped"
     changes = {}
     if old.data != new.data:
         changes["data"] = "the data changed"
@@ -169,45 +136,35 @@ def _compare(old: CellScores, new: CellScores, metric: str, tolerance: float) ->
     if old.options != new.options:
         changes["options"] = "the options changed"
     detail = ", and ".join(changes.values()) or "data, parser version and options are as they were"
-    return CheckedCell(*old.name, metric, was, now, now - was, status, list(changes), detail)
+    old_score, new_score = getattr(old, pair.metric), getattr(new, pair.metric)
+    return CheckedCell(
+        *old.name, pair.metric, old_score, new_score, pair.delta, status, list(changes), detail
+    )
 
 
-def _tested(pairs: Sequence[tuple[CellScores, CellScores]]) -> dict[tuple[object, str], TestedCell]:
-    """All of a check's scores are adjusted together, so that a larger study fails by luck no more often."""
-    tests = [(old, new, metric) for old, new in pairs for metric in METRICS]
-    changes = [
-        change(getattr(old.spread, metric), getattr(new.spread, metric), new.spread.words)
-        for old, new, metric in tests
-        if new.spread
-    ]
-    cells = {}
-    for (old, new, metric), moved, p in zip(tests, changes, holm([each.p for each in changes]), strict=True):
-        assert old.spread and new.spread
-        cell = _compare(old, new, metric, 0 if is_significant(p) else inf)
-        lost = Counter(new.spread.errors) - Counter(old.spread.errors) if metric == "las" else Counter()
-        fell = {name: round(float(points), 2) for name, points in lost.most_common(MOST_RELATIONS)}
-        if fell and not cell.passed:
-            where = ", ".join(f"{name} ({points:.2f})" for name, points in fell.items())
-            cell = replace(cell, detail=f"{cell.detail}; the most points were lost on {where}")
-        cells[old.name, metric] = TestedCell(
-            **vars(cell), p_adjusted=p, detectable=detectable(moved, len(tests)), fell_most=fell
+def _test_pairs(pairs: Sequence[_Pair]) -> list[CheckedCell]:
+    """Test every pair, with Holm's adjustment over all, so that a larger study has no more false alarms."""
+    estimates = []
+    for pair in pairs:
+        old, new = pair.spreads
+        estimates.append(estimate_change(getattr(old, pair.metric), getattr(new, pair.metric), old.words))
+    adjusted_p_values = holm([estimate.p for estimate in estimates])
+
+    results: list[CheckedCell] = []
+    for pair, estimate, p_adjusted in zip(pairs, estimates, adjusted_p_values, strict=True):
+        cell = _compare(pair, moved=is_significant(p_adjusted))
+        losses = _largest_losses(*pair.spreads) if pair.metric == "las" else {}
+        if losses and not cell.passed:
+            listed = ", ".join(f"{relation} ({-points:+.2f})" for relation, points in losses.items())
+            cell = replace(cell, detail=f"{cell.detail}; the most points were lost on {listed}")
+        smallest_drop = detectable(estimate, len(pairs))
+        results.append(
+            TestedCell(**vars(cell), p_adjusted=p_adjusted, detectable=smallest_drop, fell_most=losses)
         )
-    return cells
+    return results
 
 
-def require_replaceable(path: Path, flag: str) -> None:
-    if not path.exists():
-        return
-    text = path.read_bytes().decode(errors="replace")
-    body = text.rpartition("<!--")[0]
-    if text and text != _sealed(body):
-        raise not_ours(path, flag)
-
-
-def write_result_file(path: Path, text: str, flag: str) -> None:
-    require_replaceable(path, flag)
-    write_atomically(path, _sealed(text))
-
-
-def _sealed(text: str) -> str:
-    return text + _SEAL.format(content_key(text))
+def _largest_losses(old: SeedScores, new: SeedScores) -> dict[str, float]:
+    """Return the gold relations that lost the most points of LAS, with the points that each lost."""
+    losses = Counter(new.errors) - Counter(old.errors)
+    return {relation: round(float(points), 2) for relation, points in losses.most_common(RELATIONS_SHOWN)}

@@ -1,27 +1,52 @@
-"""Whether a score has moved by more than the luck of seeds, for `--tolerance auto`."""
+"""The significance test behind `--tolerance auto`."""
 
 from collections.abc import Sequence
+from math import sqrt
 from statistics import fmean, variance
 
-from scipy.special import stdtrit
+from scipy.special import nctdtrinc, stdtrit
 
 from ...eval.stats.inference import ALPHA, POWER, Estimate
 
-USUAL_SEEDS = 5
+FEWEST_SEEDS = 3
+"""With fewer seeds than this, their sample variance is too uncertain to test against."""
 
 
-def change(before: Sequence[float], after: Sequence[float], words: int) -> Estimate:
-    """By Welch's test over the seeds' scores. Both sides share the test set, so its luck is no noise here.
+def estimate_change(before: Sequence[float], after: Sequence[float], words: int) -> Estimate:
+    """Estimate mean(after) - mean(before), with a standard error from the baseline's variance across seeds.
 
-    Two words' worth of error is added, or a parser with no randomness would fail by losing one word.
+    If only the seeds differ, both sides have the same variance, so the estimate follows Student's t with
+    len(before) - 1 degrees of freedom. The variance of `after` is not used: a broken parser's seeds can
+    disagree so much that it would hide any drop.
+
+    A baseline with fewer than three scores is given at least the binomial variance of its score. That is
+    an upper bound on the variance across seeds if a new seed affects each word independently.
+
+    Args:
+        before: The baseline's score under each seed, in percent.
+        after: The new score under each seed.
+        words: The size of the baseline's test set.
     """
-    parts = [(variance(side) / len(side), len(side) - 1) for side in (before, after) if len(side) > 1]
-    parts.append((2 * (100 / words) ** 2, words))
-    total = sum(part for part, _ in parts)
-    df = total**2 / sum(part**2 / own for part, own in parts)
-    return Estimate(fmean(after) - fmean(before), total**0.5, df)
+    baseline_mean = fmean(before)
+    seed_variance = variance(before) if len(before) > 1 else 0
+    degrees_of_freedom = len(before) - 1
+    if len(before) < FEWEST_SEEDS:
+        binomial_variance = baseline_mean * (100 - baseline_mean) / words
+        seed_variance = max(seed_variance, binomial_variance)
+        degrees_of_freedom = words
+    standard_error = sqrt(seed_variance * (1 / len(before) + 1 / len(after)))
+    # Allow for one word on each side, or a deterministic parser would fail by losing a single word.
+    least_error = sqrt(2) * 100 / words
+    return Estimate(fmean(after) - baseline_mean, max(standard_error, least_error), degrees_of_freedom)
 
 
 def detectable(estimate: Estimate, tests: int) -> float:
-    """The smallest drop that is caught four times in five, even if it is the only one among so many tests."""
-    return float(stdtrit(estimate.df, 1 - ALPHA / tests / 2) + stdtrit(estimate.df, POWER)) * estimate.se
+    """Return the smallest drop that is significant four times in five, if no other score has changed.
+
+    Args:
+        estimate: The change in one score.
+        tests: The number of scores that Holm's adjustment covers.
+    """
+    critical_t = stdtrit(estimate.df, 1 - ALPHA / tests / 2)
+    noncentrality = nctdtrinc(estimate.df, 1 - POWER, critical_t)
+    return min(float(noncentrality) * estimate.se, 100.0)

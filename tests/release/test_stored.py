@@ -8,7 +8,8 @@ from learnability.data.sample import generate_sample
 from learnability.eval import evaluate
 from learnability.harness import RunFolder, load_study, parse, run_study, study_status, write_report
 from learnability.harness.gate.baseline import Baseline
-from learnability.harness.gate.check import check_scores
+from learnability.harness.gate.check import check_cells
+from learnability.harness.gate.scores import cell_scores
 
 
 def test_the_run_opens_and_gives_the_scores_that_it_reported(stored):
@@ -32,8 +33,9 @@ def test_its_models_parse_as_they_did(stored):
 
 def test_the_study_file_and_the_baseline_open(stored):
     assert load_study(stored / "study.toml").run_folder == stored / "run"
-    check = check_scores(Baseline.read(stored / "baseline.json"), RunFolder.open(stored / "run").record())
-    assert [(cell.status, cell.changed) for cell in check.cells] == [("same", [])] * 12
+    baseline, run = Baseline.read(stored / "baseline.json"), RunFolder.open(stored / "run")
+    cells = check_cells(baseline.cells, cell_scores(run.record(), run), baseline.tolerance)
+    assert [(cell.status, cell.changed) for cell in cells] == [("same", [])] * 12
 
 
 def test_it_resumes_and_trains_nothing(stored):

@@ -58,9 +58,9 @@ def test_steps_and_folds_on_a_cluster_pass_the_gate_of_a_local_run(toy, cluster,
     shutil.rmtree(toy.split("sud", "test").parent)
     asked = "folds = 2\nderive = true\ntags = 'predicted'\ncurve = 0.5\n"
     toy.file.write_text(asked + toy.file.read_text().replace("trials = 2", "trials = 1"))
-    command("check", "baseline.json", "--update", "--study", toy.file)
+    command("check", "baseline.json", "--update", "--study", toy.file, "--tolerance", 0)
     found = command_json("check", "baseline.json", "--scheduler", cluster[0], "--out", "there")
-    assert [(cell["delta"], cell["changed"]) for cell in found["cells"]] == [(0, [])] * 4
+    assert [(cell["delta"], cell["changed"]) for cell in found["cells"]] == [(0, [])] * 6
     assert found["derived"] == ["Toy-One"]
 
 

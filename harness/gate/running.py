@@ -1,0 +1,86 @@
+"""Running a planned check: training, comparing with the baseline, and writing the files."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...data.errors import InputError
+from ...data.treebanks import choose_treebank
+from ..store.folder import RunFolder
+from ..store.record import Record
+from ..study.settings import Study
+from ..study.treebanks import available_treebanks
+from .baseline import Baseline
+from .check import check_cells
+from .files import ResultFiles
+from .plan import CheckPlan
+from .result import Check
+from .scores import cell_scores
+
+
+def run_check(
+    plan: CheckPlan,
+    files: ResultFiles,
+    *,
+    out: Path | None,
+    train: Callable[[Study], Record],
+    tell: Callable[[str], None],
+) -> Check:
+    """Run the plan's study and compare its scores with the baseline's. An update writes the baseline first.
+
+    Args:
+        plan: What to run, from `plan_check`.
+        files: Where the result is written.
+        out: A run folder whose trials are reused. With None everything is trained afresh, since a parser
+            can change without changing its version.
+        train: Runs a study and returns its record.
+        tell: Receives each message for the user.
+    """
+    files.require_replaceable()
+    study = plan.study
+    if plan.baseline:
+        baseline_treebanks = Study.of(plan.baseline.study, plan.baseline_path).treebanks
+        study = _without_vanished_treebanks(study, baseline_treebanks, tell)
+    with TemporaryDirectory(prefix="harness-check-") as temporary_folder:
+        record = train(study.overridden(out=out or temporary_folder))
+        scores = cell_scores(record, RunFolder.open(out or temporary_folder))
+
+    baseline = plan.baseline
+    if not baseline and record.failed:
+        tell(f"{plan.baseline_path} was not written, since trials failed.")
+    elif not baseline:
+        baseline = Baseline.of(plan.baseline_path, study, record, scores, plan.tolerance, plan.source)
+        baseline.write(plan.baseline_path)
+        tell(f"Wrote {plan.baseline_path}.")
+    cells = check_cells(baseline.cells, scores, plan.tolerance, record.failed) if baseline else []
+    check = Check(
+        cells,
+        plan.tolerance,
+        record.signature,
+        record.synthetic,
+        record.derived,
+        record.imported,
+        record.failed,
+    )
+    if cells:
+        files.write(check)
+    return check
+
+
+def _without_vanished_treebanks(
+    study: Study, baseline_treebanks: list[str], tell: Callable[[str], None]
+) -> Study:
+    """Leave out the baseline's treebanks that the data no longer has, so that the rest are still checked.
+
+    Their scores are reported as missing. An unknown name that is not the baseline's stays, and is refused.
+    """
+    available = available_treebanks(study)
+    remaining = list(study.treebanks)
+    for name in study.treebanks:
+        try:
+            choose_treebank(name, available)
+        except InputError as error:
+            if name in baseline_treebanks:
+                tell(str(error))
+                remaining.remove(name)
+    return study.overridden(treebanks=remaining or None)

@@ -1,0 +1,81 @@
+"""Extracting the scores that the gate compares from a study's record and run folder."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import compress
+from statistics import fmean
+
+import numpy as np
+
+from ...data.sentence import Sentence
+from ...eval.labels import LabelPolicy
+from ...eval.scores import Evaluation, Scorer
+from ...parsers.registry import is_plug_in
+from ..store.files import content_key
+from ..store.folder import RunFolder
+from ..store.record import Cell, Record
+from ..study.settings import ParserSettings
+from .baseline import CellScores, SeedScores
+
+
+def cell_scores(record: Record, run: RunFolder) -> list[CellScores]:
+    """Return the scores of each cell of the record in which no job failed."""
+    failed_cells = {(failure.treebank, failure.scheme, failure.parser) for failure in record.failed}
+    return [
+        _score_cell(record, cell, run)
+        for cell in record.cells
+        if (cell.treebank, cell.scheme, cell.parser) not in failed_cells
+    ]
+
+
+def _score_cell(record: Record, cell: Cell, run: RunFolder) -> CellScores:
+    [treebank] = (treebank for treebank in record.treebanks if treebank.name == cell.treebank)
+    [parser] = (parser for parser in record.parsers if parser.name == cell.parser)
+    scheme_data = treebank.schemes[cell.scheme]
+    input_files = [file for fold in scheme_data.folds for _, file in fold] + [treebank.vectors]
+    by_seed = _score_seeds(cell, run.sentences(scheme_data.test), record.policy, run)
+    assert by_seed.las_full
+    return CellScores(
+        treebank=cell.treebank,
+        scheme=cell.scheme,
+        parser=cell.parser,
+        uas=fmean(by_seed.uas),
+        las=fmean(by_seed.las),
+        las_full=fmean(by_seed.las_full),
+        data=content_key([file.sha256 for file in input_files if file]),
+        parser_version=parser.version,
+        options=_options_fingerprint(record, cell, parser.inputs),
+        spread=by_seed,
+    )
+
+
+def _options_fingerprint(record: Record, cell: Cell, inputs: list[str]) -> str:
+    """Return a checksum of the cell's search, inputs, number of seeds, label policy and plug-in setup."""
+    search = [[trial.options, trial.seed] for trial in cell.trials]
+    options = [search, inputs, record.seeds, record.policy.name, record.policy.keep]
+    parser_table = record.settings.get("parser", {}).get(cell.parser, {})
+    setup = ParserSettings.model_validate(parser_table).model_extra
+    return content_key([*options, setup] if setup and is_plug_in(cell.parser, setup) else options)
+
+
+def _score_seeds(cell: Cell, gold: Sequence[Sentence], policy: LabelPolicy, run: RunFolder) -> SeedScores:
+    """Score each of the cell's outputs, and count their errors by gold relation."""
+    relations = [policy(label) for sentence in gold for label in sentence.deprels]
+    lengths = np.array([len(sentence) for sentence in gold])
+    score_full_labels = Scorer(gold, LabelPolicy("full"))
+    error_counts: Counter[str] = Counter()
+    las_full = []
+    for output in cell.outputs:
+        correct = Evaluation.from_marks(output.marks, lengths).labelled
+        error_counts.update(compress(relations, ~correct))
+        # Stored predictions have their out-of-range heads replaced, so the marks must agree too.
+        fully_correct = correct & score_full_labels(run.sentences(output.predictions)).labelled
+        las_full.append(100 * int(fully_correct.sum()) / len(relations))
+    scored_words = len(cell.outputs) * len(relations)
+    return SeedScores(
+        uas=[output.scores.uas for output in cell.outputs],
+        las=[output.scores.las for output in cell.outputs],
+        las_full=las_full,
+        words=len(relations),
+        errors={name: round(100 * count / scored_words, 3) for name, count in sorted(error_counts.items())},
+    )

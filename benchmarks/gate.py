@@ -1,37 +1,127 @@
-"""How often `harness check --tolerance auto` passes a reseeded parser, and catches a worse one.
+"""Measure how often `harness check` fails a parser whose seeds alone differ, and catches a worse parser.
 
 Run: python benchmarks/gate.py DATA --out runs/gate
-DATA holds Wolof-WTB. A draw takes five seeds for the baseline and five others for the check, from a stock
-of real trainings. The worse parser has a share of its right labels spoiled at random, to lose 1.5 LAS.
+DATA holds Marathi-UFAL and Wolof-WTB, in UD and SUD. The trainings are kept in --out, so a second run is
+quick. docs/score-gate.md describes the draws.
 """
 
 from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, stdev
 
 import numpy as np
+from numpy.typing import NDArray
 
 from built_in_parsers import train
-from learnability.harness import Record, RunFolder
-from learnability.harness.gate.baseline import Baseline, cell_scores
-from learnability.harness.gate.check import check_scores
-from learnability.harness.store.record import Output
+from learnability.harness import RunFolder
+from learnability.harness.gate.baseline import GATE_METRICS, CellScores, Tolerance
+from learnability.harness.gate.check import check_cells
+from learnability.harness.gate.scores import cell_scores
+from learnability.harness.study.settings import DEFAULT_SEEDS
 from measuring import conclude
 
-STOCK, DRAWS, SEEDS, DROP = 60, 200, 5, 1.5
+TREEBANKS = ("Marathi-UFAL", "Wolof-WTB")
+TRAINED_SEEDS, DRAWS = 50, 1000
+DROP = 1.5
+COLLAPSED_SHARES = (0.05, 0.05, 0.05, 0.85, 1.0)
+"""The share of its score that each seed of a collapsed parser keeps. A mean of 63 falls to 25."""
+
+DESIGNS: dict[str, tuple[Tolerance, int, bool]] = {
+    "auto, one cell": ("auto", DEFAULT_SEEDS, False),
+    "auto, four cells": ("auto", DEFAULT_SEEDS, True),
+    "auto, one cell, one file": ("auto", 1, False),
+    "0.5, one cell, one seed": (0.5, 1, False),
+}
+"""For each kind of check: its tolerance, the seeds on each side, and whether it holds all four cells."""
+
+Scores = dict[str, NDArray[np.float64]]
+"""For each metric, the score under each seed."""
 
 
-def worse(output: Output, rng: np.random.Generator) -> Output:
-    spoiled = rng.random(len(output.marks)) < DROP / output.scores.las
-    marks = "".join(
-        "1" if mark == "2" and lost else mark for mark, lost in zip(output.marks, spoiled, strict=True)
-    )
-    scores = output.scores.model_copy(update={"las": 100 * marks.count("2") / len(marks)})
-    return output.model_copy(update={"marks": marks, "scores": scores})
+def scores_of(cell: CellScores, seeds: NDArray[np.int64]) -> Scores:
+    """Return the cell's scores under the seeds with these indices."""
+    return {metric: np.array(getattr(cell.spread, metric))[seeds] for metric in GATE_METRICS}
 
 
-def with_seeds(record: Record, outputs: list[Output]) -> Record:
-    return record.model_copy(update={"cells": [record.cells[0].model_copy(update={"seeds": outputs})]})
+def with_scores(cell: CellScores, scores: Scores) -> CellScores:
+    """Return a copy of the cell that holds these scores."""
+    assert cell.spread
+    spread = cell.spread.model_copy(update={metric: values.tolist() for metric, values in scores.items()})
+    means = {metric: fmean(values) for metric, values in scores.items()}
+    return cell.model_copy(update=means | {"spread": spread})
+
+
+def with_spoiled_labels(scores: Scores, words: int, rng: np.random.Generator) -> Scores:
+    """Return the scores after spoiling correct labels at random, so that LAS loses DROP on average."""
+    correct_words = np.rint(scores["las"] * words / 100).astype(int)
+    lost_points = 100 * rng.binomial(correct_words, DROP / scores["las"]) / words
+    return scores | {"las": scores["las"] - lost_points, "las_full": scores["las_full"] - lost_points}
+
+
+def collapsed(scores: Scores) -> Scores:
+    """Return the scores of a parser that fails badly under most seeds."""
+    return {metric: values * COLLAPSED_SHARES[: len(values)] for metric, values in scores.items()}
+
+
+def failure_rates(
+    trained: Sequence[CellScores], tolerance: Tolerance, seed_count: int, all_cells: bool
+) -> dict[str, float]:
+    """Return the percentage of checks that fail if one cell is reseeded, drops or collapses.
+
+    The cells take turns as the affected cell. Any other cells of the check are only reseeded. A drop or a
+    collapse counts as caught only if the affected cell itself fails.
+    """
+    rng = np.random.default_rng(1)
+    outcomes: dict[str, list[bool]] = defaultdict(list)
+    for draw in range(DRAWS):
+        affected = trained[draw % len(trained)]
+        assert affected.spread
+        others = [cell for cell in trained if all_cells and cell is not affected]
+        old_seeds, new_seeds = np.split(rng.choice(TRAINED_SEEDS, 2 * seed_count, replace=False), 2)
+        baseline = [with_scores(cell, scores_of(cell, old_seeds)) for cell in (affected, *others)]
+        reseeded_others = [with_scores(cell, scores_of(cell, new_seeds)) for cell in others]
+        reseeded = scores_of(affected, new_seeds)
+        scenarios = {
+            "reseeded": reseeded,
+            "drop": with_spoiled_labels(reseeded, affected.spread.words, rng),
+            "collapse": collapsed(reseeded),
+        }
+        for scenario, scores in scenarios.items():
+            results = check_cells(baseline, [with_scores(affected, scores), *reseeded_others], tolerance)
+            counted = results if scenario == "reseeded" else results[: len(GATE_METRICS)]
+            outcomes[scenario].append(not all(result.passed for result in counted))
+    return {scenario: 100 * fmean(failed) for scenario, failed in outcomes.items()}
+
+
+def check_gate(data: Path, out: Path) -> bool:
+    """Print the gate's rates of false alarms and of detection, and return whether all targets are met.
+
+    Args:
+        data: A folder with Marathi-UFAL and Wolof-WTB somewhere below it.
+        out: Where the trainings are kept, in one run folder for each treebank.
+    """
+    targets = {}
+    for treebank in TREEBANKS:
+        record = train(data=data, treebanks=[treebank], out=out / treebank, jobs=1, seeds=TRAINED_SEEDS)
+        trained = cell_scores(record, RunFolder.open(out / treebank))
+        deviations = ", ".join(f"{stdev(cell.spread.las):.2f}" for cell in trained if cell.spread)
+        print(f"The gate on {treebank} (SD of LAS across seeds: {deviations})")
+        print(f"  {f'% of {DRAWS:,} checks that fail':<28} reseeded  drop of {DROP}  collapse")
+        for design, (tolerance, seed_count, all_cells) in DESIGNS.items():
+            rates = failure_rates(trained, tolerance, seed_count, all_cells)
+            print(f"  {design:<28} {rates['reseeded']:8.1f}  {rates['drop']:11.1f}  {rates['collapse']:8.1f}")
+            if tolerance != "auto":
+                continue
+            targets[f"{treebank}, {design}: at most 6% false alarms"] = rates["reseeded"] <= 6
+            targets[f"{treebank}, {design}: every collapse is caught"] = rates["collapse"] == 100
+            if treebank == "Wolof-WTB" and seed_count == DEFAULT_SEEDS:
+                targets[f"{treebank}, {design}: 90% of drops are caught"] = rates["drop"] >= 90
+    for target, met in targets.items():
+        if not met:
+            print(f"  Missed: {target}")
+    return all(targets.values())
 
 
 def main() -> None:
@@ -39,29 +129,7 @@ def main() -> None:
     options.add_argument("data", type=Path)
     options.add_argument("--out", type=Path, default=Path("runs/gate"))
     given = options.parse_args()
-    what = {"treebanks": ["Wolof-WTB"], "schemes": ["ud"], "parsers": ["fast-transition"]}
-    record, rng = (
-        train(**what, data=given.data, out=given.out, jobs=None, seeds=STOCK),
-        np.random.default_rng(1),
-    )
-    run, stock, rows = RunFolder.open(given.out), record.cells[0].seeds, []
-    for _ in range(DRAWS):
-        drawn = [stock[number] for number in rng.choice(STOCK, 2 * SEEDS, replace=False)]
-        cells = cell_scores(with_seeds(record, drawn[:SEEDS]), run)
-        baseline = Baseline(tolerance="auto", signature="", synthetic=False, study={}, cells=cells)
-        same, lower = (
-            with_seeds(record, side) for side in (drawn[SEEDS:], [worse(o, rng) for o in drawn[SEEDS:]])
-        )
-        passed = [
-            check_scores(baseline, each, way, run).passed for way in ("auto", 0.5) for each in (same, lower)
-        ]
-        rows.append(passed)
-    auto_same, auto_lower, fixed_same, fixed_lower = (
-        100 * fmean(column) for column in zip(*rows, strict=True)
-    )
-    print(f"auto: passes {auto_same:.1f}% of reseeded parsers, and catches {100 - auto_lower:.1f}% of drops")
-    print(f"0.5: passes {fixed_same:.1f}%, and catches {100 - fixed_lower:.1f}%")
-    conclude({"passes 93%": auto_same >= 93, "catches 90%": auto_lower <= 10})
+    conclude({"the gate's false alarms and power": check_gate(given.data, given.out)})
 
 
 if __name__ == "__main__":

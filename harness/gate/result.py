@@ -9,7 +9,7 @@ from ..render.grid import SYNTHETIC, Column, Marked, plain
 from ..render.table import Table
 from ..store.record import Failure
 from .baseline import Tolerance
-from .check import CheckedCell
+from .check import CheckedCell, TestedCell
 
 METRIC_TITLES = {"uas": "UAS", "las": "LAS", "las_full": "Full LAS"}
 SIGN_NOTE = "Change is the new score minus the baseline's, so a drop is negative."
@@ -60,7 +60,7 @@ class Check:
             Column("status", "Status"),
         ]
         if self.tolerance == "auto":
-            columns.append(Column("detectable", "Would catch", ".2f"))
+            columns.append(Column("detectable", "Would catch", "+.2f"))
         title = f"Score check {'passed' if self.passed else 'FAILED'}"
         rows = [_row(cell) for cell in self.cells]
         return Table("check", title, columns, rows, self._notes(), 4, self.synthetic, self.signature)
@@ -107,6 +107,7 @@ def _row(cell: CheckedCell) -> dict[str, Any]:
     return asdict(cell) | {
         "metric": METRIC_TITLES[cell.metric],
         "delta": _displayed_change(cell),
+        "detectable": -cell.detectable if isinstance(cell, TestedCell) else None,
         "status": Marked(cell.status, bold=not cell.passed, note=footnote),
     }
 

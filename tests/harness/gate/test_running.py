@@ -121,11 +121,13 @@ def test_changed_data_a_vanished_treebank_and_failed_trials_fail(toy):
     assert BASELINE.read_text() == stored
 
 
-def test_a_run_folder_gives_its_study_unless_it_is_a_copy(toy, tmp_path):
+@pytest.mark.parametrize(("setting", "folder"), [('out = "run"', "run"), ("", "runs/study")])
+def test_a_run_folder_gives_its_study_unless_it_is_a_copy(toy, tmp_path, setting, folder):
+    toy.file.write_text(toy.file.read_text().replace('out = "run"', setting))
     toy.run(defaults="0.1")
-    command("check", BASELINE, "--update", "--study", "run", "--tolerance", 1, "--out", "run")
+    command("check", BASELINE, "--update", "--study", folder, "--tolerance", 1, "--out", folder)
     study = Baseline.read(BASELINE).study
     assert (study["parsers"], study["defaults"], study["keep_overlap"]) == (["toy"], "0.2", False)
     copy = shutil.copytree(toy.folder, tmp_path / "copy")
     with pytest.raises(InputError, match="Give --study the study file"):
-        command("check", BASELINE, "--update", "--study", copy / "run")
+        command("check", BASELINE, "--update", "--study", copy / folder)

@@ -18,6 +18,7 @@ import numpy as np
 
 import calibration_synthetic as synthetic
 from built_in_parsers import train
+from gate import check_gate
 from learnability.data import Sentence, find_treebanks
 from learnability.data.prepare import prepare, with_inputs
 from learnability.eval import Evaluation, evaluate, mean_difference
@@ -49,7 +50,7 @@ def source(data: Path, name: str) -> dict[str, list[Sentence]]:
     treebank = next(found for found in find_treebanks(data) if found.name == name and not found.missing())
     return {
         scheme: with_inputs([s for split in splits.values() for s in split], ("form", "upos"))
-        for scheme, splits in prepare(treebank.read()).versions.items()
+        for scheme, splits in prepare(treebank.read(), keep_overlap=True).versions.items()
     }
 
 
@@ -222,6 +223,7 @@ def main() -> None:
         "folds": lambda: check_folds(given.data, given.out),
         "parsers": lambda: check_parsers(given.data, given.out),
         "seeds": lambda: check_seeds(given.data, given.out, given.jobs),
+        "gate": lambda: {"the gate's false alarms and power": check_gate(given.data, given.out / "gate")},
         "pooling": synthetic.check_pooling,
         "families": synthetic.check_families,
         "ranking": synthetic.check_ranking,

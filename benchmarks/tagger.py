@@ -82,7 +82,7 @@ def main() -> None:
         ours = accuracy(test, Tagger.train(train, dev).tag(test))
         theirs = accuracy(test, tag_with_udpipe(train, dev, test, given.out / f"{name}.udpipe"))
         print(f"{name}: {accuracy(train, jackknife(train)):.2f} on train, jackknifed")
-        prepared = prepare(versions).versions["ud"]
+        prepared = prepare(versions, keep_overlap=True).versions["ud"]
         tagging = cpu_seconds(tag_all, train, dev)
         trial = cpu_seconds(train_parser, prepared["train"], prepared["dev"])
         targets |= {

@@ -1,6 +1,5 @@
 """`harness train`: one parser on one scheme of one treebank."""
 
-from dataclasses import asdict
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Annotated, Any
@@ -105,11 +104,7 @@ def _summary(record: "Record", root: Path) -> dict[str, Any]:
         "derived": record.treebanks[0].trains_on_derived,
         "sud_rules": record.sud_rules,
         "synthetic": record.treebanks[0].synthetic,
-        "overlap": [
-            {"treebank": treebank.name, **asdict(treebank.overlap)}
-            for treebank in record.treebanks
-            if treebank.overlap
-        ],
+        "overlap": record.overlap_rows(),
     }
 
 

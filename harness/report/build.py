@@ -59,6 +59,7 @@ class Report:
             "derived": record.derived,
             "sud_rules": record.sud_rules,
             "sud_agreement": {treebank.name: treebank.sud_agreement for treebank in record.treebanks},
+            "overlap": record.overlap_rows(),
             "synthetic": record.synthetic,
             "signature": record.signature,
             "report": str(self.path),

@@ -1,5 +1,6 @@
 """What a study found, as it is stored in `study.json`. Every table and figure is rebuilt from this."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -362,6 +363,15 @@ class Record(Stored):
     @property
     def doubts(self) -> list[str]:
         return [doubt for parser in self.parsers for doubt in parser.doubts]
+
+    def overlap_rows(self) -> list[dict[str, Any]]:
+        """Return, as JSON data, the overlap of each treebank whose train split had test sentences."""
+        return [{"treebank": each.name, **asdict(each.overlap)} for each in self.treebanks if each.overlap]
+
+    @property
+    def removed_from_train(self) -> int:
+        """How many training sentences were removed in all, for being in a test set too."""
+        return sum(treebank.overlap.removed_from_train for treebank in self.treebanks if treebank.overlap)
 
     def __repr__(self) -> str:
         counts = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ....data.errors import counted
 from ....data.folds import DEV_FRACTION
 from ....data.scheme import Scheme
 from ....data.steps import HEADS, STEPS, SUD_STEPS
@@ -112,5 +113,8 @@ def _on_splits(record: Record, study: Study) -> Iterator[str]:
         yield f"A fold trains on a mean of {train} words, and the folds together test {test}."
         return
     yield f"We kept the given splits, with {train} words for training and {test} for testing."
+    if record.removed_from_train:
+        removed = counted(record.removed_from_train, "sentence")
+        yield f"From the training data we first removed what is also in the test set: {removed}."
     if study.dev_fraction:
         yield f"Where there was no development set, {held_out} of the training sentences were held out."

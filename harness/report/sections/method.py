@@ -96,6 +96,9 @@ def _terms(record: Record) -> dict[str, str]:
         terms["Size"] = (
             f"Each {what} was cut to a random sample of its sentences, of at most {limit:,} words."
         )
+    if record.removed_from_train:
+        removed = counted(record.removed_from_train, "training sentence")
+        terms["Overlap"] = f"Sentences that are also in the test set were removed from train: {removed}."
     if record.cross_validated:
         terms["Folds"] = (
             f"Each treebank was cut into {record.folds} parts. "

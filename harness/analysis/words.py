@@ -1,21 +1,29 @@
 """A study's results as one row for each test word, system and seed."""
 
 import warnings
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from sys import intern
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ...data.prepare import Provenance
 from ...data.sentence import Sentence
+from ...eval.scores import Evaluation
 from ..store.folder import RunFolder
 from .results import Results
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+Columns = dict[str, NDArray[Any]]
+
 _SYSTEM = ["treebank", "scheme", "parser", "seed"]
+_WORD_IDS = ("word", "head", "predicted_head")
+_UNKNOWN_ID = -1
 
 
 def words(run: RunFolder | Path | str) -> "DataFrame":
@@ -28,58 +36,110 @@ def words(run: RunFolder | Path | str) -> "DataFrame":
     Args:
         run: A run folder, or its path.
     """
-    from pandas import DataFrame, concat
+    from pandas import DataFrame, Series
+    from pandas.arrays import IntegerArray
 
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
     record = run.record()
-    tables = (table for treebank in record.treebanks for table in _tables(Results(run, record, treebank)))
-    frames = [DataFrame(table).sort_values("sentence", kind="stable") for table in tables]
-    return concat(frames, ignore_index=True) if frames else DataFrame(columns=_SYSTEM)
+    # Blocks share the arrays that they have in common, and each array is freed once its column is built.
+    blocks = [block for treebank in record.treebanks for block in _blocks(Results(run, record, treebank))]
+    if not blocks:
+        return DataFrame(columns=_SYSTEM)
+    sizes = [len(block["word"]) for block in blocks]
+    columns: dict[str, Any] = {}
+    for name in dict.fromkeys(name for block in blocks for name in block):
+        values = np.concatenate(
+            [block.pop(name, _constant(None, size)) for block, size in zip(blocks, sizes, strict=True)]
+        )
+        if name in _WORD_IDS:
+            columns[name] = IntegerArray(values.astype(np.int64), values == _UNKNOWN_ID)
+        else:
+            columns[name] = Series(values, copy=False)
+    return DataFrame(columns, copy=False)
 
 
-def _tables(results: Results) -> Iterator[dict[str, Any]]:
-    from pandas import array
-
-    def each_word(values: Sequence[Any]) -> Any:
-        return np.array(values, object)[results.sentence_of_word]
-
-    origins, count = results.origins, len(results.lengths)
+def _blocks(results: Results) -> Iterator[Columns]:
+    """Yield the columns for each system and seed on one treebank, in the order of the user's files."""
+    if not results.cells:
+        return
+    run, origins, schemes = results.run, results.origins, results.treebank.schemes
     if origins is None:
         warnings.warn(
             f"An earlier release ran this study, so {results.name}'s word ids and heads are left empty. "
             "Running it again fills them in, and trains nothing.",
             stacklevel=2,
         )
-    ids = [[0, *origin.ids] for origin in origins] if origins else [[]] * count
-    keys = dict.fromkeys(key for origin in origins or () for key in origin.comments if key != "sent_id")
-    comments = {key: each_word([origin.comments.get(key) for origin in origins or ()]) for key in keys}
+    sent_ids, lengths = [], []
+    for sentence in run.stream(next(iter(schemes.values())).test):
+        sent_ids.append(sentence.sent_id)
+        lengths.append(len(sentence))
+    numbers = np.array([origin.number for origin in origins] if origins else range(1, len(lengths) + 1))
+    sentence_of_word = np.repeat(np.arange(len(lengths)), lengths)
+    word_of_row = np.argsort(numbers[sentence_of_word], kind="stable")
+    sentence_of_row = sentence_of_word[word_of_row]
+    rows = len(word_of_row)
+    sentence_columns = {
+        "sentence": numbers[sentence_of_row],
+        "sent_id": np.array(sent_ids, object)[sentence_of_row],
+    }
+    comments = {key: values[sentence_of_row] for key, values in _comments(origins or ()).items()}
 
-    def in_your_ids(numbers: Sequence[Sequence[int]]) -> Any:
-        pairs = zip(ids, numbers, strict=True)
-        return array([own[n] if 0 <= n < len(own) else None for own, same in pairs for n in same], "Int64")
-
-    def arcs(trees: Sequence[Sentence], prefix: str = "") -> dict[str, Any]:
-        labels = list(chain.from_iterable(tree.deprels for tree in trees))
-        return {f"{prefix}head": in_your_ids([tree.heads for tree in trees]), f"{prefix}deprel": labels}
-
+    gold_columns: dict[str, Columns] = {}
     for system, cell in results.cells.items():
-        gold = results.gold(system.scheme)
-        text = {
-            "sentence": each_word([o.number for o in origins] if origins else range(1, count + 1)).astype(
-                int
-            ),
-            "sent_id": each_word([sentence.sent_id for sentence in gold]),
-            "word": in_your_ids([range(1, len(sentence) + 1) for sentence in gold]),
-            "form": [form for sentence in gold for form in sentence.forms],
-            "upos": [tag for sentence in gold for tag in sentence.upos],
-            **arcs(gold),
-        }
-        for output, scored in zip(cell.outputs, results.evaluations(cell.outputs), strict=True):
-            columns = {
-                **dict(zip(_SYSTEM, (results.name, *system, output.seed), strict=True)),
-                **text,
-                **arcs(results.run.sentences(output.predictions), "predicted_"),
-                "head_right": scored.attached,
-                "label_right": scored.labelled,
+        # A designed scheme's outputs are converted back, so its gold trees are UD's.
+        scheme = system.scheme if system.scheme in schemes else "ud"
+        if scheme not in gold_columns:
+            gold = _word_columns(run.stream(schemes[scheme].test), origins, rows)
+            gold_columns[scheme] = {name: values[word_of_row] for name, values in gold.items()}
+        for output in cell.outputs:
+            predicted = _word_columns(run.stream(output.predictions), origins, rows)
+            scored = Evaluation.from_marks(output.marks, np.array(lengths))
+            identity = zip(_SYSTEM, (results.name, *system, output.seed), strict=True)
+            block = {
+                **{name: _constant(value, rows) for name, value in identity},
+                **sentence_columns,
+                **gold_columns[scheme],
+                "predicted_head": predicted["head"][word_of_row],
+                "predicted_deprel": predicted["deprel"][word_of_row],
+                "head_right": scored.attached[word_of_row],
+                "label_right": scored.labelled[word_of_row],
             }
-            yield columns | {f"comment {k}" if k in columns else k: values for k, values in comments.items()}
+            yield block | {
+                f"comment {key}" if key in block else key: values for key, values in comments.items()
+            }
+
+
+def _word_columns(trees: Iterable[Sentence], origins: Sequence[Provenance] | None, words: int) -> Columns:
+    """Read streamed trees, of so many words in all, into arrays that use the word ids of the user's files."""
+    columns: Columns = {
+        name: np.full(words, _UNKNOWN_ID, np.int32) if name in _WORD_IDS else np.empty(words, object)
+        for name in ("word", "form", "upos", "head", "deprel")
+    }
+    start = 0
+    for position, tree in enumerate(trees):
+        span = slice(start, start + len(tree))
+        start = span.stop
+        for name, strings in (("form", tree.forms), ("upos", tree.upos), ("deprel", tree.deprels)):
+            columns[name][span] = list(map(intern, strings))
+        if origins:
+            ids = [0, *origins[position].ids]
+            columns["word"][span] = ids[1:]
+            columns["head"][span] = [
+                ids[head] if 0 <= head < len(ids) else _UNKNOWN_ID for head in tree.heads
+            ]
+    return columns
+
+
+def _comments(origins: Sequence[Provenance]) -> Columns:
+    """Return, for each key of the comments, its value in each sentence."""
+    comments: Columns = defaultdict(lambda: np.full(len(origins), None))
+    for position, origin in enumerate(origins):
+        for key, value in origin.comments.items():
+            comments[key][position] = value
+    comments.pop("sent_id", None)
+    return comments
+
+
+def _constant(value: str | int | None, size: int) -> NDArray[Any]:
+    """Return an array that repeats one value and takes no memory."""
+    return np.broadcast_to(np.array(value, np.int64 if isinstance(value, int) else object), size)

@@ -1,6 +1,7 @@
 """`words(run)` and `report --by`, against the user's own files."""
 
 import sys
+import tracemalloc
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -89,6 +90,17 @@ def test_with_no_true_gap_no_slice_is_significant_and_an_earlier_run_has_no_ids(
     assert len(report.findings.slices) > 100 and not any(row.significant for row in report.findings.slices)
     with pytest.warns(UserWarning, match="earlier release"):
         assert words(run).word.isna().all()
+
+
+@pytest.mark.filterwarnings("ignore:An earlier release")
+def test_words_needs_little_more_memory_than_its_frame(tmp_path):
+    run = simulated_run(tmp_path, seeds=5)
+    words(run)  # Imports and caches must not count.
+    tracemalloc.start()
+    frame = words(run)
+    retained, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(frame) == 2 * 2 * 5 * 1509 and peak < 1.5 * retained
 
 
 def test_a_notebook_shows_progress_and_tables(toy, monkeypatch):

@@ -52,6 +52,8 @@ def _rows(path: Path) -> Iterator[tuple[int | None, Mapping[str, Any]]]:
             if not set(ARC) <= set(reader.fieldnames):
                 raise InputError("the first line does not name the columns", REMEDY, path=path, line=1)
             yield from ((reader.line_num, row) for row in reader if any(row.values()))
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply", REMEDY, path=path) from None
     except (ValueError, TypeError, AttributeError, csv.Error) as error:
         raise InputError(f"this is no list of suspects ({error})", REMEDY, path=path) from None
 

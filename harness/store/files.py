@@ -116,7 +116,7 @@ def read_sealed(path: Path, kind: type[Sealed]) -> Sealed:
             return kind.model_validate(fields)
     except FileNotFoundError:
         raise DamagedFile("the stored file is missing", path=path) from None
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         pass
     raise DamagedFile("the stored file is damaged", path=path)
 

@@ -194,7 +194,8 @@ def require_folders(study: Study) -> None:
 
 
 def _format(format_file: Path) -> int | None:
-    with suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError, KeyError, TypeError):
+    absent = FileNotFoundError, NotADirectoryError, IsADirectoryError
+    with suppress(*absent, ValueError, KeyError, TypeError, RecursionError):
         if isinstance(version := json.loads(format_file.read_bytes())["format"], int):
             return version
     return None

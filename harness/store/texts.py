@@ -66,7 +66,7 @@ class ArcsOnly(NamedTuple):
 
     @classmethod
     def read(cls, path: Path, sha256: str) -> Self:
-        with suppress(OSError, EOFError, ValueError, TypeError, zlib.error):
+        with suppress(OSError, EOFError, ValueError, TypeError, RecursionError, zlib.error):
             own, words, heads, deprels = json.loads(gzip.decompress(path.read_bytes()))
             if own == sha256:
                 return cls(own, StoredFile(**words), heads, deprels)

@@ -10,6 +10,9 @@ from ...data.errors import InputError, unknown
 from ...data.text import read_lines
 from .settings import BUILT_IN, Study
 
+MAX_DEPTH = 20
+"""Of nested tables and lists. No key of a study needs half as many."""
+
 
 def load_study(source: Path | str) -> Study:
     """A study from a TOML file, or a built-in one by name.
@@ -37,7 +40,9 @@ def load_study(source: Path | str) -> Study:
 def _read_toml(path: Path) -> dict[str, Any]:
     lines = list(read_lines(path))
     try:
-        return tomllib.loads("".join(lines))
+        values = tomllib.loads("".join(lines))
+    except RecursionError:
+        raise _nested_too_deeply() from None
     except tomllib.TOMLDecodeError as error:
         # The message names the line, unless the fault shows only at the end.
         line = int(place[1]) if (place := re.search(r"at line (\d+)", str(error))) else len(lines)
@@ -45,7 +50,24 @@ def _read_toml(path: Path) -> dict[str, Any]:
             "Write each key once, as key = value, with text in quotes and lists in brackets: "
             "parsers = ['udpipe']. Text with a backslash needs single quotes."
         )
+        if "\xa0" in "".join(lines[line - 1 : line]):
+            remedy = f"The line has a no-break space: replace it with a plain one. {remedy}"
         raise InputError(f"this is not valid TOML: {error}", remedy, path=path, line=line) from None
+    _check_depth(values)
+    return values
+
+
+def _check_depth(value: object, depth: int = 0) -> None:
+    """Refuse deep nesting that the TOML parser accepts, as it does for dotted keys."""
+    if depth > MAX_DEPTH:
+        raise _nested_too_deeply()
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_depth(item, depth + 1)
+
+
+def _nested_too_deeply() -> InputError:
+    return InputError("the TOML is nested too deeply", f"Use at most {MAX_DEPTH} levels of tables and lists.")
 
 
 def _check_parsers(study: Study) -> None:

@@ -92,3 +92,9 @@ def test_the_constructor_raises_our_error_which_is_a_value_error_too(values):
     with pytest.raises(InputError, match=next(iter(values))) as raised:
         Study(**values)
     assert isinstance(raised.value, ValueError)
+
+
+def test_a_no_break_space_is_named(tmp_path):
+    (file := tmp_path / "study.toml").write_text("seeds =\xa03\n", encoding="utf-8")
+    with pytest.raises(InputError, match="no-break space"):
+        load_study(file)

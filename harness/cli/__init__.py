@@ -43,7 +43,10 @@ def _run() -> None:
 
     open_streams()
     try:
-        app(prog_name="harness")
+        try:
+            app(prog_name="harness")
+        finally:
+            sys.stdout.flush()  # At exit, a failure could no longer be reported.
     except LearnabilityError as error:
         fail(str(error))
     except OSError as error:

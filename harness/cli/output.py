@@ -2,34 +2,84 @@
 
 import io
 import json
+import re
 import sys
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
+
+from ...data.errors import LearnabilityError
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+"""Every C0 and C1 control character except tab and newline."""
+_CONTROLS_THAT_JSON_ALLOWS = re.compile(r"[\x7f-\x9f]")
 
 
 class _Outlet(io.FileIO):
-    """When its reader has gone, as `head` does, the command still ends its work and gives its own status."""
+    """A standard stream that discards what it cannot write.
+
+    When its reader has gone, as `head` does, the command still ends its work and gives its own status.
+    Any other failure to write results is raised, but only once, so that Python's flush at exit succeeds.
+    """
+
+    must_report_failure = False
 
     def write(self, data: Any, /) -> int:
         try:
             return super().write(data)
-        except BrokenPipeError:
-            return len(data)
+        except OSError as error:
+            if isinstance(error, BrokenPipeError) or not self.must_report_failure:
+                return len(data)
+            self.must_report_failure = False
+            cause = f"standard output cannot be written ({error.strerror})"
+            raise LearnabilityError(cause, "Make room, or send the output elsewhere.") from None
+
+
+class _ScreenedStream(io.TextIOWrapper):
+    """A text stream that replaces control characters, so that no user's file can steer the terminal."""
+
+    def __init__(self, buffer: io.BufferedWriter, redraws: bool) -> None:
+        """With `redraws`, a write may start with a carriage return, as a progress line does."""
+        super().__init__(buffer, "utf-8", "backslashreplace", line_buffering=True)
+        self._redraws = redraws
+        # Rich writes its styles and progress bars to the stream that this attribute names.
+        # Text that is given to Rich must therefore pass through `render.grid.plain`.
+        self.rich_proxied_file = io.TextIOWrapper(buffer, "utf-8", "backslashreplace", line_buffering=True)
+
+    def write(self, text: str, /) -> int:
+        if self._redraws and text.startswith("\r"):
+            return super().write("\r" + _without_controls(text[1:]))
+        return super().write(_without_controls(text))
 
 
 def open_streams() -> None:
-    for name, errors in (("stdout", "surrogateescape"), ("stderr", "backslashreplace")):
-        stream = getattr(sys, name)
-        outlet = io.BufferedWriter(_Outlet(stream.fileno(), "w", closefd=False))
-        by_line = stream.line_buffering or stream.write_through
-        setattr(sys, name, io.TextIOWrapper(outlet, "utf-8", errors, line_buffering=by_line))
+    """Replace the standard streams by UTF-8 ones. Only redirected results keep control characters."""
+    results = _buffer_of(sys.stdout, must_report_failure=True)
+    if results.isatty():
+        sys.stdout = _ScreenedStream(results, redraws=False)
+    else:
+        unbuffered = getattr(sys.stdout, "write_through", False)
+        sys.stdout = io.TextIOWrapper(results, "utf-8", "surrogateescape", line_buffering=unbuffered)
+    sys.stderr = _ScreenedStream(_buffer_of(sys.stderr, must_report_failure=False), redraws=True)
+
+
+def _buffer_of(stream: TextIO, must_report_failure: bool) -> io.BufferedWriter:
+    outlet = _Outlet(stream.fileno(), "w", closefd=False)
+    outlet.must_report_failure = must_report_failure
+    return io.BufferedWriter(outlet)
+
+
+def _without_controls(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", text)
 
 
 def print_json(result: dict[str, Any]) -> None:
-    print(json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False, default=str))
+    """Print JSON in which every control character is escaped, so that it is both exact and harmless."""
+    text = json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False, default=str)
+    print(_CONTROLS_THAT_JSON_ALLOWS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    # While Rich shows a progress bar, it puts a stream of its own in place of the screened one.
+    print(_without_controls(message), file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:

@@ -9,7 +9,8 @@ from sys import intern
 from typing import cast
 
 from .errors import InputError, Unwritable, counted, wrong_type
-from .layout import COLUMNS, Layout, declared_columns
+from .layout import COLUMNS, CONLL_X, Layout, declared_columns
+from .other_formats import SPREADSHEET, describe_other_format, is_spreadsheet_row
 from .sentence import BLANK, NEGATIVE_HEAD, NO_HEAD, Sentence, blank_column
 from .text import as_path, read_lines
 
@@ -24,10 +25,6 @@ _HEADS = {str(number): number for number in range(MAX_WORDS + 1)} | {BLANK: NO_H
 _HEAD_TEXTS = {number: text for text, number in _HEADS.items() if text} | {NEGATIVE_HEAD: "-1"}
 _FAR_HEAD = re.compile(r"-?[1-9][0-9]{0,17}")
 _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+")
-_SPREADSHEET = (
-    "this looks like a spreadsheet's export",
-    "Use the original CoNLL-U file: spreadsheets change quotes, numbers and ranges.",
-)
 
 
 def conllu_files(paths: Iterable[Path]) -> list[Path]:
@@ -72,7 +69,7 @@ def parse_conllu(lines: Iterable[str], path: Path | None = None, compact: bool =
             rows.append(row)
         elif not line.strip():
             if raw.count("\t") == _WIDTH - 1:
-                raise fail(*_SPREADSHEET)
+                raise fail(*SPREADSHEET)
             if rows:
                 yield _sentence(rows, extras, path, number, compact)
                 rows, extras, count = [], [], count + 1
@@ -95,7 +92,7 @@ def parse_conllu(lines: Iterable[str], path: Path | None = None, compact: bool =
             elif row and row[0] == _IDS[len(rows)] and len(rows) < MAX_WORDS:
                 rows.append(row)
             else:
-                raise fail(*_diagnose(line, row, layout, len(rows)))
+                raise fail(*_diagnose(line, row, layout, len(rows), is_first=not (count or rows)))
     if rows:
         yield _sentence(rows, extras, path, number + 1, compact)
     elif not count:
@@ -157,14 +154,21 @@ def _check_ranges(sentence: Sentence) -> None:
         raise error
 
 
-def _diagnose(line: str, row: list[str] | None, layout: Layout, words: int) -> tuple[str, str]:
-    """The cause and remedy for a line that cannot follow so many words."""
+def _diagnose(
+    line: str, row: list[str] | None, layout: Layout, words: int, is_first: bool
+) -> tuple[str, str]:
+    """Return the cause and remedy for a line that cannot follow so many words of its sentence.
+
+    `is_first` says that the file has had no word yet, so that it may be of another format altogether.
+    """
     cells, width = line.split("\t"), len(layout.names)
-    if line.startswith('"') or cells[0] == "ID" or re.match(r"([0-9-]+|ID)([,;])(.*?\2){8}", cells[0][:1000]):
-        return _SPREADSHEET
+    if is_spreadsheet_row(line):
+        return SPREADSHEET
     if row is None:
-        if len(cells) < width <= len(line.split()) and re.match(r"\s*[0-9]", line):
+        if len(cells) < width and _has_spaces_for_tabs(line, width, is_first):
             return "there are spaces where tabs belong", "Separate the columns with tabs."
+        if is_first and (other_format := describe_other_format(line)):
+            return other_format
         remedy = (
             "Give every line CoNLL-U's ten columns, or its first eight, or those named in global.columns."
         )
@@ -174,6 +178,18 @@ def _diagnose(line: str, row: list[str] | None, layout: Layout, words: int) -> t
     if words == MAX_WORDS:
         return f"the sentence is over the limit of {MAX_WORDS:,} words", "Split it or remove it."
     return f"ID is {row[0]!r} where {words + 1} is due", "Number the words of each sentence from 1."
+
+
+def _has_spaces_for_tabs(line: str, width: int, is_first: bool) -> bool:
+    """Tell whether a line is a word's columns. Running text can start with a number too, but has no HEAD."""
+    fields = line.split()
+    if not re.match(r"[0-9]", fields[0]):
+        return False
+    if is_first and "\t" not in line:
+        return len(fields) >= len(CONLL_X) and any(
+            field in _HEADS for field in fields[COLUMNS.index("HEAD") :]
+        )
+    return len(fields) >= width
 
 
 def format_sentence(s: Sentence) -> str:

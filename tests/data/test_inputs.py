@@ -19,7 +19,8 @@ from learnability.data.prepare import prepare
 from learnability.data.treebanks import find_treebanks
 from support import harness, in_process
 
-QUICK = ["--trials", 1, "--jobs", 1, "--set", "iterations=1", "--set", "hidden_layer=5"]
+QUICK = ["--parser", "udpipe", "--seeds", 1, "--trials", 1, "--jobs", 1]
+QUICK += ["--set", "iterations=1", "--set", "hidden_layer=5"]
 ODD_FORMS = ("10 000", "a  b", "_", "#", "café", "a\u2028b")
 
 

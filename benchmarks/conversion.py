@@ -57,7 +57,7 @@ def agreements(bank: Treebank, release: str = "2.6") -> np.ndarray:
 def inexact_round_trips(bank: Treebank) -> int:
     """Each sentence goes through all six head steps, and through one more subset of them, in turn."""
     return sum(
-        WayBack(steps)(take_steps(sentence, steps, Rules(release))) != sentence
+        WayBack(steps, rules=Rules(release))(take_steps(sentence, steps, Rules(release))) != sentence
         for number, sentence in enumerate(dev_and_test(bank, "ud"))
         for steps in (SUD_HEAD_STEPS, SUBSETS[number % len(SUBSETS)])
         for release in RELEASES
@@ -97,11 +97,11 @@ def scores(gold: list[Sentence], converted: Iterable[Sentence]) -> list[float]:
 
 
 def scores_today(bank: Treebank) -> list[float]:
-    """The default rules and today's against SUD's test file, and that file back to UD."""
+    """Score the rules of 2.6 and 2.17 against SUD's test file, and that file converted back to UD."""
     ud, sud = (list(bank.stream(scheme, "test")) for scheme in ("ud", "sud"))
     other = [*bank.stream("ud", "train")] or [*bank.stream("ud", "dev")]
     return [
-        *scores(sud, convert(ud, "sud")),
+        *scores(sud, convert(ud, "sud", sud="2.6")),
         *scores(sud, convert(ud, "sud", sud="2.17")),
         *scores(ud, convert(sud, "ud", from_="sud", train=other or None)),
     ]
@@ -158,7 +158,7 @@ def check_speed(folder: Path) -> dict[str, bool]:
             )
             stats = silently("stats", large)
             print(f"stats on a million words of {source}: {stats}")
-            for more in ([], ["--train", *gum.files["ud"]["train"]] if target == "ud" else ["--sud", "2.17"]):
+            for more in ([], ["--train", *gum.files["ud"]["train"]] if target == "ud" else ["--sud", "2.6"]):
                 flags = ["--from", source, "--to", target, *more]
                 few, many = (silently("convert", file, *flags) for file in (small, large))
                 ratios.append(many.cpu_seconds / stats.cpu_seconds)

@@ -26,7 +26,13 @@ def main() -> None:
     released, rows = given.data / "v2.6/ud-treebanks-v2.6", {}
     for data, treebanks, folds in (released, WHOLE, None), (given.data / "paper-dev-test", FOLDED, 3):
         record = train(
-            data=data, treebanks=treebanks, folds=folds, parsers=PARSERS, design=True, out=given.out
+            data=data,
+            treebanks=treebanks,
+            folds=folds,
+            parsers=PARSERS,
+            design=True,
+            sud="2.6",
+            out=given.out,
         )
         for row in analyse(given.out, record).designs:
             if row.treebank and row.metric == "las":

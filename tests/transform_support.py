@@ -8,6 +8,7 @@ from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.draft import Rules
 
 TODAY = Rules("2.17")
+RULES_2_6 = Rules("2.6")
 SUBSETS = [steps for size in range(len(SUD_STEPS) + 1) for steps in combinations(SUD_STEPS, size)]
 HEAD_SUBSETS = [steps for steps in SUBSETS if "labels" not in steps]
 

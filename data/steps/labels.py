@@ -29,7 +29,10 @@ class Incoming(NamedTuple):
 
     @property
     def ud_head(self) -> int:
-        return self.draft.sentence.heads[self.content - 1]
+        """Return the head that the word had in UD, or 0 if a parser gave it a head outside the sentence."""
+        heads = self.draft.sentence.heads
+        head = heads[self.content - 1]
+        return head if 0 <= head <= len(heads) else 0
 
     @property
     def head_tag(self) -> str:

@@ -16,11 +16,12 @@ from ..sources import Source, stream
 from ..steps import STEPS, SUD_STEPS
 from ..trees import require_trees
 from .draft import DEFAULT_RULES, Draft, Rules, by_label
-from .releases import SAMPLE, newer_hint, release_named, rules_of
+from .releases import SAMPLE, release_named, rules_of
 from .spellings import with_marks
 from .step import Observation, Rewrite, Step
+from .ud_repair import UdRepair, report_violations
 
-REVISION = 2
+REVISION = 3
 """Raise it when a step or its way back can give another tree, since stored results are keyed by it."""
 
 MOST_WARNINGS = 5
@@ -123,8 +124,9 @@ def convert(
         to: The scheme wanted.
         from_: The scheme that they are in.
         train: Not the trees that you will score.
-        warn: Called with each warning, such as of a label that `from_` lacks.
-        sud: The release whose rules the steps follow: `2.6`, the default, or `2.17`. The way back tells the
+        warn: Called with each warning, such as of a label that `from_` lacks. Warnings about labels that
+            UD does not allow in the output come after the last sentence.
+        sud: The release whose rules the steps follow: `2.17`, the default, or `2.6`. The way back tells the
             release from the trees, unless it is named.
     """
     rules = Rules(release_named(sud)) if sud else DEFAULT_RULES
@@ -139,20 +141,17 @@ def convert(
         read = rules_of(sample := list(islice(trees, SAMPLE)))
         read = read._replace(release=rules.release) if sud and not taken else read
         trees = map(with_marks, chain(sample, trees))
-    elif not sud and not undone:
-        trees = _hinting(trees, warn)
-    back = WayBack(undone, () if train is None else _checked(train, "ud", "--train", warn), read)
-    return (take_steps(back(sentence), taken, rules) for sentence in trees)
-
-
-def _hinting(trees: Iterator[Sentence], warn: Callable[[str], None]) -> Iterator[Sentence]:
-    for sentence in islice(trees, SAMPLE):
-        if hint := newer_hint([sentence]):
-            warn(hint)
-        yield sentence
-        if hint:
-            break
-    yield from trees
+    elif not sud:
+        # Head steps add a suffix wherever 2.17 differs, so inverting them as 2.6 is exact for both releases.
+        read = Rules("2.6")
+    repair = UdRepair()
+    ud_train = () if train is None else repair.learn_from(_checked(train, "ud", "--train", warn))
+    trees = map(WayBack(undone, ud_train, read), trees)
+    if "labels" in undone:
+        trees = map(repair.relabel, trees)
+    if undone and "labels" not in taken:
+        trees = report_violations(trees, warn)
+    return (take_steps(sentence, taken, rules) for sentence in trees)
 
 
 def _steps_to(name: str) -> tuple[str, ...]:

@@ -17,13 +17,13 @@ RELEASES: tuple[Release, ...] = ("2.6", "2.17")
 class Rules(NamedTuple):
     """Which SUD the steps make."""
 
-    release: Release = "2.6"
+    release: Release
     """Each table of rules has a part for each release."""
     plain_comp: bool = False
     """Below a function word, `comp:obj` is written `comp`, as since release 2.19."""
 
 
-DEFAULT_RULES = Rules()
+DEFAULT_RULES = Rules("2.17")
 
 # A step appends a suffix to a label where the way back could not guess where the word came from.
 OWN = "@own"

@@ -16,7 +16,6 @@ _SIGN_OF = {
     **dict.fromkeys(("conj:coord", "conj:appos", "mod:poss", "mod:clf"), "2.17"),
     **dict.fromkeys(("conj", "appos"), "before 2.17"),
 }.get
-_LATER_UD = ("subj:outer", ":unmarked")
 
 
 def release_named(name: object) -> Release:
@@ -39,16 +38,3 @@ def rules_of(sentences: Iterable[Sentence]) -> Rules:
         )
     is_old = (signs["2.6"], signs["before 2.17"]) > (signs["2.17"], 0)
     return Rules("2.6" if is_old else "2.17", signs["comp"] > signs["comp:obj"])
-
-
-def newer_hint(ud: Iterable[Sentence]) -> str | None:
-    """What to tell a user who takes the steps of 2.6 on UD trees that are younger than those."""
-    for sentence in ud:
-        signs = [label for label in sentence.deprels if label.endswith(_LATER_UD)]
-        signs += ["ExtPos"] * ("ExtPos=" in "".join(sentence.feats))
-        if signs:
-            return (
-                f"the UD has {signs[0]}, and so looks newer than the rules of SUD 2.6 that the steps follow; "
-                "--sud 2.17 takes today's"
-            )
-    return None

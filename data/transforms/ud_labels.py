@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .draft import Release
 
 NOUNS = {"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"}
+NOMINALS = {"NOUN", "PROPN", "PRON"}
 MARKERS = {"ADP", "PART", "ADV", "CCONJ"}
 CLAUSE_HEADS = {"VERB", "AUX", "PART", "SCONJ"}
 CLOSED_CLASSES = {*MARKERS, "SCONJ", "AUX", "DET", "PRON"}
@@ -129,7 +130,9 @@ LATER_RULES: dict[str, list[tuple[str, Callable[[Attachment], bool]]]] = {
                   ("obl",    lambda word: word.head_upos not in NOUNS and word.upos in NOUNS and word.has_case
                                           and not word.clause),
                   ("nmod",   lambda word: word.head_upos in NOUNS and word.has_case and not word.clause),
-                  ("nmod",   lambda word: word.upos in ("NOUN", "PROPN", "PRON") and not word.clause),
+                  ("obl",    lambda word: word.head_upos in ("VERB", "AUX", "ADJ", "ADV")
+                                          and word.upos in NOMINALS and not word.clause),
+                  ("nmod",   lambda word: word.upos in NOMINALS and not word.clause),
                   ("advcl",  lambda word: word.has_mark and word.head_upos not in NOUNS)],
     # Native SUD has `det` on numerals, and no other `det` is asked about.
     "det":       [("nummod", lambda word: True)],

@@ -11,6 +11,7 @@ import numpy as np
 from ...data.folds import cross_validation
 from ...data.steps import SUD_HEAD_STEPS
 from ...data.transforms.conversion import WayBack, take_steps
+from ...data.transforms.draft import Rules
 from ...eval.labels import DEFAULT_POLICY
 from ..run.execution import Execution
 from ..run.plan import JobName, Task
@@ -21,6 +22,8 @@ from .text import AuditedText
 FOLDS = 4
 VOTING_EPOCHS, FITTING_EPOCHS = 3, 2
 INPUTS = ("form", "lemma", "upos", "feats")
+RULES = Rules("2.6")
+"""The rules of the voters' head steps. The weights of the suspects' scores were tuned under these."""
 
 
 class Attached(NamedTuple):
@@ -49,7 +52,7 @@ def plan_voters(run: RunFolder, text: AuditedText) -> list[Voter]:
     in other places."""
     voters, everything = [], range(len(text.sentences))
     for number, steps in enumerate([(), SUD_HEAD_STEPS if text.is_ud else ()]):
-        trees = [take_steps(sentence, steps) for sentence in text.sentences]
+        trees = [take_steps(sentence, steps, RULES) for sentence in text.sentences]
         partitions = cross_validation(trees, [0] * len(trees), FOLDS, purpose=f"voters {number}")
         splits = [Split(sorted([*each.train, *each.dev]), each.test) for each in partitions]
         *folds, whole = store_splits(run, trees, [*splits, Split(everything, everything)])
@@ -87,7 +90,7 @@ def votes(execution: Execution, text: AuditedText, voters: Sequence[Voter]) -> I
     numbers: dict[tuple[int, str], int] = {}
     cast = np.zeros((starts[-1], len(voters)), np.int32)
     for column, voter in enumerate(voters):
-        back = WayBack(voter.steps)
+        back = WayBack(voter.steps, rules=RULES)
         for task, test in zip(voter.tasks, voter.tests, strict=True):
             parses = map(back, execution.run.stream(output_of(execution, task).predictions))
             for position, parse in zip(test, parses, strict=True):

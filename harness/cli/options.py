@@ -32,7 +32,7 @@ Data = Annotated[
 ]
 Sud = Annotated[
     str | None,
-    Option(metavar="2.6|2.17", help="Whose rules the steps follow. [default: 2.6, or what SUD files fit]"),
+    Option(metavar="2.6|2.17", help="Whose rules the steps follow. [default: 2.17, or what SUD files fit]"),
 ]
 Jobs = Annotated[int | None, Option(min=1, help="How many to run at once. [default: all cores]")]
 Scheduler = Annotated[

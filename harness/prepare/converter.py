@@ -16,10 +16,12 @@ from ...data.sources import stream
 from ...data.steps import STEPS, SUD_STEPS
 from ...data.transforms.conversion import REVISION, Observed, WayBack, convert, take_steps
 from ...data.transforms.draft import DEFAULT_RULES, Rules
+from ...data.transforms.ud_repair import UdRepair, report_violations
 from ...data.trees import is_tree, missing_head, piece_tops, require_trees, tree_fault
 from ...parsers.commands import Commands
 from ..store.files import writing
 from ..study.settings import StepSettings, Study
+from .rules import rules_without_sud_files
 
 Conversion = Callable[[Sequence[Sentence]], Sequence[Sentence]]
 SHOWN_LINES = 10
@@ -91,9 +93,14 @@ class Converter:
         return undo
 
     def between(
-        self, start: Scheme, end: Scheme, sentences: Sequence[Sentence], train: Iterable[Sentence] = ()
+        self,
+        start: Scheme,
+        end: Scheme,
+        sentences: Sequence[Sentence],
+        train: Iterable[Sentence] = (),
+        warn: Callable[[str], None] = lambda _: None,
     ) -> Sequence[Sentence]:
-        """Any parse in the one scheme, in the other, by way of UD."""
+        """Convert any parse from `start` to `end` by way of UD, and warn of labels that UD does not allow."""
         undone, taken = steps_from_ud(start), steps_from_ud(end)
         if undone == taken and undone is not None:
             return sentences
@@ -104,7 +111,13 @@ class Converter:
         if not sentences:
             return sentences
         with TemporaryDirectory() as scratch:
-            return self.forward(taken, self.way_back(undone, train, Path(scratch))(sentences), Path(scratch))
+            repair = UdRepair()
+            in_ud = self.way_back(undone, list(repair.learn_from(train)), Path(scratch))(sentences)
+            if "labels" in undone:
+                in_ud = list(map(repair.relabel, in_ud))
+            if undone and "labels" not in taken:
+                in_ud = list(report_violations(in_ud, warn))
+            return self.forward(taken, in_ud, Path(scratch))
 
     def _run(self, step: str, way: str, scratch: Path, sentences: Sequence[Sentence]) -> list[Sentence]:
         """A user's command gets only trees. As under the built-in steps, faulty arcs stay faulty."""
@@ -186,7 +199,12 @@ def convert_by_study(
 ) -> Iterable[Sentence]:
     """As `convert`, with the study's rules and its own steps. With those, the whole text is held at once."""
     start, end = study.scheme(from_), study.scheme(to)
-    if not (converter := Converter.with_steps(study.step, [start, end])).own:
-        return convert(file, to, from_=from_, train=train, warn=warn, sud=study.sud)
-    trees, rules = list(require_trees(stream(file))), Rules(study.sud) if study.sud else DEFAULT_RULES
-    return converter.under(rules).between(start, end, trees, stream(train) if train else ())
+    converter = Converter.with_steps(study.step, [start, end])
+    rules = rules_without_sud_files(study)
+    if not converter.own:
+        # Naming a release also stops the back-conversion from detecting it, so name it only for new trees.
+        takes_steps = start != end and steps_from_ud(end)
+        release = rules.release if takes_steps else study.sud
+        return convert(file, to, from_=from_, train=train, warn=warn, sud=release)
+    trees = list(require_trees(stream(file)))
+    return converter.under(rules).between(start, end, trees, stream(train) if train else (), warn)

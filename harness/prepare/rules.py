@@ -7,8 +7,9 @@ from ...data.sentence import Sentence
 from ...data.steps import SUD_STEPS
 from ...data.transforms.conversion import take_steps
 from ...data.transforms.draft import DEFAULT_RULES, RELEASES, Release, Rules
-from ...data.transforms.releases import SAMPLE, newer_hint, rules_of
+from ...data.transforms.releases import SAMPLE, rules_of
 from ...eval.scores import evaluate
+from ..study.settings import Study
 
 
 class RuleChoice(NamedTuple):
@@ -18,10 +19,17 @@ class RuleChoice(NamedTuple):
     note: str | None
 
 
-def choose_rules(asked: Release | None, ud: Sequence[Sentence], sud: Sequence[Sentence] | None) -> RuleChoice:
-    """Those asked for, or else those that fit the SUD files best, or else the default."""
+def rules_without_sud_files(study: Study) -> Rules:
+    """Return the rules that the study names, or else the default of the release whose defaults it follows."""
+    if study.sud:
+        return Rules(study.sud)
+    return Rules("2.6") if study.defaults == "0.1" else DEFAULT_RULES
+
+
+def choose_rules(study: Study, ud: Sequence[Sentence], sud: Sequence[Sentence] | None) -> RuleChoice:
+    """Choose the rules that the study names, or else those that fit the SUD files, or else the default."""
     if sud is None:
-        return RuleChoice(Rules(asked) if asked else DEFAULT_RULES, None, None if asked else newer_hint(ud))
+        return RuleChoice(rules_without_sud_files(study), None, None)
     ud, sud = (trees[:: 1 + len(trees) // SAMPLE] for trees in (ud, sud))
     spelling, plain_comp = rules_of(sud)
     fits: dict[Release, float] = {
@@ -30,7 +38,7 @@ def choose_rules(asked: Release | None, ud: Sequence[Sentence], sud: Sequence[Se
     }
     # Files with the labels of 2.6 keep its rules, whichever would place more of their heads.
     best = "2.6" if spelling == "2.6" else max(fits, key=fits.__getitem__)
-    chosen = asked or best
+    chosen = study.sud or best
     note = (
         f"the rules of SUD {chosen} agree with the SUD files on {fits[chosen]:.1f}% of words, and those of "
         f"{best} on {fits[best]:.1f}%; without --sud, the better are taken"

@@ -63,6 +63,7 @@ class PrepareTreebank(SharedWork[Preparation]):
                 "derive",
                 "folds",
                 "sud",
+                "defaults",
                 "limit",
             }
         )
@@ -117,7 +118,7 @@ class PrepareTreebank(SharedWork[Preparation]):
         trees = {Scheme(base): _joined(own) for base, own in paired.versions.items()}
         starts = self._starts(trees)
         ud, sud = (starts.get(Scheme(name)) for name in SCHEMES)
-        choice = choose_rules(study.sud, ud or (), sud if ud else None)
+        choice = choose_rules(study, ud or (), sud if ud else None)
         rivals = self._take_steps(trees, starts, self.converter.under(choice.rules), scratch)
         store, schemes = _FoldStore(run, partitions), {}
         for scheme in map(study.scheme, study.all_schemes):

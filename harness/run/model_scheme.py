@@ -10,7 +10,7 @@ from typing import Any
 from ...data.errors import InputError
 from ...data.scheme import Scheme
 from ...data.sentence import Sentence
-from ...data.transforms.draft import DEFAULT_RULES, Rules
+from ...data.transforms.draft import Rules
 from ..prepare.converter import Converter, steps_from_ud
 from ..store.files import DamagedFile, read_sealed, write_sealed
 from ..store.folder import RunFolder
@@ -26,7 +26,7 @@ SCHEME = "scheme.json"
 
 class ModelScheme(Stored):
     scheme: Scheme
-    rules: Rules = DEFAULT_RULES
+    rules: Rules = Rules("2.6")  # Files that lack this field were made under 2.6.
     own_steps: dict[str, Any] = {}  # noqa: RUF012
     """As in the study file."""
     ud_train: StoredFile | None = None

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from ...data.languages import Clusters, clusters, language_of
 from ...data.scheme import Scheme
-from ...data.transforms.draft import DEFAULT_RULES, Rules
+from ...data.transforms.draft import Rules
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
 from ..study.system import System
@@ -223,7 +223,7 @@ class TreebankData(Stored):
     """Those of a design that are no scheme of the study otherwise."""
     origins: StoredFile | None = None
     """JSON: each test sentence's number, word ids and comments in the user's files."""
-    sud_rules: Rules = DEFAULT_RULES
+    sud_rules: Rules = Rules("2.6")  # Files that lack this field were made under 2.6.
     """Those that the steps followed."""
     sud_agreement: float | None = None
     """The percentage of words, in a sample, on which those rules give what the SUD files have."""

@@ -7,7 +7,16 @@ from learnability.data.scheme import Scheme
 from learnability.data.steps import SUD_HEAD_STEPS
 from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.data.trees import is_tree
-from transform_support import ANY_LABELS, HEAD_SUBSETS, TODAY, UD_LABELS, arcs_of, random_trees, tree
+from transform_support import (
+    ANY_LABELS,
+    HEAD_SUBSETS,
+    RULES_2_6,
+    TODAY,
+    UD_LABELS,
+    arcs_of,
+    random_trees,
+    tree,
+)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +48,7 @@ def test_dp_and_prague_are_undone_exactly_on_any_tree_and_with_any_head_steps(fu
         for sentence in random_trees(
             steps, 1000 if steps == further else 30, f"{UD_LABELS} {'det det:poss cc cc conj ' * 6}"
         ):
-            assert WayBack(steps)(take_steps(sentence, steps)) == sentence
+            assert WayBack(steps, rules=RULES_2_6)(take_steps(sentence, steps, RULES_2_6)) == sentence
             assert WayBack(steps)(take_steps(sentence, steps, TODAY)) == sentence
 
 

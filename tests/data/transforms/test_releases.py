@@ -50,8 +50,9 @@ def converted(sentence, to, **options):
     ],
 )
 def test_where_the_releases_differ(words, ud, by_2_6, by_2_17):
-    assert converted(tree(words, ud), "sud")[0] == by_2_6
+    assert converted(tree(words, ud), "sud", sud="2.6")[0] == by_2_6
     assert converted(tree(words, ud), "sud", sud="2.17")[0] == by_2_17
+    assert converted(tree(words, ud), "sud")[0] == by_2_17
 
 
 @pytest.mark.parametrize("release", ["2.6", "2.17"])
@@ -67,7 +68,7 @@ def test_todays_head_steps_are_undone_exactly_with_or_without_naming_the_release
     for steps in HEAD_SUBSETS:
         for sentence in random_trees(steps, 80, UD_LABELS):
             made = take_steps(sentence, steps, TODAY)
-            assert WayBack(steps)(made) == WayBack(steps, rules=TODAY)(made) == sentence
+            assert WayBack(steps, rules=Rules("2.6"))(made) == WayBack(steps, rules=TODAY)(made) == sentence
 
 
 def test_todays_rules_make_a_tree_of_any_tree_both_ways():
@@ -109,12 +110,15 @@ def test_each_unknown_label_gets_a_warning():
     assert len(warnings) == 2 and "'comp:new'" in warnings[0] and "'novel'" in warnings[1]
 
 
-def test_newer_ud_gets_a_hint_unless_the_release_is_named():
+def test_head_steps_of_either_release_are_inverted_without_naming_it():
+    ud = tree("a b c d", "0:root 1:flat 2:flat 1:flat")
+    for release in ("2.6", "2.17"):
+        assert list(convert(convert([ud], "ud+flat", sud=release), "ud", from_="ud+flat")) == [ud]
+
+
+def test_newer_ud_gets_no_hint_and_an_unknown_release_is_refused():
     ud = tree("a b", "0:root 1:obl:unmarked")
-    [hint] = converted(ud, "sud")[1]
-    assert "obl:unmarked" in hint and "--sud 2.17" in hint
-    assert not converted(ud, "sud", sud="2.6")[1] and not converted(tree("a b", "0:root 1:obl"), "sud")[1]
-    assert not converted(tree("a b", "0:root 1:advcl:relcl"), "sud")[1]  # Polish-PDB had it in 2.6.
+    assert converted(ud, "sud") == ("0:root 1:udep@unmarked", [])
     with pytest.raises(InputError, match=r"2\.17"):
         converted(ud, "sud", sud="2.7")
 

@@ -10,7 +10,7 @@ from learnability.data.transforms.step import Step
 from learnability.data.trees import is_tree
 from learnability.eval import LabelPolicy, evaluate
 from learnability.harness import Study
-from transform_support import ANY_LABELS, SUBSETS, arcs_of, random_trees, tree
+from transform_support import ANY_LABELS, RULES_2_6, SUBSETS, arcs_of, random_trees, tree
 
 STACKED = "if/SCONJ he/PRON has/AUX been/AUX in/ADP jail/NOUN", "6:mark 6:nsubj 6:aux 6:cop 6:case 0:root"
 
@@ -63,9 +63,9 @@ STACKED = "if/SCONJ he/PRON has/AUX been/AUX in/ADP jail/NOUN", "6:mark 6:nsubj 
     ],
 )
 def test_head_steps_on_trees_worked_out_on_paper(steps, words, ud, after):
-    flipped = take_steps(tree(words, ud), steps.split())
+    flipped = take_steps(tree(words, ud), steps.split(), RULES_2_6)
     assert arcs_of(flipped) == after
-    assert arcs_of(WayBack(steps.split())(flipped)) == ud
+    assert arcs_of(WayBack(steps.split(), rules=RULES_2_6)(flipped)) == ud
 
 
 def test_brackets_stay_together_and_a_full_stop_rises():
@@ -94,16 +94,16 @@ def test_brackets_stay_together_and_a_full_stop_rises():
 )
 def test_labels_alone(label, tag, feats, expected):
     sentence = tree(f"a/VERB b/{tag}", f"0:root 1:{label}", feats=["_", feats])
-    assert arcs_of(take_steps(sentence, ["labels"])) == f"0:root 1:{expected}"
+    assert arcs_of(take_steps(sentence, ["labels"], RULES_2_6)) == f"0:root 1:{expected}"
 
 
 def test_labels_that_depend_on_a_sister():
     assert (
-        arcs_of(take_steps(tree("a b c", "0:root 1:obj 1:ccomp"), SUD_STEPS))
+        arcs_of(take_steps(tree("a b c", "0:root 1:obj 1:ccomp"), SUD_STEPS, RULES_2_6))
         == "0:root 1:comp:obj 1:comp:obl"
     )
     assert (
-        arcs_of(take_steps(tree("a b c", "0:root 1:ccomp 1:ccomp"), SUD_STEPS))
+        arcs_of(take_steps(tree("a b c", "0:root 1:ccomp 1:ccomp"), SUD_STEPS, RULES_2_6))
         == "0:root 1:comp:obl 1:comp:obj"
     )
     impersonal = tree("there came news", "2:expl:subj 0:root 2:nsubj")
@@ -172,7 +172,7 @@ def test_a_further_step_converts_and_changes_neither_sud_nor_attribution(monkeyp
 @pytest.mark.parametrize("name", ["English-GUM", "Irish-IDT", "Wolof-WTB"])
 def test_all_steps_give_what_the_official_rules_gave(treebanks, name):
     [bank] = (bank for bank in find_treebanks(treebanks / "v2.6") if bank.name == name)
-    derived = [take_steps(sentence, SUD_STEPS) for sentence in bank.stream("ud", "dev")]
+    derived = [take_steps(sentence, SUD_STEPS, RULES_2_6) for sentence in bank.stream("ud", "dev")]
     assert evaluate(bank.stream("sud", "dev"), derived, LabelPolicy("sud")).las > 99.9
 
 

@@ -9,13 +9,22 @@ from learnability.data.steps import SUD_HEAD_STEPS, SUD_STEPS
 from learnability.data.transforms.conversion import WayBack, take_steps
 from learnability.data.trees import is_tree
 from learnability.eval import evaluate
-from transform_support import ANY_LABELS, HEAD_SUBSETS, SUBSETS, UD_LABELS, arcs_of, random_trees, tree
+from transform_support import (
+    ANY_LABELS,
+    HEAD_SUBSETS,
+    RULES_2_6,
+    SUBSETS,
+    UD_LABELS,
+    arcs_of,
+    random_trees,
+    tree,
+)
 
 
 def test_head_steps_are_undone_exactly_on_any_tree():
     for steps in HEAD_SUBSETS:
         for sentence in random_trees(steps, 80, UD_LABELS):
-            assert WayBack(steps)(take_steps(sentence, steps)) == sentence
+            assert WayBack(steps, rules=RULES_2_6)(take_steps(sentence, steps, RULES_2_6)) == sentence
 
 
 def test_any_tree_with_any_labels_comes_back_as_a_tree():
@@ -100,5 +109,5 @@ def test_a_subtype_is_not_taken_for_a_mark():
 
 def test_real_sud_comes_back(treebanks):
     [bank] = (bank for bank in find_treebanks(treebanks / "v2.6") if bank.name == "Wolof-WTB")
-    back = WayBack(SUD_STEPS, bank.stream("ud", "train"))
+    back = WayBack(SUD_STEPS, bank.stream("ud", "train"), RULES_2_6)
     assert evaluate(bank.stream("ud", "dev"), map(back, bank.stream("sud", "dev"))).las > 99

@@ -76,3 +76,10 @@ def test_labels_that_ud_2_lacks_are_named_in_the_text_and_in_train(label):
     list(convert([good, bad, bad], "sud", warn=warnings.append))
     list(convert(convert([good], "sud"), "ud", from_="sud", train=[bad], warn=warnings.append))
     assert [f"UD 2 has no label {label!r}" in warning for warning in warnings] == [True, True]
+
+
+@pytest.mark.parametrize(("defaults", "label"), [("0.1", "conj"), ("0.2", "conj:coord")])
+def test_a_study_file_converts_by_the_rules_of_its_defaults(tmp_path, defaults, label):
+    write_conllu(file := tmp_path / "ud.conllu", [tree("a b", "0:root 1:conj")])
+    (study := tmp_path / "study.toml").write_text(f"defaults = '{defaults}'")
+    assert f"\t1\t{label}\t" in in_process("convert", file, "--to", "sud", "--study", study).stdout

@@ -43,16 +43,16 @@ def test_named_rules_win_with_a_warning_if_the_others_fit_better(toy):
         Study(sud="2.18")
 
 
-def test_derived_sud_follows_2_6_unless_told_and_newer_ud_gets_a_hint(toy):
+def test_derived_sud_follows_2_17_unless_the_study_names_2_6_or_has_the_defaults_of_0_1(toy):
     shutil.rmtree(toy.split("sud", "dev").parent)
     train = toy.split("ud", "train")
     train.write_text(train.read_text().replace("\tobl\t", "\tobl:unmarked\t"))
-    for sud, release in ((None, "2.6"), ("2.17", "2.17")):
-        record = toy.run(told := Warnings(), derive=True, sud=sud, **EXACT)
+    for settings, release in (({}, "2.17"), ({"defaults": "0.1"}, "2.6"), ({"sud": "2.6"}, "2.6")):
+        record = toy.run(told := Warnings(), derive=True, **settings, **EXACT)
         made = RunFolder.open(toy.out).sentences(record.treebanks[0].schemes["sud"].train)
         assert record.sud_rules == {"Toy-One": release}
-        assert any("conj:coord" in s.deprels for s in made) == bool(sud)
-        assert any("--sud 2.17" in line for line in told) == (not sud)
+        assert any("conj:coord" in s.deprels for s in made) == (release == "2.17")
+        assert not any("--sud" in line for line in told)
 
 
 def test_limit_samples_the_training_set_alike_in_every_scheme(toy):

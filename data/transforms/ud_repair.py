@@ -1,0 +1,107 @@
+"""The last stage of a conversion to UD: replace the labels that UD forbids, and report those that remain.
+
+Studies do not score through this stage, because it would correct one scheme's parses and not the other's.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from ..cautions import UD_RELATIONS
+from ..errors import counted
+from ..sentence import Sentence
+from .draft import relation
+from .ud_constraints import (
+    NMOD_OF_VERB,
+    OBL_OF_NOMINAL,
+    UNKNOWN_LABEL,
+    WELL_FORMED,
+    WRONG_UPOS,
+    Violation,
+    dependent_relations,
+    external_upos,
+    violations,
+)
+from .ud_labels import NOUNS
+
+# fmt: off
+_MODIFIER_RELATIONS = {
+    # UPOS:                                 (under a nominal, under any other head)
+    **dict.fromkeys(("NOUN", "PROPN", "PRON", "SYM"), ("nmod", "obl")),
+    **dict.fromkeys(("VERB", "AUX"),                  ("acl", "advcl")),
+    **dict.fromkeys(("ADV", "PART"),                  ("advmod", "advmod")),
+    "ADJ":                                            ("amod", "advmod"),
+    "DET":                                            ("det", "advmod"),
+    "NUM":                                            ("nummod", "obl"),
+    "INTJ":                                           ("discourse", "discourse"),
+}
+# fmt: on
+_SUBTYPES_OF_NMOD_AND_OBL = {"tmod", "lmod", "npmod", "unmarked"}
+
+
+class UdRepair:
+    """Makes converted trees follow UD's constraints on labels, as far as a rule can."""
+
+    def __init__(self) -> None:
+        self._conventions: set[tuple[str, ...]] = set()
+
+    def learn_from(self, train: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Pass the training trees through, and note their violations, which `relabel` then leaves alone."""
+        for sentence in train:
+            self._conventions.update(_pattern(sentence, violation) for violation in violations(sentence))
+            yield sentence
+
+    def relabel(self, sentence: Sentence) -> Sentence:
+        """Return the sentence with each forbidden label replaced, where the UPOS tags show by what."""
+        labels = list(sentence.deprels)
+        for violation in violations(sentence):
+            if _pattern(sentence, violation) not in self._conventions:
+                labels[violation.word] = _replacement(sentence, violation) or labels[violation.word]
+        return sentence.with_arcs(sentence.heads, labels)
+
+
+def report_violations(sentences: Iterable[Sentence], warn: Callable[[str], None]) -> Iterator[Sentence]:
+    """Pass UD sentences through, then warn of each kind of violation, with its count and first place."""
+    counts: Counter[str] = Counter()
+    first_cases: dict[str, str] = {}
+    for sentence in sentences:
+        for word, kind in violations(sentence):
+            counts[kind] += 1
+            if kind not in first_cases:
+                arc = f"{sentence.deprels[word]} on the {sentence.upos[word]} {sentence.forms[word]!r}"
+                first_cases[kind] = f"{arc} at {sentence.place(word)}"
+        yield sentence
+    for kind, count in counts.most_common():
+        words = counted(count, "word")
+        warn(f"the output is not valid UD on {words}: {kind}. The first is {first_cases[kind]}.")
+
+
+def _pattern(sentence: Sentence, violation: Violation) -> tuple[str, ...]:
+    return violation.kind, sentence.deprels[violation.word], external_upos(sentence, violation.word)
+
+
+def _replacement(sentence: Sentence, violation: Violation) -> str | None:
+    """Return a label that UD allows on the word, or None if only a new head or a new UPOS would do."""
+    word, kind = violation
+    label, upos = sentence.deprels[word], external_upos(sentence, word)
+    if kind == UNKNOWN_LABEL:
+        well_formed = WELL_FORMED.match(label)
+        return well_formed[0] if well_formed and relation(well_formed[0]) in UD_RELATIONS else "dep"
+    if kind == NMOD_OF_VERB:
+        return _with_shared_subtype("obl", label)
+    if kind == OBL_OF_NOMINAL:
+        return _with_shared_subtype("nmod", label)
+    # The tags do not decide for a fixed expression, nor where ExtPos and UPOS disagree.
+    if kind != WRONG_UPOS or upos != sentence.upos[word] or "fixed" in dependent_relations(sentence, word):
+        return None
+    if upos == "PUNCT":
+        return None if word + 1 in sentence.heads else "punct"
+    if relation(label) in ("det", "nummod", "advmod") and upos in _MODIFIER_RELATIONS:
+        under_nominal, under_other = _MODIFIER_RELATIONS[upos]
+        return under_nominal if external_upos(sentence, sentence.heads[word] - 1) in NOUNS else under_other
+    return None
+
+
+def _with_shared_subtype(name: str, label: str) -> str:
+    """Return `name`, which is `nmod` or `obl`, with the label's subtype if both relations have it."""
+    subtype = label.partition(":")[2]
+    return f"{name}:{subtype}" if subtype in _SUBTYPES_OF_NMOD_AND_OBL else name

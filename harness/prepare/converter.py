@@ -16,7 +16,7 @@ from ...data.sources import stream
 from ...data.steps import STEPS, SUD_STEPS
 from ...data.transforms.conversion import REVISION, Observed, WayBack, convert, take_steps
 from ...data.transforms.draft import DEFAULT_RULES, Rules
-from ...data.transforms.ud_repair import UdRepair, report_violations
+from ...data.transforms.ud_repair import report_violations
 from ...data.trees import is_tree, missing_head, piece_tops, require_trees, tree_fault
 from ...parsers.commands import Commands
 from ..store.files import writing
@@ -111,10 +111,8 @@ class Converter:
         if not sentences:
             return sentences
         with TemporaryDirectory() as scratch:
-            repair = UdRepair()
-            in_ud = self.way_back(undone, list(repair.learn_from(train)), Path(scratch))(sentences)
-            if "labels" in undone:
-                in_ud = list(map(repair.relabel, in_ud))
+            # Labels are reported and not repaired, so that a model gives the parse that its study scored.
+            in_ud = self.way_back(undone, train, Path(scratch))(sentences)
             if undone and "labels" not in taken:
                 in_ud = list(report_violations(in_ud, warn))
             return self.forward(taken, in_ud, Path(scratch))

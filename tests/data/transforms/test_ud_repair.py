@@ -61,11 +61,11 @@ def test_what_no_rule_can_fix_is_counted_and_located():
     assert to_ud(sud) == ("2:aux 0:root", [expected])
 
 
-def test_a_parse_is_repaired_and_reported_too():
+def test_a_parse_is_reported_but_stays_as_its_study_scored_it():
     parse, warnings = tree("other/ADJ dogs/NOUN and/NOUN", "2:det 0:root 2:cc"), []
     [converted] = Converter({}, {}).between(Scheme("sud"), Scheme("ud"), [parse], warn=warnings.append)
-    assert arcs_of(converted) == "2:amod 0:root 2:cc"
-    assert len(warnings) == 1 and "cc on the NOUN 'and'" in warnings[0]
+    assert arcs_of(converted) == "2:det 0:root 2:cc"
+    assert len(warnings) == 1 and "2 words" in warnings[0] and "det on the ADJ 'other'" in warnings[0]
 
 
 @pytest.mark.parametrize("folder", ["v2.16", "partial"])

@@ -11,7 +11,7 @@ from typing import Any, Self
 from ...data.errors import InputError
 from ...data.scheme import Scheme
 from ...data.sentence import Sentence
-from ...data.transforms.draft import DEFAULT_RULES, Rules
+from ...data.transforms.draft import Rules
 from ..prepare.converter import Converter, steps_from_ud
 from ..store.files import DamagedFile, read_sealed, write_sealed
 from ..store.folder import RunFolder
@@ -27,7 +27,7 @@ SCHEME = "scheme.json"
 
 class ModelScheme(Stored):
     scheme: Scheme
-    rules: Rules = DEFAULT_RULES
+    rules: Rules = Rules("2.6")  # Files that lack this field were made under 2.6.
     own_steps: dict[str, Any] = {}  # noqa: RUF012
     """As in the study file."""
     ud_train: StoredFile | None = None
@@ -95,7 +95,7 @@ class ParseConversion:
                     "as no UD training trees lie in the model's run folder"
                 )
         converter = Converter.with_steps(self.own_steps, [self.start, self.end]).under(self.noted.rules)
-        return converter.between(self.start, self.end, parses, train)
+        return converter.between(self.start, self.end, parses, train, warn)
 
 
 def _ud_train(model: Path, noted: ModelScheme) -> Sequence[Sentence]:

@@ -73,5 +73,5 @@ def reading(folder: Path) -> Iterator[None]:
     """Turns whatever a damaged model raises into one error."""
     try:
         yield
-    except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile) as error:
+    except (OSError, EOFError, ValueError, KeyError, TypeError, RecursionError, BadZipFile) as error:
         raise InputError(f"the model cannot be read ({error})", _RETRAIN, path=folder) from None

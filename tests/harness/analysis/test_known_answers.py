@@ -15,6 +15,7 @@ from statsmodels.stats.multitest import multipletests
 from learnability.data import Sentence, write_conllu
 from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.draft import Rules
 from learnability.eval import Evaluation, evaluate, mean_difference, pool
 from learnability.eval.counting import counting_baseline
 from learnability.harness import RunFolder, analyse
@@ -90,8 +91,8 @@ class Oracle:
 def convert_parses(trees, scheme, to, train):
     if scheme == to:
         return trees
-    back = WayBack(STEPS[scheme], train)
-    return [take_steps(back(tree), STEPS[to]) for tree in trees]
+    back = WayBack(STEPS[scheme], train, Rules("2.6"))
+    return [take_steps(back(tree), STEPS[to], Rules("2.6")) for tree in trees]
 
 
 @pytest.fixture(scope="module")

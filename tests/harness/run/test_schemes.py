@@ -8,6 +8,7 @@ import pytest
 from learnability.data import InputError, Sentence, convert, read_conllu, write_conllu
 from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.draft import Rules
 from learnability.data.trees import is_tree
 from learnability.eval.scores import evaluate
 from learnability.harness import RunFolder, analyse, estimate_study, load_study, write_report
@@ -63,11 +64,11 @@ def test_a_scheme_against_itself_differs_on_no_yardstick(toy):
 
 def exact_words(run, ud, sud):
     back, ud, sud = (
-        WayBack(SUD_STEPS, run.sentences(ud.train)),
+        WayBack(SUD_STEPS, run.sentences(ud.train), Rules("2.6")),
         run.sentences(ud.test),
         run.sentences(sud.test),
     )
-    there = evaluate(sud, [take_steps(tree, SUD_STEPS) for tree in ud])
+    there = evaluate(sud, [take_steps(tree, SUD_STEPS, Rules("2.6")) for tree in ud])
     return there.labelled & evaluate(ud, list(map(back, sud))).labelled
 
 
@@ -88,7 +89,7 @@ def test_yardsticks_are_the_scores_of_the_converted_outputs(shared):
     assert rows["ud", "las"].loss[0] == rows["sud", "las"].loss[1] == 0
 
     gold, parsed = run.sentences(schemes["ud"].test), run.sentences(record.cells[1].test.predictions)
-    back = WayBack(SUD_STEPS, run.sentences(schemes["ud"].train))
+    back = WayBack(SUD_STEPS, run.sentences(schemes["ud"].train), Rules("2.6"))
     trees = [back(truth.with_arcs(s.heads, s.deprels)) for truth, s in zip(gold, parsed, strict=True)]
     assert rows["ud", "las"].b == on_words(exact, gold, trees)
     heads = [
@@ -120,7 +121,7 @@ def test_with_predicted_tags_conversion_reads_no_gold_ones(shared):
     parsed = run.sentences(record.cells[1].test.predictions)
 
     def scored_in_ud(fold):
-        back, words = WayBack(SUD_STEPS, run.sentences(fold.train)), run.sentences(fold.test)
+        back, words = WayBack(SUD_STEPS, run.sentences(fold.train), Rules("2.6")), run.sentences(fold.test)
         trees = [back(own.with_arcs(s.heads, s.deprels)) for own, s in zip(words, parsed, strict=True)]
         return on_words(exact_words(run, ud.folds[0], sud.folds[0]), run.sentences(ud.test), trees)
 

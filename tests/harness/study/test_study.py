@@ -113,3 +113,9 @@ def test_the_default_parsers_and_seeds(keys, parsers, seeds):
 def test_the_papers_studies_ask_for_its_set_up(name):
     study = load_study(name)
     assert (study.sud, study.keep_overlap, study.seeds) == ("2.6", True, 1)
+
+
+def test_a_no_break_space_is_named(tmp_path):
+    (file := tmp_path / "study.toml").write_text("seeds =\xa03\n", encoding="utf-8")
+    with pytest.raises(InputError, match="no-break space"):
+        load_study(file)

@@ -11,9 +11,10 @@ from learnability.data.languages import Clusters
 from learnability.eval import Estimate, Evaluation, mean_difference, pool
 from learnability.eval.stats.inference import is_significant
 from learnability.harness.analysis.base import Scope
+from learnability.harness.analysis.contrasts import Measured
 from learnability.harness.analysis.pooling import Pooling
-from learnability.harness.analysis.results import Measured
 from learnability.harness.analysis.scheme_pairs import SCHEME_PAIRS
+from learnability.harness.study.contrasts import list_contrasts
 
 MOST_FALSE_ALARMS = 6
 DRAWS = 4000
@@ -96,15 +97,15 @@ def random_output(
 def ranking_false_alarms(count: int, draws: int, rng: np.random.Generator) -> float:
     """Return the percentage of studies of equal schemes in which some scheme is called worse than another."""
     schemes = [f"scheme{number}" for number in range(count)]
+    contrasts = list_contrasts([], [(schemes[0], other) for other in schemes[1:]], ["parser"])
     record = SimpleNamespace(
-        contrasts=[(schemes[0], other) for other in schemes[1:]],
-        parsers=[SimpleNamespace(name="parser")],
+        contrasts_on=lambda question: [contrast for contrast in contrasts if contrast.question == question],
         clusters=Clusters("family", {"treebank": "family"}),
     )
     outputs = {}
 
     def measure(contrast, metric, yardstick) -> Measured:  # noqa: ANN001
-        difference = mean_difference(*(outputs[system.scheme] for system in contrast), metric)
+        difference = mean_difference(*(outputs[system.scheme] for system in contrast.systems), metric)
         return Measured(difference, True, "", derived=False, imported=False)
 
     outcomes = []

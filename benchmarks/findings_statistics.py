@@ -12,8 +12,9 @@ from learnability.data.languages import lineage
 from learnability.eval import correlate
 from learnability.harness import Findings, RunFolder, analyse
 from learnability.harness.analysis.base import grouped
+from learnability.harness.analysis.contrasts import Measured
 from learnability.harness.analysis.effects import Effect, measured, pooled_effect
-from learnability.harness.analysis.results import Measured, Results, Yardstick
+from learnability.harness.analysis.results import Results, Yardstick
 from learnability.harness.study.attribution import HEADS, alone
 from learnability.harness.study.system import Contrast
 

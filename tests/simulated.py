@@ -14,6 +14,9 @@ from learnability.harness.store import record as stored
 from learnability.harness.store.files import write_sealed
 from learnability.harness.store.folder import RECORD, RunFolder
 from learnability.harness.study.attribution import attribution_schemes
+from learnability.harness.study.contrasts import list_contrasts
+from learnability.harness.study.settings import Study
+from learnability.harness.study.system import System
 
 PAPER_PARSERS = {
     "udpipe": "transition",
@@ -55,6 +58,7 @@ def simulated_run(
     run, rng = RunFolder.create(folder), np.random.default_rng(0)
     parsers = parsers or {"alpha": "transition", "beta": "graph"}
     sides = {scheme: side for pair in contrasts for side, scheme in enumerate(pair)} or {"ud": 0}
+    compared = list(sides)
     stepped = {
         scheme: sum(steps.get(step, 0) for step in Scheme.parse(scheme).steps)
         for scheme in attribution_schemes(list(steps or ()))
@@ -69,6 +73,7 @@ def simulated_run(
         schemes = {
             scheme: stored.SchemeData(
                 **dict.fromkeys(("train", "dev", "test"), files[side]),
+                folds=[dict.fromkeys(("train", "dev", "test"), files[side])],
                 properties=_properties(rng),
                 as_published=_properties(rng),
                 baseline=yardsticks and stored.Scores(uas=60, las=50 + 4 * side, words=size.words),
@@ -84,7 +89,7 @@ def simulated_run(
                 sizes=dict.fromkeys(("train", "dev", "test"), size),
                 schemes=schemes,
                 sources={f"{name}.conllu": files[0].sha256},
-                folds=[len(part) for part in np.array_split(range(size.sentences), folds)] if folds else [],
+                folds=[len(part) for part in np.array_split(range(size.sentences), folds or 1)],
             )
         )
         for parser in parsers:
@@ -99,13 +104,13 @@ def simulated_run(
                 cells.append(cell.model_copy(update={"yardsticks": marks}))
     record = stored.Record(
         name="simulated",
-        settings={"seeds": seeds, "parsers": list(parsers)},
+        study=Study(seeds=seeds, parsers=list(parsers)),
         policy=LabelPolicy(),
         signature=LabelPolicy().signature("drop"),
         as_published=False,
         correlation="spearman",
         seeds=seeds,
-        contrasts=list(contrasts),
+        system_contrasts=list_contrasts(compared, contrasts, list(parsers), list(steps or ())),
         treebanks=data,
         parsers=[
             stored.ParserInfo(name=n, family=f, version="1", inputs=["form", "upos"])
@@ -115,7 +120,6 @@ def simulated_run(
         failed=[],
         warnings=[],
         versions={"python": "3"},
-        attributed=list(steps or ()),
         measures=REVISION,
     )
     return publish(run, record)
@@ -126,11 +130,17 @@ def publish(run, record):
     return run
 
 
+def with_settings(record, **settings):
+    return record.model_copy(update={"study": record.study.overridden(**settings)})
+
+
 def change_cells(run, change, **where):
     """Replace fields, by `change(cell)`, in the cells that have the values in `where`."""
     record = run.record()
     cells = [
-        cell.model_copy(update=change(cell)) if where.items() <= vars(cell).items() else cell
+        cell.model_copy(update=change(cell))
+        if all(getattr(cell, key) == where[key] for key in where)
+        else cell
         for cell in record.cells
     ]
     return publish(run, record.model_copy(update={"cells": cells}))
@@ -188,7 +198,7 @@ class _Dice:
             )
             for share, found in (points and points | {1.0: fresh or [test]}).items()
         ]
-        names = {"treebank": treebank, "scheme": scheme, "parser": parser}
+        names = {"treebank": treebank, "system": System(scheme, parser), "fold_winners": trials[:1]}
         return stored.Cell(
             **names, budget=3, trials=trials, winner=trials[0], model="m", test=test, seeds=fresh, curve=curve
         )

@@ -10,8 +10,6 @@ from ..render.grid import Column
 from ..render.table import Table
 from ..render.wording import lowered
 from ..store.record import Record
-from ..study.attribution import alone, last
-from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, Scope
 from .effects import (
     BOLD,
@@ -58,9 +56,9 @@ class StepAsUD(Effect):
 
 
 def _as_ud(found: Scope, results: Sequence[Results]) -> Iterator[StepAsUD]:
-    for parser, metric, step in product(found.parsers, METRICS, found.record.attributed):
-        for row in effects(found, measured(results, Contrast.of_schemes(alone(step), parser), metric, "ud")):
-            yield StepAsUD(**vars(row), step=step, parser=parser, metric=metric)
+    for contrast, metric in product(found.record.contrasts_on("step alone"), METRICS):
+        for row in effects(found, measured(results, contrast, metric, "ud")):
+            yield StepAsUD(**vars(row), step=contrast.step, parser=contrast.parser, metric=metric)
 
 
 def _as_ud_tables(found: Scope) -> Iterator[Table]:
@@ -71,10 +69,13 @@ def _as_ud_tables(found: Scope) -> Iterator[Table]:
 
 
 def _attribution(found: Scope, results: Sequence[Results]) -> Iterator[Attribution]:
-    for parser, metric, step in product(found.parsers, METRICS, found.record.attributed):
-        contrasts = [Contrast.of_schemes(way(step), parser) for way in (alone, last)]
-        whole = [each for each in results if all(map(each.sides, contrasts))]
-        moved = {each.name: each.treebank.schemes[alone(step)[1]].heads_moved or 0.0 for each in whole}
+    both_ways = zip(
+        found.record.contrasts_on("step alone"), found.record.contrasts_on("step last"), strict=True
+    )
+    for contrasts, metric in product(both_ways, METRICS):
+        step, parser, stepped = contrasts[0].step, contrasts[0].parser, contrasts[0].second.scheme
+        whole = [each for each in results if all(map(each.scored.sides, contrasts))]
+        moved = {each.name: each.treebank.schemes[stepped].heads_moved or 0.0 for each in whole}
         ways = (effects(found, measured(whole, contrast, metric)) for contrast in contrasts)
         for first, second in zip(*ways, strict=True):
             share = moved[first.treebank] if first.treebank else found.average(moved)

@@ -11,7 +11,8 @@ from ..render.grid import Column, Marked
 from ..render.table import Table
 from .base import METRIC, Analysis, SchemePair, Scope, grouped
 from .comparisons import COMPARISONS, Pairing
-from .results import Results, Schemes, shortfall, summed_caveat
+from .contrasts import shortfall, summed_caveat
+from .results import Results, Schemes
 
 TASKS = {"attachment": "finding heads", "labelling": "choosing labels"}
 
@@ -64,11 +65,13 @@ class Division:
 
 def _parts(found: Scope, results: Sequence[Results]) -> Iterator[GapPart]:
     for each in results:
-        for (schemes, parser, cells), metric in product(each.compared(), METRICS):
-            a, b = (each.evaluations(cell.outputs) for cell in cells)
-            caveat = shortfall(found.record, cells)
-            for part in breakdown(each.classes(schemes), a, b, metric):
-                yield GapPart(schemes, each.name, parser, metric, **vars(part), caveat=caveat)
+        for (contrast, cells), metric in product(each.compared(), METRICS):
+            a, b = (each.scored.evaluations(cell.outputs) for cell in cells)
+            caveat = shortfall(found.record.seeds, cells)
+            for part in breakdown(each.classes(contrast.schemes), a, b, metric):
+                yield GapPart(
+                    contrast.schemes, each.name, contrast.parser, metric, **vars(part), caveat=caveat
+                )
 
 
 def _mean_parts(found: Scope, results: Sequence[Results]) -> Iterator[MeanPart]:

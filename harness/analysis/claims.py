@@ -101,9 +101,7 @@ def _unmet(
 ) -> list[Unmet]:
     [info] = (each for each in record.parsers if each.name == parser)
     leaders = {gap.ahead(schemes) for gap in scored_as}
-    own_steps = any(
-        step in record.settings.get("step", ()) for name in schemes for step in record.scheme(name).steps
-    )
+    own_steps = any(step in record.study.step for name in schemes for step in record.scheme(name).steps)
     faults: dict[Unmet, object] = {
         "doubted_output": info.doubts,
         "not_rescored": record.measures < REVISION and (own_steps or len(scored_as) < 2),

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from ...eval.scores import METRICS, Evaluation
+from ...eval.scores import METRICS
 from ...eval.stats.difference import Difference
 from ...eval.stats.inference import ALPHA
 from ...eval.stats.mcnemar import STRICT, mcnemar
@@ -16,6 +16,7 @@ from ..render.wording import listed
 from ..store.record import Record
 from ..study.system import Contrast
 from .base import METRIC, NO_RESULT, PARSER, TREEBANK, Analysis, SchemePair, Scope, grouped
+from .contrasts import Measured, ScoredTestSet, summed_caveat
 from .effects import (
     BOLD,
     EFFECT,
@@ -30,7 +31,7 @@ from .effects import (
     treebank_effect,
     unit_name,
 )
-from .results import Measured, Results, Schemes, summed_caveat
+from .results import Results, Schemes
 
 DETECTABLE = (
     "Detectable: the smallest true difference that would give an unadjusted p < 0.05 four times in five."
@@ -77,25 +78,6 @@ class Comparison(Effect):
     words: int
     """Those scored."""
 
-    @classmethod
-    def of(
-        cls, pairing: Pairing, metric: str, gap: Measured, a: Evaluation, b: Evaluation, **rest: Any
-    ) -> Self:
-        """`a` and `b` are of the two models that won the search."""
-        words = mcnemar(a.correct(metric), b.correct(metric))
-        return cls(
-            **vars(treebank_effect(pairing.treebank, gap)),
-            schemes=pairing.schemes,
-            parser=pairing.parser,
-            metric=metric,
-            mcnemar_p=words.p,
-            se=gap.difference.estimate.se,
-            detectable=gap.difference.estimate.detectable,
-            winners=Winners(getattr(a, metric), getattr(b, metric), words.only_a, words.only_b),
-            words=a.words,
-            **rest,
-        )
-
 
 @dataclass(frozen=True, kw_only=True)
 class Pooled(Effect):
@@ -110,29 +92,39 @@ class Pooled(Effect):
     """None with one treebank."""
 
 
+def compare(test_set: ScoredTestSet, contrast: Contrast, metric: str) -> Comparison:
+    """Return the comparison of two systems that both have a score on the test set."""
+    gap, (first, second) = test_set.measure(contrast, metric), test_set.sides(contrast)
+    assert gap and first.test and second.test
+    a, b = test_set.evaluations([first.test, second.test])
+    words = mcnemar(a.correct(metric), b.correct(metric))
+    return Comparison(
+        **vars(treebank_effect(test_set.name, gap)),
+        schemes=contrast.schemes,
+        parser=contrast.parser,
+        metric=metric,
+        mcnemar_p=words.p,
+        se=gap.difference.estimate.se,
+        detectable=gap.difference.estimate.detectable,
+        seeds=(len(first.outputs), len(second.outputs)),
+        trials=(len(first.trials), len(second.trials)),
+        winners=Winners(getattr(a, metric), getattr(b, metric), words.only_a, words.only_b),
+        synthetic=test_set.synthetic,
+        folds=len(test_set.folds),
+        words=a.words,
+    )
+
+
 def _comparisons(found: Scope, results: Sequence[Results]) -> Iterator[Comparison]:
     for each in results:
-        for (schemes, parser, (first, second)), metric in product(each.compared(), METRICS):
-            gap = each.measure(Contrast.of_schemes(schemes, parser), metric)
-            assert gap and first.test and second.test
-            a, b = each.evaluations([first.test, second.test])
-            yield Comparison.of(
-                Pairing(schemes, each.name, parser),
-                metric,
-                gap,
-                a,
-                b,
-                seeds=(len(first.outputs), len(second.outputs)),
-                trials=(len(first.trials), len(second.trials)),
-                synthetic=each.treebank.synthetic,
-                folds=found.record.folds,
-            )
+        for (contrast, _), metric in product(each.compared(), METRICS):
+            yield compare(each.scored, contrast, metric)
 
 
 def _missing(found: Scope, results: Sequence[Results]) -> Iterator[Pairing]:
-    for each, schemes, parser in product(results, found.record.contrasts, found.parsers):
-        if not each.sides(Contrast.of_schemes(schemes, parser)):
-            yield Pairing(schemes, each.name, parser)
+    for each, contrast in product(results, found.record.contrasts_on("scheme")):
+        if not each.scored.sides(contrast):
+            yield Pairing(contrast.schemes, each.name, contrast.parser)
 
 
 def mean_gaps(

@@ -11,8 +11,9 @@ from ..render.grid import Column, Marked, gain_cell
 from ..render.table import Table
 from .base import METRIC, PARSER, SCHEME, TREEBANK, Analysis, SchemePair, Scope, grouped
 from .comparisons import COMPARISONS, Pairing
+from .contrasts import same_trainings, shortfall
 from .effects import GAIN_INTERVAL, Interval, seed_notes
-from .results import Results, same_trainings, shortfall
+from .results import Results
 
 
 @dataclass(frozen=True)
@@ -54,21 +55,36 @@ def _scores(found: Scope, results: Sequence[Results]) -> Iterator[CurveScore]:
             )
             size = point.fraction, point.sentences, point.words, len(point.outputs)
             yield CurveScore(
-                cell.treebank, *cell.system, *size, uas, las, shortfall(found.record, [cell], [point])
+                cell.treebank,
+                cell.scheme,
+                cell.parser,
+                *size,
+                uas,
+                las,
+                shortfall(found.record.seeds, [cell], [point]),
             )
 
 
 def _gaps(found: Scope, results: Sequence[Results]) -> Iterator[CurveGap]:
     for each in results:
-        for schemes, parser, cells in each.compared():
+        for contrast, cells in each.compared():
             for a, b, metric in product(cells[0].curve, cells[1].curve, METRICS):
                 if a.fraction == b.fraction and a.outputs and b.outputs:
-                    sides = each.evaluations(a.outputs), each.evaluations(b.outputs)
+                    sides = each.scored.evaluations(a.outputs), each.scored.evaluations(b.outputs)
                     paired = same_trainings(a.outputs, b.outputs)
                     gap = mean_difference(*sides, metric, each.treebank.folds, paired=paired)
                     scores = gap.a, gap.b, gap.a - gap.b, gap.b - gap.a, gap.estimate.ci
-                    caveat = shortfall(found.record, cells, (a, b))
-                    yield CurveGap(schemes, each.name, parser, metric, a.fraction, a.words, *scores, caveat)
+                    caveat = shortfall(found.record.seeds, cells, (a, b))
+                    yield CurveGap(
+                        contrast.schemes,
+                        each.name,
+                        contrast.parser,
+                        metric,
+                        a.fraction,
+                        a.words,
+                        *scores,
+                        caveat,
+                    )
 
 
 def _score_tables(found: Scope) -> Iterator[Table]:

@@ -8,9 +8,7 @@ from statistics import fmean
 from ...eval.scores import METRICS
 from ..render.grid import Column, Marked
 from ..render.table import Table
-from ..store.record import Choice, DesignedCell
-from ..study.design import DESIGNED
-from ..study.system import Contrast
+from ..store.record import Cell, Choice
 from .base import METRIC, PARSER, TREEBANK, Analysis, Scope, grouped
 from .effects import BOLD, EFFECT, Effect, effect_tables, effects, measured, seed_notes
 from .results import Results
@@ -29,7 +27,7 @@ class DesignGain(Effect):
     """Of that scheme, from the run folder."""
 
 
-def usual_choice(cell: DesignedCell) -> Choice:
+def usual_choice(cell: Cell) -> Choice:
     """Of schemes that as many folds chose, the best on dev."""
 
     def support(choice: Choice) -> tuple[int, float]:
@@ -41,12 +39,12 @@ def usual_choice(cell: DesignedCell) -> Choice:
 
 def _designs(found: Scope, results: Sequence[Results]) -> Iterator[DesignGain]:
     cells = {(cell.treebank, cell.parser): cell for cell in found.record.designs}
-    for parser, metric in product(found.parsers if cells else (), METRICS):
-        for row in effects(found, measured(results, Contrast.of_schemes(("ud", DESIGNED), parser), metric)):
-            cell = cells.get((row.treebank or "", parser))
+    for contrast, metric in product(found.record.contrasts_on("design"), METRICS):
+        for row in effects(found, measured(results, contrast, metric)):
+            cell = cells.get((row.treebank or "", contrast.parser))
             yield DesignGain(
                 **vars(row),
-                parser=parser,
+                parser=contrast.parser,
                 metric=metric,
                 scheme=cell and usual_choice(cell).scheme,
                 by_fold=[choice.scheme for choice in cell.choices] if cell else [],

@@ -32,7 +32,7 @@ class DisplacementGap:
 def _gaps(found: Scope, results: Sequence[Results]) -> Iterator[DisplacementGap]:
     for each in results:
         inherent = None
-        for schemes, parser, cells in each.compared():
+        for contrast, cells in each.compared():
             counts = (
                 (each.treebank.schemes[cell.scheme].displacements, cell.displacements) for cell in cells
             )
@@ -40,7 +40,9 @@ def _gaps(found: Scope, results: Sequence[Results]) -> Iterator[DisplacementGap]
             if len(sides) == 2:
                 inherent = inherent or Displacements.inherent(each.lengths.tolist())
                 a, b = ((gold.distance(own) or 0.0, gold.distance(inherent) or 0.0) for gold, own in sides)
-                yield DisplacementGap(schemes, each.name, parser, (a[0], b[0]), (a[1], b[1]))
+                yield DisplacementGap(
+                    contrast.schemes, each.name, contrast.parser, (a[0], b[0]), (a[1], b[1])
+                )
 
 
 def _correlations(found: Scope, results: Sequence[Results]) -> Iterator[Correlation]:

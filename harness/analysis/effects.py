@@ -11,8 +11,9 @@ from ..render.table import Table
 from ..render.wording import rounded_gain, signed
 from ..study.system import Contrast
 from .base import TREEBANK, Scope
+from .contrasts import Measured, summed_caveat
 from .pooling import Pooling
-from .results import Measured, Results, Yardstick, summed_caveat
+from .results import Results, Yardstick
 
 Interval: TypeAlias = tuple[float, float]
 

@@ -9,9 +9,9 @@ from ...eval.scores import METRICS
 from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..render.wording import signed
-from ..study.system import Contrast
 from .base import METRIC, SCHEME, Analysis, SchemePair, Scope
 from .comparisons import mean_gaps
+from .contrasts import Measured
 from .effects import (
     BOLD,
     EFFECT,
@@ -23,7 +23,7 @@ from .effects import (
     measured,
     seed_notes,
 )
-from .results import Measured, Results, Schemes
+from .results import Results, Schemes
 from .scores import mean_scores
 
 
@@ -65,9 +65,11 @@ class Interaction(_OfParsers):
 
 
 def _comparisons(found: Scope, results: Sequence[Results]) -> Iterator[ParserComparison]:
-    for scheme, parsers, metric in product(found.record.compared, combinations(found.parsers, 2), METRICS):
-        for effect in effects(found, measured(results, Contrast.of_parsers(scheme, parsers), metric)):
-            yield ParserComparison(**vars(effect), scheme=scheme, parsers=parsers, metric=metric)
+    for contrast, metric in product(found.record.contrasts_on("parser"), METRICS):
+        for effect in effects(found, measured(results, contrast, metric)):
+            yield ParserComparison(
+                **vars(effect), scheme=contrast.first.scheme, parsers=contrast.parsers, metric=metric
+            )
 
 
 def _interactions(found: Scope, results: Sequence[Results]) -> Iterator[Interaction]:

@@ -15,8 +15,9 @@ from ..render.table import Table
 from ..store.record import PropertyValues, Record, TreebankData
 from .base import METRIC, PARSER, SCHEME, TREEBANK, Analysis, SchemePair, Scope, grouped
 from .comparisons import COMPARISONS, Comparison
+from .contrasts import summed_caveat
 from .effects import BOLD, TEST, Tested, tested_column
-from .results import Results, Schemes, summed_caveat
+from .results import Results, Schemes
 
 PROPERTY_NAMES = {
     "adl": "average dependency length",

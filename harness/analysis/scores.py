@@ -11,7 +11,8 @@ from ..render.grid import Column, Marked
 from ..render.table import Table
 from ..store.record import Scores
 from .base import NO_RESULT, PARSER, SCHEME, TREEBANK, Analysis, Scope, grouped
-from .results import Results, shortfall
+from .contrasts import shortfall
+from .results import Results
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,10 @@ def _scores(found: Scope, results: Sequence[Results]) -> Iterator[SystemScores]:
         dev = means([trial.dev for trial in cell.fold_winners])
         spread = [stdev(getattr(each, m) for each in tests) if len(tests) > 1 else None for m in METRICS]
         counts = len(cell.trials), cell.budget, len(tests)
-        caveat = shortfall(found.record, [cell]) if tests else NO_RESULT
-        yield SystemScores(cell.treebank, *cell.system, *counts, *dev, *means(tests), *spread, caveat=caveat)
+        caveat = shortfall(found.record.seeds, [cell]) if tests else NO_RESULT
+        yield SystemScores(
+            cell.treebank, cell.scheme, cell.parser, *counts, *dev, *means(tests), *spread, caveat=caveat
+        )
 
 
 def mean_scores(found: Scope, scheme: str, metric: str = "las") -> dict[str, float]:

@@ -15,8 +15,9 @@ from ..render.table import Table
 from ..render.wording import file_stem
 from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, SchemePair, Scope, grouped
+from .contrasts import Measured
 from .effects import BOLD, EFFECT, Effect, effect_tables, pooled_effect, seed_notes, treebank_effect
-from .results import Measured, Results, Schemes
+from .results import Results, Schemes
 
 LENGTH, RELATION = "length", "relation"
 LENGTHS = ("1–10", "11–20", "21–30", "31–40", "41 or more")
@@ -52,7 +53,7 @@ def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
             gaps: dict[str, Measured] = {
                 each.name: gap
                 for each, own in zip(results, parts, strict=True)
-                if value in own and (gap := each.measure_on(contrast, metric, own[value]))
+                if value in own and (gap := each.scored.measure(contrast, metric, words=own[value]))
             }
             for row, words, share in _slice_effects(found, results, contrast, gaps):
                 yield Slice(
@@ -71,7 +72,7 @@ def _slice_effects(
     found: Scope, results: Sequence[Results], contrast: Contrast, gaps: Mapping[str, Measured]
 ) -> Iterator[tuple[Effect, int, float]]:
     """Yield one slice's effect, words and share of the whole: on each treebank, and then pooled."""
-    totals = {each.name: int(each.lengths.sum()) for each in results if each.sides(contrast)}
+    totals = {each.name: int(each.lengths.sum()) for each in results if each.scored.sides(contrast)}
     words = {name: gap.difference.words for name, gap in gaps.items()}
     shares = {name: words[name] / totals[name] for name in gaps}
     for name, gap in gaps.items():

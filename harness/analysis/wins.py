@@ -14,8 +14,9 @@ from ..render.table import Table
 from ..render.wording import listed
 from .base import METRIC, TREEBANK, Analysis, SchemePair, Scope, grouped
 from .comparisons import COMPARISONS, MISSING, Comparison, single_models, with_caveat
+from .contrasts import summed_caveat
 from .effects import seed_notes
-from .results import Results, Schemes, summed_caveat
+from .results import Results, Schemes
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,8 @@ def words(run: RunFolder | Path | str) -> "DataFrame":
 
 def _blocks(results: Results) -> Iterator[Columns]:
     """Yield the columns for each system and seed on one treebank, in the order of the user's files."""
-    if not results.cells:
+    cells = [cell for cell in results.record.cells if cell.treebank == results.name and cell.test]
+    if not cells:
         return
     run, origins, schemes = results.run, results.origins, results.treebank.schemes
     if origins is None:
@@ -85,16 +86,15 @@ def _blocks(results: Results) -> Iterator[Columns]:
     comments = {key: values[sentence_of_row] for key, values in _comments(origins or ()).items()}
 
     gold_columns: dict[str, Columns] = {}
-    for system, cell in results.cells.items():
-        # A designed scheme's outputs are converted back, so its gold trees are UD's.
-        scheme = system.scheme if system.scheme in schemes else "ud"
+    for cell in cells:
+        scheme = cell.system.scheme
         if scheme not in gold_columns:
             gold = _word_columns(run.stream(schemes[scheme].test), origins, rows)
             gold_columns[scheme] = {name: values[word_of_row] for name, values in gold.items()}
         for output in cell.outputs:
             predicted = _word_columns(run.stream(output.predictions), origins, rows)
             scored = Evaluation.from_marks(output.marks, np.array(lengths))
-            identity = zip(_SYSTEM, (results.name, *system, output.seed), strict=True)
+            identity = zip(_SYSTEM, (results.name, cell.scheme, cell.parser, output.seed), strict=True)
             block = {
                 **{name: _constant(value, rows) for name, value in identity},
                 **sentence_columns,

@@ -11,7 +11,6 @@ from ..render.grid import Column, Marked, gain_cell
 from ..render.table import Table
 from ..render.wording import listed
 from ..store.record import ParserInfo, Record
-from ..study.system import Contrast
 from .base import METRIC, PARSER, Analysis, SchemePair, Scope, grouped
 from .comparisons import COMPARISONS, pairs_apart
 from .effects import (
@@ -78,9 +77,10 @@ def _reliable(results: Sequence[Results], schemes: Schemes, yardstick: str) -> l
 
 
 def _yardsticks(found: Scope, results: Sequence[Results]) -> Iterator[YardstickGap]:
-    for schemes, parser in product(found.record.contrasts, found.parsers):
+    for contrast in found.record.contrasts_on("scheme"):
+        schemes, parser = contrast.schemes, contrast.parser
         for yardstick, metric in product(dict.fromkeys(SCHEMES + schemes), METRICS):
-            gaps = measured(results, Contrast.of_schemes(schemes, parser), metric, yardstick)
+            gaps = measured(results, contrast, metric, yardstick)
             scored = {each.name: each for each in results if each.name in gaps}
             reliable = _reliable(list(scored.values()), schemes, yardstick)
             for effect in effects(found, gaps, reliable):
@@ -143,17 +143,16 @@ def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
 def _baselines(found: Scope, results: Sequence[Results]) -> list[BaselineGap]:
     rows = []
     for each in results:
-        for schemes, metric in product(dict.fromkeys(schemes for schemes, _, _ in each.compared()), METRICS):
+        for schemes, metric in product(
+            dict.fromkeys(contrast.schemes for contrast, _ in each.compared()), METRICS
+        ):
             first, second = (each.treebank.schemes[scheme].baseline for scheme in schemes)
             if first and second:
                 names, parts = each.classes(schemes).splits["head"]
                 differ = 100 * float((parts == names.index("differs")).mean())
+                derived = any(scheme in each.treebank.derived for scheme in schemes)
                 a, b = getattr(first, metric), getattr(second, metric)
-                rows.append(
-                    BaselineGap(
-                        schemes, each.name, metric, a, b, a - b, b - a, differ, each.derives(*schemes)
-                    )
-                )
+                rows.append(BaselineGap(schemes, each.name, metric, a, b, a - b, b - a, differ, derived))
     for (schemes, metric), same in grouped(rows, lambda row: (row.schemes, row.metric)).items():
         a, b, differ = (
             found.average({row.treebank: getattr(row, name) for row in same})

@@ -1,22 +1,22 @@
 """An audit from start to finish: read, train, rank."""
 
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
-from ...data.errors import BadValue, InputError, counted
+from ...data.errors import BadValue, InputError, LearnabilityError, counted
 from ..analysis.comparisons import Comparison
-from ..run.execution import Execution
+from ..run.cells import make_cells
+from ..run.execution import Execution, RunOptions
 from ..run.observer import Observer
+from ..run.plan import plan_cell
 from ..run.pools import open_pool
 from ..run.progress import default_observer
-from ..store.files import require_folder
+from ..run.recording import failures
 from ..store.folder import RunFolder, require_folders
 from ..store.locks import sweep
-from ..study.settings import Study
+from ..study.settings import default_run_folder
 from .accepted import Accepted
-from .committee import plan_voters, votes
-from .jobs import PARSERS
+from .committee import list_voters, votes
 from .releases import Releases
 from .suspects import Confusion, RelationScore, Suspect, Tally, rank_suspects
 from .text import AuditedText, Paths
@@ -77,8 +77,9 @@ def audit_treebank(
         scheduler: A Dask scheduler, whose workers are to train.
         observer: Hears of progress and warnings.
     """
-    if top < 1:
-        raise BadValue(f"top cannot be {top}", "Give a number from 1 up.")
+    for name, value in (("top", top), ("jobs", jobs)):
+        if value is not None and value < 1:
+            raise BadValue(f"{name} cannot be {value}", "Give a number from 1 up.")
     observer, is_accepted = (
         default_observer() if observer is None else observer,
         Accepted(Path(accepted) if accepted else None),
@@ -86,17 +87,19 @@ def audit_treebank(
     text = AuditedText.read(paths)
     _require_size(text)
     releases = Releases(AuditedText.read(against), text, FEWEST_WORDS) if against else None
-    study = Study(name=f"audit-{text.name}", parsers=PARSERS, out=out, jobs=jobs, scheduler=scheduler)
-    _require_room(study, [*text.files, *(releases.old.files if releases else ())], accepted)
-    sweep(run := RunFolder.create(study.run_folder))
-    with open_pool(run, study.jobs, study.scheduler) as pool:
-        execution = Execution(run, study, pool, observer)
+    root = Path(out).expanduser().absolute() if out else default_run_folder(f"audit-{text.name}")
+    _require_room(root, [*text.files, *(releases.old.files if releases else ())], accepted)
+    sweep(run := RunFolder.create(root))
+    with open_pool(run, jobs, scheduler) as pool:
+        execution = Execution(run, RunOptions(f"audit-{text.name}"), pool, observer)
         observer.step(f"Preparing {text.name}")
-        voters, compared = plan_voters(run, text), releases.plan(run) if releases else {}
+        voters, compared = list_voters(run, text), releases.list_cells(run) if releases else []
         observer.afterwards(SECONDS_A_WORD * text.words)
-        execution.perform([*chain(*(voter.tasks for voter in voters), *compared.values())])
+        requests = [voter.request for voter in voters] + compared
+        cells = make_cells(execution, list(map(plan_cell, requests)), observer.warning)
+    _require_every_training(execution)
     observer.step("Counting the votes")
-    tally = Tally(text, votes(execution, text, voters))
+    tally = Tally(text, votes(run, text, voters, cells[: len(voters)]))
     warnings = []
     if text.words < FEW_WORDS:
         warnings.append(
@@ -112,7 +115,7 @@ def audit_treebank(
         tally.relations(),
         tally.confusions(),
         releases,
-        releases.comparisons(execution, compared) if releases else [],
+        releases.comparisons(cells[len(voters) :]) if releases else [],
         warnings,
     )
 
@@ -126,11 +129,17 @@ def _require_size(text: AuditedText) -> None:
         )
 
 
-def _require_room(study: Study, inputs: list[Path], accepted: Path | str | None) -> None:
-    """An audit never writes to what it reads."""
-    require_folders(study)
-    require_folder(study.run_folder / MARKED)
-    written = [(study.run_folder / name).resolve() for name in (MARKED, "tables")]
+def _require_every_training(execution: Execution) -> None:
+    """Refuse to go on without a training, since the ranking counts the votes of all."""
+    for failure in failures(execution):
+        cause = f"{failure.treebank} {failure.scheme} {failure.parser} {failure.job} failed: {failure.reason}"
+        raise LearnabilityError(cause, "The same command does only what is missing.")
+
+
+def _require_room(root: Path, inputs: list[Path], accepted: Path | str | None) -> None:
+    """Refuse an input that lies where the audit writes."""
+    require_folders(root, [MARKED])
+    written = [(root / name).resolve() for name in (MARKED, "tables")]
     for file in [*inputs, *([Path(accepted)] if accepted else ())]:
         if any(file.resolve().is_relative_to(folder) for folder in written):
             raise InputError("the audit writes to this folder", "Copy the file elsewhere first.", path=file)

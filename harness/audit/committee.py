@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, product
 from typing import NamedTuple
 
@@ -10,15 +10,18 @@ import numpy as np
 
 from ...data.folds import cross_validation
 from ...data.steps import SUD_HEAD_STEPS
-from ...data.transforms.conversion import WayBack, take_steps
+from ...data.transforms.conversion import take_steps
 from ...data.transforms.draft import Rules
 from ...eval.labels import DEFAULT_POLICY
-from ..run.execution import Execution
-from ..run.plan import JobName, Task
+from ..prepare.converter import Converter
+from ..run.plan import BackConversion, CellRequest, FoldData
 from ..store.folder import RunFolder
-from .jobs import PARSERS, Split, output_of, store_splits, training
+from ..store.record import Cell, Fold
+from ..study.system import SELF, System
+from .cells import PARSERS, Split, store_folds, untuned
 from .text import AuditedText
 
+AS_GIVEN, WITH_SUD_HEADS = "as given", "ud+heads"
 FOLDS = 4
 VOTING_EPOCHS, FITTING_EPOCHS = 3, 2
 INPUTS = ("form", "lemma", "upos", "feats")
@@ -39,40 +42,49 @@ class Attached(NamedTuple):
 
 @dataclass(frozen=True)
 class Voter:
-    steps: tuple[str, ...]
-    """It learns the trees after these steps, and its parses are converted back."""
-    tasks: list[Task]
-    tests: list[Sequence[int]]
-    """The sentences that each task parses."""
+    """One member of the ensemble."""
+
+    request: CellRequest
+    order: list[int]
+    """The position in the text of each sentence of the member's output."""
     held_out: bool
+    """Whether it parses each sentence with a model that was not trained on that sentence."""
 
 
-def plan_voters(run: RunFolder, text: AuditedText) -> list[Voter]:
-    """Both parsers twice, with other folds and seeds. In UD the second pair learns SUD's heads, and so errs
-    in other places."""
+def list_voters(run: RunFolder, text: AuditedText) -> list[Voter]:
+    """Return both parsers twice, with other folds and seeds, each held out and in sample.
+
+    In UD, the second pair learns SUD's heads and is converted back, and so errs in other places.
+    """
     voters, everything = [], range(len(text.sentences))
     for number, steps in enumerate([(), SUD_HEAD_STEPS if text.is_ud else ()]):
         trees = [take_steps(sentence, steps, RULES) for sentence in text.sentences]
         partitions = cross_validation(trees, [0] * len(trees), FOLDS, purpose=f"voters {number}")
-        splits = [Split(sorted([*each.train, *each.dev]), each.test) for each in partitions]
-        *folds, whole = store_splits(run, trees, [*splits, Split(everything, everything)])
-        scheme = "ud+heads" if steps else "as given"
+        splits = [*map(Split.without_dev, partitions), Split(everything, everything)]
+        folds = store_folds(run, WITH_SUD_HEADS if steps else AS_GIVEN, trees, splits)
+        if steps:
+            given = store_folds(run, AS_GIVEN, text.sentences, splits)
+            folds = [_converting_back(fold, steps, gold) for fold, gold in zip(folds, given, strict=True)]
         for (side, parser), held_out in product(enumerate(PARSERS), (True, False)):
-            tasks = [
-                training(
-                    JobName(treebank=text.name, scheme=scheme, parser=parser, job=job),
-                    split,
-                    100 * number + 10 * side + (fold if held_out else 9),
-                    INPUTS,
-                    epochs=VOTING_EPOCHS if held_out else FITTING_EPOCHS,
-                )
-                for fold, split in enumerate(folds if held_out else [whole], 1)
-                for job in [f"fold {fold}" if held_out else "whole"]
-            ]
-            voters.append(
-                Voter(steps, tasks, [s.test for s in splits] if held_out else [everything], held_out)
+            used = slice(0, FOLDS) if held_out else slice(FOLDS, None)
+            system = System(
+                AS_GIVEN,
+                parser,
+                train_on="other folds" if held_out else SELF,
+                trained_as=(WITH_SUD_HEADS,) if steps else (),
             )
+            first_seed = 100 * number + 10 * side + (1 if held_out else 9)
+            trainer = untuned(
+                parser, INPUTS, first_seed, epochs=VOTING_EPOCHS if held_out else FITTING_EPOCHS
+            )
+            request = CellRequest(system, text.name, text.words, trainer, [[fold] for fold in folds[used]])
+            voters.append(Voter(request, [p for split in splits[used] for p in split.test], held_out))
     return voters
+
+
+def _converting_back(fold: FoldData, steps: tuple[str, ...], given: FoldData) -> FoldData:
+    gold = Fold(train=given.training.train, dev=given.training.dev, test=given.test)
+    return replace(fold, back=BackConversion(steps, Converter({}, {}, RULES), gold))
 
 
 class Votes(NamedTuple):
@@ -84,19 +96,19 @@ class Votes(NamedTuple):
     """For each arc that got a vote, a voter's whole label."""
 
 
-def votes(execution: Execution, text: AuditedText, voters: Sequence[Voter]) -> Iterator[Votes]:
+def votes(
+    run: RunFolder, text: AuditedText, voters: Sequence[Voter], cells: Sequence[Cell]
+) -> Iterator[Votes]:
     """For each word in turn. Until then the parses are kept as numbers, which takes little memory."""
     starts = [0, *accumulate(map(len, text.sentences))]
     numbers: dict[tuple[int, str], int] = {}
     cast = np.zeros((starts[-1], len(voters)), np.int32)
-    for column, voter in enumerate(voters):
-        back = WayBack(voter.steps, rules=RULES)
-        for task, test in zip(voter.tasks, voter.tests, strict=True):
-            parses = map(back, execution.run.stream(output_of(execution, task).predictions))
-            for position, parse in zip(test, parses, strict=True):
-                arcs = zip(parse.heads, parse.deprels, strict=True)
-                rows = slice(starts[position], starts[position + 1])
-                cast[rows, column] = [numbers.setdefault(arc, len(numbers)) for arc in arcs]
+    for column, (voter, cell) in enumerate(zip(voters, cells, strict=True)):
+        assert cell.test
+        for position, parse in zip(voter.order, run.stream(cell.test.predictions), strict=True):
+            arcs = zip(parse.heads, parse.deprels, strict=True)
+            rows = slice(starts[position], starts[position + 1])
+            cast[rows, column] = [numbers.setdefault(arc, len(numbers)) for arc in arcs]
     scored = [Attached(*arc).as_scored for arc in numbers]
     labels = [label for _, label in numbers]
     order = sorted(range(len(voters)), key=lambda column: not voters[column].held_out)

@@ -4,7 +4,7 @@ Nothing here depends on which release is the older, so swapping them only turns 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from operator import ne
@@ -15,15 +15,15 @@ from ...data.folds import ADVISED_FOLDS, FEWEST, cross_validation
 from ...data.prepare import clean_jointly
 from ...data.same_words import caseless, partners
 from ...data.sentence import Sentence
-from ...eval.difference import mean_difference
-from ...eval.scores import METRICS, Evaluation
+from ...eval.scores import METRICS
 from ..analysis.base import adjusted
-from ..analysis.comparisons import Comparison, Pairing
-from ..analysis.results import Measured
-from ..run.execution import Execution
-from ..run.plan import JobName, Task
+from ..analysis.comparisons import Comparison, compare
+from ..analysis.contrasts import ScoredTestSet
+from ..run.plan import CellRequest
 from ..store.folder import RunFolder
-from .jobs import PARSERS, Split, output_of, store_splits, training
+from ..store.record import Cell
+from ..study.system import Contrast, System
+from .cells import PARSERS, Split, store_folds, untuned
 from .text import AuditedText
 
 SIDES = ("old", "new")
@@ -55,7 +55,7 @@ class Releases:
             sum(map(len, words)) >= fewest_words and len(set(map(caseless, words))) >= FEWEST * ADVISED_FOLDS
         )
         partitions = cross_validation(words, [0] * len(words), ADVISED_FOLDS) if enough else []
-        self._splits = [Split(sorted([*each.train, *each.dev]), each.test) for each in partitions]
+        self._splits = list(map(Split.without_dev, partitions))
 
     def changes(self) -> list[Change]:
         """From the commonest down."""
@@ -69,38 +69,36 @@ class Releases:
                     heads[tuple(labels)] += was != now
         return [Change(old, new, count, heads[old, new]) for (old, new), count in words.most_common()]
 
-    def plan(self, run: RunFolder) -> dict[tuple[str, str], list[Task]]:
-        """By release and parser, a task for each fold. Each release is parsed from its own tags."""
-        tasks = {}
-        for side, name in enumerate(SIDES if self._splits else ()):
-            splits = store_splits(run, [row[side] for row in self._rows], self._splits)
+    def list_cells(self, run: RunFolder) -> list[CellRequest]:
+        """Return a cell for each parser on each release, or none if the releases share too little.
+
+        The releases annotate the same words, and so are compared as two schemes are. Each has its own tags.
+        """
+        requests = []
+        for side, release in enumerate(SIDES if self._splits else ()):
+            trees = [row[side] for row in self._rows]
+            folds = [[fold] for fold in store_folds(run, release, trees, self._splits)]
             for parser in PARSERS:
-                label = {"treebank": self.new.name, "scheme": name, "parser": parser}
-                tasks[name, parser] = [
-                    training(JobName(**label, job=f"fold {fold}"), split, fold, INPUTS)
-                    for fold, split in enumerate(splits, 1)
-                ]
-        return tasks
-
-    def comparisons(self, execution: Execution, tasks: dict[tuple[str, str], list[Task]]) -> list[Comparison]:
-        return adjusted(list(self._comparisons(execution, tasks)) if tasks else [], lambda row: row.metric)
-
-    def _comparisons(
-        self, execution: Execution, tasks: dict[tuple[str, str], list[Task]]
-    ) -> Iterator[Comparison]:
-        lengths = np.array([len(self._rows[p][0]) for split in self._splits for p in split.test])
-        folds = [len(split.test) for split in self._splits]
-        for parser, metric in product(PARSERS, METRICS):
-            old, new = (
-                Evaluation.from_marks(
-                    "".join(output_of(execution, t).marks for t in tasks[side, parser]), lengths
+                trainer = untuned(parser, INPUTS, first_seed=1)
+                requests.append(
+                    CellRequest(System(release, parser), self.new.name, sum(map(len, trees)), trainer, folds)
                 )
-                for side in SIDES
-            )
-            gap = Measured(mean_difference(old, new, metric, folds), True, "", derived=False, imported=False)
-            sizes = {"seeds": (1, 1), "trials": (len(folds), len(folds)), "folds": len(folds)}
-            pairing = Pairing(SIDES, self.new.name, parser)
-            yield Comparison.of(pairing, metric, gap, old, new, synthetic=self.new.synthetic, **sizes)
+        return requests
+
+    def comparisons(self, cells: Sequence[Cell]) -> list[Comparison]:
+        """Return the comparisons of the cells that `list_cells` asked for."""
+        if not cells:
+            return []
+        test_set = ScoredTestSet(
+            self.new.name,
+            {cell.system: cell for cell in cells},
+            lengths=np.array([len(self._rows[p][0]) for split in self._splits for p in split.test]),
+            folds=[len(split.test) for split in self._splits],
+            synthetic=self.new.synthetic,
+        )
+        contrasts = [Contrast.of_schemes(SIDES, parser) for parser in PARSERS]
+        rows = [compare(test_set, contrast, metric) for contrast, metric in product(contrasts, METRICS)]
+        return adjusted(rows, lambda row: row.metric)
 
 
 def _either_way(row: Sequence[Sentence]) -> tuple[object, ...]:

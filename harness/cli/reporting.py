@@ -57,7 +57,7 @@ def report(
         "correlation": None if correlation is None else check_method(correlation),
     }
     changes = {key: value for key, value in asked.items() if value is not None}
-    record = record.model_copy(update=changes | {"settings": record.settings | changes})
+    record = record.model_copy(update=changes | {"study": record.study.model_copy(update=changes)})
     if by and not record.contrasts:
         raise InputError(
             "--by divides a difference, and this study has one scheme", "See `words(run)` in Python."

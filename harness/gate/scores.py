@@ -31,7 +31,7 @@ def cell_scores(record: Record, run: RunFolder) -> list[CellScores]:
 def _score_cell(record: Record, cell: Cell, run: RunFolder) -> CellScores:
     [treebank] = (treebank for treebank in record.treebanks if treebank.name == cell.treebank)
     [parser] = (parser for parser in record.parsers if parser.name == cell.parser)
-    scheme_data = treebank.schemes[cell.scheme]
+    scheme_data = treebank.schemes[cell.system.scheme]
     input_files = [file for fold in scheme_data.folds for _, file in fold] + [treebank.vectors]
     by_seed = _score_seeds(cell, run.sentences(scheme_data.test), record.policy, run)
     assert by_seed.las_full
@@ -53,8 +53,7 @@ def _options_fingerprint(record: Record, cell: Cell, inputs: list[str]) -> str:
     """Return a checksum of the cell's search, inputs, number of seeds, label policy and plug-in setup."""
     search = [[trial.options, trial.seed] for trial in cell.trials]
     options = [search, inputs, record.seeds, record.policy.name, record.policy.keep]
-    parser_table = record.settings.get("parser", {}).get(cell.parser, {})
-    setup = ParserSettings.model_validate(parser_table).model_extra
+    setup = record.study.parser.get(cell.parser, ParserSettings()).model_extra
     return content_key([*options, setup] if setup and is_plug_in(cell.parser, setup) else options)
 
 

@@ -16,8 +16,9 @@ from ...eval.labels import LabelPolicy
 from ...eval.scores import Evaluation
 from ..prepare.converter import Conversion, Converter, steps_from_ud
 from ..store.folder import RunFolder
-from ..store.record import Fold, Record, StoredFile, TreebankData
+from ..store.record import Fold, StoredFile, TreebankData
 from ..store.texts import Known
+from ..study.settings import Study
 
 Trees = Sequence[Sentence]
 
@@ -33,7 +34,7 @@ class Route(NamedTuple):
 class Subject:
     """One scheme of one treebank, whose outputs are to be measured."""
 
-    record: Record
+    study: Study
     treebank: TreebankData
     scheme: str
     converter: Converter
@@ -41,13 +42,13 @@ class Subject:
     @property
     def rivals(self) -> list[str]:
         """The schemes that it is compared with."""
-        return [b if a == self.scheme else a for a, b in self.record.contrasts if self.scheme in (a, b)]
+        return [b if a == self.scheme else a for a, b in self.study.contrasts if self.scheme in (a, b)]
 
     def made_as(self, name: str) -> Scheme:
         """Whatever its name, a scheme with UD's or SUD's trees is that one."""
         gold = self.treebank.gold
         alike = [Scheme(known) for known in SCHEMES if gold.get(known) == gold[name]]
-        scheme = alike[0] if alike else self.record.scheme(name)
+        scheme = alike[0] if alike else self.study.scheme(name)
         steps = steps_from_ud(scheme)
         return scheme if steps is None else Scheme("ud", steps)
 

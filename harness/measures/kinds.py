@@ -16,7 +16,7 @@ class ScoredAs(Measure):
     @classmethod
     def wanted(cls, subject: Subject) -> Iterator[Self]:
         common = SCHEMES if "ud" in subject.treebank.gold else ()
-        attributed = [name for part in subject.record.attributed for name in alone(part)]
+        attributed = [name for part in subject.study.attributed for name in alone(part)]
         targets = [*common, subject.scheme, *subject.rivals] if subject.rivals else []
         for target in dict.fromkeys(targets + ["ud"] * (subject.scheme in attributed)):
             if (route := subject.route_to(target)) is not None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...data.errors import InputError
 from ...eval.counting import counting_baseline
@@ -17,6 +17,7 @@ from ..store.files import DamagedFile
 from ..store.folder import RunFolder
 from ..store.record import Cell, Fold, Record, SchemeData, Scores, Stored, StoredFile, TreebankData
 from ..store.shared_work import Made, Obtain, SharedWork
+from ..study.settings import Study
 from .base import Gold, Measure, Parse, Subject
 from .kinds import ArcLengths, ScoredAs
 
@@ -116,38 +117,48 @@ def _results(results: dict[str, Evaluation | Displacements]) -> ParseResults:
     )
 
 
-def with_measures(record: Record, converter: Converter, obtain: Obtain) -> Record:
-    """The record with the results of every measure that can be had."""
-    work = {
-        (treebank.name, scheme): each
-        for treebank in record.treebanks
-        for scheme in treebank.schemes
-        if (each := _work(Subject(record, treebank, scheme, converter.under(treebank.sud_rules)))).measures
-    }
+class MeasuredCells(NamedTuple):
+    """A study's treebanks and cells, with the results of every measure that can be had."""
+
+    treebanks: list[TreebankData]
+    cells: list[Cell]
+    warnings: list[str]
+
+
+def measure_cells(
+    study: Study,
+    treebanks: Sequence[TreebankData],
+    cells: Sequence[Cell],
+    converter: Converter,
+    obtain: Obtain,
+) -> MeasuredCells:
+    work = {}
+    for treebank in treebanks:
+        for scheme in treebank.schemes:
+            job = _work(Subject(study, treebank, scheme, converter.under(treebank.sud_rules)), cells)
+            if job.measures:
+                work[treebank.name, scheme] = job
     made = dict(zip(work, obtain(list(work.values()), "Scoring the outputs"), strict=True))
-    failures = [
-        f"{treebank}: {line}" for (treebank, _), measured in made.items() for line in measured.failures
-    ]
 
-    def treebank_with(treebank: TreebankData) -> TreebankData:
-        own = {name: measured for name in treebank.schemes if (measured := made.get((treebank.name, name)))}
-        schemes = {name: _scheme_with(treebank.schemes[name], measured) for name, measured in own.items()}
-        return treebank.model_copy(update={"schemes": treebank.schemes | schemes})
+    def measured_treebank(treebank: TreebankData) -> TreebankData:
+        schemes = {
+            name: _scheme_with(data, made[treebank.name, name]) if (treebank.name, name) in made else data
+            for name, data in treebank.schemes.items()
+        }
+        return treebank.model_copy(update={"schemes": schemes})
 
-    cells = [
-        _cell_with(cell, measured) if (measured := made.get((cell.treebank, cell.scheme))) else cell
-        for cell in record.cells
-    ]
-    treebanks, warnings = list(map(treebank_with, record.treebanks)), record.warnings + failures
-    return record.model_copy(
-        update={"treebanks": treebanks, "cells": cells, "warnings": warnings, "measures": REVISION}
-    )
+    def measured_cell(cell: Cell) -> Cell:
+        measurements = made.get((cell.treebank, cell.scheme))
+        return _cell_with(cell, measurements) if measurements else cell
+
+    warnings = [f"{treebank}: {line}" for (treebank, _), result in made.items() for line in result.failures]
+    return MeasuredCells(list(map(measured_treebank, treebanks)), list(map(measured_cell, cells)), warnings)
 
 
 def rescored(run: RunFolder, record: Record) -> Record:
-    """An earlier release's record with today's measures, as far as they need no command of the user's.
+    """Return an earlier release's record with today's measures, except those that need a user's command.
 
-    Nothing is written. It keeps its `measures`, since running the study again can add to them.
+    Nothing is written. The record keeps its `measures`, since running the study again can add to them.
     """
 
     def in_memory(work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
@@ -156,21 +167,22 @@ def rescored(run: RunFolder, record: Record) -> Record:
     if record.measures < REVISION:
         # The outputs may have been deleted since, to make room.
         with suppress(DamagedFile):
-            return with_measures(record, Converter({}, {}), in_memory).model_copy(
-                update={"measures": record.measures}
+            measured = measure_cells(
+                record.study, record.treebanks, record.cells, Converter({}, {}), in_memory
             )
+            return record.model_copy(update={"treebanks": measured.treebanks, "cells": measured.cells})
     return record
 
 
-def _work(subject: Subject) -> MeasureOutputs:
-    record, treebank, scheme = subject.record, subject.treebank, subject.scheme
+def _work(subject: Subject, cells: Sequence[Cell]) -> MeasureOutputs:
+    treebank, scheme = subject.treebank, subject.scheme
     measures = [measure for kind in MEASURES for measure in kind.wanted(subject)]
-    cells = (cell for cell in record.cells if (cell.treebank, cell.scheme) == (treebank.name, scheme))
-    outputs = list(dict.fromkeys(output.predictions for cell in cells for output in cell.outputs))
+    in_scheme = (cell for cell in cells if (cell.treebank, cell.scheme) == (treebank.name, scheme))
+    outputs = list(dict.fromkeys(output.predictions for cell in in_scheme for output in cell.outputs))
     read = {"ud", scheme, *(measure.name for measure in measures)}
     gold = {name: folds for name, folds in treebank.gold.items() if name in read}
     return MeasureOutputs(
-        scheme, measures, outputs, gold, bool(subject.rivals), subject.converter, record.policy
+        scheme, measures, outputs, gold, bool(subject.rivals), subject.converter, subject.study.policy
     )
 
 

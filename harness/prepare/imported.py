@@ -21,6 +21,7 @@ from ..store.record import Cell, Output, ParserInfo, Scores, Stored, StoredFile
 from ..store.shared_work import Obtain, SharedWork
 from ..study.imports import ImportedParser
 from ..study.settings import Study
+from ..study.system import System
 from .doubts import doubts
 from .sources import SourceFiles, source_digest
 from .treebanks import PreparedTreebank
@@ -109,11 +110,11 @@ def imported_cells(
         if (files := parser.files.get((each.data.name, scheme)))
     }
     made = obtain(list(work.values()), f"Checking the output of {parser.name}")
-    untrained = {"parser": parser.name, "budget": 0, "trials": [], "winner": None, "model": None}
+    untrained = {"imported": True, "budget": 0, "trials": [], "winner": None, "model": None}
     cells = [
         Cell(
             treebank=treebank,
-            scheme=scheme,
+            system=System(scheme, parser.name),
             **untrained,
             test=own.outputs[0],
             seeds=own.outputs if len(own.outputs) > 1 else [],

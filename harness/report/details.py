@@ -107,10 +107,10 @@ def step_name(step: str) -> str:
 
 def step_description(record: Record, step: str) -> str:
     """A sentence without its full stop."""
-    if own := record.settings.get("step", {}).get(step):
-        renamed = ", ".join(f"{old} becomes {new}" for old, new in (own.get("relabel") or {}).items())
+    if own := record.study.step.get(step):
+        renamed = ", ".join(f"{old} becomes {new}" for old, new in (own.relabel or {}).items())
         fallback = f"The label {renamed}" if renamed else "The study's own step, which has no description"
-        return (own.get("description") or fallback).rstrip(".")
+        return (own.description or fallback).rstrip(".")
     return ALL_HEADS if step == HEADS else _CONTROLS.get(step) or STEPS[step].description
 
 

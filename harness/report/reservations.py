@@ -85,11 +85,7 @@ def _on_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
             f"Converting reads the word classes that {claim.parser} never saw, which favours "
             "converted output."
         )
-    own = [
-        name
-        for name in claim.schemes
-        if set(record.scheme(name).steps) & set(record.settings.get("step", ()))
-    ]
+    own = [name for name in claim.schemes if set(record.scheme(name).steps) & set(record.study.step)]
     cells = [cell for cell in record.cells if cell.parser == claim.parser and cell.scheme in claim.schemes]
     if own and claim.scored_as and (faulty := sum(out.non_trees for cell in cells for out in cell.outputs)):
         yield (
@@ -114,7 +110,7 @@ def _on_data(record: Record) -> Iterator[str]:
         yield f"The output of {listed(record.imported)} is imported, and its training was not checked."
     if 0 < len(record.derived) < len(record.treebanks):
         yield f"{_which(record.derived, record)} had SUD derived from UD by rule, not the published SUD."
-    if record.settings.get("limit"):
+    if record.study.limit:
         yield "The training data was cut by --limit, and more may change the answer."
     elif lacking := [t.name for t in record.treebanks if t.lacks_train]:
         yield (

@@ -18,7 +18,7 @@ from ..analysis.parsers import PARSER_COMPARISONS, against_best
 from ..analysis.ranking import RANKING, ranked_claims
 from ..analysis.scores import SCORES, mean_scores
 from ..render.wording import listed, number, span
-from ..study.design import DESIGNED
+from ..study.system import DESIGNED
 from .counter_evidence import NAMED_BELOW, describe_treebanks, qualify_claim
 from .details import details, step_name, towards_sud
 from .reservations import reservations, seed_remedy
@@ -136,7 +136,7 @@ def _on_design(found: Scope) -> list[str]:
             by_treebank, titles, leader, f"By treebank with {other}", every=other == parser
         )
     if scheme != "ud" and pooled.gain > 0:
-        rules = f" --sud {release}" if (release := found.record.settings.get("sud")) else ""
+        rules = f" --sud {release}" if (release := found.record.study.sud) else ""
         use = f"it, run `harness train --scheme {scheme}"
         if len(own) > 1:
             use = "a treebank's steps, run `harness train --treebank NAME --scheme STEPS"
@@ -342,7 +342,7 @@ def _place(found: Scope, treebanks: int, families: int | None = None) -> str:
         "synthetic data": record.synthetic,
         "SUD derived from UD by rule": len(record.derived) == len(record.treebanks),
     }
-    if record.settings.get("limit"):
+    if record.study.limit:
         sizes = (treebank.sizes["train"].words for treebank in record.treebanks)
         notes[f"trained on {span(sizes, ',')} words"] = True
     held = "; ".join(note for note, holds in notes.items() if holds)

@@ -18,7 +18,7 @@ from ...parsers.neural.source import DEFAULT_SHAPE, Shape, shape_of
 from ..prepare.encodings import encoder_options
 from ..prepare.vectors import require_vectors
 from ..store.files import DamagedFile
-from ..store.folder import FORMAT_FILE, RunFolder, require_folders
+from ..store.folder import FORMAT_FILE, RunFolder, require_study_folders
 from ..store.jobs import MODEL, Result, stored_result
 from ..study.search import ParserSearch, fresh_seeds, plan_searches
 from ..study.settings import Study
@@ -117,7 +117,7 @@ def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: N
         study: What to estimate.
         warn: Called with each warning, those that a run would give about the data included.
     """
-    require_folders(study)
+    require_study_folders(study)
     root = study.run_folder
     run = RunFolder.open(root) if (root / FORMAT_FILE).exists() else RunFolder(root)
     study = with_stored_revisions(study, warn)
@@ -184,28 +184,30 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
         counted.add(job)
         return new
 
-    for plan in plans:
-        work, sizes = workloads[plan.system.parser], plan.treebank.sizes
-        trials = [task for task in plan.trials if is_new(task.key)]
+    for search in (search for cell in plans for search in cell.searches):
+        work = workloads[search.request.system.parser]
+        trials = [task for task in search.trials if is_new(task.key)]
         missing = [task for task in trials if not result_of(task)]
-        winner = plan.winner(result_of) if all(map(result_of, plan.trials)) else None
+        winner = search.winner(result_of) if all(map(result_of, search.trials)) else None
         if winner and (result := result_of(winner)) and result.model:
             if not (run.root / winner.job.folder / MODEL).exists() and is_new((MODEL, winner.key)):
                 missing.append(winner)
-            tasks = [] if plan.if_chosen else plan.follow_up(winner, result.model).tasks
+            tasks = [] if search.is_candidate else search.follow_up(winner, result.model).tasks
             follow_up = [task for task in tasks if is_new(task.key)]
             later = [task for task in follow_up if not result_of(task)]
         else:
-            search = tuple(task.key for task in plan.trials)
-            follow_up = later = [task for task in plan.expected_follow_up() if is_new((search, task.key))]
+            trial_keys = tuple(task.key for task in search.trials)
+            follow_up = later = [
+                task for task in search.expected_follow_up() if is_new((trial_keys, task.key))
+            ]
         retrainings = [task for task in later if not task.job.model]
         # What follows an unknown winner is planned as if the first trial won.
-        scale = 1 if winner else fmean(task.cost for task in plan.trials) / (plan.trials[0].cost or 1)
+        scale = 1 if winner else fmean(task.cost for task in search.trials) / (search.trials[0].cost or 1)
         work.trials += [task.cost for task in missing]
         work.retrainings += [task.cost * scale for task in retrainings]
-        work.models += [sizes["train"].words] * len(missing if study.keep_models else missing[:1])
+        work.models += [search.data.training.size.words] * len(missing if study.keep_models else missing[:1])
         # Under cross-validation the folds' parses are stored once more, joined.
-        work.parsed_words += len(later) * sizes["test"].words * (2 / study.folds if study.folds else 1)
+        work.parsed_words += len(later) * search.request.test_words * (2 / study.folds if study.folds else 1)
         work.trained += sum(not task.job.model for task in trials + follow_up) - len(missing + retrainings)
     return workloads
 

@@ -16,10 +16,9 @@ from ..store.locks import holding
 from ..store.models import MANIFEST, StoredModel
 from ..store.record import Output, StoredFile
 from ..store.shared_work import Made, SharedWork
-from ..study.settings import Study
 from .attempt import Outcome, Request
 from .observer import Observer
-from .plan import CellPlan, FollowUpJobs, Task
+from .plan import FollowUpJobs, Search, Task
 from .pools import Pool
 from .progress import duration
 from .status import PLAN, PlannedJob, StoredPlan
@@ -28,10 +27,21 @@ from .wall_time import warn_of_long_trials
 PROGRESS_SECONDS = 10
 
 
+@dataclass(frozen=True)
+class RunOptions:
+    """How jobs are run. None of these changes a result."""
+
+    name: str
+    """What `harness status` calls the work."""
+    timeout: float | None = None
+    device: str = "cpu"
+    keep_models: bool = False
+
+
 @dataclass
 class Execution:
     run: RunFolder
-    study: Study
+    options: RunOptions
     pool: Pool
     observer: Observer
     outcomes: dict[str, Outcome] = field(default_factory=dict)
@@ -81,47 +91,55 @@ class Execution:
             over.set()
             watcher.join()
 
-    def search(self, cells: Sequence[CellPlan]) -> None:
-        """Train every cell's trials, and keep the winners' models."""
-        trials = [task for cell in cells for task in cell.trials]
-        self._store_plan(trials, len({task.key for cell in cells for task in cell.expected_follow_up()}))
-        self._search(cells, trials)
-        self._keep_winners(cells)
+    def search(self, searches: Sequence[Search]) -> None:
+        """Train every search's trials, and keep the winners' models."""
+        trials = [task for search in searches for task in search.trials]
+        self._store_plan(
+            trials, len({task.key for search in searches for task in search.expected_follow_up()})
+        )
+        self._search(searches, trials)
+        self._keep_winners(searches)
         self._drop_losers(trials)
 
-    def follow_up(self, cells: Sequence[CellPlan]) -> list[FollowUpJobs | None]:
-        """For each cell, what followed from its winner; None if every trial failed."""
-        follow_ups = [won and cell.follow_up(*won) for cell in cells for won in [self.winning_model(cell)]]
+    def follow_up(self, searches: Sequence[Search]) -> list[FollowUpJobs | None]:
+        """For each search, what followed from its winner; None if every trial failed."""
+        follow_ups = list(map(self._follow_up_of, searches))
         self.perform([task for follow_up in follow_ups if follow_up for task in follow_up.tasks])
         return follow_ups
+
+    def _follow_up_of(self, search: Search) -> FollowUpJobs | None:
+        if not search.trials:
+            return search.without_selection()
+        winner = self.winning_model(search)
+        return winner and search.follow_up(*winner)
 
     def perform(self, tasks: Sequence[Task]) -> None:
         """Do what is missing of some jobs that need no search. Each then has its entry in `outcomes`."""
         self._store_plan(tasks, 0)
         list(self._perform(self._missing(tasks)))
 
-    def winner(self, cell: CellPlan) -> Task | None:
-        return cell.winner(lambda task: self.outcomes.get(task.key, Outcome(task.key)).result)
+    def winner(self, search: Search) -> Task | None:
+        return search.winner(lambda task: self.outcomes.get(task.key, Outcome(task.key)).result)
 
-    def _search(self, cells: Sequence[CellPlan], trials: Sequence[Task]) -> None:
-        cells_of = defaultdict(list)
-        for cell in cells:
-            for task in cell.trials:
-                cells_of[task.key].append(cell)
+    def _search(self, searches: Sequence[Search], trials: Sequence[Task]) -> None:
+        searches_of = defaultdict(list)
+        for search in searches:
+            for task in search.trials:
+                searches_of[task.key].append(search)
         missing = self._missing(trials)
-        unsettled = {id(cell): cell for task in missing for cell in cells_of[task.key]}.values()
-        later = [task for cell in unsettled for task in cell.expected_follow_up()]
+        unsettled = dict.fromkeys(search for task in missing for search in searches_of[task.key])
+        later = [task for search in unsettled for task in search.expected_follow_up()]
         for task in self._perform(missing, later):
             # Cells share trials, and one that loses here may lead elsewhere.
-            rivals = {rival.key: rival for cell in cells_of[task.key] for rival in cell.trials}
-            affected = {id(cell): cell for key in rivals for cell in cells_of[key]}.values()
-            leading = {winner.key for cell in affected if (winner := self.winner(cell))}
+            rivals = {rival.key: rival for search in searches_of[task.key] for rival in search.trials}
+            affected = {search for key in rivals for search in searches_of[key]}
+            leading = {winner.key for search in affected if (winner := self.winner(search))}
             self._drop_losers(rival for key, rival in rivals.items() if key not in leading)
 
-    def _keep_winners(self, cells: Sequence[CellPlan]) -> None:
+    def _keep_winners(self, searches: Sequence[Search]) -> None:
         """Retrain winners whose models are gone. Should one fail or score otherwise, another may win."""
         kept: set[str] = set()
-        while winners := {w.key: w for w in map(self.winner, cells) if w and w.key not in kept}:
+        while winners := {w.key: w for w in map(self.winner, searches) if w and w.key not in kept}:
             # First, so that no other run drops a model once it has been found.
             for winner in winners.values():
                 self._note_winner(winner)
@@ -138,8 +156,8 @@ class Execution:
         result = self.outcomes[task.key].result
         return result and result.output
 
-    def winning_model(self, cell: CellPlan) -> tuple[Task, StoredFile] | None:
-        if not (winner := self.winner(cell)):
+    def winning_model(self, search: Search) -> tuple[Task, StoredFile] | None:
+        if not (winner := self.winner(search)):
             return None
         result = self.outcomes[winner.key].result
         assert result and result.model
@@ -176,7 +194,7 @@ class Execution:
 
         for waits in (False, True):
             requests = [
-                Request(self.run, task.job, self.study.timeout, self.study.device, needs_model, waits)
+                Request(self.run, task.job, self.options.timeout, self.options.device, needs_model, waits)
                 for task in left.values()
             ]
             with self._watching(partial(waiting, [len(left)])), closing(self.pool.run(requests)) as outcomes:
@@ -202,7 +220,7 @@ class Execution:
 
     def _drop_losers(self, trials: Iterable[Task]) -> None:
         """Remove the models of those that have finished, and have never won a search."""
-        if self.study.keep_models:
+        if self.options.keep_models:
             return
         for task in trials:
             folder = self.run.root / task.job.folder
@@ -214,7 +232,7 @@ class Execution:
     def _store_plan(self, tasks: Sequence[Task], later: int) -> None:
         self.planned += tasks
         jobs = [PlannedJob(label=task.label, folder=task.job.folder) for task in _distinct(self.planned)]
-        write_sealed(self.run.root / PLAN, StoredPlan(name=self.study.title, jobs=jobs, later=later))
+        write_sealed(self.run.root / PLAN, StoredPlan(name=self.options.name, jobs=jobs, later=later))
 
 
 def _distinct(tasks: Iterable[Task]) -> list[Task]:

@@ -16,9 +16,9 @@ from ..prepare.converter import Converter, steps_from_ud
 from ..store.files import DamagedFile, read_sealed, write_sealed
 from ..store.folder import RunFolder
 from ..store.jobs import MODEL
-from ..store.record import Stored, StoredFile
+from ..store.record import Stored, StoredFile, TreebankData
 from ..store.shared_work import Warn
-from ..study.settings import StepSettings
+from ..study.settings import StepSettings, Study
 from .execution import Execution
 from .plan import CellPlan
 
@@ -34,17 +34,23 @@ class ModelScheme(Stored):
     """In the run folder. Its counts help to get UD's labels back."""
 
 
-def note_schemes(execution: Execution, plans: Sequence[CellPlan]) -> None:
-    """For each winner. Schemes that share a model have the same trees, and the first stands for them."""
-    study = execution.study
-    winners = {winner.job.folder: plan for plan in reversed(plans) if (winner := execution.winner(plan))}
-    for folder, plan in winners.items():
-        scheme, ud = study.scheme(plan.system.scheme), plan.treebank.gold.get("ud")
+def note_schemes(
+    execution: Execution, study: Study, treebanks: Sequence[TreebankData], plans: Sequence[CellPlan]
+) -> None:
+    """Write each winner's scheme beside its model. Where schemes share a model, the first stands for them."""
+    by_name = {treebank.name: treebank for treebank in treebanks}
+    searches = [search for plan in plans for search in plan.searches]
+    winners = {
+        winner.job.folder: search for search in reversed(searches) if (winner := execution.winner(search))
+    }
+    for folder, search in winners.items():
+        treebank = by_name[search.request.test_set]
+        scheme, ud = study.scheme(search.data.scheme), treebank.gold.get("ud")
         own = {
             name: step.model_dump(mode="json") for name, step in study.step.items() if name in scheme.steps
         }
-        train = ud[plan.number].train if ud else None
-        noted = ModelScheme(scheme=scheme, rules=plan.treebank.sud_rules, own_steps=own, ud_train=train)
+        train = ud[search.fold].train if ud else None
+        noted = ModelScheme(scheme=scheme, rules=treebank.sud_rules, own_steps=own, ud_train=train)
         write_sealed(execution.run.root / folder / MODEL / SCHEME, noted)
 
 

@@ -1,20 +1,89 @@
-"""The jobs of a study, cell by cell. A cell is a system on a treebank."""
+"""The one planner: from the cells that a study or an audit asks for to the jobs that make them.
+
+A cell is a system applied to a test set. Nothing here assumes that the two come from one treebank. Jobs are
+known by their keys, so a model that several cells need is trained once.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, field
 
+from ...data.prepare import Punct
+from ...eval.labels import DEFAULT_POLICY, LabelPolicy
 from ...parsers.registry import device_kind
+from ..prepare.converter import Converter
 from ..prepare.splits import Sample
-from ..prepare.treebanks import PreparedTreebank
-from ..store.jobs import Job, Recipe, Result
-from ..store.record import Fold, Stored, StoredFile, TreebankData
-from ..study.search import ParserSearch, fold_seed, fresh_seeds
-from ..study.settings import Study
+from ..store.jobs import Job, Recipe, Result, StoredEncoding
+from ..store.record import Fold, Size, Stored, StoredFile
+from ..study.search import FOLD_STRIDE, Draw, ParserSearch, fold_seed
 from ..study.system import System
 
-# Parsing a test set takes about this share of the time that training took.
 TEST_COST = 0.02
+"""Parsing a test set takes about this share of the time that training took."""
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """How a parser is trained, whatever the data."""
+
+    search: ParserSearch
+    version: str
+    policy: LabelPolicy = DEFAULT_POLICY
+    punct: Punct = "keep"
+    device: str = "cpu"
+    fresh_seeds: Sequence[int] = ()
+    """The selected options are trained again under each of these."""
+    fold_stride: int = FOLD_STRIDE
+    """What each further fold adds to a seed."""
+    selects: bool = True
+    """If False, one job trains with the first options, parses the test set and discards the model."""
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """All that a model learns from and is selected on."""
+
+    train: StoredFile
+    dev: StoredFile
+    size: Size
+    samples: Sequence[Sample] = ()
+    """Subsets of `train`, for a learning curve."""
+    tagger: Mapping[str, StoredFile] = field(default_factory=dict)
+    vectors: StoredFile | None = None
+    encodings: Mapping[str, StoredEncoding] = field(default_factory=dict)
+    """By parser."""
+    odd_labels: bool = False
+
+
+@dataclass(frozen=True)
+class BackConversion:
+    """How a parse gets from the scheme that was trained to the scheme of the system's output."""
+
+    steps: tuple[str, ...]
+    converter: Converter
+    gold: Fold
+    """In the output's scheme. The conversion counts labels in `train`, and is scored on `dev` and `test`."""
+
+
+@dataclass(frozen=True)
+class FoldData:
+    """One fold's training set and test set, in one of the schemes that a system may be trained in."""
+
+    scheme: str
+    training: TrainingSet
+    test: StoredFile
+    back: BackConversion | None = None
+
+
+@dataclass(frozen=True)
+class CellRequest:
+    """A system, and the test set to apply it to."""
+
+    system: System
+    test_set: str
+    test_words: int
+    trainer: Trainer
+    folds: Sequence[Sequence[FoldData]]
+    """For each fold, its data in each of the system's training schemes."""
 
 
 class JobName(Stored):
@@ -29,7 +98,7 @@ class JobName(Stored):
 
 @dataclass(frozen=True)
 class Task:
-    """A job with its place in the study. Schemes with the same data share their jobs."""
+    """A job, with its name for people and its estimated CPU seconds."""
 
     job: Job
     label: JobName
@@ -42,7 +111,7 @@ class Task:
 
 @dataclass(frozen=True)
 class FollowUpJobs:
-    """What follows from a search's winner."""
+    """The jobs that parse the test set once a search has selected its options."""
 
     test: Task
     seeds: list[Task]
@@ -53,106 +122,111 @@ class FollowUpJobs:
         return [self.test, *self.seeds, *(task for _, tasks in self.curve for task in tasks)]
 
 
-@dataclass(frozen=True)
-class CellPlan:
-    """One fold of a cell. Each fold has a search of its own, which never sees its test."""
+class Search:
+    """The trials of one parser on one fold in one scheme, and the jobs that follow from the best of them."""
 
-    treebank: TreebankData
-    system: System
-    fold: Fold
-    number: int
-    """Of the fold, from 0."""
-    trials: list[Task]
-    seeds: list[int]
-    samples: list[Sample]
-    where: str
-    """Starts the names of its jobs."""
-    if_chosen: bool = False
-    """It is only a candidate of a design, and nothing follows from its winner unless it is chosen."""
+    def __init__(self, request: CellRequest, fold: int, data: FoldData) -> None:
+        self.request, self.fold, self.data = request, fold, data
+        draws = request.trainer.search.draws if request.trainer.selects else []
+        self.trials = [self._training(draw, f"trial {draw.number}") for draw in draws]
+
+    @property
+    def is_candidate(self) -> bool:
+        """Whether it competes on dev with searches in other schemes, and is tested only if it wins."""
+        return len(self.request.system.trained_as) > 1
 
     def winner(self, result_of: Callable[[Task], Result | None]) -> Task | None:
-        """The best finished trial: by dev LAS, then UAS, then the earlier."""
+        """Return the best finished trial: by dev LAS, then UAS, then the earlier."""
         finished = [(task, result.dev) for task in self.trials if (result := result_of(task)) and result.dev]
         return max(finished, key=lambda pair: (pair[1].las, pair[1].uas))[0] if finished else None
 
     def follow_up(self, winner: Task, model: StoredFile) -> FollowUpJobs:
-        trial, test = winner.job, self.fold.test
-
-        def task(name: str, share: float, job: Job) -> Task:
-            return Task(job, winner.label.model_copy(update={"job": self.where + name}), winner.cost * share)
-
-        def retrained(name: str, share: float, train: StoredFile, seeds: Sequence[int]) -> list[Task]:
-            recipes = (trial.recipe.model_copy(update={"seed": seed}) for seed in seeds)
-            return [
-                task(f"seed {number}{name}", share, Job(recipe=recipe, train=train, dev=trial.dev, test=test))
-                for number, recipe in enumerate(recipes, 1)
-            ]
-
-        curve_seeds = self.seeds or [trial.recipe.seed]
-        parsing = Job(recipe=trial.recipe, train=trial.train, dev=trial.dev, test=test, model=model)
-        curve = [
-            (s, retrained(f" at {100 * s.fraction:g}%", s.fraction, s.train, curve_seeds))
-            for s in self.samples
-        ]
+        """Return the jobs that test the winner's model, and retrain its options for seeds and curves."""
+        training = self.data.training
+        seeds = [self._seed(seed) for seed in self.request.trainer.fresh_seeds]
+        curve_seeds = seeds or [winner.job.recipe.seed]
         return FollowUpJobs(
-            task("test", TEST_COST, parsing), retrained("", 1, trial.train, self.seeds), curve
+            self._parsing(winner, model, self.data.test, "test"),
+            self._retrainings(winner, training.train, 1, seeds),
+            [(s, self._retrainings(winner, s.train, s.fraction, curve_seeds)) for s in training.samples],
+        )
+
+    def without_selection(self) -> FollowUpJobs:
+        """Return the one job of a trainer that selects nothing."""
+        return FollowUpJobs(
+            self._training(self.request.trainer.search.draws[0], "test", self.data.test), [], []
         )
 
     def dev_parse(self, winner: Task, model: StoredFile) -> Task:
-        """What a design chooses by."""
-        job = Job(
-            recipe=winner.job.recipe,
-            train=self.fold.train,
-            dev=self.fold.dev,
-            test=self.fold.dev,
-            model=model,
-        )
-        return Task(job, winner.label.model_copy(update={"job": f"{self.where}dev"}), winner.cost * TEST_COST)
+        """Return the job whose output, once converted back, decides between candidates."""
+        return self._parsing(winner, model, self.data.training.dev, "dev")
 
     def expected_follow_up(self) -> list[Task]:
-        """As many tasks as will follow, and about as costly, for estimates before the winner is known."""
+        """Return as many tasks as will follow, and about as costly, before the winner is known."""
         unknown = StoredFile(path="", sha256="")
-        if self.if_chosen:
+        if not self.trials:
+            return self.without_selection().tasks
+        if self.is_candidate:
             return [self.dev_parse(self.trials[0], unknown)]
         return self.follow_up(self.trials[0], unknown).tasks
 
+    def _training(self, draw: Draw, name: str, test: StoredFile | None = None) -> Task:
+        trainer, training = self.request.trainer, self.data.training
+        search = trainer.search
+        recipe = Recipe(
+            parser=search.adapter,
+            setup=search.setup,
+            version=trainer.version,
+            options=draw.options.model_dump(mode="json"),
+            seed=self._seed(draw.seed),
+            inputs=search.inputs,
+            policy=trainer.policy,
+            punct=trainer.punct,
+            odd_labels=training.odd_labels,
+            device=device_kind(search.adapter, search.parser, trainer.device),
+            vectors=training.vectors if search.uses_vectors else None,
+            tagger=dict(training.tagger) if "upos" in search.inputs else {},
+            encoding=training.encodings.get(search.name),
+        )
+        job = Job(recipe=recipe, train=training.train, dev=training.dev, test=test)
+        return Task(job, self._label(name), search.parser.cost(training.size.words, draw.options))
 
-def plan_cells(
-    study: Study,
-    treebanks: Sequence[PreparedTreebank],
-    searches: Sequence[ParserSearch],
-    versions: Mapping[str, str],
-) -> list[CellPlan]:
-    def plan(
-        treebank: PreparedTreebank, search: ParserSearch, scheme: str, number: int, fold: Fold
-    ) -> CellPlan:
-        data, system, tasks = treebank.data, System(scheme, search.name), []
-        where = f"fold {number + 1} " if study.folds else ""
-        for draw in search.draws:
-            recipe = Recipe(
-                parser=search.adapter,
-                setup=search.setup,
-                version=versions[search.name],
-                options=draw.options.model_dump(mode="json"),
-                seed=fold_seed(draw.seed, number),
-                inputs=search.inputs,
-                policy=study.policy,
-                punct=study.punct,
-                odd_labels=any(label[0] in ":@$" or "/" in label for label in treebank.preparation.labels),
-                device=device_kind(search.adapter, search.parser, study.device),
-                vectors=data.vectors if search.uses_vectors else None,
-                tagger=treebank.taggers[number] if treebank.taggers and "upos" in search.inputs else {},
-                encoding=treebank.encodings.get(search.name),
-            )
-            label = JobName(treebank=data.name, **system._asdict(), job=f"{where}trial {draw.number}")
-            cost = search.parser.cost(data.sizes["train"].words, draw.options)
-            tasks.append(Task(Job(recipe=recipe, train=fold.train, dev=fold.dev), label, cost))
-        samples = treebank.samples.get(fold.train, []) if scheme in study.trained_schemes else []
-        seeds = [fold_seed(seed, number) for seed in fresh_seeds(study)]
-        return CellPlan(data, system, fold, number, tasks, seeds, samples, where, scheme in data.candidates)
+    def _parsing(self, winner: Task, model: StoredFile, text: StoredFile, name: str) -> Task:
+        trial = winner.job
+        job = Job(recipe=trial.recipe, train=trial.train, dev=trial.dev, test=text, model=model)
+        return Task(job, self._label(name), winner.cost * TEST_COST)
 
-    return [
-        plan(treebank, search, scheme, number, fold)
-        for treebank, search, scheme in product(treebanks, searches, study.prepared_schemes)
-        for number, fold in enumerate(treebank.data.gold[scheme])
-    ]
+    def _retrainings(self, winner: Task, train: StoredFile, share: float, seeds: Sequence[int]) -> list[Task]:
+        at_size = f" at {100 * share:g}%" if share < 1 else ""
+        tasks = []
+        for number, seed in enumerate(seeds, 1):
+            recipe = winner.job.recipe.model_copy(update={"seed": seed})
+            job = Job(recipe=recipe, train=train, dev=winner.job.dev, test=self.data.test)
+            tasks.append(Task(job, self._label(f"seed {number}{at_size}"), winner.cost * share))
+        return tasks
+
+    def _seed(self, seed: int) -> int:
+        return fold_seed(seed, self.fold, self.request.trainer.fold_stride)
+
+    def _label(self, name: str) -> JobName:
+        request = self.request
+        job = f"fold {self.fold + 1} {name}" if len(request.folds) > 1 else name
+        return JobName(
+            treebank=request.test_set, scheme=self.data.scheme, parser=request.system.parser, job=job
+        )
+
+
+@dataclass(frozen=True)
+class CellPlan:
+    request: CellRequest
+    folds: list[list[Search]]
+    """For each fold, a search in each of the system's training schemes. None of them sees the fold's test."""
+
+    @property
+    def searches(self) -> list[Search]:
+        return [search for fold in self.folds for search in fold]
+
+
+def plan_cell(request: CellRequest) -> CellPlan:
+    folds = [[Search(request, number, data) for data in fold] for number, fold in enumerate(request.folds)]
+    return CellPlan(request, folds)

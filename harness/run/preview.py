@@ -21,8 +21,8 @@ from ..store.shared_work import Made, SharedWork, Warn
 from ..study.search import ParserSearch
 from ..study.settings import Study
 from .plan import CellPlan
-from .planner import Planner
 from .pools import Pool, open_pool
+from .study_cells import StudyCells
 
 ARCS_RATIO = 30
 """Roughly how many times smaller a file is as its arcs alone."""
@@ -41,13 +41,13 @@ def preview_study(
     study: Study, treebanks: Sequence[Treebank], searches: Sequence[ParserSearch], warn: Warn
 ) -> Preview:
     """It gives a run's warnings about the data, and leaves the run folder as it is."""
-    planner, encoders = Planner(study, searches, treebanks, warn), _ready_encoders(study, searches, warn)
+    cells, encoders = StudyCells(study, searches, treebanks, warn), _ready_encoders(study, searches, warn)
     versions = {search.name: _version(search) for search in searches}
     with TemporaryDirectory(prefix="harness-dry-run-") as folder:
         overlay = _Overlay(Path(folder), RunFolder(study.run_folder))
         with open_pool(overlay, study.jobs, None) as pool:
             work = _QuickWork(overlay, pool)
-            plan = planner.plan(versions, encoders, work.obtain)
+            plan = cells.plan(versions, encoders, work.obtain)
         for doubt in (doubt for parser, _ in plan.imported for doubt in parser.doubts):
             warn(doubt)
         return Preview(plan.cells, overlay.added_bytes() + work.tagged_bytes, work.encoded)

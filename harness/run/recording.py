@@ -1,7 +1,7 @@
 """What the jobs gave, cell by cell, as the record holds it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +10,11 @@ from ..prepare.encodings import EncoderLayer
 from ..prepare.splits import mean_size
 from ..store.files import content_key
 from ..store.folder import RunFolder
-from ..store.record import Cell, CurvePoint, Failure, Output, ParserInfo, Scores, Trial
+from ..store.record import Cell, Choice, CurvePoint, Failure, Output, ParserInfo, Scores, Trial
 from ..study.search import ParserSearch
 from .attempt import Outcome
 from .execution import Execution
-from .plan import CellPlan, FollowUpJobs, JobName, Task
+from .plan import FollowUpJobs, Search, Task
 from .status import describe_failure
 
 
@@ -28,60 +28,63 @@ def describe_parser(
     )
 
 
-def record_cells(
-    execution: Execution, plans: Sequence[CellPlan], follow_ups: Sequence[FollowUpJobs | None]
-) -> list[Cell]:
-    """A cell's folds are planned one after another."""
-    runs = groupby(zip(plans, follow_ups, strict=True), lambda pair: (pair[0].treebank.name, pair[0].system))
-    return [record_cell(execution, *zip(*folds, strict=True)) for _, folds in runs]
+class FoldResult(NamedTuple):
+    """What one fold of a cell gave."""
+
+    search: Search
+    choice: Choice | None
+    jobs: FollowUpJobs | None
+    """None if every trial failed."""
+    outputs: Mapping[str, Output | None]
+    """By the key of each of `jobs`, in the scheme of the system's output."""
 
 
-def record_cell(
-    execution: Execution,
-    plans: Sequence[CellPlan],
-    follow_ups: Sequence[FollowUpJobs | None],
-    *,
-    converted: Mapping[JobName, Output | None] | None = None,
-) -> Cell:
-    """`converted` has, by the name of a job, what is to stand for its output."""
-    done = [follow_up for follow_up in follow_ups if follow_up] if all(follow_ups) else []
+def record_cell(execution: Execution, folds: Sequence[FoldResult]) -> Cell:
+    searches = [fold.search for fold in folds]
+    request = searches[0].request
+    jobs = [fold.jobs for fold in folds if fold.jobs]
 
-    def output_of(task: Task) -> Output | None:
-        return (converted or {}).get(task.label, execution.output(task))
-
-    def outputs(by_fold: Iterable[Sequence[Task]]) -> list[Output]:
-        """One for each seed under which every fold succeeded."""
-        parts = (list(filter(None, map(output_of, tasks))) for tasks in zip(*by_fold, strict=True))
-        return [_joined(execution.run, each) for each in parts if len(each) == len(plans)]
+    def joined_outputs(tasks_by_fold: Sequence[Sequence[Task]]) -> list[Output]:
+        """Return an output for each seed under which every fold succeeded."""
+        if len(jobs) < len(folds):
+            return []
+        by_fold = (
+            [fold.outputs[task.key] for task in tasks]
+            for fold, tasks in zip(folds, tasks_by_fold, strict=True)
+        )
+        by_seed = (list(filter(None, outputs)) for outputs in zip(*by_fold, strict=True))
+        return [_joined(execution.run, outputs) for outputs in by_seed if len(outputs) == len(folds)]
 
     trials = {
         task.key: trial
-        for fold, plan in enumerate(plans, 1)
-        for number, task in enumerate(plan.trials, 1)
-        if (trial := _trial(task, execution.outcomes[task.key], number, fold))
+        for search in searches
+        for number, task in enumerate(search.trials, 1)
+        if (trial := _trial(task, execution.outcomes[task.key], number, search.fold + 1))
     }
-    winners = [winner for plan in plans if (winner := execution.winner(plan))]
-    test = outputs([follow_up.test] for follow_up in done)
-    seeds = outputs(follow_up.seeds for follow_up in done)
-    points = []
-    for point_by_fold in zip(*(follow_up.curve for follow_up in done), strict=True):
+    winners = list(filter(None, map(execution.winner, searches)))
+    test = joined_outputs([[fold.test] for fold in jobs])
+    seeds = joined_outputs([fold.seeds for fold in jobs])
+    curve = []
+    for point_by_fold in zip(*(fold.curve for fold in jobs), strict=True) if len(jobs) == len(folds) else ():
         samples, tasks = zip(*point_by_fold, strict=True)
-        points.append((samples[0].fraction, mean_size([sample.size for sample in samples]), outputs(tasks)))
-    if points:
-        points.append((1, plans[0].treebank.sizes["train"], seeds if plans[0].seeds else test))
+        size = mean_size([sample.size for sample in samples])
+        curve.append(CurvePoint(fraction=samples[0].fraction, **dict(size), outputs=joined_outputs(tasks)))
+    if curve:
+        whole = seeds if request.trainer.fresh_seeds else test
+        curve.append(CurvePoint(fraction=1, **dict(searches[0].data.training.size), outputs=whole))
+    choices = [fold.choice for fold in folds if fold.choice]
     return Cell(
-        treebank=plans[0].treebank.name,
-        **plans[0].system._asdict(),
-        budget=sum(len(plan.trials) for plan in plans),
+        treebank=request.test_set,
+        system=request.system,
+        budget=sum(len(search.trials) for search in searches),
         trials=list(trials.values()),
         winner=trials[winners[0].key] if winners else None,
         fold_winners=[trials[winner.key] for winner in winners],
         model=f"{winners[0].job.folder}/model" if winners else None,
         test=test[0] if test else None,
         seeds=seeds,
-        curve=[
-            CurvePoint(fraction=fraction, **dict(size), outputs=found) for fraction, size, found in points
-        ],
+        curve=curve,
+        choices=choices if len(choices) == len(folds) else [],
     )
 
 

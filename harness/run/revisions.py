@@ -52,7 +52,7 @@ def _stored_defaults(run: RunFolder) -> Defaults:
     with suppress(DamagedFile):
         return read_sealed(run.root / REVISIONS, Revisions).defaults
     with suppress(DamagedFile):
-        return read_sealed(run.root / RECORD, Record).settings["defaults"]
+        return read_sealed(run.root / RECORD, Record).study.defaults
     return "0.2"
 
 

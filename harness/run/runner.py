@@ -7,26 +7,27 @@ from importlib.metadata import version
 import joblib
 
 from ...data.version import VERSION
-from ..measures.measuring import with_measures
+from ..measures.measuring import REVISION as MEASURES_REVISION
+from ..measures.measuring import measure_cells
 from ..prepare.encodings import find_encoders
 from ..prepare.treebanks import PreparedTreebank
 from ..prepare.vectors import require_vectors
-from ..store.folder import RunFolder, require_folders
+from ..store.folder import RunFolder, require_study_folders
 from ..store.locks import sweep
 from ..store.publishing import publish_record
 from ..store.record import Record
 from ..study.search import plan_searches, require_local_device
 from ..study.settings import Study
 from ..study.treebanks import select_treebanks
-from .designing import Designing
-from .execution import Execution
+from .cells import make_cells
+from .execution import Execution, RunOptions
 from .model_scheme import note_schemes
 from .observer import Observer
-from .planner import Planner
 from .pools import open_pool
 from .progress import default_observer
-from .recording import describe_parser, failures, record_cells
+from .recording import describe_parser, failures
 from .revisions import store_revisions, with_stored_revisions
+from .study_cells import StudyCells
 
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "numba")
 SCORING_SECONDS = 1e-5
@@ -56,56 +57,54 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
     searches = plan_searches(study)
     versions = {search.name: search.parser.version() for search in searches}
     selected = select_treebanks(study, note)
-    planner = Planner(study, searches, selected, note)
+    study_cells = StudyCells(study, searches, selected, note)
     if any(search.uses_vectors for search in searches):
         require_vectors(study, (treebank.name for treebank in selected))
     require_local_device(study, searches)
     encoders = find_encoders(searches, study.device)
-    require_folders(study)
+    require_study_folders(study)
     run = RunFolder.create(study.run_folder)
     sweep(run)
     with open_pool(run, study.jobs, study.scheduler) as pool:
-        execution = Execution(run, study, pool, observer)
-        treebanks, plans, imported = planner.plan(versions, encoders, execution.obtain)
+        execution = Execution(
+            run, RunOptions(study.title, study.timeout, study.device, study.keep_models), pool, observer
+        )
+        treebanks, plans, imported = study_cells.plan(versions, encoders, execution.obtain)
         if study.scheduler:
             observer.step(f"Waiting for workers at {study.scheduler}")
         store_revisions(run, study)
         observer.afterwards(_seconds_after_jobs(study, treebanks, study.jobs or joblib.cpu_count()))
-        execution.search(plans)
-        note_schemes(execution, plans)
-        tested = [plan for plan in plans if not plan.if_chosen]
-        cells = record_cells(execution, tested, execution.follow_up(tested))
-        cells += [cell for _, own in imported for cell in own]
-        designs = Designing(execution, planner.converter, note).cells(plans) if study.design else []
-        parsers = [
-            describe_parser(search, versions[search.name], bool(study.vectors), encoders.get(search.name))
-            for search in searches
-        ]
-        parsers += [parser for parser, _ in imported]
-        record = Record(
-            name=study.title,
-            settings=study.model_dump(mode="json"),
-            policy=study.policy,
-            signature=study.policy.signature(study.punct),
-            as_published=study.as_published,
-            correlation=study.correlation,
-            seeds=study.seeds,
-            contrasts=study.contrasts,
-            beside_paper=study.beside_paper,
-            attributed=study.attributed,
-            schemes={name: study.scheme(name) for name in study.prepared_schemes},
-            treebanks=[treebank.data for treebank in treebanks],
-            parsers=sorted(parsers, key=lambda parser: study.parsers.index(parser.name)),
-            cells=cells,
-            designs=designs,
-            failed=failures(execution),
-            warnings=warnings,
-            versions={"learnability": VERSION, "python": platform.python_version()}
-            | {n: version(n) for n in LIBRARIES},
-        )
-        record = with_measures(record, planner.converter, execution.obtain)
-    for message in record.warnings[len(warnings) :]:
-        observer.warning(message)
+        cells = make_cells(execution, plans, note) + [cell for _, own in imported for cell in own]
+        data = [treebank.data for treebank in treebanks]
+        note_schemes(execution, study, data, plans)
+        measured = measure_cells(study, data, cells, study_cells.converter, execution.obtain)
+    for message in measured.warnings:
+        note(message)
+    parsers = [
+        describe_parser(search, versions[search.name], bool(study.vectors), encoders.get(search.name))
+        for search in searches
+    ]
+    parsers += [parser for parser, _ in imported]
+    record = Record(
+        name=study.title,
+        study=study,
+        policy=study.policy,
+        signature=study.policy.signature(study.punct),
+        as_published=study.as_published,
+        correlation=study.correlation,
+        seeds=study.seeds,
+        beside_paper=study.beside_paper,
+        schemes={name: study.scheme(name) for name in study.prepared_schemes},
+        treebanks=measured.treebanks,
+        parsers=sorted(parsers, key=lambda parser: study.parsers.index(parser.name)),
+        cells=measured.cells,
+        system_contrasts=study.system_contrasts,
+        measures=MEASURES_REVISION,
+        failed=failures(execution),
+        warnings=warnings,
+        versions={"learnability": VERSION, "python": platform.python_version()}
+        | {n: version(n) for n in LIBRARIES},
+    )
     if publish:
         publish_record(run, record, observer.warning)
     return record

@@ -14,7 +14,7 @@ from pydantic import BaseModel, RootModel
 
 from ...data.errors import InputError, LearnabilityError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 EARLIER = "earlier"
 Sealed = TypeVar("Sealed", bound=BaseModel)
 

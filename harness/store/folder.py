@@ -6,7 +6,7 @@ import json
 import re
 import shutil
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -87,8 +87,12 @@ class RunFolder:
         if strange:
             keep_copies(root, strange)
         if version is None:
-            write_atomically(root / FORMAT_FILE, json.dumps({"format": FORMAT_VERSION}) + "\n")
+            cls(root).write_format()
         return cls.open(root)
+
+    def write_format(self) -> None:
+        """Mark the folder as being of this release's format, so that no earlier release misreads it."""
+        write_atomically(self.root / FORMAT_FILE, json.dumps({"format": FORMAT_VERSION}) + "\n")
 
     def put(self, content: str | bytes, suffix: str = ".conllu") -> StoredFile:
         """Store a file under its own hash."""
@@ -175,10 +179,26 @@ class RunFolder:
         shutil.rmtree(doomed, ignore_errors=True)
 
 
-def require_folders(study: Study) -> None:
+def require_folders(root: Path, further: Iterable[str] = ()) -> None:
+    """Refuse at once a user's file that has the name of a folder which jobs or reports are written to."""
+    for name in (
+        "data",
+        "trials",
+        "tests",
+        "failures",
+        "locks",
+        "work",
+        EARLIER,
+        "measures",
+        "tables",
+        "figures",
+        *further,
+    ):
+        require_folder(root / name)
+
+
+def require_study_folders(study: Study) -> None:
     """Refuse at once a user's file that has the name of a folder which this study may write to."""
-    names = ["data", "prepared", "trials", "tests", "failures", "locks", "work", EARLIER]
-    names += ["measures", "tables", "figures"]
     trained = [study.load_parser(name) for name in study.parsers if not study.imports(name)]
     encodes = any(issubclass(parser.schema, EncoderOptions) for parser in trained)
     optional = {
@@ -189,8 +209,9 @@ def require_folders(study: Study) -> None:
         "words": encodes,
         "encodings": encodes,
     }
-    for name in names + [name for name, is_needed in optional.items() if is_needed]:
-        require_folder(study.run_folder / name)
+    require_folders(
+        study.run_folder, ["prepared", *(name for name, is_needed in optional.items() if is_needed)]
+    )
 
 
 def _format(format_file: Path) -> int | None:

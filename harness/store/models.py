@@ -15,7 +15,7 @@ from ...parsers.base import BackendError, MissingBackend, Parsing
 from ...parsers.commands import is_same_version
 from ...parsers.neural.adapter import EncoderOptions
 from ...parsers.registry import load_parser
-from .files import FORMAT_VERSION, check_format, file_digest, read_sealed, verified, write_sealed
+from .files import check_format, file_digest, read_sealed, verified, write_sealed
 from .jobs import Recipe
 from .record import Stored
 
@@ -26,7 +26,8 @@ VECTOR_WORDS = "vector-words.txt"
 
 
 class Manifest(Stored):
-    format: int = FORMAT_VERSION
+    format: int = 1
+    """Models are the same in formats 1 and 2, and this number is part of the keys of their tests."""
     recipe: Recipe
     synthetic: bool
     files: dict[str, str]

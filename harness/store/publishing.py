@@ -22,6 +22,7 @@ def publish_record(run: RunFolder, record: Record, tell: Callable[[str], None]) 
         earlier = _own_record(run)
         if not earlier or _fingerprint(earlier) != _fingerprint(record):
             _displace(run, earlier, record, tell)
+        run.write_format()
         write_sealed(run.root / RECORD, record)
 
 
@@ -74,14 +75,13 @@ def _fingerprint(record: Record, ignored: Set[str] = frozenset()) -> str:
     """The same for any two runs of one study, wherever they ran."""
     trial = {"cached", "cpu_seconds"}
     incidental: dict[str, Any] = {
-        "settings": _INCIDENTAL_SETTINGS | ignored,
+        "study": _INCIDENTAL_SETTINGS | ignored,
         "treebanks": {"__all__": {"sources"}},
         "cells": {
             "__all__": {"trials": {"__all__": trial}, "winner": trial, "fold_winners": {"__all__": trial}}
         },
         "failed": {"__all__": {"log", "log_tail"}},
     }
-    incidental["designs"] = incidental["cells"]
     incidental |= dict.fromkeys({"warnings", "versions", *ignored}, True)
     return content_key(record.model_dump(mode="json", exclude=incidental))
 
@@ -95,7 +95,7 @@ def _parts(record: Record) -> Iterator[object]:
     yield record.name
     yield from map(tuple, record.contrasts)
     yield from _checksums([treebank.model_dump() for treebank in record.treebanks])
-    for cell in (*record.cells, *record.designs):
+    for cell in record.cells:
         place = cell.treebank, cell.scheme, cell.parser
         yield place
         yield from ((place, trial.key) for trial in cell.trials)

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, computed_field, model_validator
 
 from ...data.languages import Clusters, clusters, language_of
 from ...data.overlap import Overlap
@@ -11,7 +11,9 @@ from ...data.scheme import Scheme
 from ...data.transforms.draft import Rules
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
-from ..study.system import System
+from ..study.settings import Study
+from ..study.system import Contrast, Question, System
+from .migrations import record_from_format_1
 
 if TYPE_CHECKING:
     from ...eval.scores import Evaluation
@@ -19,11 +21,6 @@ if TYPE_CHECKING:
 
 class Stored(BaseModel):
     model_config = ConfigDict(frozen=True)
-
-
-def _filled(fields: dict[str, Any], name: str, one_fold: list[Any]) -> dict[str, Any]:
-    """Earlier releases left a list by fold empty where the only fold was the released split."""
-    return fields | {name: fields.get(name) or one_fold}
 
 
 class StoredFile(Stored):
@@ -77,12 +74,20 @@ class CurvePoint(Stored):
     """One a seed."""
 
 
+class Choice(Stored):
+    """The scheme that a system chose to train in, in one fold."""
+
+    scheme: str
+    model: str
+    dev: dict[str, float]
+    """By candidate, the LAS of its parse of dev once that is converted back."""
+
+
 class Cell(Stored):
-    """One parser on one scheme of one treebank."""
+    """One system applied to one treebank's test set."""
 
     treebank: str
-    scheme: str
-    parser: str
+    system: System
     budget: int
     """Trials asked for, in all folds together. `trials` is shorter when some failed."""
     trials: list[Trial]
@@ -100,40 +105,26 @@ class Cell(Stored):
     """Of all of `outputs` together."""
     yardsticks: dict[str, list[str]] = Field(default={}, repr=False)
     """On each yardstick that can be had, the marks of each of `outputs`."""
+    imported: bool = False
+    """Whether its outputs were made elsewhere."""
+    choices: list[Choice] = []
+    """One for each fold, if the system chooses among schemes to train in."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _with_one_fold(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        return _filled(fields, "fold_winners", [fields["winner"]] if fields["winner"] else [])
-
+    @computed_field
     @property
-    def imported(self) -> bool:
-        return not self.budget
+    def scheme(self) -> str:
+        """The scheme of the system, or `designed` if it chooses one."""
+        return self.system.scheme_label
 
+    @computed_field
     @property
-    def system(self) -> System:
-        return System(self.scheme, self.parser)
+    def parser(self) -> str:
+        return self.system.parser
 
     @property
     def outputs(self) -> list[Output]:
         """What its score is the mean of. Fresh seeds leave out the winner, which was picked for its luck."""
         return [] if self.test is None else self.seeds or [self.test]
-
-
-class Choice(Stored):
-    """What a design chose in one fold."""
-
-    scheme: str
-    model: str
-    dev: dict[str, float]
-    """By candidate, the LAS of its parse of dev once that is converted back to UD."""
-
-
-class DesignedCell(Cell):
-    """One parser under the steps that were chosen for it. Its outputs are converted back to UD."""
-
-    choices: list[Choice]
-    """One for each fold."""
 
 
 class PropertyValues(Stored):
@@ -158,7 +149,7 @@ class SchemeData(Fold):
 
     properties: PropertyValues
     as_published: PropertyValues
-    folds: list[Fold] = []
+    folds: list[Fold]
     """What jobs read, with the tags that they get.
 
     The three files above have gold tags. `test` has each fold's in turn, and the others are the first's.
@@ -173,11 +164,6 @@ class SchemeData(Fold):
     """What the gold test trees themselves score on each yardstick that can be had."""
     converted_marks: dict[str, str] = Field(default={}, repr=False)
     """The same word by word, which shows the words that convert exactly."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_one_fold(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        return _filled(fields, "folds", [{split: fields[split] for split in Fold.model_fields}])
 
     @property
     def trees(self) -> Fold:
@@ -200,7 +186,7 @@ class TreebankData(Stored):
     """The SHA-256 of each file that was read, by its path."""
     vectors: StoredFile | None = None
     """As cut to this treebank."""
-    folds: list[int] = []
+    folds: list[int]
     """The number of test sentences in each fold."""
     tagging: dict[str, float] = {}
     """With predicted tags, the percentage that are right in each split."""
@@ -222,11 +208,6 @@ class TreebankData(Stored):
     """The percentage of words, in a sample, on which those rules give what the SUD files have."""
     overlap: Overlap | None = None
     """None if no test sentence is in train, and in records of release 0.1."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_one_fold(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        return _filled(fields, "folds", [dict(fields["sizes"]["test"])["sentences"]])
 
     @property
     def gold(self) -> dict[str, list[Fold]]:
@@ -270,16 +251,18 @@ class Failure(Stored):
 class Record(Stored):
     """What a study found: its settings, its data, and each parser's results on each scheme."""
 
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
     name: str
-    settings: dict[str, Any]
-    """The whole study, with flags applied, in the keys of a study file."""
+    study: Study = Field(validation_alias="settings", serialization_alias="settings")
+    """The whole study, with flags applied."""
     policy: LabelPolicy
     signature: str
     as_published: bool
     correlation: Literal["spearman", "pearson"]
     seeds: int
-    contrasts: list[tuple[str, str]]
-    """Pairs of schemes to compare, first minus second. The first pair is the study's main question."""
+    system_contrasts: list[Contrast]
+    """Each is measured on every treebank."""
     treebanks: list[TreebankData]
     parsers: list[ParserInfo]
     cells: list[Cell]
@@ -289,31 +272,52 @@ class Record(Stored):
     """Of this package, Python and the libraries that compute."""
     beside_paper: bool = False
     """Whether the differences are to be set beside those that Tuora et al. published."""
-    attributed: list[str] = []
-    """The steps that were also trained alone and added last."""
     schemes: dict[str, Scheme] = {}
     """By name, as the study understood them."""
     measures: int = 1
     """The revision of the measures whose results it holds."""
-    designs: list[DesignedCell] = []
     slice_by: list[str] = Field(default=[], exclude=True)
     """What one report is to divide the difference by. It is not stored."""
 
-    @field_validator("settings")
+    @model_validator(mode="before")
     @classmethod
-    def _name_the_defaults(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        """Release 0.1 did not store whose defaults a study followed."""
-        return {"defaults": "0.1"} | settings
+    def _migrate(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields if "system_contrasts" in fields else record_from_format_1(fields)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The whole study, with flags applied, in the keys of a study file."""
+        return self.study.model_dump(mode="json")
+
+    def contrasts_on(self, question: Question) -> list[Contrast]:
+        return [contrast for contrast in self.system_contrasts if contrast.question == question]
+
+    @computed_field
+    @property
+    def contrasts(self) -> list[tuple[str, str]]:
+        """Pairs of schemes to compare, first minus second. The first pair is the study's main question."""
+        return list(dict.fromkeys(contrast.schemes for contrast in self.contrasts_on("scheme")))
+
+    @property
+    def attributed(self) -> list[str]:
+        """The steps that were also trained alone and added last."""
+        return list(dict.fromkeys(contrast.step for contrast in self.contrasts_on("step alone")))
+
+    @property
+    def designs(self) -> list[Cell]:
+        """The cells whose system chose a scheme to train in."""
+        return [cell for cell in self.cells if cell.choices]
 
     def scheme(self, name: str) -> Scheme:
-        """Earlier releases stored only names."""
-        return self.schemes.get(name) or Scheme.parse(name, self.settings.get("step", ()))
+        """Return the base and steps of a scheme, as the study understood its name."""
+        return self.schemes.get(name) or self.study.scheme(name)
 
     def title_of(self, scheme: str) -> str:
         return self.scheme(scheme).title
 
     def language_of(self, treebank: str) -> str:
-        return language_of(self.settings.get("treebank", {}).get(treebank, {}).get("language") or treebank)
+        described = self.study.treebank.get(treebank)
+        return language_of((described and described.language) or treebank)
 
     @property
     def clusters(self) -> Clusters:

@@ -1,8 +1,5 @@
 """The schemes among which `--design` chooses."""
 
-DESIGNED = "designed"
-"""Stands for the scheme that was chosen, which may be another in each fold."""
-
 CANDIDATES = (
     "ud",
     "ud+heads",

@@ -1,13 +1,14 @@
 """A parser's search: the same options and seeds for every treebank and scheme."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 from ...data.errors import InputError, unknown
 from ...parsers.backend import TorchParser, check_device_name, require_device
 from ...parsers.base import Options, Parser
+from ...parsers.registry import load_parser
 from .settings import MAX_SEEDS, MAX_TRIALS, Study
 
 FOLD_STRIDE, MAX_SEED = 20_000_003, 2**31 - 1
@@ -30,6 +31,12 @@ class ParserSearch:
     draws: list[Draw]
     adapter: str
     """The name that its jobs know it by, so that a variant shares them with the parser that it uses."""
+
+    @classmethod
+    def single(cls, name: str, inputs: Sequence[str], seed: int, **options: Any) -> Self:
+        """Return the search that tries one built-in parser once, with these options."""
+        parser = load_parser(name)
+        return cls(name, parser, {}, list(inputs), [Draw(1, parser.schema.resolve(options), seed)], name)
 
     @property
     def uses_vectors(self) -> bool:
@@ -78,9 +85,9 @@ def fresh_seeds(study: Study) -> list[int]:
     return list(range(first, first + study.seeds)) if study.seeds > 1 else []
 
 
-def fold_seed(seed: int, fold: int) -> int:
-    """Each fold trains under its own, so that the folds' spread shows the luck of seeds too."""
-    return (seed + fold * FOLD_STRIDE - 1) % MAX_SEED + 1
+def fold_seed(seed: int, fold: int, stride: int = FOLD_STRIDE) -> int:
+    """Return a fold's own seed, so that the spread between folds includes the variance across seeds."""
+    return (seed + fold * stride - 1) % MAX_SEED + 1
 
 
 def _first_seed(seed: int) -> int:

@@ -29,7 +29,9 @@ from ...parsers.base import Parser
 from ...parsers.commands import Commands
 from ...parsers.registry import load_parser
 from .attribution import PARTS, attribution_schemes
+from .contrasts import designed_system, list_contrasts
 from .design import CANDIDATES
+from .system import Contrast, System
 from .values import MANY, Count, Inputs, Label, Location, Locations, Names, Positive, distinct, refusal
 
 BUILT_IN = Path(__file__).with_name("studies")
@@ -140,6 +142,10 @@ def _step_name(name: str) -> str:
             "step_name", "Name it with letters and digits, and unlike SUD's steps and the controls"
         )
     return name
+
+
+def default_run_folder(title: str) -> Path:
+    return Path("runs", re.sub(r"[^\w-]+", "-", title)).absolute()
 
 
 def _default_parsers(values: dict[str, Any]) -> list[str]:
@@ -266,7 +272,7 @@ class Study(_Table, metaclass=_Refusing):
 
     @property
     def run_folder(self) -> Path:
-        return self.out or Path("runs", re.sub(r"[^\w-]+", "-", self.title)).absolute()
+        return self.out or default_run_folder(self.title)
 
     @property
     def policy(self) -> LabelPolicy:
@@ -306,6 +312,17 @@ class Study(_Table, metaclass=_Refusing):
             if not first.control and not other.control
         ]
         return [(first.name, other.name) for other in others] + controlled
+
+    @property
+    def systems(self) -> list[System]:
+        """All that is applied to each treebank's test set."""
+        plain = [System(scheme, parser) for parser in self.parsers for scheme in self.all_schemes]
+        return plain + [designed_system(parser, self.candidates) for parser in self.parsers if self.design]
+
+    @property
+    def system_contrasts(self) -> list[Contrast]:
+        compared = distinct([scheme for pair in self.contrasts for scheme in pair]) or self.schemes
+        return list_contrasts(compared, self.contrasts, self.parsers, self.attributed, self.candidates)
 
     @property
     def trained_schemes(self) -> list[str]:

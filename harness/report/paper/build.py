@@ -14,7 +14,6 @@ from ...render.wording import listed
 from ...store.folder import RunFolder
 from ...store.outputs import PAPER
 from ...store.publishing import write_for_record
-from ...study.settings import Study
 from ..page import title
 from ..verdict import verdict
 from .data_sentences import on_data
@@ -81,7 +80,7 @@ def _main(found: Scope, shown: Sequence[Exhibit]) -> str:
 def methods(found: Scope) -> str:
     """LaTeX that needs only natbib, with a sentence on each line."""
     record = found.record
-    study = Study.of(record.settings)
+    study = record.study
     version = latex_prose(record.versions.get("learnability", VERSION))
     signature = r"\textbar{}\allowbreak{}".join(map(latex_prose, record.signature.split("|")))
     closing = (

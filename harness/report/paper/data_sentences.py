@@ -58,7 +58,7 @@ def _on_schemes(found: Scope, schemes: list[Scheme]) -> Iterator[str]:
     steps = {step for scheme in schemes for step in scheme.steps}
     chosen = [record.scheme(name).steps for cell in record.designs for name in cell.choices[0].dev]
     taken = steps.union(*map(steps_of, record.attributed), *chosen)
-    built_in = taken.intersection(STEPS) - set(record.settings.get("step", ()))
+    built_in = taken.intersection(STEPS) - set(record.study.step)
     bases = {scheme.base for scheme in schemes}
     if built_in or "sud" in {gap.yardstick for gap in found[YARDSTICKS]}:
         bases |= SOURCES.keys()

@@ -36,7 +36,7 @@ INPUTS = {
 
 
 def on_parsers(record: Record, study: Study) -> Iterator[str]:
-    cells = grouped(record.cells, lambda cell: cell.parser)
+    cells = grouped((cell for cell in record.cells if not cell.system.trained_as), lambda cell: cell.parser)
     for parser in record.parsers:
         yield _described(parser, study, cells.get(parser.name, []))
     if trained := [parser for parser in record.parsers if not parser.imported]:
@@ -93,7 +93,9 @@ def _on_inputs(record: Record, trained: list[ParserInfo]) -> Iterator[str]:
 
 def _on_training(record: Record, study: Study, trained: list[ParserInfo]) -> Iterator[str]:
     place = "treebank, fold and scheme" if record.cross_validated else "treebank and scheme"
-    budgets = {cell.parser: cell.budget // record.folds for cell in record.cells}
+    budgets = {
+        cell.parser: cell.budget // record.folds for cell in record.cells if not cell.system.trained_as
+    }
     if study.set:
         yield f"We fixed {_options(study.set)} for each parser with such an option."
     for trials, same in grouped(trained, lambda parser: budgets[parser.name]).items():

@@ -91,7 +91,7 @@ def _terms(record: Record) -> dict[str, str]:
             terms["Input"] += f" The parts of speech were {source}."
     if rules := on_rules(record):
         terms["Rules"] = rules
-    if limit := record.settings.get("limit"):
+    if limit := record.study.limit:
         what = "treebank" if record.cross_validated else "training set"
         terms["Size"] = (
             f"Each {what} was cut to a random sample of its sentences, of at most {limit:,} words."
@@ -122,7 +122,7 @@ def _terms(record: Record) -> dict[str, str]:
         )
     terms["Punctuation"] = (
         "Punctuation marks were kept, and are scored like words."
-        if record.settings.get("punct") == "keep"
+        if record.study.punct == "keep"
         else "Marks were dropped before training and scoring, since where they hang is a convention. "
         "A mark that heads another word was kept."
     )

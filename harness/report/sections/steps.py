@@ -116,9 +116,7 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
     parsers, steps = list(grouped(las, lambda row: row.parser)), found.record.attributed
     width = sheet.inches - 0.1
     trees = width if sheet.narrow else max(2.8, 0.42 * width)
-    built_in = {
-        name: STEPS[name].example for name in STEPS.keys() - found.record.settings.get("step", {}).keys()
-    }
+    built_in = {name: STEPS[name].example for name in STEPS.keys() - found.record.study.step.keys()}
     examples = [StepExample.of(s, step_description(found.record, s), trees, built_in.get(s)) for s in steps]
     bars = 0.1 + _BAR * len(parsers)
     heights = [each.height + 0.16 + bars if sheet.narrow else max(each.height, bars) for each in examples]

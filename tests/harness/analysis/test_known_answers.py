@@ -43,7 +43,9 @@ class Oracle:
         return [sentence for fold in self.folds(treebank, scheme) for sentence in self.read(fold.test)]
 
     def parsed(self, treebank, scheme, parser):
-        [cell] = (c for c in self.record.cells if (c.treebank, *c.system) == (treebank, scheme, parser))
+        [cell] = (
+            c for c in self.record.cells if (c.treebank, c.scheme, c.parser) == (treebank, scheme, parser)
+        )
         pairs = zip(self.gold(treebank, scheme), self.read(cell.test.predictions), strict=True)
         return [gold.with_arcs(parse.heads, parse.deprels) for gold, parse in pairs]
 
@@ -274,7 +276,9 @@ def test_the_tables_of_scores(report, oracle):
         row = one(report.tables["table1"].records(), treebank=treebank, metric=metric.upper())
         assert [row[f"{parser}_{key}"] for key in ("a", "b", "delta")] == pytest.approx([a, b, a - b])
         row = one(report.tables["scores"].records(), treebank=treebank, scheme="sud", parser=parser)
-        [cell] = (c for c in oracle.record.cells if (c.treebank, *c.system) == (treebank, "sud", parser))
+        [cell] = (
+            c for c in oracle.record.cells if (c.treebank, c.scheme, c.parser) == (treebank, "sud", parser)
+        )
         dev = fmean(getattr(trial.dev, metric) for trial in cell.trials)
         assert (row[metric], row[f"dev_{metric}"]) == pytest.approx((b, dev))
 

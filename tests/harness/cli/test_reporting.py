@@ -5,6 +5,7 @@ import pytest
 from learnability.harness import write_report
 from learnability.harness.analysis.published import published as published_differences
 from learnability.harness.cli.reporting import report
+from learnability.harness.study.contrasts import list_contrasts
 from simulated import PAPER_PARSERS, change_cells, publish, sample_trees, simulated_run
 from support import harness_json, in_process
 
@@ -36,7 +37,15 @@ def test_a_rebuilt_report_is_the_same_byte_for_byte_and_leaves_nothing_stale(tmp
     # An earlier study of other schemes, in which everything failed, and a file of the user's own.
     record = used.record()
     write_report(
-        publish(used, record.model_copy(update={"cells": [], "contrasts": [("ud", "sud"), ("sud", "ud")]}))
+        publish(
+            used,
+            record.model_copy(
+                update={
+                    "cells": [],
+                    "system_contrasts": list_contrasts([], [("ud", "sud"), ("sud", "ud")], ["alpha"]),
+                }
+            ),
+        )
     )
     publish(used, record)
     assert (used.root / "tables" / "table1-sud-vs-ud.csv").exists()

@@ -149,7 +149,7 @@ def test_a_malformed_study_file_is_refused(text, message, flags):
 
 
 MALFORMED_BASELINES = {
-    "Upgrade": '{"format": 2}',
+    "Upgrade": '{"format": 99}',
     "2: this is not JSON": '{\n"format": 1,,}',
     "required": '{"format": 1}',
     "format version is unreadable": "[]",

@@ -22,7 +22,7 @@ def test_the_page_names_no_folder_of_the_users(tmp_path):
     }
     log = 'File "/usr/secret/lib/site.py", line 1'
     changes = {
-        "settings": record.settings | settings,
+        "study": record.study.overridden(**settings),
         "warnings": [f"One: {HOME}/data/one.conllu:7: a word has no tag"],
         "parsers": [record.parsers[0].model_copy(update={"note": f"The encoder is {HOME}/bert."})],
         "failed": [

@@ -1,6 +1,6 @@
 import pytest
 
-from learnability.harness import analyse
+from learnability.harness import Study, analyse
 from learnability.harness.report.details import step_meanings
 from learnability.harness.report.sections.method import on_schemes, section
 from simulated import change_cells, simulated_run
@@ -28,6 +28,6 @@ def test_only_the_schemes_of_the_study_are_explained(tmp_path):
 def test_a_users_step_is_explained_in_their_words(tmp_path):
     record = simulated_run(tmp_path).record()
     record = record.model_copy(
-        update={"settings": {"step": {"dp": {"description": "A determiner is the head."}}}}
+        update={"study": Study(step={"dp": {"command": ["cat"], "description": "A determiner is the head."}})}
     )
     assert step_meanings(record, ["ud+case+dp"])[1] == "dp: a determiner is the head."

@@ -8,7 +8,7 @@ from statsmodels.stats.multitest import multipletests
 from learnability.harness.render.wording import signed
 from learnability.harness.report.build import report_on
 from learnability.harness.report.details import summary_tables
-from simulated import change_cells, publish, sample_trees, simulated_run
+from simulated import change_cells, publish, sample_trees, simulated_run, with_settings
 
 ALPHA = {"alpha": "graph"}
 BOTH_WAYS = {"ud": -12, "sud": -12}
@@ -206,7 +206,7 @@ def test_a_ranking_that_another_parser_reverses_says_so(tmp_path):
 
 def test_with_a_limit_it_gives_the_real_training_size(learned):
     record = learned.record()
-    limited = record.model_copy(update={"settings": record.settings | {"limit": 8000}})
+    limited = with_settings(record, limit=8000)
     words = record.treebanks[0].sizes["train"].words
     assert f"(trained on {words:,} words)" in report_on(learned, limited).verdict.answer
     assert "8,000" not in everything(report_on(learned, limited))
@@ -262,8 +262,7 @@ def test_being_shown_worse_than_the_best_allows_for_the_number_of_schemes(tmp_pa
 
     for name in errors:
         change_cells(run, with_errors, scheme=name)
-    record = run.record()
-    [alone] = report_on(run, record.model_copy(update={"contrasts": [("best", "near")]})).findings.claims
+    [alone] = (test for test in report_on(run).findings.scheme_pairs if test.schemes == ("best", "near"))
     assert 0.05 / 10 < alone.p < 0.05 / 4
     assert {row.scheme for row in report_on(run).findings.ranking if row.below_best} == {"far", "ud"}
 

@@ -71,7 +71,7 @@ def test_a_variant_has_its_own_inputs_and_shares_the_jobs_that_are_the_same(toy)
     record = toy.run(trials=1)
     assert len(toy.trained()) == 4
     assert [parser.inputs for parser in record.parsers] == [["form", "upos"], ["form", "upos"], ["form"]]
-    las = {cell.system: cell.test.scores.las for cell in record.cells}
+    las = {(cell.scheme, cell.parser): cell.test.scores.las for cell in record.cells}
     found = analyse(toy.out)
     gaps = {parser: las["ud", parser] - las["sud", parser] for parser in ("toy", "untagged")}
     rows = {row.parsers: row for row in found.interactions if row.treebank and row.metric == "las"}
@@ -94,7 +94,10 @@ def test_imported_output_scores_as_the_parser_that_made_it(toy, blank_figures):
 
     def scores():
         record = toy.run(trials=1, set={"noise": "0"})
-        return {cell.system: [output.scores.las for output in cell.outputs] for cell in record.cells}
+        return {
+            (cell.scheme, cell.parser): [output.scores.las for output in cell.outputs]
+            for cell in record.cells
+        }
 
     las = scores()
     assert las["sud", "other"] == las["sud", "toy"] * 2

@@ -147,7 +147,7 @@ def test_a_full_disk_is_named_and_leaves_no_result(toy, monkeypatch):
 
 def test_a_newer_format_is_refused_and_left_alone(toy):
     toy.out.mkdir()
-    (toy.out / "run.json").write_text('{"format": 2}')
+    (toy.out / "run.json").write_text('{"format": 99}')
     with pytest.raises(InputError, match=r"format version 2.*Upgrade"):
         toy.run()
     assert [path.name for path in toy.out.iterdir()] == ["run.json"]

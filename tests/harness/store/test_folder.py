@@ -74,7 +74,7 @@ def test_damage_to_the_marker_or_to_a_result_is_seen_and_mended(toy):
         (toy.out / "run.json").write_text(damage)
         assert study_status(toy.out).done == 2
         toy.run(**ONE)
-        assert json.loads((toy.out / "run.json").read_text()) == {"format": 1}
+        assert json.loads((toy.out / "run.json").read_text()) == {"format": 2}
     assert toy.trained() == []
 
     next(toy.out.glob("tests/*/predictions.conllu")).write_text("")

@@ -9,12 +9,12 @@ from learnability.harness import analyse
 from learnability.harness.report.paper.build import LIBRARY, bibliography, methods
 from learnability.harness.report.paper.parser_sentences import ADAPTERS
 from learnability.parsers.registry import ADAPTERS as REGISTERED
-from simulated import change_cells, publish, simulated_run
+from simulated import change_cells, publish, simulated_run, with_settings
 
 
 def said(run, **settings):
     record = run.record()
-    record = record.model_copy(update={"settings": record.settings | settings})
+    record = with_settings(record, **settings)
     return re.sub(r"^%.*|\\allowbreak\{}", "", methods(analyse(run, record).scope), flags=re.MULTILINE)
 
 

@@ -1,6 +1,7 @@
-"""From a study to its jobs, with the checks and warnings on the way. A run and a dry run share it."""
+"""The cells that a study asks for, with its data prepared and checked. A run and a dry run share this."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from ...data.folds import ADVISED_FOLDS
@@ -9,12 +10,13 @@ from ..prepare.converter import Converter
 from ..prepare.encodings import EncoderLayer
 from ..prepare.imported import imported_cells
 from ..prepare.treebanks import PreparedTreebank, prepare_study
-from ..store.record import Cell, ParserInfo
+from ..store.record import Cell, Fold, ParserInfo
 from ..store.shared_work import Obtain, Warn
 from ..study.imports import find_imports
-from ..study.search import ParserSearch
+from ..study.search import ParserSearch, fresh_seeds
 from ..study.settings import Study
-from .plan import CellPlan, plan_cells
+from ..study.system import System
+from .plan import BackConversion, CellPlan, CellRequest, FoldData, Trainer, TrainingSet, plan_cell
 
 
 class StudyPlan(NamedTuple):
@@ -23,7 +25,7 @@ class StudyPlan(NamedTuple):
     imported: list[tuple[ParserInfo, list[Cell]]]
 
 
-class Planner:
+class StudyCells:
     def __init__(
         self, study: Study, searches: Sequence[ParserSearch], treebanks: Sequence[Treebank], warn: Warn
     ) -> None:
@@ -35,13 +37,63 @@ class Planner:
     def plan(
         self, versions: Mapping[str, str], encoders: Mapping[str, EncoderLayer], obtain: Obtain
     ) -> StudyPlan:
-        """Prepare the data, warn of what it shows, and list the jobs. The mappings are by parser."""
+        """Prepare the data, warn of what it shows, and plan each cell. The mappings are by parser."""
         study, searches = self.study, self.searches
         prepared = prepare_study(study, self.treebanks, searches, encoders, self.converter, obtain)
         for message in _cautions(study, searches, prepared):
             self.warn(message)
         imported = [imported_cells(study, parser, prepared, obtain) for parser in self.imports]
-        return StudyPlan(prepared, plan_cells(study, prepared, searches, versions), imported)
+        trainers = {
+            search.name: Trainer(
+                search, versions[search.name], study.policy, study.punct, study.device, fresh_seeds(study)
+            )
+            for search in searches
+        }
+        systems = [system for system in study.systems if system.parser in trainers]
+        requests = [
+            self.request(system, trainers[system.parser], source=treebank, target=treebank)
+            for treebank, system in product(prepared, systems)
+        ]
+        return StudyPlan(prepared, list(map(plan_cell, requests)), imported)
+
+    def request(
+        self, system: System, trainer: Trainer, source: PreparedTreebank, target: PreparedTreebank
+    ) -> CellRequest:
+        """Return the cell of a system that learns only from `source`, and is tested on `target`."""
+
+        def fold_data(scheme: str, number: int) -> FoldData:
+            test = target.data.gold[scheme][number].test
+            if not system.trained_as:
+                return FoldData(scheme, _training_set(source, scheme, number, self._has_curve(scheme)), test)
+            known = source.data.gold[system.scheme][number]
+            gold = Fold(train=known.train, dev=known.dev, test=target.data.gold[system.scheme][number].test)
+            back = BackConversion(
+                self.study.scheme(scheme).steps, self.converter.under(source.data.sud_rules), gold
+            )
+            return FoldData(scheme, _training_set(source, scheme, number, with_curve=False), test, back)
+
+        folds = [
+            [fold_data(scheme, number) for scheme in system.training_schemes]
+            for number in range(len(target.data.folds))
+        ]
+        return CellRequest(system, target.data.name, target.data.sizes["test"].words, trainer, folds)
+
+    def _has_curve(self, scheme: str) -> bool:
+        return bool(self.study.fractions) and scheme in self.study.trained_schemes
+
+
+def _training_set(source: PreparedTreebank, scheme: str, number: int, with_curve: bool) -> TrainingSet:
+    fold = source.data.gold[scheme][number]
+    return TrainingSet(
+        fold.train,
+        fold.dev,
+        source.data.sizes["train"],
+        samples=source.samples[fold.train] if with_curve else (),
+        tagger=source.taggers[number] if source.taggers else {},
+        vectors=source.data.vectors,
+        encodings=source.encodings,
+        odd_labels=any(label[0] in ":@$" or "/" in label for label in source.preparation.labels),
+    )
 
 
 def _cautions(

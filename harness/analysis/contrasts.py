@@ -1,0 +1,132 @@
+"""Measuring a contrast between two systems on one test set, whatever the systems differ in."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...eval.difference import Difference, mean_difference
+from ...eval.scores import Evaluation
+from ..store.record import Cell, CurvePoint, Output
+from ..study.system import Contrast, System
+
+Words = NDArray[np.intp] | NDArray[np.bool_] | slice
+"""An index that selects words of a test set, in their order."""
+ALL_WORDS = slice(None)
+
+
+class Measured(NamedTuple):
+    """A difference, with all that must be said of it."""
+
+    difference: Difference
+    seed_noise_counted: bool
+    caveat: str
+    derived: bool
+    imported: bool
+
+    @classmethod
+    def of_parts(cls, difference: Difference, parts: Sequence[Self]) -> Self:
+        """Return a difference that is worked out from others, with all that must be said of those."""
+        _, seeded, caveats, derived, imported = zip(*parts, strict=True)
+        return cls(difference, all(seeded), summed_caveat(caveats), any(derived), any(imported))
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredTestSet:
+    """A test set, and the cells of the systems that were scored on it."""
+
+    name: str
+    cells: Mapping[System, Cell]
+    lengths: NDArray[np.int64]
+    """The words in each sentence."""
+    folds: Sequence[int]
+    """The sentences in each fold."""
+    documents: NDArray[np.int64] | None = None
+    seeds: int = 1
+    """How many seeds each system was meant to have."""
+    derived: Collection[str] = ()
+    """The schemes that rest on SUD made by conversion."""
+    synthetic: bool = False
+
+    def sides(self, contrast: Contrast) -> list[Cell]:
+        """Return both cells of a contrast, or none if either has no score."""
+        has_both = all(system in self.cells for system in contrast.systems)
+        return [self.cells[system] for system in contrast.systems] if has_both else []
+
+    def evaluations(self, outputs: Iterable[Output]) -> list[Evaluation]:
+        return self._evaluations([output.marks for output in outputs], ALL_WORDS)
+
+    def measure(
+        self, contrast: Contrast, metric: str, scored_as: str | None = None, words: Words = ALL_WORDS
+    ) -> Measured | None:
+        """Return the difference between the two systems, or None if either has no score.
+
+        Args:
+            contrast: The two systems.
+            metric: `las` or `uas`.
+            scored_as: The scheme that both outputs are converted to. None scores each in its own scheme.
+            words: The words to score.
+        """
+        cells = self.sides(contrast)
+        if not cells:
+            return None
+        first, second = (self._evaluations(_marks(cell, scored_as), words) for cell in cells)
+        if not (first and second and first[0].words):
+            return None
+        # Imported files do not say which training they are from, but the very same results are of one.
+        identical = [output.marks for output in first] == [output.marks for output in second]
+        paired = identical or same_trainings(cells[0].outputs, cells[1].outputs)
+        difference = mean_difference(first, second, metric, self.folds, paired=paired)
+        return Measured(
+            difference,
+            # Each fold trains under a seed of its own.
+            seed_noise_counted=bool(difference.folds) or all(len(cell.outputs) > 1 for cell in cells),
+            caveat=shortfall(self.seeds, cells),
+            derived=any(scheme in self.derived for scheme in (*contrast.schemes, scored_as)),
+            imported=any(cell.imported for cell in cells),
+        )
+
+    def _evaluations(self, marks: Sequence[str], words: Words) -> list[Evaluation]:
+        sentence_of_word = np.repeat(np.arange(len(self.lengths)), self.lengths)
+        lengths = np.bincount(sentence_of_word[words], minlength=len(self.lengths))
+        whole = (Evaluation.from_marks(output, self.lengths) for output in marks)
+        return [
+            Evaluation(output.attached[words], output.labelled[words], lengths, documents=self.documents)
+            for output in whole
+        ]
+
+
+def _marks(cell: Cell, scored_as: str | None) -> list[str]:
+    return cell.yardsticks.get(scored_as, []) if scored_as else [output.marks for output in cell.outputs]
+
+
+def same_trainings(first: Sequence[Output], second: Sequence[Output]) -> bool:
+    return [output.key for output in first] == [output.key for output in second]
+
+
+def shortfall(seeds_asked: int, cells: Sequence[Cell], points: Sequence[CurvePoint] = ()) -> str:
+    """What to say when cells, or a point on each one's curve, lack trials or seeds that were asked for."""
+    cells = [cell for cell in cells if not cell.imported]
+    by_parser = len({cell.parser for cell in cells}) > 1
+    names = [cell.parser if by_parser else cell.scheme for cell in cells]
+    seeds = [len(point.outputs) for point in points] or [len(cell.seeds) for cell in cells]
+    budgets = {
+        "trials": [(len(cell.trials), cell.budget) for cell in cells],
+        "seeds": [(count, seeds_asked if seeds_asked > 1 else 0) for count in seeds],
+    }
+    sentences = []
+    for kind, sides in budgets.items():
+        if any(done < due for done, due in sides):
+            fault = "Unequal" if len(set(sides)) > 1 else "Incomplete"
+            counts = (f"{done} of {due} for {name}" for name, (done, due) in zip(names, sides, strict=True))
+            sentences.append(f"{fault} budget{'s' if len(cells) > 1 else ''} of {kind}: {', '.join(counts)}.")
+    return " ".join(sentences)
+
+
+def summed_caveat(caveats: Iterable[str]) -> str:
+    """What a summary must say of the comparisons that it rests on."""
+    if not any(caveats):
+        return ""
+    return "Rests on comparisons with unequal or incomplete budgets of trials or seeds."

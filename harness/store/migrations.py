@@ -1,0 +1,50 @@
+"""Reading the record of an earlier format. Nothing is written: the stored file stays as it is."""
+
+from typing import Any
+
+from ...data.treebanks import SPLITS
+from ..study.contrasts import designed_system, list_contrasts
+from ..study.system import System
+
+Fields = dict[str, Any]
+
+
+def record_from_format_1(record: Fields) -> Fields:
+    """Return the fields of a format 1 record as format 2 has them.
+
+    Format 1 kept a design's cells in a second list, and left the contrasts for each analysis to work out.
+    """
+    designs = record.get("designs", [])
+    choices = (choice for cell in designs for choice in cell["choices"])
+    candidates = list(dict.fromkeys(scheme for choice in choices for scheme in choice["dev"]))
+    cells = [_cell(cell, System(cell["scheme"], cell["parser"])) for cell in record["cells"]]
+    cells += [_cell(cell, designed_system(cell["parser"], candidates)) for cell in designs]
+
+    scheme_pairs = [(first, second) for first, second in record["contrasts"]]
+    compared = [scheme for pair in scheme_pairs for scheme in pair] or [record["cells"][0]["scheme"]]
+    parsers = [parser["name"] for parser in record["parsers"]]
+    steps = record.get("attributed", [])
+    return record | {
+        "settings": {"defaults": "0.1"} | record["settings"],
+        "treebanks": [_treebank(treebank) for treebank in record["treebanks"]],
+        "cells": cells,
+        "system_contrasts": list_contrasts(
+            list(dict.fromkeys(compared)), scheme_pairs, parsers, steps, candidates
+        ),
+    }
+
+
+def _cell(cell: Fields, system: System) -> Fields:
+    only_winner = [cell["winner"]] if cell["winner"] else []
+    fold_winners = cell.get("fold_winners") or only_winner
+    return cell | {"system": system, "imported": not cell["budget"], "fold_winners": fold_winners}
+
+
+def _treebank(treebank: Fields) -> Fields:
+    """List the released split as the only fold, where the record lists none."""
+    schemes = {
+        name: scheme | {"folds": scheme.get("folds") or [{split: scheme[split] for split in SPLITS}]}
+        for name, scheme in treebank["schemes"].items()
+    }
+    folds = treebank.get("folds") or [treebank["sizes"]["test"]["sentences"]]
+    return treebank | {"schemes": schemes, "folds": folds}

@@ -1,0 +1,43 @@
+"""The contrasts that a study asks for."""
+
+from collections.abc import Sequence
+from itertools import combinations, product
+
+from .attribution import alone, last
+from .system import Contrast, System
+
+
+def list_contrasts(
+    schemes: Sequence[str],
+    scheme_pairs: Sequence[tuple[str, str]],
+    parsers: Sequence[str],
+    steps: Sequence[str] = (),
+    candidates: Sequence[str] = (),
+) -> list[Contrast]:
+    """Return every contrast of a study.
+
+    Args:
+        schemes: The schemes on which the parsers are compared with each other.
+        scheme_pairs: The schemes to compare: the first against each other one, and then the controls.
+        parsers: The parsers' names.
+        steps: The steps to attribute the difference to.
+        candidates: The schemes that a design chooses among.
+    """
+    first_scheme = scheme_pairs[0][0] if scheme_pairs else ""
+    ranked = [first_scheme, *(second for first, second in scheme_pairs if first == first_scheme)]
+    contrasts = [Contrast.of_schemes(pair, parser) for pair, parser in product(scheme_pairs, parsers)]
+    for pair, parser in product(combinations(ranked, 2), parsers):
+        contrasts.append(Contrast.of_schemes(pair, parser, "ranking"))
+    for scheme, (first, second) in product(schemes, combinations(parsers, 2)):
+        contrasts.append(Contrast(System(scheme, first), System(scheme, second), "parser"))
+    for parser, step in product(parsers, steps):
+        contrasts.append(Contrast.of_schemes(alone(step), parser, "step alone", step))
+        contrasts.append(Contrast.of_schemes(last(step), parser, "step last", step))
+    for parser in parsers if candidates else ():
+        contrasts.append(Contrast(System("ud", parser), designed_system(parser, candidates), "design"))
+    return contrasts
+
+
+def designed_system(parser: str, candidates: Sequence[str]) -> System:
+    """Return the system that gives UD trees by training in the best of the candidates on dev."""
+    return System("ud", parser, trained_as=tuple(candidates))

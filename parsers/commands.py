@@ -74,7 +74,12 @@ class Commands:
             self.run(role, {**values, "input": given, "output": made}, **streams)
         if not made.exists():
             raise BackendError(f"the {role} command wrote nothing to {{output}}")
-        return arcs_for(stream_conllu(given), stream_conllu(made))
+        try:
+            parses = list(stream_conllu(made))
+        except InputError as error:
+            error.remedy = f"The {role} command must write CoNLL-U, with its ten columns."
+            raise
+        return arcs_for(stream_conllu(given), parses)
 
     def _names(self, role: str, placeholder: str) -> bool:
         return any(match["name"] == placeholder for match in _placeholders(self.commands[role]))

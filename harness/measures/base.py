@@ -111,9 +111,8 @@ class Gold:
 class Parse:
     """An output's arcs on the gold words. Measures share its conversions."""
 
-    def __init__(self, gold: Gold, arcs: Iterable[Sentence]) -> None:
-        pairs = zip(gold.trees(gold.scheme), arcs, strict=True)
-        self.trees = [words.with_arcs(parse.heads, parse.deprels) for words, parse in pairs]
+    def __init__(self, gold: Gold, trees: Trees) -> None:
+        self.trees = trees
         self._gold = gold
         self._converted: dict[Route, Trees] = {Route(): self.trees}
 

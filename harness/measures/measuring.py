@@ -83,7 +83,7 @@ class MeasureOutputs(SharedWork[Measurements]):
         of_gold = {m.name: function(perfect.converted(m.route)) for m, function in functions.items()}
         outputs, failures = {}, []
         for file in self.outputs:
-            parse, results = Parse(gold, run.stream(file)), {}
+            parse, results = Parse(gold, run.with_parse(gold.trees(self.scheme), file)), {}
             for measure, function in list(functions.items()):
                 try:
                     results[measure.name] = function(parse.converted(measure.route))

@@ -46,10 +46,9 @@ class UndoSteps(SharedWork[Undone]):
 
     def make(self, run: RunFolder, scratch: Path) -> Undone:
         gold = run.sentences(self.gold)
-        arcs = zip(gold, run.stream(self.parse.predictions), strict=True)
         try:
             back = self.converter.way_back(self.steps, run.stream(self.train), scratch)
-            trees = back([words.with_arcs(parse.heads, parse.deprels) for words, parse in arcs])
+            trees = back(run.with_parse(gold, self.parse.predictions))
         except InputError as error:
             return Undone(failure=error.cause)
         found = Scorer(gold, self.policy)(trees)

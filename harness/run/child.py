@@ -11,12 +11,12 @@ import threading
 import time
 import weakref
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Pipe, wait
+from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import Any, NamedTuple
 
 from ..store.locks import StopCheck, Stopped, never_stopped
 
@@ -47,16 +47,60 @@ def no_warm_up() -> None:
 
 
 @dataclass(frozen=True)
+class KeepingChildren:
+    """A warm-up whose children each take call after call, for code that leaves no state behind.
+
+    A child that fails, hangs or is stopped is still killed, and the next call gets a new one.
+    """
+
+    warm_up: Call
+
+    def __call__(self) -> None:
+        self.warm_up()
+
+
+@dataclass(frozen=True)
 class Exit:
     cpu_seconds: float
     failure: str | None
     value: Any = None
 
 
+class _Order(NamedTuple):
+    """What a child is sent, as a plain tuple."""
+
+    log: Path
+    pickled_call: bytes
+    """The child unpickles it only once its output goes to `log`, since that can import code and fail."""
+    is_last: bool
+    """Whether the child then exits, or waits for another order."""
+
+
+@dataclass(frozen=True)
+class _Child:
+    line: Connection
+    """To its supervisor, which reports how the child ended."""
+    talk: Connection
+    """To the child, which takes calls and returns their values."""
+    group: int
+
+    def close(self) -> None:
+        _kill_group(self.group)
+        self.line.close()
+        self.talk.close()
+
+    def retire(self) -> None:
+        """Let an idle child exit by itself, which passes its CPU time up to whatever measures the harness."""
+        self.talk.close()
+        self.line.poll(EXIT_SECONDS)
+        self.close()
+
+
 class _Server:
     def __init__(self, warm_up: bytes) -> None:
         self.control, theirs = socket.socketpair()
         self.is_warm = False
+        self.idle_children: list[_Child] = []
         self.output = TemporaryFile()  # noqa: SIM115
         with theirs:
             module = f"{__package__}.fork_server"
@@ -70,7 +114,17 @@ class _Server:
                 process_group=0,
             )
 
+    def take_idle_child(self) -> _Child | None:
+        """Return a child that waits for a call. Any number of threads may ask at once."""
+        with suppress(IndexError):
+            while (child := self.idle_children.pop()).line.poll():
+                child.close()  # It has ended.
+            return child
+        return None
+
     def close(self) -> None:
+        while self.idle_children:
+            self.idle_children.pop().retire()
         self.control.close()
         with self.output, self.process:
             try:
@@ -111,17 +165,20 @@ class Launcher:
         stopped: StopCheck = never_stopped,
     ) -> Exit:
         """Run it to its end, its output going to `log`. The time limit leaves out the warming up."""
-        with log.open("wb") as output:
-            # A server may have been killed, or have just retired. If warming up kills it, do without.
-            for attempt in (warm_up, warm_up, no_warm_up):
-                server = self.warm(attempt)
-                if ended := _run_on(server, call, output, timeout, stopped):
-                    return ended
-                with suppress(subprocess.TimeoutExpired):
-                    server.process.wait(EXIT_SECONDS)
-            # Another thread may have closed it.
-            with suppress(ValueError, OSError):
-                output.write(os.pread(server.output.fileno(), TAIL_BYTES, 0))
+        log.write_bytes(b"")
+        # A server may have been killed, or have just retired. If warming up kills it, do without.
+        for attempt in (warm_up, warm_up, no_warm_up):
+            server = self.warm(attempt)
+            order = _Order(
+                log.absolute(), pickle.dumps(call), is_last=not isinstance(attempt, KeepingChildren)
+            )
+            if ended := _run_on(server, order, timeout, stopped):
+                return ended
+            with suppress(subprocess.TimeoutExpired):
+                server.process.wait(EXIT_SECONDS)
+        # Another thread may have closed the server.
+        with suppress(ValueError, OSError):
+            log.write_bytes(os.pread(server.output.fileno(), TAIL_BYTES, 0))
         return Exit(0, "its process could not be started")
 
 
@@ -130,42 +187,61 @@ def _close_all(servers: dict[Any, _Server]) -> None:
         servers.popitem()[1].close()
 
 
-def _run_on(
-    server: _Server, call: Call, log: IO[bytes], timeout: float | None, stopped: StopCheck
-) -> Exit | None:
-    """None if the server ended without starting it."""
+def _run_on(server: _Server, order: _Order, timeout: float | None, stopped: StopCheck) -> Exit | None:
+    """Run a call in an idle child of the server, or else a new one. Return None if the server has ended."""
+    while child := server.take_idle_child():
+        ended = _run_in(server, child, order, timeout, stopped)
+        has_just_retired = ended.failure is None and ended.value is None
+        if not has_just_retired:
+            return ended
+    child = _fork(server, stopped)
+    return child and _run_in(server, child, order, timeout, stopped)
+
+
+def _fork(server: _Server, stopped: StopCheck) -> _Child | None:
+    """Return a new child, or None if the server ended without starting one."""
     (line, their_line), (talk, their_talk) = Pipe(), Pipe()
-    with line, talk:
+    with ExitStack() as on_failure:
+        on_failure.enter_context(line)
+        on_failure.enter_context(talk)
         try:
             with their_line, their_talk:
-                socket.send_fds(
-                    server.control, [b"!"], [their_line.fileno(), their_talk.fileno(), log.fileno()]
-                )
+                socket.send_fds(server.control, [b"!"], [their_line.fileno(), their_talk.fileno()])
             _wait([line], stopped)
-            group = line.recv()
+            child = _Child(line, talk, group=line.recv())
         except (ConnectionError, EOFError):
             return None
         except OSError:
             if server.process.poll() is None:
                 raise
             return None
-        server.is_warm = True
-        deadline, value = time.monotonic() + (timeout or math.inf), None
+        on_failure.pop_all()
+    server.is_warm = True
+    return child
+
+
+def _run_in(server: _Server, child: _Child, order: _Order, timeout: float | None, stopped: StopCheck) -> Exit:
+    """Run a call in the child, and then either kill the child or leave it with the server's idle ones."""
+    deadline, value = time.monotonic() + (timeout or math.inf), None
+    with ExitStack() as afterwards:
+        afterwards.callback(child.close)
         try:
             # A child that dies hangs up, and its supervisor says why.
             with suppress(ConnectionError):
-                talk.send(call)
-            if talk in _wait([talk, line], stopped, deadline):
+                child.talk.send(tuple(order))
+            if child.talk in _wait([child.talk, child.line], stopped, deadline):
                 with suppress(EOFError, OSError):
-                    value = talk.recv()
-            if not _wait([line], stopped, deadline):
+                    value, cpu_seconds = child.talk.recv()
+                    if not order.is_last:
+                        afterwards.pop_all()
+                        server.idle_children.append(child)
+                        return Exit(cpu_seconds, None, value)
+            if not _wait([child.line], stopped, deadline):
                 return Exit(0, f"it ran past the timeout of {timeout:g} s")
-            status, cpu_seconds = line.recv()
+            status, cpu_seconds = child.line.recv()
             return Exit(cpu_seconds, _describe(status), value)
         except (ConnectionError, EOFError):
             return Exit(0, KILLED)
-        finally:
-            _kill_group(group)
 
 
 def _wait(connections: list[Any], stopped: StopCheck, deadline: float = math.inf) -> list[Any]:

@@ -1,4 +1,4 @@
-"""A process that loads code once, and forks a child for each call. `child.Launcher` is its only client.
+"""A process that loads code once, and forks children to run calls. `child.Launcher` is its only client.
 
     harness ── server ── supervisor ── child ── what the child starts
 
@@ -15,6 +15,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
@@ -26,7 +27,7 @@ from ...data.errors import LearnabilityError
 COLLECT_AFTER = 100_000
 """New objects. Trees hold no cycles, and at Python's 700 a fifth of the time goes in looking for some."""
 IDLE_SECONDS = 60
-"""A server with nothing to do for so long gives its memory back."""
+"""A server or child with nothing to do for so long gives its memory back."""
 
 
 def serve(control: socket.socket, warm_up: bytes) -> NoReturn:
@@ -45,7 +46,7 @@ def serve(control: socket.socket, warm_up: bytes) -> NoReturn:
         supervisors = {pid for pid in supervisors if not os.waitpid(pid, os.WNOHANG)[0]}
         if not asked and supervisors:
             continue
-        if not asked or not (files := socket.recv_fds(control, 1, 3)[1]):
+        if not asked or not (files := socket.recv_fds(control, 1, 2)[1]):
             break
         if not (pid := os.fork()):
             control.close()
@@ -70,7 +71,7 @@ def _watch_parent(control: socket.socket) -> int:
     return pid
 
 
-def _supervise(line_file: int, talk_file: int, log: int) -> NoReturn:
+def _supervise(line_file: int, talk_file: int) -> NoReturn:
     """Tell the harness the group's number, and then the child's exit status and CPU seconds."""
     os.setpgid(0, 0)
     line = Connection(line_file)
@@ -86,7 +87,7 @@ def _supervise(line_file: int, talk_file: int, log: int) -> NoReturn:
         line.send(os.getpid())
         if not (child := os.fork()):
             line.close()
-            _be_child(talk_file, log)
+            _be_child(talk_file)
         os.close(talk_file)
         threading.Thread(target=report, args=[child]).start()
         line.poll(None)
@@ -95,16 +96,12 @@ def _supervise(line_file: int, talk_file: int, log: int) -> NoReturn:
         os._exit(1)
 
 
-def _be_child(talk_file: int, log: int) -> NoReturn:
+def _be_child(talk_file: int) -> NoReturn:
     status = 1
     try:
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(log, stream.fileno())
-        os.close(log)
         os.set_inheritable(talk_file, False)
         _start_afresh()
-        talk = Connection(talk_file)
-        talk.send(talk.recv()())
+        _take_orders(Connection(talk_file))
         status = 0
     except LearnabilityError as error:
         print(error, file=sys.stderr)
@@ -121,6 +118,25 @@ def _be_child(talk_file: int, log: int) -> NoReturn:
             sys.stdout.flush()
             sys.stderr.flush()
         os._exit(status)
+
+
+def _take_orders(talk: Connection) -> None:
+    """Run each call that arrives, and send back its value and its CPU seconds."""
+    folder = os.open(".", os.O_RDONLY)
+    while talk.poll(IDLE_SECONDS):
+        try:
+            log, pickled_call, is_last = talk.recv()
+        except EOFError:
+            return
+        with log.open("ab") as output:
+            for stream in (sys.stdout, sys.stderr):
+                os.dup2(output.fileno(), stream.fileno())
+        start = time.process_time()
+        value = pickle.loads(pickled_call)()
+        talk.send((value, time.process_time() - start))
+        if is_last:
+            return
+        os.fchdir(folder)
 
 
 def _start_afresh() -> None:

@@ -72,9 +72,9 @@ class LocalPool:
             return [future.result() for future in futures]
 
     def run(self, requests: Sequence[Request]) -> Generator[Outcome]:
-        # While the first jobs wait for one parser to compile, another core can compile the next.
+        # While the first jobs wait for one parser to load or compile, another core can ready the next.
         compiled = {r.job.recipe.parser: r.job.recipe for r in requests if r.job.recipe.parser in COMPILED}
-        for recipe in list(compiled.values())[: self.size]:
+        for recipe in compiled.values():
             self.launcher.warm(warm_up_for(recipe))
         with self._threads() as start:
             futures = [start(partial(run_job, self.launcher, r), r.job.recipe.device) for r in requests]

@@ -20,12 +20,15 @@ from ..store.folder import RunFolder
 from ..store.jobs import MODEL, PREDICTIONS, Job, Recipe, Result
 from ..store.models import FILES, MANIFEST, TAGGER, VECTOR_WORDS, StoredModel
 from ..store.record import Output, Scores, StoredFile
+from ..store.texts import Known
 from ..store.training_columns import TRAINING_COLUMNS, TrainingColumns
-from .child import Call
+from .child import Call, KeepingChildren
 
 INPUT = "input.conllu"
 STAGE = "stage"
 """The part of the work folder that is published."""
+MOST_KNOWN_SENTENCES = 20_000
+_known_sentences: Known = {}
 REHEARSAL_TREES = [
     Sentence.of("abcd", [2, 0, 2, 3], ["x", "root", "y", "x"], upos=["DET", "VERB", "NOUN", "ADJ"]),
     Sentence.of("abcd", [3, 0, 2, 1], ["x", "root", "y", "z"], upos=["DET", "VERB", "NOUN", "ADJ"]),
@@ -48,7 +51,7 @@ def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
         folder = (stage if job.keeps_model else work) / MODEL
         model = _train(run, job, folder, _scratch(work), device, encoding)
         _check_version(job.recipe)
-    gold = run.sentences(job.test or job.dev)
+    gold = _read(run, job.test or job.dev)
     predicted = model.parse(gold, _scratch(work), device, encoding)
     found = Scorer(gold, job.recipe.policy)(predicted)
     if job.test:
@@ -77,7 +80,7 @@ def _train(
 ) -> StoredModel:
     recipe = job.recipe
     parser = load_parser(recipe.parser, recipe.setup)
-    train, dev = (with_inputs(run.sentences(split), recipe.inputs) for split in (job.train, job.dev))
+    train, dev = (with_inputs(_read(run, split), recipe.inputs) for split in (job.train, job.dev))
     (folder / FILES).mkdir(parents=True)
     vectors = run.path(recipe.vectors) if recipe.vectors else None
     options = parser.schema.resolve(recipe.options)
@@ -109,6 +112,13 @@ def _train(
     return model
 
 
+def _read(run: RunFolder, file: StoredFile) -> list[Sentence]:
+    """Read a stored file. Folds and trials share their sentences, so this process parses each only once."""
+    if len(_known_sentences) > MOST_KNOWN_SENTENCES:
+        _known_sentences.clear()
+    return list(run.stream(file, _known_sentences))
+
+
 def _check_version(recipe: Recipe) -> None:
     """A result is stored under the version that the study began with, so no other may have a hand in it."""
     if (version := load_parser(recipe.parser, recipe.setup).version()) != recipe.version:
@@ -124,8 +134,9 @@ def _scratch(work: Path) -> Path:
 
 
 def load_harness() -> None:
-    """One server serves a study's shared work and its users' parsers, since each takes a second to start."""
-    import_module(".runner", __package__)
+    """Import what shared work needs. One server serves that and users' parsers, as each starts slowly."""
+    for module in ("measures.measuring", "measures.undoing", "prepare.imported"):
+        import_module(f"..{module}", __package__)
 
 
 def warm_up_for(recipe: Recipe) -> Call:
@@ -135,7 +146,9 @@ def warm_up_for(recipe: Recipe) -> Call:
     """
     if recipe.parser not in ADAPTERS or "train" in recipe.setup:
         return load_harness
-    return partial(_load_parser, recipe.parser, recipe.version, recipe.device)
+    warm_up = partial(_load_parser, recipe.parser, recipe.version, recipe.device)
+    # The built-in parsers keep nothing from one job to the next, so one process can do many.
+    return KeepingChildren(warm_up) if recipe.parser in COMPILED else warm_up
 
 
 def _load_parser(name: str, version: str, device: str) -> None:

@@ -114,7 +114,7 @@ def read_sealed(path: Path, kind: type[Sealed]) -> Sealed:
         fields = json.loads(path.read_bytes())
         if fields.pop("checksum") == content_key(fields):
             return kind.model_validate(fields)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         raise DamagedFile("the stored file is missing", path=path) from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         pass

@@ -39,7 +39,7 @@ from .files import (
     writing,
 )
 from .record import Record, StoredFile
-from .texts import ArcsOnly, Known, read_stored
+from .texts import ArcsOnly, Known, read_stored, read_stored_arcs
 
 FORMAT_FILE = "run.json"
 RECORD = "study.json"
@@ -154,6 +154,13 @@ class RunFolder:
             yield from map(Sentence.with_arcs, self.stream(arcs.words, known), arcs.heads, arcs.deprels)
         else:
             yield from read_stored(self.path(stored), known)
+
+    def with_parse(self, words: Iterable[Sentence], predictions: StoredFile) -> list[Sentence]:
+        """Return the sentences with the arcs of a stored parse of them."""
+        arcs = read_stored_arcs(self.path(predictions))
+        return [
+            sentence.with_arcs(heads, labels) for sentence, (heads, labels) in zip(words, arcs, strict=True)
+        ]
 
     def record(self) -> Record:
         if not (self.root / RECORD).exists():

@@ -33,6 +33,15 @@ def read_stored(path: Path, known: Known | None = None) -> Iterator[Sentence]:
         yield sentence
 
 
+def read_stored_arcs(path: Path) -> Iterator[tuple[tuple[int, ...], list[str]]]:
+    """Yield only the heads and labels of each sentence of a stored parse, which has nothing but words."""
+    for block in path.read_bytes().decode().split("\n\n")[:-1]:
+        while block[0] == "#":
+            block = block.partition("\n")[2]
+        cells = block.replace("\n", "\t").split("\t")
+        yield tuple(map(int, cells[6::_WIDTH])), cells[7::_WIDTH]
+
+
 def _sentence(block: str, path: Path, line: int) -> Sentence:
     comments, words = [], block
     while words[0] == "#":

@@ -70,6 +70,14 @@ def plan_searches(study: Study) -> list[ParserSearch]:
         if isinstance(parser, TorchParser):
             check_device_name(study.device)
         searches.append(ParserSearch(name, parser, own.setup, inputs, draws, own.use or name))
+    if (
+        study.vectors
+        and "parsers" not in study.model_fields_set
+        and not any(s.uses_vectors for s in searches)
+    ):
+        raise InputError(
+            "the default parsers read no word vectors", "Name one that does, as with --parser udpipe."
+        )
     return searches
 
 

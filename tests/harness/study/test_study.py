@@ -119,3 +119,8 @@ def test_a_no_break_space_is_named(tmp_path):
     (file := tmp_path / "study.toml").write_text("seeds =\xa03\n", encoding="utf-8")
     with pytest.raises(InputError, match="no-break space"):
         load_study(file)
+
+
+def test_vectors_are_refused_if_only_the_default_parsers_would_get_them():
+    with pytest.raises(InputError, match="--parser udpipe"):
+        plan_searches(Study(vectors="words.vec"))

@@ -17,7 +17,7 @@ import numpy as np
 from evaluation import repeated
 from learnability.data import Sentence, Treebank, convert, find_treebanks, read_conllu
 from learnability.data.steps import SUD_HEAD_STEPS
-from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.conversion import BackConversion, take_steps
 from learnability.data.transforms.draft import RELEASES, Rules
 from learnability.eval import evaluate
 from measuring import HARNESS, Cost, conclude, measure
@@ -55,7 +55,7 @@ def agreements(bank: Treebank, release: str = "2.6") -> np.ndarray:
 def inexact_round_trips(bank: Treebank) -> int:
     """Each sentence goes through all six head steps, and through one more subset of them, in turn."""
     return sum(
-        WayBack(steps, rules=Rules(release))(take_steps(sentence, steps, Rules(release))) != sentence
+        BackConversion(steps, rules=Rules(release))(take_steps(sentence, steps, Rules(release))) != sentence
         for number, sentence in enumerate(dev_and_test(bank, "ud"))
         for steps in (SUD_HEAD_STEPS, SUBSETS[number % len(SUBSETS)])
         for release in RELEASES

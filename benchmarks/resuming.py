@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from learnability.harness import RunFolder, Study, run_study
-from learnability.harness.store.files import read_sealed, write_sealed
+from learnability.harness.store.files import read_checksummed, write_checksummed
 from learnability.harness.store.jobs import RESULT, Result
 from learnability.harness.study.search import plan_searches
 from measuring import HARNESS, conclude, measure
@@ -22,12 +22,12 @@ def fill(study: Study) -> None:
     record, run = run_study(study.overridden(trials=1)), RunFolder.open(study.run_folder)
     [search] = plan_searches(study)
     for cell in record.cells:
-        first = read_sealed(run.root / "trials" / cell.trials[0].key / RESULT, Result)
+        first = read_checksummed(run.root / "trials" / cell.trials[0].key / RESULT, Result)
         for draw in search.draws[1:]:
             changes = {"options": draw.options.model_dump(mode="json"), "seed": draw.seed}
             recipe = first.job.recipe.model_copy(update=changes)
             job = type(first.job)(recipe=recipe, train=first.job.train, dev=first.job.dev)
-            write_sealed(run.root / job.folder / RESULT, first.model_copy(update={"job": job}))
+            write_checksummed(run.root / job.folder / RESULT, first.model_copy(update={"job": job}))
 
 
 def main() -> None:

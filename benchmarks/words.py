@@ -16,7 +16,7 @@ import pandas  # noqa: F401  # Imported here, so that it does not count as part 
 
 from learnability.data.conllu import format_conllu
 from learnability.harness import RunFolder, Study, run_study, words
-from learnability.harness.store.files import write_sealed
+from learnability.harness.store.files import write_checksummed
 from learnability.harness.store.folder import RECORD
 from learnability.harness.store.record import Record
 from measuring import conclude
@@ -44,7 +44,7 @@ def enlarge(run: RunFolder, record: Record, rows: int, seeds: int) -> None:
     repeated = {"marks": output.marks * copies, "predictions": predictions}
     outputs = [output.model_copy(update=repeated | {"seed": seed}) for seed in range(seeds)]
     cell = cell.model_copy(update={"test": outputs[0], "seeds": outputs})
-    write_sealed(run.root / RECORD, record.model_copy(update={"treebanks": [treebank], "cells": [cell]}))
+    write_checksummed(run.root / RECORD, record.model_copy(update={"treebanks": [treebank], "cells": [cell]}))
 
 
 def peak_and_frame_bytes(run: RunFolder) -> tuple[int, int]:

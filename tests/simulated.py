@@ -11,7 +11,7 @@ from learnability.data.scheme import Scheme
 from learnability.eval import Evaluation, LabelPolicy
 from learnability.harness.measures.measuring import REVISION
 from learnability.harness.store import record as stored
-from learnability.harness.store.files import write_sealed
+from learnability.harness.store.files import write_checksummed
 from learnability.harness.store.folder import RECORD, RunFolder
 from learnability.harness.study.attribution import attribution_schemes
 from learnability.harness.study.contrasts import list_contrasts
@@ -126,7 +126,7 @@ def simulated_run(
 
 
 def publish(run, record):
-    write_sealed(run.root / RECORD, record)
+    write_checksummed(run.root / RECORD, record)
     return run
 
 

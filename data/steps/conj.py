@@ -1,22 +1,22 @@
 from ..transforms.chains import chain, is_member, later_members, unchain
-from ..transforms.draft import SHARED, Draft, by_label
+from ..transforms.draft import SHARED, MutableTree, by_label
 from ..transforms.step import Step, example
 
 COORDINATION = by_label({"conj*": "conj"})
 NEVER_SHARED = by_label({"conj* discourse parataxis punct": True})
 
 
-def forward(draft: Draft) -> None:
+def forward(draft: MutableTree) -> None:
     _share(draft)
     chain(draft, COORDINATION)
 
 
-def back(draft: Draft) -> None:
+def back(draft: MutableTree) -> None:
     unchain(draft, COORDINATION)
     _unshare(draft)
 
 
-def _share(draft: Draft) -> None:
+def _share(draft: MutableTree) -> None:
     """Move each dependent that follows a conjunct of its head to the last such conjunct."""
     conjuncts = {head: words for (head, _), words in later_members(draft, COORDINATION).items()}
     if not conjuncts:
@@ -30,7 +30,7 @@ def _share(draft: Draft) -> None:
             draft.suffixes[word] += SHARED * moves
 
 
-def _unshare(draft: Draft) -> None:
+def _unshare(draft: MutableTree) -> None:
     """Undo `_share`, once the conjuncts hang on the first again."""
     heads = draft.heads
     for word, suffixes in enumerate(draft.suffixes):

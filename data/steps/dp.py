@@ -1,11 +1,11 @@
 """The step `dp`, after the DP hypothesis of Abney (1987) and Hudson's Word Grammar (1984)."""
 
-from ..transforms.draft import DETERMINED, OF_DETERMINER, Draft, relation
+from ..transforms.draft import DETERMINED, OF_DETERMINER, MutableTree, relation
 from ..transforms.stacks import change_places
 from ..transforms.step import Step, example
 
 
-def forward(draft: Draft) -> None:
+def forward(draft: MutableTree) -> None:
     """The nearest determiner takes its noun's place. What lies beyond it rises, so that no arcs cross."""
     dependents, is_determiner = draft.dependents(), [relation(label) == "det" for label in draft.labels]
     determiners = {
@@ -24,7 +24,7 @@ def forward(draft: Draft) -> None:
         draft.suffixes[noun] += DETERMINED
 
 
-def back(draft: Draft) -> None:
+def back(draft: MutableTree) -> None:
     heads = draft.heads
     nouns = [word for word in range(len(heads)) if draft.take_suffix(word, DETERMINED) and heads[word]]
     noun_of = {}

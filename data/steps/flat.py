@@ -1,5 +1,5 @@
 from ..transforms.chains import Kinds, chain, unchain
-from ..transforms.draft import CHAINED, Draft, Release, by_label, relation
+from ..transforms.draft import CHAINED, MutableTree, Release, by_label, relation
 from ..transforms.step import Step, example
 
 EXPRESSIONS: dict[Release, Kinds] = {
@@ -8,7 +8,7 @@ EXPRESSIONS: dict[Release, Kinds] = {
 }
 
 
-def forward(draft: Draft) -> None:
+def forward(draft: MutableTree) -> None:
     before = draft.heads.copy()
     chain(draft, EXPRESSIONS[draft.release])
     # With UD's labels nothing else would tell the way back which release's chains these are.
@@ -18,7 +18,7 @@ def forward(draft: Draft) -> None:
                 draft.suffixes[word] += CHAINED
 
 
-def back(draft: Draft) -> None:
+def back(draft: MutableTree) -> None:
     unchain(draft, EXPRESSIONS["2.17" if CHAINED in "".join(draft.suffixes) else draft.release])
 
 

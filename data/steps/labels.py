@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-from ..transforms.draft import COUNTED, SUFFIXES, Draft, Release, by_label, relation
+from ..transforms.draft import COUNTED, SUFFIXES, MutableTree, Release, by_label, relation
 from ..transforms.label_guesses import LabelGuesses, observe
 from ..transforms.lifting import NOMINAL, VERBAL
 from ..transforms.spellings import FUNCTION_WORDS
@@ -16,7 +16,7 @@ from ..transforms.ud_labels import plain_label
 class Incoming(NamedTuple):
     """The arc into a word, which may be the top of a stack."""
 
-    draft: Draft
+    draft: MutableTree
     word: int
 
     @property
@@ -139,7 +139,7 @@ MAY_BE_OBLIQUE: dict[Release, Callable[[str], bool | None]] = {
 }
 
 
-def forward(draft: Draft) -> None:
+def forward(draft: MutableTree) -> None:
     """A function word whose step is not taken keeps its UD label."""
     heads, old, release = draft.heads, draft.labels, draft.release
     labels = draft.labels = list(map(_plain_names(release, FUNCTION_RELATIONS - draft.steps), old))
@@ -176,7 +176,7 @@ def forward(draft: Draft) -> None:
             labels[word] = "comp"
 
 
-def back(draft: Draft) -> None:
+def back(draft: MutableTree) -> None:
     """A label that may stand for several of UD's is left to `LabelGuesses`."""
     draft.labels = list(map(plain_label, draft.labels))
     for word, suffixes in enumerate(draft.suffixes if any(draft.suffixes) else ()):

@@ -2,20 +2,20 @@
 
 from collections import Counter
 
-from ..transforms.draft import Draft, Release, relation
+from ..transforms.draft import MutableTree, Release, relation
 from ..transforms.step import Guessing, Observation, Rewrite, Step, example
 
 
-def forward(draft: Draft) -> None:
+def forward(draft: MutableTree) -> None:
     draft.labels = [relation(label) or label for label in draft.labels]
 
 
-def _contexts(draft: Draft, word: int) -> list[tuple[str, ...]]:
+def _contexts(draft: MutableTree, word: int) -> list[tuple[str, ...]]:
     known = relation(draft.labels[word]), draft.upos[word]
     return [(*known, draft.form(word)), known]
 
 
-def observe(draft: Draft, back: Rewrite) -> list[Observation]:
+def observe(draft: MutableTree, back: Rewrite) -> list[Observation]:
     return [
         (context, label)
         for word, label in enumerate(draft.labels)
@@ -28,7 +28,7 @@ def guess(seen: Counter[Observation], back: Rewrite, release: Release) -> Rewrit
     """A word gets the subtype that its form, or else its word class, has most often with that relation."""
     commonest = dict(pair for pair, _ in reversed(seen.most_common()))
 
-    def restore(draft: Draft) -> None:
+    def restore(draft: MutableTree) -> None:
         for word in range(1, len(draft.heads)):
             known = filter(None, map(commonest.get, _contexts(draft, word)))
             draft.labels[word] = next(known, draft.labels[word])

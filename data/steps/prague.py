@@ -7,13 +7,13 @@ conjunction stays as it is.
 from collections.abc import Iterable
 
 from ..transforms.chains import later_members
-from ..transforms.draft import JOINED, LEFTWARD, Draft, relation
+from ..transforms.draft import JOINED, LEFTWARD, MutableTree, relation
 from ..transforms.step import Step, example
 from ..trees import depths
 from .conj import COORDINATION
 
 
-def forward(draft: Draft) -> None:
+def forward(draft: MutableTree) -> None:
     """The last conjunction takes the first conjunct's place, so `conj` comes to point leftwards too."""
     heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
     coordinations = _conjuncts(draft)
@@ -38,7 +38,7 @@ def forward(draft: Draft) -> None:
             heads[word] = conjunction
 
 
-def back(draft: Draft) -> None:
+def back(draft: MutableTree) -> None:
     heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
     for conjunction in reversed(_from_the_top(draft, _conjuncts(draft))):
         conjuncts = [
@@ -56,7 +56,7 @@ def back(draft: Draft) -> None:
         draft.take_suffix(word, LEFTWARD)
 
 
-def _replace(draft: Draft, old: int, new: int, head: int, label: str) -> None:
+def _replace(draft: MutableTree, old: int, new: int, head: int, label: str) -> None:
     """`new` takes the arc of `old`, which gets this head and label."""
     draft.heads[new], draft.labels[new], draft.suffixes[new] = (
         draft.heads[old],
@@ -66,11 +66,11 @@ def _replace(draft: Draft, old: int, new: int, head: int, label: str) -> None:
     draft.heads[old], draft.labels[old], draft.suffixes[old] = head, label, ""
 
 
-def _conjuncts(draft: Draft) -> dict[int, list[int]]:
+def _conjuncts(draft: MutableTree) -> dict[int, list[int]]:
     return {head: words for (head, _), words in later_members(draft, COORDINATION).items()}
 
 
-def _from_the_top(draft: Draft, words: Iterable[int]) -> list[int]:
+def _from_the_top(draft: MutableTree, words: Iterable[int]) -> list[int]:
     depth = depths(draft.heads[1:])
     return sorted(words, key=lambda word: depth[word - 1])
 

@@ -15,7 +15,7 @@ from ..sentence import Sentence
 from ..sources import Source, stream
 from ..steps import STEPS, SUD_STEPS
 from ..trees import require_trees
-from .draft import DEFAULT_RULES, Draft, Rules, by_label
+from .draft import DEFAULT_RULES, MutableTree, Rules, by_label
 from .releases import SAMPLE, release_named, rules_of
 from .spellings import with_marks
 from .step import Observation, Rewrite, Step
@@ -40,7 +40,7 @@ def take_steps(sentence: Sentence, steps: Collection[str], rules: Rules = DEFAUL
     return sentence.with_arcs(draft.final_heads(), list(map(add, draft.labels, draft.suffixes))[1:])
 
 
-class WayBack:
+class BackConversion:
     """Call it on a tree in the scheme that these steps make, gold or predicted, to get it in UD.
 
     A step that loses information guesses it, with the help of the UD sentences `train`. Ways back through the
@@ -76,7 +76,7 @@ class WayBack:
     def __call__(self, sentence: Sentence) -> Sentence:
         if not self._names:
             return sentence
-        self._back(draft := Draft(sentence, self._names, self._rules))
+        self._back(draft := MutableTree(sentence, self._names, self._rules))
         heads = draft.final_heads()
         labels = [
             "root" if not head else "dep" if label == "root" else label
@@ -93,14 +93,16 @@ def _in_order(names: frozenset[str]) -> list[Step]:
     return list({step.forward: step for name, step in STEPS.items() if name in names}.values())
 
 
-def _draft_after(steps: Iterable[Step], names: frozenset[str], rules: Rules, sentence: Sentence) -> Draft:
-    draft = Draft(sentence, names, rules)
+def _draft_after(
+    steps: Iterable[Step], names: frozenset[str], rules: Rules, sentence: Sentence
+) -> MutableTree:
+    draft = MutableTree(sentence, names, rules)
     for step in steps:
         step.forward(draft)
     return draft
 
 
-def _in_turn(first: Rewrite, second: Rewrite, draft: Draft) -> None:
+def _in_turn(first: Rewrite, second: Rewrite, draft: MutableTree) -> None:
     first(draft)
     second(draft)
 
@@ -146,7 +148,7 @@ def convert(
         read = Rules("2.6")
     repair = UdRepair()
     ud_train = () if train is None else repair.learn_from(_checked(train, "ud", "--train", warn))
-    trees = map(WayBack(undone, ud_train, read), trees)
+    trees = map(BackConversion(undone, ud_train, read), trees)
     if "labels" in undone:
         trees = map(repair.relabel, trees)
     if undone and "labels" not in taken:

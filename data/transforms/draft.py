@@ -71,7 +71,7 @@ def _split_suffixes(label: str) -> tuple[str, str]:
     return (match[1], match[2]) if match else (label, "")
 
 
-class Draft:
+class MutableTree:
     """A sentence's arcs, open to change. Columns are indexed by word id, and entry 0 stands for the root.
 
     A parser's output may be no tree. Arcs that close a cycle or leave the sentence are then cut, so that

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Generic, TypeVar
 
-from .draft import COUNTED, Draft, Release, relation
+from .draft import COUNTED, MutableTree, Release, relation
 from .spellings import respell
 from .stacks import FUNCTION_RELATIONS
 from .step import Observation, Rewrite
@@ -25,7 +25,7 @@ Facts = TypeVar("Facts", Link, Neighbours, Attachment)
 _TURNED = tuple(FUNCTION_RULES)
 
 
-def observe(rename: Rewrite, draft: Draft, back: Rewrite) -> list[Observation]:
+def observe(rename: Rewrite, draft: MutableTree, back: Rewrite) -> list[Observation]:
     """Take the tree there and back, and note the right answer to each question that the way back asks."""
     in_ud, stacked = draft.labels.copy(), FUNCTION_RELATIONS & draft.steps
     seen: list[Observation] = []
@@ -53,7 +53,7 @@ class LabelGuesses:
         self._neighbour_label = _Guesser(Neighbours, seen, neighbour_label)
         self._content_label = _Guesser(Attachment, seen, partial(content_label, release))
 
-    def __call__(self, draft: Draft) -> None:
+    def __call__(self, draft: MutableTree) -> None:
         respell(draft)
         for word, pair in _neighbours(draft):
             _restore(draft, word, self._neighbour_label(pair))
@@ -62,7 +62,7 @@ class LabelGuesses:
         for word, facts in _attachments(draft):
             draft.labels[word] = self._content_label(facts)
 
-    def _find_function_words(self, draft: Draft) -> None:
+    def _find_function_words(self, draft: MutableTree) -> None:
         """Give turned arcs their UD labels. A function word has one, the nearest."""
         heads, stacked = draft.heads, FUNCTION_RELATIONS & draft.steps
         turned: dict[int, tuple[int, str]] = {}
@@ -102,7 +102,7 @@ class _Guesser(Generic[Facts]):
         return self._ruled[case]
 
 
-def _neighbours(draft: Draft) -> list[tuple[int, Neighbours]]:
+def _neighbours(draft: MutableTree) -> list[tuple[int, Neighbours]]:
     if draft.release == "2.6":
         return []
     heads, labels, upos = draft.heads, draft.labels, draft.upos
@@ -123,14 +123,14 @@ def _neighbours(draft: Draft) -> list[tuple[int, Neighbours]]:
     ]
 
 
-def _restore(draft: Draft, word: int, label: str) -> None:
+def _restore(draft: MutableTree, word: int, label: str) -> None:
     if label == "fixed":
         draft.labels[word] = label
     elif label == "clf" and COUNTED not in draft.suffixes[word]:
         draft.suffixes[word] += COUNTED
 
 
-def _links(draft: Draft) -> list[tuple[int, Link]]:
+def _links(draft: MutableTree) -> list[tuple[int, Link]]:
     """The words whose head may be a function word."""
     heads, upos = draft.heads, draft.upos
     return [
@@ -140,7 +140,7 @@ def _links(draft: Draft) -> list[tuple[int, Link]]:
     ]
 
 
-def _attachments(draft: Draft) -> Iterator[tuple[int, Attachment]]:
+def _attachments(draft: MutableTree) -> Iterator[tuple[int, Attachment]]:
     """The words whose label may stand for several of UD's, in a tree that has UD's heads."""
     heads, upos = draft.heads, draft.upos
     with_case, with_mark, with_subject, clauses = set(), set(), set(), set()

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..sentence import BLANK
-from .draft import Draft, Release, is_among
+from .draft import MutableTree, Release, is_among
 
 OPENED_BY = {")": "(", "]": "[", "»": "«"}
 VERBAL = {"VERB", "AUX"}
@@ -17,7 +17,7 @@ NOMINAL = {"NOUN", "PRON", "PROPN", "X"}
 
 
 class Move(NamedTuple):
-    draft: Draft
+    draft: MutableTree
     x: int
     d: int
     f: int
@@ -146,7 +146,7 @@ LIFTS: dict[Release, list[Lift]] = {
 # fmt: on
 
 
-def risers(draft: Draft, d: int, f: int, role: str, free: set[int], bound: list[int]) -> set[int]:
+def risers(draft: MutableTree, d: int, f: int, role: str, free: set[int], bound: list[int]) -> set[int]:
     """Those of D's `free` dependents that rise to F, whose UD label is `role`. The `bound` ones stay."""
     release, labels = draft.release, draft.labels
 

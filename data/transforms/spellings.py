@@ -1,14 +1,14 @@
 """What SUD's releases and its natively annotated treebanks write differently, brought into one spelling."""
 
 from ..sentence import Sentence
-from .draft import COUNTED, EMBEDDED, Draft
+from .draft import COUNTED, EMBEDDED, MutableTree
 from .stacks import change_places
 
 FUNCTION_WORDS = {"ADP", "SCONJ", "PART", "ADV", "CCONJ"}
 _UNUSUAL = frozenset(("conj:emb", "comp", "mod:poss", "mod:clf", "conj:dicto"))
 
 
-def respell(draft: Draft) -> None:
+def respell(draft: MutableTree) -> None:
     """The way back does this first."""
     heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
     if _UNUSUAL.isdisjoint(labels):
@@ -29,7 +29,7 @@ def respell(draft: Draft) -> None:
     _reverse_repairs(draft)
 
 
-def _reverse_repairs(draft: Draft) -> None:
+def _reverse_repairs(draft: MutableTree) -> None:
     """Native SUD heads a repair by its first attempt, and UD by its last."""
     for word in [word for word, label in enumerate(draft.labels) if label == "conj:dicto"]:
         if draft.heads[word] and draft.labels[word] == "conj:dicto":

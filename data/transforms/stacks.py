@@ -8,7 +8,7 @@ from bisect import bisect
 from collections.abc import Callable
 from itertools import compress, count
 
-from .draft import COUNTED, OWN, RISEN, Draft, Release, by_label, relation
+from .draft import COUNTED, OWN, RISEN, MutableTree, Release, by_label, relation
 from .lifting import risers
 
 FUNCTION_RELATIONS = frozenset(("case", "mark", "aux", "cop"))
@@ -28,7 +28,7 @@ PARTS_OF_A_WORD = {"fixed", "goeswith", "flat", "compound", "reparandum"}
 """A function word's dependents by these relations are always its own, and need no suffix."""
 
 
-def stack(draft: Draft) -> None:
+def stack(draft: MutableTree) -> None:
     """Stack the function words whose relation is one of the draft's steps. Classifiers go with `case`."""
     _stack(draft)
     if "case" in draft.steps and draft.release != "2.6" and "clf" in draft.labels:
@@ -39,7 +39,7 @@ def stack(draft: Draft) -> None:
             draft.suffixes[word] += COUNTED
 
 
-def unstack(draft: Draft) -> None:
+def unstack(draft: MutableTree) -> None:
     """Undo `stack`. Stacks are taken as disjoint paths, so any tree gives a tree."""
     if "case" in draft.steps and any(draft.suffixes):
         for word in [word for word, suffixes in enumerate(draft.suffixes) if COUNTED in suffixes]:
@@ -48,7 +48,7 @@ def unstack(draft: Draft) -> None:
     _unstack(draft)
 
 
-def change_places(draft: Draft, word: int) -> None:
+def change_places(draft: MutableTree, word: int) -> None:
     """The word and its head take each other's arcs."""
     head = draft.heads[word]
     draft.heads[word], draft.heads[head] = draft.heads[head], word
@@ -56,7 +56,7 @@ def change_places(draft: Draft, word: int) -> None:
         column[word], column[head] = column[head], column[word]
 
 
-def _stack(draft: Draft) -> None:
+def _stack(draft: MutableTree) -> None:
     heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
     stacked = _named_for_steps(draft)
     if not stacked:
@@ -98,7 +98,7 @@ def _stack(draft: Draft) -> None:
             below, bound = word, [below, *own]
 
 
-def _unstack(draft: Draft) -> None:
+def _unstack(draft: MutableTree) -> None:
     heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
     below: dict[int, int] = {}
     for word in sorted(_named_for_steps(draft), key=lambda word: (abs(word - heads[word]), word)):
@@ -131,7 +131,7 @@ def _unstack(draft: Draft) -> None:
             heads[word] = head if own else content_of[head]
 
 
-def _named_for_steps(draft: Draft) -> set[int]:
+def _named_for_steps(draft: MutableTree) -> set[int]:
     heads, steps = draft.heads, FUNCTION_RELATIONS & draft.steps
     named = compress(count(), map(steps.__contains__, map(relation, draft.labels)))
     return {word for word in named if heads[word]}

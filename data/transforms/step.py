@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..sentence import Sentence
-from .draft import Draft, Release
+from .draft import MutableTree, Release
 
-Rewrite = Callable[[Draft], None]
+Rewrite = Callable[[MutableTree], None]
 """Changes a draft's heads and labels in place. From any tree it must make a tree."""
 
 
@@ -19,7 +19,7 @@ Observation = tuple[Any, str]
 class Guessing(NamedTuple):
     """Both functions get the way back through this step and all before it."""
 
-    observe: Callable[[Draft, Rewrite], list[Observation]]
+    observe: Callable[[MutableTree, Rewrite], list[Observation]]
     """What a training tree shows, as this step gets it."""
     guess: Callable[[Counter[Observation], Rewrite, Release], Rewrite]
     """From the counts of those, it makes a way back that also guesses what was lost."""

@@ -14,7 +14,7 @@ from ...data.transforms.conversion import take_steps
 from ...data.transforms.draft import Rules
 from ...eval.labels import DEFAULT_POLICY
 from ..prepare.converter import Converter
-from ..run.plan import BackConversion, CellRequest, FoldData
+from ..run.plan import CellRequest, FoldData, OutputConversion
 from ..store.folder import RunFolder
 from ..store.record import Cell, Fold
 from ..study.system import SELF, System
@@ -84,7 +84,7 @@ def list_voters(run: RunFolder, text: AuditedText) -> list[Voter]:
 
 def _converting_back(fold: FoldData, steps: tuple[str, ...], given: FoldData) -> FoldData:
     gold = Fold(train=given.training.train, dev=given.training.dev, test=given.test)
-    return replace(fold, back=BackConversion(steps, Converter({}, {}, RULES), gold))
+    return replace(fold, back=OutputConversion(steps, Converter({}, {}, RULES), gold))
 
 
 class Votes(NamedTuple):

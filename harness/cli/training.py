@@ -40,7 +40,7 @@ def train(
 
     Example: harness train --scheme sud --parser udpipe
     """
-    from ..store.files import is_sealed
+    from ..store.files import is_checksummed
     from ..store.folder import RECORD, RunFolder
     from ..study.file import load_study
     from ..study.settings import Study
@@ -75,7 +75,7 @@ def train(
         )
     # A comparison's record, which its report is rebuilt from, is worth more than one training's.
     root = chosen.run_folder
-    compared = is_sealed(root / RECORD) and RunFolder.open(root).record().contrasts
+    compared = is_checksummed(root / RECORD) and RunFolder.open(root).record().contrasts
     record = run_with_progress(chosen, publish=not compared)
     show = print_json if as_json else _show
     show(_summary(record, root))

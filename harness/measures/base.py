@@ -101,7 +101,7 @@ class Gold:
             folds = self.folds.get("ud", self.folds[self.scheme])
             observed = {} if len(folds) > 1 else None
             self._ways_back[steps] = [
-                self.converter.way_back(steps, self.stream(fold.train), self.scratch, observed)
+                self.converter.back_conversion(steps, self.stream(fold.train), self.scratch, observed)
                 for fold in folds
             ]
         left, parts = iter(trees), zip(self._ways_back[steps], self.tests(self.scheme), strict=True)

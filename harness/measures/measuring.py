@@ -13,10 +13,10 @@ from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
 from ...eval.scores import Evaluation
 from ..prepare.converter import Converter
+from ..store.cached_task import CachedTask, GetOrCompute, Value
 from ..store.files import DamagedFile
 from ..store.folder import RunFolder
 from ..store.record import Cell, Fold, Record, SchemeData, Scores, Stored, StoredFile, TreebankData
-from ..store.shared_work import Made, Obtain, SharedWork
 from ..study.settings import Study
 from .base import Gold, Measure, Parse, Subject
 from .kinds import ArcLengths, ScoredAs
@@ -45,7 +45,7 @@ class Measurements(Stored):
 
 
 @dataclass(frozen=True)
-class MeasureOutputs(SharedWork[Measurements]):
+class MeasureOutputs(CachedTask[Measurements]):
     scheme: str
     measures: list[Measure]
     outputs: list[StoredFile]
@@ -54,7 +54,7 @@ class MeasureOutputs(SharedWork[Measurements]):
     converter: Converter
     policy: LabelPolicy
 
-    folder, makes = "measures", Measurements
+    folder, result_type = "measures", Measurements
 
     @property
     def needs_child(self) -> bool:
@@ -76,7 +76,7 @@ class MeasureOutputs(SharedWork[Measurements]):
             asdict(self.policy),
         ]
 
-    def make(self, run: RunFolder, scratch: Path) -> Measurements:
+    def compute(self, run: RunFolder, scratch: Path) -> Measurements:
         gold = Gold(run, self.gold, self.scheme, self.policy, self.converter, scratch)
         functions = {measure: measure.against(gold) for measure in self.measures}
         perfect = Parse(gold, gold.trees(self.scheme))
@@ -130,7 +130,7 @@ def measure_cells(
     treebanks: Sequence[TreebankData],
     cells: Sequence[Cell],
     converter: Converter,
-    obtain: Obtain,
+    get_or_compute: GetOrCompute,
 ) -> MeasuredCells:
     work = {}
     for treebank in treebanks:
@@ -138,7 +138,7 @@ def measure_cells(
             job = _work(Subject(study, treebank, scheme, converter.under(treebank.sud_rules)), cells)
             if job.measures:
                 work[treebank.name, scheme] = job
-    made = dict(zip(work, obtain(list(work.values()), "Scoring the outputs"), strict=True))
+    made = dict(zip(work, get_or_compute(list(work.values()), "Scoring the outputs"), strict=True))
 
     def measured_treebank(treebank: TreebankData) -> TreebankData:
         schemes = {
@@ -161,8 +161,8 @@ def rescored(run: RunFolder, record: Record) -> Record:
     Nothing is written. The record keeps its `measures`, since running the study again can add to them.
     """
 
-    def in_memory(work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
-        return [each.make(run, run.root) for each in work]
+    def in_memory(work: Sequence[CachedTask[Value]], doing: str) -> list[Value]:
+        return [each.compute(run, run.root) for each in work]
 
     if record.measures < REVISION:
         # The outputs may have been deleted since, to make room.

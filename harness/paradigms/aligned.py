@@ -21,11 +21,11 @@ from ..render.table import Table
 from ..store.files import (
     DamagedFile,
     file_digest,
-    is_sealed,
+    is_checksummed,
     keep_copies,
     not_ours,
-    read_sealed,
-    write_sealed,
+    read_checksummed,
+    write_checksummed,
 )
 from ..store.folder import ALIGNMENT, RunFolder
 from ..store.outputs import Outputs
@@ -83,7 +83,7 @@ class AlignedFolder:
             raise InputError("this is not an aligned folder", remedy, path=root)
         run = RunFolder.open(root)
         try:
-            record = read_sealed(path, AlignmentRecord)
+            record = read_checksummed(path, AlignmentRecord)
             for file in record.files:
                 run.path(file)
         except DamagedFile as error:
@@ -165,7 +165,7 @@ def align_treebanks(
         synthetic=any(sentence.synthetic for sentence in alignment.dependency),
         files=tuple(StoredFile(path=name, sha256=file_digest(out / name)) for name in read_back),
     )
-    write_sealed(out / ALIGNMENT, record)
+    write_checksummed(out / ALIGNMENT, record)
     return Aligned(record, [fault for reading in readings for fault in reading.malformed])
 
 
@@ -223,7 +223,7 @@ def _check_targets(outputs: Outputs, contents: dict[str, str], inputs: Sequence[
             raise not_ours(outputs.root / name)
         if (target := outputs.root / name).exists() and any(map(target.samefile, inputs)):
             raise InputError("this would be overwritten", "Choose another --out.", path=target)
-    if (record := outputs.root / ALIGNMENT).exists() and not is_sealed(record):
+    if (record := outputs.root / ALIGNMENT).exists() and not is_checksummed(record):
         if not outputs.listed.keys() & contents:
             raise not_ours(record)
         keep_copies(outputs.root, [ALIGNMENT])

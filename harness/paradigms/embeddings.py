@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..store.cached_task import CachedTask
 from ..store.files import content_key, file_digest, write_atomically
 from ..store.folder import RunFolder
 from ..store.record import StoredFile
-from ..store.shared_work import SharedWork
 
 if TYPE_CHECKING:
     from .encoder import Encoder
@@ -71,14 +71,14 @@ class Embeddings:
 
 
 @dataclass(frozen=True)
-class EncodeSentences(SharedWork[StoredFile]):
+class EncodeSentences(CachedTask[StoredFile]):
     """One part. All parts are made in this process, so that the encoder is loaded once."""
 
     weights: EncoderWeights
     texts: list[str]
     encoder: "Callable[[], Encoder]"
 
-    folder, makes = "embeddings", StoredFile
+    folder, result_type = "embeddings", StoredFile
 
     def depends_on(self) -> Any:
         return [self.weights.key, self.texts]
@@ -87,7 +87,7 @@ class EncodeSentences(SharedWork[StoredFile]):
     def archive(self) -> str:
         return f"{self.folder}/{self.key}.npz"
 
-    def make(self, run: RunFolder, scratch: Path) -> StoredFile:
+    def compute(self, run: RunFolder, scratch: Path) -> StoredFile:
         archive = run.root / self.archive
         np.savez(buffer := io.BytesIO(), **self.encoder().encode(self.texts))
         write_atomically(archive, buffer.getvalue())
@@ -116,7 +116,7 @@ def embed(
         done = len(distinct) - sum(len(part.texts) for part in missing)
         for part in missing:
             progress(done, len(distinct))
-            part.obtain(run)
+            part.get_or_compute(run)
             done += len(part.texts)
         progress(done, len(distinct))
     row = {text: index for index, text in enumerate(distinct)}

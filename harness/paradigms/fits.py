@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from ...eval.paradigms.probing import ProbeSplit, fit_probe, replicate_scores
 from ...eval.paradigms.profile import Measures
 from ..run.pools import open_pool
+from ..store.cached_task import CachedTask
 from ..store.folder import RunFolder
 from ..store.record import Stored
-from ..store.shared_work import SharedWork
 from .embeddings import Embeddings
 
 REVISION = 2
@@ -32,7 +32,7 @@ class StoredFit(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class FitProbe(SharedWork[StoredFit]):
+class FitProbe(CachedTask[StoredFit]):
     """Predicts every feature of both sides, from a layer's vectors or, without any, from sentence length."""
 
     vectors: Embeddings | None
@@ -44,7 +44,7 @@ class FitProbe(SharedWork[StoredFit]):
     scale: bool
     seed: int
 
-    folder, makes = "fits", StoredFit
+    folder, result_type = "fits", StoredFit
     has_own_server = True
 
     @property
@@ -58,7 +58,7 @@ class FitProbe(SharedWork[StoredFit]):
         solver = [self.probe, self.scale, self.seed, sklearn.__version__]
         return [REVISION, [inputs, self.layer, *map(_digest, arrays)], solver]
 
-    def make(self, run: RunFolder, scratch: Path) -> StoredFit:
+    def compute(self, run: RunFolder, scratch: Path) -> StoredFit:
         lengths, test = self.measures.lengths, self.split.test
         targets = self.measures.values.reshape(len(lengths), -1)
         if self.vectors and self.layer:
@@ -79,7 +79,7 @@ def fit_all(
             for start in range(0, len(missing), FITS_PER_CORE * jobs):
                 progress(len(stored), len(fits))
                 batch = missing[start : start + FITS_PER_CORE * jobs]
-                stored.update(zip(batch, pool.obtain(run, batch), strict=True))
+                stored.update(zip(batch, pool.get_or_compute(run, batch), strict=True))
         progress(len(stored), len(fits))
     return stored
 

@@ -14,7 +14,7 @@ from ...data.scheme import Scheme, stages
 from ...data.sentence import Sentence
 from ...data.sources import stream
 from ...data.steps import STEPS, SUD_STEPS
-from ...data.transforms.conversion import REVISION, Observed, WayBack, convert, take_steps
+from ...data.transforms.conversion import REVISION, BackConversion, Observed, convert, take_steps
 from ...data.transforms.draft import DEFAULT_RULES, Rules
 from ...data.transforms.ud_repair import report_violations
 from ...data.trees import is_tree, missing_head, piece_tops, require_trees, tree_fault
@@ -68,7 +68,7 @@ class Converter:
     def reversible(self, steps: Sequence[str]) -> bool:
         return all(_has_way_back(self.own[step]) if step in self.own else step in STEPS for step in steps)
 
-    def way_back(
+    def back_conversion(
         self, steps: Sequence[str], train: Iterable[Sentence], scratch: Path, observed: Observed | None = None
     ) -> Conversion:
         """It undoes the steps on any parse. `train` has the UD trees whose counts may guide it."""
@@ -77,7 +77,7 @@ class Converter:
                 stage[0],
                 None
                 if stage[0] in self.own
-                else WayBack(stage, train, self.rules, observed if stage == tuple(steps) else None),
+                else BackConversion(stage, train, self.rules, observed if stage == tuple(steps) else None),
             )
             for stage in stages(steps, self.own)
         ]
@@ -112,7 +112,7 @@ class Converter:
             return sentences
         with TemporaryDirectory() as scratch:
             # Labels are reported and not repaired, so that a model gives the parse that its study scored.
-            in_ud = self.way_back(undone, train, Path(scratch))(sentences)
+            in_ud = self.back_conversion(undone, train, Path(scratch))(sentences)
             if undone and "labels" not in taken:
                 in_ud = list(report_violations(in_ud, warn))
             return self.forward(taken, in_ud, Path(scratch))

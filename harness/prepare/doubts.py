@@ -10,9 +10,9 @@ from typing import Any
 from ...data.conllu import stream_conllu
 from ...data.scheme import Scheme
 from ...eval.labels import DEFAULT_POLICY
+from ..store.cached_task import CachedTask, GetOrCompute
 from ..store.folder import RunFolder
 from ..store.record import Cell, Stored, StoredFile
-from ..store.shared_work import Obtain, SharedWork
 from ..study.imports import ImportedParser
 from .treebanks import PreparedTreebank
 
@@ -35,20 +35,20 @@ class Doubt(Stored):
 
 
 @dataclass(frozen=True)
-class CheckOutput(SharedWork[Doubt]):
+class CheckOutput(CachedTask[Doubt]):
     predictions: StoredFile
     scheme: str
     train: StoredFile
     tests: dict[str, StoredFile]
     """The gold trees of every scheme that the study knows, by its title."""
 
-    folder, makes = "imported", Doubt
+    folder, result_type = "imported", Doubt
 
     def depends_on(self) -> Any:
         tests = [[name, file.sha256] for name, file in self.tests.items()]
         return [REVISION, self.predictions.sha256, self.scheme, self.train.sha256, tests]
 
-    def make(self, run: RunFolder, scratch: Path) -> Doubt:
+    def compute(self, run: RunFolder, scratch: Path) -> Doubt:
         golds = {name: _arcs(run.path(file)) for name, file in self.tests.items()}
         parsed, own = _arcs(run.path(self.predictions)), golds[self.scheme]
         known = {label for _, label in own + _arcs(run.path(self.train))}
@@ -79,7 +79,10 @@ class CheckOutput(SharedWork[Doubt]):
 
 
 def doubts(
-    parser: ImportedParser, treebanks: Sequence[PreparedTreebank], cells: Sequence[Cell], obtain: Obtain
+    parser: ImportedParser,
+    treebanks: Sequence[PreparedTreebank],
+    cells: Sequence[Cell],
+    get_or_compute: GetOrCompute,
 ) -> list[str]:
     """A sentence for each of the parser's files that shows such a sign."""
     by_name, checks = {treebank.data.name: treebank for treebank in treebanks}, {}
@@ -91,7 +94,7 @@ def doubts(
             file = parser.files[cell.treebank, cell.scheme][output.seed].relative_to(parser.folder)
             subject = f"{file}, the output of {parser.name} for {scheme},"
             checks[subject] = CheckOutput(output.predictions, scheme, golds[cell.scheme].train, tests)
-    found = obtain(list(checks.values()), f"Comparing the output of {parser.name} with gold")
+    found = get_or_compute(list(checks.values()), f"Comparing the output of {parser.name} with gold")
     return [f"{subject} {doubt.text}." for subject, doubt in zip(checks, found, strict=True) if doubt.text]
 
 

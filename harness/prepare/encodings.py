@@ -10,11 +10,11 @@ from typing import Any
 from ...parsers.neural.adapter import EncoderOptions
 from ...parsers.neural.encoding import INDEX, NUMBER, VECTORS, Words
 from ...parsers.neural.source import Shape, find_config, model_files, shape_of
+from ..store.cached_task import CachedTask
 from ..store.files import content_key, file_digest, writing
 from ..store.folder import RunFolder
 from ..store.jobs import StoredEncoding
 from ..store.record import Fold, Stored, StoredFile
-from ..store.shared_work import SharedWork
 from ..study.search import ParserSearch
 
 REVISION = 1
@@ -92,15 +92,15 @@ class WordsDigest(Stored):
 
 
 @dataclass(frozen=True)
-class ReadWords(SharedWork[WordsDigest]):
+class ReadWords(CachedTask[WordsDigest]):
     texts: Fold
 
-    folder, makes = "words", WordsDigest
+    folder, result_type = "words", WordsDigest
 
     def depends_on(self) -> Any:
         return [REVISION, self.texts.model_dump()]
 
-    def make(self, run: RunFolder, scratch: Path) -> WordsDigest:
+    def compute(self, run: RunFolder, scratch: Path) -> WordsDigest:
         sentences = set(_sentences(run, self.texts))
         return WordsDigest(key=content_key(sorted(sentences)), words=sum(map(len, sentences)))
 
@@ -111,18 +111,18 @@ class UnknownWords(Stored):
 
 
 @dataclass(frozen=True)
-class CountUnknownWords(SharedWork[UnknownWords]):
+class CountUnknownWords(CachedTask[UnknownWords]):
     """It is apart from the encoding, and needs only the tokenizer, so a stored encoding gets a count too."""
 
     encoder: EncoderLayer
     texts: Fold
 
-    folder, makes = "words", UnknownWords
+    folder, result_type = "words", UnknownWords
 
     def depends_on(self) -> Any:
         return [REVISION, "unknown", self.encoder.revision, self.texts.model_dump()]
 
-    def make(self, run: RunFolder, scratch: Path) -> UnknownWords:
+    def compute(self, run: RunFolder, scratch: Path) -> UnknownWords:
         from ...parsers.neural.words import unknown_share
 
         words = (word for sentence in _sentences(run, self.texts) for word in sentence)
@@ -130,7 +130,7 @@ class CountUnknownWords(SharedWork[UnknownWords]):
 
 
 @dataclass(frozen=True)
-class EncodeWords(SharedWork[StoredEncoding]):
+class EncodeWords(CachedTask[StoredEncoding]):
     """The vectors grow in their own folder, not in scratch, so that a killed run goes on from them."""
 
     encoder: EncoderLayer
@@ -140,7 +140,7 @@ class EncodeWords(SharedWork[StoredEncoding]):
     device: str
     threads: int
 
-    folder, makes = "encodings", StoredEncoding
+    folder, result_type = "encodings", StoredEncoding
 
     @property
     def needs_child(self) -> bool:
@@ -162,7 +162,7 @@ class EncodeWords(SharedWork[StoredEncoding]):
                 return f"Encoding {self.treebank}: {done:,} of {self.digest.words:,} words"
         return None
 
-    def make(self, run: RunFolder, scratch: Path) -> StoredEncoding:
+    def compute(self, run: RunFolder, scratch: Path) -> StoredEncoding:
         if earlier := self._stored_under_all_files(run):
             return earlier
         from ...parsers.neural.words import WordEncoder

@@ -15,10 +15,10 @@ from ...data.sentence import Sentence
 from ...data.treebanks import Versions
 from ...data.trees import in_range
 from ...eval.scores import evaluate
+from ..store.cached_task import CachedTask, GetOrCompute
 from ..store.files import content_key
 from ..store.folder import RunFolder
 from ..store.record import Cell, Output, ParserInfo, Scores, Stored, StoredFile
-from ..store.shared_work import Obtain, SharedWork
 from ..study.imports import ImportedParser
 from ..study.settings import Study
 from ..study.system import System
@@ -34,7 +34,7 @@ class Imported(Stored):
 
 
 @dataclass(frozen=True)
-class ImportOutputs(SharedWork[Imported]):
+class ImportOutputs(CachedTask[Imported]):
     """One parser's files for one scheme of a treebank."""
 
     source: SourceFiles
@@ -43,7 +43,7 @@ class ImportOutputs(SharedWork[Imported]):
     files: dict[int, Path]
     """By seed."""
 
-    folder, makes = "imported", Imported
+    folder, result_type = "imported", Imported
 
     @cached_property
     def digests(self) -> dict[int, str]:
@@ -59,7 +59,7 @@ class ImportOutputs(SharedWork[Imported]):
             asdict(self.source.study.policy),
         ]
 
-    def make(self, run: RunFolder, scratch: Path) -> Imported:
+    def compute(self, run: RunFolder, scratch: Path) -> Imported:
         gold, outputs = run.sentences(self.gold), []
         released = {scheme: {"test": splits["test"]} for scheme, splits in self.source.read().items()}
         for seed, path in self.files.items():
@@ -101,7 +101,7 @@ def _words(sentences: Sequence[Sentence]) -> list[str]:
 
 
 def imported_cells(
-    study: Study, parser: ImportedParser, treebanks: Sequence[PreparedTreebank], obtain: Obtain
+    study: Study, parser: ImportedParser, treebanks: Sequence[PreparedTreebank], get_or_compute: GetOrCompute
 ) -> tuple[ParserInfo, list[Cell]]:
     work = {
         (each.data.name, scheme): ImportOutputs(each.source, study.scheme(scheme), data.test, files)
@@ -109,7 +109,7 @@ def imported_cells(
         for scheme, data in each.data.schemes.items()
         if (files := parser.files.get((each.data.name, scheme)))
     }
-    made = obtain(list(work.values()), f"Checking the output of {parser.name}")
+    made = get_or_compute(list(work.values()), f"Checking the output of {parser.name}")
     untrained = {"imported": True, "budget": 0, "trials": [], "winner": None, "model": None}
     cells = [
         Cell(
@@ -130,6 +130,6 @@ def imported_cells(
         inputs=[],
         note=note,
         imported=True,
-        doubts=doubts(parser, treebanks, cells, obtain),
+        doubts=doubts(parser, treebanks, cells, get_or_compute),
     )
     return info, cells

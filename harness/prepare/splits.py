@@ -21,9 +21,9 @@ from ...data.steps import SUD_STEPS
 from ...data.treebanks import SCHEMES, Splits, Versions
 from ...eval.labels import LabelPolicy
 from ...eval.properties import measure_splits
+from ..store.cached_task import CachedTask
 from ..store.folder import RunFolder
 from ..store.record import Fold, PropertyValues, SchemeData, Size, Stored, StoredFile, TreebankData
-from ..store.shared_work import SharedWork
 from .controls import controlled
 from .converter import Converter
 from .rules import choose_rules
@@ -47,11 +47,11 @@ class Preparation(Stored):
 
 
 @dataclass(frozen=True)
-class PrepareTreebank(SharedWork[Preparation]):
+class PrepareTreebank(CachedTask[Preparation]):
     source: SourceFiles
     converter: Converter
 
-    folder, makes = "prepared", Preparation
+    folder, result_type = "prepared", Preparation
 
     def depends_on(self) -> Any:
         study = self.source.study
@@ -92,7 +92,7 @@ class PrepareTreebank(SharedWork[Preparation]):
     def needs_child(self) -> bool:
         return self.converter.runs_commands
 
-    def make(self, run: RunFolder, scratch: Path) -> Preparation:
+    def compute(self, run: RunFolder, scratch: Path) -> Preparation:
         try:
             return self._prepare(run, scratch)
         except InputError as error:
@@ -350,18 +350,18 @@ class Samples(Stored):
 
 
 @dataclass(frozen=True)
-class SampleTraining(SharedWork[Samples]):
+class SampleTraining(CachedTask[Samples]):
     """Nested samples for a learning curve. They go by position, so every scheme gets the same sentences."""
 
     train: StoredFile
     fractions: list[float]
 
-    folder, makes = "samples", Samples
+    folder, result_type = "samples", Samples
 
     def depends_on(self) -> Any:
         return [self.folder, self.train.sha256, self.fractions]
 
-    def make(self, run: RunFolder, scratch: Path) -> Samples:
+    def compute(self, run: RunFolder, scratch: Path) -> Samples:
         sentences, samples = run.sentences(self.train), []
         for fraction in self.fractions:
             part = [sentences[position] for position in sample_positions(len(sentences), fraction, "curve")]

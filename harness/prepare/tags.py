@@ -11,9 +11,9 @@ from ...data.conllu import encode_conllu
 from ...data.prepare import DROPPED_MARK
 from ...data.sentence import Sentence
 from ...data.treebanks import SPLITS
+from ..store.cached_task import CachedTask
 from ..store.folder import RunFolder
 from ..store.record import Fold, Stored, StoredFile
-from ..store.shared_work import SharedWork
 
 
 class Tagged(Stored):
@@ -26,7 +26,7 @@ class Tagged(Stored):
 
 
 @dataclass(frozen=True)
-class TagFold(SharedWork[Tagged]):
+class TagFold(CachedTask[Tagged]):
     """Train a tagger on whole sentences, and give its tags to the words that parsers get.
 
     Train is jackknifed, so that a parser learns from tags as faulty as those that it is tested on.
@@ -37,12 +37,12 @@ class TagFold(SharedWork[Tagged]):
     whole_sentences: Fold
     """The same sentences with their punctuation."""
 
-    folder, makes = "tags", Tagged
+    folder, result_type = "tags", Tagged
 
     def depends_on(self) -> Any:
         return [tagger_module().REVISION, self.fold.model_dump(), self.whole_sentences.model_dump()]
 
-    def make(self, run: RunFolder, scratch: Path) -> Tagged:
+    def compute(self, run: RunFolder, scratch: Path) -> Tagged:
         gold = {split: run.sentences(file) for split, file in self.fold}
         whole = {split: run.sentences(file) for split, file in self.whole_sentences}
         tagger = tagger_module().Tagger.train(whole["train"], whole["dev"])
@@ -64,7 +64,7 @@ class TagFold(SharedWork[Tagged]):
 
 
 @dataclass(frozen=True)
-class Retag(SharedWork[Fold]):
+class Retag(CachedTask[Fold]):
     """One scheme's trees over the tagged words."""
 
     trees: Fold
@@ -72,12 +72,12 @@ class Retag(SharedWork[Fold]):
     whole: bool
     """Otherwise only the arcs are stored."""
 
-    folder, makes = "tags", Fold
+    folder, result_type = "tags", Fold
 
     def depends_on(self) -> Any:
         return [self.trees.model_dump(), self.tags.model_dump()]
 
-    def make(self, run: RunFolder, scratch: Path) -> Fold:
+    def compute(self, run: RunFolder, scratch: Path) -> Fold:
         def retagged(split: str) -> StoredFile:
             trees, tags = (run.sentences(getattr(fold, split)) for fold in (self.trees, self.tags))
             pairs = zip(trees, tags, strict=True)

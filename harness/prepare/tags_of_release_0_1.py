@@ -21,7 +21,7 @@ class TagFoldWithoutPunctuation(TagFold):
     def depends_on(self) -> Any:
         return [tagger_module().REVISION, self.fold.model_dump()]
 
-    def make(self, run: RunFolder, scratch: Path) -> Tagged:
+    def compute(self, run: RunFolder, scratch: Path) -> Tagged:
         words = {
             form
             for sentence in run.sentences(self.fold.train)
@@ -29,7 +29,7 @@ class TagFoldWithoutPunctuation(TagFold):
             if tag != "PUNCT" and _looks_like_punctuation(form)
         }
         (scratch / WORDS_LIKE_PUNCTUATION).write_text("\n".join(sorted(words)), encoding="utf-8")
-        return super().make(run, scratch)
+        return super().compute(run, scratch)
 
 
 def is_tagger_of_release_0_1(folder: Path) -> bool:

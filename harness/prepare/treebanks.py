@@ -7,9 +7,9 @@ from itertools import islice
 import joblib
 
 from ...data.treebanks import SPLITS, Treebank
+from ..store.cached_task import GetOrCompute
 from ..store.jobs import StoredEncoding
 from ..store.record import StoredFile, TreebankData
-from ..store.shared_work import Obtain
 from ..study.search import ParserSearch
 from ..study.settings import Study
 from .converter import Converter
@@ -44,23 +44,23 @@ def prepare_study(
     searches: Sequence[ParserSearch],
     encoders: Mapping[str, EncoderLayer],
     converter: Converter,
-    obtain: Obtain,
+    get_or_compute: GetOrCompute,
 ) -> list[PreparedTreebank]:
     work = [PrepareTreebank(SourceFiles(study, treebank), converter) for treebank in treebanks]
     names, ready = [treebank.name for treebank in treebanks], []
     title = ", ".join(names) if len(names) <= 5 else f"{len(names)} treebanks"
-    for each, stored in zip(work, obtain(work, f"Preparing {title}"), strict=True):
+    for each, stored in zip(work, get_or_compute(work, f"Preparing {title}"), strict=True):
         made = each.placed(stored)
         ready.append(PreparedTreebank(each.source, made, made.data, [*made.notes]))
     study.policy.check_kept(label for each in ready for label in each.preparation.labels)
     if study.tags == "predicted":
-        _add_tags(study, ready, obtain)
+        _add_tags(study, ready, get_or_compute)
     if study.fractions:
-        _add_samples(study, ready, obtain)
+        _add_samples(study, ready, get_or_compute)
     if study.vectors and any(search.uses_vectors for search in searches):
-        _add_vectors(study, ready, obtain)
+        _add_vectors(study, ready, get_or_compute)
     if encoders:
-        _add_encodings(study, ready, encoders, obtain)
+        _add_encodings(study, ready, encoders, get_or_compute)
     return ready
 
 
@@ -72,9 +72,9 @@ def _tagging_work(study: Study, treebank: PreparedTreebank) -> list[TagFold]:
     return list(map(TagFold, folds, treebank.preparation.whole_sentences))
 
 
-def _add_tags(study: Study, ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
+def _add_tags(study: Study, ready: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
     tagging = [_tagging_work(study, treebank) for treebank in ready]
-    made = iter(obtain([fold for folds in tagging for fold in folds], "Tagging"))
+    made = iter(get_or_compute([fold for folds in tagging for fold in folds], "Tagging"))
     for each, folds in zip(ready, tagging, strict=True):
         tagged, schemes = list(islice(made, len(folds))), each.data.schemes
         trees = each.data.gold
@@ -84,7 +84,7 @@ def _add_tags(study: Study, ready: Sequence[PreparedTreebank], obtain: Obtain) -
             for name, gold in trees.items()
             for fold, own in zip(gold, tagged, strict=True)
         ]
-        in_turn = iter(obtain(work, f"Giving {each.data.name} its tags"))
+        in_turn = iter(get_or_compute(work, f"Giving {each.data.name} its tags"))
         retagged = {name: list(islice(in_turn, len(folds))) for name in trees}
         schemes = {name: data.model_copy(update={"folds": retagged[name]}) for name, data in schemes.items()}
         others = {
@@ -99,20 +99,20 @@ def _add_tags(study: Study, ready: Sequence[PreparedTreebank], obtain: Obtain) -
         each.taggers = [own.tagger for own in tagged]
 
 
-def _add_samples(study: Study, ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
+def _add_samples(study: Study, ready: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
     wanted = [
         (each, SampleTraining(fold.train, study.fractions))
         for each in ready
         for scheme in study.trained_schemes
         for fold in each.data.schemes[scheme].folds
     ]
-    made = obtain([work for _, work in wanted], "Sampling the training sets")
+    made = get_or_compute([work for _, work in wanted], "Sampling the training sets")
     for (each, work), samples in zip(wanted, made, strict=True):
         each.samples[work.train] = samples.rising
 
 
-def _add_vectors(study: Study, ready: Sequence[PreparedTreebank], obtain: Obtain) -> None:
-    made = obtain(CutVectors.all_of(study, [each.data for each in ready]), "Cutting the vectors")
+def _add_vectors(study: Study, ready: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
+    made = get_or_compute(CutVectors.all_of(study, [each.data for each in ready]), "Cutting the vectors")
     cuts = {name: cut for source in made for name, cut in source.treebanks.items()}
     for each in ready:
         cut = cuts[each.data.name]
@@ -121,11 +121,14 @@ def _add_vectors(study: Study, ready: Sequence[PreparedTreebank], obtain: Obtain
 
 
 def _add_encodings(
-    study: Study, ready: Sequence[PreparedTreebank], encoders: Mapping[str, EncoderLayer], obtain: Obtain
+    study: Study,
+    ready: Sequence[PreparedTreebank],
+    encoders: Mapping[str, EncoderLayer],
+    get_or_compute: GetOrCompute,
 ) -> None:
     """A cluster encodes the treebanks side by side. One machine gives each all its cores, to save memory."""
     texts = [next(iter(each.data.schemes.values())).trees for each in ready]
-    digests = obtain([ReadWords(text) for text in texts], "Reading the words to encode")
+    digests = get_or_compute([ReadWords(text) for text in texts], "Reading the words to encode")
     threads = 1 if study.scheduler else study.jobs or joblib.cpu_count()
     for parser, encoder in encoders.items():
         work = [
@@ -134,9 +137,11 @@ def _add_encodings(
         ]
         made = []
         for group in [work] if study.scheduler else [[one] for one in work]:
-            made += obtain(group, f"Encoding {', '.join(one.treebank for one in group)} with {encoder}")
+            made += get_or_compute(
+                group, f"Encoding {', '.join(one.treebank for one in group)} with {encoder}"
+            )
         counting = [CountUnknownWords(encoder, text) for text in texts]
-        counts = obtain(counting, f"Counting the words that {encoder.name} does not know")
+        counts = get_or_compute(counting, f"Counting the words that {encoder.name} does not know")
         for each, encoding, unknown in zip(ready, made, counts, strict=True):
             each.encodings[parser] = encoding
             encoder.unknown[each.data.name] = unknown.share

@@ -9,9 +9,9 @@ from typing import Any, Self
 from ...data.errors import InputError
 from ...data.languages import language_of
 from ...data.vectors import cut_vectors
+from ..store.cached_task import CachedTask
 from ..store.folder import RunFolder
 from ..store.record import Stored, StoredFile, TreebankData
-from ..store.shared_work import SharedWork
 from ..study.settings import Study
 from .sources import source_digest
 
@@ -51,14 +51,14 @@ class Cuts(Stored):
 
 
 @dataclass(frozen=True)
-class CutVectors(SharedWork[Cuts]):
+class CutVectors(CachedTask[Cuts]):
     """A source is read once for all the treebanks that use it."""
 
     source: Path
     texts: dict[str, list[StoredFile]]
     """By treebank."""
 
-    folder, makes = "vectors", Cuts
+    folder, result_type = "vectors", Cuts
 
     @classmethod
     def all_of(cls, study: Study, treebanks: Sequence[TreebankData]) -> list[Self]:
@@ -73,7 +73,7 @@ class CutVectors(SharedWork[Cuts]):
         texts = {name: [file.sha256 for file in files] for name, files in self.texts.items()}
         return [REVISION, source_digest(self.source), texts]
 
-    def make(self, run: RunFolder, scratch: Path) -> Cuts:
+    def compute(self, run: RunFolder, scratch: Path) -> Cuts:
         forms = {
             scratch / f"{number}.vec": {
                 form for file in files for s in run.sentences(file) for form in s.forms

@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...data.errors import LearnabilityError
-from ..store.files import DamagedFile, write_atomically, write_sealed, writing
+from ..store.cached_task import CachedTask, Value
+from ..store.files import DamagedFile, write_atomically, write_checksummed, writing
 from ..store.folder import RunFolder
 from ..store.jobs import (
     LOG,
@@ -23,14 +24,13 @@ from ..store.jobs import (
     PREDICTIONS,
     RESULT,
     WINNER,
-    Fault,
     Job,
+    JobError,
     Result,
     failure_folder,
     stored_result,
 )
 from ..store.locks import StopCheck, holding, never_stopped
-from ..store.shared_work import Made, SharedWork
 from .child import KILLED, Exit, Launcher, log_tail
 from .worker import STAGE, do_job, load_harness, warm_up_for
 
@@ -57,7 +57,7 @@ class Outcome:
 
     key: str
     result: Result | None = None
-    fault: Fault | None = None
+    fault: JobError | None = None
     cached: bool = False
 
 
@@ -86,16 +86,16 @@ def _attempt(launcher: Launcher, request: Request, work: Path, stopped: StopChec
     call = partial(do_job, run, job, work, request.device)
     ended = launcher.run(call, stage / LOG, warm_up_for(job.recipe), request.timeout, stopped)
     if ended.failure or not ended.value:
-        fault = Fault(reason=_reason(ended), log_tail=log_tail(stage / LOG))
+        fault = JobError(reason=_reason(ended), log_tail=log_tail(stage / LOG))
         # On a full disk every later trial would fail too, some only after hours, and none could say why.
         # The log is no evidence: it may speak of another disk. A write meets quotas too.
         (work / "room").write_bytes(os.urandom(FULL_DISK_BYTES))
         shutil.rmtree(stage / MODEL, ignore_errors=True)
-        write_sealed(stage / FAULT, fault)
+        write_checksummed(stage / FAULT, fault)
         _publish(run, stage, failure_folder(run, job.key))
         return Outcome(job.key, fault=fault)
     result = ended.value.model_copy(update={"cpu_seconds": ended.cpu_seconds})
-    write_sealed(stage / RESULT, result)
+    write_checksummed(stage / RESULT, result)
     if request.needs_model:
         (stage / WINNER).touch()
     _publish(run, stage, run.root / job.folder)
@@ -110,9 +110,9 @@ def _reason(ended: Exit) -> str:
 
 def record_fault(run: RunFolder, key: str, reason: str) -> Outcome:
     """For a job that failed with nobody there to keep its log, so that `status` shows it all the same."""
-    folder, fault = failure_folder(run, key), Fault(reason=reason, log_tail=reason)
+    folder, fault = failure_folder(run, key), JobError(reason=reason, log_tail=reason)
     write_atomically(folder / LOG, f"{reason}\n")
-    write_sealed(folder / FAULT, fault)
+    write_checksummed(folder / FAULT, fault)
     return Outcome(key, fault=fault)
 
 
@@ -147,7 +147,9 @@ class _Reply:
     warnings: list[tuple[str, type[Warning], str, int]]
 
 
-def obtain_in_child(launcher: Launcher, run: RunFolder, work: SharedWork[Made], stopped: StopCheck) -> Made:
+def compute_in_child(
+    launcher: Launcher, run: RunFolder, work: CachedTask[Value], stopped: StopCheck
+) -> Value:
     """Its errors and warnings come as if it had been done here."""
     warm_up = partial(import_module, type(work).__module__) if work.has_own_server else load_harness
     with TemporaryDirectory() as folder:
@@ -163,11 +165,11 @@ def obtain_in_child(launcher: Launcher, run: RunFolder, work: SharedWork[Made], 
     return reply.made
 
 
-def _obtain(work: SharedWork[Any], run: RunFolder) -> _Reply:
+def _obtain(work: CachedTask[Any], run: RunFolder) -> _Reply:
     made = error = None
     with warnings.catch_warnings(record=True) as caught:
         try:
-            made = work.obtain(run)
+            made = work.get_or_compute(run)
         except Exception as raised:
             if not isinstance(raised, LearnabilityError):
                 raised.add_note(f"In a child process:\n{traceback.format_exc()}")

@@ -5,9 +5,9 @@ from itertools import chain
 from posixpath import dirname
 from typing import Literal, NamedTuple
 
-from ..measures.undoing import Undone, UndoSteps
+from ..measures.back_conversion import ConvertBack, ConvertedParse
+from ..store.cached_task import Warn
 from ..store.record import Cell, Choice
-from ..store.shared_work import Warn
 from .execution import Execution
 from .plan import CellPlan, Search, Task
 from .recording import FoldResult, record_cell
@@ -69,18 +69,22 @@ def _select(execution: Execution, fold: Sequence[Search], dev_scores: dict[Searc
 
 def _convert_back(
     execution: Execution, parses: Sequence[Parse], split: Literal["dev", "test"], warn: Warn
-) -> dict[tuple[Search, str], Undone]:
+) -> dict[tuple[Search, str], ConvertedParse]:
     """Convert the parses of systems that train in another scheme. Each is keyed by its search and job."""
     work, labels = {}, []
     for search, task in parses:
         back, parse = search.data.back, execution.output(task)
         if back and parse:
             gold, policy = getattr(back.gold, split), search.request.trainer.policy
-            work[search, task.key] = UndoSteps(
+            work[search, task.key] = ConvertBack(
                 parse, back.steps, gold, back.gold.train, back.converter, policy, keeps_output=split == "test"
             )
             labels.append(task.label)
-    results = execution.obtain(list(work.values()), f"Converting the parses of {split} back") if work else []
+    results = (
+        execution.get_or_compute(list(work.values()), f"Converting the parses of {split} back")
+        if work
+        else []
+    )
     for label, undone in zip(labels, results, strict=True):
         if undone.failure:
             warn(f"{label} is left out of the design: {undone.failure}")

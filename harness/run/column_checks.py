@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from ...data.cautions import UD_TAGS
 from ...data.errors import InputError
 from ...data.sentence import BLANK, Sentence
-from ..store.jobs import Recipe
-from ..store.shared_work import Warn
+from ..store.cached_task import Warn
+from ..store.jobs import TrainingConfig
 from ..store.training_columns import TrainingColumns, column_values
 
 UNKNOWN_TAGS_WARNED = 0.01
@@ -21,7 +21,7 @@ _TAGGING_REMEDY = "or train the model with --tags predicted, so that it tags tex
 
 
 def check_columns(
-    sentences: Sequence[Sentence], recipe: Recipe, training: TrainingColumns | None, warn: Warn
+    sentences: Sequence[Sentence], recipe: TrainingConfig, training: TrainingColumns | None, warn: Warn
 ) -> None:
     """Raise an error if a column that the model reads is missing from the text, or holds another tagset.
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ...data.errors import InputError
-from ..store.files import DamagedFile, write_atomically, write_sealed
+from ..store.cached_task import CachedTask, Value
+from ..store.files import DamagedFile, write_atomically, write_checksummed
 from ..store.folder import RunFolder
 from ..store.jobs import MODEL, WINNER, stored_result
 from ..store.locks import holding
 from ..store.models import MANIFEST, StoredModel
 from ..store.record import Output, StoredFile
-from ..store.shared_work import Made, SharedWork
 from .attempt import Outcome, Request
 from .observer import Observer
 from .plan import FollowUpJobs, Search, Task
@@ -48,7 +48,7 @@ class Execution:
     planned: list[Task] = field(default_factory=list)
     """All so far. A job that cells share is there for each."""
 
-    def obtain(self, work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
+    def get_or_compute(self, work: Sequence[CachedTask[Value]], doing: str) -> list[Value]:
         """The result of each. What the run folder lacks goes to the pool."""
         stored = [each.stored(self.run, self.observer.warning) for each in work]
         missing = [each for each, made in zip(work, stored, strict=True) if not made]
@@ -63,7 +63,7 @@ class Execution:
                 yield f"{doing}: {done} of {len(missing)} done after {duration(seconds)}"
 
         with self._watching(progress):
-            fresh = iter(self.pool.obtain(self.run, missing))
+            fresh = iter(self.pool.get_or_compute(self.run, missing))
         return [made or next(fresh) for made in stored]
 
     @contextmanager
@@ -232,7 +232,7 @@ class Execution:
     def _store_plan(self, tasks: Sequence[Task], later: int) -> None:
         self.planned += tasks
         jobs = [PlannedJob(label=task.label, folder=task.job.folder) for task in _distinct(self.planned)]
-        write_sealed(self.run.root / PLAN, StoredPlan(name=self.options.name, jobs=jobs, later=later))
+        write_checksummed(self.run.root / PLAN, StoredPlan(name=self.options.name, jobs=jobs, later=later))
 
 
 def _distinct(tasks: Iterable[Task]) -> list[Task]:

@@ -13,11 +13,11 @@ from ...data.scheme import Scheme
 from ...data.sentence import Sentence
 from ...data.transforms.draft import Rules
 from ..prepare.converter import Converter, steps_from_ud
-from ..store.files import DamagedFile, read_sealed, write_sealed
+from ..store.cached_task import Warn
+from ..store.files import DamagedFile, read_checksummed, write_checksummed
 from ..store.folder import RunFolder
 from ..store.jobs import MODEL
 from ..store.record import Stored, StoredFile, TreebankData
-from ..store.shared_work import Warn
 from ..study.settings import StepSettings, Study
 from .execution import Execution
 from .plan import CellPlan
@@ -51,7 +51,7 @@ def note_schemes(
         }
         train = ud[search.fold].train if ud else None
         noted = ModelScheme(scheme=scheme, rules=treebank.sud_rules, own_steps=own, ud_train=train)
-        write_sealed(execution.run.root / folder / MODEL / SCHEME, noted)
+        write_checksummed(execution.run.root / folder / MODEL / SCHEME, noted)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class ParseConversion:
     def read(cls, model: Path, to: str, from_: str | None) -> Self:
         """Read the scheme and the steps that are stored with the model. `from_` overrides the scheme."""
         if (model / SCHEME).exists():
-            noted = read_sealed(model / SCHEME, ModelScheme)
+            noted = read_checksummed(model / SCHEME, ModelScheme)
         elif from_:
             noted = ModelScheme(scheme=Scheme.parse(from_))
         else:

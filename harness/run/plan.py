@@ -12,9 +12,9 @@ from ...eval.labels import DEFAULT_POLICY, LabelPolicy
 from ...parsers.registry import device_kind
 from ..prepare.converter import Converter
 from ..prepare.splits import Sample
-from ..store.jobs import Job, Recipe, Result, StoredEncoding
+from ..store.jobs import Job, Result, StoredEncoding, TrainingConfig
 from ..store.record import Fold, Size, Stored, StoredFile
-from ..study.search import FOLD_STRIDE, Draw, ParserSearch, fold_seed
+from ..study.search import FOLD_STRIDE, ParserSearch, TrialConfig, fold_seed
 from ..study.system import System
 
 TEST_COST = 0.02
@@ -55,7 +55,7 @@ class TrainingSet:
 
 
 @dataclass(frozen=True)
-class BackConversion:
+class OutputConversion:
     """How a parse gets from the scheme that was trained to the scheme of the system's output."""
 
     steps: tuple[str, ...]
@@ -71,7 +71,7 @@ class FoldData:
     scheme: str
     training: TrainingSet
     test: StoredFile
-    back: BackConversion | None = None
+    back: OutputConversion | None = None
 
 
 @dataclass(frozen=True)
@@ -170,10 +170,10 @@ class Search:
             return [self.dev_parse(self.trials[0], unknown)]
         return self.follow_up(self.trials[0], unknown).tasks
 
-    def _training(self, draw: Draw, name: str, test: StoredFile | None = None) -> Task:
+    def _training(self, draw: TrialConfig, name: str, test: StoredFile | None = None) -> Task:
         trainer, training = self.request.trainer, self.data.training
         search = trainer.search
-        recipe = Recipe(
+        recipe = TrainingConfig(
             parser=search.adapter,
             setup=search.setup,
             version=trainer.version,

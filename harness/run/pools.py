@@ -16,12 +16,12 @@ import joblib
 from ...data.errors import InputError, LearnabilityError
 from ...data.version import VERSION
 from ...parsers.registry import COMPILED
+from ..store.cached_task import CachedTask, Value
 from ..store.files import write_atomically
 from ..store.folder import RunFolder
-from ..store.jobs import Fault, Job
+from ..store.jobs import Job, JobError
 from ..store.locks import StopCheck, holding
-from ..store.shared_work import Made, SharedWork
-from .attempt import Outcome, Request, obtain_in_child, record_fault, run_job
+from .attempt import Outcome, Request, compute_in_child, record_fault, run_job
 from .child import Launcher
 from .wall_time import own_wall_time
 from .worker import warm_up_for
@@ -47,7 +47,7 @@ class Pool(Protocol):
         """Start them in order and yield each as it ends. Closing the generator stops those that are left."""
         ...
 
-    def obtain(self, run: RunFolder, work: Sequence[SharedWork[Made]]) -> list[Made]: ...
+    def get_or_compute(self, run: RunFolder, work: Sequence[CachedTask[Value]]) -> list[Value]: ...
 
 
 @dataclass(frozen=True)
@@ -63,12 +63,12 @@ class LocalPool:
     def wall_time(self) -> float:
         return own_wall_time() or math.inf
 
-    def obtain(self, run: RunFolder, work: Sequence[SharedWork[Made]]) -> list[Made]:
+    def get_or_compute(self, run: RunFolder, work: Sequence[CachedTask[Value]]) -> list[Value]:
         # Children gain no time unless two can run at once.
         if min(len(work), self.size) < 2 and not any(each.needs_child for each in work):
-            return [each.obtain(run) for each in work]
+            return [each.get_or_compute(run) for each in work]
         with self._threads() as start:
-            futures = [start(partial(obtain_in_child, self.launcher, run, w), w.device_kind) for w in work]
+            futures = [start(partial(compute_in_child, self.launcher, run, w), w.device_kind) for w in work]
             return [future.result() for future in futures]
 
     def run(self, requests: Sequence[Request]) -> Generator[Outcome]:
@@ -109,14 +109,14 @@ class DaskPool:
     session: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Workers outlast a study, and the next must not get code that they loaded for this one."""
 
-    def obtain(self, run: RunFolder, work: Sequence[SharedWork[Made]]) -> list[Made]:
+    def get_or_compute(self, run: RunFolder, work: Sequence[CachedTask[Value]]) -> list[Value]:
         """What no worker does is done here: bad data shows at once, and workers need not see the data."""
         if work and self.client.nthreads():
             self.check()
             futures = [self._submit(partial(_obtain_on_worker, run, w), w.device_kind) for w in work]
             self.client.gather(futures, errors="skip")
         with closing(Launcher()) as launcher:
-            return LocalPool(1, launcher=launcher).obtain(run, work)
+            return LocalPool(1, launcher=launcher).get_or_compute(run, work)
 
     def _submit(self, call: Callable[[Launcher, StopCheck], Any], device: str, rank: int = 0) -> Any:
         return self.client.submit(
@@ -231,14 +231,14 @@ def _gpu_turns(jobs: int) -> threading.Semaphore:
     return threading.Semaphore(jobs)
 
 
-def _obtain_on_worker(run: RunFolder, work: SharedWork[Any], launcher: Launcher, stopped: StopCheck) -> None:
+def _obtain_on_worker(run: RunFolder, work: CachedTask[Any], launcher: Launcher, stopped: StopCheck) -> None:
     if run.root.is_dir():
-        obtain_in_child(launcher, run, work, stopped)
+        compute_in_child(launcher, run, work, stopped)
 
 
 def _run_on_worker(request: Request, launcher: Launcher, stopped: StopCheck) -> Outcome:
     # Workers may join after the check at the start.
     if not request.run.root.is_dir():
-        fault = Fault(reason="a Dask worker does not see the run folder", log_tail="")
+        fault = JobError(reason="a Dask worker does not see the run folder", log_tail="")
         return Outcome(request.job.key, fault=fault)
     return run_job(launcher, request, stopped)

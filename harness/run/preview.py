@@ -13,11 +13,11 @@ from ...data.treebanks import SPLITS, Treebank
 from ...parsers.base import MissingBackend
 from ..prepare.encodings import EncoderLayer, EncodeWords, encoder_options, find_encoders
 from ..prepare.tags import Retag, TagFold, Tagged
+from ..store.cached_task import CachedTask, Value, Warn
 from ..store.files import write_atomically
 from ..store.folder import ARCS, RunFolder
 from ..store.jobs import StoredEncoding
 from ..store.record import StoredFile
-from ..store.shared_work import Made, SharedWork, Warn
 from ..study.search import ParserSearch
 from ..study.settings import Study
 from .plan import CellPlan
@@ -47,7 +47,7 @@ def preview_study(
         overlay = _Overlay(Path(folder), RunFolder(study.run_folder))
         with open_pool(overlay, study.jobs, None) as pool:
             work = _QuickWork(overlay, pool)
-            plan = cells.plan(versions, encoders, work.obtain)
+            plan = cells.plan(versions, encoders, work.get_or_compute)
         for doubt in (doubt for parser, _ in plan.imported for doubt in parser.doubts):
             warn(doubt)
         return Preview(plan.cells, overlay.added_bytes() + work.tagged_bytes, work.encoded)
@@ -128,20 +128,22 @@ class _QuickWork:
     encoded: set[tuple[str, str, int, str]] = field(default_factory=set)
     known: dict[str, Any] = field(default_factory=dict)
 
-    def obtain(self, work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
+    def get_or_compute(self, work: Sequence[CachedTask[Value]], doing: str) -> list[Value]:
         new = {each.path: each for each in work if each.path not in self.known}
         self.known |= {path: self._stored(each) or self._placeholder(each) for path, each in new.items()}
         missing = {path: each for path, each in new.items() if not self.known[path]}
-        self.known |= zip(missing, self.pool.obtain(self.overlay, list(missing.values())), strict=True)
+        self.known |= zip(
+            missing, self.pool.get_or_compute(self.overlay, list(missing.values())), strict=True
+        )
         return [self.known[each.path] for each in work]
 
-    def _stored(self, work: SharedWork[Any]) -> Any:
+    def _stored(self, work: CachedTask[Any]) -> Any:
         made = work.stored(self.overlay.base)
         if made and isinstance(work, EncodeWords):
             self.encoded.add((work.treebank, work.encoder.model, work.encoder.layer, work.encoder.precision))
         return made
 
-    def _placeholder(self, work: SharedWork[Any]) -> Any:
+    def _placeholder(self, work: CachedTask[Any]) -> Any:
         absent = StoredFile(path="", sha256=work.key)
         if isinstance(work, EncodeWords):
             return StoredEncoding(index=absent, vectors=absent)

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from ...data.errors import InputError
 from ...parsers.registry import COMPILED
-from ..store.files import DamagedFile, read_sealed, write_sealed
+from ..store.files import DamagedFile, read_checksummed, write_checksummed
 from ..store.folder import PLAN, RECORD, REVISIONS, RunFolder
-from ..store.jobs import RESULT, Recipe, Result
+from ..store.jobs import RESULT, Result, TrainingConfig
 from ..store.record import Record, Stored
 from ..study.settings import Defaults, Study
 from ..study.treebanks import select_treebanks
@@ -42,7 +42,7 @@ def _continues_a_first_release_study(run: RunFolder, study: Study) -> bool:
     if _stored_defaults(run) != "0.1":
         return False
     try:
-        planned = {job.label.treebank for job in read_sealed(run.root / PLAN, StoredPlan).jobs}
+        planned = {job.label.treebank for job in read_checksummed(run.root / PLAN, StoredPlan).jobs}
         return any(treebank.name in planned for treebank in select_treebanks(study, lambda _: None))
     except (DamagedFile, InputError):
         return False
@@ -50,9 +50,9 @@ def _continues_a_first_release_study(run: RunFolder, study: Study) -> bool:
 
 def _stored_defaults(run: RunFolder) -> Defaults:
     with suppress(DamagedFile):
-        return read_sealed(run.root / REVISIONS, Revisions).defaults
+        return read_checksummed(run.root / REVISIONS, Revisions).defaults
     with suppress(DamagedFile):
-        return read_sealed(run.root / RECORD, Record).study.defaults
+        return read_checksummed(run.root / RECORD, Record).study.defaults
     return "0.2"
 
 
@@ -92,7 +92,7 @@ def store_revisions(run: RunFolder, study: Study) -> None:
             stored[adapter] = starting | stored.get(adapter, {})
         # A folder moves on to newer defaults, and never back.
         defaults = _stored_defaults(run) if study.defaults == "0.1" else study.defaults
-        write_sealed(run.root / REVISIONS, Revisions(adapters=stored, defaults=defaults))
+        write_checksummed(run.root / REVISIONS, Revisions(adapters=stored, defaults=defaults))
 
 
 def _built_in_parsers(study: Study) -> dict[str, list[str]]:
@@ -112,17 +112,17 @@ def _has_revisions(adapter: str, setup: dict[str, object]) -> bool:
 
 def _read(run: RunFolder) -> dict[str, dict[str, int]]:
     try:
-        return read_sealed(run.root / REVISIONS, Revisions).adapters
+        return read_checksummed(run.root / REVISIONS, Revisions).adapters
     except DamagedFile:
         return _from_trials(run)
 
 
 def _from_trials(run: RunFolder) -> dict[str, dict[str, int]]:
     """For a folder without the list, such as one from an earlier release."""
-    recipes: dict[str, Recipe] = {}
+    recipes: dict[str, TrainingConfig] = {}
     for path in run.root.glob(f"trials/*/{RESULT}"):
         with suppress(DamagedFile):
-            recipe = read_sealed(path, Result).job.recipe
+            recipe = read_checksummed(path, Result).job.recipe
             if _has_revisions(recipe.parser, recipe.setup):
                 recipes[path.parent.name] = recipe
     found: dict[str, dict[str, int]] = {}
@@ -131,7 +131,7 @@ def _from_trials(run: RunFolder) -> dict[str, dict[str, int]]:
         if not recipe.setup:
             found[recipe.parser] = {recipe.parser: int(recipe.version)}
     with suppress(DamagedFile):
-        for cell in read_sealed(run.root / RECORD, Record).cells:
+        for cell in read_checksummed(run.root / RECORD, Record).cells:
             if cell.winner and (recipe := recipes.get(cell.winner.key)):
                 found.setdefault(recipe.parser, {})[cell.parser] = int(recipe.version)
     return found

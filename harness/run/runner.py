@@ -69,7 +69,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         execution = Execution(
             run, RunOptions(study.title, study.timeout, study.device, study.keep_models), pool, observer
         )
-        treebanks, plans, imported = study_cells.plan(versions, encoders, execution.obtain)
+        treebanks, plans, imported = study_cells.plan(versions, encoders, execution.get_or_compute)
         if study.scheduler:
             observer.step(f"Waiting for workers at {study.scheduler}")
         store_revisions(run, study)
@@ -77,7 +77,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         cells = make_cells(execution, plans, note) + [cell for _, own in imported for cell in own]
         data = [treebank.data for treebank in treebanks]
         note_schemes(execution, study, data, plans)
-        measured = measure_cells(study, data, cells, study_cells.converter, execution.obtain)
+        measured = measure_cells(study, data, cells, study_cells.converter, execution.get_or_compute)
     for message in measured.warnings:
         note(message)
     parsers = [

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...data.errors import InputError
-from ..store.files import DamagedFile, read_sealed
+from ..store.files import DamagedFile, read_checksummed
 from ..store.folder import PLAN, RunFolder
-from ..store.jobs import LOG, Fault, failure_folder, read_result
+from ..store.jobs import LOG, JobError, failure_folder, read_result
 from ..store.locks import holding
 from ..store.record import Failure, Stored
 from .attempt import FAULT
@@ -36,7 +36,7 @@ class Status:
     """The files whose jobs are among those left for that reason."""
 
 
-def describe_failure(run: RunFolder, label: JobName, key: str, fault: Fault) -> Failure:
+def describe_failure(run: RunFolder, label: JobName, key: str, fault: JobError) -> Failure:
     return Failure(**dict(label), **dict(fault), log=str(failure_folder(run, key) / LOG))
 
 
@@ -51,7 +51,7 @@ def study_status(folder: Path | str) -> Status:
         raise InputError(
             "no study has got as far as planning here", "Start one with `harness run`.", path=folder
         )
-    plan = read_sealed(run.root / PLAN, StoredPlan)
+    plan = read_checksummed(run.root / PLAN, StoredPlan)
     status = Status(plan.name, left=plan.later)
     begun = {path.name.partition("-")[0] for path in run.root.glob("work/*")}
     for job in plan.jobs:
@@ -60,7 +60,7 @@ def study_status(folder: Path | str) -> Status:
             if key in begun and _is_locked(run, key):
                 status.running.append(job.label)
             elif (fault := failure_folder(run, key) / FAULT).exists():
-                status.failed.append(describe_failure(run, job.label, key, read_sealed(fault, Fault)))
+                status.failed.append(describe_failure(run, job.label, key, read_checksummed(fault, JobError)))
             elif read_result(run, job.folder):
                 status.done += 1
             else:

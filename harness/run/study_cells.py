@@ -10,13 +10,13 @@ from ..prepare.converter import Converter
 from ..prepare.encodings import EncoderLayer
 from ..prepare.imported import imported_cells
 from ..prepare.treebanks import PreparedTreebank, prepare_study
+from ..store.cached_task import GetOrCompute, Warn
 from ..store.record import Cell, Fold, ParserInfo
-from ..store.shared_work import Obtain, Warn
 from ..study.imports import find_imports
 from ..study.search import ParserSearch, fresh_seeds
 from ..study.settings import Study
 from ..study.system import System
-from .plan import BackConversion, CellPlan, CellRequest, FoldData, Trainer, TrainingSet, plan_cell
+from .plan import CellPlan, CellRequest, FoldData, OutputConversion, Trainer, TrainingSet, plan_cell
 
 
 class StudyPlan(NamedTuple):
@@ -35,14 +35,14 @@ class StudyCells:
         self.imports = find_imports(study, [treebank.name for treebank in treebanks], warn)
 
     def plan(
-        self, versions: Mapping[str, str], encoders: Mapping[str, EncoderLayer], obtain: Obtain
+        self, versions: Mapping[str, str], encoders: Mapping[str, EncoderLayer], get_or_compute: GetOrCompute
     ) -> StudyPlan:
         """Prepare the data, warn of what it shows, and plan each cell. The mappings are by parser."""
         study, searches = self.study, self.searches
-        prepared = prepare_study(study, self.treebanks, searches, encoders, self.converter, obtain)
+        prepared = prepare_study(study, self.treebanks, searches, encoders, self.converter, get_or_compute)
         for message in _cautions(study, searches, prepared):
             self.warn(message)
-        imported = [imported_cells(study, parser, prepared, obtain) for parser in self.imports]
+        imported = [imported_cells(study, parser, prepared, get_or_compute) for parser in self.imports]
         trainers = {
             search.name: Trainer(
                 search, versions[search.name], study.policy, study.punct, study.device, fresh_seeds(study)
@@ -67,7 +67,7 @@ class StudyCells:
                 return FoldData(scheme, _training_set(source, scheme, number, self._has_curve(scheme)), test)
             known = source.data.gold[system.scheme][number]
             gold = Fold(train=known.train, dev=known.dev, test=target.data.gold[system.scheme][number].test)
-            back = BackConversion(
+            back = OutputConversion(
                 self.study.scheme(scheme).steps, self.converter.under(source.data.sud_rules), gold
             )
             return FoldData(scheme, _training_set(source, scheme, number, with_curve=False), test, back)

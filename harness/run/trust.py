@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ...data.errors import InputError
 from ...parsers.neural.source import may_load_pickle
 from ...parsers.registry import PLAIN_DATA, has_commands, is_plug_in
-from ..store.jobs import Recipe
+from ..store.jobs import TrainingConfig
 from ..store.models import StoredModel
 from .model_scheme import ParseConversion
 
@@ -33,7 +33,7 @@ def refuse_stored_code(model: StoredModel, conversion: ParseConversion | None, e
         )
 
 
-def _parser_actions(recipe: Recipe, encoder_named: bool) -> Iterator[str]:
+def _parser_actions(recipe: TrainingConfig, encoder_named: bool) -> Iterator[str]:
     """Yield what the parser would do that needs trust, each as a phrase that follows "would"."""
     setup = recipe.setup
     if has_commands(setup):

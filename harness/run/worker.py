@@ -15,9 +15,9 @@ from ...eval.labels import LabelPolicy
 from ...eval.scores import Scorer
 from ...parsers.base import BackendError, Parser, Parsing, Training
 from ...parsers.registry import ADAPTERS, COMPILED, load_parser
-from ..store.files import file_digest, write_atomically, write_sealed
+from ..store.files import file_digest, write_atomically, write_checksummed
 from ..store.folder import RunFolder
-from ..store.jobs import MODEL, PREDICTIONS, Job, Recipe, Result
+from ..store.jobs import MODEL, PREDICTIONS, Job, Result, TrainingConfig
 from ..store.models import FILES, MANIFEST, TAGGER, VECTOR_WORDS, StoredModel
 from ..store.record import Output, Scores, StoredFile
 from ..store.texts import Known
@@ -108,7 +108,7 @@ def _train(
             (folder / VECTOR_WORDS).write_bytes(b"".join(line.partition(b" ")[0] + b"\n" for line in lines))
     model = StoredModel.seal(folder, recipe, train[0].synthetic, run.root / job.folder / MODEL)
     # This comes after the seal, so that a job gives the manifest that it gave in earlier releases.
-    write_sealed(folder / TRAINING_COLUMNS, TrainingColumns.of(train, recipe.inputs))
+    write_checksummed(folder / TRAINING_COLUMNS, TrainingColumns.of(train, recipe.inputs))
     return model
 
 
@@ -119,7 +119,7 @@ def _read(run: RunFolder, file: StoredFile) -> list[Sentence]:
     return list(run.stream(file, _known_sentences))
 
 
-def _check_version(recipe: Recipe) -> None:
+def _check_version(recipe: TrainingConfig) -> None:
     """A result is stored under the version that the study began with, so no other may have a hand in it."""
     if (version := load_parser(recipe.parser, recipe.setup).version()) != recipe.version:
         raise BackendError(
@@ -135,11 +135,11 @@ def _scratch(work: Path) -> Path:
 
 def load_harness() -> None:
     """Import what shared work needs. One server serves that and users' parsers, as each starts slowly."""
-    for module in ("measures.measuring", "measures.undoing", "prepare.imported"):
+    for module in ("measures.measuring", "measures.back_conversion", "prepare.imported"):
         import_module(f"..{module}", __package__)
 
 
-def warm_up_for(recipe: Recipe) -> Call:
+def warm_up_for(recipe: TrainingConfig) -> Call:
     """Each of our adapters has a server to itself, so that no two back ends share a process.
 
     A plug-in is loaded anew by each child: nothing says that its code can be forked, or stays the same.

@@ -95,21 +95,21 @@ def keep_copies(root: Path, names: Iterable[str]) -> Path:
     return kept
 
 
-def write_sealed(path: Path, value: BaseModel) -> None:
+def write_checksummed(path: Path, value: BaseModel) -> None:
     """JSON with a checksum of itself, so that a changed digit is never read as a result."""
     fields = value.model_dump(mode="json")
     write_atomically(path, json.dumps(fields | {"checksum": content_key(fields)}, indent=1) + "\n")
 
 
-def is_sealed(path: Path) -> bool:
-    """Whether this is a file that `write_sealed` wrote, and as it wrote it."""
+def is_checksummed(path: Path) -> bool:
+    """Whether this is a file that `write_checksummed` wrote, and as it wrote it."""
     with suppress(DamagedFile, IsADirectoryError):
-        read_sealed(path, RootModel[Any])
+        read_checksummed(path, RootModel[Any])
         return True
     return False
 
 
-def read_sealed(path: Path, kind: type[Sealed]) -> Sealed:
+def read_checksummed(path: Path, kind: type[Sealed]) -> Sealed:
     try:
         fields = json.loads(path.read_bytes())
         if fields.pop("checksum") == content_key(fields):

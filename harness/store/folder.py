@@ -29,10 +29,10 @@ from .files import (
     check_format,
     content_key,
     file_digest,
-    is_sealed,
+    is_checksummed,
     keep_copies,
     not_ours,
-    read_sealed,
+    read_checksummed,
     require_folder,
     verified,
     write_atomically,
@@ -79,7 +79,7 @@ class RunFolder:
         used = _holds_our_work(root)
         # A damaged record is kept when the next is published.
         names = [PLAN, REVISIONS] if used else [PLAN, REVISIONS, RECORD]
-        strange = [name for name in names if (root / name).exists() and not is_sealed(root / name)]
+        strange = [name for name in names if (root / name).exists() and not is_checksummed(root / name)]
         if has_format_file and version is None:
             strange.append(FORMAT_FILE)
         if strange and not used:
@@ -165,7 +165,7 @@ class RunFolder:
     def record(self) -> Record:
         if not (self.root / RECORD).exists():
             raise InputError("no study has finished here", "See `harness status`.", path=self.root)
-        return read_sealed(self.root / RECORD, Record)
+        return read_checksummed(self.root / RECORD, Record)
 
     def lock(self, key: str) -> FileLock:
         """The operating system frees it when its holder dies, so no lock is ever stale."""
@@ -233,7 +233,7 @@ def _holds_our_work(root: Path) -> bool:
     results = (
         root.glob(pattern) for pattern in (RECORD, PLAN, ALIGNMENT, "prepared/*.json", "t*/*/result.json")
     )
-    return any(map(is_sealed, chain.from_iterable(results)))
+    return any(map(is_checksummed, chain.from_iterable(results)))
 
 
 @cache

@@ -10,7 +10,7 @@ from ...data.prepare import Punct
 from ...eval.labels import LabelPolicy
 from ...parsers.neural.adapter import EncoderOptions
 from ...parsers.registry import is_plug_in
-from .files import DamagedFile, content_key, read_sealed
+from .files import DamagedFile, content_key, read_checksummed
 from .folder import RunFolder
 from .record import Output, Scores, Stored, StoredFile
 
@@ -44,7 +44,7 @@ class StoredEncoding(Stored):
         return run.path(self.vectors).parent
 
 
-class Recipe(Stored):
+class TrainingConfig(Stored):
     """How a model is trained, apart from its data."""
 
     parser: str
@@ -86,7 +86,7 @@ class Job(Stored):
     With `test` alone, the winner's options are retrained and tested, and the model is thrown away.
     """
 
-    recipe: Recipe
+    recipe: TrainingConfig
     train: StoredFile
     dev: StoredFile
     test: StoredFile | None = None
@@ -116,7 +116,7 @@ class Result(Stored):
     cpu_seconds: float = 0
 
 
-class Fault(Stored):
+class JobError(Stored):
     """Why a job failed. Failures are never reused: the next run tries again."""
 
     reason: str
@@ -135,7 +135,7 @@ def stored_result(run: RunFolder, job: Job) -> Result | None:
 def read_result(run: RunFolder, place: str) -> Result | None:
     if not (folder := run.root / place).exists():
         return None
-    result = read_sealed(folder / RESULT, Result)
+    result = read_checksummed(folder / RESULT, Result)
     if result.job.key != folder.name:
         raise DamagedFile("the stored file belongs to another trial", path=folder / RESULT)
     if result.output:

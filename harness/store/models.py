@@ -15,8 +15,8 @@ from ...parsers.base import BackendError, MissingBackend, Parsing
 from ...parsers.commands import is_same_version
 from ...parsers.neural.adapter import EncoderOptions
 from ...parsers.registry import load_parser
-from .files import check_format, file_digest, read_sealed, verified, write_sealed
-from .jobs import Recipe
+from .files import check_format, file_digest, read_checksummed, verified, write_checksummed
+from .jobs import TrainingConfig
 from .record import Stored
 
 MANIFEST = "model.json"
@@ -28,7 +28,7 @@ VECTOR_WORDS = "vector-words.txt"
 class Manifest(Stored):
     format: int = 1
     """Models are the same in formats 1 and 2, and this number is part of the keys of their tests."""
-    recipe: Recipe
+    recipe: TrainingConfig
     synthetic: bool
     files: dict[str, str]
     """The SHA-256 of every file that training wrote into the model's folder."""
@@ -42,12 +42,14 @@ class StoredModel:
     manifest: Manifest
 
     @classmethod
-    def seal(cls, folder: Path, recipe: Recipe, synthetic: bool, destination: Path | None = None) -> Self:
+    def seal(
+        cls, folder: Path, recipe: TrainingConfig, synthetic: bool, destination: Path | None = None
+    ) -> Self:
         paths = sorted(path for path in folder.rglob("*") if path.is_file())
         files = {path.relative_to(folder).as_posix(): file_digest(path) for path in paths}
         origin = str(destination or folder) if _place_key(recipe) else None
         manifest = Manifest(recipe=recipe, synthetic=synthetic, files=files, origin=origin)
-        write_sealed(folder / MANIFEST, manifest)
+        write_checksummed(folder / MANIFEST, manifest)
         return cls(folder, manifest)
 
     @classmethod
@@ -58,7 +60,7 @@ class StoredModel:
                 "Name the `model` folder that `harness train` prints, or one listed in a run's study.json."
             )
             raise InputError(f"this is not a model: it has no {MANIFEST}", remedy, path=folder)
-        manifest = read_sealed(folder / MANIFEST, Manifest)
+        manifest = read_checksummed(folder / MANIFEST, Manifest)
         check_format(manifest.format, folder / MANIFEST)
         for name, sha256 in manifest.files.items():
             verified(folder / name, sha256)
@@ -154,6 +156,6 @@ class StoredModel:
         return parsed
 
 
-def _place_key(recipe: Recipe) -> str | None:
+def _place_key(recipe: TrainingConfig) -> str | None:
     """The key of a parser's table that says where its files are."""
     return next((key for key in ("folder", "jar") if key in recipe.setup), None)

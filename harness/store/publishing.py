@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Set
 from typing import Any
 
 from ...data.errors import LearnabilityError
-from .files import DamagedFile, content_key, keep_copies, write_sealed
+from .files import DamagedFile, content_key, keep_copies, write_checksummed
 from .folder import FORMAT_FILE, RECORD, RunFolder
 from .outputs import LEDGER, PAPER, STUDY, Contents, Outputs, Written, write_outputs
 from .record import Record
@@ -23,7 +23,7 @@ def publish_record(run: RunFolder, record: Record, tell: Callable[[str], None]) 
         if not earlier or _fingerprint(earlier) != _fingerprint(record):
             _displace(run, earlier, record, tell)
         run.write_format()
-        write_sealed(run.root / RECORD, record)
+        write_checksummed(run.root / RECORD, record)
 
 
 def write_for_record(run: RunFolder, record: Record, files: Contents, owner: str) -> Written:

@@ -10,7 +10,7 @@ from typing import Self
 
 from ...data.prepare import INPUT_COLUMNS
 from ...data.sentence import BLANK, Sentence
-from .files import DamagedFile, read_sealed
+from .files import DamagedFile, read_checksummed
 from .folder import RunFolder
 from .jobs import RESULT, Result
 from .record import Stored
@@ -45,9 +45,9 @@ def column_values(sentences: Sequence[Sentence], column: str) -> list[str]:
 def read_training_columns(model: Path) -> TrainingColumns | None:
     """Return what the model's columns held, or None for a model of 0.1 that has left its run folder."""
     if (model / TRAINING_COLUMNS).exists():
-        return read_sealed(model / TRAINING_COLUMNS, TrainingColumns)
+        return read_checksummed(model / TRAINING_COLUMNS, TrainingColumns)
     with suppress(DamagedFile):
-        job = read_sealed(model.parent / RESULT, Result).job
+        job = read_checksummed(model.parent / RESULT, Result).job
         train = RunFolder(model.parent.parent.parent).sentences(job.train)
         return TrainingColumns.of(train, job.recipe.inputs)
     return None

@@ -15,7 +15,7 @@ FOLD_STRIDE, MAX_SEED = 20_000_003, 2**31 - 1
 
 
 @dataclass(frozen=True)
-class Draw:
+class TrialConfig:
     number: int
     options: Options
     seed: int
@@ -28,7 +28,7 @@ class ParserSearch:
     setup: dict[str, Any]
     inputs: list[str]
     """The columns that the study offers and the parser can use."""
-    draws: list[Draw]
+    draws: list[TrialConfig]
     adapter: str
     """The name that its jobs know it by, so that a variant shares them with the parser that it uses."""
 
@@ -36,7 +36,9 @@ class ParserSearch:
     def single(cls, name: str, inputs: Sequence[str], seed: int, **options: Any) -> Self:
         """Return the search that tries one built-in parser once, with these options."""
         parser = load_parser(name)
-        return cls(name, parser, {}, list(inputs), [Draw(1, parser.schema.resolve(options), seed)], name)
+        return cls(
+            name, parser, {}, list(inputs), [TrialConfig(1, parser.schema.resolve(options), seed)], name
+        )
 
     @property
     def uses_vectors(self) -> bool:
@@ -102,7 +104,7 @@ def _first_seed(seed: int) -> int:
     return (seed - 1) * (MAX_TRIALS + MAX_SEEDS) + 1
 
 
-def _draw(parser: Parser[Any], number: int, fixed: dict[str, Any], seed: int) -> Draw:
+def _draw(parser: Parser[Any], number: int, fixed: dict[str, Any], seed: int) -> TrialConfig:
     own_seed = _first_seed(seed) + number - 1
     drawn = parser.draw(number, Random(own_seed)) if number > 1 else {}
-    return Draw(number, parser.schema.resolve({**drawn, **fixed}), own_seed)
+    return TrialConfig(number, parser.schema.resolve({**drawn, **fixed}), own_seed)

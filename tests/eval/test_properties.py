@@ -47,7 +47,7 @@ def test_gum_gives_the_reference_values_and_the_papers_row(treebanks, tmp_path):
     [gum] = select_treebanks(study, print)
     data = (
         PrepareTreebank(SourceFiles(study, gum), Converter.of(study))
-        .make(RunFolder.create(tmp_path), tmp_path)
+        .compute(RunFolder.create(tmp_path), tmp_path)
         .data
     )
 

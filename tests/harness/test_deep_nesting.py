@@ -5,7 +5,7 @@ import pytest
 from learnability.data import InputError
 from learnability.harness import load_study
 from learnability.harness.audit.accepted import Accepted
-from learnability.harness.store.files import DamagedFile, read_sealed
+from learnability.harness.store.files import DamagedFile, read_checksummed
 from learnability.harness.store.record import Record
 from support import in_process
 
@@ -28,7 +28,7 @@ def test_accepted_suspects(tmp_path):
 def test_a_checksummed_file(tmp_path):
     (file := tmp_path / "study.json").write_text(DEEP)
     with pytest.raises(DamagedFile, match=r"study\.json: the stored file is damaged"):
-        read_sealed(file, Record)
+        read_checksummed(file, Record)
 
 
 def test_a_run_folders_format_file(tmp_path):

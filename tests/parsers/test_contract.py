@@ -27,7 +27,7 @@ from learnability.eval.scores import evaluate
 from learnability.harness import Study, run_study
 from learnability.harness.run.attempt import Request, run_job
 from learnability.harness.run.child import Launcher
-from learnability.harness.store.files import file_digest, read_sealed
+from learnability.harness.store.files import file_digest, read_checksummed
 from learnability.harness.store.folder import RunFolder
 from learnability.harness.store.jobs import LOG, RESULT, Job, Result
 from learnability.harness.store.models import FILES, MANIFEST, StoredModel
@@ -91,7 +91,7 @@ class Trained:
 
     @property
     def job(self):
-        return read_sealed(self.trial / RESULT, Result).job
+        return read_checksummed(self.trial / RESULT, Result).job
 
     @property
     def model(self):

@@ -13,7 +13,7 @@ from learnability.data.sample import generate_sample
 from learnability.eval import LabelPolicy
 from learnability.harness import Observer, RunFolder, analyse, load_study, run_study, study_status
 from learnability.harness.cli.commands import app
-from learnability.harness.store.jobs import Job, Recipe
+from learnability.harness.store.jobs import Job, TrainingConfig
 from learnability.parsers import load_parser
 from release import test_interface as interface
 from release.test_keys import defaults, file
@@ -84,7 +84,9 @@ def recipe_keys(parser):
     shared |= {"seed": 1, "inputs": ["form"], "policy": LabelPolicy(), "punct": "drop", "vectors": None}
     added = [{}, {"device": "cuda"}, {"tagger": {"weights.npz": file("1")}}, {"odd_labels": True}]
     shared |= {"encoding": encoding} if parser.startswith("neural") else {}
-    return [Job(recipe=Recipe(**shared, **more), train=file("a"), dev=file("b")).key for more in added]
+    return [
+        Job(recipe=TrainingConfig(**shared, **more), train=file("a"), dev=file("b")).key for more in added
+    ]
 
 
 def json_keys(name):

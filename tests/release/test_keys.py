@@ -3,7 +3,7 @@
 import pytest
 
 from learnability.eval import LabelPolicy
-from learnability.harness.store.jobs import Job, Recipe
+from learnability.harness.store.jobs import Job, TrainingConfig
 from learnability.harness.store.record import StoredFile
 from learnability.parsers import load_parser
 
@@ -21,11 +21,13 @@ def file(letter):
 def keys(parser, options, version="1", setup=None):
     """Of a trial, its test, a retraining, and a trial with every other choice changed."""
     shared = {"parser": parser, "setup": setup or {}, "version": version, "options": options}
-    usual = Recipe(
+    usual = TrainingConfig(
         **shared, seed=1, inputs=["form", "upos"], policy=LabelPolicy(), punct="drop", vectors=None
     )
     policy = LabelPolicy("conll18", ("obl:tmod",))
-    other = Recipe(**shared, seed=10_001, inputs=["form"], policy=policy, punct="keep", vectors=file("e"))
+    other = TrainingConfig(
+        **shared, seed=10_001, inputs=["form"], policy=policy, punct="keep", vectors=file("e")
+    )
     data = {"train": file("a"), "dev": file("b")}
     jobs = [
         Job(recipe=usual, **data),

@@ -4,7 +4,7 @@ from learnability.data import convert
 from learnability.data.relabelling import Relabelling
 from learnability.data.scheme import Scheme
 from learnability.data.steps import SUD_HEAD_STEPS
-from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.conversion import BackConversion, take_steps
 from learnability.data.trees import is_tree
 from transform_support import (
     ANY_LABELS,
@@ -38,7 +38,7 @@ from transform_support import (
 )
 def test_trees_worked_out_on_paper(steps, words, ud, after):
     made = take_steps(tree(words, ud), steps.split())
-    assert arcs_of(made) == after and arcs_of(WayBack(steps.split())(made)) == ud
+    assert arcs_of(made) == after and arcs_of(BackConversion(steps.split())(made)) == ud
 
 
 @pytest.mark.parametrize("further", [("dp",), ("prague",), ("dp", "prague")])
@@ -47,13 +47,13 @@ def test_dp_and_prague_are_undone_exactly_on_any_tree_and_with_any_head_steps(fu
         for sentence in random_trees(
             steps, 1000 if steps == further else 30, f"{UD_LABELS} {'det det:poss cc cc conj ' * 6}"
         ):
-            assert WayBack(steps, rules=RULES_2_6)(take_steps(sentence, steps, RULES_2_6)) == sentence
-            assert WayBack(steps)(take_steps(sentence, steps, TODAY)) == sentence
+            assert BackConversion(steps, rules=RULES_2_6)(take_steps(sentence, steps, RULES_2_6)) == sentence
+            assert BackConversion(steps)(take_steps(sentence, steps, TODAY)) == sentence
 
 
 def test_any_parse_comes_back_as_a_tree():
     labels = f"{ANY_LABELS} {'det@noun amod@det conj conj@left conj@joined cc ' * 8}"
-    assert all(is_tree(WayBack(["dp", "prague"])(s).heads) for s in random_trees(1, 1000, labels))
+    assert all(is_tree(BackConversion(["dp", "prague"])(s).heads) for s in random_trees(1, 1000, labels))
 
 
 def test_heads_names_the_six_and_a_step_of_the_users_wins_over_ours():

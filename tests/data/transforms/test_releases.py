@@ -3,7 +3,7 @@ import pytest
 from conversion import with_plain_comp
 from learnability.data import InputError, convert, find_treebanks
 from learnability.data.steps import SUD_STEPS
-from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.conversion import BackConversion, take_steps
 from learnability.data.transforms.draft import Rules
 from learnability.data.transforms.releases import rules_of
 from learnability.data.trees import is_tree
@@ -68,13 +68,17 @@ def test_todays_head_steps_are_undone_exactly_with_or_without_naming_the_release
     for steps in HEAD_SUBSETS:
         for sentence in random_trees(steps, 80, UD_LABELS):
             made = take_steps(sentence, steps, TODAY)
-            assert WayBack(steps, rules=Rules("2.6"))(made) == WayBack(steps, rules=TODAY)(made) == sentence
+            assert (
+                BackConversion(steps, rules=Rules("2.6"))(made)
+                == BackConversion(steps, rules=TODAY)(made)
+                == sentence
+            )
 
 
 def test_todays_rules_make_a_tree_of_any_tree_both_ways():
     train, rules = list(random_trees("train", 10, UD_LABELS)), Rules("2.17", plain_comp=True)
     for steps in SUBSETS[1:]:
-        back = WayBack(steps, train, rules)
+        back = BackConversion(steps, train, rules)
         for sentence in random_trees(steps, 15, ANY_LABELS):
             assert is_tree(take_steps(sentence, steps, rules).heads) and is_tree(back(sentence).heads)
 

@@ -5,7 +5,7 @@ import pytest
 
 from learnability.data import InputError, convert, find_treebanks
 from learnability.data.steps import STEPS, SUD_HEAD_STEPS, SUD_STEPS
-from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.conversion import BackConversion, take_steps
 from learnability.data.transforms.step import Step
 from learnability.data.trees import is_tree
 from learnability.eval import LabelPolicy, evaluate
@@ -65,7 +65,7 @@ STACKED = "if/SCONJ he/PRON has/AUX been/AUX in/ADP jail/NOUN", "6:mark 6:nsubj 
 def test_head_steps_on_trees_worked_out_on_paper(steps, words, ud, after):
     flipped = take_steps(tree(words, ud), steps.split(), RULES_2_6)
     assert arcs_of(flipped) == after
-    assert arcs_of(WayBack(steps.split(), rules=RULES_2_6)(flipped)) == ud
+    assert arcs_of(BackConversion(steps.split(), rules=RULES_2_6)(flipped)) == ud
 
 
 def test_brackets_stay_together_and_a_full_stop_rises():
@@ -137,14 +137,17 @@ def test_each_example_shows_its_step_and_no_other_head_step_of_sud(step):
     }
     assert acting == ({step} if STEPS[step].moves_heads else set())
     assert take_steps(example, [step]) != example
-    assert WayBack([step], [example] if step not in SUD_STEPS else [])(take_steps(example, [step])) == example
+    assert (
+        BackConversion([step], [example] if step not in SUD_STEPS else [])(take_steps(example, [step]))
+        == example
+    )
     assert STEPS[step].description
 
 
 @pytest.mark.parametrize("step", STEPS)
 def test_each_step_makes_a_tree_of_any_tree_both_ways(step):
     for steps in ([step], [step, *SUD_STEPS]):
-        back = WayBack(steps)
+        back = BackConversion(steps)
         for sentence in random_trees(step, 25, ANY_LABELS):
             assert is_tree(take_steps(sentence, steps).heads) and is_tree(back(sentence).heads)
 

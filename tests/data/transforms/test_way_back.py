@@ -6,7 +6,7 @@ import pytest
 from learnability.data import Sentence, find_treebanks
 from learnability.data.conllu import MAX_WORDS
 from learnability.data.steps import SUD_HEAD_STEPS, SUD_STEPS
-from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.conversion import BackConversion, take_steps
 from learnability.data.trees import is_tree
 from learnability.eval import evaluate
 from transform_support import (
@@ -24,13 +24,13 @@ from transform_support import (
 def test_head_steps_are_undone_exactly_on_any_tree():
     for steps in HEAD_SUBSETS:
         for sentence in random_trees(steps, 80, UD_LABELS):
-            assert WayBack(steps, rules=RULES_2_6)(take_steps(sentence, steps, RULES_2_6)) == sentence
+            assert BackConversion(steps, rules=RULES_2_6)(take_steps(sentence, steps, RULES_2_6)) == sentence
 
 
 def test_any_tree_with_any_labels_comes_back_as_a_tree():
     train = list(random_trees("train", 10, UD_LABELS))
     for steps in SUBSETS[1:]:
-        back = WayBack(steps, train)
+        back = BackConversion(steps, train)
         for sentence in random_trees(steps, 25, ANY_LABELS):
             found = back(sentence)
             assert is_tree(found.heads)
@@ -49,13 +49,15 @@ def test_what_is_no_tree_is_converted_and_not_mended():
             heads = [rng.randint(-1, len(sentence) + 1) if rng.random() < 0.3 else h for h in sentence.heads]
             broken = sentence.with_arcs(heads, sentence.deprels)
             assert (
-                sound(take_steps(broken, steps).heads) == sound(WayBack(steps)(broken).heads) == sound(heads)
+                sound(take_steps(broken, steps).heads)
+                == sound(BackConversion(steps)(broken).heads)
+                == sound(heads)
             )
 
 
 def test_the_sound_part_of_a_parse_with_two_roots_is_converted():
     parse = tree("a at night b", "0:root 1:obl 2:case 0:root")
-    assert arcs_of(WayBack(["case"])(parse)) == "0:root 3:case 1:obl 0:root"
+    assert arcs_of(BackConversion(["case"])(parse)) == "0:root 3:case 1:obl 0:root"
 
 
 @pytest.mark.parametrize("labels", ["case", "conj", "flat:name", "aux nsubj", "conj obj"])
@@ -64,13 +66,13 @@ def test_the_longest_sentence_goes_there_and_back(labels, shape):
     heads = list(range(MAX_WORDS)) if shape == "deep" else [0] + [1] * (MAX_WORDS - 1)
     deprels = ["root", *labels.split() * MAX_WORDS][:MAX_WORDS]
     sentence = Sentence.of(["a"] * MAX_WORDS, heads, deprels)
-    assert WayBack(SUD_HEAD_STEPS)(take_steps(sentence, SUD_HEAD_STEPS)) == sentence
-    assert is_tree(WayBack(SUD_STEPS)(sentence).heads)
+    assert BackConversion(SUD_HEAD_STEPS)(take_steps(sentence, SUD_HEAD_STEPS)) == sentence
+    assert is_tree(BackConversion(SUD_STEPS)(sentence).heads)
 
 
 def test_of_two_turned_arcs_the_nearer_counts():
     parse = tree("at night noon", "0:root 1:case 1:case")
-    assert arcs_of(WayBack(["case"])(parse)) == "2:case 0:root 2:dep"
+    assert arcs_of(BackConversion(["case"])(parse)) == "2:case 0:root 2:dep"
 
 
 @pytest.mark.parametrize(
@@ -93,21 +95,21 @@ def test_of_two_turned_arcs_the_nearer_counts():
     ],
 )
 def test_sud_comes_back_by_rule(words, sud, ud):
-    assert arcs_of(WayBack(SUD_STEPS)(tree(words, sud))) == ud
+    assert arcs_of(BackConversion(SUD_STEPS)(tree(words, sud))) == ud
 
 
 def test_counts_correct_the_rules():
     ud = tree("house/NOUN top/NOUN sit/VERB self/PRON", "3:obl 1:case 0:root 3:expl:pv")
-    assert WayBack(SUD_STEPS)(take_steps(ud, SUD_STEPS)).heads != ud.heads
-    assert WayBack(SUD_STEPS, [ud])(take_steps(ud, SUD_STEPS)) == ud
+    assert BackConversion(SUD_STEPS)(take_steps(ud, SUD_STEPS)).heads != ud.heads
+    assert BackConversion(SUD_STEPS, [ud])(take_steps(ud, SUD_STEPS)) == ud
 
 
 def test_a_subtype_is_not_taken_for_a_mark():
     ud = tree("I/PRON is/AUX dog/NOUN", "3:nsubj:own 3:cop:own 0:root")
-    assert WayBack(SUD_STEPS)(take_steps(ud, SUD_STEPS)) == ud
+    assert BackConversion(SUD_STEPS)(take_steps(ud, SUD_STEPS)) == ud
 
 
 def test_real_sud_comes_back(treebanks):
     [bank] = (bank for bank in find_treebanks(treebanks / "v2.6") if bank.name == "Wolof-WTB")
-    back = WayBack(SUD_STEPS, bank.stream("ud", "train"), RULES_2_6)
+    back = BackConversion(SUD_STEPS, bank.stream("ud", "train"), RULES_2_6)
     assert evaluate(bank.stream("ud", "dev"), map(back, bank.stream("sud", "dev"))).las > 99

@@ -14,7 +14,7 @@ from statsmodels.stats.multitest import multipletests
 
 from learnability.data import Sentence, write_conllu
 from learnability.data.steps import SUD_STEPS
-from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.conversion import BackConversion, take_steps
 from learnability.data.transforms.draft import Rules
 from learnability.eval import Evaluation, evaluate, mean_difference, pool
 from learnability.eval.counting import counting_baseline
@@ -93,7 +93,7 @@ class Oracle:
 def convert_parses(trees, scheme, to, train):
     if scheme == to:
         return trees
-    back = WayBack(STEPS[scheme], train, Rules("2.6"))
+    back = BackConversion(STEPS[scheme], train, Rules("2.6"))
     return [take_steps(back(tree), STEPS[to], Rules("2.6")) for tree in trees]
 
 

@@ -11,7 +11,7 @@ from learnability.eval.paradigms.probing import ProbeSplit
 from learnability.eval.paradigms.profile import Measures
 from learnability.harness import RunFolder
 from learnability.harness.paradigms.embeddings import EncoderWeights, embed
-from learnability.harness.store.files import file_digest, write_sealed
+from learnability.harness.store.files import file_digest, write_checksummed
 from learnability.harness.store.record import StoredFile
 from parallel_support import require_probe_extra
 
@@ -26,7 +26,7 @@ def run(tmp_path):
     (tmp_path / "embeddings").mkdir()
     np.savez(tmp_path / PART, truncated=[False, True], layer1=np.array([[1, 2], [3, 4]], np.float32))
     listed = StoredFile(path=PART, sha256=file_digest(tmp_path / PART))
-    write_sealed((tmp_path / PART).with_suffix(".json"), listed)
+    write_checksummed((tmp_path / PART).with_suffix(".json"), listed)
     return RunFolder.create(tmp_path)
 
 
@@ -57,7 +57,7 @@ def test_an_earlier_releases_fits_are_used(run, fit, monkeypatch):
     monkeypatch.setattr("sklearn.__version__", "1.5.0")
     stored = [StoredFit(replicates=[[[0.25, None]]], unconverged=count) for count in (3, 4)]
     for name, result in zip(FITS, stored, strict=True):
-        write_sealed(run.root / name, result)
+        write_checksummed(run.root / name, result)
     fits = [fit, replace(fit, vectors=None, layer=None)]
     assert list(fit_all(fits, run, 1, lambda *_: pytest.fail("nothing is missing")).values()) == stored
 

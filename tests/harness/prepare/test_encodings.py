@@ -69,7 +69,7 @@ def vector_files(root):
 
 def encoding_step(study, run, texts, **options):
     (encoder,) = find_encoders(plan_searches(study.overridden(set=options)), "cpu").values()
-    return EncodeWords(encoder, "Toy", texts, ReadWords(texts).obtain(run), "cpu", 1)
+    return EncodeWords(encoder, "Toy", texts, ReadWords(texts).get_or_compute(run), "cpu", 1)
 
 
 @pytest.mark.extra
@@ -123,10 +123,12 @@ def test_an_encoding_stored_under_all_a_folders_files_is_kept(study, record, run
     (folder / "README.md").write_text("A tiny encoder")
     step = encoding_step(study, run, record.treebanks[0].schemes["ud"].trees, encoder=str(folder))
     shutil.rmtree(run.root / "encodings")
-    earlier = replace(step, encoder=replace(step.encoder, revision=digest_of_all_files(folder))).obtain(run)
-    assert step.obtain(run) == earlier and len(vector_files(run.root)) == 1
+    earlier = replace(
+        step, encoder=replace(step.encoder, revision=digest_of_all_files(folder))
+    ).get_or_compute(run)
+    assert step.get_or_compute(run) == earlier and len(vector_files(run.root)) == 1
     (folder / "README.md").write_text("Edited")
-    assert encoding_step(study, run, step.texts, encoder=str(folder)).obtain(run) == earlier
+    assert encoding_step(study, run, step.texts, encoder=str(folder)).get_or_compute(run) == earlier
 
 
 @pytest.mark.extra
@@ -161,7 +163,7 @@ def test_damaged_vectors_are_made_again(study, record, run):
     whole = vectors.read_bytes()
     vectors.write_bytes(bytes(8) + whole[8:])
     assert step.stored(run, warnings.append) is None and "damaged" in warnings[0]
-    step.obtain(run)
+    step.get_or_compute(run)
     assert vectors.read_bytes() == whole
 
 

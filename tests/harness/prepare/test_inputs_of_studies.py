@@ -17,7 +17,7 @@ def prepared(toy, **settings):
     study = Study(data=toy.folder / "treebanks", **settings)
     [treebank] = select_treebanks(study, print)
     work = PrepareTreebank(SourceFiles(study, treebank), Converter.of(study))
-    return work.obtain(RunFolder.create(toy.out))
+    return work.get_or_compute(RunFolder.create(toy.out))
 
 
 def edit(toy, change):

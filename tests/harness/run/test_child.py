@@ -104,17 +104,17 @@ import os, warnings
 from dataclasses import dataclass
 from learnability.data import InputError
 from learnability.harness.store.record import Size
-from learnability.harness.store.shared_work import SharedWork
+from learnability.harness.store.cached_task import CachedTask
 
 @dataclass(frozen=True)
-class Counting(SharedWork):
+class Counting(CachedTask):
     what: str
-    folder, makes = "counted", Size
+    folder, result_type = "counted", Size
 
     def depends_on(self):
         return self.what
 
-    def make(self, run, scratch):
+    def compute(self, run, scratch):
         if self.what == "bad":
             raise InputError("it is bad", "Mend it.", path="a.conllu", line=3)
         if self.what == "crash":
@@ -130,15 +130,17 @@ def test_steps_run_in_children_with_their_errors_and_warnings_intact(launcher, t
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), os.getenv("PYTHONPATH", ".")]))
     from counting_step import Counting
 
-    def obtain(*names):
-        return LocalPool(2, launcher=launcher).obtain(RunFolder.create(tmp_path), list(map(Counting, names)))
+    def get_or_compute(*names):
+        return LocalPool(2, launcher=launcher).get_or_compute(
+            RunFolder.create(tmp_path), list(map(Counting, names))
+        )
 
     with warnings.catch_warnings(record=True, action="always") as caught:
-        made = obtain("three", "one")
+        made = get_or_compute("three", "one")
     assert [size.sentences for size in made] == [5, 3]
     assert len({os.getpid(), *(size.words for size in made)}) == 3
     assert {"three", "one"} <= {str(warning.message) for warning in caught}
     with pytest.raises(InputError, match=r"^a\.conllu:3: it is bad\. Mend it\.$"):
-        obtain("one", "bad")
+        get_or_compute("one", "bad")
     with pytest.raises(Exception, match="counted/ failed: it ended on signal"):
-        obtain("crash", "one")
+        get_or_compute("crash", "one")

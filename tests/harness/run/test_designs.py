@@ -7,7 +7,7 @@ import pytest
 
 from learnability.data import InputError, convert, read_conllu, write_conllu
 from learnability.data.cautions import UD_RELATIONS
-from learnability.data.transforms.conversion import WayBack
+from learnability.data.transforms.conversion import BackConversion
 from learnability.data.trees import is_tree
 from learnability.eval import evaluate
 from learnability.harness import RunFolder, Study, analyse, parse, run_study, words, write_paper, write_report
@@ -141,7 +141,7 @@ def test_attribution_takes_any_step_and_scores_each_as_ud(toy, blank_pdfs):
     assert rows.keys() == {"case", "dp", "prague"} and rows["dp"].delta == 0
     [cell] = (cell for cell in record.cells if cell.scheme == "ud+case")
     gold = run.sentences(record.treebanks[0].schemes["ud"].test)
-    back = map(WayBack(["case"]), run.sentences(cell.test.predictions))
+    back = map(BackConversion(["case"]), run.sentences(cell.test.predictions))
     assert rows["case"].b == evaluate(gold, back).las
     assert "The label obl becomes nmod" in write_report(toy.out).path.read_text(encoding="utf-8")
 

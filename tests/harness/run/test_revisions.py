@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from learnability.harness import Observer, Study, load_study, run_study
-from learnability.harness.store.files import read_sealed, write_sealed
+from learnability.harness.store.files import read_checksummed, write_checksummed
 from learnability.harness.store.jobs import Result
 
 BUILT_IN = ["fast-transition", "fast-graph"]
@@ -65,11 +65,13 @@ def test_two_revisions_stay_apart_when_only_one_has_a_finished_trial(first_relea
     )
     assert started(study) == {"old": "1", "fast-graph": "3"}
     for path in first_release.out.glob("trials/*/result.json"):
-        result = read_sealed(path, Result)
+        result = read_checksummed(path, Result)
         job = result.job.model_copy(
             update={"recipe": result.job.recipe.model_copy(update={"setup": {"revision": 1}})}
         )
-        write_sealed(study.out / path.relative_to(first_release.out), result.model_copy(update={"job": job}))
+        write_checksummed(
+            study.out / path.relative_to(first_release.out), result.model_copy(update={"job": job})
+        )
     if not listed:
         (study.out / "revisions.json").unlink(missing_ok=True)
     assert started(study) == {"old": "1", "fast-graph": "3"}

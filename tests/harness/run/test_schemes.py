@@ -7,7 +7,7 @@ import pytest
 
 from learnability.data import InputError, Sentence, convert, read_conllu, write_conllu
 from learnability.data.steps import SUD_STEPS
-from learnability.data.transforms.conversion import WayBack, take_steps
+from learnability.data.transforms.conversion import BackConversion, take_steps
 from learnability.data.transforms.draft import Rules
 from learnability.data.trees import is_tree
 from learnability.eval.scores import evaluate
@@ -64,7 +64,7 @@ def test_a_scheme_against_itself_differs_on_no_yardstick(toy):
 
 def exact_words(run, ud, sud):
     back, ud, sud = (
-        WayBack(SUD_STEPS, run.sentences(ud.train), Rules("2.6")),
+        BackConversion(SUD_STEPS, run.sentences(ud.train), Rules("2.6")),
         run.sentences(ud.test),
         run.sentences(sud.test),
     )
@@ -89,7 +89,7 @@ def test_yardsticks_are_the_scores_of_the_converted_outputs(shared):
     assert rows["ud", "las"].loss[0] == rows["sud", "las"].loss[1] == 0
 
     gold, parsed = run.sentences(schemes["ud"].test), run.sentences(record.cells[1].test.predictions)
-    back = WayBack(SUD_STEPS, run.sentences(schemes["ud"].train), Rules("2.6"))
+    back = BackConversion(SUD_STEPS, run.sentences(schemes["ud"].train), Rules("2.6"))
     trees = [back(truth.with_arcs(s.heads, s.deprels)) for truth, s in zip(gold, parsed, strict=True)]
     assert rows["ud", "las"].b == on_words(exact, gold, trees)
     heads = [
@@ -121,7 +121,10 @@ def test_with_predicted_tags_conversion_reads_no_gold_ones(shared):
     parsed = run.sentences(record.cells[1].test.predictions)
 
     def scored_in_ud(fold):
-        back, words = WayBack(SUD_STEPS, run.sentences(fold.train), Rules("2.6")), run.sentences(fold.test)
+        back, words = (
+            BackConversion(SUD_STEPS, run.sentences(fold.train), Rules("2.6")),
+            run.sentences(fold.test),
+        )
         trees = [back(own.with_arcs(s.heads, s.deprels)) for own, s in zip(words, parsed, strict=True)]
         return on_words(exact_words(run, ud.folds[0], sud.folds[0]), run.sentences(ud.test), trees)
 
@@ -259,7 +262,7 @@ def test_an_own_step_gets_only_trees_and_a_parses_faulty_arcs_stay_faulty(toy):
     own_step(toy, "pass", back="row[7] = 'seen'")
     converter = Converter.of(load_study(toy.file).overridden(schemes=["ud", "ud+mine"]))
     parses = [Sentence.of("abc", heads, "xyz") for heads in product((0, 1, 2, 3, 9), repeat=3)]
-    made = converter.way_back(["mine"], [], toy.folder)(parses)
+    made = converter.back_conversion(["mine"], [], toy.folder)(parses)
     assert arcs(made) == [(parse.heads, ("seen",) * 3) for parse in parses]
     sent = read_conllu(toy.folder / "input.conllu")
     assert [is_tree(s.heads) for s in sent] == [True] * len(parses)

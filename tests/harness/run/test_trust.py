@@ -5,13 +5,13 @@ from learnability.eval.labels import LabelPolicy
 from learnability.harness import parse
 from learnability.harness.run import parsing
 from learnability.harness.run.trust import refuse_stored_code
-from learnability.harness.store.jobs import Recipe
+from learnability.harness.store.jobs import TrainingConfig
 from learnability.harness.store.models import StoredModel
 from support import in_process
 
 
 def stored_model(folder, parser, setup, **options):
-    recipe = Recipe(
+    recipe = TrainingConfig(
         parser=parser,
         setup=setup,
         version="1",

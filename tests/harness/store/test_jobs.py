@@ -1,7 +1,7 @@
 import pytest
 
 from learnability.eval import LabelPolicy
-from learnability.harness.store.jobs import Job, Recipe
+from learnability.harness.store.jobs import Job, TrainingConfig
 from learnability.harness.store.record import StoredFile
 from learnability.parsers import load_parser, registry
 
@@ -9,23 +9,23 @@ FILE = StoredFile(path="data/a.conllu", sha256="a" * 64)
 USUAL = {"version": "1", "options": {}, "seed": 1, "inputs": ["form"], "punct": "drop", "vectors": None}
 
 
-class LaterRecipe(Recipe):
+class LaterConfig(TrainingConfig):
     tags: str = "gold"
 
 
 class LaterJob(Job):
-    recipe: LaterRecipe
+    recipe: LaterConfig
     encoding: StoredFile | None = None
 
 
-def key(job=Job, recipe=Recipe, parser="plugged", setup=None, encoding=None, **fields):
+def key(job=Job, recipe=TrainingConfig, parser="plugged", setup=None, encoding=None, **fields):
     made = recipe(parser=parser, setup=setup or {}, policy=LabelPolicy(), **USUAL, **fields)
     return job(recipe=made, train=FILE, dev=FILE, encoding=encoding).key
 
 
 def test_a_new_field_is_in_the_key_unless_it_has_its_default():
-    assert key(LaterJob, LaterRecipe) == key(LaterJob, LaterRecipe, tags="gold") == key()
-    changed = key(LaterJob, LaterRecipe, tags="predicted"), key(LaterJob, LaterRecipe, encoding=FILE)
+    assert key(LaterJob, LaterConfig) == key(LaterJob, LaterConfig, tags="gold") == key()
+    changed = key(LaterJob, LaterConfig, tags="predicted"), key(LaterJob, LaterConfig, encoding=FILE)
     assert len({key(), *changed}) == 3
 
 

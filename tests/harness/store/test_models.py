@@ -4,7 +4,7 @@ import pytest
 
 from learnability.data import LearnabilityError
 from learnability.harness import load_study, parse, run_study
-from learnability.harness.store.files import write_sealed
+from learnability.harness.store.files import write_checksummed
 from learnability.harness.store.models import MANIFEST, StoredModel
 
 ONE = {"schemes": "ud", "trials": 1}
@@ -78,6 +78,6 @@ def test_a_moved_model_whose_version_lacks_its_shell_script_still_parses(toy, tm
     earlier, _, files = stored.manifest.recipe.version.partition(" (files ")
     assert files
     recipe = stored.manifest.recipe.model_copy(update={"version": earlier})
-    write_sealed(stored.folder / MANIFEST, stored.manifest.model_copy(update={"recipe": recipe}))
+    write_checksummed(stored.folder / MANIFEST, stored.manifest.model_copy(update={"recipe": recipe}))
     copy = shutil.copytree(toy.folder, tmp_path / "copy")
     assert parse(copy / "run" / cell.model, text, trust_model=True) == expected

@@ -9,13 +9,13 @@ from ...data.errors import InputError
 from ...eval.labels import LabelPolicy
 from ...eval.scores import Scorer
 from ..prepare.converter import Converter
+from ..store.cached_task import CachedTask
 from ..store.folder import RunFolder
 from ..store.record import Output, Scores, Stored, StoredFile
-from ..store.shared_work import SharedWork
 from .measuring import REVISION
 
 
-class Undone(Stored):
+class ConvertedParse(Stored):
     las: float | None = None
     output: Output | None = None
     failure: str = ""
@@ -23,7 +23,7 @@ class Undone(Stored):
 
 
 @dataclass(frozen=True)
-class UndoSteps(SharedWork[Undone]):
+class ConvertBack(CachedTask[ConvertedParse]):
     parse: Output
     steps: tuple[str, ...]
     gold: StoredFile
@@ -33,7 +33,7 @@ class UndoSteps(SharedWork[Undone]):
     policy: LabelPolicy
     keeps_output: bool
 
-    folder, makes = "measures", Undone
+    folder, result_type = "measures", ConvertedParse
 
     @property
     def needs_child(self) -> bool:
@@ -44,19 +44,19 @@ class UndoSteps(SharedWork[Undone]):
         steps = [self.steps, self.converter.depends_on(self.steps)]
         return [REVISION, self.parse.key, files, steps, asdict(self.policy), self.keeps_output]
 
-    def make(self, run: RunFolder, scratch: Path) -> Undone:
+    def compute(self, run: RunFolder, scratch: Path) -> ConvertedParse:
         gold = run.sentences(self.gold)
         try:
-            back = self.converter.way_back(self.steps, run.stream(self.train), scratch)
+            back = self.converter.back_conversion(self.steps, run.stream(self.train), scratch)
             trees = back(run.with_parse(gold, self.parse.predictions))
         except InputError as error:
-            return Undone(failure=error.cause)
+            return ConvertedParse(failure=error.cause)
         found = Scorer(gold, self.policy)(trees)
         if not self.keeps_output:
-            return Undone(las=found.las)
+            return ConvertedParse(las=found.las)
         scored = {
             "scores": Scores.of(found),
             "marks": found.marks,
             "predictions": run.put(encode_conllu(trees)),
         }
-        return Undone(las=found.las, output=self.parse.model_copy(update=scored))
+        return ConvertedParse(las=found.las, output=self.parse.model_copy(update=scored))

@@ -6,21 +6,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from .files import DamagedFile, content_key, read_sealed, write_sealed, writing
+from .files import DamagedFile, content_key, read_checksummed, write_checksummed, writing
 from .folder import RunFolder
 from .locks import holding
 from .record import Stored, StoredFile
 
-Made = TypeVar("Made", bound=Stored)
+Value = TypeVar("Value", bound=Stored)
 Warn = Callable[[str], None]
 
 
-class SharedWork(ABC, Generic[Made]):
+class CachedTask(ABC, Generic[Value]):
     """Subclass it as a frozen dataclass of what the work needs, since it travels to other processes."""
 
     folder: ClassVar[str]
     """Where in the run folder its results are listed."""
-    makes: ClassVar[Any]
+    result_type: ClassVar[Any]
     has_own_server: ClassVar[bool] = False
     """For work whose module is slow to import: its children are forked from a process that has done so."""
 
@@ -29,7 +29,7 @@ class SharedWork(ABC, Generic[Made]):
         """All that can change the result, as JSON data."""
 
     @abstractmethod
-    def make(self, run: RunFolder, scratch: Path) -> Made: ...
+    def compute(self, run: RunFolder, scratch: Path) -> Value: ...
 
     @property
     def needs_child(self) -> bool:
@@ -52,11 +52,11 @@ class SharedWork(ABC, Generic[Made]):
     def path(self) -> str:
         return f"{self.folder}/{self.key}.json"
 
-    def stored(self, run: RunFolder, warn: Warn = lambda message: None) -> Made | None:
+    def stored(self, run: RunFolder, warn: Warn = lambda message: None) -> Value | None:
         """The result, if it and every file that it names are whole."""
         if (run.root / self.path).exists():
             try:
-                made = read_sealed(run.root / self.path, self.makes)
+                made = read_checksummed(run.root / self.path, self.result_type)
                 for file in set(_files_in(made)):
                     run.verify(file)
                 return made
@@ -64,7 +64,7 @@ class SharedWork(ABC, Generic[Made]):
                 warn(damage.remade())
         return None
 
-    def obtain(self, run: RunFolder) -> Made:
+    def get_or_compute(self, run: RunFolder) -> Value:
         """Do the work, unless another run has done it or is doing it."""
         scratch = run.root / "work" / f"{self.key}-{self.folder}"
         with writing(scratch), holding(run, self.key, waits=True):
@@ -72,14 +72,14 @@ class SharedWork(ABC, Generic[Made]):
                 run.discard(scratch)
                 scratch.mkdir()
                 try:
-                    write_sealed(run.root / self.path, made := self.make(run, scratch))
+                    write_checksummed(run.root / self.path, made := self.compute(run, scratch))
                 finally:
                     run.discard(scratch)
         return made
 
 
-class Obtain(Protocol):
-    def __call__(self, work: Sequence[SharedWork[Made]], doing: str) -> list[Made]:
+class GetOrCompute(Protocol):
+    def __call__(self, work: Sequence[CachedTask[Value]], doing: str) -> list[Value]:
         """The result of each. If any has to be made, the user is told what is `doing`."""
         ...
 

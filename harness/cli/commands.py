@@ -1,44 +1,43 @@
 """The table of commands. Each imports what it needs inside its body, so that `--help` answers at once."""
 
-from importlib import import_module
-
 import typer
 
 from ...data.version import VERSION
+from . import auditing, fetching, gate, listing, paradigms, reporting, scoring, studies, training, trees
+from .help import GroupedCommand
 
-# Each command is the function of its name in that module.
 COMMANDS = {
-    "run": "studies",
-    "train": "training",
-    "report": "reporting",
-    "audit": "auditing",
-    "status": "studies",
-    "check": "gate",
-    "parse": "trees",
-    "convert": "trees",
-    "eval": "scoring",
-    "compare": "scoring",
-    "stats": "scoring",
-    "treebanks": "listing",
-    "parsers": "listing",
-    "fetch": "fetching",
-    "align": "paradigms",
-    "profile": "paradigms",
-    "probe": "paradigms",
+    "run": studies.run,
+    "train": training.train,
+    "report": reporting.report,
+    "audit": auditing.audit,
+    "status": studies.status,
+    "check": gate.check,
+    "parse": trees.parse,
+    "convert": trees.convert,
+    "eval": scoring.eval,
+    "compare": scoring.compare,
+    "stats": scoring.stats,
+    "treebanks": listing.treebanks,
+    "parsers": listing.parsers,
+    "fetch": fetching.fetch,
+    "align": paradigms.align,
+    "profile": paradigms.profile,
+    "probe": paradigms.probe,
 }
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for _name, _module in COMMANDS.items():
-    app.command(_name)(getattr(import_module(f".{_module}", __package__), _name))
+for _name, _command in COMMANDS.items():
+    app.command(_name, cls=GroupedCommand)(_command)
 
 
 @app.callback(invoke_without_command=True)
 def _root(version: bool = typer.Option(False, "--version", help="Print the version.")) -> None:
-    """Which annotation scheme do parsers learn better, by how much, how surely, and why?
+    """Find out which annotation scheme parsers learn better, by how much, how surely, and why.
 
-    Example: harness run
+    Example: harness run quick
     """
     if version:
         typer.echo(VERSION)

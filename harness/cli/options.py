@@ -2,47 +2,106 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
+
+from .help import COMMON, DATA, RUNNING, SCHEMES, SCORING
 
 if TYPE_CHECKING:
     from ...eval.labels import LabelPolicy
 
+
+def option(*names: str, group: str, help: str, default: str = "", **settings: Any) -> Any:
+    """Return a Typer option in a group of `--help`. `default` describes what applies if it is not given."""
+    shown = f"{help} [default: {default}]" if default else help
+    return Option(*names, help=shown, rich_help_panel=group, **settings)
+
+
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
-Tables = Annotated[bool, Option("--tables", help="Print the main tables, and not only the summary.")]
+Tables = Annotated[
+    bool, option("--tables", group=SCORING, help="Print the main tables, and not only the summary.")
+]
 Labels = Annotated[
     str | None,
-    Option(metavar="sud|conll18|full", help="How much of a label counts. [default: sud]"),
+    option(
+        metavar="sud|conll18|full",
+        group=SCORING,
+        help="How much of a dependency label is scored.",
+        default="sud",
+    ),
 ]
-Keep = Annotated[list[str] | None, Option(metavar="LABEL", help="Leave this label uncut too. Repeats.")]
+Keep = Annotated[
+    list[str] | None,
+    option(
+        metavar="LABEL", group=SCORING, help="Score this label with its subtype. Repeats.", default="none"
+    ),
+]
 Punct = Annotated[
     str | None,
-    Option(metavar="drop|keep", help="What to do with marks that have no dependents. [default: drop]"),
+    option(
+        metavar="drop|keep",
+        group=DATA,
+        help="What to do with punctuation that has no dependents.",
+        default="drop",
+    ),
 ]
 ScoredPunct = Annotated[
     str | None,
-    Option(metavar="drop|keep", help="Score the words that a study would. [default: all, as given]"),
+    option(
+        metavar="drop|keep",
+        group=SCORING,
+        help="Score the words that a study would.",
+        default="all, as given",
+    ),
 ]
 AsPublished = Annotated[
-    bool, Option("--as-published", help="Compute ADL, ATD and NPROJ as the code of Tuora et al. (2021) does.")
+    bool,
+    option(
+        "--as-published",
+        group=SCORING,
+        help="Compute ADL, ATD and NPROJ as the code of Tuora et al. (2021) does.",
+    ),
 ]
 Data = Annotated[
-    list[Path] | None, Option(metavar="DIR", help="UD_* and SUD_* folders lie below it. Repeats.")
+    list[Path] | None,
+    option(
+        metavar="DIR",
+        group=COMMON,
+        help="A folder with UD_* and SUD_* folders below it. Repeats.",
+        default="the synthetic sample",
+    ),
 ]
 Sud = Annotated[
     str | None,
-    Option(metavar="2.6|2.17", help="Whose rules the steps follow. [default: 2.17, or what SUD files fit]"),
+    option(
+        metavar="2.6|2.17",
+        group=SCHEMES,
+        help="The SUD release whose conversion rules apply.",
+        default="2.17, or what the SUD files follow",
+    ),
 ]
-Jobs = Annotated[int | None, Option(min=1, help="How many to run at once. [default: all cores]")]
+Jobs = Annotated[
+    int | None,
+    option(min=1, metavar="N", group=RUNNING, help="How many jobs to run at once.", default="all cores"),
+]
 Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS|FILE", help="Run trials on this Dask scheduler's workers.")
+    str | None,
+    option(
+        metavar="ADDRESS|FILE",
+        group=RUNNING,
+        help="Run jobs on this Dask scheduler's workers.",
+        default="this machine",
+    ),
 ]
-Device = Annotated[str | None, Option(help="For torch back ends, such as cuda:0. [default: cpu]")]
+Device = Annotated[
+    str | None,
+    option(metavar="NAME", group=RUNNING, help="The device for torch, such as cuda:0.", default="cpu"),
+]
 
 
 def label_policy(labels: str | None, keep: list[str] | None, files: Sequence[Path] = ()) -> "LabelPolicy":
-    """The policy that the flags ask for. A kept label must occur in one of `files`, if any are given."""
+    """Return the label policy of `--labels` and `--keep`. A kept label must occur in one of any `files`."""
     from ...data.conllu import stream_conllu
     from ...eval.labels import LabelPolicy
 

@@ -7,10 +7,9 @@ from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
-
 from ...data.errors import InputError
-from .options import AsPublished, Data, Device, Jobs, Keep, Labels, Punct, Scheduler, Sud
+from .help import COMMON, DATA, RUNNING, SCHEMES, SCORING, TRAINING
+from .options import AsPublished, Data, Device, Jobs, Keep, Labels, Punct, Scheduler, Sud, option
 
 if TYPE_CHECKING:
     from ..study.settings import Study
@@ -20,121 +19,208 @@ Command = Callable[..., None]
 
 @dataclass(frozen=True)
 class StudyFlags:
-    """Each is named for the study's key that it sets."""
+    """The command-line flags that override a study. Each field is named for the study key that it sets."""
 
     data: Data = None
     treebanks: Annotated[
-        list[str] | None, Option("--treebank", metavar="NAME", help="Repeats. [default: every complete pair]")
+        list[str] | None,
+        option(
+            "--treebank",
+            metavar="NAME",
+            group=COMMON,
+            help="Such as English-GUM. Repeats.",
+            default="every complete one",
+        ),
     ] = None
     parsers: Annotated[
         list[str] | None,
-        Option("--parser", metavar="NAME", help="Repeats. [default: fast-transition and fast-graph]"),
+        option(
+            "--parser",
+            metavar="NAME",
+            group=COMMON,
+            help="See `harness parsers`. Repeats.",
+            default="fast-transition and fast-graph",
+        ),
     ] = None
     schemes: Annotated[
         list[str] | None,
-        Option(
+        option(
             "--scheme",
             metavar="NAME",
-            help="Such as ud+case. The first is compared with the rest. Repeats. [default: ud, sud]",
-        ),
-    ] = None
-    controls: Annotated[
-        list[str] | None,
-        Option(
-            "--control", metavar="unlabelled|merged", help="Also compare under simplified labels. Repeats."
+            group=COMMON,
+            help="Such as ud+case. The first is compared with the rest. Repeats.",
+            default="ud and sud",
         ),
     ] = None
     derive: Annotated[
-        bool, Option("--derive", help="Where a treebank has no SUD files, make SUD by conversion.")
+        bool, option("--derive", group=COMMON, help="Convert UD to SUD where a treebank has no SUD files.")
     ] = False
-    sud: Sud = None
-    attribute: Annotated[
-        bool, Option("--attribute", help="Also train each step from UD to SUD alone, and added last.")
-    ] = False
-    design: Annotated[
-        bool, Option("--design", help="Choose on dev the steps under which a parser gives the best UD trees.")
-    ] = False
-    curve: Annotated[
-        str | None,
-        Option(metavar="SHARES", help="Learning curves at these shares of train, as in 0.1,0.25,0.5."),
-    ] = None
     folds: Annotated[
-        int | None, Option(metavar="K", help="Cross-validate over all of a treebank's sentences.")
-    ] = None
-    limit: Annotated[
         int | None,
-        Option(
-            metavar="WORDS", help="Sample each training set, or with --folds each treebank, to this size."
+        option(
+            metavar="K",
+            group=COMMON,
+            help="Cross-validate over all of a treebank's sentences.",
+            default="the released split",
         ),
-    ] = None
-    tags: Annotated[
-        str | None, Option(metavar="gold|predicted", help="The UPOS that parsers get. [default: gold]")
-    ] = None
-    trials: Annotated[
-        int | None, Option(help="Trials in each search; UDPipe's 21 are the paper's. [default: 3]")
     ] = None
     seeds: Annotated[
         int | None,
-        Option(
-            help="Above 1, retrain each winner under so many fresh seeds. "
-            "[default: 5; 1 with --folds, and in `train`]"
+        option(
+            metavar="N",
+            group=COMMON,
+            help="Retrain the best trial under so many seeds.",
+            default="5; 1 with --folds or in `train`",
         ),
     ] = None
-    seed: Annotated[int | None, Option(help="Another number gives other draws and seeds. [default: 1]")] = (
-        None
-    )
-    set: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="Fix a parser option. Repeats.")] = None
+    out: Annotated[
+        Path | None, option(metavar="DIR", group=COMMON, help="The run folder.", default="runs/NAME")
+    ] = None
+    limit: Annotated[
+        int | None,
+        option(
+            metavar="WORDS",
+            group=DATA,
+            help="Sample each training set, or with --folds each treebank, to this size.",
+            default="no limit",
+        ),
+    ] = None
+    tags: Annotated[
+        str | None,
+        option(metavar="gold|predicted", group=DATA, help="The POS tags that parsers get.", default="gold"),
+    ] = None
     inputs: Annotated[
         str | None,
-        Option(
-            metavar="COLUMNS", help="What parsers see, of form,lemma,upos,xpos,feats. [default: form,upos]"
+        option(
+            metavar="COLUMNS",
+            group=DATA,
+            help="What parsers read, of form,lemma,upos,xpos,feats.",
+            default="form,upos",
         ),
     ] = None
-    vectors: Annotated[Path | None, Option(metavar="FILE", help="Word vectors: .vec, .gz or .xz.")] = None
-    labels: Labels = None
-    keep: Keep = None
+    vectors: Annotated[
+        Path | None,
+        option(metavar="FILE", group=DATA, help="Word vectors: .vec, .gz or .xz.", default="none"),
+    ] = None
     punct: Punct = None
+    dev_fraction: Annotated[
+        float | None,
+        option(
+            metavar="SHARE",
+            group=DATA,
+            help="Where there is no dev split, hold out this share of train.",
+            default="none; 0.1 with --folds",
+        ),
+    ] = None
     intersect: Annotated[
         bool,
-        Option("--intersect", help="Keep only sentences that are common and well formed in every scheme."),
+        option("--intersect", group=DATA, help="Keep only the sentences that every scheme has, well formed."),
     ] = False
     keep_overlap: Annotated[
-        bool, Option("--keep-overlap", help="Train on the released split, even if test sentences are in it.")
+        bool,
+        option(
+            "--keep-overlap",
+            group=DATA,
+            help="Train on the released split, even if test sentences are in it.",
+        ),
     ] = False
-    dev_fraction: Annotated[
-        float | None, Option(help="Where there is no dev split, hold out this share of train.")
+    sud: Sud = None
+    attribute: Annotated[
+        bool,
+        option(
+            "--attribute", group=SCHEMES, help="Ablate each step from UD to SUD: add-one and leave-one-out."
+        ),
+    ] = False
+    design: Annotated[
+        bool,
+        option(
+            "--design",
+            group=SCHEMES,
+            help="Select on dev the steps under which a parser gives the best UD trees.",
+        ),
+    ] = False
+    controls: Annotated[
+        list[str] | None,
+        option(
+            "--control",
+            metavar="unlabelled|merged",
+            group=SCHEMES,
+            help="Also compare under simplified labels. Repeats.",
+            default="none",
+        ),
     ] = None
+    trials: Annotated[
+        int | None,
+        option(metavar="N", group=TRAINING, help="Trials in each hyperparameter search.", default="3"),
+    ] = None
+    set: Annotated[
+        list[str] | None,
+        option(metavar="KEY=VALUE", group=TRAINING, help="Fix a parser option. Repeats.", default="none"),
+    ] = None
+    curve: Annotated[
+        str | None,
+        option(
+            metavar="SHARES",
+            group=TRAINING,
+            help="Learning curves at these shares of train, as in 0.1,0.25,0.5.",
+            default="none",
+        ),
+    ] = None
+    seed: Annotated[
+        int | None,
+        option(
+            metavar="N",
+            group=TRAINING,
+            help="Another number gives other hyperparameter samples and seeds.",
+            default="1",
+        ),
+    ] = None
+    labels: Labels = None
+    keep: Keep = None
     as_published: AsPublished = False
-    correlation: Annotated[str | None, Option(metavar="spearman|pearson", help="[default: spearman]")] = None
-    out: Annotated[Path | None, Option(metavar="DIR", help="The run folder. [default: runs/NAME]")] = None
+    correlation: Annotated[
+        str | None,
+        option(
+            metavar="spearman|pearson",
+            group=SCORING,
+            help="The coefficient for treebank properties.",
+            default="spearman",
+        ),
+    ] = None
     jobs: Jobs = None
-    timeout: Annotated[float | None, Option(metavar="SECONDS", help="Fail a trial that runs for longer.")] = (
-        None
-    )
+    timeout: Annotated[
+        float | None,
+        option(metavar="SECONDS", group=RUNNING, help="Fail a job that runs for longer.", default="no limit"),
+    ] = None
     device: Device = None
     scheduler: Scheduler = None
     keep_models: Annotated[
-        bool, Option("--keep-models", help="Keep every trial's model, not only the winners'.")
+        bool,
+        option("--keep-models", group=RUNNING, help="Keep every trial's model, not only the selected ones."),
     ] = False
 
     def applied_to(self, study: "Study") -> "Study":
-        """A switch that is off was not given, and so leaves the study's value."""
-        options = {}
+        """Return `study` with these flags applied. A False flag counts as unset."""
+        parser_options = {}
         for assignment in self.set or ():
             key, equals, value = assignment.partition("=")
             if not key or not equals:
                 raise InputError(f"--set {assignment} is not KEY=VALUE", "Write it as in --set iterations=5.")
-            options[key] = value
-        given = {key: value for key, value in asdict(self).items() if value is not False}
-        parsed = {"set": options or None, "curve": self.curve.split(",") if self.curve else None}
-        return study.overridden(**given | parsed)
+            parser_options[key] = value
+        settings = {key: value for key, value in asdict(self).items() if value is not False}
+        settings["set"] = parser_options or None
+        settings["curve"] = self.curve.split(",") if self.curve else None
+        return study.overridden(**settings)
 
 
 STUDY_FLAGS = signature(StudyFlags).parameters
 
 
 def takes_study_flags(*names: str) -> Callable[[Command], Command]:
-    """Shows Typer these flags in place of a command's parameter `flags`, which gets their values."""
+    """Return a decorator that gives a command these study flags.
+
+    Typer sees the flags in place of the command's parameter `flags`, which receives them as one `StudyFlags`.
+    """
 
     def decorate(command: Command) -> Command:
         @wraps(command)

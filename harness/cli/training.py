@@ -25,10 +25,19 @@ def train(
     parser: Annotated[
         str | None, Option(metavar="NAME", help="See `harness parsers`. [default: the study's, or udpipe]")
     ] = None,
-    data: Annotated[Path | None, Option(metavar="DIR", help="UD_* and SUD_* folders lie below it.")] = None,
-    treebank: Annotated[str | None, Option(metavar="NAME", help="Such as English-GUM or en_gum.")] = None,
+    data: Annotated[
+        Path | None,
+        Option(
+            metavar="DIR",
+            help="A folder with UD_* and SUD_* folders below it. [default: the synthetic sample]",
+        ),
+    ] = None,
+    treebank: Annotated[
+        str | None, Option(metavar="NAME", help="Such as English-GUM or en_gum. [default: the only one]")
+    ] = None,
     study: Annotated[
-        str | None, Option(metavar="FILE", help="Take your own files or parser from a study file.")
+        str | None,
+        Option(metavar="FILE", help="Take your own files or parser from a study file. [default: none]"),
     ] = None,
     *,
     flags: StudyFlags,

@@ -4,8 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from typer.main import get_command
 
-from support import HARNESS
+from learnability.harness.cli.commands import app
+from support import HARNESS, in_process
 
 # It is interrupted just as it imports the named module.
 INTERRUPTED = """
@@ -40,3 +42,15 @@ def test_a_reader_that_stops_early_changes_no_exit_status(toy, arguments, status
     command = [*HARNESS, arguments, toy.split("ud", "dev")]
     assert subprocess.run(command, stdout=writing, stderr=writing).returncode == status
     os.close(writing)
+
+
+def test_help_groups_the_flags_of_run_with_the_common_ones_first_and_shows_each_default():
+    text = in_process("run", "--help").stdout
+    assert (
+        text.index("Common options:")
+        < text.index("--treebank NAME")
+        < text.index("Training:")
+        < text.index("--trials N")
+    )
+    options = [p for p in get_command(app).commands["run"].params if p.param_type_name == "option"]
+    assert [option.name for option in options if not option.is_flag and "[default: " not in option.help] == []

@@ -19,7 +19,7 @@ _FOLDER = re.compile(r"(S?UD)_(.+)")
 
 @dataclass(frozen=True)
 class Packed:
-    """One treebank in one scheme, inside an archive."""
+    """One treebank in one scheme, as a folder inside a release archive."""
 
     archive: Path
     folder: PurePosixPath
@@ -40,14 +40,17 @@ class Packed:
 
 @dataclass(frozen=True)
 class Unpacked:
+    """One treebank in one scheme, as a folder on disk."""
+
     name: str
     scheme: str
     path: Path
     written: bool
-    """False if the folder was there already, and so was left as it is."""
+    """Whether the folder was written now. An existing folder is left unchanged."""
 
 
 def list_archive(archive: Path) -> list[Packed]:
+    """List the treebanks in a .tgz archive, raising an error if a member could escape the destination."""
     try:
         with tarfile.open(archive, "r:gz", encoding="utf-8") as tar:
             members = tar.getmembers()
@@ -64,39 +67,54 @@ def list_archive(archive: Path) -> list[Packed]:
         if folder and member.isfile():
             folders[folder].append(member)
     packed = [Packed(archive, folder, files) for folder, files in folders.items()]
-    if not (packed := [treebank for treebank in packed if treebank.conllu]):
+    packed = [treebank for treebank in packed if treebank.conllu]
+    if not packed:
         cause = "it holds no UD_* or SUD_* folder with CoNLL-U files"
         raise InputError(cause, "Give a release's .tgz file.", path=archive)
     return packed
 
 
 def choose(packed: Sequence[Packed], names: Sequence[str]) -> list[Packed]:
-    """Those of these names or codes, in the archive's order. Each must be there in every scheme that is."""
+    """Return the treebanks with these names or codes, in archive order.
+
+    Raises an error unless each name is present in every scheme that `packed` has.
+    """
     chosen = set()
     for scheme in dict.fromkeys(treebank.scheme for treebank in packed):
-        own = [treebank for treebank in packed if treebank.scheme == scheme]
-        known = {each.name: Treebank(each.name, {scheme: {"all": each.conllu}}) for each in own}
+        in_scheme = [treebank for treebank in packed if treebank.scheme == scheme]
+        known = {
+            treebank.name: Treebank(treebank.name, {scheme: {"all": treebank.conllu}})
+            for treebank in in_scheme
+        }
         try:
             chosen |= {(scheme, choose_treebank(name, list(known.values())).name) for name in names}
         except InputError as error:
-            error.path = own[0].archive
+            error.path = in_scheme[0].archive
             raise
     return [treebank for treebank in packed if (treebank.scheme, treebank.name) in chosen]
 
 
 def unpack(packed: Sequence[Packed], out: Path) -> list[Unpacked]:
-    """Put treebanks under `out` at their paths in the archives. No folder appears until all are whole."""
+    """Extract treebanks under `out`, at their archive paths. No folder appears until all are complete."""
     out.mkdir(parents=True, exist_ok=True)
-    # The dot keeps what a killed run leaves from being found as a treebank.
+    # The staging folder is hidden, so that the remains of a killed run are not found as a treebank.
     with lock(out), TemporaryDirectory(prefix=".unpacking-", dir=out) as staging:
-        new = {each.folder: each for each in packed if not (out / each.folder).exists()}
-        for archive in dict.fromkeys(each.archive for each in new.values()):
-            members = [member for each in new.values() if each.archive == archive for member in each.members]
+        new = {treebank.folder: treebank for treebank in packed if not (out / treebank.folder).exists()}
+        for archive in dict.fromkeys(treebank.archive for treebank in new.values()):
+            members = [
+                member
+                for treebank in new.values()
+                if treebank.archive == archive
+                for member in treebank.members
+            ]
             _extract(archive, members, Path(staging))
         for folder in new:
             (out / folder).parent.mkdir(parents=True, exist_ok=True)
             Path(staging, folder).rename(out / folder)
-    return [Unpacked(each.name, each.scheme, out / each.folder, each.folder in new) for each in packed]
+    return [
+        Unpacked(treebank.name, treebank.scheme, out / treebank.folder, treebank.folder in new)
+        for treebank in packed
+    ]
 
 
 def _extract(archive: Path, members: Sequence[tarfile.TarInfo], root: Path) -> None:

@@ -1,4 +1,4 @@
-"""Getting one gzipped file, whole and checked, or not at all."""
+"""Downloading and verifying gzipped files. A file appears at its path only once it is complete and valid."""
 
 import gzip
 import hashlib
@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Literal
 
-import pooch
+import platformdirs
 from filelock import FileLock
 
 from ..errors import InputError, LearnabilityError
@@ -19,7 +19,7 @@ from ..errors import InputError, LearnabilityError
 CACHE_VARIABLE = "LEARNABILITY_CACHE"
 
 Progress = Callable[[str, int, int | None], None]
-"""Called with an address, the bytes received so far and, if the server says, their total."""
+"""A callback that gets the URL, the bytes received so far, and the total size if the server gives it."""
 
 _CHUNK = 1 << 18
 _TIMEOUT_SECONDS = 60
@@ -34,57 +34,71 @@ class DownloadError(LearnabilityError):
 
 @dataclass(frozen=True)
 class CheckedFile:
+    """A downloaded or local file that passed the integrity checks. `source` is its URL or original path."""
+
     source: str
     path: Path
     sha256: str
     checksum: Literal["verified", "recorded", "computed"]
-    """Whether `sha256` matched a known checksum, is that of the first download, or only of a local file."""
+    """The status of `sha256`.
+
+    It is "verified" if it matched a known checksum, "recorded" if it was saved at the first download, and
+    "computed" for a local file with nothing to compare to.
+    """
     downloaded: bool
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get(CACHE_VARIABLE) or pooch.os_cache("learnability")).expanduser()
+    """Return the download cache: `$LEARNABILITY_CACHE` if it is set, or else the user's cache folder."""
+    return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("learnability")).expanduser()
 
 
 def cache_path(url: str, name: str) -> Path:
-    """Each address has a folder of its own, so one mirror's file never passes for another's."""
+    """Return where to cache a download. Each URL has its own folder, so mirrors' files are never confused."""
     return cache_folder() / _short_hash(url) / name
 
 
 def lock(path: Path) -> FileLock:
-    """Held while writing `path`. It lies in the cache, so users' folders collect no lock files."""
+    """Return the lock to hold while writing `path`. Lock files go in the cache, not in users' folders."""
     return FileLock(cache_folder() / "locks" / _short_hash(str(path.resolve())))
 
 
 def check_local(path: Path, sha256: str | None = None) -> CheckedFile:
+    """Check that a local file is intact gzip, and that it has the checksum `sha256` if one is given."""
     if not path.is_file():
         raise InputError("there is no such file", "Name a .tgz archive.", path=path)
-    digest, fault = _inspect(path, sha256)
-    if fault:
-        raise InputError(fault, "Get another copy of it.", path=path)
+    digest, problem = _inspect(path, sha256)
+    if problem:
+        raise InputError(problem, "Get another copy of it.", path=path)
     return CheckedFile(str(path), path, digest, "verified" if sha256 else "computed", downloaded=False)
 
 
 def download(
     url: str, path: Path, sha256: str | None = None, progress: Progress | None = None
 ) -> CheckedFile:
-    """Fetch `url` unless `path` is there already. Its checksum is kept beside it, and holds from then on."""
+    """Download `url` to `path` unless the file exists, and verify the file in either case.
+
+    The checksum is saved beside the file. Later calls verify against the saved checksum, unless `sha256` is
+    given.
+    """
     record = path.with_name(f"{path.name}.sha256")
     with lock(path):
         recorded = record.read_text(encoding="utf-8", errors="replace")[:64] if record.exists() else None
-        expected, missing = sha256 or recorded, not path.exists()
+        expected = sha256 or recorded
+        missing = not path.exists()
         if missing:
             digest = _receive(url, path, expected, progress)
         else:
-            digest, fault = _inspect(path, expected)
-            if fault:
-                raise InputError(fault, "Delete it to download it again.", path=path)
+            digest, problem = _inspect(path, expected)
+            if problem:
+                raise InputError(problem, "Delete it to download it again.", path=path)
         if digest != recorded:
             record.write_text(f"{digest}  {path.name}\n", encoding="utf-8")
     return CheckedFile(url, path, digest, "verified" if sha256 else "recorded", downloaded=missing)
 
 
 def _receive(url: str, path: Path, expected: str | None, progress: Progress | None) -> str:
+    """Download to a temporary name, verify the file, move it to `path`, and return its SHA-256."""
     import requests
     from urllib3.exceptions import HTTPError as TransferError
 
@@ -93,23 +107,26 @@ def _receive(url: str, path: Path, expected: str | None, progress: Progress | No
     partial = path.with_name(f".{path.name}.partial")
     try:
         _save_reply(url, partial, progress)
-        digest, fault = _inspect(partial, expected)
-        if not fault:
+        digest, problem = _inspect(partial, expected)
+        if not problem:
             partial.replace(path)
             return digest
     except requests.HTTPError as error:
-        fault = f"the server answered {error.response.status_code} {error.response.reason}"  # pyright: ignore[reportOptionalMemberAccess]
+        problem = f"the server answered {error.response.status_code} {error.response.reason}"  # pyright: ignore[reportOptionalMemberAccess]
     except (TransferError, *_GZIP_DAMAGE):
-        fault = "the download was cut short"
+        problem = "the download was cut short"
     except requests.RequestException as error:
-        fault = f"the server cannot be reached ({type(error).__name__})"
+        problem = f"the server cannot be reached ({type(error).__name__})"
     finally:
         partial.unlink(missing_ok=True)
-    raise DownloadError(fault, _ELSEWHERE, path=url)
+    raise DownloadError(problem, _ELSEWHERE, path=url)
 
 
 def _save_reply(url: str, path: Path, progress: Progress | None) -> None:
-    """By `Content-Encoding: gzip` some servers mean the file's own compression, and others a second one."""
+    """Write the server's response to `path`, removing any extra layer of gzip.
+
+    By `Content-Encoding: gzip`, some servers mean the file's own compression, and others a second layer.
+    """
     import requests
 
     headers = {"Accept-Encoding": "identity"}
@@ -137,15 +154,16 @@ def _is_page(start: bytes) -> bool:
 
 
 def _inspect(path: Path, expected: str | None) -> tuple[str, str | None]:
-    """The file's SHA-256, and what is wrong with it."""
-    digest = pooch.file_hash(str(path))
+    """Return the file's SHA-256, and a description of what is wrong with the file, or None if it is valid."""
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
     if digest == expected:
         return digest, None
     with path.open("rb") as file:
         start = file.read(512)
     if not start.startswith(_GZIP_MAGIC):
-        fault = "this is an HTML page, not an archive" if _is_page(start) else "this is not a gzip file"
-        return digest, fault
+        problem = "this is an HTML page, not an archive" if _is_page(start) else "this is not a gzip file"
+        return digest, problem
     try:
         # gzip's own length and checksum come last, and a tar reader stops before them.
         with gzip.open(path) as file:

@@ -1,4 +1,4 @@
-"""What `harness fetch` does: from names to checked files and unpacked treebanks."""
+"""The work behind `harness fetch`: downloading, verifying and unpacking treebanks and word vectors."""
 
 import re
 from collections.abc import Sequence
@@ -19,6 +19,8 @@ ALL, SAMPLE = "all", "sample"
 
 @dataclass(frozen=True)
 class Fetched:
+    """The release archives, treebank folders and vector files that `fetch` provided."""
+
     archives: list[CheckedFile]
     treebanks: list[Unpacked]
     vectors: list[CheckedFile]
@@ -37,11 +39,19 @@ def fetch(
     progress: Progress | None = None,
     if_there: Sequence[str] = (),
 ) -> Fetched:
-    """Get treebanks (names, codes, `paper`, `sample` or `all`) and vectors (language codes or `paper`).
+    """Download and unpack treebanks, and download fastText vectors.
 
-    They go to ./treebanks and ./vectors, or both to `out`. `url` is a mirror's folder or one file's
-    address. Local `archives` take the place of downloaded releases, and are unpacked whole by default.
-    The treebanks named in `if_there` are unpacked too, as far as the release has them.
+    Args:
+        treebanks: Treebank names or codes, or `paper`, `sample` or `all`.
+        vectors: Language codes, or `paper`.
+        release: The release of UD and SUD, such as `2.6`.
+        schemes: `ud`, `sud` or both.
+        out: The folder for everything. By default, ./treebanks and ./vectors.
+        url: A mirror's folder, or the address of a single file.
+        archives: Local archives to use instead of downloading. By default they are unpacked whole.
+        sha256: The expected checksum, if there is only one file to get.
+        progress: Called as each download advances.
+        if_there: More treebanks to unpack, which are skipped if the release lacks them.
     """
     if not (treebanks or if_there or vectors or archives):
         raise InputError(
@@ -51,7 +61,8 @@ def fetch(
     for scheme in schemes:
         if scheme not in SCHEMES:
             raise unknown("scheme", scheme, SCHEMES)
-    with_sample, home = SAMPLE in map(str.lower, treebanks), out or Path("treebanks")
+    with_sample = SAMPLE in map(str.lower, treebanks)
+    treebank_folder = out or Path("treebanks")
     treebanks = [name for name in treebanks if name.lower() != SAMPLE]
     to_download = schemes if (treebanks or if_there) and not archives else []
     releases = list(dict.fromkeys(release_url(scheme, release, url) for scheme in to_download))
@@ -64,17 +75,18 @@ def fetch(
     for address in releases:
         name = file_name(address)
         files.append(download(address, cache_path(address, name), sha256 or CHECKSUMS.get(name), progress))
-    unpacked = _unpack(files, treebanks, if_there, schemes, home) if files else []
-    unpacked += [_write_sample(scheme, home) for scheme in schemes if with_sample]
-    folder = out or Path("vectors")
+    unpacked = _unpack(files, treebanks, if_there, schemes, treebank_folder) if files else []
+    unpacked += [_write_sample(scheme, treebank_folder) for scheme in schemes if with_sample]
+    vector_folder = out or Path("vectors")
     # Vectors are used as they come, and at a gigabyte a language a second copy in the cache would hurt.
-    saved = [download(address, folder / name, sha256, progress) for name, address in languages.items()]
-    # Unlike one in the cache, a file that was in that folder may have come from anywhere.
+    saved = [download(address, vector_folder / name, sha256, progress) for name, address in languages.items()]
+    # A vector file that already existed may have come from anywhere, so do not report the URL as its source.
     saved = [file if file.downloaded else replace(file, source=str(file.path)) for file in saved]
     return Fetched(files, unpacked, saved)
 
 
 def _checksum(text: str | None, files: int) -> str | None:
+    """Validate the `--sha256` option for a fetch of this many `files`, and return it in lower case."""
     if text is None:
         return None
     if not re.fullmatch("[0-9a-fA-F]{64}", text):
@@ -100,7 +112,9 @@ def _unpack(
         cause = f"it holds no treebank in {' or '.join(schemes)}"
         raise InputError(cause, "Leave out --scheme.", path=files[0].source)
     if (names or if_there) and ALL not in map(str.lower, names):
-        wanted = [each for name in names for each in (PAPER_TREEBANKS if name.lower() == PAPER else [name])]
+        wanted: list[str] = []
+        for name in names:
+            wanted += PAPER_TREEBANKS if name.lower() == PAPER else [name]
         chosen = choose(packed, wanted)
         packed = [treebank for treebank in packed if treebank in chosen or treebank.name in if_there]
         if not packed:
@@ -109,6 +123,7 @@ def _unpack(
 
 
 def _write_sample(scheme: str, out: Path) -> Unpacked:
+    """Write the bundled synthetic treebank in one scheme under `out`, unless its folder exists."""
     folder = out / f"{scheme.upper()}_{SAMPLE_NAME}"
     if written := not folder.exists():
         folder.mkdir(parents=True)

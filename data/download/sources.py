@@ -1,4 +1,4 @@
-"""Where releases and vectors are published. docs/downloads.md says how far these addresses are tried."""
+"""The URLs of UD and SUD releases and of fastText vectors. docs/downloads.md says which have been tested."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from ..catalogue import PAPER_TREEBANKS
 from ..errors import InputError
 
 PAPER = "paper"
-"""Stands for the paper's treebanks, or for their languages."""
+"""The name that selects all treebanks of Tuora et al. (2021), or all their languages."""
 
 _LINDAT = "https://lindat.mff.cuni.cz/repository/server/api/core/bitstreams/handle/11234"
 _GREW = "https://grew.fr/download"
@@ -32,6 +32,7 @@ CHECKSUMS = {
 
 
 def release_url(scheme: str, release: str, mirror: str | None = None) -> str:
+    """Return the URL of a UD or SUD release archive, at its publisher or at `mirror`."""
     if not re.fullmatch(r"[0-9]+\.[0-9]+", release):
         raise InputError(f"{release!r} is not a release number", "Write it like 2.6.")
     name = f"{scheme}-treebanks-v{release}.tgz"
@@ -46,7 +47,7 @@ def release_url(scheme: str, release: str, mirror: str | None = None) -> str:
 
 
 def vectors_urls(languages: Iterable[str], mirror: str | None = None) -> dict[str, str]:
-    """The address of each language's fastText file, by the file's name."""
+    """Return the URL of each language's fastText file, keyed by file name."""
     of_paper = sorted(entry.language_code for entry in PAPER_TREEBANKS.values())
     urls = {}
     for language in map(str.lower, languages):
@@ -63,6 +64,7 @@ def file_name(url: str) -> str:
 
 
 def names_one_file(url: str) -> bool:
+    """Return whether the URL points at a gzipped file, and not at a folder."""
     return file_name(url).endswith((".tgz", ".gz"))
 
 

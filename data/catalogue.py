@@ -1,20 +1,21 @@
-"""What is known of the paper's treebanks without opening them."""
+"""The 21 treebanks of Tuora et al. (2021), "the paper", with what is known of each before downloading."""
 
 from dataclasses import dataclass
 
 PAPER_RELEASE = "2.6"
+"""The release of UD and SUD that the paper used."""
 
 
 @dataclass(frozen=True)
 class PaperTreebank:
     code: str
-    """The start of its files' names, such as `en_gum`."""
+    """The prefix of the treebank's file names, such as `en_gum`."""
     train_words: int
-    """Approximate, with punctuation: good for estimating cost and nothing else."""
+    """The approximate size of the training set, with punctuation. Use it only to estimate cost."""
 
     @property
     def language_code(self) -> str:
-        """As fastText names its vectors."""
+        """The code that fastText uses for the treebank's language, such as `en`."""
         return self.code.partition("_")[0]
 
 

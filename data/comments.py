@@ -1,4 +1,4 @@
-"""What a text's comments say of each sentence."""
+"""Sentence and document metadata, from CoNLL-U comments of the form `# key = value`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,23 +10,31 @@ _KEY_AND_VALUE = re.compile(r"#\s*([^=]*?)\s*=\s*(.*\S)")
 
 
 def comments_by_sentence(sentences: Sequence[Sentence]) -> Iterator[dict[str, str]]:
-    """Each `# key = value`, with the `document` that `# newdoc` starts.
+    """Yield each sentence's `# key = value` comments as a dict, including those of its document.
 
-    A key that stands only where documents start, as `meta::genre` may, holds for the whole document.
+    `# newdoc` starts a document, whose id is added under the key `document`. A key that occurs only on the
+    first sentences of documents, as `meta::genre` may, applies to the whole document.
     """
-    within = {key for s in sentences if not s.starts_document for key in _own(s)}
-    inherited, documents, path = {}, 0, None
+    sentence_keys = {
+        key for sentence in sentences if not sentence.starts_document for key in _metadata(sentence)
+    }
+    inherited: dict[str, str] = {}
+    documents = 0
+    path = None
     for sentence in sentences:
-        own = _own(sentence)
+        metadata = _metadata(sentence)
         if sentence.starts_document:
             documents += 1
-            inherited = {key: value for key, value in own.items() if key not in within}
-            inherited[DOCUMENT] = own.get("newdoc id") or own.get("newdoc_id") or f"document {documents}"
+            inherited = {key: value for key, value in metadata.items() if key not in sentence_keys}
+            inherited[DOCUMENT] = (
+                metadata.get("newdoc id") or metadata.get("newdoc_id") or f"document {documents}"
+            )
         elif sentence.path != path:
             inherited = {}
         path = sentence.path
-        yield inherited | own
+        yield inherited | metadata
 
 
-def _own(sentence: Sentence) -> dict[str, str]:
-    return {match[1]: match[2] for _, line in sentence.extras if (match := _KEY_AND_VALUE.match(line))}
+def _metadata(sentence: Sentence) -> dict[str, str]:
+    matches = (_KEY_AND_VALUE.match(line) for _, line in sentence.extras)
+    return {match[1]: match[2] for match in matches if match}

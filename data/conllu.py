@@ -1,4 +1,4 @@
-"""Reading and writing CoNLL-U. The reader checks the format only: `trees` says what a tree is."""
+"""Reading and writing CoNLL-U. The reader checks only the format; `trees.py` checks for valid trees."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,12 +15,13 @@ from .sentence import BLANK, NEGATIVE_HEAD, NO_HEAD, Sentence, blank_column
 from .text import as_path, read_lines
 
 MAX_WORDS = 2000
+"""The length of the longest sentence that the reader accepts."""
 SUFFIXES = (".conllu", ".conll", ".conllx", ".conllup", ".cupt")
-"""What files are looked for in a folder. Of two that differ in nothing else, the earlier one counts."""
+"""The extensions of CoNLL-U files. If two file names differ only in these, the earlier extension wins."""
 
 _WIDTH = len(COLUMNS)
 _IDS = [*map(str, range(1, MAX_WORDS + 1)), "\t"]
-"""The id that is due after so many words. No column can equal the last."""
+"""`_IDS[n]` is the ID expected after n words. The last entry is a tab, which no ID can match."""
 _HEADS = {str(number): number for number in range(MAX_WORDS + 1)} | {BLANK: NO_HEAD, "": NO_HEAD}
 _HEAD_TEXTS = {number: text for text, number in _HEADS.items() if text} | {NEGATIVE_HEAD: "-1"}
 _FAR_HEAD = re.compile(r"-?[1-9][0-9]{0,17}")
@@ -28,14 +29,21 @@ _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+")
 
 
 def conllu_files(paths: Iterable[Path]) -> list[Path]:
-    """Those with one of the suffixes, in order."""
-    given = [path for path in paths if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")]
-    given.sort(key=lambda path: SUFFIXES.index(path.suffix.lower()), reverse=True)
-    return sorted({(path.parent, path.stem): path for path in given}.values())
+    """Return the CoNLL-U files among `paths`, sorted, without hidden files and with one file per stem."""
+    files = [path for path in paths if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")]
+    files.sort(key=lambda path: SUFFIXES.index(path.suffix.lower()), reverse=True)
+    return sorted({(path.parent, path.stem): path for path in files}.values())
 
 
 def read_conllu(path: Path | str) -> list[Sentence]:
-    """The sentences of a CoNLL-U file. They need not be trees.
+    """Read the sentences of a CoNLL-U file. They need not be valid trees.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "dogs.conllu")
+    ...     write_conllu(path, [Sentence.of(["Dogs", "bark"], [2, 0], ["nsubj", "root"])])
+    ...     [sentence.heads for sentence in read_conllu(path)]
+    [(2, 0)]
 
     Args:
         path: The file, in UTF-8.
@@ -44,83 +52,91 @@ def read_conllu(path: Path | str) -> list[Sentence]:
 
 
 def stream_conllu(path: Path, compact: bool = True) -> Iterator[Sentence]:
+    """Yield the sentences of a CoNLL-U file one at a time. See `parse_conllu` for `compact`."""
     return parse_conllu(read_lines(path), path, compact)
 
 
 def parse_conllu(lines: Iterable[str], path: Path | None = None, compact: bool = True) -> Iterator[Sentence]:
-    """The sentences in some lines of CoNLL-U or CoNLL-U Plus; `path` is for messages.
+    """Yield the sentences in lines of CoNLL-U or CoNLL-U Plus.
 
-    `compact` ones share equal strings, which takes longer but a fifth of the memory if they are kept.
+    Args:
+        lines: The text, line by line.
+        path: The file to name in error messages.
+        compact: Intern equal strings. Reading is slower, but the sentences take a fifth of the memory.
     """
     rows: list[list[str]] = []
     extras: list[tuple[int, str]] = []
-    number = count = 0
-    layout, usual = None, False
+    line_number = sentence_count = 0
+    layout = None
+    has_ten_columns = False  # Whether the file is known to have CoNLL-U's ten columns.
 
     def fail(cause: str, remedy: str) -> InputError:
         sent_id = replace(Sentence.of([]), extras=tuple(extras)).sent_id
-        return InputError(cause, remedy, path=path, line=number, sentence=sent_id)
+        return InputError(cause, remedy, path=path, line=line_number, sentence=sent_id)
 
-    for number, raw in enumerate(lines, 1):
+    for line_number, raw in enumerate(lines, 1):
         # Files joined with `cat` carry their byte-order marks into the middle.
         line = raw.strip("\n\ufeff \t")
         row = line.split("\t")
-        if usual and row[0] == _IDS[len(rows)] and len(row) == _WIDTH:
+        if has_ten_columns and row[0] == _IDS[len(rows)] and len(row) == _WIDTH:
             rows.append(row)
         elif not line.strip():
             if raw.count("\t") == _WIDTH - 1:
                 raise fail(*SPREADSHEET)
             if rows:
-                yield _sentence(rows, extras, path, number, compact)
-                rows, extras, count = [], [], count + 1
+                yield _sentence(rows, extras, path, line_number, compact)
+                rows, extras, sentence_count = [], [], sentence_count + 1
             elif any(not text.startswith("#") for _, text in extras):
                 raise fail("the sentence has no words", "Remove it, or the blank line that splits it.")
         elif line[0] == "#" and (layout is None or layout.is_comment(line)):
             if (names := declared_columns(line)) is not None:
                 try:
-                    layout, usual = Layout(names), names == COLUMNS
+                    layout, has_ten_columns = Layout(names), names == COLUMNS
                 except InputError as error:
                     raise fail(error.cause, error.remedy) from None
-            # Sentences are written in the usual columns, of which any other header would be false.
-            if names is None or usual:
+            # Sentences are always written in ten columns, so a header that names others is not kept.
+            if names is None or has_ten_columns:
                 extras.append((len(rows), line))
         else:
             layout = layout or Layout.of_first_word(raw)
-            usual, row = layout.names == COLUMNS, layout.row(raw, _IDS[len(rows)])
+            has_ten_columns, row = layout.names == COLUMNS, layout.row(raw, _IDS[len(rows)])
             if row and _RANGE_OR_EMPTY_NODE.fullmatch(row[0]):
                 extras.append((len(rows), "\t".join(cell or BLANK for cell in row)))
             elif row and row[0] == _IDS[len(rows)] and len(rows) < MAX_WORDS:
                 rows.append(row)
             else:
-                raise fail(*_diagnose(line, row, layout, len(rows), is_first=not (count or rows)))
+                raise fail(*_diagnose(line, row, layout, len(rows), is_first=not (sentence_count or rows)))
     if rows:
-        yield _sentence(rows, extras, path, number + 1, compact)
-    elif not count:
+        yield _sentence(rows, extras, path, line_number + 1, compact)
+    elif not sentence_count:
         raise InputError("there are no sentences in it", "Give a CoNLL-U file with words.", path=path)
 
 
 def _sentence(
     rows: list[list[str]], extras: list[tuple[int, str]], path: Path | None, end: int, compact: bool
 ) -> Sentence:
+    """Build and validate a sentence from its word rows. `end` is the number of the line after it."""
     _, forms, lemmas, upos, xpos, feats, heads, deprels, deps, misc = zip(*rows, strict=True)
     columns = lemmas, upos, xpos, feats, deprels, deps, misc
     if not all(map(all, columns)):
         columns = [tuple(cell or BLANK for cell in column) for column in columns]
     if compact:
         blank = blank_column(len(rows))
-        forms, *columns = [blank if c == blank else tuple(map(intern, c)) for c in (forms, *columns)]
+        forms, *columns = [
+            blank if column == blank else tuple(map(intern, column)) for column in (forms, *columns)
+        ]
     lemmas, upos, xpos, feats, deprels, deps, misc = columns
-    numbers = cast(tuple[int, ...], tuple(map(_HEADS.get, heads)))  # None is refused below.
-    if None in numbers:
-        numbers = cast(tuple[int, ...], tuple(map(_far_head, heads)))
+    head_ids = cast(tuple[int, ...], tuple(map(_HEADS.get, heads)))  # None raises an error below.
+    if None in head_ids:
+        head_ids = cast(tuple[int, ...], tuple(map(_far_head, heads)))
     start = end - len(rows) - len(extras)
     sentence = Sentence(
-        forms, lemmas, upos, xpos, feats, numbers, deprels, deps, misc, tuple(extras), path, start
+        forms, lemmas, upos, xpos, feats, head_ids, deprels, deps, misc, tuple(extras), path, start
     )
     if not all(forms):
         raise sentence.error("FORM is empty", "Write the word, or _ if it is missing.", forms.index(""))
-    if None in numbers:
-        word = numbers.index(None)
+    if None in head_ids:
+        word = head_ids.index(None)
         raise sentence.error(f"HEAD {heads[word]!r} is not the id of a word", "Correct the HEAD.", word)
     for name, column in (("UPOS", upos), ("DEPREL", deprels)):
         if (joined := "".join(column)).split() != [joined]:
@@ -131,24 +147,28 @@ def _sentence(
 
 
 def _far_head(text: str) -> int | None:
-    """A parser may name any number. It is for `trees` to say where that is a fault."""
+    """Parse a HEAD that may be negative or above `MAX_WORDS`, returning None if it is not a number or `_`.
+
+    A parser may predict any number, so the range is checked later, in `trees.py`.
+    """
     if not _FAR_HEAD.fullmatch(text):
         return _HEADS.get(text)
     return NEGATIVE_HEAD if text[0] == "-" else int(text)
 
 
 def _check_ranges(sentence: Sentence) -> None:
+    """Raise an error if a multiword token's range does not match the words that follow it."""
     for token in sentence.multiword_tokens:
         before = sentence.extras[token.extra][0]
         if token.words.stop > len(sentence):
-            fault = f"runs past the end of a sentence of {counted(len(sentence), 'word')}"
+            problem = f"runs past the end of a sentence of {counted(len(sentence), 'word')}"
         elif not token.words:
-            fault = "runs backwards"
+            problem = "runs backwards"
         elif token.words.start != before:
-            fault = f"stands before word {before + 1}"
+            problem = f"stands before word {before + 1}"
         else:
             continue
-        cause = f"the range {token.words.start + 1}-{token.words.stop} {fault}"
+        cause = f"the range {token.words.start + 1}-{token.words.stop} {problem}"
         error = sentence.error(cause, "Restore any words that were cut out, or correct the range.")
         error.line = sentence.line + before + token.extra
         raise error
@@ -157,9 +177,14 @@ def _check_ranges(sentence: Sentence) -> None:
 def _diagnose(
     line: str, row: list[str] | None, layout: Layout, words: int, is_first: bool
 ) -> tuple[str, str]:
-    """Return the cause and remedy for a line that cannot follow so many words of its sentence.
+    """Return the cause and remedy of the error for a line that is not the sentence's next word.
 
-    `is_first` says that the file has had no word yet, so that it may be of another format altogether.
+    Args:
+        line: The offending line.
+        row: The line in ten columns, or None if it has the wrong number of columns.
+        layout: The file's columns.
+        words: The number of words read so far in this sentence.
+        is_first: No word has been read yet, so the file may be in another format altogether.
     """
     cells, width = line.split("\t"), len(layout.names)
     if is_spreadsheet_row(line):
@@ -177,11 +202,14 @@ def _diagnose(
         return "ids restart with no blank line before them", "Put a blank line between sentences."
     if words == MAX_WORDS:
         return f"the sentence is over the limit of {MAX_WORDS:,} words", "Split it or remove it."
-    return f"ID is {row[0]!r} where {words + 1} is due", "Number the words of each sentence from 1."
+    return f"expected ID {words + 1}, got {row[0]!r}", "Number the words of each sentence from 1."
 
 
 def _has_spaces_for_tabs(line: str, width: int, is_first: bool) -> bool:
-    """Tell whether a line is a word's columns. Running text can start with a number too, but has no HEAD."""
+    """Return whether the line looks like a word's columns, separated by spaces instead of tabs.
+
+    Running text can start with a number too, so a file's first line must also have a plausible HEAD.
+    """
     fields = line.split()
     if not re.match(r"[0-9]", fields[0]):
         return False
@@ -192,14 +220,25 @@ def _has_spaces_for_tabs(line: str, width: int, is_first: bool) -> bool:
     return len(fields) >= width
 
 
-def format_sentence(s: Sentence) -> str:
-    if not isinstance(s, Sentence):
-        raise wrong_type(s, "a Sentence")
-    heads = [_HEAD_TEXTS.get(head) or str(head) for head in s.heads]
+def format_sentence(sentence: Sentence) -> str:
+    """Return the sentence as CoNLL-U text, including the blank line that ends it."""
+    if not isinstance(sentence, Sentence):
+        raise wrong_type(sentence, "a Sentence")
+    heads = [_HEAD_TEXTS.get(head) or str(head) for head in sentence.heads]
     ids = _IDS[: len(heads)] if len(heads) <= MAX_WORDS else map(str, range(1, len(heads) + 1))
-    columns = (s.forms, s.lemmas, s.upos, s.xpos, s.feats, heads, s.deprels, s.deps, s.misc)
+    columns = (
+        sentence.forms,
+        sentence.lemmas,
+        sentence.upos,
+        sentence.xpos,
+        sentence.feats,
+        heads,
+        sentence.deprels,
+        sentence.deps,
+        sentence.misc,
+    )
     lines = list(map("\t".join, zip(ids, *columns, strict=True)))
-    for before, line in reversed(s.extras):
+    for before, line in reversed(sentence.extras):
         lines.insert(before, line)
     return "\n".join(lines) + "\n\n"
 
@@ -209,7 +248,7 @@ def format_conllu(sentences: Iterable[Sentence]) -> str:
 
 
 def encode_conllu(sentences: Iterable[Sentence]) -> bytes:
-    """As a file holds them. The same as one string could take four bytes a letter."""
+    """Return the sentences as UTF-8 CoNLL-U. A single `str` could take four bytes per character."""
     buffer = BytesIO()
     buffer.writelines(format_sentence(sentence).encode() for sentence in sentences)
     return buffer.getvalue()
@@ -218,9 +257,16 @@ def encode_conllu(sentences: Iterable[Sentence]) -> bytes:
 def write_conllu(path: Path | str, sentences: Iterable[Sentence]) -> None:
     """Write sentences as CoNLL-U, with their comments, multiword ranges and empty nodes.
 
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "go.conllu")
+    ...     write_conllu(path, [Sentence.of(["Go"], [0], ["root"])])
+    ...     path.read_text().split()
+    ['1', 'Go', '_', '_', '_', '_', '0', 'root', '_', '_']
+
     Args:
-        path: The file, which is replaced.
-        sentences: What to write.
+        path: The file to write. An existing file is replaced.
+        sentences: The sentences to write.
     """
     try:
         with as_path(path).open("w", encoding="utf-8", newline="\n") as file:

@@ -1,4 +1,4 @@
-"""The one family of errors that users are meant to read: each names a place, a cause and a remedy."""
+"""The exceptions that are shown to users. Each gives a location, a cause and a suggested fix."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,7 +6,14 @@ from pathlib import Path
 
 
 class LearnabilityError(Exception):
-    """A fault that the user can mend. The command line prints it without a traceback."""
+    """An error that the user can fix. The command line prints it without a traceback.
+
+    `cause` says what is wrong, and `remedy` how to fix it. `path`, `line` and `sentence` (a sent_id) say
+    where, as far as that is known.
+
+    >>> print(LearnabilityError("HEAD is _", "Give the word a head.", path="dev.conllu", line=7))
+    dev.conllu:7: HEAD is _. Give the word a head.
+    """
 
     def __init__(
         self,
@@ -35,37 +42,42 @@ class InputError(LearnabilityError):
 
 
 class BadValue(InputError, ValueError):
-    """A value that a call cannot take. Callers who expect Python's own error for that get it too."""
+    """An argument with an invalid value. It can also be caught as a `ValueError`."""
 
 
 class BadType(InputError, TypeError):
-    """An argument of a kind that a call cannot take."""
+    """An argument of the wrong type. It can also be caught as a `TypeError`."""
 
 
 class BadKey(InputError, KeyError):
-    """A name that is not among those that a call knows."""
+    """An unknown name, such as that of a scheme. It can also be caught as a `KeyError`."""
 
 
 class Unwritable(InputError, OSError):
-    """A path at which no file can be made."""
+    """A path that cannot be written to. It can also be caught as an `OSError`."""
 
 
 def describe_place(path: Path | str | None, line: int | None, sentence: str | None) -> str:
-    """`file:line (sentence id)`, with whichever parts are known."""
+    """Format a location as `file:line (sentence id)`, leaving out the parts that are unknown."""
     position = ":".join(str(part) for part in (path, line) if part)
     return f"{position} (sentence {sentence})".lstrip() if sentence else position
 
 
-def wrong_type(value: object, due: str) -> BadType:
-    return BadType(f"got a {type(value).__name__} where {due} is due")
+def wrong_type(value: object, expected: str) -> BadType:
+    """Return the error for an argument of the wrong type, such as "expected a path, got int"."""
+    return BadType(f"expected {expected}, got {type(value).__name__}")
 
 
 def counted(count: int, noun: str) -> str:
+    """Format a count with its noun in the singular or plural: "1 word", "1,200 words"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
-    """The error for a mistyped name, suggesting the nearest one."""
+    """Return the error for a `name` that is not among `choices`, suggesting the closest choice.
+
+    `kind` says what was being named, such as "treebank".
+    """
     known = {choice.casefold(): choice for choice in sorted(choices)}
     if nearest := get_close_matches(name.casefold(), known, n=1):
         remedy = f"Did you mean {known[nearest[0]]!r}?"

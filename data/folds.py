@@ -1,4 +1,4 @@
-"""Which of a treebank's sentences a model learns from, is chosen on, and is tested on."""
+"""Partitioning a treebank into train, dev and test: as released, or for cross-validation."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -11,29 +11,36 @@ from .errors import InputError
 from .sentence import Sentence
 from .treebanks import SPLITS, Splits
 
-FEWEST = 2
-"""Distinct sentences to a fold."""
-PLENTIFUL = 3
-"""Documents to a fold, from which they are kept whole."""
+MIN_SENTENCES_PER_FOLD = 2
+"""The minimum number of distinct sentences per fold."""
+MIN_DOCUMENTS_PER_FOLD = 3
+"""Documents are kept whole only if there are at least this many per fold."""
 ADVISED_FOLDS = 5
-"""With fewer, the test of a difference gives too many false alarms."""
+"""The recommended minimum number of folds. With fewer, significance tests give too many false positives."""
 DEV_FRACTION = 0.1
+"""The default share of a fold's non-test sentences that is held out as dev."""
 
 Group = list[int]
+"""The positions of sentences that must stay in the same split."""
 
 
 class Partition(NamedTuple):
-    """Positions in the treebank, whose splits stand one after another."""
+    """One fold's train, dev and test sentences, as positions in the concatenation of a treebank's splits."""
 
     train: Sequence[int]
     dev: Sequence[int]
     test: Sequence[int]
 
     def of(self, sentences: Sequence[Sentence]) -> Splits:
-        return {split: [sentences[p] for p in positions] for split, positions in self._asdict().items()}
+        """Return the sentences at this partition's positions, by split."""
+        return {
+            split: [sentences[position] for position in positions]
+            for split, positions in self._asdict().items()
+        }
 
 
 def released_partition(splits: Splits) -> Partition:
+    """Return the partition that reproduces the treebank's released train, dev and test splits."""
     ends = accumulate((len(splits[split]) for split in SPLITS), initial=0)
     return Partition(*(range(start, end) for start, end in pairwise(ends)))
 
@@ -46,15 +53,24 @@ def cross_validation(
     alternatives: Iterable[Group] = (),
     purpose: str = "folds",
 ) -> list[Partition]:
-    """Folds that test each sentence once. They go by words and documents, so every scheme gets the same.
+    """Partition the sentences into `count` folds, so that each sentence is tested exactly once.
 
-    Another `purpose` gives other folds.
+    The folds depend only on words and documents, not on trees, so every scheme gets the same folds.
+
+    Args:
+        sentences: All the sentences of the treebank.
+        documents: The document number of each sentence.
+        count: The number of folds.
+        dev_fraction: The share of each fold's non-test sentences to hold out as dev.
+        alternatives: Groups of sentences that are versions of one sentence, and so must stay together.
+        purpose: The random seed. Another string gives other folds.
     """
     groups = _groups(_originals(sentences, alternatives), documents, count)
-    if len(groups) < FEWEST * count:
-        most = len(groups) // FEWEST
+    needed = MIN_SENTENCES_PER_FOLD * count
+    if len(groups) < needed:
+        most = len(groups) // MIN_SENTENCES_PER_FOLD
         raise InputError(
-            f"{count} folds need {FEWEST * count} distinct sentences, and there are {len(groups)}",
+            f"{count} folds need {needed} distinct sentences, and there are {len(groups)}",
             f"Give --folds {most} or fewer, or more data." if most > 1 else "Give more data.",
         )
     rng = Random(purpose)
@@ -70,20 +86,25 @@ def cross_validation(
     partitions = []
     for number, test in enumerate(tests):
         rest = [group for other in tests[number + 1 :] + tests[:number] for group in other]
-        wanted = (dev_fraction or DEV_FRACTION) * sum(map(len, rest))
-        cut = min(bisect_left(list(accumulate(map(len, rest))), wanted) + 1, len(rest) - 1)
-        partitions.append(Partition(*(sorted(chain(*part)) for part in (rest[cut:], rest[:cut], test))))
+        dev_size = (dev_fraction or DEV_FRACTION) * sum(map(len, rest))
+        cumulative_sizes = list(accumulate(map(len, rest)))
+        dev_groups = min(bisect_left(cumulative_sizes, dev_size) + 1, len(rest) - 1)
+        train, dev = rest[dev_groups:], rest[:dev_groups]
+        partitions.append(Partition(*(sorted(chain(*part)) for part in (train, dev, test))))
     return partitions
 
 
 def _originals(sentences: Sequence[Sentence], alternatives: Iterable[Group]) -> list[int]:
-    """For each sentence, the position of the first that is a copy or another version of it."""
+    """Return, for each sentence, the lowest position among itself, its duplicates and its alternatives."""
     groups = chain(_by_key(sentence.words for sentence in sentences), alternatives)
-    return _firsts(len(sentences), ((group[0], position) for group in groups for position in group[1:]))
+    return _components(len(sentences), ((group[0], position) for group in groups for position in group[1:]))
 
 
-def _firsts(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
-    """For each position, the first that links join it to. SciPy's routine is too slow to import."""
+def _components(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
+    """Find the connected components of `count` positions, labelling each component by its lowest position.
+
+    This is union-find over the edges `links`. SciPy's routine is too slow to import.
+    """
     earlier = list(range(count))
 
     def first(position: int) -> int:
@@ -99,21 +120,27 @@ def _firsts(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
 
 
 def _groups(originals: Sequence[int], documents: Sequence[int], count: int) -> list[Group]:
-    """What stays together: the copies of a sentence, and its document where there are enough of those."""
+    """Group the sentences that must share a fold: duplicates, and whole documents if there are enough.
+
+    `originals` gives the position of each sentence's earliest duplicate, and `count` is the number of folds.
+    """
     # A text with no `# newdoc` is one long document, and one that is longer than a fold cannot stay whole.
     whole = {document for document, size in Counter(documents).items() if size * count <= len(originals)}
-    units: list[Hashable] = [(d,) if d in whole else position for position, d in enumerate(documents)]
+    units: list[Hashable] = [
+        (document,) if document in whole else position for position, document in enumerate(documents)
+    ]
     within = ((group[0], position) for group in _by_key(units) for position in group[1:])
-    linked = _firsts(len(units), chain(within, enumerate(originals)))
-    # Where a stock phrase links too many documents, only its copies leave theirs, to join the first.
+    linked = _components(len(units), chain(within, enumerate(originals)))
+    # If a stock phrase links too many documents, move only its duplicates, to the first one's document.
     for keys in (linked, [units[original] for original in originals]):
         groups = _by_key(keys)
-        if len(groups) >= PLENTIFUL * count and max(map(len, groups)) * count <= len(originals):
+        if len(groups) >= MIN_DOCUMENTS_PER_FOLD * count and max(map(len, groups)) * count <= len(originals):
             return groups
     return _by_key(originals)
 
 
 def _by_key(keys: Iterable[Hashable]) -> list[Group]:
+    """Group the positions that have equal keys, in order of first occurrence."""
     groups = defaultdict(list)
     for position, key in enumerate(keys):
         groups[key].append(position)

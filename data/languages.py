@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 NEARLY_ALL = 0.8
-"""From this share of treebanks in one family, genera stand in for families."""
+"""If at least this share of the treebanks is in one language family, they are clustered by genus instead."""
 
 _LANGUAGES = {
     "Afro-Asiatic: Berber": "Kabyle",
@@ -119,7 +119,7 @@ _LANGUAGES = {
     "Uto-Aztecan: Aztecan": "Classical_Nahuatl Highland_Puebla_Nahuatl Western_Sierra_Puebla_Nahuatl",
 }
 
-# Wins are counted under the paper's names, whose five groups cover its treebanks only if Latin is Romance.
+# The group names of Tuora et al. (2021). Their five groups cover their treebanks only if Latin is Romance.
 _GROUP_NAMES = {
     "Indic": "Indo-Aryan",
     "Italic": "Romance",
@@ -130,9 +130,11 @@ _GROUP_NAMES = {
 
 
 class Lineage(NamedTuple):
+    """A language's family and genus, such as Indo-European and Germanic."""
+
     family: str
     genus: str
-    """A family that the list does not divide is its own genus."""
+    """The branch of the family, or the family's name again if UD's list does not subdivide it."""
 
 
 _LINEAGES = {
@@ -143,20 +145,21 @@ _LINEAGES = {
 
 
 def language_of(treebank_name: str) -> str:
-    """The language in a treebank's name: "Scottish Gaelic" for `Scottish_Gaelic-ARCOSG`."""
+    """Return the language in a treebank's name: "Scottish Gaelic" for `Scottish_Gaelic-ARCOSG`."""
     return treebank_name.partition("-")[0].replace("_", " ")
 
 
 def lineage(treebank_name: str) -> Lineage:
-    """A language that is not listed is a family of its own."""
+    """Return the family and genus of a treebank's language. An unlisted language is treated as an isolate."""
     language = language_of(treebank_name)
     return _LINEAGES.get(language, Lineage(language, language))
 
 
 def language_group(treebank_name: str) -> str | None:
-    """The group under which wins are counted, or `None` for a language that is not listed.
+    """Return the language group under which a treebank's results are tallied, or None if it is unlisted.
 
-    Indo-European goes by genus, as in the paper, and the rest by family.
+    Indo-European languages are grouped by genus, as in Tuora et al. (2021), and so is Samoyedic. Other
+    languages are grouped by family.
     """
     if not (known := _LINEAGES.get(language_of(treebank_name))):
         return None
@@ -166,17 +169,21 @@ def language_group(treebank_name: str) -> str | None:
 
 
 class Clusters(NamedTuple):
-    """Treebanks that are too closely related to count as separate evidence."""
+    """A grouping of treebanks by language family or genus. Related treebanks are not independent evidence."""
 
     level: Literal["family", "genus"]
     names: dict[str, str]
-    """By treebank, its family or its genus."""
+    """The name of each treebank's family or genus."""
 
 
 def clusters(languages: Mapping[str, str]) -> Clusters:
-    """`languages` gives each treebank's language, or a name that begins with it."""
+    """Group treebanks by language family, or by genus if nearly all are in one family.
+
+    `languages` maps each treebank to its language, or to a name such as `English-GUM` that begins with the
+    language.
+    """
     lineages = {treebank: lineage(language) for treebank, language in languages.items()}
-    largest = max(Counter(each.family for each in lineages.values()).values())
+    largest = max(Counter(ancestry.family for ancestry in lineages.values()).values())
     if largest >= NEARLY_ALL * len(lineages):
-        return Clusters("genus", {treebank: each.genus for treebank, each in lineages.items()})
-    return Clusters("family", {treebank: each.family for treebank, each in lineages.items()})
+        return Clusters("genus", {treebank: ancestry.genus for treebank, ancestry in lineages.items()})
+    return Clusters("family", {treebank: ancestry.family for treebank, ancestry in lineages.items()})

@@ -35,12 +35,16 @@ _PLAIN_TEXT = (
 
 
 def is_spreadsheet_row(line: str) -> bool:
-    """Tell whether the line is CoNLL-U that a spreadsheet has saved."""
+    """Return whether the line looks like CoNLL-U that was exported from a spreadsheet."""
     return any(re.match(pattern, line[:_INSPECTED_CHARACTERS]) for pattern in _SPREADSHEET_ROWS)
 
 
 def describe_other_format(line: str) -> tuple[str, str] | None:
-    """Return the cause and remedy for a file whose first line, comments aside, is of another format."""
+    """Return the cause and remedy of an error for a file that is not CoNLL-U, naming its likely format.
+
+    `line` is the file's first line that is not a comment. The result is None if the line has tabs and matches
+    no known format.
+    """
     for pattern, name, remedy in _FORMATS:
         if re.match(pattern, line[:_INSPECTED_CHARACTERS]):
             return f"this looks like {name}, not CoNLL-U", remedy

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .cautions import is_wordless
+from .caveats import is_wordless
 from .errors import InputError, counted
 from .sentence import Sentence
 
@@ -13,18 +13,18 @@ TOLERATED_PERCENT = 1
 
 @dataclass(frozen=True)
 class Overlap:
-    """The test sentences that the released train split holds too, word for word once prepared."""
+    """Counts of the test sentences that also occur, word for word after preprocessing, in released train."""
 
     test_sentences: int
     test_words: int
     """The number of words in those test sentences."""
     removed_from_train: int
-    """In sentences. It is 0 if the overlap was tolerated or kept on request."""
+    """The number of training sentences removed. It is 0 if the overlap was tolerated or kept on request."""
 
 
 @dataclass(frozen=True)
 class OverlapCheck:
-    """What `check_overlap` found, and what is to be done about it."""
+    """The overlap between train and test, with the training sentences to remove and the warnings to show."""
 
     overlap: Overlap | None
     removed_positions: frozenset[int] = frozenset()
@@ -59,7 +59,9 @@ def check_overlap(train: Sequence[Sentence], test: Sequence[Sentence], keep: boo
         return OverlapCheck(untouched, notes=(note,))
 
     repeated_forms = {sentence.forms for sentence in repeated}
-    removed = frozenset(position for position, s in enumerate(train) if s.forms in repeated_forms)
+    removed = frozenset(
+        position for position, sentence in enumerate(train) if sentence.forms in repeated_forms
+    )
     if len(removed) == len(train):
         raise InputError(
             "every sentence of train is also in test, so nothing is left to train on",

@@ -1,4 +1,4 @@
-"""Reading a text file that may be compressed or in an archive, as its name says."""
+"""Reading a text file that may be compressed or inside an archive, depending on its extension."""
 
 import lzma
 import re
@@ -27,7 +27,11 @@ _DAMAGE = (EOFError, OSError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFi
 
 
 def packed_lines(path: Path, remedy: str) -> Iterator[str]:
-    """The lines of UTF-8 text, streamed. Other bytes are left for the caller: see `text.UNDECODED`."""
+    """Yield the lines of a UTF-8 file that may be compressed, or be the only text file in an archive.
+
+    Invalid bytes become surrogates, which the caller can find with `text.UNDECODED`. `remedy` is the fix to
+    suggest if the file cannot be opened.
+    """
     import fsspec
 
     try:
@@ -49,6 +53,7 @@ def packed_lines(path: Path, remedy: str) -> Iterator[str]:
 
 
 def _only_text(members: Sequence[str], path: Path) -> str:
+    """Return the archive's one member that is not a README, licence or binary, or raise an error."""
     texts = [name for name in members if not _PACKAGING.search(PurePosixPath(name).name)]
     if len(texts) != 1:
         cause = f"the archive holds {', '.join(sorted(texts or members)[:10]) or 'nothing'}"

@@ -1,4 +1,4 @@
-"""A parser's output on released files, brought to gold's sentences and to the words that a study keeps."""
+"""Aligning a parser's output with the gold sentences, and dropping punctuation from both as a study does."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,110 +9,134 @@ from unicodedata import normalize
 
 from .errors import counted
 from .prepare import Punct, check_punct, kept_words, select_words
-from .same_words import NOT_ALIGNED, ends_early, word_difference, word_fault, zip_same_words
+from .same_words import NOT_ALIGNED, ends_early, word_difference, word_error, zip_same_words
 from .sentence import Sentence
 from .trees import in_range, missing_head, require_trees
 
 
 class Predictions:
-    """A parser's output, which may have split or joined the gold sentences, but has their words."""
+    """A stream of predicted sentences, which has the gold words but may split or join the gold sentences."""
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self._rest = iter(sentences)
         self._path: Path | None = None
-        self._read = self._recut = 0
+        self._read = self._resegmented = 0
 
     def beside(self, gold: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-        """Each gold sentence with the prediction for its words."""
+        """Yield each gold sentence with the prediction for its words, re-segmenting the output if needed."""
         waiting: deque[tuple[Sentence, int]] = deque()
         path, count = None, 0
-        for truth in gold:
-            path, count = truth.path, count + 1
+        for gold_sentence in gold:
+            path, count = gold_sentence.path, count + 1
             if not waiting:
-                guess = self._next(truth)
-                if not word_fault(truth, guess):
-                    yield truth, guess
+                prediction = self._next(gold_sentence)
+                if not word_error(gold_sentence, prediction):
+                    yield gold_sentence, prediction
                     continue
-                waiting.extend((guess, word) for word in range(len(guess)))
-            yield truth, self._cut_out(truth, waiting)
-        if extra := waiting[0][0] if waiting else next(self._rest, None):
-            raise extra.error(ends_early(path, count), NOT_ALIGNED, waiting[0][1] if waiting else None)
+                waiting.extend((prediction, word) for word in range(len(prediction)))
+            yield gold_sentence, self._cut_out(gold_sentence, waiting)
+        surplus, word = waiting[0] if waiting else (next(self._rest, None), None)
+        if surplus:
+            raise surplus.error(ends_early(path, count), NOT_ALIGNED, word)
 
     def notes(self) -> list[str]:
-        if not self._recut:
+        """Return a warning if any gold sentence was split or joined, and otherwise an empty list."""
+        if not self._resegmented:
             return []
+        sentences = counted(self._resegmented, "gold sentence")
         return [
-            f"the prediction splits or joins {counted(self._recut, 'gold sentence')}: as in udeval, the "
+            f"the prediction splits or joins {sentences}: as in udeval, the "
             "words are scored one by one, and such a sentence may count as no tree"
         ]
 
-    def _next(self, truth: Sentence) -> Sentence:
-        if (guess := next(self._rest, None)) is None:
-            raise truth.error(ends_early(self._path, self._read), NOT_ALIGNED)
-        if fault := missing_head(guess):
-            raise fault
-        self._path, self._read = guess.path, self._read + 1
-        return guess
+    def _next(self, gold_sentence: Sentence) -> Sentence:
+        if (prediction := next(self._rest, None)) is None:
+            raise gold_sentence.error(ends_early(self._path, self._read), NOT_ALIGNED)
+        if error := missing_head(prediction):
+            raise error
+        self._path, self._read = prediction.path, self._read + 1
+        return prediction
 
-    def _cut_out(self, truth: Sentence, waiting: deque[tuple[Sentence, int]]) -> Sentence:
-        """Take a gold sentence's words. One whose head is outside it heads itself, and so stays wrong."""
+    def _cut_out(self, gold_sentence: Sentence, waiting: deque[tuple[Sentence, int]]) -> Sentence:
+        """Return the prediction for one gold sentence, taking its words from the front of `waiting`.
+
+        `waiting` holds (predicted sentence, word index) pairs. A word whose predicted head lies outside the
+        gold sentence becomes its own head, so that it is scored as wrong.
+        """
         heads, labels = [], []
-        for own in range(len(truth)):
+        for gold_word in range(len(gold_sentence)):
             if not waiting:
-                guess = self._next(truth)
-                waiting.extend((guess, word) for word in range(len(guess)))
-            guess, word = waiting.popleft()
-            if fault := word_difference(truth, own, guess, word, NOT_ALIGNED):
-                raise fault
-            head = guess.heads[word]
-            inside = 0 < head <= len(guess) and 0 < head + own - word <= len(truth)
-            heads.append(0 if head == 0 else head + own - word if inside else own + 1)
-            labels.append(guess.deprels[word])
-        self._recut += 1
-        return truth.with_arcs(heads, labels)
+                prediction = self._next(gold_sentence)
+                waiting.extend((prediction, word) for word in range(len(prediction)))
+            prediction, word = waiting.popleft()
+            if error := word_difference(gold_sentence, gold_word, prediction, word, NOT_ALIGNED):
+                raise error
+            head = prediction.heads[word]
+            shifted_head = head + gold_word - word
+            if head == 0:
+                heads.append(0)
+            elif 0 < head <= len(prediction) and 0 < shifted_head <= len(gold_sentence):
+                heads.append(shifted_head)
+            else:
+                heads.append(gold_word + 1)
+            labels.append(prediction.deprels[word])
+        self._resegmented += 1
+        return gold_sentence.with_arcs(heads, labels)
 
 
 def drop_punctuation(
     golds: Sequence[Iterable[Sentence]], predicted: Predictions, punct: Punct = "drop"
 ) -> Iterator[tuple[Sentence, Sentence]]:
-    """Pairs of the first gold, prepared as in a study, and the prediction on the same words.
+    """Yield (gold, prediction) pairs without the punctuation that a study would drop.
 
-    The other golds are the study's other schemes, which have a say in what punctuation goes. A word that the
-    parser hung from that goes to the nearest word above. With none, it heads itself and so stays wrong.
+    A word that the parser attached to dropped punctuation is reattached to its nearest kept ancestor. If
+    there is none, the word becomes its own head, so that it is scored as wrong.
+
+    Args:
+        golds: The gold sentences in each of the study's schemes. The first scheme is the one yielded. The
+            others are needed because punctuation is dropped only if it is a leaf in every scheme.
+        predicted: The parser's output in the first scheme.
+        punct: With "keep", no word is dropped.
     """
     check_punct(punct)
     first, *others = map(require_trees, golds)
-    own, *copies = tee(first, len(golds))
-    walks = predicted.beside(own), *map(zip_same_words, copies, others)
+    scored_gold, *copies = tee(first, len(golds))
+    pair_streams = predicted.beside(scored_gold), *map(zip_same_words, copies, others)
     starts_document = False
-    for (gold, guess), *beside in zip(*walks, strict=True):
+    for (gold, prediction), *other_pairs in zip(*pair_streams, strict=True):
         # A document may start with a sentence that is all punctuation, and is dropped.
         starts_document |= gold.starts_document
-        if kept := kept_words([gold, *(other for _, other in beside)], punct):
+        if kept := kept_words([gold, *(other for _, other in other_pairs)], punct):
             cleaned = select_words(gold, kept)
             if starts_document:
-                cleaned, starts_document = replace(cleaned, extras=((0, "# newdoc"), *cleaned.extras)), False
-            yield cleaned, cleaned.with_arcs(_reattached(guess.heads, kept), _labels(gold, guess, kept))
+                cleaned = replace(cleaned, extras=((0, "# newdoc"), *cleaned.extras))
+                starts_document = False
+            yield (
+                cleaned,
+                cleaned.with_arcs(_reattached(prediction.heads, kept), _labels(gold, prediction, kept)),
+            )
 
 
 def _reattached(heads: Sequence[int], kept: Sequence[int]) -> list[int]:
-    heads, ids = in_range(heads), {0: 0} | {word + 1: new for new, word in enumerate(kept, 1)}
-    found = []
-    for own, word in enumerate(kept, 1):
-        head, passed = heads[word], set()
-        while head not in ids and head not in passed:
-            passed.add(head)
+    """Return the renumbered heads of the `kept` words. A dropped head becomes its nearest kept ancestor."""
+    heads = in_range(heads)
+    new_ids = {0: 0} | {word + 1: new for new, word in enumerate(kept, 1)}
+    new_heads = []
+    for new_id, word in enumerate(kept, 1):
+        head, visited = heads[word], set()
+        while head not in new_ids and head not in visited:
+            visited.add(head)
             head = heads[head - 1]
-        found.append(ids.get(head, own))
-    return found
+        new_heads.append(new_ids.get(head, new_id))
+    return new_heads
 
 
-def _labels(gold: Sentence, guess: Sentence, kept: Sequence[int]) -> list[str]:
-    """Gold's name for its root becomes `root` on this side too."""
+def _labels(gold: Sentence, prediction: Sentence, kept: Sequence[int]) -> list[str]:
+    """Return the predicted labels of the `kept` words, with gold's label for the root renamed to `root`."""
     root = gold.deprels[gold.heads.index(0)]
     return [
         "root"
-        if (guess.heads[word], guess.deprels[word]) == (0, root)
-        else normalize("NFC", guess.deprels[word])
+        if (prediction.heads[word], prediction.deprels[word]) == (0, root)
+        else normalize("NFC", prediction.deprels[word])
         for word in kept
     ]

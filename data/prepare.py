@@ -11,7 +11,7 @@ from operator import attrgetter, itemgetter, ne
 from random import Random
 from typing import Literal, NamedTuple, get_args
 
-from .cautions import PunctuationCount, missing_words
+from .caveats import PunctuationCount, missing_words
 from .comments import comments_by_sentence
 from .errors import InputError, counted, unknown
 from .overlap import Overlap, check_overlap
@@ -24,7 +24,7 @@ from .treebanks import SPLITS, Splits, Versions
 Punct = Literal["drop", "keep"]
 
 INPUT_COLUMNS = {"form": "forms", "lemma": "lemmas", "upos": "upos", "xpos": "xpos", "feats": "feats"}
-"""What a parser may be given, and the `Sentence` field that holds it."""
+"""The columns that a parser can take as input, each mapped to the `Sentence` field that holds it."""
 
 DROPPED_MARK = "Dropped=Yes"
 """In `Prepared.whole_sentences`, the MISC value of a punctuation mark that parsers do not get."""
@@ -34,38 +34,41 @@ _KEPT_COMMENT = re.compile(r"#\s*(sent_id|synthetic)\b")
 
 
 class Provenance(NamedTuple):
-    """What the user's files say of a prepared sentence."""
+    """Where a preprocessed test sentence came from in the user's files."""
 
     number: int
-    """Its place in the first scheme's test files, or under cross-validation in all its files, from 1."""
+    """The sentence's position, from 1, in the first scheme's test files (all files in cross-validation)."""
     ids: list[int]
-    """Of the words that are kept."""
+    """The original IDs of the words that were kept."""
     comments: dict[str, str]
 
 
 @dataclass(frozen=True)
 class Prepared:
+    """A preprocessed treebank with the same sentences and words in every scheme."""
+
     versions: Versions
-    """Only HEAD and DEPREL differ between the schemes."""
+    """The sentences by scheme and split. Only HEAD and DEPREL differ between the schemes."""
     notes: list[str] = field(default_factory=list)
-    """What was changed beyond the usual, and what may mislead, for the user to read."""
+    """Warnings for the user about unusual changes to the data, and about what may make scores misleading."""
     dropped: list[Dropped] = field(default_factory=list)
     documents: dict[str, list[int]] = field(default_factory=dict)
     """By split, the number of each sentence's document. `# newdoc` starts one, and so does each split."""
     alternatives: dict[str, list[list[int]]] = field(default_factory=dict)
-    """By split, the positions of the sentences that `# parallel_id` gives as versions of one."""
+    """By split, groups of positions of sentences that `# parallel_id` marks as versions of one sentence."""
     columns_differ: dict[str, int] = field(default_factory=dict)
-    """For `upos` and `feats`, the most words on which a scheme differs from the first."""
+    """For `upos` and `feats`, the largest number of words on which any scheme differed from the first."""
     origins: list[Provenance] = field(default_factory=list)
-    """For each sentence of test."""
+    """The provenance of each test sentence."""
     overlap: Overlap | None = None
     whole_sentences: Splits = field(default_factory=dict)
-    """On request, the FORM and UPOS of each sentence with its punctuation still in place."""
+    """The FORM and UPOS of each sentence before dropping punctuation. Filled only on request."""
 
 
 class _Row(NamedTuple):
+    """One sentence in every scheme, with its metadata."""
+
     sentences: tuple[Sentence, ...]
-    """One for each scheme."""
     document: int
     parallel_id: tuple[str, bool] | None
     origin: Provenance | None
@@ -82,36 +85,36 @@ def prepare(
     keep_overlap: bool = False,
     with_whole_sentences: bool = False,
 ) -> Prepared:
-    """Pair and preprocess a treebank. `dev_fraction` of train becomes dev where a scheme has no dev.
+    """Pair a treebank's sentences across schemes, and preprocess all schemes in the same way.
 
-    The first split, which is train if there is one, is sampled down to `limit` words. Before that, train
-    loses the sentences that are also in test, unless they are few or `keep_overlap` is set.
-    `with_whole_sentences` also returns the sentences with their punctuation, for a tagger.
+    Args:
+        versions: The sentences by scheme and split. The first scheme supplies the input columns.
+        punct: Whether to drop or keep punctuation.
+        intersecting: Drop the sentences that are missing or malformed in any scheme, instead of raising.
+        dev_fraction: The share of train to hold out as dev, if any scheme has no dev split.
+        limit: Subsample the first split, which is train if there is one, to at most this many words.
+        keep_overlap: Keep the training sentences that are also in test. By default they are removed before
+            subsampling, unless they are few.
+        with_whole_sentences: Also return the sentences with their punctuation, for a tagger.
     """
     check_punct(punct)
     paired, notes, dropped = _pair(versions, intersecting)
     first, *_ = schemes = list(versions)
     del versions  # Unless the caller keeps them, each sentence is now freed as soon as it is cleaned.
-    untagged = [
-        f"in {split}, {note}"
-        for split, given in paired.items()
-        if punct == "drop"
-        for note in PunctuationCount(row.sentences[0] for row in given).notes()
-    ]
+    untagged = _untagged_punctuation_notes(paired) if punct == "drop" else []
     differences: Counter[tuple[str, str]] = Counter()
     rows = {
-        split: list(_clean(given, schemes, punct, differences, with_whole_sentences))
-        for split, given in paired.items()
+        split: list(_clean(split_rows, schemes, punct, differences, with_whole_sentences))
+        for split, split_rows in paired.items()
     }
-    for scheme in schemes:
-        if found := [f"{c} on {counted(n, 'word')}" for c in _COMPARED if (n := differences[scheme, c])]:
-            own, other = Scheme(first).title, Scheme(scheme).title
-            notes.append(f"{other} differs from {own} in {' and '.join(found)}; parsers see {own}'s")
+    notes += _column_difference_notes(schemes, differences)
     overlap = None
     if "train" in rows and "test" in rows:
         train, test = ([row.sentences[0] for row in rows[split]] for split in ("train", "test"))
         check = check_overlap(train, test, keep_overlap)
-        rows["train"] = [row for p, row in enumerate(rows["train"]) if p not in check.removed_positions]
+        rows["train"] = [
+            row for position, row in enumerate(rows["train"]) if position not in check.removed_positions
+        ]
         overlap = check.overlap
         notes += check.notes
     if dev_fraction and "train" in rows and "dev" not in rows:
@@ -121,43 +124,68 @@ def prepare(
         notes.append(f"there is no dev split, so it takes {counted(len(held_out), 'sentence')} of train")
     rows = {split: rows[split] for split in SPLITS if split in rows}
     if limit:
-        split, whole = next(iter(rows.items()))
-        if (words := sum(len(row.sentences[0]) for row in whole)) < limit:
-            notes.append(
-                f"it has only {counted(words, 'word')} to sample, and so is below the limit of {limit:,}"
-            )
-        rows[split] = [whole[p] for p in limited_positions([len(row.sentences[0]) for row in whole], limit)]
+        split, all_rows = next(iter(rows.items()))
+        lengths = [len(row.sentences[0]) for row in all_rows]
+        if sum(lengths) < limit:
+            words = counted(sum(lengths), "word")
+            notes.append(f"it has only {words} to sample, and so is below the limit of {limit:,}")
+        rows[split] = [all_rows[position] for position in limited_positions(lengths, limit)]
     for split, kept in rows.items():
         if not kept:
             raise InputError(f"no sentence of the {split} split is left after preparation", "Give more data.")
-    uniform = {
+    cleaned = {
         scheme: {split: [row.sentences[column] for row in kept] for split, kept in rows.items()}
         for column, scheme in enumerate(schemes)
     }
-    notes += untagged + missing_words(uniform[first])
-    numbers: dict[tuple[str, int], int] = {}
+    notes += untagged + missing_words(cleaned[first])
+    document_numbers: dict[tuple[str, int], int] = {}
     documents = {
-        split: [numbers.setdefault((split, row.document), len(numbers)) for row in kept]
+        split: [document_numbers.setdefault((split, row.document), len(document_numbers)) for row in kept]
         for split, kept in rows.items()
     }
     alternatives = {split: _alternatives(kept) for split, kept in rows.items()}
-    differing = {c.lower(): max(differences[scheme, c] for scheme in schemes) for c in _COMPARED}
+    differing = {name.lower(): max(differences[scheme, name] for scheme in schemes) for name in _COMPARED}
     origins = [row.origin for row in rows.get("test", ()) if row.origin]
     whole_sentences = {
         split: [row.whole_sentence for row in kept if row.whole_sentence] for split, kept in rows.items()
     }
     return Prepared(
-        uniform, notes, dropped, documents, alternatives, differing, origins, overlap, whole_sentences
+        cleaned, notes, dropped, documents, alternatives, differing, origins, overlap, whole_sentences
     )
 
 
+def _untagged_punctuation_notes(rows: dict[str, deque[_Row]]) -> list[str]:
+    """Return a warning for each split whose punctuation cannot be dropped, since it is not tagged PUNCT."""
+    notes = []
+    for split, split_rows in rows.items():
+        count = PunctuationCount(row.sentences[0] for row in split_rows)
+        notes += [f"in {split}, {note}" for note in count.notes()]
+    return notes
+
+
+def _column_difference_notes(schemes: Sequence[str], differences: Counter[tuple[str, str]]) -> list[str]:
+    """Return a warning for each scheme whose UPOS or FEATS differ from those of the first scheme."""
+    notes = []
+    for scheme in schemes:
+        counts = {column: differences[scheme, column] for column in _COMPARED}
+        phrases = [f"{column} on {counted(count, 'word')}" for column, count in counts.items() if count]
+        if phrases:
+            first, other = Scheme(schemes[0]).title, Scheme(scheme).title
+            notes.append(f"{other} differs from {first} in {' and '.join(phrases)}; parsers see {first}'s")
+    return notes
+
+
 def check_punct(punct: str) -> None:
+    """Raise an error unless `punct` is "drop" or "keep"."""
     if punct not in get_args(Punct):
         raise unknown("punctuation rule", str(punct), get_args(Punct))
 
 
 def clean_jointly(rows: Iterable[Sequence[Sentence]], punct: Punct) -> Iterator[list[Sentence]]:
-    """Each row is one sentence in every scheme, and loses the same words in each."""
+    """Yield each row, which is one sentence in every scheme, with the same punctuation dropped from all.
+
+    A row that has only punctuation is skipped.
+    """
     check_punct(punct)
     for row in rows:
         if kept := kept_words(row, punct):
@@ -165,10 +193,15 @@ def clean_jointly(rows: Iterable[Sequence[Sentence]], punct: Punct) -> Iterator[
 
 
 def kept_words(row: Sequence[Sentence], punct: Punct) -> list[int]:
-    """The words (by index) of a sentence in every scheme. Punctuation goes only where it is a leaf in all."""
+    """Return the indices of the words to keep, given one sentence in every scheme.
+
+    A word is dropped only if `punct` is "drop", and the word is a leaf tagged PUNCT in every scheme.
+    """
     dropped = [word for word, tag in enumerate(row[0].upos) if tag == "PUNCT" and punct == "drop"]
-    for s in row:
-        dropped = [word for word in dropped if s.upos[word] == "PUNCT" and word + 1 not in s.heads]
+    for sentence in row:
+        dropped = [
+            word for word in dropped if sentence.upos[word] == "PUNCT" and word + 1 not in sentence.heads
+        ]
     kept = list(range(len(row[0])))
     for word in reversed(dropped):
         del kept[word]
@@ -176,38 +209,54 @@ def kept_words(row: Sequence[Sentence], punct: Punct) -> list[int]:
 
 
 def select_words(sentence: Sentence, kept: Sequence[int]) -> Sentence:
-    """Those words (by index) alone, renumbered and in normal form C. None may depend on a word left out."""
-    s, blank = sentence, blank_column(len(kept))
-    forms, lemmas, upos, xpos, feats = [_pick(c, kept) for c in (s.forms, s.lemmas, s.upos, s.xpos, s.feats)]
-    heads, deprels = _select_arcs(s, kept)
-    comments = tuple([(0, line) for _, line in s.extras if _KEPT_COMMENT.match(line)])
-    return Sentence(forms, lemmas, upos, xpos, feats, heads, deprels, blank, blank, comments, s.path, s.line)
+    """Return the sentence with only the words at the indices `kept`, renumbered and normalised to NFC.
+
+    No kept word may depend on a dropped word. DEPS, MISC and all comments but `sent_id` and `synthetic` are
+    removed.
+    """
+    blank = blank_column(len(kept))
+    inputs = sentence.forms, sentence.lemmas, sentence.upos, sentence.xpos, sentence.feats
+    forms, lemmas, upos, xpos, feats = [_pick(column, kept) for column in inputs]
+    heads, deprels = _select_arcs(sentence, kept)
+    comments = tuple([(0, line) for _, line in sentence.extras if _KEPT_COMMENT.match(line)])
+    return Sentence(
+        forms, lemmas, upos, xpos, feats, heads, deprels, blank, blank, comments, sentence.path, sentence.line
+    )
 
 
 def with_inputs(sentences: Iterable[Sentence], inputs: Iterable[str]) -> list[Sentence]:
-    """The sentences with every input column but these left blank."""
+    """Return the sentences with every input column blanked, except those named in `inputs`."""
     hidden = [INPUT_COLUMNS[name] for name in INPUT_COLUMNS.keys() - set(inputs)]
     return [replace(sentence, **dict.fromkeys(hidden, blank_column(len(sentence)))) for sentence in sentences]
 
 
 def blank_inputs(sentences: Sequence[Sentence], inputs: Iterable[str]) -> list[str]:
-    """Those of the input columns that no word has a value in."""
+    """Return the names in `inputs` whose column is `_` for every word."""
     return [
         name
         for name in inputs
-        if all(getattr(s, INPUT_COLUMNS[name]) == blank_column(len(s)) for s in sentences)
+        if all(
+            getattr(sentence, INPUT_COLUMNS[name]) == blank_column(len(sentence)) for sentence in sentences
+        )
     ]
 
 
 def sample_positions(count: int, fraction: float, purpose: str) -> list[int]:
-    """A fixed random sample of at least one position, in order. A smaller sample lies within a larger."""
+    """Return a reproducible random `fraction` of `range(count)`, sorted, with at least one position.
+
+    `purpose` is the random seed. With the same seed, a smaller sample is a subset of a larger sample.
+    """
     return sorted(_shuffled(count, purpose)[: max(1, round(count * fraction))])
 
 
 def limited_positions(lengths: Sequence[int], limit: int) -> list[int]:
-    """Such a sample of as many sentences as have at most `limit` words together."""
+    """Return the sorted positions of a reproducible random sample of sentences with at most `limit` words.
+
+    `lengths` gives each sentence's number of words. At least one sentence is chosen, however long it is.
+    """
     ranked = _shuffled(len(lengths), "limit")
-    return sorted(ranked[: max(1, bisect(list(accumulate(lengths[p] for p in ranked)), limit))])
+    cumulative_words = list(accumulate(lengths[position] for position in ranked))
+    return sorted(ranked[: max(1, bisect(cumulative_words, limit))])
 
 
 def _shuffled(count: int, purpose: str) -> list[int]:
@@ -217,6 +266,7 @@ def _shuffled(count: int, purpose: str) -> list[int]:
 
 
 def _pick(column: tuple[str, ...], kept: Sequence[int]) -> tuple[str, ...]:
+    """Return the column's values at the indices `kept`, normalised to NFC."""
     if column is blank_column(len(column)):
         return blank_column(len(kept))
     picked = itemgetter(*kept)(column) if len(kept) > 1 else tuple(column[word] for word in kept)
@@ -226,8 +276,10 @@ def _pick(column: tuple[str, ...], kept: Sequence[int]) -> tuple[str, ...]:
 
 
 def _select_arcs(sentence: Sentence, kept: Sequence[int]) -> tuple[tuple[int, ...], tuple[str, ...]]:
-    ids, old = {word + 1: new for new, word in enumerate(kept, 1)}, sentence.heads
-    heads = tuple([ids[head] if (head := old[word]) > 0 else head for word in kept])
+    """Return the renumbered heads and the labels of the `kept` words. The root is always labelled `root`."""
+    new_ids = {word + 1: new for new, word in enumerate(kept, 1)}
+    old_heads = sentence.heads
+    heads = tuple([new_ids[head] if (head := old_heads[word]) > 0 else head for word in kept])
     labels = _pick(sentence.deprels, kept)
     if heads.count(0) != 1 or labels[heads.index(0)] != "root":
         labels = tuple([label if head else "root" for head, label in zip(heads, labels, strict=True)])
@@ -235,37 +287,42 @@ def _select_arcs(sentence: Sentence, kept: Sequence[int]) -> tuple[tuple[int, ..
 
 
 def _pair(versions: Versions, intersecting: bool) -> tuple[dict[str, deque[_Row]], list[str], list[Dropped]]:
-    """The rows of the splits that every scheme has, with notes on what is left out."""
+    """Pair the sentences of the splits that every scheme has. Return (rows by split, notes, dropped)."""
     shared = [split for split in SPLITS if all(split in splits for splits in versions.values())]
     if not (versions and shared):
         raise InputError("the schemes have no split in common", "Give each scheme the same splits.")
     notes = [
-        f"left out, for being in no split of the other scheme: {counted(len(left), 'sentence')} "
-        f"of {scheme}, the first at {left[0].place()}"
+        f"left out, for being in no split of the other scheme: {counted(len(unplaced), 'sentence')} "
+        f"of {scheme}, the first at {unplaced[0].place()}"
         for scheme, splits in versions.items()
-        if (left := splits.get(UNPLACED))
+        if (unplaced := splits.get(UNPLACED))
     ]
-    given = {scheme: {split: splits[split] for split in shared} for scheme, splits in versions.items()}
+    shared_versions = {
+        scheme: {split: splits[split] for split in shared} for scheme, splits in versions.items()
+    }
     if intersecting:
-        kept, dropped = intersect(given)
+        kept, dropped = intersect(shared_versions)
     else:
-        verify(given)
-        kept, dropped = given, []
+        verify(shared_versions)
+        kept, dropped = shared_versions, []
     if dropped:
         counts = (
-            f"{counted(sum(d.scheme == name for d in dropped), 'sentence')} of {name}" for name in given
+            f"{counted(sum(entry.scheme == name for entry in dropped), 'sentence')} of {name}"
+            for name in shared_versions
         )
         notes.append(f"--intersect dropped {' and '.join(counts)}")
     rows = {}
     for split in shared:
-        column, documents = _documents([splits[split] for splits in given.values()])
+        column, documents = _documents([splits[split] for splits in shared_versions.values()])
         together = zip(*(splits[split] for splits in kept.values()), strict=True)
-        origins = _origins([splits[split] for splits in given.values()]) if split == "test" else None
+        origins = (
+            _origins([splits[split] for splits in shared_versions.values()]) if split == "test" else None
+        )
         rows[split] = deque(
             _Row(
                 row,
                 documents.get(id(row[column]), 0),
-                next(filter(None, (s.parallel_id for s in row)), None),
+                next(filter(None, (sentence.parallel_id for sentence in row)), None),
                 origins and origins(row),
             )
             for row in together
@@ -274,24 +331,40 @@ def _pair(versions: Versions, intersecting: bool) -> tuple[dict[str, deque[_Row]
 
 
 def _origins(columns: Sequence[Sequence[Sentence]]) -> Callable[[Sequence[Sentence]], Provenance]:
-    """For a row of these schemes' sentences. Where their comments differ, the earlier scheme's count."""
+    """Return a function that gives the provenance of a row, which is one sentence in every scheme.
+
+    `columns` holds each scheme's sentences. Where the schemes' comments conflict, the earlier scheme wins.
+    """
     numbers = {id(sentence): number for number, sentence in enumerate(columns[0], 1)}
-    comments = {
-        id(s): own for column in columns for s, own in zip(column, comments_by_sentence(column), strict=True)
-    }
-    return lambda row: Provenance(numbers[id(row[0])], [], dict(ChainMap(*(comments[id(s)] for s in row))))
+    comments: dict[int, dict[str, str]] = {}
+    for column in columns:
+        comments.update(zip(map(id, column), comments_by_sentence(column), strict=True))
+
+    def provenance(row: Sequence[Sentence]) -> Provenance:
+        merged_comments = ChainMap(*(comments[id(sentence)] for sentence in row))
+        return Provenance(numbers[id(row[0])], [], dict(merged_comments))
+
+    return provenance
 
 
 def _documents(columns: Sequence[Sequence[Sentence]]) -> tuple[int, dict[int, int]]:
-    """The first scheme that has any `# newdoc`, and the document of each of its sentences, by `id`."""
+    """Return the index of the first scheme with any `# newdoc`, and its sentences' document numbers.
+
+    `columns` holds each scheme's sentences. The numbers are keyed by `id(sentence)`.
+    """
     for column, sentences in enumerate(columns):
-        if any(starts := [sentence.starts_document for sentence in sentences]):
+        starts = [sentence.starts_document for sentence in sentences]
+        if any(starts):
             return column, dict(zip(map(id, sentences), accumulate(map(int, starts)), strict=True))
     return 0, {}
 
 
 def _alternatives(rows: Sequence[_Row]) -> list[list[int]]:
-    """Sentences with one parallel id are versions of each other if any has an `alt`, and else only parts."""
+    """Return the groups of positions of sentences that are alternative versions of one sentence.
+
+    Sentences that share a parallel id are alternatives if any is marked `alt`. Otherwise they are only parts
+    of one sentence.
+    """
     positions = defaultdict(list)
     for position, row in enumerate(rows):
         if row.parallel_id:
@@ -307,12 +380,17 @@ def _clean(
     differences: Counter[tuple[str, str]],
     with_whole_sentences: bool,
 ) -> Iterator[_Row]:
-    """This uses up `rows`. It adds to `differences`, by scheme and column, the values that it replaces."""
+    """Yield the rows with punctuation dropped, and with the first scheme's input columns in every scheme.
+
+    `rows` is emptied along the way, to free memory. The number of UPOS and FEATS values that were overwritten
+    is added to `differences[scheme, column]`.
+    """
     while rows:
         row, document, parallel_id, origin, _ = rows.popleft()
         if not (kept := kept_words(row, punct)):
             continue
-        cleaned = [first := select_words(row[0], kept)]
+        first = select_words(row[0], kept)
+        cleaned = [first]
         for scheme, sentence in zip(schemes[1:], row[1:], strict=True):
             cleaned.append(first.with_arcs(*_select_arcs(sentence, kept)))
             for name, column in _COMPARED.items():

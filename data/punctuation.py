@@ -19,7 +19,7 @@ _SENTENCE_ENDS = frozenset(".?!。？！؟।")
 
 
 def with_punctuation_placed(parse: Sentence, marks: Sequence[int]) -> Sentence:
-    """Attach each mark to the head of the phrase that it sets off, without crossing any arc.
+    """Attach each punctuation mark to the head of the phrase that it sets off, without crossing any arc.
 
     - Paired brackets and quotation marks go to the head of what they enclose.
     - A mark that ends a sentence goes to the highest word that it can reach on its left.
@@ -28,7 +28,8 @@ def with_punctuation_placed(parse: Sentence, marks: Sequence[int]) -> Sentence:
 
     Args:
         parse: The whole sentence, which need not be a tree. The heads of the marks are ignored.
-        marks: The indices of the marks. No word may depend on a mark, and some word must be no mark.
+        marks: The indices of the punctuation marks. They must have no dependents, and must not be the
+            whole sentence.
     """
     mark_ids = sorted(mark + 1 for mark in marks)
     arcs = _Arcs(parse.heads, set(mark_ids))
@@ -48,7 +49,7 @@ def with_punctuation_placed(parse: Sentence, marks: Sequence[int]) -> Sentence:
 
 
 def _paired_marks(forms: Sequence[str], marks: Sequence[int]) -> list[tuple[int, int]]:
-    """Return the opening and the closing mark of each pair. Pairs nest, and never overlap."""
+    """Return the IDs of each matching pair of brackets or quotation marks. Pairs nest, and never overlap."""
     pairs: list[tuple[int, int]] = []
     unclosed: list[int] = []
     for mark in marks:
@@ -63,7 +64,7 @@ def _paired_marks(forms: Sequence[str], marks: Sequence[int]) -> list[tuple[int,
 
 
 class _Arcs:
-    """The arcs between a sentence's words, to which the marks are added from left to right."""
+    """The arcs between a sentence's words, to which punctuation marks are attached from left to right."""
 
     def __init__(self, heads: Sequence[int], marks: set[int]) -> None:
         self.heads, self.marks = list(heads), marks
@@ -89,9 +90,10 @@ class _Arcs:
             word = self.heads[word - 1]
 
     def phrase_head(self, mark: int, limit: int) -> int | None:
-        """Return the highest word that the mark can reach, of the phrase next to it on the side of `limit`.
+        """Return the head of the phrase next to a punctuation mark, on the side of the position `limit`.
 
-        Only words strictly between the mark and `limit` count.
+        This is the phrase's highest word that the mark can attach to without crossing an arc, or None. Only
+        words strictly between the mark and `limit` count.
         """
         side = range(mark + 1, limit) if mark < limit else range(mark - 1, limit, -1)
         neighbour = next((word for word in side if word not in self.marks), 0)
@@ -105,17 +107,20 @@ class _Arcs:
         return highest
 
     def nearest_reachable_word(self, mark: int) -> int:
-        """Return a head that crosses no arc, for a mark to which no guideline gives one.
+        """Return a fallback head for a punctuation mark that no guideline covers, without crossing any arc.
 
-        The next word is such a head, because later marks have no arcs yet. After the last word, the
-        previous word or the head of the previous mark is.
+        The next word always qualifies, because later marks have no arcs yet. After the last word, either the
+        previous word or the head of the previous mark qualifies.
         """
         following = self._reachable_words(mark, range(mark + 1, len(self.heads) + 1))
         preceding = self._reachable_words(mark, range(mark - 1, 0, -1))
         return next(following, None) or next(preceding)
 
     def _reachable_words(self, mark: int, side: range) -> Iterator[int]:
-        """Yield the words whose arc to the mark would cross no other. `side` leads away from the mark."""
+        """Yield the words in `side` that a punctuation mark could attach to without crossing an arc.
+
+        `side` is a range of positions that leads away from the mark.
+        """
         # The span that the arcs of the positions passed so far cover must lie within the new arc.
         lowest = highest = mark
         for word in side:

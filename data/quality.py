@@ -10,26 +10,19 @@ from .treebanks import treebank_key
 _REMEDY = "Give a row for each treebank, with its name and its score from 0 to 1: English-GUM,0.82"
 _SCORE_HEADINGS = ("score", "quality", "quality score", "quality_score")
 
+_Row = tuple[int, list[str]]
+"""A line number, and the cells on that line."""
+
 
 def read_quality(path: Path) -> dict[str, float]:
-    """Scores by `treebank_key`. Names come first, and scores second or under a heading such as `score`."""
+    """Read a CSV file of treebank names and quality scores, and return the scores by `treebank_key`.
+
+    Names are in the first column and scores in the second, unless headings such as `treebank` and `score` say
+    otherwise.
+    """
     lines = list(read_lines(path))
-    # Commas may be decimal, so a tab or semicolon that most lines hold is the separator.
-    filled = [line for line in lines if line.strip()]
-    separator = next((m for m in "\t;" if 2 * sum(m in line for line in filled) > len(filled)), ",")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, cells) for row in reader if any(cells := [cell.strip() for cell in row])]
-    except csv.Error as error:
-        raise InputError(f"this is not CSV: {error}", _REMEDY, path=path, line=reader.line_num) from None
-    name_column = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
-    score_column = name_column + 1
-    for position, (_, cells) in enumerate(rows):
-        headings = [cell.casefold() for cell in cells]
-        if scored := [column for column, heading in enumerate(headings) if heading in _SCORE_HEADINGS]:
-            named = [column for column, heading in enumerate(headings) if heading in ("treebank", "name")]
-            name_column, score_column, rows = (named or [name_column])[0], scored[0], rows[position + 1 :]
-            break
+    separator = _separator(lines)
+    name_column, score_column, rows = _find_columns(_filled_rows(lines, separator, path))
     scores: dict[str, float] = {}
     for line, cells in rows:
         if len(cells) <= max(name_column, score_column):
@@ -50,7 +43,42 @@ def read_quality(path: Path) -> dict[str, float]:
     return scores
 
 
+def _separator(lines: list[str]) -> str:
+    """Return a tab or semicolon if most lines have one, since commas may be decimal, and else a comma."""
+    filled = [line for line in lines if line.strip()]
+    for separator in "\t;":
+        if 2 * sum(separator in line for line in filled) > len(filled):
+            return separator
+    return ","
+
+
+def _filled_rows(lines: list[str], separator: str, path: Path) -> list[_Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows = []
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells):
+                rows.append((reader.line_num, cells))
+    except csv.Error as error:
+        raise InputError(f"this is not CSV: {error}", _REMEDY, path=path, line=reader.line_num) from None
+    return rows
+
+
+def _find_columns(rows: list[_Row]) -> tuple[int, int, list[_Row]]:
+    """Return the indices of the name and score columns, and the rows below the headings, if there are any."""
+    first_filled = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
+    for position, (_, cells) in enumerate(rows):
+        headings = [cell.casefold() for cell in cells]
+        score_columns = [i for i, heading in enumerate(headings) if heading in _SCORE_HEADINGS]
+        name_columns = [i for i, heading in enumerate(headings) if heading in ("treebank", "name")]
+        if score_columns:
+            return name_columns[0] if name_columns else first_filled, score_columns[0], rows[position + 1 :]
+    return first_filled, first_filled + 1, rows
+
+
 def _score(text: str) -> float | None:
+    """Parse `0.82`, `0,82` or `82%`, returning None for anything but a score from 0 to 1."""
     try:
         score = float(text.replace(",", ".").removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:

@@ -1,4 +1,4 @@
-"""A scheme: an annotation that has files, and the steps that are taken from it."""
+"""Annotation schemes, and how their names, such as `ud+case+aux`, are parsed."""
 
 import re
 from collections.abc import Container, Iterable, Iterator
@@ -9,59 +9,70 @@ from typing import Literal, Self, get_args
 from .steps import HEADS, STEPS, SUD_HEAD_STEPS
 
 Control = Literal["unlabelled", "merged"]
+"""A control condition: `unlabelled` makes every label `dep`, and `merged` lowers the label entropy."""
 CONTROLS = get_args(Control)
 
 
 @dataclass(frozen=True)
 class Scheme:
+    """An annotation scheme: a base that is read from files, such as `ud`, and the transformations of it."""
+
     base: str
     steps: tuple[str, ...] = ()
-    """In the order in which they are taken. A control comes last."""
+    """The names of the transformations, in the order in which they apply. A control comes last."""
     name: str = field(default="", compare=False)
-    """As the user wrote it."""
+    """The scheme's name as the user wrote it, or else built from `base` and `steps`."""
 
     def __post_init__(self) -> None:
         joined = "".join(f"-{step}" if step in CONTROLS else f"+{step}" for step in self.steps)
         object.__setattr__(self, "name", self.name or self.base + joined)
 
     @classmethod
-    def parse(cls, name: str, own_steps: Container[str] = ()) -> Self:
-        """`ud+aux+case-merged` is UD after two steps and a control. Whatever is no known step is the base."""
+    def parse(cls, name: str, user_steps: Container[str] = ()) -> Self:
+        """Parse a name such as `ud+aux+case-merged`: the base `ud`, two steps, and the control `merged`.
+
+        `user_steps` names the user-defined transformations. If any part after a `+` is not a known step,
+        everything before the control is taken as the base.
+        """
         stem, _, control = name.rpartition("-")
-        stem, last = (stem, [control]) if stem and control in CONTROLS else (name, [])
-        base, *added = stem.split("+")
-        added = [
-            s
-            for step in added
-            for s in (SUD_HEAD_STEPS if step == HEADS and step not in own_steps else [step])
-        ]
-        if not base or not all(step in STEPS or step in own_steps for step in added):
-            base, added = stem, []
-        return cls(base, (*chain.from_iterable(stages(added, own_steps)), *last), name)
+        controls = [control] if stem and control in CONTROLS else []
+        if not controls:
+            stem = name
+        base, *written_steps = stem.split("+")
+        steps: list[str] = []
+        for step in written_steps:
+            steps += SUD_HEAD_STEPS if step == HEADS and step not in user_steps else [step]
+        if not base or not all(step in STEPS or step in user_steps for step in steps):
+            base, steps = stem, []
+        return cls(base, (*chain.from_iterable(stages(steps, user_steps)), *controls), name)
 
     def then(self, step: str) -> Self:
+        """Return this scheme with one more step applied at the end."""
         return type(self)(self.base, (*self.steps, step))
 
     @property
     def control(self) -> str | None:
+        """The name of the scheme's control condition, `unlabelled` or `merged`, or None."""
         return next((step for step in self.steps if step in CONTROLS), None)
 
     @property
     def uncontrolled(self) -> Self:
+        """The same scheme without its control condition."""
         return type(self)(self.base, tuple(step for step in self.steps if step not in CONTROLS))
 
     @property
     def title(self) -> str:
-        """As people write it."""
+        """The name for display, with UD or SUD in capitals: `UD+case` for `ud+case`."""
         return re.sub(r"^s?ud(?=$|[+-])", lambda acronym: acronym[0].upper(), self.name)
 
 
-def stages(steps: Iterable[str], own_steps: Container[str] = ()) -> Iterator[tuple[str, ...]]:
-    """Built-in steps that follow each other are taken together, in their own order. Any other is alone.
+def stages(steps: Iterable[str], user_steps: Container[str] = ()) -> Iterator[tuple[str, ...]]:
+    """Group step names into stages, each of which is applied in one pass.
 
-    A user's own step wins over a built-in one of its name.
+    Consecutive built-in steps form one stage, sorted into their fixed order. Any other step is a stage by
+    itself. A name in `user_steps` overrides the built-in step of that name.
     """
-    for built_in, run in groupby(steps, lambda step: step in STEPS and step not in own_steps):
+    for built_in, run in groupby(steps, lambda step: step in STEPS and step not in user_steps):
         names = list(run)
         if built_in:
             yield tuple(name for name in STEPS if name in names)

@@ -1,4 +1,4 @@
-"""A sentence with its dependency tree, held by columns."""
+"""A sentence with its dependency tree, stored column by column."""
 
 import re
 import unicodedata
@@ -14,9 +14,9 @@ from .errors import InputError, describe_place
 
 BLANK = "_"
 NO_HEAD = -1
-"""Stands for a HEAD of `_`."""
+"""The value in `Sentence.heads` for a HEAD of `_`."""
 NEGATIVE_HEAD = -2
-"""Stands for any HEAD below 0, which some parsers give a word that they leave unattached."""
+"""The value in `Sentence.heads` for any negative HEAD, which some parsers give an unattached word."""
 
 _SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})\t([^\t]*)")
@@ -26,23 +26,32 @@ _NEWDOC = re.compile(r"#\s*newdoc")
 
 
 class MultiwordToken(NamedTuple):
+    """A token such as Spanish `del` that spans several syntactic words: a CoNLL-U range line."""
+
     words: range
-    """By index."""
+    """The indices, from 0, of the words that the token spans."""
     form: str
     misc: str
     extra: int
-    """Its index in the sentence's `extras`."""
+    """The index of the token's line in `Sentence.extras`."""
 
 
 @cache
 def blank_column(words: int) -> tuple[str, ...]:
-    """One for all sentences of a length, which saves memory."""
+    """Return a column of `_` of this length. Sentences share the cached tuple, which saves memory."""
     return (BLANK,) * words
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """Each column has one entry a word. Word `i` has id `i + 1`, and head 0 is the root."""
+    """An immutable CoNLL-U sentence, stored as one tuple per column with one entry per word.
+
+    The word at index `i` has the ID `i + 1`. `heads` holds IDs, with 0 for the root.
+
+    >>> sentence = Sentence.of(["Dogs", "bark"], [2, 0], ["nsubj", "root"])
+    >>> sentence.forms[sentence.heads[0] - 1]
+    'bark'
+    """
 
     forms: tuple[str, ...]
     lemmas: tuple[str, ...]
@@ -54,7 +63,7 @@ class Sentence:
     deps: tuple[str, ...]
     misc: tuple[str, ...]
     extras: tuple[tuple[int, str], ...] = ()
-    """Comments, multiword ranges and empty nodes: the number of words before each, and its line."""
+    """Comments, multiword ranges and empty nodes, as (number of preceding words, text of the line)."""
     path: Path | None = field(default=None, compare=False)
     line: int = field(default=1, compare=False)
 
@@ -68,7 +77,7 @@ class Sentence:
         sent_id: str | None = None,
         **columns: Sequence[str],
     ) -> Self:
-        """A sentence from some of its columns, such as `upos=...`; the others are blank."""
+        """Build a sentence from its forms and any other columns, such as `upos=...`. The rest are blank."""
         blank = blank_column(len(forms))
         names = ("lemmas", "upos", "xpos", "feats", "deps", "misc")
         return cls(
@@ -88,26 +97,31 @@ class Sentence:
 
     @property
     def synthetic(self) -> bool:
-        """Whether a comment says that it was generated, as in every sentence of the bundled sample."""
+        """Whether the sentence has a `# synthetic` comment, as every sentence of the bundled sample does."""
         return any(line.startswith("# synthetic") for _, line in self.extras)
 
     @property
     def starts_document(self) -> bool:
+        """Whether the sentence has a `# newdoc` comment."""
         return any(_NEWDOC.match(line) for _, line in self.extras)
 
     @property
     def parallel_id(self) -> tuple[str, bool] | None:
-        """The sentence of a parallel corpus that this renders, and whether it is one of several versions."""
+        """The id in the `# parallel_id` comment and whether it has an `alt` suffix, or None.
+
+        The id names a sentence of a parallel corpus. `alt` marks one of several translations of it.
+        """
         matches = (_PARALLEL_ID.match(line) for _, line in self.extras)
         return next(((match[1], bool(match[2])) for match in matches if match), None)
 
     @property
     def multiword_tokens(self) -> list[MultiwordToken]:
-        return [
-            MultiwordToken(range(int(match[1]) - 1, int(match[2])), match[3], line.rpartition("\t")[2], extra)
-            for extra, (_, line) in enumerate(self.extras)
-            if line[:1] != "#" and (match := _RANGE.match(line))
-        ]
+        tokens = []
+        for extra, (_, line) in enumerate(self.extras):
+            if line[:1] != "#" and (match := _RANGE.match(line)):
+                words = range(int(match[1]) - 1, int(match[2]))
+                tokens.append(MultiwordToken(words, match[3], line.rpartition("\t")[2], extra))
+        return tokens
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -115,12 +129,15 @@ class Sentence:
         return tuple([unicodedata.normalize("NFC", form) for form in self.forms])
 
     def with_arcs(self, heads: Sequence[int], deprels: Sequence[str]) -> Self:
-        s = self  # Several times as fast as `replace`.
-        inputs = s.forms, s.lemmas, s.upos, s.xpos, s.feats
-        return type(s)(*inputs, tuple(heads), tuple(deprels), s.deps, s.misc, s.extras, s.path, s.line)
+        """Return a copy of the sentence with these heads and labels."""
+        # Calling the constructor is several times as fast as `dataclasses.replace`.
+        inputs = self.forms, self.lemmas, self.upos, self.xpos, self.feats
+        return type(self)(
+            *inputs, tuple(heads), tuple(deprels), self.deps, self.misc, self.extras, self.path, self.line
+        )
 
     def sharing(self, other: Self) -> Self:
-        """An equal sentence that saves memory by holding the other's columns where they are the same."""
+        """Return an equal sentence that saves memory by reusing the columns it has in common with `other`."""
         forms, lemmas, upos, xpos, feats, deprels, deps, misc = [
             theirs if ours == theirs else tuple(map(intern, ours))
             for ours, theirs in zip(_TEXT_COLUMNS(self), _TEXT_COLUMNS(other), strict=True)
@@ -130,19 +147,23 @@ class Sentence:
         return type(self)(*inputs, self.heads, deprels, deps, misc, extras, self.path, self.line)
 
     def blinded(self) -> Self:
-        """Without HEAD, DEPREL and DEPS, as a parser must receive it."""
-        s, blank = self, blank_column(len(self))
-        inputs = s.forms, s.lemmas, s.upos, s.xpos, s.feats
-        return type(s)(*inputs, (NO_HEAD,) * len(s), blank, blank, s.misc, s.extras, s.path, s.line)
+        """Return a copy with HEAD, DEPREL and DEPS blanked, so that a parser cannot see the gold tree."""
+        blank = blank_column(len(self))
+        inputs = self.forms, self.lemmas, self.upos, self.xpos, self.feats
+        return type(self)(
+            *inputs, (NO_HEAD,) * len(self), blank, blank, self.misc, self.extras, self.path, self.line
+        )
 
     def line_of(self, word: int | None = None) -> int:
-        """The line of a word (by index) in the file it came from, or the sentence's first line."""
+        """Return the line number in the source file of the word at this index, or else of the sentence."""
         if word is None:
             return self.line
         return self.line + word + sum(before <= word for before, _ in self.extras)
 
     def place(self, word: int | None = None) -> str:
+        """Format the location of the word at this index, or else of the sentence, for a message."""
         return describe_place(self.path, self.line_of(word), self.sent_id)
 
     def error(self, cause: str, remedy: str, word: int | None = None) -> InputError:
+        """Return an `InputError` located at the word at this index, or else at the sentence."""
         return InputError(cause, remedy, path=self.path, line=self.line_of(word), sentence=self.sent_id)

@@ -1,4 +1,4 @@
-"""What the public API takes as sentences, and the `conllu` objects it gives back."""
+"""Converting between `Sentence`s and the other inputs of the public API: files and `conllu` objects."""
 
 from collections.abc import Iterable, Iterator
 from io import TextIOBase
@@ -16,14 +16,15 @@ if TYPE_CHECKING:
     from conllu import TokenList
 
 Source: TypeAlias = "str | PathLike[str] | Sentence | TokenList | IO[str] | Iterable[Source]"
+"""Anything that the public API accepts as sentences."""
 
 
 def stream(source: Source) -> Iterator[Sentence]:
-    """The sentences of CoNLL-U files, named or open, or of `Sentence`s or `conllu.TokenList`s in memory."""
+    """Yield the sentences of a path, open file, `Sentence` or `conllu.TokenList`, or an iterable of these."""
     if isinstance(source, str | PathLike):
         yield from stream_conllu(Path(source), compact=False)
     elif isinstance(source, Sentence):
-        yield _whole(source)
+        yield _validated(source)
     elif isinstance(source, TextIOBase):
         yield from parse_conllu(limited_lines(cast(IO[str], source), None), compact=False)
     elif hasattr(source, "serialize"):
@@ -35,26 +36,41 @@ def stream(source: Source) -> Iterator[Sentence]:
         raise wrong_type(source, "a path, a Sentence or a conllu.TokenList")
 
 
-def _whole(s: Sentence) -> Sentence:
-    columns = (s.forms, s.lemmas, s.upos, s.xpos, s.feats, s.heads, s.deprels, s.deps, s.misc)
-    if not s.forms or len(set(map(len, columns))) > 1:
-        cause = "the sentence's columns differ in length" if s.forms else "the sentence has no words"
-        raise BadValue(cause, "Give each column one entry a word.", sentence=s.sent_id)
-    return s
+def _validated(sentence: Sentence) -> Sentence:
+    """Return the sentence, or raise an error if it is empty or its columns differ in length."""
+    columns = (
+        sentence.forms,
+        sentence.lemmas,
+        sentence.upos,
+        sentence.xpos,
+        sentence.feats,
+        sentence.heads,
+        sentence.deprels,
+        sentence.deps,
+        sentence.misc,
+    )
+    if not sentence.forms or len(set(map(len, columns))) > 1:
+        cause = "the sentence's columns differ in length" if sentence.forms else "the sentence has no words"
+        raise BadValue(cause, "Give each column one entry a word.", sentence=sentence.sent_id)
+    return sentence
 
 
 def _from_tokens(tokens: "TokenList") -> Iterator[Sentence]:
     # Only a file's first sentence has the header, but every token's keys name its columns.
     header = [f"{DECLARATION} {' '.join(tokens[0])}"] if tokens else []
-    own = [line for line in header if declared_columns(line) != COLUMNS]
-    return parse_conllu(own + tokens.serialize().split("\n"))
+    custom_header = [line for line in header if declared_columns(line) != COLUMNS]
+    return parse_conllu(custom_header + tokens.serialize().split("\n"))
 
 
 def to_token_lists(sentences: Source) -> "list[TokenList]":
-    """The sentences as the `conllu` library holds them.
+    """Convert sentences to the `TokenList` objects of the `conllu` library.
+
+    >>> (tokens,) = to_token_lists(Sentence.of(["Dogs", "bark"], [2, 0], ["nsubj", "root"]))
+    >>> tokens[0]["form"], tokens[0]["head"]
+    ('Dogs', 2)
 
     Args:
-        sentences: A path, or sentences.
+        sentences: The path of a CoNLL-U file, or sentences in memory.
     """
     from conllu import parse
 

@@ -1,4 +1,4 @@
-"""Opening users' text files."""
+"""Reading users' text files line by line, with readable errors and a limit on line length."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from .errors import InputError, wrong_type
 MAX_LINE = 10_000_000
 _BLOCK = 1 << 14
 UNDECODED = re.compile("[\udc80-\udcff]")
-"""What the error handler `surrogateescape` makes of a byte that it cannot decode."""
+"""Matches the surrogates that the error handler `surrogateescape` puts in place of undecodable bytes."""
 
 
 def as_path(path: object) -> Path:
@@ -24,12 +24,12 @@ def as_path(path: object) -> Path:
 
 
 def read_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
-    """The file's lines, streamed, each ending in a plain newline where it had any line end."""
+    """Stream a file's lines, with every kind of line ending turned into a newline."""
     return chain.from_iterable(_read_blocks(path, encoding))
 
 
 def limited_lines(file: IO[str], path: Path | None) -> Iterator[str]:
-    """A line past the limit is refused before the rest of it is read."""
+    """Stream an open file's lines, raising an error at one over `MAX_LINE` before reading all of it."""
     return chain.from_iterable(_blocks(file, path))
 
 
@@ -49,7 +49,7 @@ def _read_blocks(path: Path, encoding: str) -> Iterator[list[str]]:
 
 
 def _blocks(file: IO[str], path: Path | None) -> Iterator[list[str]]:
-    """Lines in bulk, so that only the last of each block needs measuring."""
+    """Yield the file's lines in blocks. Only a block's last line can be too long, so only it is measured."""
     count = 0
     while block := file.read(_BLOCK):
         lines = StringIO(block + file.readline(MAX_LINE + 1)).readlines()
@@ -63,11 +63,12 @@ def _blocks(file: IO[str], path: Path | None) -> Iterator[list[str]]:
 
 
 def _first_undecodable_line(path: Path, encoding: str) -> int | None:
-    # A streaming decoder reports offsets within its buffer, so the place takes a second reading.
+    # A streaming decoder reports offsets within its buffer, so finding the line takes a second pass.
     if not path.is_file():
         return None
     with suppress(UnicodeError), path.open(encoding=encoding, errors="surrogateescape") as file:
         return next(
-            (n for n, line in enumerate(limited_lines(file, path), 1) if UNDECODED.search(line)), None
+            (number for number, line in enumerate(limited_lines(file, path), 1) if UNDECODED.search(line)),
+            None,
         )
     return None

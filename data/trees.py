@@ -10,55 +10,59 @@ UNROOTED = -1
 
 
 def depths(heads: Sequence[int]) -> list[int]:
-    """Arcs from the root word (depth 0) to each word; `UNROOTED` for words in or under a cycle."""
+    """Return each word's depth: 0 for the root word, and `UNROOTED` for a word in or below a cycle."""
     children: list[list[int]] = [[] for _ in range(len(heads) + 1)]
     for word, head in enumerate(heads, 1):
         children[head].append(word)
-    found = [UNROOTED] * len(heads)
+    word_depths = [UNROOTED] * len(heads)
     level, depth = children[0], 0
     while level:
         for word in level:
-            found[word - 1] = depth
-        level, depth = [child for word in level for child in children[word]], depth + 1
-    return found
+            word_depths[word - 1] = depth
+        level = [child for word in level for child in children[word]]
+        depth += 1
+    return word_depths
 
 
 def is_tree(heads: Sequence[int]) -> bool:
-    """Whether the heads form one tree with one root."""
+    """Return whether the heads form a single tree with exactly one root."""
     return _is_tree(tuple(heads))
 
 
-@lru_cache(maxsize=1)  # A stream's reader and then its consumer ask about each sentence.
+@lru_cache(maxsize=1)  # Each sentence is checked twice in a row: when read, and when used.
 def _is_tree(heads: tuple[int, ...]) -> bool:
     if heads.count(0) != 1 or min(heads) < 0 or max(heads) > len(heads):
         return False
-    # Climb from each word to one that was passed before. If that was on this same climb, it is a cycle.
-    passed_from = [-1] + [0] * len(heads)
-    for start in range(1, len(passed_from)):
+    # Walk up from each word to a visited word. If this same walk visited that word, there is a cycle.
+    visited_from = [-1] + [0] * len(heads)
+    for start in range(1, len(visited_from)):
         word = start
-        while not passed_from[word]:
-            passed_from[word] = start
+        while not visited_from[word]:
+            visited_from[word] = start
             word = heads[word - 1]
-        if passed_from[word] == start:
+        if visited_from[word] == start:
             return False
     return True
 
 
 def piece_tops(heads: Sequence[int]) -> list[int]:
-    """For each word of a parse, the id at the top of its piece: a root, a word whose head is out of range,
-    or one word of a cycle. A tree has one piece."""
+    """Return, for each word, the ID of the top word of its connected component.
+
+    The top is a root, a word whose head is out of range, or one word of a cycle. A tree has one component:
+    the heads `(2, 0, 9)` give `[2, 2, 3]`.
+    """
     tops: dict[int, int] = {}
     for start in range(1, len(heads) + 1):
-        word, passed = start, set()
-        while word not in tops and word not in passed:
-            passed.add(word)
+        word, visited = start, set()
+        while word not in tops and word not in visited:
+            visited.add(word)
             word = head if 0 < (head := heads[word - 1]) <= len(heads) else word
-        tops |= dict.fromkeys(passed, tops.get(word, word))
+        tops |= dict.fromkeys(visited, tops.get(word, word))
     return [tops[word] for word in range(1, len(heads) + 1)]
 
 
 def crossing_arcs(heads: Sequence[int]) -> list[bool]:
-    """For each word, whether the arc to its head crosses another. The root's arc starts at position 0."""
+    """Return, for each word, whether the arc to its head crosses another. The root's arc starts at 0."""
     spans = [(head, word) if head < word else (word, head) for word, head in enumerate(heads, 1)]
     # An arc is crossed when some arc from a word strictly inside it reaches outside it.
     leftmost, rightmost = list(range(len(heads) + 1)), list(range(len(heads) + 1))
@@ -75,14 +79,14 @@ def crossing_arcs(heads: Sequence[int]) -> list[bool]:
 
 
 def missing_head(sentence: Sentence) -> InputError | None:
-    """What keeps a sentence from being scored at all."""
+    """Return an error if a word's HEAD is `_`, which makes the sentence unscorable, and otherwise None."""
     if NO_HEAD not in (heads := sentence.heads):
         return None
     return sentence.error("HEAD is _", "Give every word a head; none is filled in.", heads.index(NO_HEAD))
 
 
-def head_fault(sentence: Sentence) -> InputError | None:
-    """A HEAD that is missing or out of range."""
+def head_error(sentence: Sentence) -> InputError | None:
+    """Return an error if a HEAD is missing or out of range, and otherwise None."""
     heads = sentence.heads
     if (lowest := min(heads)) < 0:
         negative = sentence.error(
@@ -96,14 +100,14 @@ def head_fault(sentence: Sentence) -> InputError | None:
 
 
 def in_range(heads: Sequence[int]) -> tuple[int, ...]:
-    """A predicted head that is no word becomes the word itself: as wrong, and as far from a tree."""
+    """Replace each out-of-range head by the word's own ID, which is still wrong and still breaks the tree."""
     return tuple([head if 0 <= head <= len(heads) else word for word, head in enumerate(heads, 1)])
 
 
-def tree_fault(sentence: Sentence) -> InputError | None:
-    """What keeps a sentence from serving as gold: anything but one labelled tree with one root."""
-    if fault := head_fault(sentence):
-        return fault
+def tree_error(sentence: Sentence) -> InputError | None:
+    """Return an error unless the sentence is valid as gold: a single tree, with a label on every word."""
+    if error := head_error(sentence):
+        return error
     heads, remedy = sentence.heads, "A gold sentence must be one tree: correct its heads."
     if 0 not in heads:
         return sentence.error("the sentence has no root (HEAD 0), so its heads form a cycle", remedy)
@@ -118,7 +122,8 @@ def tree_fault(sentence: Sentence) -> InputError | None:
 
 
 def require_trees(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Yield the sentences, raising an error at the first that is not a valid labelled tree."""
     for sentence in sentences:
-        if fault := tree_fault(sentence):
-            raise fault
+        if error := tree_error(sentence):
+            raise error
         yield sentence

@@ -16,7 +16,7 @@ from .packed import packed_lines
 from .text import UNDECODED
 
 LIMIT = 300_000
-"""How many vectors the paper takes from the top of each file."""
+"""The number of vectors that Tuora et al. (2021) take from the top of each file."""
 
 _NO_BREAK_SPACE = "\u00a0"
 _HEADER = re.compile(r"[0-9]+[ \t]+([0-9]+)")
@@ -38,23 +38,27 @@ _UDPIPE_SPELLING = {
 
 @dataclass(frozen=True)
 class Coverage:
+    """How many of a treebank's word forms have a vector."""
+
     forms: int
-    """Distinct forms asked for."""
+    """The number of distinct forms."""
     found: int
-    """Those with a vector under at least one of their `lookups`."""
+    """The number of those forms that have a vector under at least one of their `lookups`."""
     dimension: int
 
 
 class _Row(NamedTuple):
+    """One line of a vectors file: a word and its vector."""
+
     line: int
     word: str
     numbers: str
-    """Still as text: most rows are skipped, and the kept ones keep their digits."""
+    """The vector as text. Most rows are skipped unparsed, and kept rows are copied digit for digit."""
     dimension: int
 
 
 def lookups(form: str) -> tuple[str, ...]:
-    """Every word under which some back end may look for this form's vector, the form itself first."""
+    """Return every spelling under which a parser may look up this form's vector, starting with the form."""
     masked = form.replace(" ", _NO_BREAK_SPACE)
     # SuPar and UUParser lower-case a form, but UUParser takes any that starts with a digit for a number.
     keys = [form, masked, masked.lower(), *_udpipe_lookups(form)]
@@ -64,8 +68,9 @@ def lookups(form: str) -> tuple[str, ...]:
 
 
 def _udpipe_lookups(form: str) -> Iterator[str]:
+    """Yield the spellings that UDPipe tries when it looks up a form's vector."""
     word = form.translate(_UDPIPE_SPELLING) or form[:1]
-    # It maps one character to one, so unlike `str.lower` it knows no final sigma or dot left over from İ.
+    # UDPipe lower-cases character by character: unlike `str.lower`, no final sigma and no extra dot for İ.
     lower = "".join(character.lower()[0] for character in word)
     yield from (word, word[:1] + lower[1:], lower)
     kinds = [category(character)[0] for character in word]
@@ -76,41 +81,48 @@ def _udpipe_lookups(form: str) -> Iterator[str]:
 def cut_vectors(
     source: Path, targets: Mapping[Path, Iterable[str]], limit: int = LIMIT
 ) -> dict[Path, Coverage]:
-    """Write to each target, with a header, those of the first `limit` vectors that its forms can look up.
+    """Write small vector files that hold only the vectors of given word forms, and return their coverage.
 
-    The source is read once and no vector is held in memory. No target is touched if the source is faulty.
+    The source is read once, and no vector is held in memory. If the source is malformed, no target is
+    written.
+
+    Args:
+        source: Vectors in word2vec's text format, possibly compressed.
+        targets: For each file to write, the forms whose vectors it should hold. Each file gets a header.
+        limit: The number of vectors to consider, from the top of the source.
     """
     forms = {target: set(words) for target, words in targets.items()}
     keys = {form: lookups(form) for form in set().union(*forms.values())}
     wanted = {key for alternatives in keys.values() for key in alternatives}
-    found: set[str] = set()
+    available: set[str] = set()
     dimension, coverage = 0, {}
     with TemporaryFile("w+", encoding="utf-8", newline="\n") as kept:
         for row in _wanted_rows(source, wanted, limit):
             dimension = row.dimension
-            if row.word in wanted and row.word not in found:
-                found.add(row.word)
+            if row.word in wanted and row.word not in available:
+                available.add(row.word)
                 kept.write(f"{row.word} {row.numbers}\n")
-        for target, own in forms.items():
-            words = {key for form in own for key in keys[form] if key in found}
+        for target, target_forms in forms.items():
+            words = {key for form in target_forms for key in keys[form] if key in available}
             kept.seek(0)
             with target.open("w", encoding="utf-8", newline="\n") as file:
                 file.write(f"{len(words)} {dimension}\n")
                 file.writelines(line for line in kept if line.partition(" ")[0] in words)
-            covered = sum(not words.isdisjoint(keys[form]) for form in own)
-            coverage[target] = Coverage(len(own), covered, dimension)
+            covered = sum(not words.isdisjoint(keys[form]) for form in target_forms)
+            coverage[target] = Coverage(len(target_forms), covered, dimension)
     return coverage
 
 
 def _wanted_rows(path: Path, wanted: set[str], limit: int) -> Iterator[_Row]:
-    """The first sound row, and those of wanted words.
+    """Yield the first valid row, which gives the dimension, and then the valid rows of `wanted` words.
 
-    Large files have a few odd rows. One is a fault only if a wanted word is left without a vector by it.
+    Large files have a few malformed rows. Such a row is an error only if it leaves a wanted word without a
+    vector.
     """
-    outlines = {_NOT_ASCII.sub("?", word) for word in wanted}
-    faults: dict[str, InputError] = {}
-    sound: set[str] = set()
-    first_fault = misencoded = None
+    ascii_skeletons = {_NOT_ASCII.sub("?", word) for word in wanted}
+    errors: dict[str, InputError] = {}
+    valid_words: set[str] = set()
+    first_error = misencoded = None
     decoded = undecoded = 0
     for row in islice(_rows(path), limit):
         if not row.word.isascii():
@@ -119,27 +131,28 @@ def _wanted_rows(path: Path, wanted: set[str], limit: int) -> Iterator[_Row]:
                 decoded += 1
             else:
                 undecoded += 1
-                if not misencoded and _NOT_ASCII.sub("?", row.word) in outlines:
+                if not misencoded and _NOT_ASCII.sub("?", row.word) in ascii_skeletons:
                     misencoded = InputError(_NOT_UTF_8, _FORMAT, path=path, line=row.line)
-        if sound and (row.word not in wanted or row.word in sound):
+        if valid_words and (row.word not in wanted or row.word in valid_words):
             continue
-        if fault := _fault(row, path):
-            first_fault = first_fault or fault
+        if error := _row_error(row, path):
+            first_error = first_error or error
             if row.word in wanted:
-                faults.setdefault(row.word, fault)
+                errors.setdefault(row.word, error)
         else:
-            sound.add(row.word)
+            valid_words.add(row.word)
             yield row
-    if not sound:
-        raise first_fault or InputError("there are no vectors in it", _FORMAT, path=path)
+    if not valid_words:
+        raise first_error or InputError("there are no vectors in it", _FORMAT, path=path)
     # word2vec cuts a few long words in mid-letter. Where most such words are broken, the encoding is another.
     if misencoded and undecoded > decoded:
         raise misencoded
-    if fault := next((fault for word, fault in faults.items() if word not in sound), None):
-        raise fault
+    if error := next((error for word, error in errors.items() if word not in valid_words), None):
+        raise error
 
 
 def _rows(path: Path) -> Iterator[_Row]:
+    """Yield each line of a vectors file as a word and its numbers, which are not yet validated."""
     dimension = 0
     for number, raw in enumerate(packed_lines(path, _MISSING), 1):
         # Only ASCII spaces separate: fastText's words hold no-break spaces and others of Unicode's.
@@ -161,7 +174,8 @@ def _rows(path: Path) -> Iterator[_Row]:
         yield _Row(number, word, numbers, dimension)
 
 
-def _fault(row: _Row, path: Path) -> InputError | None:
+def _row_error(row: _Row, path: Path) -> InputError | None:
+    """Return an error unless the row is valid UTF-8 with the right number of finite values."""
     fields = row.numbers.split(" ") if row.numbers else []
     if UNDECODED.search(row.word + row.numbers):
         cause = _NOT_UTF_8
@@ -171,7 +185,8 @@ def _fault(row: _Row, path: Path) -> InputError | None:
         with suppress(ValueError):
             if math.isfinite(sum(map(float, fields))):
                 return None
-        cause = f"{next((f for f in fields if not _is_number(f)), fields[0])[:40]!r} is not a finite number"
+        invalid = next((field for field in fields if not _is_number(field)), fields[0])
+        cause = f"{invalid[:40]!r} is not a finite number"
     return InputError(cause, _FORMAT, path=path, line=row.line)
 
 

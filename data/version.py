@@ -1,3 +1,3 @@
-"""The release number, kept in the lowest layer because signatures and run folders both carry it."""
+"""The package's version, kept in the lowest layer because score signatures and run folders record it."""
 
 VERSION = "0.2.0"

@@ -7,11 +7,11 @@ import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, product, starmap, zip_longest
 from typing import Generic, Literal, NamedTuple, TypeAlias
 
 from ..errors import InputError, describe_place
-from ..same_words import caseless, word_fault
+from ..same_words import caseless, word_error
 from ..sentence import MultiwordToken, Sentence
 from .parentheses import PLAIN_NAMES, unescape
 from .presets import JOINER, Preset, find_preset
@@ -22,6 +22,8 @@ Reason: TypeAlias = Literal["malformed", "words-differ", "surplus-copy", "no-par
 
 
 class Unmatched(NamedTuple):
+    """A tree with no partner in the other treebank, and the reason. `tree` is None if it is malformed."""
+
     reason: Reason
     detail: str
     path: str
@@ -32,17 +34,21 @@ class Unmatched(NamedTuple):
 
 @dataclass(frozen=True)
 class Alignment(Generic[Tree]):
-    """`dependency[i]` and `other[i]` are the same sentence, in the order of the dependency treebank."""
+    """The sentences that two treebanks share, and those left over on each side.
+
+    `dependency[i]` and `other[i]` are the same sentence, in the order of the dependency treebank.
+    """
 
     dependency: list[Sentence]
     other: list[Tree]
     by_id: int
+    """The number of pairs whose sentence ids match as well as their words."""
     unmatched_dependency: list[Unmatched]
     unmatched_other: list[Unmatched]
 
 
 def surface_tokens(sentence: Sentence) -> list[tuple[str, str]]:
-    """Each FORM and MISC as written, with a multiword token such as `del` in place of its words."""
+    """Return the (FORM, MISC) of each token, with a multiword token such as `del` in place of its words."""
     fused = {token.words.start: token for token in sentence.multiword_tokens}
     tokens, word = [], 0
     while word < len(sentence):
@@ -53,6 +59,7 @@ def surface_tokens(sentence: Sentence) -> list[tuple[str, str]]:
 
 
 def surface_text(sentence: Sentence) -> str:
+    """Rebuild the sentence's text from its tokens and `SpaceAfter=No`, normalised to NFC."""
     text = "".join(form if "SpaceAfter=No" in misc else f"{form} " for form, misc in surface_tokens(sentence))
     return unicodedata.normalize("NFC", text.rstrip())
 
@@ -60,7 +67,11 @@ def surface_text(sentence: Sentence) -> str:
 def align_paradigms(
     dependency: Reading[Sentence], constituency: Reading[PhraseTree], preset: str = "penn"
 ) -> Alignment[PhraseTree]:
-    """A tree's leaves must be its partner's words. A multiword token may be whole or split, in any case."""
+    """Pair dependency trees with the constituency trees whose leaves are the same words.
+
+    A multiword token may appear in the leaves whole or split into its words, in upper or lower case. `preset`
+    names the constituency treebank's conventions.
+    """
     rules = find_preset(preset)
 
     def spellings(sentence: Sentence) -> list[str]:
@@ -72,7 +83,10 @@ def align_paradigms(
     def leaves(tree: PhraseTree) -> str:
         return _comparable(rules.tokens(tree), rules)
 
-    forms = {form for s in dependency.trees for t in s.multiword_tokens for form in (t.form, *_parts(s, t))}
+    forms: set[str] = set()
+    for sentence in dependency.trees:
+        for token in sentence.multiword_tokens:
+            forms.update((token.form, *_parts(sentence, token)))
     multiword_forms = set(_comparable(list(forms), rules).casefold().split("\t"))
 
     def outline(words: str) -> str:
@@ -87,12 +101,17 @@ def align_paradigms(
 
 
 def align_schemes(first: Reading[Sentence], second: Reading[Sentence]) -> Alignment[Sentence]:
-    """Two dependency schemes must have the same words."""
-    loose = _LooseMatch[Sentence](caseless, caseless, lambda ours, theirs: not word_fault(ours, theirs))
-    return _align(first, lambda s: ["\t".join(s.words)], second, lambda s: "\t".join(s.words), loose)
+    """Pair the sentences of two dependency treebanks that have the same words."""
+    loose = _LooseMatch[Sentence](caseless, caseless, lambda ours, theirs: not word_error(ours, theirs))
+
+    def words(sentence: Sentence) -> str:
+        return "\t".join(sentence.words)
+
+    return _align(first, lambda sentence: [words(sentence)], second, words, loose)
 
 
 def _comparable(words: Sequence[str], preset: Preset) -> str:
+    """Join the words with tabs, after normalising escapes, quotes, multiwords and the preset's spelling."""
     text = unescape(" ".join(map(PLAIN_NAMES.get, words, words))).replace("``", '"').replace("''", '"')
     text = JOINER.sub(" ", text) if "_" in text else text
     return "\t".join(unicodedata.normalize("NFC", preset.spelling(text)).split())
@@ -103,10 +122,12 @@ def _parts(sentence: Sentence, token: MultiwordToken) -> Sequence[str]:
 
 
 def _spells(sentence: Sentence, leaves: list[str], preset: Preset) -> bool:
-    """Whether some choice between each multiword token and its words gives these leaves."""
+    """Return whether the sentence matches `leaves`, taking each multiword token either whole or split."""
     ends, word = {0}, 0
 
     def advance(choices: Sequence[Sequence[str]], any_case: bool = False) -> set[int]:
+        """Return the leaf positions that are reached by matching any of `choices` from any of `ends`."""
+
         def case(text: str) -> str:
             return text.casefold() if any_case else text
 
@@ -126,9 +147,10 @@ def _spells(sentence: Sentence, leaves: list[str], preset: Preset) -> bool:
 
 @dataclass(frozen=True)
 class _LooseMatch(Generic[Tree]):
-    """Pairs the trees that are left once those with the very same words have paired.
+    """A fallback comparison, for the trees that remain after those with identical words have been paired.
 
-    An outline is a sentence's words less what may differ. Only trees with equal outlines are tried.
+    An outline is a sentence's words without the parts that may differ, such as letter case. `fit` makes the
+    final decision, and is tried only on trees with equal outlines.
     """
 
     our_outline: Callable[[Sentence], str]
@@ -143,6 +165,11 @@ def _align(
     their_words: Callable[[Tree], str],
     loose: _LooseMatch[Tree],
 ) -> Alignment[Tree]:
+    """Pair trees first by sentence id and words, and then by words alone.
+
+    `our_words` gives every acceptable spelling of a dependency sentence, and `their_words` the one spelling
+    of a tree on the other side.
+    """
     our_keys = [our_words(tree) for tree in ours.trees]
     their_keys = [their_words(tree) for tree in theirs.trees]
     our_ids = [tree.sent_id for tree in ours.trees]
@@ -150,7 +177,7 @@ def _align(
     partners: dict[int, int] = {}
 
     def pair(our_tags: Sequence[str | None], their_tags: Sequence[str | None]) -> None:
-        """Among the trees still free, pair those with the same tag and words. Copies pair in order."""
+        """Pair the free trees that have the same tag (an id, or "") and words. Duplicates pair in order."""
         taken = set(partners.values())
         waiting: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
         for index, tag in enumerate(their_tags):
@@ -161,16 +188,18 @@ def _align(
                 queues = (waiting.get((tag, key)) for key in our_keys[index])
                 if queue := next(filter(None, queues), None):
                     partners[index] = queue.popleft()
-        left: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        by_outline: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for index in sorted(chain.from_iterable(waiting.values())):
-            left[their_tags[index] or "", loose.their_outline(theirs.trees[index])].append(index)
+            by_outline[their_tags[index] or "", loose.their_outline(theirs.trees[index])].append(index)
         for index, (tag, tree) in enumerate(zip(our_tags, ours.trees, strict=True)):
-            if left and tag is not None and index not in partners:
-                candidates = left.get((tag, loose.our_outline(tree)), [])
-                found = next((c for c in candidates if loose.fit(tree, theirs.trees[c])), None)
-                if found is not None:
-                    candidates.remove(found)
-                    partners[index] = found
+            if by_outline and tag is not None and index not in partners:
+                candidates = by_outline.get((tag, loose.our_outline(tree)), [])
+                partner = next(
+                    (candidate for candidate in candidates if loose.fit(tree, theirs.trees[candidate])), None
+                )
+                if partner is not None:
+                    candidates.remove(partner)
+                    partners[index] = partner
 
     pair(our_ids, their_ids)
     by_id = len(partners)
@@ -190,6 +219,8 @@ def _align(
 
 
 class _Side(NamedTuple):
+    """One treebank after alignment. `keys` has each tree's spellings, and `paired` holds indices."""
+
     trees: Sequence[PhraseTree | Sentence]
     malformed: list[InputError]
     ids: Sequence[str | None]
@@ -198,12 +229,15 @@ class _Side(NamedTuple):
 
 
 def _unmatched(side: _Side, other: _Side) -> list[Unmatched]:
-    left = [
-        Unmatched("malformed", f"{e.cause}. {e.remedy}", str(e.path), e.line, e.sentence, None)
-        for e in side.malformed
+    """List the malformed and unpaired trees of `side`, each with the reason why `other` has no partner."""
+    unmatched = [
+        Unmatched(
+            "malformed", f"{error.cause}. {error.remedy}", str(error.path), error.line, error.sentence, None
+        )
+        for error in side.malformed
     ]
     with_id = {sent_id: index for index, sent_id in enumerate(other.ids) if sent_id}
-    broken = {fault.sentence: fault for fault in other.malformed if fault.sentence}
+    broken = {error.sentence: error for error in other.malformed if error.sentence}
     known = {key for keys in other.keys for key in keys}
     for index, (tree, sent_id, keys) in enumerate(zip(side.trees, side.ids, side.keys, strict=True)):
         if index in side.paired:
@@ -216,24 +250,26 @@ def _unmatched(side: _Side, other: _Side) -> list[Unmatched]:
             difference = _first_difference(keys, other.keys[with_id[sent_id]])
             reason = "words-differ"
             detail = f"{difference} at {describe_place(namesake.path, namesake.line, None)}"
-        elif fault := broken.get(sent_id or ""):
-            detail = f"the tree with this id, at {describe_place(fault.path, fault.line, None)}, is malformed"
+        elif error := broken.get(sent_id or ""):
+            detail = f"the tree with this id, at {describe_place(error.path, error.line, None)}, is malformed"
         else:
             detail = "the other side has no sentence with these words"
-        left.append(Unmatched(reason, detail, str(tree.path), tree.line, sent_id, tree))
-    return left
+        unmatched.append(Unmatched(reason, detail, str(tree.path), tree.line, sent_id, tree))
+    return unmatched
 
 
 def _first_difference(ours: list[str], theirs: list[str]) -> str:
-    """Taken from the two spellings that agree for longest."""
-    position, here, there = max(
-        next(
-            (position, a, b)
-            for position, (a, b) in enumerate(zip_longest(x.split("\t"), y.split("\t"), fillvalue=""), 1)
-            if a != b
+    """Describe the first word that differs between two sentences, each given as its possible spellings.
+
+    The pair of spellings that agree for longest is used.
+    """
+
+    def mismatch(our_spelling: str, their_spelling: str) -> tuple[int, str, str]:
+        pairs = zip_longest(our_spelling.split("\t"), their_spelling.split("\t"), fillvalue="")
+        return next(
+            (position, here, there) for position, (here, there) in enumerate(pairs, 1) if here != there
         )
-        for x in ours
-        for y in theirs
-    )
-    found, due = (repr(word) if word else "missing" for word in (here, there))
-    return f"word {position} is {found} here, but {due}"
+
+    position, here, there = max(starmap(mismatch, product(ours, theirs)))
+    actual, expected = (repr(word) if word else "missing" for word in (here, there))
+    return f"word {position} is {actual} here, but {expected}"

@@ -1,5 +1,8 @@
-"""Bracketed trees, as written. A file is cut into trees by its layout before any bracket is matched,
-so that a tree with one too many or too few doesn't run into its neighbours."""
+"""Parsing Penn-style bracketed trees, without interpreting their labels or leaves.
+
+A file is cut into trees by its layout before any bracket is matched, so that a tree with unbalanced brackets
+does not swallow its neighbours.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,7 +27,7 @@ _BALANCE = "Balance its brackets; a bracket in a word is written -LRB- or -RRB-.
 
 @dataclass
 class _Piece:
-    """The lines from one that starts at the left margin up to the next."""
+    """A candidate tree: the lines from one that starts at the left margin up to the next such line."""
 
     line: int
     lines: list[str]
@@ -32,22 +35,30 @@ class _Piece:
 
     @property
     def unclosed(self) -> int:
+        """The number of opening brackets minus the number of closing brackets."""
         return sum(line.count("(") - line.count(")") for line in self.lines)
 
 
 def parse_brackets(
     lines: Iterable[str], path: Path | None = None, header: re.Pattern[str] | None = None
 ) -> Iterator[PhraseTree | InputError]:
-    """Each tree, or the fault that stands in its place. A `header` line's first group is the next id."""
+    """Yield each bracketed tree, or an `InputError` in place of a malformed tree.
+
+    `header` matches a comment line whose first group is the id of the next tree.
+    """
     for block in _blocks(lines, header):
         for piece in [_joined(block)] if _is_flush_left(block) else block:
             yield from _parse(piece, path)
 
 
 def _blocks(lines: Iterable[str], header: re.Pattern[str] | None) -> Iterator[list[_Piece]]:
-    """Runs of pieces with nothing between them that surely begins a tree: a gap, a comment or a wrapper."""
+    """Group the lines into pieces, and yield the pieces in blocks that no tree can extend beyond.
+
+    A block ends where a new tree certainly begins: after a blank line or a comment, or at a wrapper node such
+    as `(ROOT`.
+    """
     block: list[_Piece] = []
-    margin, gap, sent_id = 0, False, None
+    margin, after_blank, sent_id = 0, False, None
     for number, line in enumerate(lines, 1):
         text = line.strip()
         indent = len(line) - len(line.lstrip())
@@ -55,14 +66,19 @@ def _blocks(lines: Iterable[str], header: re.Pattern[str] | None) -> Iterator[li
         if not text or (not indent and COMMENT.match(text) and not re.match(r"\S+\)(\s*[()]|$)", text)):
             if header and (match := header.match(text)):
                 sent_id = match[1]
-            gap = True
+            after_blank = True
             if block:
                 block[-1].lines.append("")
             continue
         for position, part in enumerate(_WRAPPER_IN_LINE.split(text)):
-            closes = part[0] == ")" and not (gap and block and block[-1].unclosed == 0)
+            closes = part[0] == ")" and not (after_blank and block and block[-1].unclosed == 0)
             outdented = indent <= margin and not closes
-            if not block or position or sent_id or (outdented and (gap or _is_next_wrapper(part, block))):
+            if (
+                not block
+                or position
+                or sent_id
+                or (outdented and (after_blank or _is_next_wrapper(part, block)))
+            ):
                 if block:
                     yield block
                 block, margin = [_Piece(number, [part], sent_id)], indent
@@ -70,18 +86,19 @@ def _blocks(lines: Iterable[str], header: re.Pattern[str] | None) -> Iterator[li
                 block.append(_Piece(number, [part], None))
             else:
                 block[-1].lines.append(part)
-            gap, sent_id = False, None
+            after_blank, sent_id = False, None
     if block:
         yield block
 
 
 def _is_next_wrapper(text: str, block: list[_Piece]) -> bool:
+    """Return whether `text` opens the wrapper node of a new tree."""
     # Wrappers may be doubled, as in `( (ROOT`, each on its own line.
     return bool(_WRAPPER.match(text)) and block[-1].lines[-1].split("(")[-1].strip() not in WRAPPERS
 
 
 def _is_flush_left(block: list[_Piece]) -> bool:
-    """Whether lines at the margin continue trees here, as they do in a file with no indentation."""
+    """Return whether the block's pieces are parts of the same trees, as in a file with no indentation."""
     if len(block) == 1:
         return False
     if _ONLY_OPENS.fullmatch(" ".join(block[0].lines)):
@@ -98,7 +115,10 @@ def _joined(block: list[_Piece]) -> _Piece:
 
 
 def _parse(piece: _Piece, path: Path | None) -> list[PhraseTree] | list[InputError]:
-    """The piece's trees. A fault costs all of it, since what precedes a stray bracket is a fragment."""
+    """Return the trees in a piece, or a single error if any part of the piece is malformed.
+
+    Earlier trees in the piece are discarded too, since what precedes a stray bracket is only a fragment.
+    """
     text = "\n".join(piece.lines)
     trees: list[PhraseTree] = []
     labels: list[str] = []
@@ -108,29 +128,30 @@ def _parse(piece: _Piece, path: Path | None) -> list[PhraseTree] | list[InputErr
     unclosed = [NO_PARENT]
     line, counted = piece.line, 0
 
-    def fault(cause: str, remedy: str) -> list[InputError]:
+    def failure(cause: str, remedy: str) -> list[InputError]:
         return [InputError(cause, remedy, path=path, line=piece.line, sentence=piece.sent_id)]
 
     def stray(words: str) -> list[InputError]:
         cause = f"{words.replace(')', ' ').split()[0][:40]!r} stands outside any leaf"
-        return fault(cause, "Write each word as (TAG word), and check --preset.")
+        return failure(cause, "Write each word as (TAG word), and check --preset.")
 
     if text[0] not in "()":
         return stray(text)
     if text[0] == ")":
-        return fault("a closing bracket has no opening one", _BALANCE)
+        return failure("a closing bracket has no opening one", _BALANCE)
     for match in _NODE.finditer(text):
         label, form, tail = match.groups()
         if not labels:
-            line, counted = line + text.count("\n", counted, match.start()), match.start()
+            line += text.count("\n", counted, match.start())
+            counted = match.start()
         parents.append(unclosed[-1])
         unclosed.append(len(labels))
         labels.append(intern(label))
         if len(unclosed) > MAX_DEPTH + 1:
-            return fault(*TOO_DEEP)
+            return failure(*TOO_DEEP)
         if form := form.strip():
             if not tail:
-                return stray(form) if match.end() < len(text) else fault("the tree is cut short", _BALANCE)
+                return stray(form) if match.end() < len(text) else failure("the tree is cut short", _BALANCE)
             forms.append(form)
             hosts.append(unclosed[-1])
         if not tail:
@@ -138,7 +159,7 @@ def _parse(piece: _Piece, path: Path | None) -> list[PhraseTree] | list[InputErr
         if tail.replace(")", "").strip():
             return stray(tail)
         if (closed := tail.count(")")) >= len(unclosed):
-            return fault("a closing bracket has no opening one", _BALANCE)
+            return failure("a closing bracket has no opening one", _BALANCE)
         del unclosed[-closed:]
         if len(unclosed) == 1:
             sent_id = None if trees else piece.sent_id
@@ -146,4 +167,4 @@ def _parse(piece: _Piece, path: Path | None) -> list[PhraseTree] | list[InputErr
                 PhraseTree(tuple(labels), tuple(parents), tuple(forms), tuple(hosts), (), sent_id, path, line)
             )
             labels, parents, forms, hosts = [], [], [], []
-    return fault("an opening bracket is never closed", _BALANCE) if labels else trees
+    return failure("an opening bracket is never closed", _BALANCE) if labels else trees

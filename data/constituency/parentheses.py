@@ -23,7 +23,7 @@ _ESCAPES = {
 }
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 PLAIN_NAMES = {"LRB": "(", "RRB": ")", "LBKT": "(", "RBKT": ")"}
-"""These could be words, so they count only as whole leaves."""
+"""Names of parentheses that could also be ordinary words, and so are decoded only as whole leaves."""
 
 _TAGGED_AS_ITSELF = re.compile(r"\((\$?[()])(?=\s+(?:\\?[()]|[^\s()]+)\))")
 _BARE = re.compile(r"\(([^\s()]+)\s+(\\?)([()])\)")
@@ -32,14 +32,15 @@ _PUNCTUATION_TAG = re.compile(r"(?i)pu|p[uo]nc\w*|let|z|fpt|\$.+|\W+")
 
 
 def unescape(text: str) -> str:
+    """Replace escapes such as `-LRB-` and `&lpar;` by the characters that they stand for."""
     return text if text.isalnum() else _ESCAPE.sub(lambda match: _ESCAPES[match[0]], text)
 
 
 def escape_bare(lines: Iterable[str]) -> Iterator[str]:
     """Rewrite leaves such as `(PUNCT ()` and `(-RRB- ))`, and tags such as `$(`, with Penn's escapes.
 
-    `(NP ))` could be an empty phrase and `(SYM \\))` a backslash, so a closing one needs a tag that says so,
-    or one that has held an opening one.
+    `(NP ))` could be an empty phrase and `(SYM \\))` a backslash. So `)` is a word only under a tag for
+    punctuation or parentheses, or under a tag that has already held `(`.
     """
     opened: set[tuple[str, str]] = set()
 
@@ -55,6 +56,5 @@ def escape_bare(lines: Iterable[str]) -> Iterator[str]:
         return f"({tag} {sign.translate(PENN_ESCAPES)})" if is_word else match[0]
 
     for line in lines:
-        yield _BARE.sub(
-            leaf, _TAGGED_AS_ITSELF.sub(lambda match: f"({match[1].translate(PENN_ESCAPES)}", line)
-        )
+        tags_escaped = _TAGGED_AS_ITSELF.sub(lambda match: f"({match[1].translate(PENN_ESCAPES)}", line)
+        yield _BARE.sub(leaf, tags_escaped)

@@ -1,4 +1,7 @@
-"""What is particular to each treebank. Clause labels are those of Alzetta et al. (2025), footnote 6."""
+"""The conventions of each supported constituency treebank: its format, escapes and empty elements.
+
+Clause labels are those of Alzetta et al. (2025), footnote 6.
+"""
 
 import re
 import unicodedata
@@ -21,39 +24,41 @@ _INDONESIAN_TAGS = {
     "SYM", "UH", "VB", "WH", "X", "Z",
 }  # fmt: skip
 JOINER = re.compile(r"(?<=[^\s_])_(?=[^\s_])")
-"""The underscore between the words of a multiword."""
+"""Matches the underscore between the words of a multiword expression, as in `in_front_of`."""
 
 
 def _penn_leaf(tag: str, text: str) -> list[str]:
+    """Return a leaf's word, unescaped, or no word for an empty element (tagged `-NONE-`)."""
     if tag == "-NONE-":
         return []
     return [PLAIN_NAMES[text] if text in PLAIN_NAMES and text in tag else unescape(text)]
 
 
 def _starred_leaf(tag: str, text: str) -> list[str]:
-    """For treebanks that show an empty element by its stars alone."""
+    """Decode a leaf of a treebank that marks empty elements only by asterisks, as in `*T*-1`."""
     return [] if _STARRED_TRACE.fullmatch(text) and len(unescape(text)) > 1 else _penn_leaf(tag, text)
 
 
 def _french_leaf(tag: str, text: str) -> list[str]:
-    """Sequoia writes `aujourd'_hui` and `vice-_roi`."""
+    """Decode a leaf, removing the underscore that Sequoia writes in `aujourd'_hui` and `vice-_roi`."""
     return _penn_leaf(tag, re.sub(r"(?<=\w['’-])_(?=\w)", "", text))
 
 
 def _french_spelling(text: str) -> str:
-    """The treebanks disagree on whether an apostrophe, a hyphen or a decimal comma ends a word."""
+    """Split off apostrophes, hyphens and commas, since the treebanks disagree on whether they end a word."""
     return re.sub("[-',]", r" \g<0> ", text.replace("’", "'"))
 
 
 def _indonesian_line(line: str) -> str:
-    """The original treebank gives each word and empty element brackets of its own: `(NN (kaca mata))`."""
+    """Remove the extra brackets around words, as in `(NN (kaca mata))`, and tag empty elements `-NONE-`."""
 
     def leaf(match: re.Match[str]) -> str:
         tag, (first, *rest) = match[1], match[2].split()
         is_trace = not rest and (first[0] == "*" or first == "0")
-        is_word = (
-            not (rest and first in _INDONESIAN_TAGS) if tag in _INDONESIAN_TAGS else not (rest or is_trace)
-        )
+        if tag in _INDONESIAN_TAGS:
+            is_word = not (rest and first in _INDONESIAN_TAGS)
+        else:
+            is_word = not (rest or is_trace)
         return f"({tag} {match[2]})" if is_word and first != "-NONE-" else match[0]
 
     line = re.sub(r"\(([^\s()]+)\s*\(\s*([^\s()][^()]*)\)\s*\)", leaf, line)
@@ -69,6 +74,7 @@ def _multiword_leaf(tag: str, text: str) -> list[str]:
 
 
 def _icepahc_leaf(tag: str, text: str) -> list[str]:
+    """Return the word of an IcePaHC leaf, which is written `word-lemma`, or no word for an empty element."""
     if text[0] == "*" or (text == "0" and not tag.startswith("NUM")):
         return []
     # A hyphen inside a word is escaped, so the first one past the start begins the lemma.
@@ -77,26 +83,27 @@ def _icepahc_leaf(tag: str, text: str) -> list[str]:
 
 
 def _icepahc_tokens(tree: PhraseTree) -> Sequence[str]:
-    """`hest$` and `$inn` are the token `hestinn`."""
+    """Return the tree's words, joining those that IcePaHC splits: `hest$` and `$inn` become `hestinn`."""
     return " ".join(tree.words).replace("$ $", "").split()
 
 
 def _floresta_line(line: str) -> str:
-    """Punctuation is a bare `(.)`, and round brackets are written as curly ones."""
+    """Give a tag to Floresta's bare punctuation: `(.)` becomes `(PUNCT .)`."""
     return line if line.startswith("#") else re.sub(r"\(([^\s()\w]+)\)", r"(PUNCT \1)", line)
 
 
 def _floresta_leaf(tag: str, text: str) -> list[str]:
+    """Return the words of a Floresta leaf, in which round brackets are written as curly brackets."""
     return _multiword_leaf(tag, text.replace("{", "(").replace("}", ")").replace("$%", "%"))
 
 
 def _floresta_tokens(tree: PhraseTree) -> Sequence[str]:
-    """A verb keeps the hyphen before its clitic, as in `vende-` `se`."""
+    """Return the tree's words without the hyphen that a verb keeps before its clitic, as in `vende-` `se`."""
     return [re.sub(r"(?<=\w)-$", "", word) for word in tree.words]
 
 
 def _floresta_spelling(text: str) -> str:
-    """The bracketed files have a semicolon for each colon."""
+    """Replace colons with semicolons, as Floresta's bracketed files do."""
     return text.replace(":", ";")
 
 
@@ -105,7 +112,7 @@ def _tut_leaf(tag: str, text: str) -> list[str]:
 
 
 def _tut_tokens(tree: PhraseTree) -> Sequence[str]:
-    """A contraction is written once for each of its words: `del del` for `di il`."""
+    """Return the tree's words with each contraction once. TUT repeats it per word: `del del` for `di il`."""
     traces = set(tree.traces)
     tokens: list[str] = []
     for leaf, (form, host) in enumerate(zip(tree.forms, tree.hosts, strict=True)):
@@ -116,12 +123,15 @@ def _tut_tokens(tree: PhraseTree) -> Sequence[str]:
 
 
 def _tut_spelling(text: str) -> str:
-    """Accents are often apostrophes, and multiwords are in capitals."""
+    """Fold case and turn accents into apostrophes. TUT often writes them so, and capitalises multiwords."""
     return re.sub("[\u0300\u0301]", "'", unicodedata.normalize("NFD", text.casefold()))
 
 
 def _layers_line(line: str) -> str:
-    """Take the word from its layer. It hangs straight from a phrase, so it gets a part-of-speech node."""
+    """Rewrite the Turkish treebank's leaves, `{turkish=...}{english=...}`, as their Turkish words.
+
+    These words attach directly to phrases, so each also gets a part-of-speech node `X`.
+    """
 
     def leaf(match: re.Match[str]) -> str:
         layer = re.search(r"\{turkish=([^{}]+)\}", match[2])
@@ -137,23 +147,26 @@ def _unchanged(text: str) -> str:
 
 @dataclass(frozen=True)
 class Preset:
+    """How to read one constituency treebank, and how to compare its words with a dependency treebank's."""
+
     clauses: tuple[str, ...] = ("S",)
+    """The node labels that count as clauses."""
     xml: Dialect | None = None
-    """None for brackets."""
+    """The treebank's XML dialect, or None if its trees are bracketed."""
     header: re.Pattern[str] | None = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
-    """A comment line that gives the next tree's id."""
+    """A pattern for the comment line that gives the next tree's id, as its first group."""
     file_id: str | None = None
-    """The id of a file's only tree, with `{}` for the file's name."""
+    """A template for the id of a file's only tree, with `{}` for the file's name."""
     line: Callable[[str], str] = _unchanged
-    """Rewrites a line as plain brackets."""
+    """A function that rewrites one line of the file as standard Penn brackets."""
     leaf: Callable[[str, str], list[str]] = _penn_leaf
-    """The words of a leaf, from its tag and text; none for an empty element."""
+    """A function from a leaf's tag and text to its words. An empty element has no words."""
     tokens: Callable[[PhraseTree], Sequence[str]] = lambda tree: tree.words
-    """The words as a dependency treebank would have them."""
+    """A function that returns a tree's words, tokenised as in the dependency treebank."""
     spelling: Callable[[str], str] = _unchanged
-    """Applied to the words of both sides before they are compared."""
+    """A function that normalises the text of both treebanks before their words are compared."""
     treebank: str | None = None
-    """The one whose format this is, for reports."""
+    """The name of the treebank that uses this format, for reports."""
 
 
 _ANCORA = Preset(("sentence", "S"), ANCORA, leaf=_multiword_leaf, treebank="AnCora")
@@ -206,7 +219,7 @@ ALIASES = {
 
 
 def find_preset(name: str) -> Preset:
-    """By the name of its language or its treebank, in any letter case."""
+    """Return the preset for a language or treebank name, such as `dutch` or `Alpino`, ignoring case."""
     key = str(name).casefold()
     if preset := PRESETS.get(ALIASES.get(key, key)):
         return preset

@@ -1,4 +1,4 @@
-"""Reading both sides of an alignment from files or folders. A malformed tree is kept as its fault."""
+"""Reading constituency and dependency trees from files or folders, collecting errors for malformed trees."""
 
 import codecs
 import re
@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..layout import COLUMNS, declared_columns
 from ..sentence import Sentence
 from ..text import as_path, read_lines
-from ..trees import tree_fault
+from ..trees import tree_error
 from .brackets import WRAPPERS, parse_brackets
 from .parentheses import escape_bare
 from .presets import Preset, find_preset
@@ -31,6 +31,8 @@ _DECLARATION = re.compile(rb"""<\?xml[^>]*encoding=["']([\w.-]+)""")
 
 @dataclass(frozen=True)
 class Reading(Generic[Tree]):
+    """The valid trees read from some files, and an error for each malformed tree."""
+
     trees: list[Tree]
     malformed: list[InputError]
     files: list[Path]
@@ -39,14 +41,20 @@ class Reading(Generic[Tree]):
 def read_constituency(
     path: Path | str, preset: str = "penn", encoding: str | None = None
 ) -> Reading[PhraseTree]:
-    """The trees in a file, or in the files below a folder.
+    """Read the constituency trees in a file, or in all files below a folder.
 
-    The encoding is UTF-8 unless it is given here or an XML file declares another.
+    The result has the valid trees in `trees`, and an error for each other tree in `malformed`.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "dogs.mrg").write_text("(S (NP (NNS Dogs)) (VP (VBP bark)))")
+    ...     read_constituency(folder).trees[0].words
+    ('Dogs', 'bark')
 
     Args:
         path: A file or folder.
         preset: The name of a treebank's conventions for labels and empty elements.
-        encoding: Such as `latin-1`.
+        encoding: The files' encoding, such as `latin-1`. The default is UTF-8, or what an XML file declares.
     """
     rules = find_preset(preset)
     files = _constituency_files(as_path(path), rules)
@@ -56,7 +64,7 @@ def read_constituency(
 
 
 def read_dependency(path: Path | str) -> Reading[Sentence]:
-    """The trees in a CoNLL-U file, or in such files below a folder."""
+    """Read the dependency trees in a CoNLL-U file, or in all CoNLL-U files below a folder."""
     files = _conllu_files(Path(path))
     if not files:
         raise InputError("there are no .conllu files here", "Name a CoNLL-U file or its folder.", path=path)
@@ -64,7 +72,7 @@ def read_dependency(path: Path | str) -> Reading[Sentence]:
 
 
 def holds_conllu(path: Path) -> bool:
-    """Whether this is a CoNLL-U file, or a folder in which nothing else looks like trees."""
+    """Return whether the path is a CoNLL-U file, or a folder with such files and no constituency trees."""
     if not path.is_dir():
         return path.suffix.lower() in SUFFIXES
     return bool(_conllu_files(path)) and not any(map(_looks_like_trees, _below(path)))
@@ -91,7 +99,7 @@ def _conllu_files(path: Path) -> list[Path]:
 
 
 def _below(folder: Path) -> list[Path]:
-    """UD's repositories keep working copies of their sentences under not-to-release."""
+    """List the files below a folder, except hidden files and UD's working copies in `not-to-release`."""
     return sorted(
         file
         for file in folder.rglob("*")
@@ -100,9 +108,10 @@ def _below(folder: Path) -> list[Path]:
     )
 
 
-def _gather(found: Iterable[Tree | InputError], files: list[Path], path: Path | str) -> Reading[Tree]:
+def _gather(parsed: Iterable[Tree | InputError], files: list[Path], path: Path | str) -> Reading[Tree]:
+    """Separate the trees from the errors, and raise an error if there is no valid tree at all."""
     reading = Reading[Tree]([], [], files)
-    for item in found:
+    for item in parsed:
         if isinstance(item, InputError):
             reading.malformed.append(item)
         else:
@@ -115,7 +124,11 @@ def _gather(found: Iterable[Tree | InputError], files: list[Path], path: Path | 
 
 
 def _dependency_trees(path: Path) -> Iterator[Sentence | InputError]:
-    """Each sentence is parsed by itself, under the header that is in force."""
+    """Yield each sentence of a CoNLL-U file, or an error in place of one that is not a valid tree.
+
+    Each sentence is parsed separately, under the latest `# global.columns` header, so that an error does not
+    affect the others.
+    """
     header: list[str] = []
     for filled, group in groupby(enumerate(read_lines(path)), lambda item: bool(item[1].strip())):
         numbers, lines = zip(*group, strict=True)
@@ -123,12 +136,12 @@ def _dependency_trees(path: Path) -> Iterator[Sentence | InputError]:
             offset = numbers[0] - len(header)
             try:
                 (sentence,) = parse_conllu([*header, *lines], path)
-            except InputError as fault:
-                line = offset + (fault.line or 1)
-                yield InputError(fault.cause, fault.remedy, path=path, line=line, sentence=fault.sentence)
+            except InputError as error:
+                line = offset + (error.line or 1)
+                yield InputError(error.cause, error.remedy, path=path, line=line, sentence=error.sentence)
             else:
                 sentence = replace(sentence, line=offset + sentence.line)
-                yield tree_fault(sentence) or sentence
+                yield tree_error(sentence) or sentence
         for line in lines:
             if "global.columns" in line and (names := declared_columns(line)):
                 header = [] if names == COLUMNS else [line]
@@ -137,16 +150,16 @@ def _dependency_trees(path: Path) -> Iterator[Sentence | InputError]:
 def _phrase_trees(path: Path, preset: Preset, encoding: str | None) -> Iterator[PhraseTree | InputError]:
     lines = _lines(path, encoding or (_declared_encoding(path) if preset.xml else "utf-8"))
     if preset.xml:
-        found = list(parse_xml("".join(lines), preset.xml, path))
+        parsed = list(parse_xml("".join(lines), preset.xml, path))
     else:
-        found = parse_brackets(escape_bare(map(preset.line, lines)), path, preset.header)
+        parsed = parse_brackets(escape_bare(map(preset.line, lines)), path, preset.header)
     count = 0
-    for count, tree in enumerate(found, 1):
+    for count, tree in enumerate(parsed, 1):
         if isinstance(tree, InputError):
             yield tree
         else:
-            named = preset.file_id.format(path.name) if preset.file_id and count == 1 else None
-            yield _interpret(tree, preset, named)
+            file_id = preset.file_id.format(path.name) if preset.file_id and count == 1 else None
+            yield _interpret(tree, preset, file_id)
     if not count:
         yield InputError("there are no trees in it", "Check the file and --preset.", path=path)
 
@@ -172,20 +185,23 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
 
 
 def _interpret(tree: PhraseTree, preset: Preset, sent_id: str | None) -> PhraseTree | InputError:
-    """Decode the leaves, and remove the wrapper, ID and CODE nodes, and nodes with nothing below them."""
+    """Decode a raw tree's leaves, and remove its wrapper, its ID and CODE nodes, and nodes without leaves.
+
+    `sent_id` is the id to use if the tree has none.
+    """
     sent_id = tree.sent_id or sent_id
     labels, parents = tree.labels, tree.parents
-    aside: set[int] = set()
+    metadata_nodes: set[int] = set()
     if any(map(_NOT_SYNTAX.match, set(labels))):
         for node, label in enumerate(labels):
-            if parents[node] in aside or _NOT_SYNTAX.match(label):
-                aside.add(node)
+            if parents[node] in metadata_nodes or _NOT_SYNTAX.match(label):
+                metadata_nodes.add(node)
     empty = set(tree.traces)
     forms: list[str] = []
     hosts: list[int] = []
     traces: list[int] = []
     for leaf, (text, host) in enumerate(zip(tree.forms, tree.hosts, strict=True)):
-        if host in aside:
+        if host in metadata_nodes:
             sent_id = text if labels[host] == "ID" else sent_id
             continue
         words = [] if leaf in empty else preset.leaf(labels[host], text)
@@ -197,12 +213,12 @@ def _interpret(tree: PhraseTree, preset: Preset, sent_id: str | None) -> PhraseT
     if len(forms) == len(traces):
         return replace(tree, sent_id=sent_id).error("the tree has no words", "Remove it, or check --preset.")
     kept = _kept_nodes(tree, hosts)
-    number = {old: new for new, old in enumerate(kept)}
+    new_index = {old: new for new, old in enumerate(kept)}
     return PhraseTree(
         labels=tuple([labels[node] for node in kept]),
-        parents=tuple([number.get(parents[node], NO_PARENT) for node in kept]),
+        parents=tuple([new_index.get(parents[node], NO_PARENT) for node in kept]),
         forms=tuple(forms),
-        hosts=tuple([number[host] for host in hosts]),
+        hosts=tuple([new_index[host] for host in hosts]),
         traces=tuple(traces),
         sent_id=sent_id,
         path=tree.path,
@@ -211,7 +227,10 @@ def _interpret(tree: PhraseTree, preset: Preset, sent_id: str | None) -> PhraseT
 
 
 def _kept_nodes(tree: PhraseTree, hosts: list[int]) -> list[int]:
-    """The nodes above some leaf, less the wrappers. One with several children has to stay as the root."""
+    """Return the nodes that dominate a leaf, without wrappers such as ROOT that have a single child.
+
+    `hosts` gives the part-of-speech node of each leaf that is kept.
+    """
     children = [0] * len(tree.labels)
     above = {NO_PARENT}
     for node in hosts:

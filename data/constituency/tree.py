@@ -1,4 +1,4 @@
-"""The one type that every constituency format is read into. Nothing here recurses."""
+"""`PhraseTree`, the type that every constituency format is read into. Nothing here recurses."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import InputError
 
 MAX_DEPTH = 5000
-"""Levels of nesting: room for the longest sentence allowed, with two levels a word."""
+"""The deepest nesting accepted: enough for the longest sentence allowed, at two levels per word."""
 TOO_DEEP = (f"the tree is nested past the limit of {MAX_DEPTH:,} levels", "Split it or remove it.")
 NO_PARENT = -1
 
@@ -17,24 +17,31 @@ _SPACE = re.compile(r"\s")
 
 @dataclass(frozen=True, slots=True)
 class PhraseTree:
-    """Nodes are numbered in preorder, so the root is 0. Leaves are in the order of the sentence."""
+    """A constituency tree, stored as flat tuples over its nodes and its leaves.
+
+    Nodes are numbered in preorder, so the root is 0. Leaves are in sentence order.
+
+    >>> PhraseTree(("S", "NNS", "VBP"), (-1, 0, 0), ("Dogs", "bark"), (1, 2)).bracketed()
+    '(S (NNS Dogs) (VBP bark))'
+    """
 
     labels: tuple[str, ...]
-    """One a node."""
+    """The label of each node."""
     parents: tuple[int, ...]
-    """One a node."""
+    """The parent of each node, with -1 for the root."""
     forms: tuple[str, ...]
-    """One a leaf."""
+    """The text of each leaf."""
     hosts: tuple[int, ...]
-    """The part-of-speech node above each leaf. The words of a multiword share one."""
+    """The part-of-speech node above each leaf. The words of a multiword expression share a node."""
     traces: tuple[int, ...] = ()
-    """The leaves that are empty elements."""
+    """The indices of the leaves that are empty elements."""
     sent_id: str | None = None
     path: Path | None = field(default=None, compare=False)
     line: int = field(default=1, compare=False)
 
     @property
     def words(self) -> tuple[str, ...]:
+        """The forms of the leaves, without empty elements."""
         if not self.traces:
             return self.forms
         traces = set(self.traces)
@@ -44,7 +51,7 @@ class PhraseTree:
         return InputError(cause, remedy, path=self.path, line=self.line, sentence=self.sent_id)
 
     def bracketed(self) -> str:
-        """One line of Penn brackets. In a discontinuous tree each leaf is written `position=form`."""
+        """Format the tree as one line of Penn brackets. A discontinuous tree has `position=form` leaves."""
         continuous = list(self.hosts) == sorted(self.hosts)
         leaves = [""] * len(self.labels)
         for position, (form, host) in enumerate(zip(self.forms, self.hosts, strict=True)):

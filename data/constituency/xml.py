@@ -1,5 +1,8 @@
-"""AnCora and Alpino XML. Each tree is parsed by itself, without the file's prologue: a broken one costs
-no other, and no entity is ever declared, so none can be expanded or fetched."""
+"""Parsing constituency trees in the XML formats of AnCora and Alpino.
+
+Each tree is parsed separately, without the file's prologue. So a malformed tree does not affect the others,
+and no entity is ever declared, expanded or fetched.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -15,19 +18,23 @@ TRACE = "*"
 
 
 class Node(NamedTuple):
+    """A tree node as read from one XML element. `empty` marks an empty element, such as a trace."""
+
     label: str
     form: str | None = None
     """The word, `TRACE`, or None for a phrase."""
     position: int = 0
-    """Leaves are sorted by it, and then by their order in the file."""
+    """The leaf's position in the sentence. Leaves with equal positions keep their order in the file."""
     empty: bool = False
 
 
 class Dialect(NamedTuple):
+    """How one treebank's XML encodes trees."""
+
     tree: str
-    """The element that holds one tree."""
+    """The name of the element that holds one tree."""
     node: Callable[[str, Mapping[str, str]], Node | None]
-    """From an element's name and attributes; None for one that is no part of the tree."""
+    """A function from an element's name and attributes to its node, or to None if it is not a node."""
 
 
 def _ancora(element: str, attributes: Mapping[str, str]) -> Node:
@@ -54,7 +61,7 @@ ALPINO = Dialect("alpino_ds", _alpino)
 
 
 def parse_xml(text: str, dialect: Dialect, path: Path | None = None) -> Iterator[PhraseTree | InputError]:
-    """Each tree, or the fault that stands in its place."""
+    """Yield each tree in the XML text, or an `InputError` in place of a malformed tree."""
     tags = re.compile(rf"<!--.*?(?:-->|\Z)|<(?:{dialect.tree}[\s>/]|(/){dialect.tree}\s*>)", re.DOTALL)
     start: int | None = None
     line, counted = 1, 0
@@ -64,7 +71,8 @@ def parse_xml(text: str, dialect: Dialect, path: Path | None = None) -> Iterator
         closing = bool(tag[1])
         if start is not None:
             yield _parse(text[start : tag.end() if closing else tag.start()], dialect, path, line)
-        line, counted = line + text.count("\n", counted, tag.start()), tag.start()
+        line += text.count("\n", counted, tag.start())
+        counted = tag.start()
         if closing and start is None:
             yield InputError(f"{tag[0]} has no start tag", "Correct the XML.", path=path, line=line)
         start = None if closing else tag.start()
@@ -73,6 +81,7 @@ def parse_xml(text: str, dialect: Dialect, path: Path | None = None) -> Iterator
 
 
 def _parse(text: str, dialect: Dialect, path: Path | None, line: int) -> PhraseTree | InputError:
+    """Parse the XML of one tree, which starts at `line` of its file, and return the tree or an error."""
     nodes: list[Node] = []
     parents: list[int] = []
     unclosed = [NO_PARENT]

@@ -25,10 +25,12 @@ _VERB_FEATS = {
 }
 _PRESENT = "Mood=Ind|Tense=Pres|VerbForm=Fin"
 _DEPTH = 3
-"""How many phrases deep the grammar may embed. `room` is what is left of it."""
+"""The maximum depth of embedding. The methods' argument `depth_left` is how much of it remains."""
 
 
 class Grammar:
+    """A seeded generator of random sentences, each with a UD tree and a SUD tree."""
+
     def __init__(self, seed: int) -> None:
         self._random = Random(seed).random
 
@@ -47,28 +49,29 @@ class Grammar:
     def _chance(self, probability: float) -> bool:
         return self._random() < probability
 
-    def _may_embed(self, room: int, probability: float) -> bool:
-        return room > 0 and self._chance(probability)
+    def _may_embed(self, depth_left: int, probability: float) -> bool:
+        return depth_left > 0 and self._chance(probability)
 
     def _pick(self, items: Sequence[T]) -> T:
-        """Early items are the likeliest, so that some words are rare or unseen in training."""
+        """Draw a random item, favouring early items so that some words are rare or unseen in training."""
         draw = self._random()
         return items[int(draw * draw * len(items))]
 
     # Clauses
 
-    def _clause(self, room: int) -> Phrase:
-        subject, plural = self._subject(room - 1)
-        label, predicate = self._predicate(room, plural)
+    def _clause(self, depth_left: int) -> Phrase:
+        subject, plural = self._subject(depth_left - 1)
+        label, predicate = self._predicate(depth_left, plural)
         clause = predicate.left(label, subject)
-        if self._may_embed(room, 0.08):
-            clause = clause.right("advcl", self._adverbial_clause(room - 1))
+        if self._may_embed(depth_left, 0.08):
+            clause = clause.right("advcl", self._adverbial_clause(depth_left - 1))
         return clause
 
-    def _adverbial_clause(self, room: int) -> Phrase:
-        return self._clause(room).under("mark", word(self._pick(lexicon.SUBORDINATORS), "SCONJ"))
+    def _adverbial_clause(self, depth_left: int) -> Phrase:
+        return self._clause(depth_left).under("mark", word(self._pick(lexicon.SUBORDINATORS), "SCONJ"))
 
     def _question(self) -> Phrase:
+        """Generate an object question, such as "what did she see"."""
         what = word("what", "PRON", feats="PronType=Int")
         verb = self._verb(self._pick(lexicon.TRANSITIVE), "base")
         verb.link("obj", what)
@@ -80,6 +83,7 @@ class Grammar:
         return clause.placing(before=what.words)
 
     def _extraposed(self) -> Phrase:
+        """Generate a clause with an extraposed relative clause, such as "a nurse left who was tired"."""
         plural = self._chance(0.3)
         subject = self._noun_phrase(lexicon.PEOPLE, 0, plural)
         relative = self._subject_relative(1, plural)
@@ -87,46 +91,47 @@ class Grammar:
         verb = self._with_adjuncts(self._verb(self._pick(lexicon.INTRANSITIVE), "past"), 1)
         return verb.left("nsubj", subject).placing(after=relative.words)
 
-    def _subject_relative(self, room: int, plural: bool) -> Phrase:
-        label, predicate = self._predicate(room, plural)
+    def _subject_relative(self, depth_left: int, plural: bool) -> Phrase:
+        label, predicate = self._predicate(depth_left, plural)
         return predicate.left(label, word("who", "PRON", feats="PronType=Rel"))
 
-    def _object_relative(self, room: int) -> Phrase:
+    def _object_relative(self, depth_left: int) -> Phrase:
         that = word("that", "PRON", feats="PronType=Rel")
         subject, plural = self._subject(0)
         form, auxiliary = self._tense(plural)
         verb = self._verb(self._pick(lexicon.TRANSITIVE), form)
         verb.link("obj", that)
-        predicate = self._with_auxiliary(self._with_adjuncts(verb, room), auxiliary)
+        predicate = self._with_auxiliary(self._with_adjuncts(verb, depth_left), auxiliary)
         return predicate.left("nsubj", subject).placing(before=that.words)
 
     # Predicates
 
-    def _predicate(self, room: int, plural: bool) -> tuple[str, Phrase]:
-        """The label that its subject takes, and a finite predicate."""
+    def _predicate(self, depth_left: int, plural: bool) -> tuple[str, Phrase]:
+        """Generate a finite predicate, and return the label that its subject takes and the predicate."""
         be = word("were" if plural else "was", "AUX", "be", _VERB_FEATS["past"])
         if self._chance(0.14):
-            return "nsubj", self._predicative(room, plural).under("cop", be)
+            return "nsubj", self._predicative(depth_left, plural).under("cop", be)
         if self._chance(0.08):
             verb = self._verb(self._pick(lexicon.SOCIAL), "participle")
             if self._chance(0.6):
-                verb = verb.right("obl", self._person(room - 1).under("case", word("by", "ADP")))
-            return "nsubj:pass", self._with_adjuncts(verb, room).under("aux:pass", be)
+                verb = verb.right("obl", self._person(depth_left - 1).under("case", word("by", "ADP")))
+            return "nsubj:pass", self._with_adjuncts(verb, depth_left).under("aux:pass", be)
         form, auxiliary = self._tense(plural)
-        verbs = self._verb_phrase(form, room)
-        if self._may_embed(room, 0.08):
-            verbs = coordinate([verbs, self._verb_phrase(form, room - 1)], word("and", "CCONJ"))
+        verbs = self._verb_phrase(form, depth_left)
+        if self._may_embed(depth_left, 0.08):
+            verbs = coordinate([verbs, self._verb_phrase(form, depth_left - 1)], word("and", "CCONJ"))
         return "nsubj", self._with_auxiliary(verbs, auxiliary)
 
-    def _predicative(self, room: int, plural: bool) -> Phrase:
+    def _predicative(self, depth_left: int, plural: bool) -> Phrase:
         if self._chance(0.25):
-            return self._noun_phrase(lexicon.PEOPLE, room - 1, plural)
+            return self._noun_phrase(lexicon.PEOPLE, depth_left - 1, plural)
         if self._chance(0.3):
-            return self._location(room - 1)
+            return self._location(depth_left - 1)
         state = word(self._pick(lexicon.STATES), "ADJ", feats="Degree=Pos")
         return state.left("advmod", word("very", "ADV")) if self._chance(0.3) else state
 
     def _tense(self, plural: bool) -> tuple[VerbForm, Phrase | None]:
+        """Draw a tense, and return the main verb's form and the auxiliary, if there is one."""
         if self._chance(0.6):
             return "past", None
         if self._chance(0.5):
@@ -149,37 +154,37 @@ class Grammar:
     def _verb(self, verb: Verb, form: VerbForm) -> Phrase:
         return word(getattr(verb, form), "VERB", verb.base, _VERB_FEATS[form])
 
-    def _verb_phrase(self, form: VerbForm, room: int) -> Phrase:
+    def _verb_phrase(self, form: VerbForm, depth_left: int) -> Phrase:
         def head(verbs: Sequence[Verb]) -> Phrase:
             return self._verb(self._pick(verbs), form)
 
-        if self._may_embed(room, 0.1):
-            clause = self._clause(room - 1)
+        if self._may_embed(depth_left, 0.1):
+            clause = self._clause(depth_left - 1)
             if self._chance(0.6):
                 clause = clause.under("mark", word("that", "SCONJ"))
             return head(lexicon.SAYING).right("ccomp", clause)
-        if self._may_embed(room, 0.1):
-            infinitive = self._verb_phrase("base", room - 1).under("mark", word("to", "PART"))
+        if self._may_embed(depth_left, 0.1):
+            infinitive = self._verb_phrase("base", depth_left - 1).under("mark", word("to", "PART"))
             phrase = head(lexicon.CONTROL).right("xcomp", infinitive)
         elif self._chance(0.12):
-            verb, thing = head(lexicon.DITRANSITIVE), self._thing(room - 1)
+            verb, thing = head(lexicon.DITRANSITIVE), self._thing(depth_left - 1)
             if self._chance(0.5):
                 phrase = verb.right("iobj", self._person(0)).right("obj", thing)
             else:
-                recipient = self._person(room - 1).under("case", word("to", "ADP"))
+                recipient = self._person(depth_left - 1).under("case", word("to", "ADP"))
                 phrase = verb.right("obj", thing).right("obl", recipient)
         elif self._chance(0.2):
             phrase = head(lexicon.INTRANSITIVE)
         elif self._chance(0.3):
-            phrase = head(lexicon.SOCIAL).right("obj", self._person(room - 1))
+            phrase = head(lexicon.SOCIAL).right("obj", self._person(depth_left - 1))
         else:
-            phrase = head(lexicon.TRANSITIVE).right("obj", self._thing(room - 1))
-        return self._with_adjuncts(phrase, room)
+            phrase = head(lexicon.TRANSITIVE).right("obj", self._thing(depth_left - 1))
+        return self._with_adjuncts(phrase, depth_left)
 
-    def _with_adjuncts(self, verb: Phrase, room: int) -> Phrase:
+    def _with_adjuncts(self, verb: Phrase, depth_left: int) -> Phrase:
         for probability in (0.35, 0.1):
-            if self._may_embed(room, probability):
-                verb = verb.right("obl", self._prepositional(room - 1))
+            if self._may_embed(depth_left, probability):
+                verb = verb.right("obl", self._prepositional(depth_left - 1))
         if self._chance(0.06):
             time = word(self._pick(lexicon.TIMES), "NOUN", feats="Number=Sing")
             demonstrative = word(self._pick(("this", "that")), "DET", feats="PronType=Dem")
@@ -190,8 +195,8 @@ class Grammar:
 
     # Nominals
 
-    def _subject(self, room: int) -> tuple[Phrase, bool]:
-        """A subject, and whether it is plural."""
+    def _subject(self, depth_left: int) -> tuple[Phrase, bool]:
+        """Generate a subject, and return it with whether it is plural."""
         if self._chance(0.35):
             form, _, plural = self._pick(lexicon.PRONOUNS)
             return word(form, "PRON", feats="Case=Nom|PronType=Prs"), plural
@@ -202,29 +207,29 @@ class Grammar:
                 [self._name(), self._noun_phrase(lexicon.PEOPLE, 0)], word("and", "CCONJ")
             ), True
         plural = self._chance(0.3)
-        return self._noun_phrase(lexicon.PEOPLE, min(room, 1), plural), plural
+        return self._noun_phrase(lexicon.PEOPLE, min(depth_left, 1), plural), plural
 
     def _name(self) -> Phrase:
         return word(self._pick(lexicon.NAMES), "PROPN", feats="Number=Sing")
 
-    def _person(self, room: int) -> Phrase:
+    def _person(self, depth_left: int) -> Phrase:
         if self._chance(0.2):
             lemma, form, _ = self._pick(lexicon.PRONOUNS)
             return word(form, "PRON", lemma, "Case=Acc|PronType=Prs")
-        return self._name() if self._chance(0.2) else self._nominals(lexicon.PEOPLE, room)
+        return self._name() if self._chance(0.2) else self._nominals(lexicon.PEOPLE, depth_left)
 
-    def _thing(self, room: int) -> Phrase:
-        return self._nominals(lexicon.THINGS, room)
+    def _thing(self, depth_left: int) -> Phrase:
+        return self._nominals(lexicon.THINGS, depth_left)
 
-    def _nominals(self, nouns: Sequence[str], room: int) -> Phrase:
-        """One noun phrase, or a coordination whose last words may belong to a conjunct or to the whole."""
-        if not self._may_embed(room, 0.13):
-            return self._noun_phrase(nouns, room)
-        conjuncts = [self._noun_phrase(nouns, room - 1) for _ in range(3 if self._chance(0.3) else 2)]
+    def _nominals(self, nouns: Sequence[str], depth_left: int) -> Phrase:
+        """Generate a noun phrase, or a coordination whose final modifier is ambiguous in its attachment."""
+        if not self._may_embed(depth_left, 0.13):
+            return self._noun_phrase(nouns, depth_left)
+        conjuncts = [self._noun_phrase(nouns, depth_left - 1) for _ in range(3 if self._chance(0.3) else 2)]
         whole = coordinate(conjuncts, word(self._pick(("and", "or")), "CCONJ"))
         return whole.right("nmod", self._prepositional(0)) if self._chance(0.2) else whole
 
-    def _noun_phrase(self, nouns: Sequence[str], room: int, plural: bool | None = None) -> Phrase:
+    def _noun_phrase(self, nouns: Sequence[str], depth_left: int, plural: bool | None = None) -> Phrase:
         plural = self._chance(0.25) if plural is None else plural
         lemma = self._pick(nouns)
         phrase = word(
@@ -235,12 +240,12 @@ class Grammar:
         if self._chance(0.22):
             phrase = phrase.left("amod", word(self._pick(lexicon.ADJECTIVES), "ADJ", feats="Degree=Pos"))
         phrase = self._determined(phrase, plural)
-        if self._may_embed(room, 0.3):
-            phrase = phrase.right("nmod", self._prepositional(room - 1))
-        if self._may_embed(room, 0.12):
+        if self._may_embed(depth_left, 0.3):
+            phrase = phrase.right("nmod", self._prepositional(depth_left - 1))
+        if self._may_embed(depth_left, 0.12):
             if nouns is lexicon.PEOPLE:
-                return phrase.right("acl:relcl", self._subject_relative(room - 1, plural))
-            return phrase.right("acl:relcl", self._object_relative(room - 1))
+                return phrase.right("acl:relcl", self._subject_relative(depth_left - 1, plural))
+            return phrase.right("acl:relcl", self._object_relative(depth_left - 1))
         return phrase
 
     def _determined(self, noun: Phrase, plural: bool) -> Phrase:
@@ -256,13 +261,13 @@ class Grammar:
             return noun.left("nummod", word(self._pick(lexicon.NUMBERS), "NUM", feats="NumType=Card"))
         return noun
 
-    def _prepositional(self, room: int) -> Phrase:
+    def _prepositional(self, depth_left: int) -> Phrase:
         if self._chance(0.65):
-            return self._location(room)
+            return self._location(depth_left)
         if self._chance(0.6):
-            return self._thing(room).under("case", word("with", "ADP"))
-        return self._person(room).under("case", word("for", "ADP"))
+            return self._thing(depth_left).under("case", word("with", "ADP"))
+        return self._person(depth_left).under("case", word("for", "ADP"))
 
-    def _location(self, room: int) -> Phrase:
+    def _location(self, depth_left: int) -> Phrase:
         preposition = word(self._pick(lexicon.PLACE_PREPOSITIONS), "ADP")
-        return self._nominals(lexicon.PLACES, room).under("case", preposition)
+        return self._nominals(lexicon.PLACES, depth_left).under("case", preposition)

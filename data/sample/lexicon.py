@@ -1,4 +1,4 @@
-"""The sample's words. In each list the earlier ones are drawn more often."""
+"""The vocabulary of the synthetic sample. In each list, earlier words are drawn more often."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _verbs(text: str) -> tuple[Verb, ...]:
-    """From `base` for a regular verb, `base/past`, or `base/past/participle`."""
+    """Parse verbs that are written as `base` (if regular), `base/past` or `base/past/participle`."""
     verbs = []
     for entry in text.split():
         base, *others = entry.split("/")

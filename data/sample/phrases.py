@@ -50,55 +50,63 @@ class Word:
     upos: str
     feats: str
     arcs: dict[str, tuple["Word", str]] = field(default_factory=dict)
-    """Its head and label by scheme. The root has none."""
+    """The word's head and label in each scheme. The root has no entry."""
 
 
 @dataclass(frozen=True)
 class Phrase:
+    """A sequence of words, with its head word in UD (`ud`) and its head word in SUD (`sud`)."""
+
     words: tuple[Word, ...]
     ud: Word
     sud: Word
 
     def link(self, label: str, dependent: "Phrase") -> None:
-        """Attach a phrase without placing its words, for those that stand apart from their head."""
+        """Attach `dependent` in both schemes, but do not add its words, which may be placed elsewhere."""
         dependent.ud.arcs["ud"] = self.ud, label
         dependent.sud.arcs["sud"] = self.sud, _DEPENDENTS[label]
 
     def placing(self, *, before: Sequence[Word] = (), after: Sequence[Word] = ()) -> "Phrase":
+        """Return the phrase with more words before or after it, adding no arcs."""
         return replace(self, words=(*before, *self.words, *after))
 
     def left(self, label: str, dependent: "Phrase") -> "Phrase":
+        """Attach `dependent` with this UD label, and return the phrase with its words on the left."""
         self.link(label, dependent)
         return self.placing(before=dependent.words)
 
     def right(self, label: str, dependent: "Phrase") -> "Phrase":
+        """Attach `dependent` with this UD label, and return the phrase with its words on the right."""
         self.link(label, dependent)
         return self.placing(after=dependent.words)
 
     def under(self, label: str, function: "Phrase") -> "Phrase":
-        """After a function word, which is a dependent in UD and the new head in SUD."""
+        """Return the phrase preceded by a function word, which is a dependent in UD and the head in SUD."""
         function.ud.arcs["ud"] = self.ud, label
         self.sud.arcs["sud"] = function.sud, _FUNCTION_WORDS[label]
         return Phrase(function.words + self.words, self.ud, function.sud)
 
 
 def word(form: str, upos: str, lemma: str = "", feats: str = BLANK) -> Phrase:
+    """Return a phrase of one word."""
     only = Word(form, lemma or form, upos, feats)
     return Phrase((only,), only, only)
 
 
 def coordinate(conjuncts: Sequence[Phrase], conjunction: Phrase) -> Phrase:
-    """UD hangs each conjunct on the first, and SUD on the one before it."""
+    """Join phrases as "A, B and C". UD attaches each conjunct to the first, and SUD to the previous one."""
     whole = previous = conjuncts[0]
     for conjunct in conjuncts[1:]:
         joint = ("cc", conjunction) if conjunct is conjuncts[-1] else ("punct", word(",", "PUNCT"))
         conjunct.ud.arcs["ud"] = whole.ud, "conj"
         conjunct.sud.arcs["sud"] = previous.sud, "conj"
-        whole, previous = whole.placing(after=conjunct.left(*joint).words), conjunct
+        whole = whole.placing(after=conjunct.left(*joint).words)
+        previous = conjunct
     return whole
 
 
 def to_sentence(phrase: Phrase, scheme: str, comments: Sequence[str]) -> Sentence:
+    """Convert a phrase to a `Sentence` with the tree of `scheme`, these comments and a `# text` comment."""
     words = phrase.words
     forms = [word.form for word in words]
     forms[0] = forms[0].capitalize()

@@ -1,10 +1,10 @@
-"""The built-in steps by name. Each is the `STEP` of one file here."""
+"""The built-in tree transformations, or steps. Each is defined as `STEP` in one file of this package."""
 
 from importlib import import_module
 
 from ..transforms.step import Step
 
-# In the order in which they are taken. Windows allows no file named aux.
+# The steps apply in this order. `aux` is in auxiliary.py because Windows allows no file named aux.
 _FILES = ("case", "mark", "auxiliary", "cop", "conj", "flat", "dp", "prague", "plain", "labels")
 
 STEPS: dict[str, Step] = {
@@ -12,7 +12,8 @@ STEPS: dict[str, Step] = {
 }
 
 SUD_HEAD_STEPS = ("case", "mark", "aux", "cop", "conj", "flat")
+"""The steps that turn UD's heads into SUD's, leaving the labels as in UD."""
 HEADS = "heads"
-"""Stands for those six together."""
+"""Shorthand for all of `SUD_HEAD_STEPS` in a scheme's name, as in `ud+heads`."""
 SUD_STEPS = (*SUD_HEAD_STEPS, "labels")
-"""The steps that make SUD from UD."""
+"""The steps that convert UD to SUD."""

@@ -1,10 +1,12 @@
-from ..transforms.stacks import stack, unstack
+"""The step `aux`, which makes an auxiliary the head of its verb, as in SUD."""
+
+from ..transforms.function_words import demote, promote
 from ..transforms.step import Step, example
 
 STEP = Step(
     name="aux",
     description="An auxiliary heads its verb",
     example=example("We will bake bread", "PRON AUX VERB NOUN", (3, 3, 0, 3), "nsubj aux root obj"),
-    forward=stack,
-    back=unstack,
+    forward=promote,
+    back=demote,
 )

@@ -1,10 +1,12 @@
-from ..transforms.stacks import stack, unstack
+"""The step `case`, which makes an adposition the head of its noun, as in SUD."""
+
+from ..transforms.function_words import demote, promote
 from ..transforms.step import Step, example
 
 STEP = Step(
     name="case",
     description="An adposition heads its noun",
     example=example("Owls hunt at night", "NOUN VERB ADP NOUN", (2, 0, 4, 2), "nsubj root case obl"),
-    forward=stack,
-    back=unstack,
+    forward=promote,
+    back=demote,
 )

@@ -1,42 +1,47 @@
+"""The step `conj`, which attaches each conjunct to the previous conjunct, as in SUD."""
+
 from ..transforms.chains import chain, is_member, later_members, unchain
-from ..transforms.draft import SHARED, MutableTree, by_label
+from ..transforms.mutable_tree import SHARED, MutableTree, by_label
 from ..transforms.step import Step, example
 
 COORDINATION = by_label({"conj*": "conj"})
 NEVER_SHARED = by_label({"conj* discourse parataxis punct": True})
 
 
-def forward(draft: MutableTree) -> None:
-    _share(draft)
-    chain(draft, COORDINATION)
+def forward(tree: MutableTree) -> None:
+    _share(tree)
+    chain(tree, COORDINATION)
 
 
-def back(draft: MutableTree) -> None:
-    unchain(draft, COORDINATION)
-    _unshare(draft)
+def back(tree: MutableTree) -> None:
+    unchain(tree, COORDINATION)
+    _unshare(tree)
 
 
-def _share(draft: MutableTree) -> None:
-    """Move each dependent that follows a conjunct of its head to the last such conjunct."""
-    conjuncts = {head: words for (head, _), words in later_members(draft, COORDINATION).items()}
+def _share(tree: MutableTree) -> None:
+    """Reattach each dependent that follows a later conjunct of its head to the last conjunct before it.
+
+    The dependent's label gets one `@shared` suffix per move, so that the move can be inverted.
+    """
+    conjuncts = {head: words for (head, _), words in later_members(tree, COORDINATION).items()}
     if not conjuncts:
         return
-    for word, head in enumerate(draft.heads):
-        if head in conjuncts and not NEVER_SHARED(draft.labels[word]):
+    for word, head in enumerate(tree.heads):
+        if head in conjuncts and not NEVER_SHARED(tree.labels[word]):
             moves = 0
             while earlier := [conjunct for conjunct in conjuncts.get(head, ()) if conjunct < word]:
                 head, moves = earlier[-1], moves + 1
-            draft.heads[word] = head
-            draft.suffixes[word] += SHARED * moves
+            tree.heads[word] = head
+            tree.suffixes[word] += SHARED * moves
 
 
-def _unshare(draft: MutableTree) -> None:
-    """Undo `_share`, once the conjuncts hang on the first again."""
-    heads = draft.heads
-    for word, suffixes in enumerate(draft.suffixes):
+def _unshare(tree: MutableTree) -> None:
+    """Invert `_share`. The conjuncts must already be attached to the first conjunct again."""
+    heads = tree.heads
+    for word, suffixes in enumerate(tree.suffixes):
         if suffixes:
             for _ in range(suffixes.count(SHARED)):
-                if is_member(draft, heads[word], "conj", COORDINATION):
+                if is_member(tree, heads[word], "conj", COORDINATION):
                     heads[word] = heads[heads[word]]
 
 

@@ -1,10 +1,12 @@
-from ..transforms.stacks import stack, unstack
+"""The step `cop`, which makes a copula the head of its predicate, as in SUD."""
+
+from ..transforms.function_words import demote, promote
 from ..transforms.step import Step, example
 
 STEP = Step(
     name="cop",
     description="A copula heads its predicate",
     example=example("The soup is cold", "DET NOUN AUX ADJ", (2, 4, 4, 0), "det nsubj cop root"),
-    forward=stack,
-    back=unstack,
+    forward=promote,
+    back=demote,
 )

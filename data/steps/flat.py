@@ -1,25 +1,28 @@
+"""The step `flat`, which attaches each word of a name or fixed expression to the previous word, as in SUD."""
+
 from ..transforms.chains import Kinds, chain, unchain
-from ..transforms.draft import CHAINED, MutableTree, Release, by_label, relation
+from ..transforms.mutable_tree import CHAINED, MutableTree, Release, by_label, relation
 from ..transforms.step import Step, example
 
 EXPRESSIONS: dict[Release, Kinds] = {
     "2.6": by_label({"fixed": "fixed", "flat:name": "name", "flat:foreign": "foreign"}),
     "2.17": by_label({"fixed": "fixed", "flat*": "flat"}),
 }
+"""For each release of SUD's rules, the labels that form chains, each mapped to its kind of chain."""
 
 
-def forward(draft: MutableTree) -> None:
-    before = draft.heads.copy()
-    chain(draft, EXPRESSIONS[draft.release])
-    # With UD's labels nothing else would tell the way back which release's chains these are.
-    if draft.release != "2.6" and "labels" not in draft.steps and before != draft.heads:
-        for word, label in enumerate(draft.labels):
-            if relation(label) == "flat" and draft.heads[word] != before[word]:
-                draft.suffixes[word] += CHAINED
+def forward(tree: MutableTree) -> None:
+    before = tree.heads.copy()
+    chain(tree, EXPRESSIONS[tree.release])
+    # With UD's labels, only this suffix tells back-conversion which release's rules made the chains.
+    if tree.release != "2.6" and "labels" not in tree.steps and before != tree.heads:
+        for word, label in enumerate(tree.labels):
+            if relation(label) == "flat" and tree.heads[word] != before[word]:
+                tree.suffixes[word] += CHAINED
 
 
-def back(draft: MutableTree) -> None:
-    unchain(draft, EXPRESSIONS["2.17" if CHAINED in "".join(draft.suffixes) else draft.release])
+def back(tree: MutableTree) -> None:
+    unchain(tree, EXPRESSIONS["2.17" if CHAINED in "".join(tree.suffixes) else tree.release])
 
 
 STEP = Step(

@@ -1,54 +1,58 @@
-"""The step `labels`: UD's relations get SUD's names. It reads the tree as the head steps left it."""
+"""The step `labels`, which renames UD's relations to SUD's. It runs after the steps that change heads."""
 
 from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-from ..transforms.draft import COUNTED, SUFFIXES, MutableTree, Release, by_label, relation
+from ..transforms.function_words import FUNCTION_RELATIONS
 from ..transforms.label_guesses import LabelGuesses, observe
 from ..transforms.lifting import NOMINAL, VERBAL
+from ..transforms.mutable_tree import COUNTED, SUFFIXES, MutableTree, Release, by_label, relation
 from ..transforms.spellings import FUNCTION_WORDS
-from ..transforms.stacks import FUNCTION_RELATIONS
 from ..transforms.step import Guessing, Step, example
 from ..transforms.ud_labels import plain_label
 
 
 class Incoming(NamedTuple):
-    """The arc into a word, which may be the top of a stack."""
+    """The arc into a word, with the properties that the renaming rules test.
 
-    draft: MutableTree
+    The word may be a function word that an earlier step promoted above its content word.
+    """
+
+    tree: MutableTree
     word: int
 
     @property
     def tag(self) -> str:
-        return self.draft.upos[self.word]
+        return self.tree.upos[self.word]
 
     @property
     def content(self) -> int:
-        return self.draft.content.get(self.word, self.word)
+        """The content word that this word was promoted above, or else the word itself."""
+        return self.tree.content.get(self.word, self.word)
 
     @property
     def ud_head(self) -> int:
-        """Return the head that the word had in UD, or 0 if a parser gave it a head outside the sentence."""
-        heads = self.draft.sentence.heads
+        """The content word's head in UD, or 0 if a parser gave it a head outside the sentence."""
+        heads = self.tree.sentence.heads
         head = heads[self.content - 1]
         return head if 0 <= head <= len(heads) else 0
 
     @property
     def head_tag(self) -> str:
-        return self.draft.upos[self.ud_head]
+        return self.tree.upos[self.ud_head]
 
     @property
     def verb_form(self) -> str:
-        return self.draft.verb_form(self.word) if self.tag in VERBAL else ""
+        return self.tree.verb_form(self.word) if self.tag in VERBAL else ""
 
     @property
     def is_clause(self) -> bool:
-        return self.draft.upos[self.content] == "VERB" or bool(self.had("cop"))
+        return self.tree.upos[self.content] == "VERB" or bool(self.had("cop"))
 
     @property
     def is_participle(self) -> bool:
-        return self.draft.upos[self.content] == "VERB" and self.draft.verb_form(self.content) == "Part"
+        return self.tree.upos[self.content] == "VERB" and self.tree.verb_form(self.content) == "Part"
 
     @property
     def modifies_noun(self) -> bool:
@@ -56,13 +60,15 @@ class Incoming(NamedTuple):
 
     @property
     def has_adposition(self) -> bool:
-        return any(self.draft.upos[word] == "ADP" for word in self.had("mark"))
+        return any(self.tree.upos[word] == "ADP" for word in self.had("mark"))
 
     def had(self, *labels: str) -> list[int]:
-        return self.draft.had(self.word, *labels)
+        """Return the content word's dependents in UD that have any of these labels."""
+        return self.tree.had(self.word, *labels)
 
     def beside(self, *labels: str) -> list[int]:
-        return self.draft.had(self.ud_head, *labels)
+        """Return the dependents of the content word's UD head that have any of these labels."""
+        return self.tree.had(self.ud_head, *labels)
 
 
 # A `*` on the right carries the subtype over, so that `aux:pass` becomes `comp:aux@pass`.
@@ -103,7 +109,7 @@ SUD_NAMES: dict[Release, Callable[[str], str | None]] = {
     }),
 }
 
-# These come first, and the first row that fits gives the name.
+# Conditional names, which override `SUD_NAMES`. The first row whose condition holds gives the name.
 SUD_NAMES_IF: dict[Release, Callable[[str], list[tuple[str, Callable[[Incoming], object]]] | None]] = {
     "2.6": by_label({
         "nmod* acl*":   [("udep*",       lambda arc: arc.tag in ("ADP", "SCONJ"))],
@@ -128,7 +134,7 @@ SUD_NAMES_IF: dict[Release, Callable[[str], list[tuple[str, Callable[[Incoming],
         "expl":         [("comp@expl",   lambda arc: (arc.head_tag, arc.tag) == ("VERB", "PRON"))],
         "dep:comp":     [("comp:obl",    lambda arc: arc.head_tag in ("NOUN", "PRON")),
                          ("comp",        lambda arc: True)],
-        "clf":          [("mod",         lambda arc: COUNTED in arc.draft.suffixes[arc.word])],
+        "clf":          [("mod",         lambda arc: COUNTED in arc.tree.suffixes[arc.word])],
         "acl:relcl ccomp:obj ccomp:obl ccomp:pred xcomp:pred": [],
     }),
 }
@@ -137,60 +143,63 @@ MAY_BE_OBLIQUE: dict[Release, Callable[[str], bool | None]] = {
     "2.6": by_label({"ccomp*": True, "ccomp:obj ccomp:obl": False}),
     "2.17": by_label({"ccomp*": True, "ccomp:obj ccomp:obl ccomp:pred": False}),
 }
+"""For each release, the clausal complements that become `comp:obl` if their head has another object."""
 
 
-def forward(draft: MutableTree) -> None:
-    """A function word whose step is not taken keeps its UD label."""
-    heads, old, release = draft.heads, draft.labels, draft.release
-    labels = draft.labels = list(map(_plain_names(release, FUNCTION_RELATIONS - draft.steps), old))
+def forward(tree: MutableTree) -> None:
+    """Rename every label to SUD's, except those of function words whose step is not being applied."""
+    heads, ud_labels, release = tree.heads, tree.labels, tree.release
+    labels = tree.labels = list(map(_plain_names(release, FUNCTION_RELATIONS - tree.steps), ud_labels))
     may_be_oblique = MAY_BE_OBLIQUE[release]
-    for word, rows in enumerate(map(SUD_NAMES_IF[release], old)):
+    for word, rows in enumerate(map(SUD_NAMES_IF[release], ud_labels)):
         if rows:
-            arc = Incoming(draft, word)
+            arc = Incoming(tree, word)
             for name, fits in rows:
                 if fits(arc):
-                    labels[word] = _named(release, old[word], name)
+                    labels[word] = _named(release, ud_labels[word], name)
                     break
 
     # A head has one direct object, so a `ccomp` beside one is oblique. Of several, the last is direct.
-    if any(map(may_be_oblique, old)):
-        clauses = [word for word, label in enumerate(old) if may_be_oblique(label)]
+    if any(map(may_be_oblique, ud_labels)):
+        clauses = [word for word, label in enumerate(ud_labels) if may_be_oblique(label)]
         objects = {
             heads[word]
             for word, label in enumerate(labels)
-            if label.startswith("comp:obj") and not may_be_oblique(old[word])
+            if label.startswith("comp:obj") and not may_be_oblique(ud_labels[word])
         }
         for word in reversed(clauses):
             if heads[word] in objects:
-                labels[word] = _named(release, old[word], "comp:obl*")
+                labels[word] = _named(release, ud_labels[word], "comp:obl*")
             elif labels[word].startswith("comp:obj"):
                 objects.add(heads[word])
     # It also has one subject, so beside an expletive one the other is an object.
-    if "expl:subj" in old:
-        impersonal = {head for head, label in zip(heads, old, strict=True) if label == "expl:subj"}
-        for word, label in enumerate(old):
+    if "expl:subj" in ud_labels:
+        impersonal = {head for head, label in zip(heads, ud_labels, strict=True) if label == "expl:subj"}
+        for word, label in enumerate(ud_labels):
             if heads[word] in impersonal and relation(label) in ("nsubj", "csubj"):
                 labels[word] = "comp:obj@pass" if label.endswith(":pass") else "comp:obj@agent"
-    for word, label in enumerate(labels if draft.plain_comp else ()):
-        if label == "comp:obj" and draft.upos[heads[word]] in FUNCTION_WORDS:
+    for word, label in enumerate(labels if tree.plain_comp else ()):
+        if label == "comp:obj" and tree.upos[heads[word]] in FUNCTION_WORDS:
             labels[word] = "comp"
 
 
-def back(draft: MutableTree) -> None:
-    """A label that may stand for several of UD's is left to `LabelGuesses`."""
-    draft.labels = list(map(plain_label, draft.labels))
-    for word, suffixes in enumerate(draft.suffixes if any(draft.suffixes) else ()):
+def back(tree: MutableTree) -> None:
+    """Rename the SUD labels that have one UD equivalent. `LabelGuesses` resolves the ambiguous labels."""
+    tree.labels = list(map(plain_label, tree.labels))
+    for word, suffixes in enumerate(tree.suffixes if any(tree.suffixes) else ()):
         if COUNTED in suffixes:
-            draft.labels[word] = "clf"
+            tree.labels[word] = "clf"
 
 
 @cache
 def _plain_names(release: Release, kept: frozenset[str]) -> Callable[[str], str]:
+    """Return a cached function from a UD label to its default SUD name. Relations in `kept` are unchanged."""
     return cache(lambda label: label if relation(label) in kept else _named(release, label))
 
 
 @cache
 def _named(release: Release, label: str, name: str | None = None) -> str:
+    """Return the SUD label for a UD label: `name` or the default name, with `*` replaced by the subtype."""
     stem, _, subtype = label.partition(":")
     name = name or SUD_NAMES[release](label) or f"{stem}*"
     # A subtype that spells a suffix, as in `cop:own`, keeps its colon and so is not taken for one.

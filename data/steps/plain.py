@@ -1,38 +1,44 @@
-"""The step `plain`, which leaves what the CoNLL 2018 shared task scored."""
+"""The step `plain`, which removes label subtypes, leaving what the CoNLL 2018 shared task scored."""
 
 from collections import Counter
 
-from ..transforms.draft import MutableTree, Release, relation
+from ..transforms.mutable_tree import MutableTree, Release, relation
 from ..transforms.step import Guessing, Observation, Rewrite, Step, example
 
 
-def forward(draft: MutableTree) -> None:
-    draft.labels = [relation(label) or label for label in draft.labels]
+def forward(tree: MutableTree) -> None:
+    tree.labels = [relation(label) or label for label in tree.labels]
 
 
-def _contexts(draft: MutableTree, word: int) -> list[tuple[str, ...]]:
-    known = relation(draft.labels[word]), draft.upos[word]
-    return [(*known, draft.form(word)), known]
+def _contexts(tree: MutableTree, word: int) -> list[tuple[str, ...]]:
+    """Return the keys that predict a word's subtype: (relation, UPOS, form), and then (relation, UPOS)."""
+    known = relation(tree.labels[word]), tree.upos[word]
+    return [(*known, tree.form(word)), known]
 
 
-def observe(draft: MutableTree, back: Rewrite) -> list[Observation]:
+def observe(tree: MutableTree, back: Rewrite) -> list[Observation]:
+    """Return a (context, full label) pair for each context of each word in a training tree."""
     return [
         (context, label)
-        for word, label in enumerate(draft.labels)
+        for word, label in enumerate(tree.labels)
         if word
-        for context in _contexts(draft, word)
+        for context in _contexts(tree, word)
     ]
 
 
 def guess(seen: Counter[Observation], back: Rewrite, release: Release) -> Rewrite:
-    """A word gets the subtype that its form, or else its word class, has most often with that relation."""
+    """Return a back-conversion that restores subtypes from the training counts `seen`, then calls `back`.
+
+    A word gets the label that is most frequent for its relation, UPOS and form, or else for its relation and
+    UPOS.
+    """
     commonest = dict(pair for pair, _ in reversed(seen.most_common()))
 
-    def restore(draft: MutableTree) -> None:
-        for word in range(1, len(draft.heads)):
-            known = filter(None, map(commonest.get, _contexts(draft, word)))
-            draft.labels[word] = next(known, draft.labels[word])
-        back(draft)
+    def restore(tree: MutableTree) -> None:
+        for word in range(1, len(tree.heads)):
+            known = filter(None, map(commonest.get, _contexts(tree, word)))
+            tree.labels[word] = next(known, tree.labels[word])
+        back(tree)
 
     return restore
 
@@ -44,7 +50,7 @@ STEP = Step(
         "My aunt rang yesterday", "PRON NOUN VERB NOUN", (2, 3, 0, 3), "nmod:poss nsubj root obl:tmod"
     ),
     forward=forward,
-    back=lambda draft: None,
+    back=lambda tree: None,
     guessing=Guessing(observe, guess),
     moves_heads=False,
 )

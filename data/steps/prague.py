@@ -1,27 +1,27 @@
 """The step `prague`, after the Prague Dependency Treebank (Hajič 1998).
 
-Shared dependents stay on the first conjunct, since UD does not tell them from its own. A coordination with no
+Shared dependents stay on the first conjunct, since UD does not mark them as shared. A coordination with no
 conjunction stays as it is.
 """
 
 from collections.abc import Iterable
 
 from ..transforms.chains import later_members
-from ..transforms.draft import JOINED, LEFTWARD, MutableTree, relation
+from ..transforms.mutable_tree import JOINED, LEFTWARD, MutableTree, relation
 from ..transforms.step import Step, example
 from ..trees import depths
 from .conj import COORDINATION
 
 
-def forward(draft: MutableTree) -> None:
-    """The last conjunction takes the first conjunct's place, so `conj` comes to point leftwards too."""
-    heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
-    coordinations = _conjuncts(draft)
+def forward(tree: MutableTree) -> None:
+    """Make the last conjunction the head of all conjuncts, so that `conj` arcs can point left too."""
+    heads, labels, suffixes = tree.heads, tree.labels, tree.suffixes
+    coordinations = _conjuncts(tree)
     for first, later in coordinations.items():
         for word in later:
             suffixes[word] += LEFTWARD * (word < first)
-    dependents = draft.dependents()
-    for first in _from_the_top(draft, coordinations):
+    dependents = tree.dependents()
+    for first in _from_the_top(tree, coordinations):
         later = coordinations[first]
         joining = [
             word
@@ -33,50 +33,52 @@ def forward(draft: MutableTree) -> None:
             continue
         conjunction = joining[-1]
         suffixes[heads[conjunction]] += JOINED * (heads[conjunction] != _beside(conjunction, later))
-        _replace(draft, first, conjunction, conjunction, "conj")
+        _replace(tree, first, conjunction, conjunction, "conj")
         for word in later:
             heads[word] = conjunction
 
 
-def back(draft: MutableTree) -> None:
-    heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
-    for conjunction in reversed(_from_the_top(draft, _conjuncts(draft))):
+def back(tree: MutableTree) -> None:
+    """Make the first conjunct the head of each coordination again, and the conjunction a `cc` dependent."""
+    heads, labels, suffixes = tree.heads, tree.labels, tree.suffixes
+    for conjunction in reversed(_from_the_top(tree, _conjuncts(tree))):
         conjuncts = [
-            w for w, head in enumerate(heads) if head == conjunction and relation(labels[w]) == "conj"
+            word
+            for word, head in enumerate(heads)
+            if head == conjunction and relation(labels[word]) == "conj"
         ]
         if not conjuncts or conjuncts[0] > conjunction or LEFTWARD in suffixes[conjuncts[0]]:
             continue
         first, *later = conjuncts
-        joined = [word for word in later if draft.take_suffix(word, JOINED)]
+        joined = [word for word in later if tree.take_suffix(word, JOINED)]
         host = joined[0] if joined else _beside(conjunction, later or [first])
-        _replace(draft, conjunction, first, host, "cc")
+        _replace(tree, conjunction, first, host, "cc")
         for word in later:
             heads[word] = first
     for word in range(len(heads)):
-        draft.take_suffix(word, LEFTWARD)
+        tree.take_suffix(word, LEFTWARD)
 
 
-def _replace(draft: MutableTree, old: int, new: int, head: int, label: str) -> None:
-    """`new` takes the arc of `old`, which gets this head and label."""
-    draft.heads[new], draft.labels[new], draft.suffixes[new] = (
-        draft.heads[old],
-        draft.labels[old],
-        draft.suffixes[old],
-    )
-    draft.heads[old], draft.labels[old], draft.suffixes[old] = head, label, ""
+def _replace(tree: MutableTree, old: int, new: int, head: int, label: str) -> None:
+    """Give the word `new` the incoming arc of the word `old`, and attach `old` to `head` with `label`."""
+    heads, labels, suffixes = tree.heads, tree.labels, tree.suffixes
+    heads[new], labels[new], suffixes[new] = heads[old], labels[old], suffixes[old]
+    heads[old], labels[old], suffixes[old] = head, label, ""
 
 
-def _conjuncts(draft: MutableTree) -> dict[int, list[int]]:
-    return {head: words for (head, _), words in later_members(draft, COORDINATION).items()}
+def _conjuncts(tree: MutableTree) -> dict[int, list[int]]:
+    """Map each word that has `conj` dependents to those dependents, from left to right."""
+    return {head: words for (head, _), words in later_members(tree, COORDINATION).items()}
 
 
-def _from_the_top(draft: MutableTree, words: Iterable[int]) -> list[int]:
-    depth = depths(draft.heads[1:])
+def _from_the_top(tree: MutableTree, words: Iterable[int]) -> list[int]:
+    """Sort words by their depth in the tree, shallowest first."""
+    depth = depths(tree.heads[1:])
     return sorted(words, key=lambda word: depth[word - 1])
 
 
 def _beside(conjunction: int, conjuncts: list[int]) -> int:
-    """The conjunct that a conjunction usually hangs on: the next, or else the last."""
+    """Return the conjunct that UD usually attaches a conjunction to: the next one, or else the last."""
     return next((word for word in conjuncts if word > conjunction), conjuncts[-1])
 
 

@@ -1,1 +1,1 @@
-"""What the steps in `data/steps/` are made of, and how they are taken and undone."""
+"""The building blocks of the tree transformations in `data/steps/`, and the code to apply and invert them."""

@@ -1,50 +1,55 @@
-"""For `conj` and `flat`: members that all hang on the first come to hang each on the one before."""
+"""Converting between UD's bouquets and SUD's chains, for the steps `conj` and `flat`.
+
+In a bouquet, every later member of a coordination or name attaches to the first member. In a chain, each
+member attaches to the previous member.
+"""
 
 from collections.abc import Callable
 
-from .draft import EMBEDDED, MutableTree
+from .mutable_tree import EMBEDDED, MutableTree
 
 Kinds = Callable[[str], str | None]
-"""Gives the labels of one chain's members the same name, and any other label None."""
+"""A function from a label to the kind of chain that it forms, or to None if it forms no chain."""
 
 
-def chain(draft: MutableTree, kind_of: Kinds) -> None:
-    """Hang each member on the one before. A nested chain comes whole, right after its first member."""
-    members = later_members(draft, kind_of)
-    firsts = [(head, kind) for head, kind in members if not is_member(draft, head, kind, kind_of)]
+def chain(tree: MutableTree, kind_of: Kinds) -> None:
+    """Attach each member to the previous member. A nested chain is inserted whole, after its first member."""
+    members = later_members(tree, kind_of)
+    firsts = [(head, kind) for head, kind in members if not is_member(tree, head, kind, kind_of)]
     for previous, kind in firsts:
         waiting = [(word, 0) for word in reversed(members[previous, kind])]
         while waiting:
             word, nesting = waiting.pop()
-            draft.heads[word], previous = previous, word
-            draft.suffixes[word] += EMBEDDED * nesting
+            tree.heads[word], previous = previous, word
+            tree.suffixes[word] += EMBEDDED * nesting
             waiting += [(inner, nesting + 1) for inner in reversed(members.get((word, kind), ()))]
 
 
-def unchain(draft: MutableTree, kind_of: Kinds) -> None:
-    """Undo `chain`. Words move only to their ancestors, so any tree gives a tree."""
-    heads, suffixes = draft.heads, draft.suffixes
-    nesting = {word: suffixes[word].count(EMBEDDED) for word, _ in _with_kinds(draft, kind_of)}
+def unchain(tree: MutableTree, kind_of: Kinds) -> None:
+    """Invert `chain`. Words are reattached only to their ancestors, so any tree remains a tree."""
+    heads, suffixes = tree.heads, tree.suffixes
+    nesting = {word: suffixes[word].count(EMBEDDED) for word, _ in _with_kinds(tree, kind_of)}
     for word, depth in nesting.items():
-        head, kind = heads[word], kind_of(draft.labels[word])
-        while is_member(draft, head, kind, kind_of) and nesting[head] >= depth:
+        head, kind = heads[word], kind_of(tree.labels[word])
+        while is_member(tree, head, kind, kind_of) and nesting[head] >= depth:
             head = heads[head]
         heads[word] = head
 
 
-def is_member(draft: MutableTree, word: int, kind: str | None, kind_of: Kinds) -> bool:
-    return kind_of(draft.labels[word]) == kind and draft.heads[word] != 0
+def is_member(tree: MutableTree, word: int, kind: str | None, kind_of: Kinds) -> bool:
+    """Return whether the word is a non-initial member of a chain of this kind."""
+    return kind_of(tree.labels[word]) == kind and tree.heads[word] != 0
 
 
-def later_members(draft: MutableTree, kind_of: Kinds) -> dict[tuple[int, str], list[int]]:
-    """The later members of each chain from left to right, by its first member and its kind."""
+def later_members(tree: MutableTree, kind_of: Kinds) -> dict[tuple[int, str], list[int]]:
+    """Map each (head, kind of chain) to the head's dependents of that kind, from left to right."""
     members: dict[tuple[int, str], list[int]] = {}
-    for word, kind in _with_kinds(draft, kind_of):
-        if head := draft.heads[word]:
+    for word, kind in _with_kinds(tree, kind_of):
+        if head := tree.heads[word]:
             members.setdefault((head, kind), []).append(word)
     return members
 
 
-def _with_kinds(draft: MutableTree, kind_of: Kinds) -> list[tuple[int, str]]:
-    kinds = list(map(kind_of, draft.labels))
+def _with_kinds(tree: MutableTree, kind_of: Kinds) -> list[tuple[int, str]]:
+    kinds = list(map(kind_of, tree.labels))
     return [(word, kind) for word, kind in enumerate(kinds) if kind] if any(kinds) else []

@@ -1,4 +1,4 @@
-"""Taking built-in steps from UD, undoing them, and so converting a text from one scheme to another."""
+"""Applying built-in transformations to UD trees, inverting them, and converting between schemes."""
 
 import re
 from collections import Counter
@@ -8,24 +8,25 @@ from itertools import chain, islice, tee
 from operator import add
 from typing import NamedTuple
 
-from ..cautions import UD_RELATIONS
+from ..caveats import UD_RELATIONS
 from ..errors import InputError, unknown
 from ..scheme import Scheme
 from ..sentence import Sentence
 from ..sources import Source, stream
 from ..steps import STEPS, SUD_STEPS
 from ..trees import require_trees
-from .draft import DEFAULT_RULES, MutableTree, Rules, by_label
+from .mutable_tree import DEFAULT_RULES, MutableTree, Rules, by_label
 from .releases import SAMPLE, release_named, rules_of
-from .spellings import with_marks
+from .spellings import with_explicit_labels
 from .step import Observation, Rewrite, Step
 from .ud_repair import UdRepair, report_violations
 
 REVISION = 3
-"""Raise it when a step or its way back can give another tree, since stored results are keyed by it."""
+"""Part of the key of stored results. Raise it when a step or its inverse can give a different tree."""
 
 MOST_WARNINGS = 5
 Observed = dict[Sentence, list[Observation]]
+"""A cache of the label statistics that each training sentence contributes to back-conversion."""
 
 _ONLY_IN_UD = by_label({"nsubj* obj* obl* advmod* amod* nmod*": True})
 _ONLY_IN_SUD = {"subj", "comp", "udep", "mod", "unk"}
@@ -33,18 +34,22 @@ _KINDS_OF_COMP = {"aux", "pred", "obj", "obl", "cleft"}
 
 
 def take_steps(sentence: Sentence, steps: Collection[str], rules: Rules = DEFAULT_RULES) -> Sentence:
-    """A UD sentence after these steps, which always apply in one order. Only HEAD and DEPREL change."""
+    """Apply the named steps to a UD sentence, in their fixed order. Only HEAD and DEPREL change."""
     if not (names := frozenset(steps)):
         return sentence
-    draft = _draft_after(_in_order(names), names, rules, sentence)
-    return sentence.with_arcs(draft.final_heads(), list(map(add, draft.labels, draft.suffixes))[1:])
+    tree = _tree_after(_in_order(names), names, rules, sentence)
+    return sentence.with_arcs(tree.final_heads(), list(map(add, tree.labels, tree.suffixes))[1:])
 
 
 class BackConversion:
-    """Call it on a tree in the scheme that these steps make, gold or predicted, to get it in UD.
+    """A callable that converts a gold or predicted tree back to UD, by inverting built-in steps.
 
-    A step that loses information guesses it, with the help of the UD sentences `train`. Ways back through the
-    same steps may share `observed`, so that a sentence which several folds train on is looked at once.
+    Args:
+        steps: The names of the steps that were applied to UD.
+        train: UD sentences, whose label statistics help to restore what a lossy step discarded.
+        rules: The version of SUD's rules that the steps followed.
+        observed: A cache to share between back-conversions of the same steps, so that a sentence in the
+            training sets of several folds is analysed only once.
     """
 
     def __init__(
@@ -56,55 +61,61 @@ class BackConversion:
     ) -> None:
         self._names = frozenset(steps)
         self._rules = rules
-        self._back: Rewrite = lambda draft: None
+        self._back: Rewrite = lambda tree: None
         ordered = _in_order(self._names)
         copies = iter(tee(train, sum(step.guessing is not None for step in ordered)))
-        for place, step in enumerate(ordered):
+        for position, step in enumerate(ordered):
             self._back = partial(_in_turn, step.back, self._back)
             if step.guessing:
                 seen: Counter[Observation] = Counter()
                 for sentence in next(copies):
-                    if not (shown := observed.get(sentence) if observed else None):
-                        draft = _draft_after(ordered[:place], self._names, rules, sentence)
-                        shown = step.guessing.observe(draft, self._back)
+                    observations = observed.get(sentence) if observed else None
+                    if not observations:
+                        tree = _tree_after(ordered[:position], self._names, rules, sentence)
+                        observations = step.guessing.observe(tree, self._back)
                         if observed is not None:
-                            observed[sentence] = shown
-                    seen.update(shown)
-                # What a later step sees depends on these guesses, and so on all of `train`.
-                self._back, observed = step.guessing.guess(seen, self._back, rules.release), None
+                            observed[sentence] = observations
+                    seen.update(observations)
+                self._back = step.guessing.guess(seen, self._back, rules.release)
+                # A later step's observations depend on these guesses, and so on all of `train`: no caching.
+                observed = None
 
     def __call__(self, sentence: Sentence) -> Sentence:
         if not self._names:
             return sentence
-        self._back(draft := MutableTree(sentence, self._names, self._rules))
-        heads = draft.final_heads()
-        labels = [
-            "root" if not head else "dep" if label == "root" else label
-            for head, label in zip(heads, draft.labels[1:], strict=True)
-        ]
+        tree = MutableTree(sentence, self._names, self._rules)
+        self._back(tree)
+        heads = tree.final_heads()
+        # Only a word with head 0 may be labelled `root`, and it must be.
+        labels = tree.labels[1:]
+        for word, head in enumerate(heads):
+            if not head:
+                labels[word] = "root"
+            elif labels[word] == "root":
+                labels[word] = "dep"
         return sentence.with_arcs(heads, labels)
 
 
 @cache
 def _in_order(names: frozenset[str]) -> list[Step]:
-    """Of the steps that share a function, one stands for all."""
-    if strays := names - STEPS.keys():
-        raise unknown("step", min(strays), STEPS)
+    """Return the named steps in their fixed order. Steps that share a `forward` function appear once."""
+    if unknown_names := names - STEPS.keys():
+        raise unknown("step", min(unknown_names), STEPS)
     return list({step.forward: step for name, step in STEPS.items() if name in names}.values())
 
 
-def _draft_after(
+def _tree_after(
     steps: Iterable[Step], names: frozenset[str], rules: Rules, sentence: Sentence
 ) -> MutableTree:
-    draft = MutableTree(sentence, names, rules)
+    tree = MutableTree(sentence, names, rules)
     for step in steps:
-        step.forward(draft)
-    return draft
+        step.forward(tree)
+    return tree
 
 
-def _in_turn(first: Rewrite, second: Rewrite, draft: MutableTree) -> None:
-    first(draft)
-    second(draft)
+def _in_turn(first: Rewrite, second: Rewrite, tree: MutableTree) -> None:
+    first(tree)
+    second(tree)
 
 
 def convert(
@@ -116,48 +127,55 @@ def convert(
     warn: Callable[[str], None] = lambda _: None,
     sud: str | None = None,
 ) -> Iterator[Sentence]:
-    """The sentences in the scheme `to`, one at a time. Only HEAD and DEPREL change.
+    """Convert sentences to the scheme `to`, yielding them one at a time. Only HEAD and DEPREL change.
 
-    A scheme is `ud`, `sud`, or UD after some steps, such as `ud+case+aux`. `train` has UD trees of the same
-    language, whose counts help to get UD's labels back from SUD's.
+    A scheme is `ud`, `sud`, or UD with some transformations applied, such as `ud+case+aux`.
+
+    >>> ud = Sentence.of(["at", "night"], [2, 0], ["case", "root"], upos=["ADP", "NOUN"])
+    >>> (sud,) = convert(ud, "sud")
+    >>> sud.heads, sud.deprels
+    ((0, 1), ('root', 'comp:obj'))
 
     Args:
-        source: Labelled trees.
-        to: The scheme wanted.
-        from_: The scheme that they are in.
-        train: Not the trees that you will score.
+        source: Labelled trees, as a path or as sentences in memory.
+        to: The scheme to convert to.
+        from_: The scheme that `source` is in.
+        train: UD trees of the same language, whose label statistics help to recover UD's labels from SUD's.
+            Do not pass the trees that you will score.
         warn: Called with each warning, such as of a label that `from_` lacks. Warnings about labels that
             UD does not allow in the output come after the last sentence.
-        sud: The release whose rules the steps follow: `2.17`, the default, or `2.6`. The way back tells the
-            release from the trees, unless it is named.
+        sud: The release of SUD whose rules to follow: `2.17`, the default, or `2.6`. If it is not given,
+            back-conversion infers the release from the trees.
     """
     rules = Rules(release_named(sud)) if sud else DEFAULT_RULES
-    undone, taken = _steps_to(from_), _steps_to(to)
+    source_steps, target_steps = _steps_to(from_), _steps_to(to)
     trees = _checked(source, from_, "--from", warn)
-    if train is not None and not any(STEPS[step].guessing for step in undone):
+    if train is not None and not any(STEPS[step].guessing for step in source_steps):
         warn(f"--train is not used, since {from_} has UD's labels already.")
-    if undone == taken and not (sud and taken):
+    if source_steps == target_steps and not (sud and target_steps):
         return trees
-    read = rules
-    if "labels" in undone:
-        read = rules_of(sample := list(islice(trees, SAMPLE)))
-        read = read._replace(release=rules.release) if sud and not taken else read
-        trees = map(with_marks, chain(sample, trees))
+    source_rules = rules
+    if "labels" in source_steps:
+        first_trees = list(islice(trees, SAMPLE))
+        source_rules = rules_of(first_trees)
+        if sud and not target_steps:
+            source_rules = source_rules._replace(release=rules.release)
+        trees = map(with_explicit_labels, chain(first_trees, trees))
     elif not sud:
         # Head steps add a suffix wherever 2.17 differs, so inverting them as 2.6 is exact for both releases.
-        read = Rules("2.6")
+        source_rules = Rules("2.6")
     repair = UdRepair()
     ud_train = () if train is None else repair.learn_from(_checked(train, "ud", "--train", warn))
-    trees = map(BackConversion(undone, ud_train, read), trees)
-    if "labels" in undone:
+    trees = map(BackConversion(source_steps, ud_train, source_rules), trees)
+    if "labels" in source_steps:
         trees = map(repair.relabel, trees)
-    if undone and "labels" not in taken:
+    if source_steps and "labels" not in target_steps:
         trees = report_violations(trees, warn)
-    return (take_steps(sentence, taken, rules) for sentence in trees)
+    return (take_steps(sentence, target_steps, rules) for sentence in trees)
 
 
 def _steps_to(name: str) -> tuple[str, ...]:
-    """The steps that make this scheme from UD."""
+    """Return the names of the steps that convert UD to the named scheme."""
     scheme = Scheme.parse(name)
     if scheme == Scheme("sud"):
         return SUD_STEPS
@@ -168,31 +186,37 @@ def _steps_to(name: str) -> tuple[str, ...]:
 
 
 def _checked(source: Source, scheme: str, flag: str, warn: Callable[[str], None]) -> Iterator[Sentence]:
-    """The trees, with a warning at the first label of each kind that this scheme should not have."""
+    """Yield the source's trees, warning once about each kind of label that `scheme` should not have.
+
+    `flag` is the command-line option that the warning suggests checking.
+    """
     seen: set[str] = set()
-    told: set[str] = set()
+    warned_kinds: set[str] = set()
     for sentence in require_trees(stream(source)):
         for word, label in enumerate(() if seen.issuperset(sentence.deprels) else sentence.deprels):
-            fault = None if label in seen else _label_fault(scheme, flag, label)
-            if fault and len(told) < MOST_WARNINGS and fault.kind not in told:
-                told.add(fault.kind)
-                warn(f"{sentence.place(word)}: {fault.message}")
+            warning = None if label in seen else _label_warning(scheme, flag, label)
+            if warning and len(warned_kinds) < MOST_WARNINGS and warning.kind not in warned_kinds:
+                warned_kinds.add(warning.kind)
+                warn(f"{sentence.place(word)}: {warning.message}")
             seen.add(label)
         yield sentence
 
 
-class _Fault(NamedTuple):
+class _LabelWarning(NamedTuple):
+    """A warning about an unexpected label. Only the first warning of each `kind` is shown."""
+
     kind: str
     message: str
 
 
-def _label_fault(scheme: str, flag: str, label: str) -> _Fault | None:
+def _label_warning(scheme: str, flag: str, label: str) -> _LabelWarning | None:
     name, _, subtype = re.split("[@$/]", label)[0].partition(":")
     in_sud = "labels" in _steps_to(scheme)
     if name not in UD_RELATIONS | _ONLY_IN_SUD:
-        return _Fault(name, f"UD 2 has no label {label!r}, and the steps know only UD 2 and SUD.")
-    if _ONLY_IN_UD(label) if in_sud else name in _ONLY_IN_SUD:
-        return _Fault("scheme", f"{scheme} has no label {label!r}. Is {flag} right?")
+        return _LabelWarning(name, f"UD 2 has no label {label!r}, and the steps know only UD 2 and SUD.")
+    is_from_other_scheme = _ONLY_IN_UD(label) if in_sud else name in _ONLY_IN_SUD
+    if is_from_other_scheme:
+        return _LabelWarning("scheme", f"{scheme} has no label {label!r}. Is {flag} right?")
     if name == "comp" and subtype and subtype.partition(":")[0] not in _KINDS_OF_COMP:
-        return _Fault(label, f"no SUD that the steps know has the label {label!r}, so it becomes dep.")
+        return _LabelWarning(label, f"no SUD that the steps know has the label {label!r}, so it becomes dep.")
     return None

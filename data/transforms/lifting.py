@@ -1,6 +1,8 @@
-"""Which dependents of a word D rise to the function word F that has become its head.
+"""Rules for which dependents of a content word are reattached to a function word promoted above it.
 
-X is the dependent, or the top of its own stack. An order such as `XFD` gives the three from left to right.
+In "she has left", SUD makes "has" the head of "left", and the subject "she" is lifted to "has". The rules
+call the content word D, the function word F and the dependent X. If the dependent has promoted function words
+too, X is the highest of them. An order such as `XFD` lists the three from left to right.
 """
 
 from bisect import bisect
@@ -9,7 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..sentence import BLANK
-from .draft import MutableTree, Release, is_among
+from .mutable_tree import MutableTree, Release, is_among
 
 OPENED_BY = {")": "(", "]": "[", "»": "«"}
 VERBAL = {"VERB", "AUX"}
@@ -17,28 +19,36 @@ NOMINAL = {"NOUN", "PRON", "PROPN", "X"}
 
 
 class Move(NamedTuple):
-    draft: MutableTree
+    """A candidate reattachment of the dependent `x` from its head `d` to the function word `f`."""
+
+    tree: MutableTree
     x: int
     d: int
     f: int
     sisters: list[int]
-    """At an edge, the words that still hang on D."""
+    """The words still attached to D. It is filled only for orders with brackets, such as `FD(X)`."""
 
     @property
     def tag(self) -> str:
-        return self.draft.upos[self.x]
+        return self.tree.upos[self.x]
 
 
 Condition = Callable[[Move], bool]
 
 
 class Lift(NamedTuple):
+    """A rule that reattaches X from D to F if the labels, the word order and any `condition` all match."""
+
     labels: str
-    """X's."""
+    """The labels that X may have, in the syntax of `is_among`."""
     under: str
-    """F's labels."""
+    """The UD labels that F may have."""
     orders: str
-    """In brackets, X must be the dependent at that edge: `FD(X)` is the last, and `F(X)D` the next to F."""
+    """The word orders in which the rule applies, separated by spaces.
+
+    Brackets require X to be at an edge of D's dependents: `FD(X)` is the last, `(X)DF` the first, and `F(X)D`
+    the one next to F.
+    """
     condition: Condition | None = None
 
 
@@ -47,47 +57,50 @@ def _tagged(tags: str) -> Condition:
 
 
 def _unpaired(move: Move) -> bool:
-    """Two commas or two brackets round a phrase stay together."""
-    draft, lemma = move.draft, move.draft.lemma(move.x)
-    opened = {draft.lemma(x) for x in move.sisters if x < move.d and draft.labels[x] == "punct"} - {BLANK}
-    return draft.labels[move.x] != "punct" or opened.isdisjoint((lemma, OPENED_BY.get(lemma)))
+    """Return False if X closes a pair of commas or brackets around D, since a pair must stay together."""
+    tree, lemma = move.tree, move.tree.lemma(move.x)
+    opened = {tree.lemma(x) for x in move.sisters if x < move.d and tree.labels[x] == "punct"} - {BLANK}
+    return tree.labels[move.x] != "punct" or opened.isdisjoint((lemma, OPENED_BY.get(lemma)))
 
 
 def _unmarked(move: Move) -> bool:
-    return not move.draft.had(move.x, "case", "mark")
+    """Return whether X had no `case` or `mark` dependent in UD."""
+    return not move.tree.had(move.x, "case", "mark")
 
 
 def _no_epithet(move: Move) -> bool:
-    return (move.tag, move.draft.upos[move.d]) != ("ADJ", "NOUN")
+    """Return False if X is an adjective that modifies the noun D."""
+    return (move.tag, move.tree.upos[move.d]) != ("ADJ", "NOUN")
 
 
 def _of_noun_under_adposition(move: Move) -> bool:
-    upos = move.draft.upos
+    upos = move.tree.upos
     return upos[move.f] == "ADP" and upos[move.d] in ("NOUN", "NUM", "PROPN", "X")
 
 
 def _unlike_in_2_6(move: Move) -> bool:
-    """Whether the conjunct X is too unlike D to be coordinated with it, and so is coordinated with F."""
-    draft, x, d, f, _ = move
-    tags = {draft.upos[x], draft.upos[d]}
+    """Return whether, in SUD 2.6, the conjunct X is too unlike D and so is coordinated with F instead."""
+    tree, x, d, f, _ = move
+    tags = {tree.upos[x], tree.upos[d]}
     if tags <= VERBAL:
-        ours, theirs = draft.verb_form(x), draft.verb_form(d)
+        ours, theirs = tree.verb_form(x), tree.verb_form(d)
         return f < d and "" not in (ours, theirs) and ours != theirs
     if tags == {"ADJ", "VERB"}:
-        return draft.verb_form(x if draft.upos[x] == "VERB" else d) != "Part"
+        return tree.verb_form(x if tree.upos[x] == "VERB" else d) != "Part"
     return len(tags) > 1 and not tags <= NOMINAL
 
 
 def _unlike_in_2_17(move: Move) -> bool:
-    draft, x, d, f, _ = move
-    tags, form = {draft.upos[x], draft.upos[d]}, draft.verb_form(d)
-    if draft.upos[d] in VERBAL and form:
-        if tags <= VERBAL and form == draft.verb_form(x):
+    """Return whether, in SUD 2.17, the conjunct X is too unlike D and so is coordinated with F instead."""
+    tree, x, d, f, _ = move
+    tags, form = {tree.upos[x], tree.upos[d]}, tree.verb_form(d)
+    if tree.upos[d] in VERBAL and form:
+        if tags <= VERBAL and form == tree.verb_form(x):
             return False
         if f < d:
             return True
     if tags in ({"ADJ", "VERB"}, {"ADP", "VERB"}):
-        return draft.verb_form(x if draft.upos[x] == "VERB" else d) != "Part"
+        return tree.verb_form(x if tree.upos[x] == "VERB" else d) != "Part"
     return len(tags) > 1 and not tags <= NOMINAL | {"NUM"} and tags != {"ADP", "ADV"}
 
 
@@ -146,23 +159,38 @@ LIFTS: dict[Release, list[Lift]] = {
 # fmt: on
 
 
-def risers(draft: MutableTree, d: int, f: int, role: str, free: set[int], bound: list[int]) -> set[int]:
-    """Those of D's `free` dependents that rise to F, whose UD label is `role`. The `bound` ones stay."""
-    release, labels = draft.release, draft.labels
+def lifted_dependents(
+    tree: MutableTree, d: int, f: int, role: str, free: set[int], bound: list[int]
+) -> set[int]:
+    """Return the dependents of a content word that are reattached to the function word promoted above it.
 
-    rising, conditions_for = set(), _conditions(release, role)
+    Args:
+        tree: The tree being transformed.
+        d: The word directly below the function word.
+        f: The function word.
+        role: The function word's UD label.
+        free: The dependents of `d` that may move.
+        bound: The dependents of `d` that must stay.
+    """
+    release, labels = tree.release, tree.labels
 
-    def rises(x: int, conditions: list[Condition] | None, sisters: list[int]) -> bool:
-        return conditions is None or any(holds(Move(draft, x, d, f, sisters)) for holds in conditions)
+    lifted = set()
+    conditions_for = _conditions(release, role)
 
-    low, high, orders = (f, d, ("XFD", "FXD", "FDX")) if f < d else (d, f, ("XDF", "DXF", "DFX"))
+    def is_lifted(x: int, conditions: list[Condition] | None, sisters: list[int]) -> bool:
+        return conditions is None or any(holds(Move(tree, x, d, f, sisters)) for holds in conditions)
+
+    if f < d:
+        low, high, orders = f, d, ("XFD", "FXD", "FDX")
+    else:
+        low, high, orders = d, f, ("XDF", "DXF", "DFX")
     for x in free:
         conditions = conditions_for(labels[x], orders[(x > low) + (x > high)])
-        if conditions is None or (conditions and rises(x, conditions, [])):
-            rising.add(x)
-    if len(rising) == len(free):
-        return rising
-    remaining = sorted([*free - rising, *bound])
+        if conditions is None or (conditions and is_lifted(x, conditions, [])):
+            lifted.add(x)
+    if len(lifted) == len(free):
+        return lifted
+    remaining = sorted([*free - lifted, *bound])
     if f < d:
         edges = {"F(X)D": remaining[bisect(remaining, f) : bisect(remaining, d)]}
         edges["FD(X)"] = remaining[bisect(remaining, d) :][::-1]
@@ -171,15 +199,19 @@ def risers(draft: MutableTree, d: int, f: int, role: str, free: set[int], bound:
     for order, inwards in edges.items():
         for x in inwards:
             conditions = conditions_for(labels[x], order)
-            if x not in free or conditions == [] or not rises(x, conditions, remaining):
+            if x not in free or conditions == [] or not is_lifted(x, conditions, remaining):
                 break
-            rising.add(x)
-    return rising
+            lifted.add(x)
+    return lifted
 
 
 @cache
 def _conditions(release: Release, role: str) -> Callable[[str, str], list[Condition] | None]:
-    """For a label and an order, those on any of which such a word rises. None if it needs none."""
+    """Return a function from X's label and the word order to the conditions for lifting X to F.
+
+    `role` is F's UD label. X is lifted if any of the conditions holds, so an empty list means never. None
+    means always.
+    """
 
     @cache
     def conditions(label: str, order: str) -> list[Condition] | None:

@@ -1,17 +1,17 @@
-"""Telling from the trees which release of UD or SUD a text follows."""
+"""Inferring from SUD trees which release of SUD's conversion rules produced them."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from ..errors import unknown
 from ..sentence import Sentence
-from .draft import RELEASES, Release, Rules
+from .mutable_tree import RELEASES, Release, Rules
 from .spellings import FUNCTION_WORDS
 
 SAMPLE = 500
-"""Sentences that are enough to tell."""
+"""The number of sentences that is enough to infer the release."""
 
-_SIGN_OF = {
+_EVIDENCE_FOR = {
     **dict.fromkeys(("unk@fixed", "conj:emb", "xcomp", "comp:obj@x", "comp:obl@x", "comp:pred@x"), "2.6"),
     **dict.fromkeys(("conj:coord", "conj:appos", "mod:poss", "mod:clf"), "2.17"),
     **dict.fromkeys(("conj", "appos"), "before 2.17"),
@@ -19,6 +19,7 @@ _SIGN_OF = {
 
 
 def release_named(name: object) -> Release:
+    """Return the release of SUD's rules with this name, or raise an error if there is none."""
     for release in RELEASES:
         if str(name) == release:
             return release
@@ -26,15 +27,17 @@ def release_named(name: object) -> Release:
 
 
 def rules_of(sentences: Iterable[Sentence]) -> Rules:
-    """What some SUD trees show of the rules that made them. With no sign either way, they are today's."""
-    signs: Counter[str] = Counter()
-    for s in sentences:
-        arcs = list(zip(s.heads, s.deprels, strict=True))
-        signs.update(filter(None, map(_SIGN_OF, s.deprels)))
+    """Infer the rules that produced these SUD trees from their labels. Without evidence, return 2.17's."""
+    evidence: Counter[str] = Counter()
+    for sentence in sentences:
+        arcs = list(zip(sentence.heads, sentence.deprels, strict=True))
+        evidence.update(filter(None, map(_EVIDENCE_FOR, sentence.deprels)))
         flat = [head for head, label in arcs if label == "flat"]
-        signs["2.6"] += len(flat) - len(set(flat))
-        signs.update(
-            x for head, x in arcs if x in ("comp", "comp:obj") and s.upos[head - 1] in FUNCTION_WORDS
+        evidence["2.6"] += len(flat) - len(set(flat))
+        evidence.update(
+            label
+            for head, label in arcs
+            if label in ("comp", "comp:obj") and sentence.upos[head - 1] in FUNCTION_WORDS
         )
-    is_old = (signs["2.6"], signs["before 2.17"]) > (signs["2.17"], 0)
-    return Rules("2.6" if is_old else "2.17", signs["comp"] > signs["comp:obj"])
+    is_old = (evidence["2.6"], evidence["before 2.17"]) > (evidence["2.17"], 0)
+    return Rules("2.6" if is_old else "2.17", evidence["comp"] > evidence["comp:obj"])

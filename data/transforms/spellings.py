@@ -1,23 +1,23 @@
-"""What SUD's releases and its natively annotated treebanks write differently, brought into one spelling."""
+"""Normalising the labels that differ between SUD's releases, and in its natively annotated treebanks."""
 
 from ..sentence import Sentence
-from .draft import COUNTED, EMBEDDED, MutableTree
-from .stacks import change_places
+from .function_words import invert_arc
+from .mutable_tree import COUNTED, EMBEDDED, MutableTree
 
 FUNCTION_WORDS = {"ADP", "SCONJ", "PART", "ADV", "CCONJ"}
 _UNUSUAL = frozenset(("conj:emb", "comp", "mod:poss", "mod:clf", "conj:dicto"))
 
 
-def respell(draft: MutableTree) -> None:
-    """The way back does this first."""
-    heads, labels, suffixes = draft.heads, draft.labels, draft.suffixes
+def respell(tree: MutableTree) -> None:
+    """Rewrite release-specific SUD labels, such as `conj:emb`, into the form that back-conversion expects."""
+    heads, labels, suffixes = tree.heads, tree.labels, tree.suffixes
     if _UNUSUAL.isdisjoint(labels):
         return
-    dependents = draft.dependents()
+    dependents = tree.dependents()
     for word, label in enumerate(labels):
         if label == "conj:emb":  # 2.6
             labels[word], suffixes[word] = "conj", suffixes[word] + EMBEDDED
-        elif label == "comp" and draft.plain_comp and draft.upos[heads[word]] in FUNCTION_WORDS:
+        elif label == "comp" and tree.plain_comp and tree.upos[heads[word]] in FUNCTION_WORDS:
             labels[word] = "comp:obj"
         elif label == "mod:poss":  # 2.19
             labels[word] = "mod@poss"
@@ -26,22 +26,28 @@ def respell(draft: MutableTree) -> None:
             labels[word] = "mod" if counted else "clf"
             if counted:
                 suffixes[min(counted, key=lambda other: abs(other - word))] += COUNTED
-    _reverse_repairs(draft)
+    _reverse_repairs(tree)
 
 
-def _reverse_repairs(draft: MutableTree) -> None:
-    """Native SUD heads a repair by its first attempt, and UD by its last."""
-    for word in [word for word, label in enumerate(draft.labels) if label == "conj:dicto"]:
-        if draft.heads[word] and draft.labels[word] == "conj:dicto":
-            first = draft.heads[word]
-            change_places(draft, word)
-            draft.labels[first] = "reparandum"
+def _reverse_repairs(tree: MutableTree) -> None:
+    """Turn each `conj:dicto` arc into a `reparandum` arc in the opposite direction.
+
+    In a speech repair, native SUD makes the first attempt the head, and UD the last.
+    """
+    for word in [word for word, label in enumerate(tree.labels) if label == "conj:dicto"]:
+        if tree.heads[word] and tree.labels[word] == "conj:dicto":
+            first = tree.heads[word]
+            invert_arc(tree, word)
+            tree.labels[first] = "reparandum"
 
 
-def with_marks(sentence: Sentence) -> Sentence:
-    """Since 2.6, only FEATS or MISC tell a fixed expression from other `unk`, and a classifier from `mod`."""
-    marks = "".join(sentence.feats)
-    if "unk" not in sentence.deprels and "NounType=Clf" not in marks:
+def with_explicit_labels(sentence: Sentence) -> Sentence:
+    """Return the SUD sentence with fixed expressions labelled `unk@fixed`, and classifiers `mod:clf`.
+
+    In releases after 2.6, only FEATS or MISC distinguish these from other uses of `unk` and `mod`.
+    """
+    all_features = "".join(sentence.feats)
+    if "unk" not in sentence.deprels and "NounType=Clf" not in all_features:
         return sentence
     labels, feats = list(sentence.deprels), sentence.feats
     for word, (head, label) in enumerate(zip(sentence.heads, labels, strict=True)):

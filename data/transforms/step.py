@@ -1,4 +1,4 @@
-"""What a built-in step consists of."""
+"""`Step`, the definition of a built-in tree transformation."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,40 +6,46 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..sentence import Sentence
-from .draft import MutableTree, Release
+from .mutable_tree import MutableTree, Release
 
 Rewrite = Callable[[MutableTree], None]
-"""Changes a draft's heads and labels in place. From any tree it must make a tree."""
+"""A function that changes a tree's heads and labels in place. Given any tree, it must leave a tree."""
 
 
 Observation = tuple[Any, str]
-"""What the way back will know of a word, and the right answer there."""
+"""A training example for back-conversion: a word's features, and the correct UD label."""
 
 
 class Guessing(NamedTuple):
-    """Both functions get the way back through this step and all before it."""
+    """How a lossy step learns from training trees to restore what it discarded.
+
+    Both functions receive a `Rewrite` that inverts this step and all earlier steps.
+    """
 
     observe: Callable[[MutableTree, Rewrite], list[Observation]]
-    """What a training tree shows, as this step gets it."""
+    """A function that collects observations from a training tree, as it is just before this step."""
     guess: Callable[[Counter[Observation], Rewrite, Release], Rewrite]
-    """From the counts of those, it makes a way back that also guesses what was lost."""
+    """A function from the counts of the observations to a back-conversion that also restores the loss."""
 
 
 @dataclass(frozen=True)
 class Step:
+    """A transformation of UD trees, with its inverse, a description and an example."""
+
     name: str
     description: str
-    """What holds after the step, as a sentence without its full stop."""
+    """What is true of a tree after the step, as a sentence without its full stop."""
     example: Sentence
-    """A UD sentence on which this step makes a difference, and SUD's other head steps make none."""
+    """A UD sentence that this step changes, and that SUD's other head-changing steps leave alone."""
     forward: Rewrite
-    """Steps that have the same function here are taken together, by one call of it."""
+    """The transformation. Steps that share this function are applied together, in a single call."""
     back: Rewrite
-    """It gets parsers' output too."""
+    """The inverse transformation. It must also accept parsers' output, which may be any tree."""
     guessing: Guessing | None = None
-    """For a step that loses information."""
+    """How to restore the information that the step loses, or None if it loses none."""
     moves_heads: bool = True
 
 
 def example(forms: str, upos: str, heads: tuple[int, ...], labels: str) -> Sentence:
+    """Build an example sentence from its heads and its space-separated forms, UPOS tags and labels."""
     return Sentence.of(forms.split(), heads, labels.split(), upos=upos.split())

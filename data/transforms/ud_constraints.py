@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ..cautions import UD_RELATIONS
+from ..caveats import UD_RELATIONS
 from ..sentence import BLANK, Sentence
-from .draft import relation
+from .mutable_tree import relation
 
 WELL_FORMED = re.compile(r"[a-z]+(:[a-z]+)?")
 UNKNOWN_LABEL = "a label that UD lacks"
@@ -50,13 +50,15 @@ _NOMINAL_RELATIONS = {"nsubj", "obj", "iobj", "obl", "vocative", "dislocated", "
 
 
 class Violation(NamedTuple):
+    """A label that UD does not allow in its context. `kind` describes the broken constraint."""
+
     word: int
     """The index, from 0, of the word whose label is not allowed."""
     kind: str
 
 
 def external_upos(sentence: Sentence, word: int) -> str:
-    """Return the word's ExtPos, which is the class of a whole fixed expression, or else its UPOS."""
+    """Return the word's ExtPos, which is the POS of a whole fixed expression, or else its UPOS."""
     features = sentence.feats[word]
     if "ExtPos=" not in features:
         return sentence.upos[word]
@@ -112,7 +114,7 @@ def _label_violation(label: str, upos: str) -> str | None:
 
 
 def _modifies_verb(sentence: Sentence, label: str, head: int) -> bool:
-    """Tell whether an `nmod` hangs on a verb that is not nominalised. The validator does not test this."""
+    """Return whether an `nmod` depends on a non-nominalised verb. The validator does not test this."""
     if external_upos(sentence, head) not in ("VERB", "AUX") or label == "nmod:poss":
         return False
     has_nominal_role = relation(sentence.deprels[head]) in _NOMINAL_RELATIONS
@@ -120,7 +122,7 @@ def _modifies_verb(sentence: Sentence, label: str, head: int) -> bool:
 
 
 def _is_plain_nominal(sentence: Sentence, word: int) -> bool:
-    """Tell whether the word is a noun or pronoun that cannot be a predicate."""
+    """Return whether the word is a noun or pronoun that cannot be a predicate."""
     return (
         sentence.upos[word] in ("NOUN", "PROPN", "PRON")
         and relation(sentence.deprels[word]) in _NOMINAL_RELATIONS
@@ -129,7 +131,7 @@ def _is_plain_nominal(sentence: Sentence, word: int) -> bool:
 
 
 def _suits_function_word(sentence: Sentence, word: int, head: int) -> bool:
-    """Tell whether the function word at `head` may have this dependent."""
+    """Return whether the function word at `head` may have this dependent."""
     name, head_relation = relation(sentence.deprels[word]), relation(sentence.deprels[head])
     if name in _DEPENDENTS_OF_FUNCTION_WORD[head_relation]:
         return True

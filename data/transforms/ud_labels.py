@@ -1,11 +1,11 @@
-"""Which UD label a SUD label stands for: the rules, and the facts that they and the counts go by."""
+"""Rules that map SUD labels back to UD labels, and the features that the rules and label statistics use."""
 
 import re
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from .draft import Release
+from .mutable_tree import Release
 
 NOUNS = {"NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X"}
 NOMINALS = {"NOUN", "PROPN", "PRON"}
@@ -33,42 +33,46 @@ _PARTS = re.compile(r"(comp:(?:aux|pred|obj|obl|cleft)\b|conj:(?:coord|appos|dic
 
 
 class Link(NamedTuple):
-    """An arc of a SUD tree that may be a turned one, with a function word at its head."""
+    """The features of a SUD arc whose head may be a promoted function word."""
 
     label: str
     head_upos: str
     follows: bool
-    """The dependent comes after the head."""
+    """Whether the dependent comes after the head."""
     upos: str
     head_form: str
 
     def contexts(self) -> tuple[tuple[object, ...], ...]:
-        """What to count by, from the narrowest to the widest."""
+        """Return the feature subsets under which labels are counted, from most to least specific."""
         return self, (*self[:3], None, self.head_form), self[:4]
 
 
 class Neighbours(NamedTuple):
-    """Since 2.6, an `unk` that may be UD's `fixed`, or a `mod` that may hang on its classifier."""
+    """The features of an `unk` that may be UD's `fixed`, or of a `mod` whose head may be its classifier.
+
+    These ambiguities arise only in releases after 2.6.
+    """
 
     label: str
     adjacent: bool
-    """The word comes right after its head for `unk`, and right before it for `mod`."""
+    """Whether the word comes directly after its head (for `unk`), or directly before it (for `mod`)."""
     upos: str
     head_upos: str
     head_form: str
     form: str
 
     def contexts(self) -> tuple[tuple[object, ...], ...]:
+        """Return the feature subsets under which labels are counted, from most to least specific."""
         return self, self[:5], self[:4]
 
 
 class Attachment(NamedTuple):
-    """A word that is back in its UD place, but has its SUD label. The most telling facts come first."""
+    """The features of a word that has its UD head again, but still its SUD label, most informative first."""
 
     label: str
     upos: str
     clause: bool
-    """It is a VERB, or has an auxiliary, a copula or a subject."""
+    """Whether the word is a VERB, or has an auxiliary, a copula or a subject."""
     head_upos: str
     has_case: bool
     has_mark: bool
@@ -76,10 +80,13 @@ class Attachment(NamedTuple):
     has_subject: bool
     head_clause: bool
     forms: str
-    """Of its `case` and `mark` words, or else its own."""
+    """The forms of the word's `case` and `mark` dependents, or its own form if it has none."""
 
     def contexts(self) -> tuple[tuple[object, ...], ...]:
-        """What to count by, from the narrowest to the widest. A word's ending often shows its case."""
+        """Return the feature subsets under which labels are counted, from most to least specific.
+
+        The second subset has the last two letters of `forms`, since an ending often shows case.
+        """
         return self, (self[:9], self.forms[-2:]), self[:9], self[:6], self[:3]
 
 
@@ -117,7 +124,7 @@ CONTENT_RULES: dict[str, list[tuple[str, Callable[[Attachment], bool]]]] = {
     # `unk@expl` drops the subtype, which counts can bring back.
     "expl":      [("expl",   lambda word: True)],
 }
-# Later releases name more by position and less by word class. These rows come before those above.
+# Later releases label more by position and less by POS. These rows are tried before those above.
 LATER_RULES: dict[str, list[tuple[str, Callable[[Attachment], bool]]]] = {
     "comp:obj":  [("xcomp",  lambda word: word.clause and not word.has_subject and word.head_upos == "VERB")],
     "comp:obl":  [("xcomp",  lambda word: word.clause and not word.has_subject and word.head_upos == "VERB"),
@@ -142,14 +149,14 @@ LATER_RULES: dict[str, list[tuple[str, Callable[[Attachment], bool]]]] = {
 
 @cache
 def parts(label: str) -> tuple[str, str]:
-    """SUD's relation, and what follows it as a UD subtype: `comp:aux` and `:pass`."""
+    """Split a SUD label into relation and UD-style subtype: `comp:aux@pass` gives `comp:aux`, `:pass`."""
     name, extension = _PARTS.findall(label)[0]
     return name, f":{re.split('[@$]', extension)[0]}" if extension else ""
 
 
 @cache
 def plain_label(label: str) -> str:
-    """The UD label where the tree has no bearing on it, and else the label as it is."""
+    """Return the UD label for a SUD label if it does not depend on context, and otherwise the SUD label."""
     name, subtype = parts(label)
     if known := ONE_TO_ONE.get(label) or (name != "comp" and ONE_TO_ONE.get(name)):
         return known
@@ -160,26 +167,28 @@ def plain_label(label: str) -> str:
 
 @cache
 def is_ambiguous(label: str) -> bool:
-    """Whether a label that `plain_label` gave may stand for several of UD's."""
+    """Return whether a label that `plain_label` returned may still stand for several UD labels."""
     return parts(label)[0] in CONTENT_RULES
 
 
 def function_label(link: Link) -> str:
-    """The UD label of the arc's head if that is a function word, and else nothing."""
+    """Return, by rule, the UD label of the arc's head if the head is a function word, and otherwise ""."""
     name, subtype = parts(link.label)
     rules = () if subtype == ":x" else FUNCTION_RULES.get(name, ())
-    return next((found + subtype for found, fits in rules if fits(link)), "")
+    return next((ud_relation + subtype for ud_relation, fits in rules if fits(link)), "")
 
 
 def neighbour_label(pair: Neighbours) -> str:
+    """Return "fixed" for an `unk` directly after a closed-class head, and otherwise ""."""
     is_fixed = pair.label == "unk" and pair.adjacent and pair.head_upos in CLOSED_CLASSES
     return "fixed" if is_fixed else ""
 
 
 def content_label(release: Release, word: Attachment) -> str:
+    """Return, by rule, the UD label of a word whose SUD label is ambiguous."""
     name, subtype = parts(word.label)
     if subtype == ":x":
         return "xcomp"
     rules = CONTENT_RULES.get(name, [])
     rules = rules if release == "2.6" else LATER_RULES.get(name, []) + rules
-    return next((found for found, fits in rules if fits(word)), name) + subtype
+    return next((ud_relation for ud_relation, fits in rules if fits(word)), name) + subtype

@@ -6,10 +6,10 @@ Studies do not score through this stage, because it would correct one scheme's p
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from ..cautions import UD_RELATIONS
+from ..caveats import UD_RELATIONS
 from ..errors import counted
 from ..sentence import Sentence
-from .draft import relation
+from .mutable_tree import relation
 from .ud_constraints import (
     NMOD_OF_VERB,
     OBL_OF_NOMINAL,
@@ -39,19 +39,19 @@ _SUBTYPES_OF_NMOD_AND_OBL = {"tmod", "lmod", "npmod", "unmarked"}
 
 
 class UdRepair:
-    """Makes converted trees follow UD's constraints on labels, as far as a rule can."""
+    """A post-processor that replaces the labels that UD forbids in converted trees, where a rule can."""
 
     def __init__(self) -> None:
         self._conventions: set[tuple[str, ...]] = set()
 
     def learn_from(self, train: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Pass the training trees through, and note their violations, which `relabel` then leaves alone."""
+        """Yield the training trees, noting their violations as conventions that `relabel` must keep."""
         for sentence in train:
             self._conventions.update(_pattern(sentence, violation) for violation in violations(sentence))
             yield sentence
 
     def relabel(self, sentence: Sentence) -> Sentence:
-        """Return the sentence with each forbidden label replaced, where the UPOS tags show by what."""
+        """Return the sentence with each forbidden label replaced, if UPOS tags determine a replacement."""
         labels = list(sentence.deprels)
         for violation in violations(sentence):
             if _pattern(sentence, violation) not in self._conventions:
@@ -60,7 +60,7 @@ class UdRepair:
 
 
 def report_violations(sentences: Iterable[Sentence], warn: Callable[[str], None]) -> Iterator[Sentence]:
-    """Pass UD sentences through, then warn of each kind of violation, with its count and first place."""
+    """Yield UD sentences unchanged, then warn of each kind of violation, with its count and first place."""
     counts: Counter[str] = Counter()
     first_cases: dict[str, str] = {}
     for sentence in sentences:
@@ -76,6 +76,7 @@ def report_violations(sentences: Iterable[Sentence], warn: Callable[[str], None]
 
 
 def _pattern(sentence: Sentence, violation: Violation) -> tuple[str, ...]:
+    """Return the (kind, label, UPOS) under which a violation is compared with those in the training trees."""
     return violation.kind, sentence.deprels[violation.word], external_upos(sentence, violation.word)
 
 

@@ -1,4 +1,4 @@
-"""Data that is well formed, but whose scores would not mean what a reader takes them to mean."""
+"""Warnings about data that is well formed, but would give misleading scores."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,11 @@ UD_TAGS = frozenset((
 
 
 class PunctuationCount:
-    """Punctuation is dropped by its tag, so a treebank with tags of its own would keep it unnoticed."""
+    """Counts of punctuation with and without the UPOS tag PUNCT, for a warning when the tag is missing.
+
+    Punctuation is dropped by that tag, so a treebank with another tagset would keep its punctuation
+    unnoticed.
+    """
 
     def __init__(self, sentences: Iterable[Sentence] = ()) -> None:
         self.words = self.tagged = self.untagged = 0
@@ -33,8 +37,9 @@ class PunctuationCount:
 
     def add(self, sentence: Sentence) -> None:
         self.words += len(sentence)
-        self.tagged += (tagged := sentence.upos.count("PUNCT"))
-        # A sentence that tags some punctuation is taken at its word about the rest, such as % and &.
+        tagged = sentence.upos.count("PUNCT")
+        self.tagged += tagged
+        # If a sentence uses PUNCT at all, trust its other tags, such as those of % and &.
         if not tagged:
             self.untagged += sum(
                 label.lower() == "punct" or _is_punctuation(form)
@@ -42,13 +47,14 @@ class PunctuationCount:
             )
 
     def watch(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Count a stream as it passes."""
+        """Yield the sentences unchanged, counting the punctuation of each."""
         for sentence in sentences:
             self.add(sentence)
             yield sentence
 
     def notes(self) -> list[str]:
-        # A few such words are usual, also where the punctuation proper has been removed.
+        """Return a warning if much of the punctuation is not tagged PUNCT, and otherwise an empty list."""
+        # A few untagged symbols are normal, even in a treebank whose punctuation has been removed.
         if 10 * self.untagged <= self.tagged or 100 * self.untagged <= self.words:
             return []
         return [
@@ -58,7 +64,11 @@ class PunctuationCount:
 
 
 def missing_words(splits: Splits) -> list[str]:
-    """Some treebanks are released without their text, for reasons of copyright."""
+    """Return a warning if sentences have `_` for every FORM, and otherwise an empty list.
+
+    Some treebanks are released without their text, for reasons of copyright. One-word sentences of `_` give
+    no warning, unless there are no other sentences.
+    """
     sentences = [sentence for split in splits.values() for sentence in split]
     lengths = [len(sentence) for sentence in sentences if is_wordless(sentence)]
     if max(lengths, default=0) < 2 and len(lengths) < len(sentences):
@@ -70,7 +80,10 @@ def missing_words(splits: Splits) -> list[str]:
 
 
 def not_ud(sentences: Iterable[Sentence]) -> list[str]:
-    """The steps go by UD 2's labels, and leave any other as it is."""
+    """Return a warning if the sentences have relations that UD 2 lacks, and otherwise an empty list.
+
+    The built-in transformations recognise only UD 2's labels, and leave any other label unchanged.
+    """
     labels = Counter(label for sentence in sentences for label in sentence.deprels)
     foreign = [label for label, _ in labels.most_common() if label.partition(":")[0] not in UD_RELATIONS]
     if not foreign:
@@ -78,7 +91,7 @@ def not_ud(sentences: Iterable[Sentence]) -> list[str]:
     words = counted(sum(labels[label] for label in foreign), "word")
     return [
         f"the UD files have labels that UD 2 lacks, such as {', '.join(foreign[:5])}, on {words}; the steps "
-        "know only UD 2, so converted trees, derived SUD and the yardsticks may be wrong"
+        "know only UD 2, so converted trees, derived SUD and scores in a common scheme may be wrong"
     ]
 
 
@@ -89,5 +102,5 @@ def is_wordless(sentence: Sentence) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_punctuation(form: str) -> bool:
-    # Unicode calls these signs punctuation, but treebanks take them for words.
-    return all(category(sign)[0] == "P" and sign not in "_%&#@*/§" for sign in form)
+    # Unicode calls these characters punctuation, but treebanks take them for words.
+    return all(category(character)[0] == "P" and character not in "_%&#@*/§" for character in form)

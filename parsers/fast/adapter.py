@@ -1,4 +1,4 @@
-"""The built-in parsers' side of the Protocol. It needs neither NumPy nor Numba until work begins."""
+"""The adapters of `fast-transition` and `fast-graph`. NumPy and Numba load only to train or parse."""
 
 from collections.abc import Mapping, Sequence
 from importlib import import_module
@@ -8,59 +8,66 @@ from typing import Any, ClassVar
 from ...data.errors import InputError
 from ..base import Arcs, Family, Parsing, Training
 from . import revision_1, revision_2, revision_3
-from .designs import Design
+from .config import ParserConfig
 
 START_UP_SECONDS = 0.3
 
 
 class BuiltInParser:
+    """Base class of the two fast parsers, which implements the `Parser` protocol for any revision."""
+
     name: str
     search: str
-    """The module whose `sweep` makes a pass over a corpus. It imports Numba."""
-    designs: ClassVar[dict[int, Design]]
-    """By revision."""
+    """The name of the module whose `run_pass` trains on or parses a corpus. That module imports Numba."""
+    configs: ClassVar[dict[int, ParserConfig]]
+    """The features and fixed settings of each revision, by revision number."""
     revision = 3
-    """Any change that could alter a result needs a new one: trials and models are known by it."""
+    """The default revision.
+
+    Trials and models are identified by their revision, so any change that could alter a result needs a new
+    revision.
+    """
     inputs: tuple[str, ...] = ("form", "lemma", "upos", "xpos", "feats")
     note = ""
 
     def __init__(self, revision: int = revision) -> None:
-        if type(revision) is not int or revision not in self.designs:
+        if type(revision) is not int or revision not in self.configs:
             raise InputError(
-                f"revision cannot be {revision!r}", f"Give a number from 1 to {max(self.designs)}."
+                f"revision cannot be {revision!r}", f"Give a number from 1 to {max(self.configs)}."
             )
-        self.revision, self.design = revision, self.designs[revision]
-        self.schema = self.design.schema
+        self.revision, self.config = revision, self.configs[revision]
+        self.schema = self.config.schema
 
     def version(self) -> str:
         return str(self.revision)
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
-        return self.design.draw(rng)
+        return self.config.draw(rng)
 
     def cost(self, words: int, options: Any) -> float:
-        return START_UP_SECONDS + words * options.epochs * self.design.seconds_a_word(options)
+        return START_UP_SECONDS + words * options.epochs * self.config.seconds_per_word(options)
 
     def train(self, job: Training[Any]) -> None:
         from .training import train
 
-        train(job, f"{self.name} {self.revision}", self.design, import_module(self.search, __package__).sweep)
+        run_pass = import_module(self.search, __package__).run_pass
+        train(job, f"{self.name} {self.revision}", self.config, run_pass)
 
     def parse(self, job: Parsing[Any]) -> Sequence[Arcs]:
-        """With a model of any revision, as that revision would."""
+        """Parse with a stored model, using the features of whichever revision trained the model."""
         from .training import parse
 
-        designs = {f"{self.name} {revision}": design for revision, design in self.designs.items()}
-        return parse(job, designs, import_module(self.search, __package__).sweep)
+        configs = {f"{self.name} {revision}": config for revision, config in self.configs.items()}
+        return parse(job, configs, import_module(self.search, __package__).run_pass)
 
 
 class FastTransition(BuiltInParser):
-    """Arc-standard with swap, searched with a beam."""
+    """A transition-based parser: the arc-standard system with swap, decoded by beam search."""
 
     name = "fast-transition"
     family: Family = "transition"
     search = ".beam"
-    designs: ClassVar[dict[int, Design]] = {
+    configs: ClassVar[dict[int, ParserConfig]] = {
         1: revision_1.TRANSITION,
         2: revision_2.TRANSITION,
         3: revision_3.TRANSITION,
@@ -68,9 +75,13 @@ class FastTransition(BuiltInParser):
 
 
 class FastGraph(BuiltInParser):
-    """The best spanning tree, improved under second-order features."""
+    """A graph-based parser: the best spanning tree, then hill-climbing under second-order features."""
 
     name = "fast-graph"
     family: Family = "graph"
     search = ".graph_search"
-    designs: ClassVar[dict[int, Design]] = {1: revision_1.GRAPH, 2: revision_2.GRAPH, 3: revision_3.GRAPH}
+    configs: ClassVar[dict[int, ParserConfig]] = {
+        1: revision_1.GRAPH,
+        2: revision_2.GRAPH,
+        3: revision_3.GRAPH,
+    }

@@ -1,12 +1,16 @@
-"""Beam search over transitions, and learning from it by early updates (Collins and Roark 2004)."""
+"""The transition parser's beam search, trained with early updates (Collins and Roark 2004).
+
+A state is referred to by its row in `Beam.states`. The beam is a range of rows, from `first` up to `end`, and
+an `item` is a position in that range.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from .config import MAX_BEAM, TransitionConfig, TransitionOptions
 from .corpus import Corpus, Trees, shuffled
-from .designs import MAX_BEAM, TransitionDesign, TransitionOptions
 from .instructions import add_four
 from .jit import entry_point, int64, kernel
 from .labeller import UNKNOWN, Labeller, choose_label, first_class, make_labeller
@@ -30,11 +34,14 @@ from .transitions import (
 )
 
 MAX_SWAPS = 50_000
-"""In one sentence. It bounds the memory, and is enough for every tree of up to 316 words."""
+"""The most swaps in one sentence. The limit bounds memory, and allows every tree of up to 316 words."""
 
-_NO_GAP = 1 << 60
-_LEAST_MARGIN = 8
-"""The gap is measured in margins, but a small margin is not meant to make the search greedy."""
+_NO_PRUNING = 1 << 60
+_MIN_MARGIN = 8
+"""The least margin used to compute the pruning threshold, which is a multiple of the margin.
+
+Without this floor, a small margin would make the search greedy.
+"""
 _CANDIDATE = np.dtype([("score", np.int64), ("item", np.int64), ("action", np.int64)])
 
 
@@ -43,23 +50,24 @@ class Beam(NamedTuple):
 
     atoms: Atoms
     tables: np.ndarray
+    """The compiled feature templates of transitions, as `templates.drop_out` returns them."""
     states: States
     slots: np.ndarray
     values: np.ndarray
     """The atoms' values for each state in the beam."""
-    places: np.ndarray
-    """Where their features' weights are."""
+    buckets: np.ndarray
+    """For each state in the beam, the hash buckets of its features."""
     candidates: np.ndarray
-    """The best ways to go on, best first."""
+    """The best continuations of the states in the beam, as (score, item, action), best first."""
     scores: np.ndarray
-    """Of one state's four actions."""
+    """Scratch space for the scores of one state's four actions."""
     margin: int
-    gap: int
+    prune_threshold: int
     joint: bool
 
 
-def sweep(
-    design: TransitionDesign,
+def run_pass(
+    config: TransitionConfig,
     options: TransitionOptions,
     inputs: Sequence[str],
     allowed: np.ndarray,
@@ -68,33 +76,46 @@ def sweep(
     trees: Trees,
     rng: np.random.Generator | None,
 ) -> None:
-    atoms, tables = compile_templates((design.actions, design.labels), SLOTS, inputs)
+    """Make one pass over `corpus`: train for an epoch on `trees`, or without `rng`, parse into `trees`.
+
+    Args:
+        inputs: The CoNLL-U columns that features may read.
+        allowed: Which labels a non-root word (row 0) and the root word (row 1) may have.
+        rng: Shuffles the sentences and drops features in training. None in parsing.
+    """
+    atoms, tables = compile_templates((config.actions, config.labels), SLOTS, inputs)
     actions, labels = (drop_out(table, options.dropout, rng) for table in tables)
     learn = rng is not None
-    width = options.beam if learn or options.beam == 1 else min(options.beam * design.widening, MAX_BEAM)
-    gap = in_units(design.gap * max(options.margin, _LEAST_MARGIN)) if design.gap else _NO_GAP
+    width = options.beam
+    if not learn and width > 1:
+        width = min(width * config.widening, MAX_BEAM)
+    prune_threshold = _NO_PRUNING
+    if config.prune_threshold:
+        prune_threshold = in_units(config.prune_threshold * max(options.margin, _MIN_MARGIN))
+    if not learn:
+        # With no features dropped, scores spread further, and a wider beam has more room to fill.
+        prune_threshold = prune_threshold * 3 // 2
     longest = int(np.diff(corpus.starts).max(initial=0))
     transitions = 2 * longest + 2 * min(longest * longest // 2, MAX_SWAPS)
     beam = Beam(
-        atoms,
-        actions,
-        np.empty((transitions + 1) * (width + 1), STATE),
-        np.zeros(len(SLOTS), np.uint32),
-        np.zeros((width, len(atoms.slots)), np.uint64),
-        np.zeros((width, actions.shape[1]), np.uint32),
-        np.zeros(width, _CANDIDATE),
-        np.zeros(4, np.int32),
-        in_units(options.margin),
-        # With no features dropped scores spread further, and a wider beam has more room to fill.
-        gap if learn else gap * 3 // 2,
-        design.joint,
+        atoms=atoms,
+        tables=actions,
+        states=np.empty((transitions + 1) * (width + 1), STATE),
+        slots=np.zeros(len(SLOTS), np.uint32),
+        values=np.zeros((width, len(atoms.slots)), np.uint64),
+        buckets=np.zeros((width, actions.shape[1]), np.uint32),
+        candidates=np.zeros(width, _CANDIDATE),
+        scores=np.zeros(4, np.int32),
+        margin=in_units(options.margin),
+        prune_threshold=prune_threshold,
+        joint=config.joint,
     )
     labeller = make_labeller(labels, allowed, options.label_margin)
-    _sweep(beam, weights, labeller, corpus, trees, shuffled(corpus, rng), learn)
+    _run_pass(beam, weights, labeller, corpus, trees, shuffled(corpus, rng), learn)
 
 
 @entry_point
-def _sweep(
+def _run_pass(
     beam: Beam,
     weights: Weights,
     labeller: Labeller,
@@ -103,29 +124,40 @@ def _sweep(
     order: np.ndarray,
     learn: bool,
 ) -> None:
-    """Go through the sentences in some order, and either learn from `trees` or fill them in."""
+    """Visit the sentences in `order`, and train on `trees` if `learn` is true, or else parse into them."""
     states, none = beam.states, int64(NONE)
     for sentence in order:
         rows = slice(corpus.starts[sentence], corpus.starts[sentence + 1])
         words, heads, labels = corpus.words[rows], trees.heads[rows], trees.labels[rows]
-        length, oracle = len(words) - 2, make_oracle(heads if learn else heads[:0])
+        length = len(words) - 2
+        oracle = make_oracle(heads if learn else heads[:0])
         begin(states, length)
-        # The beam is the states from `first` to `end`. In parsing there is no gold one.
-        first, end, gold = int64(START), START + 1, int64(START) if learn else none
+        # The beam is the states from `first` to `end`. In parsing there is no gold state.
+        first, end = int64(START), START + 1
+        gold = int64(START) if learn else none
         while not is_final(states, first, length) and not (learn and states[gold].swaps >= MAX_SWAPS):
-            right = gold_action(oracle, states, gold) if learn else none
-            count, gold_score = _propose(beam, weights, words, heads, first, end, gold, right)
+            gold_move = gold_action(oracle, states, gold) if learn else none
+            count, gold_score = _propose(beam, weights, words, heads, first, end, gold, gold_move)
             next_gold = end + count
             for rank in range(count):
                 score, item, action = _candidate(beam, rank)
-                if first + item == gold and action == right:
+                if first + item == gold and action == gold_move:
                     next_gold = end + rank
                 else:
                     _extend(beam, weights, labeller, length, first, item, action, score, none, end + rank)
             if learn:
-                label = labels[arc_of(states, gold, right)[1]] if right >= LEFT else UNKNOWN
+                label = labels[arc_of(states, gold, gold_move)[1]] if gold_move >= LEFT else UNKNOWN
                 _extend(
-                    beam, weights, labeller, length, first, gold - first, right, gold_score, label, next_gold
+                    beam,
+                    weights,
+                    labeller,
+                    length,
+                    first,
+                    gold - first,
+                    gold_move,
+                    gold_score,
+                    label,
+                    next_gold,
                 )
                 gold = next_gold
             first, end = end, end + count
@@ -148,20 +180,24 @@ def _propose(
     first: int,
     end: int,
     gold: int,
-    right: int,
+    gold_move: int,
 ) -> tuple[int, int]:
-    """Rank the ways on from the states `first` to `end`. Gives their number, and the gold one's score."""
+    """Rank the continuations of the states from `first` up to `end` in `beam.candidates`.
+
+    Return the number of candidates kept, and the score of applying the oracle's action `gold_move` to the
+    state `gold`. In parsing, both arguments are `NONE`.
+    """
     states, candidates, length = beam.states, beam.candidates, len(words) - 2
     count, gold_score = 0, 0
     for at in range(first, end):
-        _describe(beam, weights, words, at, at - first)
+        _extract_features(beam, weights, words, at, at - first)
     for at in range(first, end):
-        add_four(weights.values, beam.places[at - first], beam.scores, 0)
+        add_four(weights.values, beam.buckets[at - first], beam.scores, 0)
         for action in range(4):
             if not is_legal(states, at, action, length) or (action == SWAP and states[at].swaps >= MAX_SWAPS):
                 continue
             score = states[at].score + beam.scores[action]
-            if at == gold and action == right:
+            if at == gold and action == gold_move:
                 gold_score = score
             elif at == gold:
                 score += beam.margin
@@ -177,9 +213,9 @@ def _propose(
             if rank < count:
                 candidate = candidates[rank]
                 candidate.score, candidate.item, candidate.action = score, at - first, action
-    floor = candidates[0].score - beam.gap
-    if gold != NONE and gold_score >= floor - beam.gap:
-        # Its rivals carry their margins, so the gold sequence may trail further.
+    floor = candidates[0].score - beam.prune_threshold
+    if gold != NONE and gold_score >= floor - beam.prune_threshold:
+        # The other hypotheses' scores include their margins, so the gold sequence may trail further.
         floor = min(floor, gold_score)
     while candidates[count - 1].score < floor:
         count -= 1
@@ -205,6 +241,10 @@ def _extend(
     gold_label: int,
     to: int,
 ) -> None:
+    """Apply `action` to the state `first + item`, and write the new state, with `score`, into row `to`.
+
+    An action that adds an arc also chooses its label, and trains the labeller if `gold_label` is known.
+    """
     at, label = first + item, int64(NONE)
     if action >= LEFT:
         is_root = arc_of(beam.states, at, action)[0] == 0
@@ -218,22 +258,26 @@ def _extend(
 def _early_update(
     beam: Beam, weights: Weights, labeller: Labeller, words: np.ndarray, gold: int, best: int
 ) -> None:
-    """Reward the gold transitions and punish the best ones, back to where they parted."""
+    """Reward the transitions that led to state `gold` and penalise those that led to state `best`.
+
+    Only the transitions since the two sequences diverged are updated.
+    """
     states = beam.states
     while gold != best:
         for at, gradient in ((gold, 1), (best, -1)):
-            _describe(beam, weights, words, int64(states[at].previous), int64(0))
+            _extract_features(beam, weights, words, int64(states[at].previous), int64(0))
             action = int64(states[at].action)
-            update(weights, beam.places[0], action, gradient)
+            update(weights, beam.buckets[0], action, gradient)
             if beam.joint and action >= LEFT:
                 class_ = first_class(labeller, action - LEFT)
-                locate(weights, labeller.tables, beam.values[0], class_, labeller.places)
-                update(weights, labeller.places, int64(states[at].label), gradient)
+                locate(weights, labeller.tables, beam.values[0], class_, labeller.buckets)
+                update(weights, labeller.buckets, int64(states[at].label), gradient)
         gold, best = states[gold].previous, states[best].previous
 
 
 @kernel
-def _describe(beam: Beam, weights: Weights, words: np.ndarray, at: int, item: int) -> None:
+def _extract_features(beam: Beam, weights: Weights, words: np.ndarray, at: int, item: int) -> None:
+    """Compute the features of state `at`, into row `item` of `beam.values` and `beam.buckets`."""
     fill_slots(beam.states, at, len(words) - 2, beam.slots)
     read_atoms(beam.atoms, words, beam.slots, beam.values[item])
-    locate(weights, beam.tables, beam.values[item], int64(0), beam.places[item])
+    locate(weights, beam.tables, beam.values[item], int64(0), beam.buckets[item])

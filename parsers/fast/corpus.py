@@ -1,4 +1,4 @@
-"""Sentences as arrays. Strings are hashed, so a model needs no vocabulary."""
+"""Sentences and trees as arrays for the compiled code. Strings are hashed, so a model needs no vocabulary."""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
@@ -14,8 +14,9 @@ from ...data.sentence import Sentence
 from ..base import Arcs
 
 
-@lru_cache(maxsize=1 << 16)  # Each form has five views.
+@lru_cache(maxsize=1 << 16)  # Five of the `_VIEWS` normalise each form.
 def normalised(form: str) -> str:
+    """Return the form in lower case and Unicode NFC."""
     return unicodedata.normalize("NFC", form).lower()
 
 
@@ -37,6 +38,7 @@ _VIEWS: dict[str, dict[str, Callable[[str], str]]] = {
     "xpos": {"xpos": str},
     "feats": {"feats": str},
 }
+"""For each input column, the features derived from it: a name, and a function of the column's value."""
 _NEIGHBOURS = {
     "upos-1": ("upos", -1),
     "upos+1": ("upos", 1),
@@ -47,8 +49,12 @@ _NEIGHBOURS = {
     "kind-1": ("kind", -1),
     "kind+1": ("kind", 1),
 }
+"""The features copied from a nearby word: a name, then the feature to copy and that word's offset."""
 COLUMNS = (*chain.from_iterable(_VIEWS.values()), "kind", *_NEIGHBOURS, "lead", "trail", "next", "prior")
-"""What a feature can ask about a word. `_add_function_words` says what the last four are."""
+"""The word features that a template can name.
+
+See `_kinds` for `kind`, and `_add_function_words` for the last four.
+"""
 UPOS = COLUMNS.index("upos")
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ")
 _FUNCTION_WORDS = ("ADP", "AUX", "PART", "SCONJ")
@@ -56,12 +62,15 @@ _MODIFIERS = ("ADJ", "DET", "NUM")
 
 
 class Corpus(NamedTuple):
-    """A sentence of n words has n + 2 rows: the root, the words, and one that stands for no word."""
+    """Sentences as one array of hashed word features.
+
+    A sentence of n words has n + 2 rows: the root, the words, and a padding row that stands for "no word".
+    """
 
     words: np.ndarray
-    """A hash for each row and each of `COLUMNS`."""
+    """An array of rows × `COLUMNS` that holds the hash of each feature of each word."""
     starts: np.ndarray
-    """Each sentence's first row, and then the number of rows."""
+    """The first row of each sentence, followed by the total number of rows."""
 
 
 class Trees(NamedTuple):
@@ -71,17 +80,23 @@ class Trees(NamedTuple):
     labels: np.ndarray
 
 
-def common_forms(sentences: Sequence[Sentence], fewest: int) -> np.ndarray:
-    """The hashes of the forms that occur at least so often."""
+def common_forms(sentences: Sequence[Sentence], min_count: int) -> np.ndarray:
+    """Return the hashes of the normalised forms that occur at least `min_count` times."""
     [forms] = hash_views(chain.from_iterable(sentence.forms for sentence in sentences), [normalised])
     distinct, counts = np.unique(forms, return_counts=True)
-    return distinct[counts >= fewest]
+    return distinct[counts >= min_count]
 
 
 def encode_words(
     sentences: Sequence[Sentence], inputs: Sequence[str], common: np.ndarray | None = None
 ) -> Corpus:
-    """Given the `common` forms, any other is known by its tag and ending, as a new word will be."""
+    """Hash the word features of the sentences into a `Corpus`.
+
+    Args:
+        inputs: The CoNLL-U columns to read. Features of the other columns are zero.
+        common: The hashes of the forms to keep. Any other form, rare or unseen, is replaced by its UPOS and
+            last two letters. None keeps every form.
+    """
     starts = row_starts(sentences)
     words = np.zeros((starts[-1], len(COLUMNS)), np.uint32)
     is_word = word_rows(starts)
@@ -105,19 +120,24 @@ def encode_words(
 
 
 def hash_views(values: Iterable[str], views: Iterable[Callable[[str], str]]) -> list[np.ndarray]:
-    """For each view, its hash of every value."""
+    """Apply each function in `views` to every value, and return one array of hashes per function."""
     values = list(values)
     numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
     tokens = np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
-    hashes = (map(crc32, map(str.encode, map(view, numbers))) for view in views)
-    return [np.fromiter(each, np.uint32, len(numbers))[tokens] for each in hashes]
+    columns = []
+    for view in views:
+        hashes = map(crc32, map(str.encode, map(view, numbers)))
+        columns.append(np.fromiter(hashes, np.uint32, len(numbers))[tokens])
+    return columns
 
 
 def blank_trees(corpus: Corpus) -> Trees:
+    """Return trees with every head and label set to -1, for a parser to fill in."""
     return Trees(np.full(len(corpus.words), -1, np.int32), np.full(len(corpus.words), -1, np.int32))
 
 
 def encode_trees(sentences: Sequence[Sentence], corpus: Corpus, labels: Sequence[str]) -> Trees:
+    """Return the sentences' heads and labels as arrays. A label's number is its index in `labels`."""
     numbers = {label: number for number, label in enumerate(labels)}
     trees, is_word = blank_trees(corpus), word_rows(corpus.starts)
     trees.heads[is_word] = [head for sentence in sentences for head in sentence.heads]
@@ -126,33 +146,42 @@ def encode_trees(sentences: Sequence[Sentence], corpus: Corpus, labels: Sequence
 
 
 def decode_trees(trees: Trees, corpus: Corpus, labels: Sequence[str]) -> list[Arcs]:
+    """Convert arrays of heads and label numbers back into one `Arcs` per sentence."""
     heads, deprels = trees.heads.tolist(), [labels[int(number)] for number in trees.labels.tolist()]
     spans = (slice(start + 1, end - 1) for start, end in pairwise(corpus.starts.tolist()))
     return [Arcs(heads[span], deprels[span]) for span in spans]
 
 
 def shuffled(corpus: Corpus, rng: np.random.Generator | None) -> np.ndarray:
-    """The sentences' numbers, in random order if there is a generator."""
+    """Return the indices of the corpus's sentences, shuffled by `rng`, or in order if `rng` is None."""
     order = np.arange(len(corpus.starts) - 1)
     return order if rng is None else rng.permutation(order)
 
 
 def _kinds(words: np.ndarray) -> np.ndarray:
-    """A finer tag that is still frequent: UPOS with the word of a closed class, or another's last letter."""
+    """Return each word's `kind`: a tag that is finer than UPOS but still frequent.
+
+    The kind is UPOS plus the form for a closed-class word (ADP "of"), and UPOS plus the last letter for any
+    other word (NOUN "s").
+    """
     tags, forms, letters = (words[:, COLUMNS.index(column)] for column in ("upos", "form", "last"))
     return 31 * tags + np.where(_is_among(tags, _CLOSED_CLASSES), forms, letters)
 
 
 def _add_function_words(words: np.ndarray, is_word: np.ndarray) -> None:
-    """Whichever of the two a scheme makes the head, a word sees its function words, and they see it.
+    """Fill the last four columns of `words`, which link function words and their content words.
 
-    `lead` and `trail` are the kind of a function word before and after it, with only modifiers between.
-    `next` and `prior` are the nearest tags on each side that are neither. An adverb counts as a modifier
-    only before a word.
+    With these features each sees the other, whichever of the two a scheme makes the head. `lead` and `trail`
+    are the `kind` of a function word before and after the word, with only modifiers in between. `next` and
+    `prior` are the UPOS of the nearest word on each side that is neither a function word nor a modifier. An
+    adverb counts as a modifier only before a word.
+
+    In "in the old house", the `lead` of "house" is ADP "in", and the `next` of "in" is NOUN.
     """
     tags, kinds, rows = words[:, UPOS], words[:, COLUMNS.index("kind")], np.arange(len(words))
-    is_function, after = _is_among(tags, _FUNCTION_WORDS), _is_among(tags, _MODIFIERS)
-    before = after | _is_among(tags, ["ADV"])
+    is_function = _is_among(tags, _FUNCTION_WORDS)
+    is_postmodifier = _is_among(tags, _MODIFIERS)
+    is_premodifier = is_postmodifier | _is_among(tags, ["ADV"])
 
     def leftwards(skipped: np.ndarray) -> np.ndarray:
         return np.roll(np.maximum.accumulate(np.where(skipped, 0, rows)), 1)[is_word]
@@ -160,10 +189,12 @@ def _add_function_words(words: np.ndarray, is_word: np.ndarray) -> None:
     def rightwards(skipped: np.ndarray) -> np.ndarray:
         return np.roll(np.minimum.accumulate(np.where(skipped, len(rows), rows)[::-1])[::-1], -1)[is_word]
 
-    marks = np.where(is_function, kinds, 0)
-    seen = marks[leftwards(before)], marks[rightwards(after)]
-    beyond = tags[rightwards(before | is_function)], tags[leftwards(after | is_function)]
-    words[is_word, -4:] = np.column_stack([*seen, *beyond])
+    function_kinds = np.where(is_function, kinds, 0)
+    lead = function_kinds[leftwards(is_premodifier)]
+    trail = function_kinds[rightwards(is_postmodifier)]
+    next_tag = tags[rightwards(is_premodifier | is_function)]
+    prior_tag = tags[leftwards(is_postmodifier | is_function)]
+    words[is_word, -4:] = np.column_stack([lead, trail, next_tag, prior_tag])
 
 
 def _is_among(tags: np.ndarray, names: Sequence[str]) -> np.ndarray:
@@ -171,10 +202,12 @@ def _is_among(tags: np.ndarray, names: Sequence[str]) -> np.ndarray:
 
 
 def row_starts(sentences: Sequence[Sentence]) -> np.ndarray:
+    """Return the first corpus row of each sentence, followed by the total number of rows."""
     return np.cumsum([0, *(len(sentence) + 2 for sentence in sentences)], dtype=np.int64)
 
 
 def word_rows(starts: np.ndarray) -> np.ndarray:
+    """Return a mask of the corpus rows that are words, rather than a sentence's root or padding row."""
     is_word = np.ones(starts[-1], np.bool_)
     is_word[starts[:-1]] = is_word[starts[1:] - 1] = False
     return is_word

@@ -1,4 +1,4 @@
-"""Processor instructions that Numba would not choose by itself. LLVM gives each machine its own form."""
+"""Prefetching and vector addition, which Numba does not emit by itself, written as portable LLVM code."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -24,10 +24,11 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 prefetch = cast(Callable[[Any, Any], None], _prefetch)
-"""Ask the processor to bring an element of the flattened array into its cache, without waiting for it."""
+"""`prefetch(array, index)` starts loading an element of the flattened array into the CPU cache."""
 
 
 def _row_adder(width: int) -> Callable[[Any, Any, Any, int], None]:
+    """Build a compiled function that sums rows of `width` 16-bit weights with vector instructions."""
     narrow, wide = (ir.VectorType(ir.IntType(bits), width) for bits in (16, 32))
 
     @intrinsic
@@ -36,10 +37,8 @@ def _row_adder(width: int) -> Callable[[Any, Any, Any, int], None]:
             table, rows, sums = (
                 context.make_array(signature.args[at])(context, builder, arguments[at]) for at in range(3)
             )
-            start, total = (
-                builder.gep(table.data, arguments[3:]),
-                cgutils.alloca_once(builder, wide, zfill=True),
-            )
+            start = builder.gep(table.data, arguments[3:])
+            total = cgutils.alloca_once(builder, wide, zfill=True)
             with cgutils.for_range(builder, rows.nitems) as loop:
                 row = builder.zext(builder.load(builder.gep(rows.data, [loop.index])), ir.IntType(64))
                 values = builder.load(
@@ -55,4 +54,8 @@ def _row_adder(width: int) -> Callable[[Any, Any, Any, int], None]:
 
 
 add_four, add_eight = _row_adder(4), _row_adder(8)
-"""`(table, rows, sums, first)`: set so many `sums[i]`, from `first` on, to the sum of `table[rows + i]`."""
+"""Compiled functions that sum the weights of four or eight consecutive classes at once.
+
+`add_four(table, rows, sums, first)` sets `sums[i] = table[rows + i].sum()` for four values of i, starting at
+`first`.
+"""

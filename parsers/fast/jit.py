@@ -1,4 +1,4 @@
-"""Compiling the inner loops once, and keeping the machine code between runs."""
+"""Decorators that compile the parsers' inner loops with Numba, and cache the machine code between runs."""
 
 import gc
 import hashlib
@@ -25,24 +25,34 @@ _njit: Any = numba.njit
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 int64 = cast(Callable[[Any], int], np.int64)
-"""Numba compiles a function anew for each width of integer and each literal, so arguments get this type."""
+"""Cast an argument to a 64-bit integer.
+
+Without the cast, Numba compiles the called function again for each integer width and each literal.
+"""
 
 
 def kernel(function: F) -> F:
-    """For compiled callers only. It counts no references, so it may neither allocate nor return an array."""
+    """Compile a function that only other compiled functions call.
+
+    Reference counting is off, so the function may neither allocate nor return an array.
+    """
     return _njit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS)
 
 
 def allocating_kernel(function: F) -> F:
-    """For compiled callers only."""
+    """Compile a function that only other compiled functions call, and that may allocate arrays."""
     return _njit(function, _nrt=True, no_cpython_wrapper=True, **_OPTIONS)
 
 
 def entry_point(function: F) -> F:
-    """For Python callers. It is compiled on first use, with all that it calls, and kept on disk."""
+    """Wrap a function that Python calls, so that it is compiled on first use and cached on disk.
+
+    The kernels that the function calls are compiled and cached with it.
+    """
     folder = cache_folder()
     config: Any = numba_config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder or "")
+    usual = config.CACHE_DIR
+    config.CACHE_DIR = str(folder or "")
     try:
         compiled = _njit(function, cache=folder is not None, **_OPTIONS)
     finally:
@@ -66,7 +76,7 @@ def entry_point(function: F) -> F:
 
 @contextmanager
 def _no_collection() -> Iterator[None]:
-    """Compiling makes millions of objects that live until it ends, so looking for garbage only takes time."""
+    """Pause garbage collection, which only wastes time on the millions of live objects of a compilation."""
     enabled = gc.isenabled()
     gc.disable()
     try:

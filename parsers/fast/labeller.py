@@ -1,4 +1,4 @@
-"""Choosing an arc's label, and learning to."""
+"""The classifier that chooses an arc's label, or in the tagger a word's tag, and its training."""
 
 from typing import NamedTuple
 
@@ -8,16 +8,23 @@ from .jit import int64, kernel
 from .learner import Weights, in_units, locate, score_classes, update
 
 _FIRST_CLASS = 80
-"""Those below are left to the parsers, whose templates may be the same as the labeller's."""
+"""The class number of the first label.
+
+Lower classes are reserved for transitions and tree parts, whose feature templates may be the same as the
+labeller's.
+"""
 UNKNOWN = -1
+"""Passed in place of a gold label, to predict without training."""
 
 
 class Labeller(NamedTuple):
+    """A label classifier's compiled feature templates, training margin and scratch space."""
+
     tables: np.ndarray
     allowed: np.ndarray
-    """Which labels a word may have: row 0 for a word with a head, row 1 for the root word."""
+    """A mask of the labels that a word may have: row 0 for a non-root word, row 1 for the root word."""
     scores: np.ndarray
-    places: np.ndarray
+    buckets: np.ndarray
     margin: int
 
 
@@ -27,12 +34,12 @@ def make_labeller(tables: np.ndarray, allowed: np.ndarray, margin: float) -> Lab
 
 
 def count_classes(labels: int) -> int:
-    """How many classes a parser with so many labels has in all."""
+    """Return how many classes the weight table needs for a parser with `labels` different labels."""
     return _FIRST_CLASS + 2 * _padded(labels)
 
 
 def _padded(labels: int) -> int:
-    # Whole vector registers are added faster than a remainder.
+    """Round up to a multiple of 8, since whole vector registers are added faster than a remainder."""
     return -(-labels // 8) * 8
 
 
@@ -40,24 +47,28 @@ def _padded(labels: int) -> int:
 def choose_label(
     labeller: Labeller, weights: Weights, values: np.ndarray, side: int, is_root: bool, gold: int
 ) -> int:
-    """The best label for the arc that atoms' values describe. A `gold` that is known is learned from.
+    """Return the best label for an arc, and update the weights towards `gold` unless it is `UNKNOWN`.
 
-    `side` is 1 for a word that follows its head, and otherwise 0.
+    Args:
+        values: The values of the feature atoms that describe the arc, from `read_atoms`.
+        side: 1 if the dependent follows its head, and otherwise 0.
+        is_root: Whether the dependent is the root word.
     """
-    locate(weights, labeller.tables, values, first_class(labeller, side), labeller.places)
+    locate(weights, labeller.tables, values, first_class(labeller, side), labeller.buckets)
     return pick_label(labeller, weights, is_root, gold)
 
 
 @kernel
 def first_class(labeller: Labeller, side: int) -> int:
+    """Return the class number of label 0. Left (`side` 0) and right dependents have separate classes."""
     return _FIRST_CLASS + side * len(labeller.scores)
 
 
 @kernel
 def pick_label(labeller: Labeller, weights: Weights, is_root: bool, gold: int) -> int:
-    """As `choose_label`, once the features are located."""
+    """Return the best label for the features in `labeller.buckets`, and train on `gold` if it is known."""
     scores, allowed = labeller.scores, labeller.allowed[int64(is_root)]
-    score_classes(weights, labeller.places, scores)
+    score_classes(weights, labeller.buckets, scores)
     best, highest = UNKNOWN, -np.inf
     for label in range(len(allowed)):
         if allowed[label] and label != gold and scores[label] > highest:
@@ -65,6 +76,6 @@ def pick_label(labeller: Labeller, weights: Weights, is_root: bool, gold: int) -
     if gold == UNKNOWN:
         return best
     if highest + labeller.margin >= scores[gold]:
-        update(weights, labeller.places, gold, int64(1))
-        update(weights, labeller.places, best, int64(-1))
+        update(weights, labeller.buckets, gold, int64(1))
+        update(weights, labeller.buckets, best, int64(-1))
     return best if highest > scores[gold] else gold

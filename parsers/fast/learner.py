@@ -1,10 +1,10 @@
-"""The learner: an averaged linear model with AdaGrad steps, in one hashed table.
+"""An averaged linear model, trained with AdaGrad steps, whose weights share one hash table.
 
-A feature's key picks a place in the table, and its weight for class c lies c places further on.
-Features overlap at random, but few have a weight for many classes, so little is lost.
+A feature's key picks a bucket in the table, and its weight for class c lies c buckets further on. Features
+overlap at random, but few have a weight for many classes, so little is lost.
 
-Scoring mostly waits for memory. So it reads a copy of the weights rounded to 16 bits, and `locate`
-asks for all of a decision's weights before any is added. Scores are whole numbers of 1 / `UNIT`.
+Scoring mostly waits for memory. So it reads a copy of the weights rounded to 16 bits, and `locate` prefetches
+all of a decision's weights before any is added. Scores are integers, in units of 1 / `UNIT`.
 """
 
 from typing import NamedTuple
@@ -24,76 +24,93 @@ _DAMPING = 30
 
 
 class Weights(NamedTuple):
+    """The hash table of weights, with the state that training needs."""
+
     values: np.ndarray
-    places: int
-    """How many places a key can pick; the classes of the last ones take up the rest."""
+    """The weights, rounded to 16-bit integers."""
+    n_buckets: int
+    """How many buckets a key can hash to. `values` is longer, to hold the classes of the last buckets."""
     history: np.ndarray
-    """For each weight: its exact value, the sum of its squared gradients, and that of change × clock."""
+    """The training state, as three numbers per weight.
+
+    They are the exact value, the sum of squared gradients (for AdaGrad), and the sum of change × clock (for
+    averaging).
+    """
     clock: np.ndarray
-    """One number: how many sentences have been seen."""
+    """A one-element array that counts the sentences seen, starting from 1."""
 
 
-def untrained(places: int, classes: int) -> Weights:
-    size = places + classes
-    return Weights(np.zeros(size, np.int16), places, np.zeros((size, 3), np.float32), np.ones(1, np.int64))
+def untrained(n_buckets: int, classes: int) -> Weights:
+    """Return a table of zero weights, ready for training."""
+    size = n_buckets + classes
+    return Weights(np.zeros(size, np.int16), n_buckets, np.zeros((size, 3), np.float32), np.ones(1, np.int64))
 
 
-def frozen(values: np.ndarray, places: int) -> Weights:
-    """Weights for parsing only."""
-    return Weights(values, places, np.zeros((0, 3), np.float32), np.ones(1, np.int64))
+def frozen(values: np.ndarray, n_buckets: int) -> Weights:
+    """Wrap weight values for prediction only, with no training history."""
+    return Weights(values, n_buckets, np.zeros((0, 3), np.float32), np.ones(1, np.int64))
 
 
 def averaged(weights: Weights) -> Weights:
-    """Each weight's mean over all the sentences seen."""
+    """Return frozen weights that hold each weight's mean over all the sentences seen in training."""
     mean = weights.history[:, _LAG] / np.float32(-weights.clock[0])
     mean += weights.history[:, _EXACT]
-    return frozen(mean.clip(-_LIMIT, _LIMIT, out=mean).astype(np.int16), weights.places)
+    return frozen(mean.clip(-_LIMIT, _LIMIT, out=mean).astype(np.int16), weights.n_buckets)
 
 
 def in_units(score: float) -> int:
+    """Convert a score or margin to the integer units that the compiled code uses."""
     return round(UNIT * score)
 
 
 @kernel
 def dropout_draw(weights: Weights, tables: np.ndarray) -> int:
-    """Which of the tables from `drop_out` the present sentence takes."""
+    """Return the index of the dropout variant in `tables` that the current sentence uses."""
     return int64(np.uint32(weights.clock[0]) % np.uint32(len(tables)))
 
 
 @kernel
-def place_of(places: int, key: np.uint64, class_: int) -> np.uint64:
-    return ((key >> np.uint64(32)) * np.uint64(places) >> np.uint64(32)) + np.uint64(class_)
+def bucket_of(n_buckets: int, key: np.uint64, class_: int) -> np.uint64:
+    """Return the index in the weight table of a feature's weight for one class."""
+    return ((key >> np.uint64(32)) * np.uint64(n_buckets) >> np.uint64(32)) + np.uint64(class_)
 
 
 @kernel
-def locate(weights: Weights, tables: np.ndarray, values: np.ndarray, class_: int, places: np.ndarray) -> None:
-    """Find one class's weights, for the features that this sentence's templates make of atoms' values."""
+def locate(
+    weights: Weights, tables: np.ndarray, values: np.ndarray, class_: int, buckets: np.ndarray
+) -> None:
+    """Fill `buckets` with the table index of each feature's weight for `class_`, and prefetch the weights.
+
+    Args:
+        tables: The compiled feature templates, as `drop_out` returns them.
+        values: The values of the templates' atoms, from `read_atoms`.
+    """
     table = tables[dropout_draw(weights, tables)]
-    for template in range(len(places)):
-        place = place_of(weights.places, key_of(table, template, values), class_)
-        places[template] = place
-        prefetch(weights.values, place)
+    for template in range(len(buckets)):
+        bucket = bucket_of(weights.n_buckets, key_of(table, template, values), class_)
+        buckets[template] = bucket
+        prefetch(weights.values, bucket)
 
 
 @kernel
-def score_classes(weights: Weights, places: np.ndarray, scores: np.ndarray) -> None:
-    """Fill `scores`, from the located class on."""
-    for place in places:
-        prefetch(weights.values, place + np.uint64(len(scores) - 1))
+def score_classes(weights: Weights, buckets: np.ndarray, scores: np.ndarray) -> None:
+    """Fill `scores` with the scores of consecutive classes, starting with the class that `buckets` locate."""
+    for bucket in buckets:
+        prefetch(weights.values, bucket + np.uint64(len(scores) - 1))
     for first in range(0, len(scores), 8):
-        add_eight(weights.values, places, scores, first)
+        add_eight(weights.values, buckets, scores, first)
 
 
 @kernel
-def update(weights: Weights, places: np.ndarray, offset: int, gradient: int) -> None:
-    """Move the weights of the class that lies `offset` after the located one."""
+def update(weights: Weights, buckets: np.ndarray, offset: int, gradient: int) -> None:
+    """Take an AdaGrad step on the weights at `buckets + offset`. A positive `gradient` raises them."""
     shift = np.uint64(offset)
-    for place in places:
-        prefetch(weights.history, np.uint64(3) * (place + shift))
-    for place in places:
-        history = weights.history[place + shift]
+    for bucket in buckets:
+        prefetch(weights.history, np.uint64(3) * (bucket + shift))
+    for bucket in buckets:
+        history = weights.history[bucket + shift]
         history[_SQUARES] += gradient * gradient
         change = np.float32(_RATE * UNIT * gradient) / np.sqrt(history[_SQUARES] + np.float32(_DAMPING))
         history[_EXACT] += change
         history[_LAG] += change * np.float32(weights.clock[0])
-        weights.values[place + shift] = min(max(history[_EXACT], -_LIMIT), _LIMIT)
+        weights.values[bucket + shift] = min(max(history[_EXACT], -_LIMIT), _LIMIT)

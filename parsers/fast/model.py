@@ -1,4 +1,4 @@
-"""A trained model, and its two files: plain JSON and a NumPy archive with no pickle."""
+"""A trained fast parser or tagger, stored as a JSON file and a NumPy archive with no pickle."""
 
 import json
 from collections.abc import Iterator
@@ -23,22 +23,24 @@ class Model:
     inputs: tuple[str, ...]
     labels: tuple[str, ...]
     allowed: np.ndarray
-    """Which labels a word may have: row 0 for a word with a head, row 1 for the root word."""
-    places: int
+    """A mask of the labels that a word may have: row 0 for a non-root word, row 1 for the root word."""
+    n_buckets: int
+    """The number of hash buckets in `weights`. model.json stores it under the key "places"."""
     weights: np.ndarray
     epoch: int
     common: np.ndarray | None = None
-    """Since revision 3, the hashes of the forms that are not rare."""
+    """The hashes of the forms that were frequent in training. None before revision 3, and for the tagger."""
 
 
 def save_model(model: Model, folder: Path) -> None:
+    """Write model.json and weights.npz into `folder`. Only the non-zero weights are stored."""
     description = {
         "format": FORMAT,
         "parser": model.parser,
         "inputs": model.inputs,
         "labels": model.labels,
         "allowed": model.allowed.astype(int).tolist(),
-        "places": model.places,
+        "places": model.n_buckets,
         "size": len(model.weights),
         "epoch": model.epoch,
     }
@@ -50,27 +52,36 @@ def save_model(model: Model, folder: Path) -> None:
 
 
 def load_model(folder: Path, *parsers: str) -> Model:
-    """`parsers` are those whose models will do, the latest last."""
+    """Read the model in `folder`, and raise `InputError` unless one of `parsers` trained it.
+
+    Each of `parsers` is a name and revision, such as "fast-graph 3". The error names the last as expected.
+    """
     with reading(folder):
-        found = json.loads((folder / "model.json").read_bytes())
-        if found["format"] != FORMAT or found["parser"] not in parsers:
-            cause = f"the model is of {found['parser']}, format {found['format']}"
-            raise InputError(f"{cause}, and this is {parsers[-1]}, format {FORMAT}", _RETRAIN, path=folder)
+        description = json.loads((folder / "model.json").read_bytes())
+        if description["format"] != FORMAT or description["parser"] not in parsers:
+            expected = f"{parsers[-1]}, format {FORMAT}"
+            actual = f"{description['parser']}, format {description['format']}"
+            raise InputError(f"expected a model of {expected}, got {actual}", _RETRAIN, path=folder)
         with np.load(folder / "weights.npz", allow_pickle=False) as archive:
-            used = np.unpackbits(archive["used"], count=found["size"]).view(np.bool_)
+            used = np.unpackbits(archive["used"], count=description["size"]).view(np.bool_)
             weights = np.zeros(len(used), np.int16)
             weights[np.flatnonzero(used)] = archive["values"]
             common = archive.get("common")
-        allowed = np.array(found["allowed"], np.bool_)
-        inputs, labels = tuple(found["inputs"]), tuple(found["labels"])
         return Model(
-            found["parser"], inputs, labels, allowed, found["places"], weights, found["epoch"], common
+            parser=description["parser"],
+            inputs=tuple(description["inputs"]),
+            labels=tuple(description["labels"]),
+            allowed=np.array(description["allowed"], np.bool_),
+            n_buckets=description["places"],
+            weights=weights,
+            epoch=description["epoch"],
+            common=common,
         )
 
 
 @contextmanager
 def reading(folder: Path) -> Iterator[None]:
-    """Turns whatever a damaged model raises into one error."""
+    """Turn any exception from reading a corrupt model in `folder` into an `InputError`."""
     try:
         yield
     except (OSError, EOFError, ValueError, KeyError, TypeError, RecursionError, BadZipFile) as error:

@@ -1,4 +1,4 @@
-"""The transitions that build a gold tree, swapping as late as possible (Nivre, Kuhlmann and Hall 2009)."""
+"""The static oracle for arc-standard with swap, which swaps lazily (Nivre, Kuhlmann and Hall 2009)."""
 
 from typing import NamedTuple
 
@@ -9,20 +9,20 @@ from .transitions import LEFT, NONE, RIGHT, SHIFT, SWAP, State, States, swapped_
 
 
 class Oracle(NamedTuple):
-    """What is worked out once for a tree. Each array has an entry for each row of the sentence."""
+    """The facts about a gold tree that the oracle precomputes. Each array has an entry per sentence row."""
 
     heads: np.ndarray
     dependents: np.ndarray
-    """How many the word has."""
+    """The number of dependents of each word."""
     rank: np.ndarray
-    """The word's place in an order that makes the tree projective."""
+    """Each word's position in the projective order: the word order in which no arcs cross."""
     component: np.ndarray
-    """The head of the largest subtree around the word that can be built with no swap."""
+    """For each word, the head of the largest subtree around the word that can be built with no swap."""
 
 
 @allocating_kernel
 def make_oracle(heads: np.ndarray) -> Oracle:
-    """With no `heads`, an oracle that is not to be asked."""
+    """Build the oracle for a gold tree. Empty `heads` give a placeholder, which must not be queried."""
     work = np.empty((6, len(heads)), np.int32)
     oracle = Oracle(heads, work[0], work[1], work[2])
     if not len(heads):
@@ -38,6 +38,7 @@ def make_oracle(heads: np.ndarray) -> Oracle:
 
 @kernel
 def gold_action(oracle: Oracle, states: States, at: int) -> int:
+    """Return the transition that leads from the state in row `at` towards the gold tree."""
     top = states[at]
     if top.word == 0:
         return SHIFT
@@ -55,12 +56,13 @@ def gold_action(oracle: Oracle, states: States, at: int) -> int:
 
 @kernel
 def _is_complete(oracle: Oracle, state: State) -> bool:
+    """Return whether the word on top of the state's stack has all its gold dependents."""
     return state.valency[0] + state.valency[1] == oracle.dependents[state.word]
 
 
 @kernel
 def _rank(heads: np.ndarray, rank: np.ndarray, stack: np.ndarray, opened: np.ndarray) -> None:
-    """Number the words as an in-order walk meets them."""
+    """Fill `rank` with each word's position in an in-order walk. `stack` and `opened` are scratch space."""
     for word in range(len(heads)):
         opened[word] = False
     stack[0], height, count = 0, 1, 0
@@ -80,7 +82,7 @@ def _rank(heads: np.ndarray, rank: np.ndarray, stack: np.ndarray, opened: np.nda
 
 @kernel
 def _find_components(oracle: Oracle, stack: np.ndarray, missing: np.ndarray) -> None:
-    """Parse with no swap, and see which subtree each word ends up in."""
+    """Fill `oracle.component` by parsing with no swaps. `stack` and `missing` are scratch space."""
     heads, component = oracle.heads, oracle.component
     for word in range(len(heads)):
         component[word], missing[word] = word, oracle.dependents[word]

@@ -1,15 +1,18 @@
-"""The parsers as first released. Stored models and run folders depend on every value here: change none."""
+"""The feature templates and options of revision 1 of the fast parsers.
+
+Stored models and run folders depend on every value here: change none. `templates.py` explains the notation.
+"""
 
 from random import Random
 
 from pydantic import PositiveInt
 
-from .designs import (
-    GraphDesign,
+from .config import (
+    GraphConfig,
     GraphOptions,
     Margin,
     PartTemplates,
-    TransitionDesign,
+    TransitionConfig,
     TransitionOptions,
     Width,
 )
@@ -125,37 +128,37 @@ class FirstGraphOptions(GraphOptions):
 
 
 def _draw_transition(rng: Random) -> dict[str, float]:
-    own = {"epochs": rng.randint(8, 16), "beam": rng.choice([4, 6, 8]), "margin": rng.randint(16, 48)}
-    return own | _draw_shared(rng)
+    specific = {"epochs": rng.randint(8, 16), "beam": rng.choice([4, 6, 8]), "margin": rng.randint(16, 48)}
+    return specific | _draw_shared(rng)
 
 
 def _draw_graph(rng: Random) -> dict[str, float]:
-    own = {"epochs": rng.randint(6, 12), "margin": rng.randint(8, 32), "slack": rng.randint(24, 48)}
-    return own | _draw_shared(rng)
+    specific = {"epochs": rng.randint(6, 12), "margin": rng.randint(8, 32), "slack": rng.randint(24, 48)}
+    return specific | _draw_shared(rng)
 
 
 def _draw_shared(rng: Random) -> dict[str, float]:
     return {"label_margin": rng.randint(3, 15), "dropout": round(rng.uniform(0.05, 0.35), 2)}
 
 
-TRANSITION = TransitionDesign(
+TRANSITION = TransitionConfig(
     schema=FirstTransitionOptions,
     draw=_draw_transition,
-    seconds_a_word=lambda options: 1.7e-6 * (options.beam + 1),
+    seconds_per_word=lambda options: 1.7e-6 * (options.beam + 1),
     labels=_ARC_LABELS,
-    places_a_word=48,
+    buckets_per_word=48,
     first_dev_epoch=1,
     actions=_ACTIONS,
     joint=False,
-    gap=None,
+    prune_threshold=None,
     widening=1,
 )
-GRAPH = GraphDesign(
+GRAPH = GraphConfig(
     schema=FirstGraphOptions,
     draw=_draw_graph,
-    seconds_a_word=lambda _: 1.5e-5,
+    seconds_per_word=lambda _: 1.5e-5,
     labels=_TREE_LABELS,
-    places_a_word=48,
+    buckets_per_word=48,
     first_dev_epoch=1,
     parts=PartTemplates(_ARC, _BETWEEN, _SIBLING, _GRANDPARENT, _CROSSING),
     shortlist=0,

@@ -1,11 +1,14 @@
-"""The parsers' second revision: the first's templates, and more. Stored models depend on every value here."""
+"""Revision 2 of the fast parsers: revision 1's templates plus new ones, pruning, and joint label scores.
+
+Stored models depend on every value here: change none. `templates.py` explains the notation.
+"""
 
 from random import Random
 
 from . import revision_1
-from .designs import GraphDesign, GraphOptions, TransitionDesign, TransitionOptions
+from .config import GraphConfig, GraphOptions, TransitionConfig, TransitionOptions
 
-# `transition_features` says what the slots are.
+# transition_features.py defines the slots, such as s0 and b0.
 _ACTIONS = """
     s0.kind s1.kind, s0.kind b0.kind, s0.kind s1.kind b0.upos, s0.kind s1.upos b0.kind,
     s0.kind s1.kind s2.upos, s0.upos b0.kind b1.kind, s0.kind s1.kind distance,
@@ -14,7 +17,7 @@ _ACTIONS = """
 _LABELS = "s0.kind s1.upos, s0.upos s1.kind, s0.kind s1.kind"
 
 # h is a head and d its dependent. x is the third word of a part: a word between the two, another dependent
-# of h, or the head of h. `tree_labeller` says what the labeller's slots are.
+# of h, or the head of h. tree_labeller.py defines the slots of `_TREE_LABEL`.
 _COARSE = """
     h.upos d.upos, h.kind d.upos, h.upos d.kind, h.form d.upos, h.upos d.kind-1 d.upos,
     h.upos h.upos+1 d.upos-1 d.upos, h.upos-1 h.upos d.upos d.upos+1, h.upos h.upos+1 d.upos d.upos+1,
@@ -63,24 +66,24 @@ def _draw_graph(rng: Random) -> dict[str, float]:
     }
 
 
-TRANSITION = TransitionDesign(
+TRANSITION = TransitionConfig(
     schema=TransitionOptions,
     draw=_draw_transition,
-    seconds_a_word=lambda options: 1.6e-6 * (options.beam + 1),
+    seconds_per_word=lambda options: 1.6e-6 * (options.beam + 1),
     labels=revision_1.TRANSITION.labels + _LABELS,
-    places_a_word=96,
+    buckets_per_word=96,
     first_dev_epoch=5,
     actions=revision_1.TRANSITION.actions + _ACTIONS,
     joint=True,
-    gap=3,
+    prune_threshold=3,
     widening=3,
 )
-GRAPH = GraphDesign(
+GRAPH = GraphConfig(
     schema=GraphOptions,
     draw=_draw_graph,
-    seconds_a_word=lambda _: 1.8e-5,
+    seconds_per_word=lambda _: 1.8e-5,
     labels=revision_1.GRAPH.labels + _TREE_LABEL,
-    places_a_word=192,
+    buckets_per_word=192,
     first_dev_epoch=4,
     parts=_PARTS,
     shortlist=6,

@@ -1,7 +1,8 @@
-"""The parsers' third revision: the second's templates, and more. Stored models depend on every value here.
+"""Revision 3 of the fast parsers: revision 2 plus features of function words, and a cutoff for rare forms.
 
 A scheme decides whether a function word or its content word is the head. So that neither choice hides one
-from the other, the new templates show each word the function words around it: see `corpus`.
+from the other, the new templates show each word the function words around it: see `_add_function_words` in
+corpus.py. Stored models depend on every value here: change none.
 """
 
 from dataclasses import replace
@@ -9,7 +10,7 @@ from dataclasses import replace
 from pydantic import PositiveInt
 
 from . import revision_2
-from .designs import GraphOptions, TransitionOptions
+from .config import GraphOptions, TransitionOptions
 
 _ACTIONS = """
     s0.upos s1.upos s0.lead s1.lead, s0.upos s1.upos s0.trail s1.trail, s0.upos s1.upos s1.trail,
@@ -50,7 +51,7 @@ TRANSITION = replace(
     schema=ThirdTransitionOptions,
     actions=revision_2.TRANSITION.actions + _ACTIONS,
     labels=f"{revision_2.TRANSITION.labels}, {_LABELS}",
-    fewest_uses=3,
+    min_form_count=3,
     table_growth=0.7,
 )
 GRAPH = replace(
@@ -58,7 +59,7 @@ GRAPH = replace(
     schema=ThirdGraphOptions,
     parts=_PARTS,
     labels=revision_2.GRAPH.labels + _TREE_LABELS,
-    fewest_uses=3,
+    min_form_count=3,
     table_growth=0.7,
     pair_reach=40,
 )

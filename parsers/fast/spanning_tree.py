@@ -1,4 +1,4 @@
-"""The best tree with one root: Chu-Liu-Edmonds in Tarjan's form, in quadratic time and with no recursion."""
+"""The maximum spanning tree with one root: Tarjan's Chu-Liu-Edmonds, in quadratic time with no recursion."""
 
 import numpy as np
 
@@ -9,10 +9,11 @@ _NONE = -1
 
 @allocating_kernel
 def best_tree(scores: np.ndarray, heads: np.ndarray) -> None:
-    """Fill `heads[1:len(scores)]`, given the finite `scores[dependent, head]`, where 0 is the root.
+    """Write the heads of the highest-scoring tree with exactly one root word into `heads[1:len(scores)]`.
 
-    Best arcs between words are followed until they close a cycle, which becomes one node, and so on
-    until a single node is left. Only then is an arc from the root taken, so there is exactly one.
+    `scores[dependent, head]` must be finite, and index 0 is the root. Best arcs between words are followed
+    until they close a cycle, which is contracted into one node, and so on until a single node is left. Only
+    then is an arc from the root taken, so there is exactly one.
     """
     size = len(scores)
     # For each node's row and each word outside it: the best arc's gain, and the word that it enters.

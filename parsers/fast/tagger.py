@@ -1,4 +1,4 @@
-"""A UPOS tagger on the parsers' learner. It reads FORM alone, and tags greedily from left to right."""
+"""A greedy left-to-right UPOS tagger that reads FORM alone, and uses the fast parsers' linear model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,31 +18,37 @@ from .tagger_features import COLUMNS, SLOTS, TEMPLATES, encode_forms, learn_lexi
 from .templates import Atoms, compile_templates, drop_out, read_atoms
 
 REVISION = 1
-"""Raise it with any change that could alter a tag: stored tags and taggers are known by it."""
+"""The tagger's version, which identifies stored tags and taggers. Raise it if a tag could change."""
 FOLDS = 5
+"""The number of folds in jackknifing."""
 
 _NAME = f"tagger {REVISION}"
 _LEXICON = "lexicon.npy"
 _EPOCHS = 6
 _MARGIN = 10
 _DROPOUT = 0.2
-_PLACES_A_WORD = 24
+_BUCKETS_PER_WORD = 24
 _OTHER = "X"
-"""The tag of every word when there was nothing to learn from."""
+"""The tag given to every word if the training set was empty."""
 
 
 @dataclass(frozen=True)
 class Tagger:
+    """A trained UPOS tagger: its weights, and a lexicon of the tags that each form had in training."""
+
     model: Model
     lexicon: np.ndarray
 
     @classmethod
     def train(cls, train: Sequence[Sentence], dev: Sequence[Sentence] = ()) -> Self:
-        """The same sentences always give the same tagger. `dev` chooses the epoch."""
+        """Train a tagger, and keep the epoch that is most accurate on `dev`, or the last if `dev` is empty.
+
+        Training is deterministic: the same sentences always give the same tagger.
+        """
         return cls._fit(train, encode_forms(train), dev)
 
     def tag(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """The sentences with only UPOS replaced."""
+        """Return copies of the sentences with predicted UPOS, and every other column unchanged."""
         return self._tag(sentences, encode_forms(sentences))
 
     def save(self, folder: Path) -> None:
@@ -57,22 +63,25 @@ class Tagger:
 
     @classmethod
     def _fit(cls, train: Sequence[Sentence], corpus: Corpus, dev: Sequence[Sentence] = ()) -> Self:
+        """Train a tagger on sentences whose forms are already encoded as `corpus`."""
         numbers: dict[str, int] = {}
-        rows, gold = np.flatnonzero(word_rows(corpus.starts)), np.full(len(corpus.words), UNKNOWN, np.int32)
+        rows = np.flatnonzero(word_rows(corpus.starts))
+        gold = np.full(len(corpus.words), UNKNOWN, np.int32)
         gold[rows] = [numbers.setdefault(tag, len(numbers)) for sentence in train for tag in sentence.upos]
         tags = tuple(numbers) or (_OTHER,)
         lexicon, corpus = learn_lexicon(corpus, gold[rows])
         dev_corpus = with_lexicon(encode_forms(dev), lexicon)
         dev_gold = np.array([numbers.get(tag, UNKNOWN) for sentence in dev for tag in sentence.upos])
 
-        places = min(max(len(rows) * _PLACES_A_WORD, 1 << 16), 1 << 23)
-        weights, allowed = untrained(places, count_classes(len(tags))), np.ones((1, len(tags)), np.bool_)
+        n_buckets = min(max(len(rows) * _BUCKETS_PER_WORD, 1 << 16), 1 << 23)
+        weights = untrained(n_buckets, count_classes(len(tags)))
+        allowed = np.ones((1, len(tags)), np.bool_)
         rng = np.random.default_rng(1)
         best, best_correct = None, -1
         for epoch in range(1, _EPOCHS + 1):
-            _sweep(weights, allowed, corpus, gold, rng)
+            _run_pass(weights, allowed, corpus, gold, rng)
             if dev or epoch == _EPOCHS:
-                model = Model(_NAME, ("form",), tags, allowed, places, averaged(weights).values, epoch)
+                model = Model(_NAME, ("form",), tags, allowed, n_buckets, averaged(weights).values, epoch)
                 correct = np.sum(_predict(model, dev_corpus)[word_rows(dev_corpus.starts)] == dev_gold)
                 if correct >= best_correct:
                     best, best_correct = model, correct
@@ -80,8 +89,8 @@ class Tagger:
         return cls(best, lexicon)
 
     def _tag(self, sentences: Sequence[Sentence], corpus: Corpus) -> list[Sentence]:
-        found = _predict(self.model, with_lexicon(corpus, self.lexicon))
-        tags = np.array(self.model.labels, object)[found].tolist()
+        predicted = _predict(self.model, with_lexicon(corpus, self.lexicon))
+        tags = np.array(self.model.labels, object)[predicted].tolist()
         return [
             replace(sentence, upos=tuple(tags[start + 1 : end - 1]))
             for sentence, (start, end) in zip(sentences, pairwise(corpus.starts.tolist()), strict=True)
@@ -89,41 +98,44 @@ class Tagger:
 
 
 def jackknife(train: Sequence[Sentence]) -> list[Sentence]:
-    """Each sentence tagged by a tagger that saw neither it nor a copy of it.
+    """Return the training sentences with UPOS predicted by cross-validation.
 
-    Folds are stretches of the text, so that a tagger seldom knows a sentence's document either.
+    Each sentence is tagged by a tagger that saw neither the sentence nor a copy of it. Folds are contiguous
+    stretches of the text, so that the tagger has seldom seen the sentence's document either.
     """
     texts: dict[str, int] = {}
     joined = (normalised("\t".join(sentence.forms)) for sentence in train)
     numbers = np.array([texts.setdefault(text, len(texts)) for text in joined], np.int64)
-    folds, corpus = numbers * FOLDS // max(1, len(texts)), encode_forms(train)
+    folds = numbers * FOLDS // max(1, len(texts))
+    corpus = encode_forms(train)
 
     def select(chosen: np.ndarray) -> tuple[list[Sentence], Corpus]:
         sizes = np.diff(corpus.starts)
         part = Corpus(corpus.words[chosen.repeat(sizes)], np.cumsum([0, *sizes[chosen]], dtype=np.int64))
         return list(compress(train, chosen)), part
 
-    tagged = {
-        held: iter(Tagger._fit(*select(folds != held))._tag(*select(folds == held))) for held in set(folds)
-    }
-    return [next(tagged[held]) for held in folds]
+    tagged = {}
+    for fold in set(folds):
+        tagger = Tagger._fit(*select(folds != fold))
+        tagged[fold] = iter(tagger._tag(*select(folds == fold)))
+    return [next(tagged[fold]) for fold in folds]
 
 
 def _predict(model: Model, corpus: Corpus) -> np.ndarray:
     unknown = np.full(len(corpus.words), UNKNOWN, np.int32)
-    return _sweep(frozen(model.weights, model.places), model.allowed, corpus, unknown, None)
+    return _run_pass(frozen(model.weights, model.n_buckets), model.allowed, corpus, unknown, None)
 
 
-def _sweep(
+def _run_pass(
     weights: Weights, allowed: np.ndarray, corpus: Corpus, gold: np.ndarray, rng: np.random.Generator | None
 ) -> np.ndarray:
-    """A tag's number for each row. The tags that `gold` knows are learned from on the way."""
+    """Return the predicted tag number for each row of `corpus`, and train wherever `gold` is known."""
     atoms, (table,) = compile_templates([TEMPLATES], SLOTS, ("form",), COLUMNS)
     labeller = make_labeller(drop_out(table, _DROPOUT, rng), allowed, _MARGIN)
     slots, values = np.zeros(len(SLOTS), np.uint32), np.zeros(len(atoms.slots), np.uint64)
-    found = np.full_like(gold, UNKNOWN)
-    _tag_words(labeller, weights, atoms, slots, values, corpus, shuffled(corpus, rng), gold, found)
-    return found
+    predicted = np.full_like(gold, UNKNOWN)
+    _tag_words(labeller, weights, atoms, slots, values, corpus, shuffled(corpus, rng), gold, predicted)
+    return predicted
 
 
 @entry_point
@@ -136,14 +148,15 @@ def _tag_words(
     corpus: Corpus,
     order: np.ndarray,
     gold: np.ndarray,
-    found: np.ndarray,
+    predicted: np.ndarray,
 ) -> None:
+    """Tag the sentences in `order` into `predicted`, and train on each word whose `gold` tag is known."""
     for sentence in order:
         first, last = corpus.starts[sentence], corpus.starts[sentence + 1] - 1
         for row in range(first + 1, last):
             for slot in range(5):
                 slots[slot] = min(max(row + slot - 2, first), last)
-            slots[5], slots[6] = found[slots[0]], found[slots[1]]
+            slots[5], slots[6] = predicted[slots[0]], predicted[slots[1]]
             read_atoms(atoms, corpus.words, slots, values)
-            found[row] = choose_label(labeller, weights, values, int64(0), False, int64(gold[row]))
+            predicted[row] = choose_label(labeller, weights, values, int64(0), False, int64(gold[row]))
         weights.clock[0] += 1

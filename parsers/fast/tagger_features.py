@@ -1,6 +1,6 @@
-"""What the tagger sees: w is the word, p and pp come before it, and n and nn after.
+"""The tagger's features. In the templates, w is the word, p and pp precede it, and n and nn follow it.
 
-A lexicon says which tags each word was seen with, so the tagger can look ahead at words not yet tagged.
+A lexicon records which tags each form had in training, so the tagger can look ahead at words not yet tagged.
 """
 
 import re
@@ -16,7 +16,7 @@ from .corpus import Corpus, hash_views, normalised, row_starts, word_rows
 UNSEEN = 0
 _BLOCKS = 10
 _LEAST_SHARE = 0.05
-"""A tag that is rarer than this among a word's tags is taken for noise."""
+"""The share of a form's tokens that a tag must exceed to enter the lexicon. Rarer tags count as noise."""
 
 
 def _letters(part: slice) -> Callable[[str], str]:
@@ -24,7 +24,7 @@ def _letters(part: slice) -> Callable[[str], str]:
 
 
 def _pattern(form: str) -> str:
-    """The kinds of character, with runs cut short: `McCain's` and `McDonald's` are alike."""
+    """Return the form's character classes with runs collapsed, so that `McCain's` matches `McDonald's`."""
     kinds = (
         unicodedata.category(char) if char.isalnum() else char for char in unicodedata.normalize("NFC", form)
     )
@@ -52,7 +52,7 @@ TEMPLATES = """
 
 
 def encode_forms(sentences: Sequence[Sentence]) -> Corpus:
-    """All but the column of tag sets, which depends on the training data."""
+    """Hash the features of each form into a `Corpus`. The `tags` column is filled later, from a lexicon."""
     starts = row_starts(sentences)
     words = np.ones((starts[-1], len(COLUMNS)), np.uint32)
     forms = chain.from_iterable(sentence.forms for sentence in sentences)
@@ -61,7 +61,10 @@ def encode_forms(sentences: Sequence[Sentence]) -> Corpus:
 
 
 def _with_tag_sets(corpus: Corpus, sets: np.ndarray) -> Corpus:
-    """Words that were never seen share one form, so that what is learned of them carries over."""
+    """Return a copy of `corpus` whose `tags` column holds `sets`, one hashed tag set per word.
+
+    All unseen words are given the same form, so that what is learned about one carries over to the others.
+    """
     words, rows = corpus.words.copy(), np.flatnonzero(word_rows(corpus.starts))
     words[rows, TAGS] = sets
     words[rows[sets == UNSEEN], FORM] = UNSEEN
@@ -69,27 +72,29 @@ def _with_tag_sets(corpus: Corpus, sets: np.ndarray) -> Corpus:
 
 
 def learn_lexicon(corpus: Corpus, tags: np.ndarray) -> tuple[np.ndarray, Corpus]:
-    """The lexicon: a row of sorted forms and a row of their tag sets. Then the corpus with tag sets.
+    """Build the lexicon from each token's gold tag, and return it with the corpus, `tags` column filled.
 
-    A token's own set is made without its part of the text, so that training meets unseen words and
-    unseen uses about as often as tagging will.
+    The lexicon has two rows: the sorted form hashes, and their hashed tag sets. In the returned corpus, a
+    token's tag set is computed without the token's own block of the text, so that training meets unseen words
+    and unseen uses about as often as tagging will.
     """
     forms = corpus.words[word_rows(corpus.starts), FORM]
     pairs, pair_of = np.unique(forms.astype(np.int64) << 31 | tags, return_inverse=True)
     known, firsts, form_of = np.unique(pairs >> 31, return_index=True, return_inverse=True)
     block_of = np.arange(len(forms)) * _BLOCKS // max(1, len(forms))
-    # The last column leaves nothing out.
     inside = np.bincount(pair_of * (_BLOCKS + 1) + block_of, minlength=len(pairs) * (_BLOCKS + 1))
     inside = inside.reshape(len(pairs), _BLOCKS + 1)
+    # Column b holds the counts without block b; the last column holds the counts over all blocks.
     counts = inside.sum(axis=1, keepdims=True) - inside
     usual = counts > _LEAST_SHARE * np.add.reduceat(counts, firsts)[form_of]
     codes = np.random.PCG64(0).random_raw(tags.max(initial=0) + 1).astype(np.uint32)
     sets = np.bitwise_xor.reduceat(usual * codes[pairs & 0x7FFF_FFFF, np.newaxis], firsts)
-    return np.array([known, sets[:, -1]], np.uint32), _with_tag_sets(corpus, sets[form_of[pair_of], block_of])
+    lexicon = np.array([known, sets[:, -1]], np.uint32)
+    return lexicon, _with_tag_sets(corpus, sets[form_of[pair_of], block_of])
 
 
 def with_lexicon(corpus: Corpus, lexicon: np.ndarray) -> Corpus:
-    """With each word's tag set as the lexicon has it."""
+    """Return a copy of `corpus` whose `tags` column holds each word's tag set from the lexicon."""
     known, sets = lexicon
     forms = corpus.words[word_rows(corpus.starts), FORM]
     if not len(known):

@@ -15,15 +15,19 @@ from .corpus import COLUMNS
 from .jit import kernel
 
 WIDTH = 4
+"""The most atoms that a template may have."""
 NUMBER = 255
-"""The column of an atom whose slot holds a number."""
+"""The value in `Atoms.columns` for an atom whose slot holds a number, such as a distance, not a word."""
 
 _OPTIONAL_INPUTS = ("lemma", "xpos", "feats")
 _DROPOUT_DRAWS = 251
 
 
 class Atoms(NamedTuple):
-    """Where each atom's value comes from. Atom 0 is always zero, and pads the short templates."""
+    """The slot, word column and hash multiplier of each atom.
+
+    Atom 0 is always zero, and pads short templates.
+    """
 
     slots: np.ndarray
     columns: np.ndarray
@@ -33,7 +37,16 @@ class Atoms(NamedTuple):
 def compile_templates(
     groups: Sequence[str], slots: Sequence[str], inputs: Sequence[str], columns: Sequence[str] = COLUMNS
 ) -> tuple[Atoms, list[np.ndarray]]:
-    """The atoms of some groups of comma-separated templates, and a table of atoms' numbers for each."""
+    """Parse groups of comma-separated templates, and return their atoms and one table per group.
+
+    A table has a row per template, which holds the numbers of the template's atoms.
+
+    Args:
+        slots: The names of the slots, in the order in which the parser fills them.
+        inputs: The CoNLL-U columns available. Templates that need a missing LEMMA, XPOS or FEATS are left
+            out.
+        columns: The names of the corpus's word features.
+    """
     absent = tuple(f".{name}" for name in _OPTIONAL_INPUTS if name not in inputs)
     numbers: dict[str, int] = {}
     tables = []
@@ -46,15 +59,22 @@ def compile_templates(
         tables.append(table)
     names = [atom.partition(".") for atom in numbers]
     hashes = [int.from_bytes(blake2b(atom.encode(), digest_size=8).digest()) for atom in numbers]
+    atom_slots = [slots.index(slot) for slot, _, _ in names]
+    atom_columns = [columns.index(name) if name else NUMBER for _, _, name in names]
+    multipliers = [value | 1 for value in hashes]
     return Atoms(
-        np.array([0, *(slots.index(slot) for slot, _, _ in names)], np.uint8),
-        np.array([NUMBER, *(columns.index(name) if name else NUMBER for _, _, name in names)], np.uint8),
-        np.array([0, *(value | 1 for value in hashes)], np.uint64),
+        np.array([0, *atom_slots], np.uint8),
+        np.array([NUMBER, *atom_columns], np.uint8),
+        np.array([0, *multipliers], np.uint64),
     ), tables
 
 
 def drop_out(table: np.ndarray, share: float, rng: np.random.Generator | None) -> np.ndarray:
-    """Versions of a table, each without a random share of its rows, for sentences to take in turn."""
+    """Return many variants of a template table, each without a random `share` of the templates.
+
+    Training sentences use the variants in turn. With no `rng`, as in parsing, the only variant is the whole
+    table.
+    """
     if rng is None:
         return table[np.newaxis]
     kept = max(1, round(len(table) * (1 - share)))
@@ -63,6 +83,7 @@ def drop_out(table: np.ndarray, share: float, rng: np.random.Generator | None) -
 
 @kernel
 def read_atoms(atoms: Atoms, words: np.ndarray, slots: np.ndarray, values: np.ndarray) -> None:
+    """Fill `values` with each atom's hashed value, given the word positions or numbers in `slots`."""
     for atom in range(len(values)):
         value, column = slots[atoms.slots[atom]], atoms.columns[atom]
         if column != NUMBER:
@@ -72,18 +93,19 @@ def read_atoms(atoms: Atoms, words: np.ndarray, slots: np.ndarray, values: np.nd
 
 @kernel
 def key_of(table: np.ndarray, template: int, values: np.ndarray) -> np.uint64:
+    """Return the hash key of the feature that row `template` of `table` makes from the atoms' `values`."""
     key = np.uint64(0)
-    for place in range(WIDTH):
-        key += np.uint64(values[table[template, place]])
+    for position in range(WIDTH):
+        key += np.uint64(values[table[template, position]])
     return key
 
 
 def tag_bits(tags: np.ndarray) -> np.ndarray:
-    """Each hashed tag as one bit, for making sets. Of 54 bits, no two of the 17 universal tags share one."""
+    """Map each hashed UPOS tag to one of 54 bits, for building sets. No two universal tags share a bit."""
     return 1 << tags.astype(np.int64) % 54
 
 
 @kernel
-def bucket(distance: int) -> int:
-    """0 to 6, for distances of 1, 2, 3, 4, 5 to 6, 7 to 10, and more."""
+def distance_bin(distance: int) -> int:
+    """Return the bin, from 0 to 6, of a distance of 1, 2, 3, 4, 5 to 6, 7 to 10, or more."""
     return min(distance, 5) - 1 + (distance > 6) + (distance > 10)

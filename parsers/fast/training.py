@@ -1,4 +1,4 @@
-"""What the two parsers share: the epochs, the choice of one on dev, and parsing with a saved model."""
+"""The training loop, epoch selection on dev, and parsing with a saved model, for both fast parsers."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -8,38 +8,47 @@ import numpy as np
 
 from ..backend import seen_labels
 from ..base import Arcs, Parsing, Training
+from .config import ParserConfig
 from .corpus import Trees, blank_trees, common_forms, decode_trees, encode_trees, encode_words
-from .designs import Design
 from .labeller import count_classes
 from .learner import averaged, frozen, untrained
 from .model import Model, load_model, save_model
 
-Sweep = Callable[..., None]
-"""One pass over a corpus. With `rng` it learns from `trees`; without, it fills them in."""
+RunPass = Callable[..., None]
+"""A function that makes one pass over a corpus: `beam.run_pass` or `graph_search.run_pass`."""
 
 
-USUAL_LIMIT, BYTES_A_PLACE = 1 << 24, 22
-"""The bytes are those of the weights, their history and their mean, while training."""
+USUAL_LIMIT = 1 << 24
+"""The number of buckets beyond which the weight table no longer grows in proportion to the training set."""
+BYTES_PER_BUCKET = 22
+"""The memory that one bucket takes in training: its weight, its history and its average."""
 
 
-def table_size(rows: int, design: Design, megabytes: int | None) -> int:
-    places = max(rows * design.places_a_word, 1 << 18)
-    if places > USUAL_LIMIT:
-        places = round(USUAL_LIMIT * (places / USUAL_LIMIT) ** design.table_growth)
-    return min(places, megabytes * 10**6 // BYTES_A_PLACE if megabytes else 1 << 31)
+def table_size(rows: int, config: ParserConfig, megabytes: int | None) -> int:
+    """Return the number of hash buckets for a training corpus of `rows` rows, within `megabytes` if given."""
+    n_buckets = max(rows * config.buckets_per_word, 1 << 18)
+    if n_buckets > USUAL_LIMIT:
+        n_buckets = round(USUAL_LIMIT * (n_buckets / USUAL_LIMIT) ** config.table_growth)
+    return min(n_buckets, megabytes * 10**6 // BYTES_PER_BUCKET if megabytes else 1 << 31)
 
 
-def train(job: Training[Any], parser: str, design: Design, sweep: Sweep) -> None:
+def train(job: Training[Any], parser: str, config: ParserConfig, run_pass: RunPass) -> None:
+    """Train a model, and save the epoch that is best on dev into `job.model`.
+
+    `parser` is the name and revision to record in the model, such as "fast-graph 3".
+    """
     names, root_labels, other_labels = seen_labels(job.train)
-    labels, allowed = tuple(names), np.array([np.isin(names, other_labels), np.isin(names, root_labels)])
-    common = common_forms(job.train, design.fewest_uses) if design.fewest_uses else None
+    labels = tuple(names)
+    allowed = np.array([np.isin(names, other_labels), np.isin(names, root_labels)])
+    common = common_forms(job.train, config.min_form_count) if config.min_form_count else None
     corpus = encode_words(job.train, job.inputs, common)
     gold = encode_trees(job.train, corpus, labels)
-    run = partial(sweep, design, job.options, job.inputs, allowed)
-    places = table_size(len(corpus.words), design, getattr(job.options, "memory", None))
-    weights = untrained(places, classes=count_classes(len(labels)))
-    rng, last = np.random.default_rng(job.seed), job.options.epochs
-    first = min(design.first_dev_epoch, last)
+    run = partial(run_pass, config, job.options, job.inputs, allowed)
+    n_buckets = table_size(len(corpus.words), config, getattr(job.options, "memory", None))
+    weights = untrained(n_buckets, classes=count_classes(len(labels)))
+    rng = np.random.default_rng(job.seed)
+    last = job.options.epochs
+    first = min(config.first_dev_epoch, last)
     dev = _DevSet(job, labels, common) if first < last else None
     best, best_scores = None, (-1.0, -1.0)
     for epoch in range(1, last + 1):
@@ -48,43 +57,44 @@ def train(job: Training[Any], parser: str, design: Design, sweep: Sweep) -> None
             continue
         mean, scores = averaged(weights), best_scores
         if dev:
-            run(mean, dev.corpus, found := blank_trees(dev.corpus), None)
-            las, uas = scores = dev.score(found)
+            predicted = blank_trees(dev.corpus)
+            run(mean, dev.corpus, predicted, None)
+            las, uas = scores = dev.score(predicted)
             print(f"After epoch {epoch}: dev UAS {uas:.2f} LAS {las:.2f}")  # Into the trial's log.
         if scores >= best_scores:
-            best, best_scores = (
-                Model(parser, job.inputs, labels, allowed, places, mean.values, epoch, common),
-                scores,
-            )
+            best = Model(parser, job.inputs, labels, allowed, n_buckets, mean.values, epoch, common)
+            best_scores = scores
     assert best is not None
     save_model(best, job.model)
 
 
-def parse(job: Parsing[Any], designs: Mapping[str, Design], sweep: Sweep) -> list[Arcs]:
-    model = load_model(job.model, *designs)
-    design = designs[model.parser]
+def parse(job: Parsing[Any], configs: Mapping[str, ParserConfig], run_pass: RunPass) -> list[Arcs]:
+    """Parse with the model in `job.model`. `configs` maps a name such as "fast-graph 3" to its config."""
+    model = load_model(job.model, *configs)
+    config = configs[model.parser]
     # An option that was not given has the default of the model's revision.
-    options = design.schema.resolve(job.options.model_dump(exclude_unset=True))
+    options = config.schema.resolve(job.options.model_dump(exclude_unset=True))
     corpus = encode_words(job.sentences, model.inputs, model.common)
     trees = blank_trees(corpus)
-    weights = frozen(model.weights, model.places)
-    sweep(design, options, model.inputs, model.allowed, weights, corpus, trees, None)
+    weights = frozen(model.weights, model.n_buckets)
+    run_pass(config, options, model.inputs, model.allowed, weights, corpus, trees, None)
     return decode_trees(trees, corpus, model.labels)
 
 
 class _DevSet:
-    """Scores parses of dev, under the study's label policy."""
+    """The encoded dev set, which scores parses under the study's label policy."""
 
     def __init__(self, job: Training[Any], labels: Sequence[str], common: np.ndarray | None) -> None:
         self.corpus = encode_words(job.dev, job.inputs, common)
         # Dev may have labels that training lacks. They come last, so the others keep their numbers.
-        all_labels = tuple(dict.fromkeys([*labels, *(label for s in job.dev for label in s.deprels)]))
+        dev_labels = [label for sentence in job.dev for label in sentence.deprels]
+        all_labels = tuple(dict.fromkeys([*labels, *dev_labels]))
         self._gold = encode_trees(job.dev, self.corpus, all_labels)
         self._counted = np.unique([job.policy(label) for label in all_labels], return_inverse=True)[1]
         self._words = max(1, sum(map(len, job.dev)))
 
-    def score(self, found: Trees) -> tuple[float, float]:
-        """LAS, then UAS."""
-        attached = (found.heads == self._gold.heads) & (self._gold.heads >= 0)
-        labelled = attached & (self._counted[found.labels] == self._counted[self._gold.labels])
+    def score(self, predicted: Trees) -> tuple[float, float]:
+        """Return the LAS and UAS of the predicted trees, as percentages."""
+        attached = (predicted.heads == self._gold.heads) & (self._gold.heads >= 0)
+        labelled = attached & (self._counted[predicted.labels] == self._counted[self._gold.labels])
         return 100 * int(labelled.sum()) / self._words, 100 * int(attached.sum()) / self._words

@@ -1,7 +1,8 @@
 """The arc-standard transition system with swap (Nivre 2009), which can build any tree.
 
 States are rows of one array and never change. Each holds the top of its stack and points to earlier
-states for the rest, so a transition takes constant time and a beam's states share what they can.
+states for the rest, so a transition takes constant time and a beam's states share their history.
+In the functions here, `at` is a state's row and `length` is the number of words in the sentence.
 """
 
 from typing import Any, TypeAlias
@@ -11,7 +12,11 @@ import numpy as np
 from .jit import int64, kernel
 
 SHIFT, SWAP, LEFT, RIGHT = range(4)
-"""LEFT makes the second word on the stack a dependent of the top one, and RIGHT does the reverse."""
+"""The four transitions.
+
+LEFT makes the second word on the stack a dependent of the top word, and RIGHT does the reverse. SWAP moves
+the second word back to the buffer.
+"""
 NONE = -1
 
 STATE = np.dtype(
@@ -38,9 +43,12 @@ STATE = np.dtype(
 START = 0
 
 State: TypeAlias = Any
-"""A record of `STATE`. Compiled code reads its fields as attributes, which NumPy's types cannot say."""
+"""One parser state: a record of dtype `STATE`.
+
+Its type is `Any` because compiled code reads the fields as attributes, which NumPy's types cannot express.
+"""
 States: TypeAlias = Any
-"""An array of them."""
+"""An array of `STATE` records."""
 
 
 @kernel
@@ -54,6 +62,7 @@ def begin(states: States, length: int) -> None:
 
 @kernel
 def is_final(states: States, at: int, length: int) -> bool:
+    """Return whether the parse is complete: only the root is on the stack, and the buffer is empty."""
     return states[at].word == 0 and not _has_buffer(states[at], length)
 
 
@@ -73,7 +82,7 @@ def is_legal(states: States, at: int, action: int, length: int) -> bool:
 
 @kernel
 def apply(states: States, at: int, action: int, label: int, length: int, to: int) -> None:
-    """Write into row `to` the state that an action leads to."""
+    """Apply `action` to the state in row `at`, and write the result into row `to`. A new arc gets `label`."""
     old, new = states[at], states[to]
     below, swap, unread = at, int64(old.swap), old.unread + 0
     if action != SHIFT:
@@ -98,25 +107,26 @@ def apply(states: States, at: int, action: int, label: int, length: int, to: int
 
 @kernel
 def swapped_out(states: States, swap: int) -> int:
-    """The state whose top word a swap sent back to the buffer."""
+    """Return the state whose top word was sent back to the buffer by the swap that made state `swap`."""
     return states[states[swap].previous].below
 
 
 @kernel
 def earlier_swap(states: States, swap: int) -> int:
-    """The swap whose word waits behind this one's."""
+    """Return the state made by the swap whose word is next in the buffer after that of `swap`, or `NONE`."""
     return states[states[swap].previous].swap
 
 
 @kernel
 def arc_of(states: States, at: int, action: int) -> tuple[int, int]:
-    """The head and the dependent that LEFT or RIGHT would join."""
+    """Return the head and the dependent of the arc that `action`, LEFT or RIGHT, would add in state `at`."""
     top, second = states[at].word, states[states[at].below].word
     return (top, second) if action == LEFT else (second, top)
 
 
 @kernel
 def read_tree(states: States, at: int, heads: np.ndarray, labels: np.ndarray) -> None:
+    """Fill `heads` and `labels` with the arcs that were added on the way to state `at`."""
     while at != START:
         state = states[at]
         at = state.previous
@@ -131,10 +141,11 @@ def _has_buffer(state: State, length: int) -> bool:
 
 
 @kernel
-def _put_word(state: State, word: int, nobody: int) -> None:
+def _put_word(state: State, word: int, no_word: int) -> None:
+    """Make `word` the top of the state's stack, with no dependents yet."""
     state.word = word
     for side in range(2):
-        state.outer[side] = state.inner[side] = nobody
+        state.outer[side] = state.inner[side] = no_word
         state.outer_label[side] = state.inner_label[side] = NONE
         state.valency[side] = state.label_set[side] = 0
 

@@ -1,7 +1,7 @@
-"""From sentences to the tensors that the network reads."""
+"""Turns sentences into batches of the tensors that the neural parsers read."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple, Self
 
@@ -21,6 +21,8 @@ SAMPLE_SENTENCES = 500
 
 
 class Vocabulary(BaseModel, frozen=True):
+    """The input tags and dependency labels of a training set."""
+
     tags: list[str]
     """The values of every input column but the form, such as `upos NOUN` and `feats Case=Nom`."""
     labels: list[str]
@@ -29,68 +31,87 @@ class Vocabulary(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> Self:
+        """Collect the tags and labels of the training sentences."""
         counts = Counter(tag for sentence in sentences for tags in _tags(sentence) for tag in tags)
         labels, root_labels, other_labels = seen_labels(sentences)
-        # What was seen once is left out, so that the network learns to do without a tag.
+        # Tags seen only once are left out, so that the network learns to handle unknown tags.
         tags = [tag for tag, count in counts.items() if count > 1]
         return cls(tags=tags, labels=labels, root_labels=root_labels, other_labels=other_labels)
 
 
 class Batch(NamedTuple):
-    """Each tensor is sentences × places × numbers. Place 0 is the root, and zeros pad the end."""
+    """The network's input: encoder vectors and tag numbers, each sentences × positions × values.
+
+    Position 0 is the root, and shorter sentences are padded with zeros.
+    """
 
     vectors: torch.Tensor
     tags: torch.Tensor
 
 
 class Batcher:
+    """Holds the vectors and tag numbers of some sentences, and groups the sentences into batches."""
+
     def __init__(self, sentences: Sequence[Sentence], encoding: Encoding, vocabulary: Vocabulary) -> None:
         numbers = {tag: number for number, tag in enumerate(vocabulary.tags, FIRST_TAG)}
         self.vectors = [encoding[sentence.words] for sentence in sentences]
-        self.tags = [
-            _table([[ROOT_TAG], *([numbers.get(tag, NO_TAG) for tag in tags] for tags in _tags(sentence))])
-            for sentence in sentences
-        ]
+        self.tags = [_tag_table(sentence, numbers) for sentence in sentences]
         self.lengths = np.array([len(sentence) for sentence in sentences])
 
     def shuffled(self, words: int, rng: np.random.Generator) -> list[list[int]]:
-        """Batches of about so many words, in sentences of much the same length."""
+        """Return training batches in random order, as lists of sentence indices.
+
+        Each batch has about `words` words, in sentences of similar length.
+        """
         order = np.argsort(self.lengths * rng.uniform(0.95, 1.05, len(self.lengths)))
-        places = (self.lengths[order].cumsum() - 1) // words
-        groups = np.split(order, np.flatnonzero(np.diff(places)) + 1)
+        batch_of = (self.lengths[order].cumsum() - 1) // words
+        groups = np.split(order, np.flatnonzero(np.diff(batch_of)) + 1)
         return [groups[number].tolist() for number in rng.permutation(len(groups))]
 
     def unpadded(self) -> Iterator[list[int]]:
-        """Batches of one length each, in which no sentence's parse depends on the others'."""
+        """Yield batches for parsing, as lists of sentence indices.
+
+        A batch's sentences all have the same length, so no padding can make one parse depend on the others.
+        """
         for length, group in groupby(np.argsort(self.lengths, stable=True).tolist(), self.lengths.item):
-            alike, size = list(group), max(1, PARSING_BATCH_WORDS // length)
+            alike = list(group)
+            size = max(1, PARSING_BATCH_WORDS // length)
             yield from (alike[start : start + size] for start in range(0, len(alike), size))
 
     def batch(self, members: Sequence[int], device: torch.device) -> Batch:
+        """Build the padded tensors for the sentences whose indices are `members`."""
         shape = len(members), 1 + self.lengths[members].max()
         vectors = np.zeros((*shape, self.vectors[0].shape[1]), np.float16)
         tags = np.full((*shape, max(self.tags[member].shape[1] for member in members)), NO_TAG)
         for row, member in enumerate(members):
-            places, most = self.tags[member].shape
-            vectors[row, 1:places], tags[row, :places, :most] = self.vectors[member], self.tags[member]
+            positions, n_tags = self.tags[member].shape
+            vectors[row, 1:positions], tags[row, :positions, :n_tags] = (
+                self.vectors[member],
+                self.tags[member],
+            )
         return Batch(torch.from_numpy(vectors).to(device).float(), torch.from_numpy(tags).to(device))
 
     def sample(self) -> NDArray[np.float32]:
-        """The words' vectors from sentences spread evenly."""
+        """Return the word vectors of up to `SAMPLE_SENTENCES` sentences, spread evenly over the text."""
         return np.concatenate(self.vectors[:: 1 + len(self.vectors) // SAMPLE_SENTENCES], dtype=np.float32)
 
 
 def _tags(sentence: Sentence) -> Iterator[list[str]]:
+    """Yield each word's tags, such as `["upos NOUN", "feats Case=Nom", "feats Number=Sing"]`."""
     columns = {name: getattr(sentence, field) for name, field in INPUT_COLUMNS.items() if name != "form"}
     for word in range(len(sentence)):
-        yield [
-            f"{name} {value}"
-            for name, column in columns.items()
-            if column[word] != BLANK
-            for value in (column[word].split("|") if name == "feats" else [column[word]])
-        ]
+        tags = []
+        for name, column in columns.items():
+            if column[word] != BLANK:
+                values = column[word].split("|") if name == "feats" else [column[word]]
+                tags += [f"{name} {value}" for value in values]
+        yield tags
 
 
-def _table(rows: list[list[int]]) -> NDArray[np.int32]:
+def _tag_table(sentence: Sentence, numbers: Mapping[str, int]) -> NDArray[np.int32]:
+    """Return the numbers of the sentence's tags, with one padded row for the root and one per word."""
+    rows = [[ROOT_TAG]]
+    for tags in _tags(sentence):
+        rows.append([numbers.get(tag, NO_TAG) for tag in tags])
     width = max(map(len, rows))
     return np.array([row + [NO_TAG] * (width - len(row)) for row in rows], np.int32)

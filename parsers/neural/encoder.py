@@ -1,4 +1,4 @@
-"""Loading and running a Hugging Face encoder, for the parsers and the probe. Importing this imports torch."""
+"""Loads and runs a Hugging Face encoder, for the neural parsers and the probe. This module imports torch."""
 
 import hashlib
 import json
@@ -23,8 +23,10 @@ Result = TypeVar("Result")
 
 
 class FrozenEncoder:
+    """A pretrained encoder and its tokenizer, for inference. `limit` is the most subwords per input."""
+
     def __init__(self, model: str, device: str = "cpu", random_seed: int | None = None) -> None:
-        """With a seed, the model has the same architecture and random weights."""
+        """Load `model`, a Hugging Face name or a folder. With `random_seed`, the weights are random."""
         self.model, self.device = model, _usable(device)
         self.tokenizer = load_tokenizer(model)
         with _loading(model):
@@ -40,7 +42,7 @@ class FrozenEncoder:
         self.limit: int = min(self.tokenizer.model_max_length, positions - unused)
 
     def fingerprint(self) -> str:
-        """Of the weights and the vocabulary, whichever name, folder or file format they came from."""
+        """Return a hash of the weights and vocabulary, whatever their name, folder or file format."""
         weights = [
             hashlib.sha256(tensor.detach().cpu().contiguous().numpy()).hexdigest()
             for name, tensor in self.network.named_parameters()
@@ -51,7 +53,7 @@ class FrozenEncoder:
 
     @torch.inference_mode()
     def layers(self, ids: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        """Each is sentences × subwords × width. Layer 0 is the embedding table."""
+        """Return each layer's hidden states, as sentences × subwords × width. Layer 0 is the embeddings."""
         try:
             return self.network(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
         except torch.OutOfMemoryError:
@@ -61,15 +63,20 @@ class FrozenEncoder:
             raise InputError(cause, "Check that it is a text encoder, with its own tokenizer.") from None
 
     def require_every_subword(self, layers: Sequence[torch.Tensor], ids: torch.Tensor) -> None:
+        """Raise `InputError` if a layer has fewer vectors than there are subwords in `ids`."""
         if any(layer.shape[1] < ids.shape[1] for layer in layers):
             raise pools_subwords(self.model)
 
     def drop_layers_above(self, layer: int) -> None:
-        """Saves their time. A model whose output that would change, as a final norm does, keeps them."""
+        """Remove the layers above `layer`, to save time.
+
+        The layers are kept if removing them would change the output of `layer`, as a final layer norm does.
+        """
         ids = torch.tensor([self.tokenizer("a")["input_ids"]], device=self.device)
         whole = self.layers(ids, torch.ones_like(ids))
         stacks = (module for module in self.network.modules() if isinstance(module, torch.nn.ModuleList))
-        if (blocks := next((stack for stack in stacks if len(stack) == len(whole) - 1), None)) is None:
+        blocks = next((stack for stack in stacks if len(stack) == len(whole) - 1), None)
+        if blocks is None:
             return
         dropped = blocks[max(layer, 1) :]
         del blocks[max(layer, 1) :]
@@ -79,7 +86,10 @@ class FrozenEncoder:
         blocks.extend(dropped)
 
     def map(self, work: Callable[[Batch], Result], batches: Iterable[Batch], jobs: int) -> Iterator[Result]:
-        """Batches run side by side on one thread each, so the results don't depend on `jobs`."""
+        """Yield `work(batch)` for each batch in order, running up to `jobs` batches at once on a CPU.
+
+        Each batch runs on a single thread, so the results do not depend on `jobs`.
+        """
         jobs = jobs if self.device.type == "cpu" else 1
         threads = torch.get_num_threads()
         torch.set_num_threads(1)
@@ -105,11 +115,12 @@ def load_tokenizer(model: str) -> Any:
 
 
 def _is_unused(weight: str) -> bool:
+    """Return whether the named weight belongs to the pooler, which does not affect the hidden states."""
     return "pooler" in weight
 
 
 def _encoder_class(config: Any) -> Any:
-    """That of an encoder saved without its decoder, such as T5EncoderModel, or None."""
+    """Return the class of an encoder that was saved without its decoder, such as T5EncoderModel, or None."""
     names = [name for name in config.architectures or () if name.endswith("EncoderModel")]
     return getattr(transformers, names[0], None) if names else None
 
@@ -117,7 +128,7 @@ def _encoder_class(config: Any) -> Any:
 def _pretrained(model: str, config: Any) -> Any:
     loader = _encoder_class(config) or AutoModel
     network, loading = loader.from_pretrained(model, output_loading_info=True, trust_remote_code=False)
-    # The library fills missing weights at random, which would pass for a finding.
+    # The library fills missing weights at random, which would silently distort the results.
     if missing := sorted(key for key in loading["missing_keys"] if not _is_unused(key)):
         cause = f"the model {model!r} lacks {len(missing)} of its weights, such as {missing[0]}"
         raise InputError(cause, "Check that its weights and its config.json belong together.")
@@ -132,6 +143,7 @@ def _random(config: Any, seed: int) -> Any:
 
 
 def _usable(name: str) -> torch.device:
+    """Return the torch device called `name`, or raise `InputError` if no tensor can be made on it."""
     try:
         torch.zeros(1, device=name).cpu()
     except (RuntimeError, AssertionError, ImportError) as error:
@@ -142,7 +154,10 @@ def _usable(name: str) -> torch.device:
 
 @contextmanager
 def _loading(model: str) -> Iterator[None]:
-    """Silences the report on unused weights, which every encoder saved with a task head draws."""
+    """Turn failures to load `model` into `InputError`, and silence transformers' warnings meanwhile.
+
+    Every encoder that was saved with a task head triggers a warning about unused weights.
+    """
     level = logging.get_verbosity()
     logging.set_verbosity_error()
     try:

@@ -1,4 +1,4 @@
-"""An encoding: a folder with a vector for each word of some sentences, found by the sentence's words."""
+"""The stored form of an encoding: a folder with an encoder's vector for each word of a set of sentences."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -10,12 +10,13 @@ from pydantic import BaseModel
 
 INDEX, VECTORS = "index.json", "vectors.f16"
 NUMBER = np.dtype("<f2")
+"""The type of the stored vectors' values: little-endian float16."""
 
 Words = tuple[str, ...]
 
 
 class Origin(BaseModel, frozen=True):
-    """What a model trained on the vectors must find again."""
+    """The encoder and layer that made some vectors, which must be the same in training and parsing."""
 
     fingerprint: str
     layer: int
@@ -23,14 +24,19 @@ class Origin(BaseModel, frozen=True):
 
 
 class Index(BaseModel, frozen=True):
+    """The contents of an encoding's index.json, which says what the rows of the vectors file are."""
+
     origin: Origin
     precision: str
     sentences: list[Words]
-    """In the order of their rows."""
+    """The words of each sentence, in the order in which their vectors are stored."""
 
 
 class Encoding:
-    """The vectors are memory-mapped, so all the trials on a machine share one copy."""
+    """Reads stored vectors: `encoding[words]` is the words × width array for the sentence with those words.
+
+    The file is memory-mapped, so all the trials on a machine share one copy.
+    """
 
     def __init__(self, folder: Path) -> None:
         index = Index.model_validate_json((folder / INDEX).read_bytes())

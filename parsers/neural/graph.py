@@ -1,4 +1,4 @@
-"""Graph-based attachment: each word learns to choose its head, and parsing takes the best spanning tree."""
+"""The `neural-graph` parser: trained to choose each word's head, and decoded as the best spanning tree."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -36,6 +36,7 @@ class GraphAttacher(Attacher):
 
 @entry_point
 def _best_trees(scores: np.ndarray, heads: np.ndarray) -> None:
+    """Fill each row of `heads` with the maximum spanning tree of that sentence's arc scores."""
     for sentence in range(len(scores)):
         best_tree(scores[sentence], heads[sentence])
 

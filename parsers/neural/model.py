@@ -1,4 +1,4 @@
-"""A network with all that it needs to parse, and its two files: JSON and safetensors, so no pickle."""
+"""A trained neural parser, stored as a JSON file and a safetensors file, with no pickle."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -23,11 +23,15 @@ MakeAttacher = Callable[[Any], Attacher]
 
 
 class Description(BaseModel, frozen=True):
+    """The contents of network.json: the encoder that the network was trained on, and its vocabulary."""
+
     origin: Origin
     vocabulary: Vocabulary
 
 
 class NeuralModel:
+    """A parser network with its description, which can be saved, loaded and run on sentences."""
+
     def __init__(
         self, description: Description, attacher: MakeAttacher, options: NeuralOptions, device: torch.device
     ) -> None:
@@ -56,8 +60,10 @@ class NeuralModel:
 
     @torch.no_grad()
     def parse(self, text: Batcher) -> list[Arcs]:
+        """Return the predicted arcs of every sentence in `text`, in order."""
         self.network.eval()
-        names, parses = self.description.vocabulary.labels, {}
+        names = self.description.vocabulary.labels
+        parses = {}
         for members in text.unpadded():
             predicted = self.network.predict(text.batch(members, self.device))
             for member, heads, labels in zip(members, *predicted, strict=True):

@@ -1,4 +1,7 @@
-"""The network that both parsers share. They differ only in their `Attacher`."""
+"""The network that both neural parsers share. The parsers differ only in their `Attacher`.
+
+The names of the modules' attributes are the keys of stored weights, so they must not change.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -12,32 +15,38 @@ from .adapter import NeuralOptions
 from .batches import FIRST_TAG, NO_TAG, Batch, Vocabulary
 
 PADDING = -100
-"""A target that the loss ignores."""
+"""The target value of padding positions, which the loss ignores."""
 VECTOR_NORM, TAG_WEIGHT = 8, 0.5
 SKIP = 0.3
-"""The share of a BiLSTM's input that is added to its output."""
+"""The weight of the residual connection: this share of a BiLSTM layer's input is added to its output."""
 REACH = 12
-"""Arcs that are longer than this count as equally long."""
+"""The longest arc with its own distance score. Longer arcs share the score of this length."""
 
 
 class Attacher(nn.Module, ABC):
-    """Finds heads, given the states: sentences × places × numbers, where place 0 is the root."""
+    """The part of a parser that predicts heads from the words' hidden states.
+
+    `states` is always sentences × positions × hidden size, where position 0 is the root.
+    """
 
     @abstractmethod
     def target(self, heads: Sequence[int]) -> np.ndarray:
-        """What `loss` needs to know of a gold tree. It is worked out once."""
+        """Convert a gold tree into the training target that `loss` takes. This runs once per sentence."""
 
     @abstractmethod
     def loss(self, states: Tensor, targets: Sequence[np.ndarray]) -> Tensor:
-        """Summed over the sentences."""
+        """Return the attachment loss, summed over the sentences."""
 
     @abstractmethod
     def heads(self, states: Tensor) -> np.ndarray:
-        """Sentences × words: for each a tree with one root. The sentences must be of one length."""
+        """Predict heads, as sentences × words, forming single-rooted trees.
+
+        All sentences must be of one length.
+        """
 
 
 class ByteDropout(nn.Module):
-    """Spends one random byte on each number. On a CPU, torch's own masks took a fifth of the training."""
+    """Dropout that draws only one random byte per value. On a CPU, torch's took a fifth of training time."""
 
     def __init__(self, options: NeuralOptions) -> None:
         super().__init__()
@@ -52,7 +61,7 @@ class ByteDropout(nn.Module):
 
 
 class Reader(nn.Module):
-    """Gives each word a state, from its vector and tags and, through the BiLSTM, from its neighbours'."""
+    """Computes each word's hidden state from its encoder vector and tags, and adds context with a BiLSTM."""
 
     scale: Tensor
     shift: Tensor
@@ -72,7 +81,10 @@ class Reader(nn.Module):
         self.dropout = ByteDropout(options)
 
     def standardise(self, sample: np.ndarray) -> None:
-        """A few of an encoder's dimensions are far larger than the rest, and would drown them."""
+        """Set the shift and scale that standardise each input dimension, from a sample of word vectors.
+
+        A few of an encoder's dimensions are far larger than the rest, and would otherwise drown them.
+        """
         scale = VECTOR_NORM / sample.shape[1] ** 0.5 / sample.std(axis=0).clip(min=1e-3)
         self.scale.copy_(torch.from_numpy(scale))
         self.shift.copy_(torch.from_numpy(-scale * sample.mean(axis=0)))
@@ -87,7 +99,7 @@ class Reader(nn.Module):
 
 
 class Roles(nn.Module):
-    """Each word as a dependent and as a head."""
+    """A layer that projects each word's state into two vectors: the word as a dependent, and as a head."""
 
     def __init__(self, options: NeuralOptions) -> None:
         super().__init__()
@@ -102,9 +114,10 @@ class Roles(nn.Module):
 
 
 class ArcScorer(nn.Module):
-    """Dozat and Manning's (2017) biaffine scores: sentences × dependents × heads.
+    """Dozat and Manning's (2017) biaffine arc scorer, whose output is sentences × dependents × heads.
 
-    With context, a dependent also scores each offset to its head, which a BiLSTM is slow to learn.
+    If there is a BiLSTM, each dependent also scores the signed distance to its head, which a BiLSTM is slow
+    to learn.
     """
 
     def __init__(self, options: NeuralOptions) -> None:
@@ -118,15 +131,15 @@ class ArcScorer(nn.Module):
         scores = self.form(dependents) @ heads.mT / heads.shape[-1] ** 0.5
         if self.offsets is None:
             return scores
-        places = torch.arange(states.shape[1], device=states.device)
-        offsets = (places - places[:, None]).clamp(-REACH, REACH) + REACH
+        positions = torch.arange(states.shape[1], device=states.device)
+        offsets = (positions - positions[:, None]).clamp(-REACH, REACH) + REACH
         # No word heads itself, so that offset's score is free to stand for the root.
         offsets[:, 0] = REACH
         return scores + self.offsets(dependents).gather(2, offsets.expand_as(scores))
 
 
 class LabelScorer(nn.Module):
-    """A biaffine score for each label, with diagonal matrices: full ones would cost more than the BiLSTM."""
+    """A biaffine label scorer with diagonal matrices, since full matrices would cost more than the BiLSTM."""
 
     barred: Tensor
 
@@ -139,7 +152,7 @@ class LabelScorer(nn.Module):
         self.register_buffer("barred", torch.tensor(barred), persistent=False)
 
     def forward(self, states: Tensor, heads: Tensor) -> Tensor:
-        """Sentences × words × labels, for the arcs from these heads."""
+        """Return the label scores, as sentences × words × labels, of the arcs from the given `heads`."""
         as_dependent, as_head = self.roles(states)
         dependent, head = as_dependent[:, 1:], as_head.take_along_dim(heads[..., None], dim=1)
         scores = self.form(torch.cat([dependent, head, dependent * head], dim=-1))
@@ -163,11 +176,13 @@ class ParserNetwork(nn.Module):
 
 
 def summed_loss(scores: Tensor, targets: Tensor) -> Tensor:
+    """Return the cross-entropy summed over all targets other than `PADDING`."""
     return functional.cross_entropy(
         scores.flatten(0, -2), targets.flatten(), ignore_index=PADDING, reduction="sum"
     )
 
 
 def padded(rows: Sequence[np.ndarray], device: torch.device) -> Tensor:
+    """Stack arrays of different lengths into one tensor, filled out with `PADDING`."""
     tensors = [torch.from_numpy(row) for row in rows]
     return nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=PADDING).to(device)

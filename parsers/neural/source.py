@@ -1,4 +1,4 @@
-"""Finding an encoder and learning its shape, without loading or fetching its weights."""
+"""Locates an encoder's files and reads its depth and width, without loading or downloading its weights."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -20,15 +20,18 @@ MODEL_FILES = """
 """
 # Where either is present, transformers reads it in place of a pickled pytorch_model.bin.
 SAFETENSORS_FILES = ("model.safetensors", "model.safetensors.index.json")
-# These families shorten a sentence in their middle layers.
+# These model types pool subwords, so the sequence is shorter in their middle layers.
 POOLING_FAMILIES = ("canine", "funnel")
 
 
 class Shape(NamedTuple):
+    """An encoder's number of layers, and the size of its hidden states."""
+
     depth: int
     width: int
 
     def layer(self, chosen: int | None) -> int:
+        """Return the layer `chosen` after checking that it exists, or by default the one two thirds up."""
         if chosen is None:
             return round(2 * self.depth / 3)
         if chosen > self.depth:
@@ -40,7 +43,10 @@ DEFAULT_ENCODER, DEFAULT_SHAPE = "FacebookAI/xlm-roberta-base", Shape(depth=12, 
 
 
 def find_config(model: str) -> Path:
-    """The config.json in a folder, or that of a model on Hugging Face, in a folder named for its commit."""
+    """Return the path of the config.json of a local folder or of a model on Hugging Face.
+
+    A Hugging Face model's file is downloaded into the cache, in a folder named for the model's commit.
+    """
     if (folder := Path(model)).is_dir():
         if not (folder / "config.json").is_file():
             raise InputError("there is no config.json", "Name a folder made by save_pretrained.", path=folder)
@@ -50,12 +56,16 @@ def find_config(model: str) -> Path:
     try:
         return Path(hf_hub_download(model, "config.json"))
     except Exception as error:  # The hub's own errors, and those of whichever HTTP library it uses.
-        cause = f"the model {model!r} is no folder, and Hugging Face did not give it ({type(error).__name__})"
+        reason = type(error).__name__
+        cause = f"the model {model!r} is neither a folder nor available from Hugging Face ({reason})"
         raise InputError(cause, LOCAL_FOLDER) from None
 
 
 def model_files(folder: Path) -> set[Path]:
-    """The files that can bear on the vectors: not a README, a licence, or weights for another library."""
+    """Return the files in a model's folder that can affect its vectors.
+
+    A README, a licence and weights for other libraries are left out.
+    """
     return {file for pattern in MODEL_FILES.split() for file in folder.glob(pattern) if file.is_file()}
 
 
@@ -76,7 +86,11 @@ def may_load_pickle(model: str) -> bool:
 
 
 def shape_of(model: str) -> Shape:
-    """The default's is known, which spares a dry run the network and every run the import of torch."""
+    """Return an encoder's depth and width from its config, or raise `InputError` if it is unsuitable.
+
+    The default encoder's shape is a constant, so that a dry run needs no network, and no run has to import
+    torch for it.
+    """
     if model == DEFAULT_ENCODER:
         return DEFAULT_SHAPE
     path = find_config(model)
@@ -90,19 +104,22 @@ def shape_of(model: str) -> Shape:
     if config.model_type in POOLING_FAMILIES:
         raise pools_subwords(model)
     if config.model_type == "xmod" and not config.default_language:
-        remedy = 'Save it in a folder, and set "default_language" in its config.json to one of "languages".'
-        raise InputError(f"the model {model!r} has an adapter for each language, and none is chosen", remedy)
+        hint = 'Save it in a folder, and set "default_language" in its config.json to one of "languages".'
+        raise InputError(f"the model {model!r} has an adapter for each language, and none is chosen", hint)
     return shape
 
 
 def pools_subwords(model: str) -> InputError:
+    """Build the error for an encoder that does not keep one vector per subword."""
     cause = f"the model {model!r} pools its subwords, so its layers have no vector for each"
     return InputError(cause, "Choose an encoder that keeps them apart, as BERT, XLM-R and T5 do.")
 
 
 def unloadable(model: str, error: Exception) -> InputError:
+    """Build the error for an encoder whose loading raised `error`."""
     return InputError(f"the model {model!r} cannot be loaded ({first_line(error)})", LOCAL_FOLDER)
 
 
 def first_line(error: Exception) -> str:
+    """Return the first line of an exception's message, or its class name if the message is empty."""
     return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -1,4 +1,4 @@
-"""Training either neural parser on an encoding, and parsing with it."""
+"""The training loop and parsing function that both neural parsers share."""
 
 from collections.abc import Iterable
 
@@ -16,14 +16,17 @@ from .model import Description, MakeAttacher, NeuralModel
 from .network import padded
 
 WARM_UP = 0.05
-"""The share of training over which the learning rate rises. It then falls to zero."""
+"""The share of training over which the learning rate rises linearly. The rate then falls to zero."""
 BETAS, WEIGHT_DECAY, LARGEST_GRADIENT = (0.9, 0.95), 0.05, 1.0
 
 
 def train(job: Training[NeuralOptions], attacher: MakeAttacher) -> None:
-    device, encoding = select_device(job.device), _encoding(job, [*job.train, *job.dev])
+    """Train a parser whose heads come from `attacher`, and save the epoch that is best on dev."""
+    device = select_device(job.device)
+    encoding = _encoding(job, [*job.train, *job.dev])
     torch.manual_seed(job.seed)
-    rng, words = np.random.default_rng(job.seed), sum(map(len, job.train))
+    rng = np.random.default_rng(job.seed)
+    words = sum(map(len, job.train))
     options = job.options.model_copy(update={"dropout": job.options.dropout_for(words)})
     vocabulary = Vocabulary.of(job.train)
     model = NeuralModel(Description(origin=encoding.origin, vocabulary=vocabulary), attacher, options, device)
@@ -36,7 +39,8 @@ def train(job: Training[NeuralOptions], attacher: MakeAttacher) -> None:
     targets = [network.attacher.target(sentence.heads) for sentence in job.train]
 
     optimiser = torch.optim.AdamW(network.parameters(), betas=BETAS, weight_decay=WEIGHT_DECAY, fused=True)
-    best, epochs = BestEpoch(job.dev, job.policy), options.epochs_for(words)
+    best = BestEpoch(job.dev, job.policy)
+    epochs = options.epochs_for(words)
     for epoch in range(epochs):
         network.train()
         batches = text.shuffled(options.batch_size, rng)
@@ -73,7 +77,11 @@ def _encoding(
     sentences: Iterable[Sentence],
     trained_on: Origin | None = None,
 ) -> Encoding:
-    """A study supplies it. New text, and a program that calls the adapter itself, come without one."""
+    """Return the encoder's vectors for the sentences: `job.encoding` if a study supplied it, else new ones.
+
+    New text, and a program that calls the adapter directly, come with no encoding. If `trained_on` is given,
+    the vectors must come from that encoder and layer.
+    """
     options = job.options
     if job.encoding:
         encoding = Encoding(job.encoding)
@@ -87,7 +95,7 @@ def _encoding(
     return encoder.write((sentence.words for sentence in sentences), job.scratch)
 
 
-def _check_origin(found: Origin, trained_on: Origin | None, options: NeuralOptions) -> None:
-    if trained_on and found != trained_on:
+def _check_origin(origin: Origin, trained_on: Origin | None, options: NeuralOptions) -> None:
+    if trained_on and origin != trained_on:
         cause = f"the encoder {options.encoder!r} is not the one that the model was trained on"
         raise InputError(cause, "Give a folder with that one as --encoder, or train the model again.")

@@ -1,4 +1,7 @@
-"""Transition-based attachment. A tree's gold actions are known beforehand, so one batch learns them all."""
+"""The `neural-transition` parser: greedy arc-standard with swap, over the words' hidden states.
+
+It trains on a static oracle, so all of a batch's gold transitions are scored at once.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,19 +15,23 @@ from torch.nn import functional
 from . import training
 from .adapter import NeuralOptions
 from .network import ArcScorer, Attacher, ByteDropout, summed_loss
-from .swapping import ACTIONS, NOBODY, SLOTS, Configuration, derivation
+from .swapping import ACTIONS, NO_WORD, SLOTS, Configuration, derivation
 
 
 class Scored(NamedTuple):
-    """All that the scores of actions need from the sentences' states."""
+    """The per-word and per-arc values of a batch, computed once, from which any transition is scored."""
 
     in_slots: Tensor
-    """Each word as it counts in each slot, flattened from sentences × places × slots. Place 0 is nobody."""
+    """What each word adds to the hidden layer when it fills each slot.
+
+    The rows are flattened from sentences × positions × slots. Position 0 stands for an empty slot, and
+    position 1 for the root.
+    """
     arcs: Tensor
 
 
 class TransitionAttacher(Attacher):
-    """An action's score comes from a layer over the words in the slots, plus that of the arc it would add."""
+    """Scores a transition by a hidden layer over the slots' words, plus the score of any arc it adds."""
 
     def __init__(self, options: NeuralOptions) -> None:
         super().__init__()
@@ -44,7 +51,7 @@ class TransitionAttacher(Attacher):
         return summed_loss(self._scores(self._scored(states), sentences, rows[:, :-1]), rows[:, -1])
 
     def heads(self, states: Tensor) -> np.ndarray:
-        """Greedily, with all the sentences in step."""
+        """Parse greedily, advancing all the batch's sentences by one transition at a time."""
         scored = self._scored(states)
         parses = [Configuration.start(states.shape[1] - 1)] * len(states)
         while unfinished := [number for number, parse in enumerate(parses) if not parse.is_final]:
@@ -59,11 +66,15 @@ class TransitionAttacher(Attacher):
         return Scored(in_slots.view(-1, len(self.nobody) // SLOTS), self.arcs(states))
 
     def _scores(self, scored: Scored, sentences: np.ndarray, features: Tensor) -> Tensor:
-        """Configurations × actions."""
+        """Return transition scores, as configurations × actions, with -inf for illegal actions.
+
+        Configuration i belongs to sentence `sentences[i]` of the batch, and `features[i]` is its
+        `Configuration.features()`.
+        """
         words, legal = features.split([SLOTS, len(ACTIONS)], dim=1)
         sentence = torch.from_numpy(sentences).to(features.device)
-        places = sentence[:, None] * (scored.arcs.shape[1] + 1) + words - NOBODY
-        rows = places * SLOTS + torch.arange(SLOTS, device=features.device)
+        positions = sentence[:, None] * (scored.arcs.shape[1] + 1) + words - NO_WORD
+        rows = positions * SLOTS + torch.arange(SLOTS, device=features.device)
         scores = self.actions(functional.embedding_bag(rows, scored.in_slots, mode="sum"))
         top, second = words[:, 0], words[:, 1]
         arcs = torch.stack([scored.arcs[sentence, second, top], scored.arcs[sentence, top, second]], dim=1)

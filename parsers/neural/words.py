@@ -1,4 +1,4 @@
-"""Running an encoder over sentences to make an encoding. A word's vector is the mean of its subwords'."""
+"""Runs an encoder over sentences and stores a vector per word: the mean of the word's subword vectors."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -22,6 +22,8 @@ LARGEST = float(np.finfo(NUMBER).max)
 
 
 class WordEncoder:
+    """Computes word vectors from one layer of a frozen encoder, and writes them to disk as an `Encoding`."""
+
     def __init__(self, model: str, layer: int | None, precision: str, device: str = "cpu") -> None:
         self.model, self.precision = model, precision
         shape = shape_of(model)
@@ -31,11 +33,11 @@ class WordEncoder:
         self.encoder.drop_layers_above(layer)
         self.encoder.network.to(getattr(torch, precision))
         tokens = self.encoder.tokenizer("a", return_special_tokens_mask=True)
-        inside = [place for place, special in enumerate(tokens["special_tokens_mask"]) if not special]
+        inside = [position for position, special in enumerate(tokens["special_tokens_mask"]) if not special]
         self.opening, self.closing = tokens["input_ids"][: inside[0]], tokens["input_ids"][inside[-1] + 1 :]
 
     def write(self, sentences: Iterable[Words], folder: Path, jobs: int = 1) -> Encoding:
-        """Make an encoding in the folder, or finish one: the rows that are there already are kept."""
+        """Encode the distinct sentences into `folder`, resuming after any vectors that are already there."""
         distinct = set(sentences)
         subwords = _subwords(self.encoder.tokenizer, {word for words in distinct for word in words})
         pieces = {words: [subwords[word] for word in words] for words in distinct}
@@ -58,17 +60,25 @@ class WordEncoder:
         return Encoding(folder)
 
     def _rows(self, subwords: int) -> int:
+        """Return how many sentences of `subwords` subwords each fit in a batch."""
         budget = CPU_BATCH_SUBWORDS if self.encoder.device.type == "cpu" else GPU_BATCH_SUBWORDS
         return max(1, budget // (len(self.opening) + subwords + len(self.closing)))
 
     def _batches(self, sentences: Sequence[list[list[int]]]) -> Iterator[list[list[list[int]]]]:
+        """Yield batches of sentences with equal subword counts.
+
+        A sentence is a list of each word's subword ids.
+        """
         for subwords, group in groupby(sentences, _count):
-            alike, rows = list(group), self._rows(subwords)
+            alike = list(group)
+            rows = self._rows(subwords)
             yield from (alike[start : start + rows] for start in range(0, len(alike), rows))
 
     def _encode(self, batch: list[list[list[int]]]) -> NDArray[np.float16]:
-        """Rounding depends on a batch's shape. So a sentence is batched only with those of its own length,
-        and a short batch is filled with copies: its vectors are then the same in any company.
+        """Return one vector per word for a batch of sentences, encoding long sentences in several windows.
+
+        Rounding depends on a batch's shape. So a batch holds sentences of one length, and a short batch is
+        filled with copies: a sentence's vectors then do not depend on the other sentences.
         """
         rows = [[piece for word in sentence for piece in word] for sentence in batch]
         length = len(rows[0])
@@ -84,6 +94,7 @@ class WordEncoder:
         return means.clip(-LARGEST, LARGEST).astype(NUMBER)
 
     def _window(self, rows: list[list[int]]) -> torch.Tensor:
+        """Encode rows of subword ids between the special tokens, and return the subwords' hidden states."""
         ids = torch.tensor([self.opening + row + self.closing for row in rows], device=self.encoder.device)
         states = self.encoder.layers(ids, torch.ones_like(ids))[self.origin.layer]
         self.encoder.require_every_subword([states], ids)
@@ -91,20 +102,23 @@ class WordEncoder:
 
 
 def unknown_share(model: str, words: Iterable[str]) -> float:
-    """The percentage of these running words that have the unknown token among their subwords."""
-    tokenizer, counts = load_tokenizer(model), Counter(words)
-    subwords, unknown_id = _subwords(tokenizer, set(counts)), tokenizer.unk_token_id
+    """Return the percentage of the tokens in `words` that have the unknown token among their subwords."""
+    tokenizer = load_tokenizer(model)
+    counts = Counter(words)
+    subwords = _subwords(tokenizer, set(counts))
+    unknown_id = tokenizer.unk_token_id
     return 100 * sum(counts[word] for word, ids in subwords.items() if unknown_id in ids) / counts.total()
 
 
 def _subwords(tokenizer: Any, words: set[str]) -> dict[str, list[int]]:
-    """A word that the tokenizer discards, such as a zero-width space, counts as unknown."""
+    """Map each word to its subword ids. A word with none, such as a zero-width space, gets the unknown id."""
     # Byte-level vocabularies know the start of a word by the space before it.
     spaced = [f" {word}" for word in words]
-    found = tokenizer(spaced, add_special_tokens=False, split_special_tokens=True, verbose=False)
+    encoded = tokenizer(spaced, add_special_tokens=False, split_special_tokens=True, verbose=False)
     unknown = [tokenizer.unk_token_id or 0]
-    return {word: ids or unknown for word, ids in zip(words, found["input_ids"], strict=True)}
+    return {word: ids or unknown for word, ids in zip(words, encoded["input_ids"], strict=True)}
 
 
 def _count(sentence: list[list[int]]) -> int:
+    """Return the number of subwords in a sentence."""
     return sum(map(len, sentence))

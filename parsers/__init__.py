@@ -1,4 +1,4 @@
-"""Parsers behind one Protocol."""
+"""Dependency parsers, built in or wrapped, that all implement the `Parser` protocol."""
 
 import lazy_loader
 

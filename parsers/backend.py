@@ -1,4 +1,4 @@
-"""What the adapters of outside programs have in common."""
+"""Helpers that parser adapters share: version checks, epoch selection, word vectors and torch devices."""
 
 import os
 import re
@@ -22,12 +22,13 @@ from .base import Arcs, BackendError, MissingBackend, Parsing, Training
 
 
 class TorchParser:
-    """An adapter whose work is done by a module that imports torch, and so is loaded only when needed."""
+    """Base class for an adapter that delegates to a driver module, so that torch is imported only on use."""
 
     driver: str
-    """That module's name within this package. It has the functions `train` and `parse`."""
+    """The driver module's name, relative to this package. The module defines `train` and `parse`."""
 
     def preload(self) -> ModuleType:
+        """Import and return the driver module."""
         return import_module(self.driver, __package__)
 
     def train(self, job: Training[Any]) -> None:
@@ -38,64 +39,76 @@ class TorchParser:
 
 
 def installed_versions(packages: Mapping[str, str | None], install: str) -> dict[str, str]:
-    """Each package's version. Adapters reach inside their back ends, so a pinned version must match."""
-    found: dict[str, str] = {}
+    """Return each package's installed version, or raise `MissingBackend` if one is absent or mismatched.
+
+    Args:
+        packages: Each package's required version, or None for any. Adapters use their back ends' internals,
+            so a required version must match exactly.
+        install: The installation command to show in the error.
+    """
+    versions: dict[str, str] = {}
     for package, pinned in packages.items():
         try:
-            found[package] = metadata.version(package)
+            versions[package] = metadata.version(package)
         except metadata.PackageNotFoundError:
             raise MissingBackend(f"{package} is not installed", install) from None
-        if pinned and found[package] != pinned:
-            raise MissingBackend(f"{package} is at {found[package]}, not {pinned}", install)
-    return found
+        if pinned and versions[package] != pinned:
+            raise MissingBackend(f"{package} is at {versions[package]}, not {pinned}", install)
+    return versions
 
 
 def _absolute_if_folder(name: str) -> str:
-    """Trials run in other folders, where a relative path would pass for a name on the hub."""
+    """Return the absolute path if `name` is a folder, and otherwise `name` unchanged.
+
+    Trials run in other folders, where a relative path would be taken for a model's name on Hugging Face.
+    """
     folder = Path(name).expanduser()
     return str(folder.absolute()) if folder.is_dir() else name
 
 
 ModelName = Annotated[str, Field(min_length=1), AfterValidator(_absolute_if_folder)]
-"""An option that names a model on Hugging Face, or a folder that holds one."""
+"""The type of an option that names a model on Hugging Face, or a local folder that holds a model."""
 
 
 def check_exit(program: str, status: int) -> None:
+    """Raise `BackendError` if a subprocess's return code, `status`, shows that it failed or was killed."""
     if status < 0:
         raise BackendError(f"{program} was stopped by a signal ({signal.strsignal(-status)})")
     if status:
         raise BackendError(f"{program} exited with status {status}")
 
 
-def arcs_for(given: Iterable[Sentence], parsed: Iterable[Sentence]) -> list[Arcs]:
-    """The arcs in a program's output, once it is seen to hold the words that the program was given."""
-    remedy = "A program must return the words that it is given, in their order."
-    return [Arcs(ours.heads, ours.deprels) for _, ours in zip_same_words(given, parsed, remedy)]
+def arcs_for(inputs: Iterable[Sentence], parsed: Iterable[Sentence]) -> list[Arcs]:
+    """Return the arcs of a program's output, `parsed`, after checking that its words match `inputs`."""
+    hint = "A program must return the words that it is given, in their order."
+    return [Arcs(parse.heads, parse.deprels) for _, parse in zip_same_words(inputs, parsed, hint)]
 
 
 def seen_labels(sentences: Iterable[Sentence]) -> tuple[list[str], list[str], list[str]]:
-    """All the labels, those that a root word may have, and those that another word may have."""
+    """Return three lists: all the sentences' labels, those seen on root words, and those on other words."""
     # In order of appearance, not of name, so that renaming the labels changes nothing.
-    seen = dict.fromkeys(
-        (head == 0, label) for s in sentences for head, label in zip(s.heads, s.deprels, strict=True)
-    )
+    seen: dict[tuple[bool, str], None] = {}
+    for sentence in sentences:
+        for head, label in zip(sentence.heads, sentence.deprels, strict=True):
+            seen[head == 0, label] = None
     labels = list(dict.fromkeys(label for _, label in seen))
-    # Sentences of one word leave nothing else to choose.
+    # If every sentence has one word, there are no non-root labels, so allow any label.
     other_labels = [label for is_root, label in seen if not is_root] or labels
     return labels, [label for is_root, label in seen if is_root], other_labels
 
 
 @dataclass
 class BestEpoch:
-    """Chooses an epoch as the harness chooses a trial: by dev LAS under the policy, then UAS, then order."""
+    """Tracks the best epoch as the harness ranks trials: by dev LAS, then UAS, then the earliest."""
 
     dev: Sequence[Sentence]
     policy: LabelPolicy
     epoch: int = 0
     scores: tuple[float, float] = (-1.0, -1.0)
+    """The best (LAS, UAS) so far."""
 
     def improves(self, parsed: Sequence[Arcs]) -> bool:
-        """Score the next epoch's parse of dev, for the log too, and say whether it is the best so far."""
+        """Score and log the next epoch's parse of dev, and return whether that epoch is the best so far."""
         trees = [gold.with_arcs(*arcs) for gold, arcs in zip(self.dev, parsed, strict=True)]
         result = evaluate(self.dev, trees, self.policy)
         better = (result.las, result.uas) > self.scores
@@ -107,7 +120,10 @@ class BestEpoch:
 
 
 def embedding_size(option: str, chosen: int | None, vectors: Path | None) -> int:
-    """The size of word embeddings: that of the vectors which initialise them, else as chosen, else 100."""
+    """Return the size of word embeddings: that of `vectors` if given, otherwise `chosen`, otherwise 100.
+
+    If `chosen` conflicts with the vectors, raise an `InputError` that names the parser's `option`.
+    """
     if vectors is None:
         return chosen or 100
     size = vector_size(vectors)
@@ -117,11 +133,15 @@ def embedding_size(option: str, chosen: int | None, vectors: Path | None) -> int
 
 
 def vector_size(vectors: Path) -> int:
+    """Return the dimension in the header of a word2vec text file."""
     return int(next(read_lines(vectors)).split()[1])
 
 
 def vector_rows(vectors: Path) -> Iterator[tuple[str, str]]:
-    """Each word with its numbers as text. Only the ASCII space separates: words may hold other kinds."""
+    """Yield each word of a word2vec text file with its vector, as unparsed text.
+
+    Only the ASCII space separates fields, since a word may contain other kinds of space.
+    """
     lines = read_lines(vectors)
     next(lines)
     for line in lines:
@@ -130,7 +150,11 @@ def vector_rows(vectors: Path) -> Iterator[tuple[str, str]]:
 
 
 def lower_case_rows(vectors: Path, spell: Callable[[str], str] = str) -> dict[str, str]:
-    """For a back end that lower-cases: each word gets its own row, or else that of its commonest spelling."""
+    """Map each lower-cased word to its vector as text, for a back end that lower-cases its input.
+
+    A word that the file lacks in lower case gets the vector of its first, and so commonest, casing. `spell`
+    rewrites each word before it is lower-cased.
+    """
     rows: dict[str, str] = {}
     for word, numbers in vector_rows(vectors):
         lower = spell(word).lower()
@@ -145,18 +169,18 @@ def check_device_name(device: str) -> None:
 
 
 def require_device(device: str) -> None:
-    """Refuse a device that torch does not find on this machine."""
+    """Raise an error if the device's name is invalid, or if torch finds no such GPU on this machine."""
     check_device_name(device)
     if device != "cpu":
         import torch
 
         if int(device.partition(":")[2] or 0) >= torch.cuda.device_count():
-            remedy = "Use --device cpu, or a CUDA build of torch."
-            raise BackendError(f"torch finds no device {device}", remedy)
+            hint = "Use --device cpu, or a CUDA build of torch."
+            raise BackendError(f"torch finds no device {device}", hint)
 
 
 def select_device(device: str) -> Any:
-    """Make this the process's torch device. Call it before anything asks torch about CUDA."""
+    """Make `device` this process's torch device, and return it. Call this before torch first uses CUDA."""
     require_device(device)
     if device == "cpu":
         # SuPar has no setting for this: it takes a GPU whenever it sees one.

@@ -1,11 +1,11 @@
-"""What the harness asks of a parser.
+"""The `Parser` protocol that every parser adapter implements, and the types that it takes and returns.
 
-An adapter only trains and parses. The harness prepares the data, draws the options, scores, selects
-and stores. It calls `train` and `parse` in a child process whose output goes to the trial's log, whose
-thread count is fixed, and whose whole process group is killed on a timeout or when the harness dies.
+An adapter only trains and parses. The harness prepares the data, samples hyperparameters, scores, selects and
+stores. It calls `train` and `parse` in a child process whose output goes to the trial's log, whose thread
+count is fixed, and whose whole process group is killed on a timeout or when the harness dies.
 
-An adapter of ours may have a `preload()` that imports its back end. It is called once, in the process that
-those children are forked from, so it must start no thread.
+A built-in adapter may have a `preload()` method that imports its back end. That method is called once, in the
+process that the children are forked from, so it must start no thread.
 """
 
 from collections.abc import Mapping, Sequence
@@ -24,15 +24,15 @@ Family = Literal["transition", "graph"]
 
 
 class MissingBackend(LearnabilityError):
-    """A parser's program is not installed. The remedy is the exact command that installs it."""
+    """Raised when a parser's program is not installed. The message ends with the command that installs it."""
 
 
 class BackendError(LearnabilityError):
-    """A parser's program failed."""
+    """Raised when a parser's program fails in training or parsing."""
 
 
 class Options(BaseModel):
-    """A parser's options: subclass it with one field an option, holding the default."""
+    """Base class for a parser's hyperparameters. Subclass it with one field, and its default, per option."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
     aliases: ClassVar[Mapping[str, str]] = {}
@@ -40,15 +40,25 @@ class Options(BaseModel):
 
     @classmethod
     def names(cls) -> set[str]:
+        """Return the names by which options can be set, aliases included."""
         return {*cls.model_fields, *cls.aliases}
 
     @classmethod
     def accepts(cls, name: str) -> bool:
+        """Return whether an option called `name` can be set."""
         return name in cls.names() or cls.model_config.get("extra") == "allow"
 
     @classmethod
     def resolve(cls, values: Mapping[str, Any]) -> Self:
-        """The defaults with `values` over them; text, as `--set` gives it, is converted."""
+        """Return the default options, overridden by `values`, and raise `InputError` for an invalid option.
+
+        Aliases are accepted, and strings, as `--set` gives them, are converted to each option's type.
+
+        >>> class MyOptions(Options):
+        ...     epochs: int = 10
+        >>> MyOptions.resolve({"epochs": "3"})
+        MyOptions(epochs=3)
+        """
         try:
             return cls.model_validate({cls.aliases.get(name, name): value for name, value in values.items()})
         except ValidationError as error:
@@ -64,87 +74,113 @@ OptionsT = TypeVar("OptionsT", bound=Options)
 
 @dataclass(frozen=True)
 class Training(Generic[OptionsT]):
-    """What a parser's `train` is given."""
+    """The data, options and folders that a parser's `train` method receives."""
 
     train: Sequence[Sentence]
-    """Trees whose root, and perhaps other words, are labelled `root`. Columns outside `inputs` are blank."""
+    """The training trees. Columns outside `inputs` are blank.
+
+    The root word is labelled `root`, and other words may be too.
+    """
     dev: Sequence[Sentence]
-    """For choosing the epoch, by LAS under `policy`."""
+    """The development trees, for selecting the best epoch by LAS under `policy`."""
     model: Path
-    """An empty folder for all that `parse` needs. It is moved afterwards, so it holds no absolute path."""
+    """An empty folder in which to save everything that `parse` needs.
+
+    The folder is moved afterwards, so its files must hold no absolute path.
+    """
     scratch: Path
-    """An empty folder that is thrown away. It is also the working directory."""
+    """An empty folder for temporary files, which is also the working directory. It is deleted afterwards."""
     options: OptionsT
     seed: int
-    """At least 1."""
+    """The random seed, which is at least 1."""
     policy: LabelPolicy
+    """How labels are compared when computing LAS, for example with or without subtypes."""
     inputs: tuple[str, ...] = ("form", "upos")
-    """The filled columns, out of form, lemma, upos, xpos and feats."""
+    """The CoNLL-U columns that are filled, out of form, lemma, upos, xpos and feats."""
     vectors: Path | None = None
-    """Word vectors cut to the treebank, as word2vec text with a header."""
+    """A file of word vectors for the treebank's vocabulary, in word2vec's text format with a header."""
     device: str = "cpu"
     encoding: Path | None = None
-    """For a parser with `EncoderOptions`, a folder with the encoder's vectors for these sentences."""
+    """A folder with a pretrained encoder's vectors for these sentences, if the options are `EncoderOptions`.
+    """
 
 
 @dataclass(frozen=True)
 class Parsing(Generic[OptionsT]):
-    """What a parser's `parse` is given."""
+    """The sentences, model and options that a parser's `parse` method receives."""
 
     sentences: Sequence[Sentence]
-    """Without heads or labels."""
+    """The sentences to parse, with no heads or labels."""
     model: Path
-    """The folder that `train` filled. It is only read."""
+    """The folder in which `train` saved the model. `parse` must not write to it."""
     scratch: Path
     options: OptionsT
     inputs: tuple[str, ...] = ("form", "upos")
     device: str = "cpu"
     encoding: Path | None = None
-    """As in `Training`. New text comes without one."""
+    """A folder with a pretrained encoder's vectors for these sentences. None for text from outside a study.
+    """
 
 
 class Arcs(NamedTuple):
-    """One sentence's prediction. The harness puts it back on the words, so no parser can alter them."""
+    """The predicted heads and labels of one sentence, in word order.
+
+    The harness joins them to the input words, so a parser cannot alter the words.
+    """
 
     heads: Sequence[int]
     deprels: Sequence[str]
 
 
 class Parser(Protocol[OptionsT]):
-    """Making one must be quick and need no back end: import that inside `train` and `parse`."""
+    """The interface that a parser adapter implements.
+
+    Constructing an adapter must be quick and must work without its back end, so import the back end inside
+    `train` and `parse`.
+    """
 
     @property
-    def family(self) -> Family: ...
+    def family(self) -> Family:
+        """Whether the parser is transition-based ("transition") or graph-based ("graph")."""
+        ...
 
     @property
     def inputs(self) -> tuple[str, ...]:
-        """What it can make use of: any of form, lemma, upos, xpos, feats and vectors."""
+        """The inputs that the parser can use: any of form, lemma, upos, xpos, feats and vectors."""
         ...
 
     @property
     def note(self) -> str:
-        """What a reader of its scores must know, or nothing. Reports repeat it."""
+        """A caveat that reports print beside the parser's scores, or an empty string."""
         ...
 
     @property
-    def schema(self) -> type[OptionsT]: ...
+    def schema(self) -> type[OptionsT]:
+        """The `Options` subclass that lists the parser's options and their defaults."""
+        ...
 
     def version(self) -> str:
-        """Changes whenever results could, since it is part of a trial's key. Raises `MissingBackend`."""
+        """Return a version string, or raise `MissingBackend` if the back end is not installed.
+
+        The string is part of each trial's cache key, so it must change whenever results could.
+        """
         ...
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
-        """The options that a search varies in trial 2, 3 and so on. Trial 1 is the defaults."""
+        """Return the hyperparameters to override in trial 2, 3 and so on of a search.
+
+        Trial 1 uses the defaults.
+        """
         ...
 
     def cost(self, words: int, options: OptionsT) -> float:
-        """Rough CPU seconds to train on so many words, for ordering trials and estimating time."""
+        """Estimate the CPU seconds to train on `words` words, for ordering trials and predicting run time."""
         ...
 
     def train(self, job: Training[OptionsT]) -> None:
-        """Learn from `job.train`, and put all that `parse` needs in `job.model`."""
+        """Train on `job.train`, and save everything that `parse` needs in `job.model`."""
         ...
 
     def parse(self, job: Parsing[OptionsT]) -> Sequence[Arcs]:
-        """The arcs of each of `job.sentences`, in order."""
+        """Return the predicted arcs of each of `job.sentences`, in order."""
         ...

@@ -1,7 +1,7 @@
-"""Calls into COMBO. Importing this loads torch, so only `train` and `parse` do.
+"""Training and parsing with COMBO. This module imports torch, so the adapter imports it only on use.
 
-COMBO's own commands want a UD release on disk, choose epochs by the CoNLL 2018 scorer and write
-optimiser state after every epoch. So its model, trainer and predictor are put together here.
+COMBO's command line needs a UD release on disk, selects epochs by the CoNLL 2018 scorer and writes optimiser
+state after every epoch. So this module assembles COMBO's model, trainer and predictor itself.
 """
 
 from collections.abc import Sequence
@@ -28,9 +28,10 @@ ENCODER = "encoder"
 HEADS = "heads.pt"
 LABELS = "labels.json"
 
-# COMBO drops a training sentence of more subwords than it is told, and parses such a sentence blindly.
+# COMBO drops a training sentence that exceeds its subword limit, and parses such a sentence blindly.
 NO_LIMIT = 1_000_000
 WINDOW = 512
+"""The most subwords that the encoder reads at once."""
 
 
 class Network(UDParser):
@@ -43,6 +44,7 @@ class Network(UDParser):
         self.encoder.forward = self.encode_in_windows
 
     def encode_in_windows(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> SimpleNamespace:
+        """Run the encoder on consecutive windows of `WINDOW` subwords, and join the outputs."""
         states = []
         for ids, mask in zip(input_ids.split(WINDOW, 1), attention_mask.split(WINDOW, 1), strict=True):
             # A short sentence has only padding in a later window, and attention needs something to see.
@@ -54,6 +56,7 @@ class Network(UDParser):
         return super().forward(*args, **batch | {"form_chars": None})
 
     def heads(self) -> dict[str, torch.Tensor]:
+        """Return the weights of the task heads, which are all the weights outside the encoder."""
         return {name: value for name, value in self.state_dict().items() if not name.startswith("encoder.")}
 
 
@@ -83,7 +86,10 @@ def parse(job: Parsing[ComboOptions]) -> list[Arcs]:
 
 
 def _predictor(encoder: str | Path, options: ComboOptions, labels: LabelEncoder, device: torch.device) -> Any:
-    """A predictor whose heads are untrained. Tags and lemmas are neither read nor learned."""
+    """Build a COMBO predictor from a pretrained encoder and untrained task heads.
+
+    Tags and lemmas are neither read nor learned.
+    """
     tags = MorphoEncoder()
     config = ModelConfig(
         str(encoder),
@@ -97,18 +103,20 @@ def _predictor(encoder: str | Path, options: ComboOptions, labels: LabelEncoder,
     try:
         tokenizer, network = AutoTokenizer.from_pretrained(str(encoder)), Network(config)
     except OSError as error:
-        remedy = "Set base_model to a model on the Hugging Face hub, or to the absolute path of one."
-        raise BackendError(f"the encoder {encoder} cannot be loaded", remedy) from error
+        hint = "Set base_model to a model on the Hugging Face hub, or to the absolute path of one."
+        raise BackendError(f"the encoder {encoder} cannot be loaded", hint) from error
     return Predictor(network, tokenizer, tags, labels, CharVocab(), device, NO_LIMIT)
 
 
 def _trainer(job: Training[ComboOptions], predictor: Any) -> Trainer:
+    """Build a COMBO trainer for the predictor's network, with batches of `job.train`."""
     tokenizer = predictor.tokenizer
     sentences = []
     for words, tree in zip(_spell(tokenizer, job.train), job.train, strict=True):
         arcs = enumerate(zip(words, tree.heads, tree.deprels, strict=True), 1)
         tokens = [
-            conllu_reader.Token(str(n), form, head=head, deprel=label) for n, (form, head, label) in arcs
+            conllu_reader.Token(str(number), form, head=head, deprel=label)
+            for number, (form, head, label) in arcs
         ]
         sentences.append(conllu_reader.Sentence(tokens))
     vocabularies = predictor.morpho_encoder, predictor.deprel_encoder, predictor.char_vocab
@@ -133,11 +141,15 @@ def _trainer(job: Training[ComboOptions], predictor: Any) -> Trainer:
 
 
 def _spell(tokenizer: Any, sentences: Sequence[Sentence]) -> list[list[str]]:
-    """The forms, with a stand-in for any that has no subwords: COMBO would shift the words after it."""
+    """Return each sentence's forms, with the unknown token for any form that has no subwords.
+
+    COMBO would otherwise misalign all the words after such a form.
+    """
     forms = list({form for sentence in sentences for form in sentence.forms})
     pieces = tokenizer([[form] for form in forms], is_split_into_words=True, add_special_tokens=False)
     empty = {form for form, ids in zip(forms, pieces["input_ids"], strict=True) if not ids}
-    return [[tokenizer.unk_token if form in empty else form for form in s.forms] for s in sentences]
+    spelling = {form: tokenizer.unk_token if form in empty else form for form in forms}
+    return [[spelling[form] for form in sentence.forms] for sentence in sentences]
 
 
 def _predict(predictor: Any, sentences: Sequence[Sentence]) -> list[Arcs]:

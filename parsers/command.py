@@ -1,4 +1,4 @@
-"""The user's own parser: two commands from the study file."""
+"""The adapter for a user's parser, defined by a `train` and a `parse` command in the study file."""
 
 import json
 import math
@@ -20,7 +20,7 @@ PLACEHOLDERS = {
     "train": ("train", "dev", "seed", "vectors", "labels", *_SHARED),
     "parse": ("input", "output", *_SHARED),
 }
-"""What the harness fills in, by command. Any other `{name=default}` is an option."""
+"""The placeholders that the harness fills in, for each command. Any other `{name=default}` is an option."""
 
 
 # Arguments are text, whether a value came from `--set epochs=3` or from TOML.
@@ -28,6 +28,8 @@ _Text = Annotated[str, BeforeValidator(lambda value: value if isinstance(value, 
 
 
 class CommandParser(Commands):
+    """A parser that runs the user's two commands. The constructor's arguments are its study file keys."""
+
     note = ""
 
     def __init__(
@@ -45,23 +47,23 @@ class CommandParser(Commands):
         super().__init__({"train": train, "parse": parse}, PLACEHOLDERS, version, folder, watch)
         fields: dict[str, Any] = {name: (_Text, default) for name, default in self.defaults.items()}
         self.schema: type[Options] = create_model("CommandOptions", __base__=Options, **fields)
-        vectors = ("vectors",) if self._names("train", "vectors") else ()
+        vectors = ("vectors",) if self.has_placeholder("train", "vectors") else ()
         self.inputs = ("form", "lemma", "upos", "xpos", "feats", *vectors)
-        self.uses_device = any(self._names(role, "device") for role in self.commands)
-        if not self._names("train", "train"):
+        self.uses_device = any(self.has_placeholder(role, "device") for role in self.commands)
+        if not self.has_placeholder("train", "train"):
             raise InputError("the train command never names {train}", "Add it: it is the training file.")
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
-        """Every combination of the listed values in turn, with the last option changing fastest."""
-        place = (trial - 1) % math.prod(map(len, self.choices.values()))
+        """Return a trial's options in a grid search over the listed values, last option fastest."""
+        combination = (trial - 1) % math.prod(map(len, self.choices.values()))
         drawn = {}
         for name, values in reversed(self.choices.items()):
-            place, index = divmod(place, len(values))
+            combination, index = divmod(combination, len(values))
             drawn[name] = values[index]
         return drawn
 
     def cost(self, words: int, options: Options) -> float:
-        """Unknown, so about UDPipe's."""
+        """Estimate the CPU seconds of training as about UDPipe's, since the real cost is unknown."""
         return words / 100
 
     def train(self, job: Training[Options]) -> None:
@@ -76,4 +78,5 @@ class CommandParser(Commands):
 
 
 def _values(job: Training[Options] | Parsing[Options]) -> dict[str, Any]:
+    """Return the placeholder values that both commands get: the options, the folders and the device."""
     return job.options.model_dump() | {"model": job.model, "scratch": job.scratch, "device": job.device}

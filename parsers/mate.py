@@ -1,4 +1,4 @@
-"""Mate's second-order graph-based parser (Bohnet 2010), from a jar that the user brings."""
+"""The adapter for Mate's second-order graph-based parser (Bohnet 2010). The user supplies the jar."""
 
 import hashlib
 import os
@@ -29,7 +29,7 @@ INSTALL_JAVA = "sudo apt-get install default-jre-headless"
 MAIN = "is2.parser.Parser"
 MODEL = "mate.model"
 
-# The paper's seven, with Mate's default first.
+# The seven non-projectivity thresholds that Tuora et al. (2021) search, with Mate's default first.
 THRESHOLDS = (0.3, 0.75, 0.5, 0.4, 0.2, 0.15, 0.1)
 
 # After an exception Mate hangs, exits with status 0, or carries on with the last sentence's tree.
@@ -38,6 +38,8 @@ _SECONDS_FOR_TRACE = 1.0
 
 
 class MateOptions(Options):
+    """Mate's options, named as its flags: epochs (`i`), non-projectivity threshold, and hash table size."""
+
     aliases: ClassVar[Mapping[str, str]] = {"epochs": "i"}
 
     i: PositiveInt = 10
@@ -57,13 +59,14 @@ class Mate:
     def __init__(self, jar: str | Path | None = None) -> None:
         if not isinstance(jar, str | Path | None):
             raise InputError(f"jar cannot be {jar!r}", "Give the path of Mate's jar.")
-        if not jar and (jar := os.environ.get("MATE_JAR")):
+        if not jar and os.environ.get("MATE_JAR"):
+            jar = os.environ["MATE_JAR"]
             # Trials inherit the variable, and they run in other folders.
             os.environ["MATE_JAR"] = str(Path(jar).expanduser().absolute())
         self.jar = Path(jar).expanduser().absolute() if jar else None
 
     def version(self) -> str:
-        """A jar states no version, so its checksum serves."""
+        """Return a checksum of the jar, since the jar states no version."""
         checksum = hashlib.sha256(self._checked_jar().read_bytes()).hexdigest()
         if not shutil.which("java"):
             raise MissingBackend("java is not installed", INSTALL_JAVA)
@@ -81,13 +84,14 @@ class Mate:
         if job.seed > 1:
             Random(job.seed).shuffle(sentences)
         _write_conll09(job.scratch / "train.conll", sentences)
-        # It silently skips sentences over -len, which counts the root.
+        # Mate silently skips sentences over -len, which counts the root.
         flags = ["-train", "train.conll", "-i", job.options.i, "-hsize", job.options.hsize]
         self._run([*flags, "-len", MAX_WORDS + 1], job, MODEL)
         shutil.move(job.scratch / MODEL, job.model / MODEL)
 
     def parse(self, job: Parsing[MateOptions]) -> Sequence[Arcs]:
-        _write_conll09(job.scratch / "input.conll", sentences := _spelled(job.sentences))
+        sentences = _spelled(job.sentences)
+        _write_conll09(job.scratch / "input.conll", sentences)
         shutil.copyfile(job.model / MODEL, job.scratch / MODEL)
         self._run(["-test", "input.conll", "-out", "output.conll"], job, "output.conll")
         return arcs_for(sentences, _read_predictions(job.scratch / "output.conll"))
@@ -105,13 +109,15 @@ class Mate:
         return self.jar
 
     def _run(self, flags: list[Any], job: Training[MateOptions] | Parsing[MateOptions], result: str) -> None:
+        """Run Mate with `flags` in `job.scratch`, and check that it wrote the file named `result`."""
         # Java splits a class path at separators and decodes paths by the locale: it gets plain local names.
         shutil.copyfile(self._checked_jar(), job.scratch / "mate.jar")
         command = ["java", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError", "-cp", "mate.jar", MAIN]
         # The threshold is not stored in the model, so parsing needs it again.
         command += map(str, ["-model", MODEL, "-cores", 1, "-decodeTH", job.options.decodeTH, *flags])
         _watch(command, job.scratch)
-        if not (path := job.scratch / result).is_file() or not path.stat().st_size:
+        path = job.scratch / result
+        if not path.is_file() or not path.stat().st_size:
             raise BackendError(f"Mate ended without writing {result}")
 
 
@@ -140,19 +146,26 @@ def _watch(command: list[str], folder: Path) -> None:
 
 
 def _spelled(sentences: Iterable[Sentence]) -> list[Sentence]:
-    """Mate takes a first word that starts with `<root` for its own root node, and leaves it out."""
+    """Escape `<root` in forms and lemmas: Mate takes such a first word for its root node, and drops it."""
 
     def spell(words: Sequence[str]) -> tuple[str, ...]:
         return tuple(word.replace("<root", "‹root") for word in words)
 
-    return [replace(s, forms=spell(s.forms), lemmas=spell(s.lemmas)) for s in sentences]
+    return [
+        replace(sentence, forms=spell(sentence.forms), lemmas=spell(sentence.lemmas))
+        for sentence in sentences
+    ]
 
 
 def _write_conll09(path: Path, sentences: Iterable[Sentence]) -> None:
-    """CoNLL-2009 has a gold and a predicted column for each annotation. Mate's input is the predicted."""
+    """Write the sentences in CoNLL-2009 format, which has a gold and a predicted column per annotation.
+
+    Mate reads the predicted lemma, tag and features, so both columns get the same value.
+    """
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        for s in sentences:
-            words = zip(s.forms, s.lemmas, s.upos, s.feats, s.heads, s.deprels, strict=True)
+        for sentence in sentences:
+            tags = sentence.upos, sentence.feats
+            words = zip(sentence.forms, sentence.lemmas, *tags, sentence.heads, sentence.deprels, strict=True)
             for number, (form, lemma, upos, feats, head, deprel) in enumerate(words, 1):
                 arc = (BLANK if head == NO_HEAD else head, BLANK, deprel, BLANK)
                 row = (number, form, lemma, lemma, upos, upos, feats, feats, *arc, BLANK, BLANK)
@@ -161,7 +174,7 @@ def _write_conll09(path: Path, sentences: Iterable[Sentence]) -> None:
 
 
 def _read_predictions(path: Path) -> list[Sentence]:
-    """From PHEAD and PDEPREL, columns 10 and 12: HEAD and DEPREL only echo the input."""
+    """Read Mate's parses from PHEAD and PDEPREL, columns 10 and 12. HEAD and DEPREL only echo the input."""
     sentences = []
     for blank, lines in groupby(read_lines(path), str.isspace):
         if not blank:

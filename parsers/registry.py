@@ -1,4 +1,4 @@
-"""The table of parsers by name. An adapter's module is imported only when it is asked for."""
+"""Looks up parsers by name. An adapter's module is imported only when that parser is loaded."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -21,28 +21,37 @@ ADAPTERS = {
     "neural-graph": "neural.adapter:NeuralGraph",
     "stanza": "stanza:Stanza",
 }
+"""The adapter of each built-in parser, as "module:class" within this package."""
 COMMAND_ADAPTER = "command:CommandParser"
 ENTRY_POINTS = "learnability.parsers"
 COMPILED = {"fast-transition", "fast-graph"}
-"""Their code is compiled as it first runs, so a study trains each a little before its first job."""
+"""The parsers that Numba compiles on first use. A study warms each up with a tiny training run first."""
 PLAIN_DATA = {"udpipe", "mate", "fast-transition", "fast-graph", "neural-transition", "neural-graph"}
-"""Their model files hold no pickle. The other built-in adapters' do, so `parse` asks for trust."""
+"""The parsers whose model files hold no pickle.
+
+The other built-in parsers' models do, so `harness parse` asks the user to trust them.
+"""
 CPU_ONLY = {"udpipe", "mate", "uuparser-transition", "uuparser-graph", "fast-transition", "fast-graph"}
 
 
 def parser_names() -> list[str]:
-    """The built-in parsers, then those that installed packages declare."""
+    """Return the names of the built-in parsers, followed by those that installed plug-ins declare."""
     return [*ADAPTERS, *sorted(metadata.entry_points(group=ENTRY_POINTS).names - ADAPTERS.keys())]
 
 
 def load_parser(name: str, setup: Mapping[str, Any] | None = None) -> Parser[Any]:
-    """The parser of that name. `setup` is what a study file says of it besides options, such as a jar.
+    """Return the adapter of the parser called `name`.
 
-    A setup that holds a `train` or `parse` command makes a parser of those commands, under any name.
+    >>> load_parser("fast-graph").family
+    'graph'
+    >>> load_parser("fast-transition", {"revision": 2}).version()
+    '2'
 
     Args:
-        name: As `harness parsers` lists it.
-        setup: The further keys of its `[parser.NAME]` table.
+        name: The parser's name, as `harness parsers` lists it.
+        setup: The keys of the study file's `[parser.NAME]` table that configure the adapter itself, such as
+            Mate's `jar`. With `train` and `parse` commands here, the parser runs those commands, whatever its
+            name.
     """
     setup = setup or {}
     adapter = _built_in(COMMAND_ADAPTER) if has_commands(setup) else _adapter(name)
@@ -54,11 +63,15 @@ def load_parser(name: str, setup: Mapping[str, Any] | None = None) -> Parser[Any
 
 
 def is_plug_in(name: str, setup: Mapping[str, Any]) -> bool:
+    """Return whether the parser comes from another package: it is neither built in nor made of commands."""
     return name not in ADAPTERS and not has_commands(setup)
 
 
 def device_kind(name: str, parser: Parser[Any], device: str) -> str:
-    """What the parser computes on when it is offered `device`. Which of several GPUs makes no difference."""
+    """Return "cpu" or "cuda": the kind of device that the parser really uses when it is offered `device`.
+
+    The GPU's number is dropped, since it makes no difference to results.
+    """
     return device.partition(":")[0] if getattr(parser, "uses_device", name not in CPU_ONLY) else "cpu"
 
 
@@ -68,27 +81,30 @@ def has_commands(setup: Mapping[str, Any]) -> bool:
 
 
 def _built_in(target: str) -> Callable[..., Parser[Any]]:
+    """Import and return the adapter class that `target`, as "module:class", names in this package."""
     module, _, adapter = target.partition(":")
     return getattr(import_module(f".{module}", __package__), adapter)
 
 
 def _adapter(name: str) -> Callable[..., Parser[Any]]:
+    """Return the adapter class of a built-in parser or a plug-in."""
     if name in ADAPTERS:
         return _built_in(ADAPTERS[name])
     for entry in metadata.entry_points(group=ENTRY_POINTS, name=name):
         try:
             return entry.load()
         except Exception as error:  # Importing runs another package's code.
-            remedy = f"Repair or reinstall the package that provides {entry.module}."
-            raise MissingBackend(f"the parser {name} cannot be loaded ({error})", remedy) from error
+            hint = f"Repair or reinstall the package that provides {entry.module}."
+            raise MissingBackend(f"the parser {name} cannot be loaded ({error})", hint) from error
     raise unknown("parser", name, parser_names())
 
 
 def _check_keys(adapter: Callable[..., Any], setup: Mapping[str, Any]) -> None:
-    """An adapter's parameters are its keys in a study file."""
+    """Raise `InputError` unless the keys of `setup` match the parameters of the adapter's constructor."""
     parameters = inspect.signature(adapter).parameters.values()
-    named = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
-    if not any(p.kind == p.VAR_KEYWORD for p in parameters):
+    by_keyword = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+    named = {parameter.name: parameter for parameter in parameters if parameter.kind in by_keyword}
+    if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters):
         for key in sorted(setup.keys() - named.keys()):
             error = unknown("key", key, [*named, "trials", "set", "inputs"])
             raise InputError(error.cause, f"{error.remedy} A parser's options go under `set`.")

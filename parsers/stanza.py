@@ -16,16 +16,20 @@ ADAM_RATE = 0.003
 
 
 class StanzaOptions(Options):
-    """Stanza's defaults, but for the first three options. It counts in updates, and these in epochs."""
+    """Stanza's options, with its defaults except for epochs, patience and batch size.
+
+    Stanza measures training in updates, so the driver converts `epochs` and `patience` to updates.
+    """
 
     epochs: PositiveInt = 40
     patience: PositiveInt = 8
-    """Epochs with no better dev score before the second optimiser takes over, and again before it stops."""
+    """How many epochs without a better dev score trigger the second optimiser, and then the end of training.
+    """
     batch_size: PositiveInt | None = None
-    """In words. Unset, it is fitted to the training set."""
+    """Words per batch. If unset, it depends on the size of the training set."""
     optim: Literal["adadelta", "adam", "adamw"] = "adadelta"
     lr: PositiveFloat = 2.0
-    """Adadelta's. With Adam or AdamW the default is `ADAM_RATE`."""
+    """The learning rate. This default suits Adadelta: with Adam or AdamW the default is `ADAM_RATE`."""
     second_lr: PositiveFloat = 2e-4
     dropout: float = Field(default=0.5, ge=0, lt=1)
     word_dropout: float = Field(default=0.33, ge=0, lt=1)
@@ -44,7 +48,8 @@ class StanzaOptions(Options):
         return {"lr": ADAM_RATE} | values if values.get("optim") in ("adam", "adamw") else values
 
     def words_in_batch(self, words: int) -> int:
-        # Stanza's own 5,000 words would give a small treebank one update an epoch.
+        """Return the batch size for a training set of `words` words."""
+        # Stanza's default of 5,000 words would give a small treebank one update an epoch.
         return self.batch_size or min(5000, max(200, words // 100))
 
 
@@ -60,8 +65,8 @@ class Stanza(TorchParser):
     driver = ".stanza_driver"
 
     def version(self) -> str:
-        found = installed_versions({"stanza": "1.15.1", "torch": None}, INSTALL)
-        return f"{found['stanza']} (torch {found['torch']})"
+        versions = installed_versions({"stanza": "1.15.1", "torch": None}, INSTALL)
+        return f"{versions['stanza']} (torch {versions['torch']})"
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
         return {

@@ -1,4 +1,4 @@
-"""Calls into Stanza. Importing this loads torch, so only `train` and `parse` do."""
+"""Training and parsing with Stanza. This module imports torch, so the adapter imports it only on use."""
 
 import logging
 from collections.abc import Sequence
@@ -27,39 +27,45 @@ from .stanza import StanzaOptions
 
 MODEL, VECTORS = "stanza.pt", "vectors.pt"
 
-# Its own account of the dev scores would be of the numbers that `DevScorer` feeds it.
+# Stanza would log the dummy numbers that `DevScorer` returns as if they were dev scores.
 logging.getLogger("stanza").setLevel(logging.WARNING)
 
-# Stanza would drop marks from training sentences where the tree allows it, and so differently in each scheme.
+# Stanza would drop punctuation from training sentences where the tree allows, so differently in each scheme.
 SAME_WORDS = {"augment_nopunct": 0, "drop_initial_punct_prob": 0}
 
 
 @dataclass
 class DevScorer:
-    """Stands in for the dev scorer of Stanza's training loop, which cuts every label at the colon."""
+    """A replacement for Stanza's dev scorer, which ignores label subtypes, that uses the study's policy."""
 
     best: BestEpoch
     step: int = 0
     improved: bool = False
 
     def predict_dataset(self, trainer: Any, dev: Any) -> Any:
+        """Parse dev as Stanza does, and record whether this epoch is the best so far."""
         predicted = predict_dataset(trainer, dev)
         # The best checkpoint is scored once more when the second optimiser starts from it.
         if trainer.global_step > self.step:
-            self.step, self.improved = trainer.global_step, self.best.improves(_arcs(predicted))
+            self.step = trainer.global_step
+            self.improved = self.best.improves(_arcs(predicted))
         return predicted
 
     def score(self, *_: Any) -> tuple[int, int, int]:
-        """Stanza saves whenever the last of these is the highest so far."""
+        """Return dummy scores that make Stanza save the model only after the best epoch so far.
+
+        Stanza saves whenever the last of the three numbers is the highest so far.
+        """
         return 0, 0, self.step if self.improved else 0
 
 
 def train(job: Training[StanzaOptions]) -> None:
-    device, options = select_device(job.device), job.options
+    device = select_device(job.device)
+    options = job.options
     # Stanza counts each sentence's root among a batch's words.
     words = sum(map(len, job.train)) + len(job.train)
     batch_size = options.words_in_batch(words)
-    epoch = ceil(words / batch_size)
+    updates_per_epoch = ceil(words / batch_size)
     settings = depparse.parse_args([]) | options.model_dump(exclude={"epochs", "patience"}) | SAME_WORDS
     settings |= {
         "shorthand": "und_treebank",
@@ -71,9 +77,9 @@ def train(job: Training[StanzaOptions]) -> None:
         "save_name": MODEL,
         "checkpoint": False,
         "batch_size": batch_size,
-        "eval_interval": epoch,
-        "max_steps": options.epochs * epoch,
-        "max_steps_before_stop": options.patience * epoch,
+        "eval_interval": updates_per_epoch,
+        "max_steps": options.epochs * updates_per_epoch,
+        "max_steps_before_stop": options.patience * updates_per_epoch,
         "seed": job.seed,
         "device": str(device),
     }
@@ -108,11 +114,13 @@ def _arcs(predicted: Any) -> list[Arcs]:
 
 
 def _write(path: Path, sentences: Sequence[Sentence]) -> str:
+    """Write only the sentences' word lines as CoNLL-U, and return the path as a string."""
     write_conllu(path, (replace(sentence, extras=()) for sentence in sentences))
     return str(path)
 
 
 def _write_vectors(path: Path, vectors: Path) -> str:
+    """Save the vectors, lower-cased, in Stanza's format, and return the path as a string."""
     rows = lower_case_rows(vectors)
     table = np.array([numbers.split() for numbers in rows.values()], np.float32)
     reserved = np.zeros((len(VOCAB_PREFIX), table.shape[1]), np.float32)

@@ -1,4 +1,4 @@
-"""SuPar's biaffine parser (Dozat and Manning 2017) over a BiLSTM, decoding any tree."""
+"""The adapter for SuPar's biaffine BiLSTM parser (Dozat and Manning 2017), with non-projective decoding."""
 
 from collections.abc import Mapping
 from random import Random
@@ -13,15 +13,15 @@ INSTALL = "pip install supar==1.1.4"
 
 
 class SuParOptions(Options):
-    """SuPar's published LSTM set-up, but for the first three options."""
+    """SuPar's options, with its published LSTM settings except for epochs, patience and batch size."""
 
     epochs: PositiveInt = 100
     patience: PositiveInt = 20
     batch_size: PositiveInt | None = None
-    """In words. Unset, it is fitted to the training set."""
+    """Words per batch. If unset, it depends on the size of the training set."""
     lr: PositiveFloat = 2e-3
     decay_steps: PositiveInt = 5000
-    """Updates over which the learning rate falls by a quarter."""
+    """The number of updates over which the learning rate falls by a quarter."""
     min_freq: PositiveInt = 2
     n_embed: PositiveInt | None = None
     n_feat_embed: int = Field(default=100, ge=2, multiple_of=2)
@@ -36,7 +36,8 @@ class SuParOptions(Options):
     mlp_dropout: float = Field(default=0.33, ge=0, lt=1)
 
     def words_in_batch(self, words: int) -> int:
-        # SuPar's own 5,000 words would give a small treebank one update an epoch. Aim at a hundred.
+        """Return the batch size for a training set of `words` words."""
+        # SuPar's default of 5,000 words would give a small treebank one update an epoch. Aim at a hundred.
         return self.batch_size or min(5000, max(100, words // 100))
 
 
@@ -48,8 +49,8 @@ class SuPar(TorchParser):
     driver = ".supar_driver"
 
     def version(self) -> str:
-        found = installed_versions({"supar": "1.1.4", "torch": None}, INSTALL)
-        return f"{found['supar']} (torch {found['torch']})"
+        versions = installed_versions({"supar": "1.1.4", "torch": None}, INSTALL)
+        return f"{versions['supar']} (torch {versions['torch']})"
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
         dropout = round(rng.uniform(0.2, 0.5), 2)

@@ -1,4 +1,4 @@
-"""Calls into SuPar. Importing this loads torch, so only `train` and `parse` do."""
+"""Training and parsing with SuPar. This module imports torch, so the adapter imports it only on use."""
 
 import os
 import re
@@ -22,7 +22,7 @@ MODEL = "supar.pt"
 
 # SuPar's models are whole pickles, which torch no longer loads by default.
 os.environ["TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"] = "1"
-# It would fill the log with notices about torch that a user can do nothing about.
+# SuPar would fill the log with warnings about torch that a user can do nothing about.
 warnings.filterwarnings("ignore", module=r"supar\.")
 
 # Settings that SuPar's configuration files supply and its code has no defaults for.
@@ -32,7 +32,7 @@ ANY_TREE = {"tree": True, "proj": False, "punct": True, "partial": False}
 
 
 class Biaffine(BiaffineDependencyParser):
-    """SuPar's own training loop, with its dev score (LAS on whole labels) replaced by the study's."""
+    """SuPar's parser, changed to select epochs by LAS under the study's label policy, not on full labels."""
 
     best: BestEpoch
     improvements = 0
@@ -46,13 +46,14 @@ class Biaffine(BiaffineDependencyParser):
         return 0.0, self.improvements
 
     def decode(self, dataset: Any) -> list[Arcs]:
+        """Parse a SuPar dataset, and return the arcs in the sentences' original order."""
         training = self.transform.training
         self.transform.eval()
         predicted = self._predict(dataset.loader)
         self.transform.train(training)
         order = [index for batch in dataset.loader.batch_sampler for index in batch]
-        found = dict(zip(order, map(Arcs, predicted["arcs"], predicted["rels"]), strict=True))
-        return [found[index] for index in range(len(dataset))]
+        by_index = dict(zip(order, map(Arcs, predicted["arcs"], predicted["rels"]), strict=True))
+        return [by_index[index] for index in range(len(dataset))]
 
 
 def train(job: Training[SuParOptions]) -> None:
@@ -99,11 +100,12 @@ def parse(job: Parsing[SuParOptions]) -> list[Arcs]:
 
 
 def _spell(word: str) -> str:
-    """SuPar splits its vectors file at any white space, and skips a word that is its padding symbol."""
+    """Escape a word for SuPar, which splits its vectors file at any white space and skips `<pad>`."""
     return "<pad␣>" if word.lower() == "<pad>" else re.sub(r"\s", "␣", word)
 
 
 def _write(path: Path, sentences: Sequence[Sentence]) -> str:
+    """Write the sentences as CoNLL-U with escaped forms, and return the path as a string."""
     write_conllu(
         path, (replace(sentence, forms=tuple(map(_spell, sentence.forms))) for sentence in sentences)
     )
@@ -111,6 +113,7 @@ def _write(path: Path, sentences: Sequence[Sentence]) -> str:
 
 
 def _write_vectors(path: Path, vectors: Path) -> str | None:
+    """Write lower-cased, escaped vectors with no header, and return the path, or None if there are none."""
     rows = lower_case_rows(vectors, _spell)
     path.write_text("".join(f"{word} {numbers}\n" for word, numbers in rows.items()), encoding="utf-8")
     return str(path) if rows else None

@@ -28,14 +28,22 @@ _EMBEDDINGS = {
 
 
 class UDPipeOptions(Options):
-    """UDPipe's own options. None leaves one to UDPipe, or for an embedding, to the study's inputs."""
+    """UDPipe's options, under its names for them.
+
+    None means UDPipe's default. For the embedding of a column, None means 20 if the study uses that column,
+    and otherwise 0.
+    """
 
     aliases: ClassVar[Mapping[str, str]] = {"epochs": "iterations"}
 
     transition_system: Literal["projective", "swap", "link2"] = "projective"
     transition_oracle: Literal["static", "dynamic", "static_eager", "static_lazy"] | None = None
     run: PositiveInt = 1
-    """Above 1, UDPipe draws structured_interval, learning_rate and l2 at random, the same for each number."""
+    """UDPipe's hyperparameter search number.
+
+    Above 1, UDPipe samples structured_interval, learning_rate and l2, and the same number always gives the
+    same values.
+    """
     iterations: PositiveInt = 10
     hidden_layer: PositiveInt = 200
     batch_size: PositiveInt = 10
@@ -64,7 +72,7 @@ class UDPipe:
         return version("ufal.udpipe")
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
-        """The systems take turns, so 21 trials are the paper's seven runs of each."""
+        """Cycle through the transition systems: 21 trials are Tuora et al.'s (2021) seven runs of each."""
         run, system = divmod(trial - 1, len(SYSTEMS))
         return {"transition_system": SYSTEMS[system], "run": run + 1}
 
@@ -85,7 +93,7 @@ class UDPipe:
             f"{name}={int(value) if isinstance(value, bool) else value}" for name, value in settings.items()
         )
 
-        # UDPipe's own seed is fixed, so a seed is an order of the sentences. Seed 1 is plain UDPipe.
+        # UDPipe's seed is fixed, so the job's seed shuffles the sentences instead. Seed 1 keeps their order.
         train = list(job.train)
         if job.seed != 1:
             Random(job.seed).shuffle(train)
@@ -114,19 +122,21 @@ class UDPipe:
 
 
 def _bindings() -> Any:
-    """The extension module, which has no type information."""
+    """Import UDPipe's extension module, typed as `Any` because it has no type information."""
     return import_module("ufal.udpipe")
 
 
 def _convert(sentences: Iterable[Sentence]) -> list[Any]:
+    """Convert sentences to UDPipe's `Sentence` objects, with their arcs if they have any."""
     udpipe, converted = _bindings(), []
-    for s in sentences:
+    for sentence in sentences:
         target = udpipe.Sentence()
-        for form, lemma, *tags in zip(s.forms, s.lemmas, s.upos, s.xpos, s.feats, strict=True):
+        columns = sentence.forms, sentence.lemmas, sentence.upos, sentence.xpos, sentence.feats
+        for form, lemma, *tags in zip(*columns, strict=True):
             word = target.addWord(form)
             word.lemma = lemma
             word.upostag, word.xpostag, word.feats = ("" if tag == BLANK else tag for tag in tags)
-        for number, (head, label) in enumerate(zip(s.heads, s.deprels, strict=True), 1):
+        for number, (head, label) in enumerate(zip(sentence.heads, sentence.deprels, strict=True), 1):
             if head >= 0:
                 target.setHead(number, head, _INNER_ROOT if head and label == "root" else label)
         converted.append(target)

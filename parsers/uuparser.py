@@ -31,7 +31,10 @@ VECTORS = "vectors.xz"
 
 
 class UUParserOptions(Options):
-    """UUParser's defaults, and the paper's size for UPOS embeddings. Each is the flag of that name."""
+    """The options of both UUParser modes, each passed as the flag of the same name.
+
+    The defaults are UUParser's, except that the size of UPOS embeddings follows Tuora et al. (2021).
+    """
 
     epochs: PositiveInt = 30
     learning_rate: PositiveFloat = 0.001
@@ -57,13 +60,14 @@ class UUParser:
     inputs = ("form", "upos", "vectors")
     note = ""
     mode: ClassVar[tuple[str, ...]]
+    """The flags that select the transition-based or the graph-based parser."""
 
     def version(self) -> str:
-        found = installed_versions(PACKAGES, INSTALL)
-        return f"{found['uuparser']} (DyNet {found['dynet38']}, adapter {REVISION})"
+        versions = installed_versions(PACKAGES, INSTALL)
+        return f"{versions['uuparser']} (DyNet {versions['dynet38']}, adapter {REVISION})"
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
-        """The paper's search varies only the seed, and each trial has its own."""
+        """Return no overrides: as in Tuora et al. (2021), trials differ only in their seed."""
         return {}
 
     def cost(self, words: int, options: UUParserOptions) -> float:
@@ -90,6 +94,7 @@ class UUParser:
         return arcs_for(job.sentences, stream_conllu(job.scratch / "out.conllu"))
 
     def _run(self, flags: list[str], job: Training[Any] | Parsing[Any], policy: dict[str, Any]) -> None:
+        """Run UUParser in `job.scratch`. `policy` holds the fields of the `LabelPolicy` for scoring dev."""
         # DyNet takes its seed once in a process, so each run has a process of its own.
         command = [sys.executable, "-P", "-m", f"{__package__}.uuparser_driver", json.dumps(policy)]
         command += ["--outdir=.", "--quiet", *self.mode, *flags]
@@ -111,6 +116,7 @@ class UUParserGraph(UUParser):
 
 
 def _flags(options: Mapping[str, Any]) -> list[str]:
+    """Convert options to command-line flags. True gives a bare flag, and False gives none."""
     flags = {f"--{name.replace('_', '-')}": value for name, value in options.items() if value is not False}
     return [flag if value is True else f"{flag}={value}" for flag, value in flags.items()]
 
@@ -118,5 +124,5 @@ def _flags(options: Mapping[str, Any]) -> list[str]:
 def _write_vectors(path: Path, vectors: Path) -> None:
     with lzma.open(path, "wt", encoding="utf-8", preset=0) as file:
         file.write("a header, which UUParser skips\n")
-        # It strips each line, so it would misread a word that starts with any kind of space.
+        # UUParser strips each line, so it would misread a word that starts with any kind of space.
         file.writelines(f"{word} {row}\n" for word, row in vector_rows(vectors) if not word[:1].isspace())

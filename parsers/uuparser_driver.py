@@ -1,8 +1,8 @@
-"""UUParser's command line, with its choice of epoch replaced by the study's.
+"""UUParser's command line, changed to select the best epoch under the study's label policy.
 
     python -m learnability.parsers.uuparser_driver POLICY_AS_JSON UUPARSER_FLAG...
 
-Left alone, it scores dev with labels cut at the colon, which merges relations that SUD keeps apart,
+Unpatched, UUParser scores dev without label subtypes, which merges relations that SUD keeps apart,
 and it keeps every epoch's weights.
 """
 
@@ -21,27 +21,31 @@ from .uuparser import WEIGHTS
 
 
 class DevEvaluator:
-    """Stands in for `utils.evaluate`. UUParser takes the first epoch with the highest number from it."""
+    """A replacement for `utils.evaluate` that scores each epoch, and deletes all weights but the best.
+
+    A call returns the number of the best epoch so far, since UUParser selects the first epoch with the
+    highest value.
+    """
 
     def __init__(self, policy: LabelPolicy) -> None:
         self.best = BestEpoch([], policy)
-        self.winner = 0
+        self.best_epoch = 0
 
     def __call__(self, gold: str, parsed: str, conllu: bool) -> float:
         self.best.dev = self.best.dev or read_conllu(gold)
         if self.best.improves(arcs_for(self.best.dev, stream_conllu(Path(parsed)))):
-            loser, self.winner = self.winner, self.best.epoch
+            discarded, self.best_epoch = self.best_epoch, self.best.epoch
         else:
-            loser = self.best.epoch
-        Path(f"{WEIGHTS}{loser}").unlink(missing_ok=True)
-        return self.winner
+            discarded = self.best.epoch
+        Path(f"{WEIGHTS}{discarded}").unlink(missing_ok=True)
+        return self.best_epoch
 
 
 def main() -> None:
     utils.evaluate = DevEvaluator(LabelPolicy(**json.loads(sys.argv.pop(1))))
-    # It would shuffle sentences, drop words and explore under seed 1, whatever DyNet's seed.
+    # UUParser would shuffle sentences, drop words and explore under seed 1, whatever DyNet's seed.
     utils.set_seeds = lambda options: random.seed(options.dynet_seed)
-    # Its Eisner decoder is Python 2, and it recurses on trees.
+    # UUParser's Eisner decoder is Python 2, and its code recurses on trees.
     builtins.__dict__["xrange"] = range
     sys.setrecursionlimit(50_000)
     parser.main()

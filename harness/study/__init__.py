@@ -1,1 +1,1 @@
-"""What a study asks for: its settings, its file, its treebanks and searches."""
+"""The description of a study: its settings, its TOML file, its treebanks and its hyperparameter searches."""

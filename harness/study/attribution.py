@@ -1,4 +1,8 @@
-"""The schemes that tell what each of SUD's steps does: taken alone, and taken last."""
+"""The schemes for an ablation of SUD's steps (tree transformations), which `--attribute` asks for.
+
+Each step is tested in two ways: added to plain UD (add-one, here `alone`), and removed from full SUD
+(leave-one-out, here `last`).
+"""
 
 from collections.abc import Sequence
 
@@ -6,26 +10,33 @@ from ...data.scheme import Scheme
 from ...data.steps import HEADS, SUD_HEAD_STEPS, SUD_STEPS
 
 PARTS = {step: (step,) for step in SUD_STEPS} | {HEADS: SUD_HEAD_STEPS}
-"""What `attribute = true` takes. Any other step is a part of its own."""
+"""The parts of SUD that `attribute = true` ablates, each with its steps.
+
+Every step of SUD is a part, and so is the group of all the steps that move heads.
+"""
 
 
 def steps_of(part: str) -> tuple[str, ...]:
+    """Return the steps of an ablated part. A name that is not in `PARTS` stands for that one step."""
     return PARTS.get(part, (part,))
 
 
 def alone(part: str) -> tuple[str, str]:
-    """The names of UD, and of UD with this part of SUD."""
+    """Return the names of the two schemes of the add-one test: plain UD, and UD with this part."""
     return "ud", Scheme("ud", steps_of(part)).name
 
 
 def last(part: str) -> tuple[str, str]:
-    """The names of UD with all of SUD's steps but this part, and with it too.
+    """Return the names of the two schemes of the leave-one-out test: without this part, and with it.
 
-    A user's step is written for UD's trees, and so comes before SUD's.
+    Both schemes have all the other steps of SUD. A user-defined step is written for UD trees, so it is
+    applied before SUD's steps.
     """
     others = tuple(step for step in SUD_STEPS if step not in steps_of(part))
     return Scheme("ud", others).name, Scheme("ud", SUD_STEPS if part in PARTS else (part, *SUD_STEPS)).name
 
 
 def attribution_schemes(parts: Sequence[str]) -> list[str]:
-    return [name for way in (alone, last) for part in parts for name in way(part)]
+    """Return the name of every scheme that the ablation of these parts trains, with repeats."""
+    pairs = [*map(alone, parts), *map(last, parts)]
+    return [name for pair in pairs for name in pair]

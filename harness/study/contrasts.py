@@ -1,10 +1,29 @@
-"""The contrasts that a study asks for."""
+"""The contrasts of a study (the pairs of systems to compare), and the schemes that `--design` tries."""
 
 from collections.abc import Sequence
 from itertools import combinations, product
 
 from .attribution import alone, last
 from .system import Contrast, System
+
+DESIGN_CANDIDATES = (
+    "ud",
+    "ud+heads",
+    "ud+case",
+    "ud+mark",
+    "ud+cop",
+    "ud+conj",
+    "ud+case+mark",
+    "ud+cop+conj",
+    "ud+mark+cop+conj",
+    "ud+case+cop+conj",
+    "ud+case+mark+cop+conj",
+    "ud+case+mark+aux+cop",
+)
+"""The training schemes among which `--design` selects on dev by default.
+
+All convert back to UD exactly. Of two with the same dev score, the earlier is selected.
+"""
 
 
 def list_contrasts(
@@ -14,14 +33,14 @@ def list_contrasts(
     steps: Sequence[str] = (),
     candidates: Sequence[str] = (),
 ) -> list[Contrast]:
-    """Return every contrast of a study.
+    """Return every pair of systems that a study compares, each tagged with the question that it answers.
 
     Args:
         schemes: The schemes on which the parsers are compared with each other.
         scheme_pairs: The schemes to compare: the first against each other one, and then the controls.
         parsers: The parsers' names.
-        steps: The steps to attribute the difference to.
-        candidates: The schemes that a design chooses among.
+        steps: The steps to ablate.
+        candidates: The training schemes among which `--design` selects. Empty without `--design`.
     """
     first_scheme = scheme_pairs[0][0] if scheme_pairs else ""
     ranked = [first_scheme, *(second for first, second in scheme_pairs if first == first_scheme)]
@@ -33,11 +52,12 @@ def list_contrasts(
     for parser, step in product(parsers, steps):
         contrasts.append(Contrast.of_schemes(alone(step), parser, "step alone", step))
         contrasts.append(Contrast.of_schemes(last(step), parser, "step last", step))
-    for parser in parsers if candidates else ():
-        contrasts.append(Contrast(System("ud", parser), designed_system(parser, candidates), "design"))
+    if candidates:
+        for parser in parsers:
+            contrasts.append(Contrast(System("ud", parser), designed_system(parser, candidates), "design"))
     return contrasts
 
 
 def designed_system(parser: str, candidates: Sequence[str]) -> System:
-    """Return the system that gives UD trees by training in the best of the candidates on dev."""
+    """Return the system that trains in the candidate scheme that is best on dev, and converts back to UD."""
     return System("ud", parser, trained_as=tuple(candidates))

@@ -1,4 +1,4 @@
-"""Reading a study file."""
+"""Reading a study from a TOML file."""
 
 import re
 import tomllib
@@ -11,11 +11,14 @@ from ...data.text import read_lines
 from .settings import BUILT_IN, Study
 
 MAX_DEPTH = 20
-"""Of nested tables and lists. No key of a study needs half as many."""
+"""The deepest nesting of tables and lists that a study file may have. No valid key needs half as much."""
 
 
 def load_study(source: Path | str) -> Study:
-    """A study from a TOML file, or a built-in one by name.
+    """Read a study from a TOML file, or load a built-in study by name.
+
+    >>> load_study("quick").parsers
+    ['fast-graph']
 
     Args:
         source: A path, or a name such as `quick`.
@@ -27,7 +30,8 @@ def load_study(source: Path | str) -> Study:
     elif not path.exists() and path.name == path.stem == str(source):
         raise unknown("study", str(source), [*built_in, *map(str, Path().glob("*.toml"))])
     try:
-        if not (values := _read_toml(path)):
+        values = _read_toml(path)
+        if not values:
             raise InputError("the study file is empty", "Say at least where the data is: data = 'treebanks'")
         study = Study.of({"name": path.stem} | values, path)
         _check_parsers(study)
@@ -44,15 +48,16 @@ def _read_toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise _nested_too_deeply() from None
     except tomllib.TOMLDecodeError as error:
-        # The message names the line, unless the fault shows only at the end.
-        line = int(place[1]) if (place := re.search(r"at line (\d+)", str(error))) else len(lines)
-        remedy = (
+        # The message names the line, unless the error shows only at the end of the file.
+        line_match = re.search(r"at line (\d+)", str(error))
+        line = int(line_match[1]) if line_match else len(lines)
+        hint = (
             "Write each key once, as key = value, with text in quotes and lists in brackets: "
             "parsers = ['udpipe']. Text with a backslash needs single quotes."
         )
         if "\xa0" in "".join(lines[line - 1 : line]):
-            remedy = f"The line has a no-break space: replace it with a plain one. {remedy}"
-        raise InputError(f"this is not valid TOML: {error}", remedy, path=path, line=line) from None
+            hint = f"The line has a no-break space: replace it with a plain one. {hint}"
+        raise InputError(f"this is not valid TOML: {error}", hint, path=path, line=line) from None
     _check_depth(values)
     return values
 
@@ -71,13 +76,20 @@ def _nested_too_deeply() -> InputError:
 
 
 def _check_parsers(study: Study) -> None:
-    """Planning checks this again with the flags applied, but can no longer point into the file."""
+    """Raise an error if the study sets an option that its parsers do not have.
+
+    Planning repeats this check with the flags applied, but by then an error cannot name the file.
+    """
     known: set[str] = set()
     for name in filterfalse(study.imports, dict.fromkeys([*study.parsers, *study.parser])):
-        own, schema = study.parser_settings(name), study.load_parser(name).schema
+        settings = study.parser_settings(name)
+        schema = study.load_parser(name).schema
         known |= {key for key in study.set if schema.accepts(key)} | schema.names()
-        if strays := [key for key in own.set if not schema.accepts(key)]:
-            raise unknown(f"parser.{name}.set option", strays[0], schema.names())
-    # A file that names no parser leaves that to --parser.
-    if "parsers" in study.model_fields_set and (strays := [key for key in study.set if key not in known]):
-        raise unknown("parser option", strays[0], known)
+        for key in settings.set:
+            if not schema.accepts(key):
+                raise unknown(f"parser.{name}.set option", key, schema.names())
+    # If the file names no parser, --parser may yet add one that has these options.
+    if "parsers" in study.model_fields_set:
+        for key in study.set:
+            if key not in known:
+                raise unknown("parser option", key, known)

@@ -1,4 +1,4 @@
-"""A parser's search: the same options and seeds for every treebank and scheme."""
+"""Each parser's hyperparameter search. Every treebank and scheme gets the same options and seeds."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,11 +11,15 @@ from ...parsers.base import Options, Parser
 from ...parsers.registry import load_parser
 from .settings import MAX_SEEDS, MAX_TRIALS, Study
 
-FOLD_STRIDE, MAX_SEED = 20_000_003, 2**31 - 1
+FOLD_STRIDE = 20_000_003
+"""The amount by which a training seed grows from one cross-validation fold to the next."""
+MAX_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True)
 class TrialConfig:
+    """The hyperparameters and the seed of one trial. Trial 1 has the parser's defaults, apart from `set`."""
+
     number: int
     options: Options
     seed: int
@@ -23,22 +27,27 @@ class TrialConfig:
 
 @dataclass(frozen=True)
 class ParserSearch:
+    """One of a study's parsers, with the trials of its hyperparameter search."""
+
     name: str
     parser: Parser[Any]
     setup: dict[str, Any]
+    """The parser's settings other than its options, such as its commands or its jar."""
     inputs: list[str]
-    """The columns that the study offers and the parser can use."""
-    draws: list[TrialConfig]
+    """The input columns that the study offers and the parser can use."""
+    configs: list[TrialConfig]
     adapter: str
-    """The name that its jobs know it by, so that a variant shares them with the parser that it uses."""
+    """The name of the underlying parser, which differs from `name` for a variant (`use = ...`).
+
+    Job keys hold this name, so a variant shares stored jobs with the parser that it uses.
+    """
 
     @classmethod
     def single(cls, name: str, inputs: Sequence[str], seed: int, **options: Any) -> Self:
         """Return the search that tries one built-in parser once, with these options."""
         parser = load_parser(name)
-        return cls(
-            name, parser, {}, list(inputs), [TrialConfig(1, parser.schema.resolve(options), seed)], name
-        )
+        config = TrialConfig(1, parser.schema.resolve(options), seed)
+        return cls(name, parser, {}, list(inputs), [config], name)
 
     @property
     def uses_vectors(self) -> bool:
@@ -46,37 +55,35 @@ class ParserSearch:
 
 
 def plan_searches(study: Study) -> list[ParserSearch]:
-    """One for each parser that trains. A key of `set` goes to all that have such an option, and one must."""
-    described = {
+    """Return a search for each parser that the study trains.
+
+    An option in `study.set` goes to every parser that has it. It is an error if no parser does.
+    """
+    # Load the parsers that are described but not used too, so that errors in their tables show.
+    loaded = {
         name: study.load_parser(name) for name in [*study.parsers, *study.parser] if not study.imports(name)
     }
-    parsers = {name: parser for name, parser in described.items() if name in study.parsers}
+    parsers = {name: parser for name, parser in loaded.items() if name in study.parsers}
     for key in study.set:
         if not any(parser.schema.accepts(key) for parser in parsers.values()):
-            raise unknown(
-                "parser option", key, {n for parser in parsers.values() for n in parser.schema.names()}
-            )
+            known = {option for parser in parsers.values() for option in parser.schema.names()}
+            raise unknown("parser option", key, known)
     searches = []
     for name, parser in parsers.items():
-        own = study.parser_settings(name)
-        fixed = {key: value for key, value in study.set.items() if parser.schema.accepts(key)} | own.set
+        settings = study.parser_settings(name)
+        fixed = {key: value for key, value in study.set.items() if parser.schema.accepts(key)} | settings.set
+        trials = settings.trials or study.trials
         try:
-            draws = [
-                _draw(parser, number, fixed, study.seed)
-                for number in range(1, (own.trials or study.trials) + 1)
-            ]
+            configs = [_trial_config(parser, number, fixed, study.seed) for number in range(1, trials + 1)]
         except InputError as error:
             error.cause = f"{name}: {error.cause}"
             raise
-        inputs = [column for column in own.inputs or study.inputs if column in parser.inputs]
+        inputs = [column for column in settings.inputs or study.inputs if column in parser.inputs]
         if isinstance(parser, TorchParser):
             check_device_name(study.device)
-        searches.append(ParserSearch(name, parser, own.setup, inputs, draws, own.use or name))
-    if (
-        study.vectors
-        and "parsers" not in study.model_fields_set
-        and not any(s.uses_vectors for s in searches)
-    ):
+        searches.append(ParserSearch(name, parser, settings.setup, inputs, configs, settings.use or name))
+    has_default_parsers = "parsers" not in study.model_fields_set
+    if study.vectors and has_default_parsers and not any(search.uses_vectors for search in searches):
         raise InputError(
             "the default parsers read no word vectors", "Name one that does, as with --parser udpipe."
         )
@@ -84,27 +91,38 @@ def plan_searches(study: Study) -> list[ParserSearch]:
 
 
 def require_local_device(study: Study, searches: Iterable[ParserSearch]) -> None:
-    """On a cluster only the workers need one."""
+    """Raise an error if neural parsers are to train on this machine and it lacks the study's device.
+
+    With a Dask scheduler nothing is checked, since only the workers need the device.
+    """
     if not study.scheduler and any(isinstance(search.parser, TorchParser) for search in searches):
         require_device(study.device)
 
 
 def fresh_seeds(study: Study) -> list[int]:
-    """Seeds for retraining the winners. No search uses them, so selection gives them no luck."""
+    """Return the seeds under which each search's best options are retrained, or [] for a one-seed study.
+
+    No trial uses these seeds, so their scores are free of selection bias.
+    """
     first = _first_seed(study.seed) + MAX_TRIALS
     return list(range(first, first + study.seeds)) if study.seeds > 1 else []
 
 
 def fold_seed(seed: int, fold: int, stride: int = FOLD_STRIDE) -> int:
-    """Return a fold's own seed, so that the spread between folds includes the variance across seeds."""
+    """Return the seed for fold number `fold`, counted from 0.
+
+    Each fold gets a different seed, so that the spread between folds includes the variance across seeds.
+    """
     return (seed + fold * stride - 1) % MAX_SEED + 1
 
 
 def _first_seed(seed: int) -> int:
+    """Return the first of the block of training seeds that belongs to the study's `seed` setting."""
     return (seed - 1) * (MAX_TRIALS + MAX_SEEDS) + 1
 
 
-def _draw(parser: Parser[Any], number: int, fixed: dict[str, Any], seed: int) -> TrialConfig:
-    own_seed = _first_seed(seed) + number - 1
-    drawn = parser.draw(number, Random(own_seed)) if number > 1 else {}
-    return TrialConfig(number, parser.schema.resolve({**drawn, **fixed}), own_seed)
+def _trial_config(parser: Parser[Any], number: int, fixed: dict[str, Any], seed: int) -> TrialConfig:
+    """Sample the hyperparameters of trial `number`. The options in `fixed` override the sampled ones."""
+    trial_seed = _first_seed(seed) + number - 1
+    sampled = parser.draw(number, Random(trial_seed)) if number > 1 else {}
+    return TrialConfig(number, parser.schema.resolve({**sampled, **fixed}), trial_seed)

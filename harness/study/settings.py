@@ -1,4 +1,7 @@
-"""A study: what to train and compare. Its keys are those of a study file; see docs/studies.md."""
+"""`Study`, the settings that say what to train and compare, and the tables that a study file nests in it.
+
+The fields are the keys of a study file: see docs/studies.md.
+"""
 
 import re
 from collections.abc import Mapping
@@ -29,12 +32,12 @@ from ...parsers.base import Parser
 from ...parsers.commands import Commands
 from ...parsers.registry import load_parser
 from .attribution import PARTS, attribution_schemes
-from .contrasts import designed_system, list_contrasts
-from .design import CANDIDATES
+from .contrasts import DESIGN_CANDIDATES, designed_system, list_contrasts
 from .system import Contrast, System
-from .values import MANY, Count, Inputs, Label, Location, Locations, Names, Positive, distinct, refusal
+from .values import MANY, Count, Inputs, Label, Location, Locations, Names, Positive, as_bad_value, distinct
 
 BUILT_IN = Path(__file__).with_name("studies")
+"""The folder of the built-in study files."""
 MAX_TRIALS = MAX_SEEDS = 10_000
 MAX_FOLDS = 100
 
@@ -43,10 +46,15 @@ DEFAULT_SEEDS = 5
 
 Budget = Annotated[Count, Field(le=MAX_TRIALS)]
 Defaults = Literal["0.1", "0.2"]
-"""A release whose defaults a study follows. What 0.1 stored keeps 0.1's, so that its numbers repeat."""
+"""The release of this package whose default settings a study follows.
+
+A study that release 0.1 stored keeps the defaults of 0.1, so that its scores can be reproduced.
+"""
 
 
 class _Table(BaseModel):
+    """Base class for the tables of a study file. An unknown key is an error that lists the known keys."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -62,20 +70,28 @@ class _Table(BaseModel):
 
 
 class SchemeFiles(_Table):
+    """The CoNLL-U files of one treebank in one scheme, by split."""
+
     train: Locations = []
     dev: Locations = []
     test: Locations = []
 
 
 class TreebankSettings(_Table):
+    """A `[treebank.NAME]` table of a study file."""
+
     files: dict[str, SchemeFiles] = {}
-    """By scheme. They add to, or replace, the schemes found under `data` for a treebank of this name."""
+    """The treebank's files by scheme. They add to, or replace, the schemes found for it under `data`."""
     language: str | None = None
     group: str | None = None
 
 
 class ParserSettings(_Table):
-    """Other keys set the parser up, and it checks them itself: `train` and `parse` commands, say."""
+    """A `[parser.NAME]` table of a study file.
+
+    Keys that are not fields here, such as the `train` and `parse` commands, are passed to the parser, which
+    checks them.
+    """
 
     model_config = ConfigDict(extra="allow")
 
@@ -83,9 +99,9 @@ class ParserSettings(_Table):
     inputs: Inputs | None = None
     set: dict[str, Any] = {}
     use: str | None = None
-    """The parser that this one is a variant of."""
+    """For a variant, the name of the parser whose settings it starts from."""
     predictions: Location | None = None
-    """Output made elsewhere, as a path with {treebank}, {scheme} and {seed} in it."""
+    """The path of predictions made outside the harness, with {treebank}, {scheme} and {seed} in it."""
     jar: Location | None = None
     folder: Location | None = None
 
@@ -96,22 +112,27 @@ class ParserSettings(_Table):
 
     @property
     def setup(self) -> dict[str, Any]:
+        """The keys that `load_parser` needs to build the parser, such as its commands or its jar."""
         return self.model_dump(
             mode="json", exclude={"trials", "inputs", "set", "use", "predictions"}, exclude_none=True
         )
 
 
 class StepSettings(_Table):
-    """A user's own step: a table of new labels, or a command that turns CoNLL-U into other trees."""
+    """A `[step.NAME]` table: a user-defined tree transformation.
+
+    It is either a table of new labels (`relabel`), or a `command` that rewrites CoNLL-U, with an optional
+    inverse command (`back`).
+    """
 
     relabel: Annotated[dict[Label, Label], Field(min_length=1)] | None = None
     command: list[str] | None = None
     back: list[str] | None = None
     version: str | float = ""
     watch: Names = []
-    """Patterns for further files that it depends on."""
+    """Glob patterns for further files that the commands depend on. Editing one reruns the step."""
     description: str = ""
-    """What it does, for reports."""
+    """A description of the transformation, for reports."""
     folder: Location = Field(Path(), validate_default=True)
 
     @model_validator(mode="after")
@@ -122,17 +143,20 @@ class StepSettings(_Table):
 
     @property
     def reversible(self) -> bool:
+        """Whether the step has an inverse: a `back` command, or a relabelling that merges no labels."""
         return bool(Relabelling(self.relabel).inverse if self.relabel else self.back)
 
     def load(self) -> Commands | Relabelling:
+        """Return the object that applies the step."""
         if self.relabel:
             return Relabelling(self.relabel)
         commands = {"forward": self.command} | ({"back": self.back} if self.back else {})
-        filled = dict.fromkeys(commands, ("input", "output", "scratch", "python"))
-        return Commands(commands, filled, self.version, self.folder, self.watch)
+        placeholders = dict.fromkeys(commands, ("input", "output", "scratch", "python"))
+        return Commands(commands, placeholders, self.version, self.folder, self.watch)
 
 
 def _step_name(name: str) -> str:
+    """Validate the name of a user-defined step."""
     if (
         name in (*SUD_STEPS, *CONTROLS)
         or not re.fullmatch(r"[\w-]+", name)
@@ -153,24 +177,36 @@ def _default_parsers(values: dict[str, Any]) -> list[str]:
 
 
 def _default_seeds(values: dict[str, Any]) -> int:
-    """Return five, unless folds already vary the seed or the study trains nothing."""
+    """Return the default for `seeds`, given the study's earlier fields.
+
+    It is five, or one if folds already vary the seed, nothing is trained, or the defaults are 0.1's.
+    """
     tables = values.get("parser", {})
     trains = any(name not in tables or not tables[name].predictions for name in values.get("parsers", ()))
     return DEFAULT_SEEDS if trains and not values.get("folds") and values.get("defaults") != "0.1" else 1
 
 
-class _Refusing(type(BaseModel)):
-    """Makes `Study(...)` raise our error. An `__init__` could not: pydantic would call it without context."""
+class _RaisingBadValue(type(BaseModel)):
+    """A metaclass that makes `Study(...)` raise `BadValue` in place of pydantic's `ValidationError`.
+
+    Overriding `__init__` would not work: `model_validate` would then call it, and lose its context.
+    """
 
     def __call__(cls, **values: Any) -> Any:
         try:
             return super().__call__(**values)
         except ValidationError as error:
-            raise refusal(error) from None
+            raise as_bad_value(error) from None
 
 
-class Study(_Table, metaclass=_Refusing):
-    """What to train and compare. Its arguments are the keys of a study file: see docs/studies.md."""
+class Study(_Table, metaclass=_RaisingBadValue):
+    """The settings of an experiment: which parsers to train on which treebanks and annotation schemes.
+
+    The arguments are the keys of a study file: see docs/studies.md.
+
+    >>> Study(schemes=["ud", "sud", "ud+case"]).contrasts
+    [('ud', 'sud'), ('ud', 'ud+case')]
+    """
 
     name: str | None = None
     defaults: Defaults = "0.2"
@@ -206,7 +242,7 @@ class Study(_Table, metaclass=_Refusing):
     as_published: bool = False
     beside_paper: bool = False
     correlation: Literal["spearman", "pearson"] = "spearman"
-    # The rest say where and how it runs, and change no result.
+    # The remaining fields say where and how the study runs, and change no result.
     out: Location | None = None
     jobs: Count | None = None
     timeout: Positive | None = None
@@ -217,40 +253,49 @@ class Study(_Table, metaclass=_Refusing):
     @model_validator(mode="before")
     @classmethod
     def _described_parsers_take_part(cls, values: Any) -> Any:
-        described = values.get("parser") if isinstance(values, Mapping) else None
-        return (
-            {"parsers": list(described), **values} if described and isinstance(described, Mapping) else values
-        )
+        """Default `parsers` to those that have a `[parser.NAME]` table."""
+        tables = values.get("parser") if isinstance(values, Mapping) else None
+        if tables and isinstance(tables, Mapping):
+            return {"parsers": list(tables), **values}
+        return values
 
     @model_validator(mode="before")
     @classmethod
     def _a_design_needs_no_sud(cls, values: Any) -> Any:
-        return (
-            {"schemes": ["ud"], **values} if isinstance(values, Mapping) and values.get("design") else values
-        )
+        """Default `schemes` to UD alone under `design`."""
+        if isinstance(values, Mapping) and values.get("design"):
+            return {"schemes": ["ud"], **values}
+        return values
 
     @model_validator(mode="after")
     def _steps_are_known(self) -> Self:
+        known = [*PARTS, *STEPS, *self.step]
         for step in self.attributed:
-            if step not in (known := [*PARTS, *STEPS, *self.step]):
+            if step not in known:
                 raise unknown("step", step, known)
         for name in self.design if isinstance(self.design, list) else ():
-            if not self._comes_back(name):
+            if not self._converts_back(name):
                 cause = f"{name} cannot be a candidate of a design"
-                raise InputError(cause, "Name ud with steps that are known, and that each have a way back.")
+                raise InputError(cause, "Name ud with steps that are known, and that each have an inverse.")
         return self
 
     @classmethod
     def of(cls, values: Mapping[str, Any], path: Path | None = None) -> Self:
-        """As `Study(**values)`. `path` is the file that the values came from, where their paths start."""
+        """Build a study from a mapping, as `Study(**values)` does.
+
+        `path` is the file that the values came from. Relative paths in them start from its folder.
+        """
         folder = path.parent if path and path.parent != BUILT_IN else Path()
         try:
             return cls.model_validate(values, context={"folder": folder})
         except ValidationError as error:
-            raise refusal(error, path) from None
+            raise as_bad_value(error, path) from None
 
     def overridden(self, **flags: Any) -> Self:
-        """With these values in place of its own, even those given for one parser. None changes nothing."""
+        """Return a copy with these settings replaced, even where a parser's table sets them.
+
+        A value of None leaves its setting as it is.
+        """
         flags = {key: value for key, value in flags.items() if value is not None}
         # Keys that were never set stay unset, because their defaults depend on other keys.
         values = self.model_dump(include=self.model_fields_set | {"parser"})
@@ -259,11 +304,16 @@ class Study(_Table, metaclass=_Refusing):
             if parser["set"] and "set" in flags:
                 aliases = self.load_parser(name).schema.aliases
                 replaced = {aliases.get(key, key) for key in flags["set"]}
-                parser["set"] = {k: v for k, v in parser["set"].items() if aliases.get(k, k) not in replaced}
+                parser["set"] = {
+                    key: value
+                    for key, value in parser["set"].items()
+                    if aliases.get(key, key) not in replaced
+                }
         return self.of(values | flags | {"set": self.set | flags.get("set", {})})
 
     @property
     def uses_sample(self) -> bool:
+        """Whether the study names no data, and so runs on the bundled synthetic treebank."""
         return not self.data and not any(settings.files for settings in self.treebank.values())
 
     @property
@@ -279,31 +329,38 @@ class Study(_Table, metaclass=_Refusing):
         return LabelPolicy(self.labels, tuple(self.keep))
 
     def parser_settings(self, name: str) -> ParserSettings:
-        """A variant's own over those of the parser that it uses. `use` then names the adapter."""
-        own, passed = self.parser.get(name, ParserSettings()), [name]
-        while own.use and own.use != passed[-1]:
-            if own.use in passed or (base := self.parser.get(own.use, ParserSettings())).predictions:
+        """Return a parser's settings, merged over those of the parser that its `use` names, if any.
+
+        In the result, `use` is the name of the underlying parser at the end of that chain.
+        """
+        settings = self.parser.get(name, ParserSettings())
+        visited = [name]
+        while settings.use and settings.use != visited[-1]:
+            base = self.parser.get(settings.use, ParserSettings())
+            if settings.use in visited or base.predictions:
                 raise InputError(
                     f"parser.{name}.use leads to no parser that can be trained", "Name one that can."
                 )
-            passed.append(own.use)
-            values = base.model_dump(exclude_none=True) | own.model_dump(exclude_none=True)
-            own = ParserSettings(**values | {"set": base.set | own.set, "use": base.use})
-        return own.model_copy(update={"use": passed[-1]})
+            visited.append(settings.use)
+            values = base.model_dump(exclude_none=True) | settings.model_dump(exclude_none=True)
+            settings = ParserSettings(**values | {"set": base.set | settings.set, "use": base.use})
+        return settings.model_copy(update={"use": visited[-1]})
 
     def load_parser(self, name: str) -> Parser[Any]:
-        own = self.parser_settings(name)
-        return load_parser(own.use or name, own.setup)
+        settings = self.parser_settings(name)
+        return load_parser(settings.use or name, settings.setup)
 
     def imports(self, name: str) -> bool:
+        """Return whether the parser's predictions are read from files, so that it is not trained."""
         return name in self.parser and self.parser[name].predictions is not None
 
     def scheme(self, name: str) -> Scheme:
+        """Parse a scheme's name, which may include the study's user-defined steps."""
         return Scheme.parse(name, self.step)
 
     @property
     def contrasts(self) -> list[tuple[str, str]]:
-        """The first scheme against each other one, and then the same pairs under each control."""
+        """The scheme pairs to compare: the first scheme against each other, also under each control."""
         first, *others = map(self.scheme, self.schemes)
         controlled = [
             (first.then(control).name, other.then(control).name)
@@ -315,58 +372,77 @@ class Study(_Table, metaclass=_Refusing):
 
     @property
     def systems(self) -> list[System]:
-        """All that is applied to each treebank's test set."""
+        """The systems to evaluate on each treebank: each parser in each scheme, and those of `design`."""
         plain = [System(scheme, parser) for parser in self.parsers for scheme in self.all_schemes]
         return plain + [designed_system(parser, self.candidates) for parser in self.parsers if self.design]
 
     @property
     def system_contrasts(self) -> list[Contrast]:
+        """The pairs of systems to compare on each treebank."""
         compared = distinct([scheme for pair in self.contrasts for scheme in pair]) or self.schemes
         return list_contrasts(compared, self.contrasts, self.parsers, self.attributed, self.candidates)
 
     @property
+    def attributed(self) -> list[str]:
+        """The steps, or groups of steps, that `attribute` asks to ablate. SUD's come first, in order."""
+        if isinstance(self.attribute, bool):
+            return list(PARTS) if self.attribute else []
+        return distinct([*(step for step in PARTS if step in self.attribute), *self.attribute])
+
+    @property
+    def candidates(self) -> list[str]:
+        """The training schemes among which `design` selects on dev. Plain UD is the first.
+
+        If `design` lists none, they are the built-in candidates and the study's reversible schemes and steps.
+        """
+        if not self.design:
+            return []
+        if isinstance(self.design, list):
+            names = ["ud", *self.design]
+        else:
+            from_study = [*self.schemes, *(f"ud+{step}" for step in self.step)]
+            names = [*DESIGN_CANDIDATES, *filter(self._converts_back, from_study)]
+        first_names: dict[Scheme, str] = {}
+        for name in names:
+            first_names.setdefault(self.scheme(name), name)
+        return list(first_names.values())
+
+    def _converts_back(self, name: str) -> bool:
+        """Return whether the scheme is UD after steps that all have an inverse."""
+        scheme = self.scheme(name)
+        user_steps = [self.step[step] for step in scheme.steps if step in self.step]
+        return scheme.base == "ud" and not scheme.control and all(step.reversible for step in user_steps)
+
+    # Each of these lists contains the one before it: schemes, trained_schemes, all_schemes, prepared_schemes.
+
+    @property
     def trained_schemes(self) -> list[str]:
+        """The schemes that are reported in full: `schemes`, their controls, and UD under `design`."""
         compared = (scheme for pair in self.contrasts for scheme in pair)
         return distinct([*self.schemes, *compared, *self.candidates[:1]])
 
     @property
-    def attributed(self) -> list[str]:
-        named = self.attribute if isinstance(self.attribute, list) else list(PARTS) * self.attribute
-        return distinct([*(step for step in PARTS if step in named), *named])
-
-    @property
-    def candidates(self) -> list[str]:
-        """For a design: UD, then those listed, or else ours and the study's own that have a way back."""
-        if not self.design:
-            return []
-        own = filter(self._comes_back, [*self.schemes, *(f"ud+{step}" for step in self.step)])
-        names = ["ud", *self.design] if isinstance(self.design, list) else [*CANDIDATES, *own]
-        first: dict[Scheme, str] = {}
-        for name in names:
-            first.setdefault(self.scheme(name), name)
-        return list(first.values())
-
-    def _comes_back(self, name: str) -> bool:
-        scheme = self.scheme(name)
-        own = [self.step[step] for step in scheme.steps if step in self.step]
-        return scheme.base == "ud" and not scheme.control and all(step.reversible for step in own)
-
-    @property
-    def prepared_schemes(self) -> list[str]:
-        """Also the candidates of a design, which are tested only where they are chosen."""
-        return distinct([*self.all_schemes, *self.candidates])
-
-    @property
     def all_schemes(self) -> list[str]:
-        """Also those that only attribution needs, which get no learning curve and no chapter."""
+        """Every scheme that is tested: `trained_schemes`, plus those that only the ablation needs.
+
+        The ablation's schemes get no learning curve, and no chapter in the report.
+        """
         return distinct([*self.trained_schemes, *attribution_schemes(self.attributed)])
 
     @property
+    def prepared_schemes(self) -> list[str]:
+        """Every scheme whose trees are needed: `all_schemes`, plus the candidates of `design`.
+
+        A candidate is tested only where it is selected.
+        """
+        return distinct([*self.all_schemes, *self.candidates])
+
+    @property
     def base_schemes(self) -> list[str]:
-        """Those that have files, as against the schemes that steps make from them."""
+        """The annotations that the study's schemes start from before any step, such as `ud` for `ud+case`."""
         return distinct([self.scheme(name).base for name in self.all_schemes])
 
     @property
     def fractions(self) -> list[float]:
-        """The learning curve's points short of the whole training set."""
+        """The learning curve's fractions of the training set, in rising order and without 1."""
         return sorted(fraction for fraction in self.curve if fraction < 1)

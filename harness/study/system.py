@@ -1,15 +1,18 @@
-"""The unit of work: a system, which is applied to a test set, and a contrast between two systems."""
+"""Systems, which are what a study evaluates on a test set, and contrasts, which are pairs of systems."""
 
 from dataclasses import dataclass
 from typing import Literal, Self
 
 SELF = "self"
-"""As `train_on`: the treebank that the system is tested on."""
+"""The value of `System.train_on` for a system that is trained on the treebank that it is tested on."""
 DESIGNED = "designed"
-"""What tables call the scheme of a system that chooses on dev how its training trees are transformed."""
+"""The scheme name that tables show for a system whose training scheme is selected on dev (`--design`)."""
 
 Question = Literal["scheme", "ranking", "parser", "step alone", "step last", "design"]
-"""What a contrast is meant to answer. Each analysis takes the contrasts of one question."""
+"""The question that a contrast answers. Each analysis takes the contrasts of one question.
+
+"step alone" is the add-one test of an ablation, and "step last" is the leave-one-out test.
+"""
 
 
 @dataclass(frozen=True)
@@ -17,12 +20,15 @@ class System:
     """A parser, the data that it is trained on, and the scheme of its output."""
 
     scheme: str
-    """The scheme of its output, and so of the gold trees that it is scored against."""
+    """The annotation scheme of the system's output, and of the gold trees that it is scored against."""
     parser: str
-    """In a study, a parser's name stands for its inputs and options too."""
+    """The parser's name in the study, which also determines its input columns and options."""
     train_on: str = SELF
     trained_as: tuple[str, ...] = ()
-    """Schemes to train in, in place of `scheme`, with the output converted back. Of several, dev chooses."""
+    """The schemes to train in, if not `scheme`. The parser's output is then converted back to `scheme`.
+
+    If there are several, the one with the best dev score is used.
+    """
 
     @property
     def training_schemes(self) -> tuple[str, ...]:
@@ -30,7 +36,7 @@ class System:
 
     @property
     def scheme_label(self) -> str:
-        """The name that tells the system from one that is simply trained in `scheme`."""
+        """The scheme name for tables: `scheme`, or `designed` if the system trains in other schemes."""
         return DESIGNED if self.trained_as else self.scheme
 
 
@@ -42,12 +48,13 @@ class Contrast:
     second: System
     question: Question = "scheme"
     step: str = ""
-    """For a question about a step, its name."""
+    """The name of the ablated step, for the questions "step alone" and "step last"."""
 
     @classmethod
     def of_schemes(
         cls, schemes: tuple[str, str], parser: str, question: Question = "scheme", step: str = ""
     ) -> Self:
+        """Return the contrast between two schemes under one parser."""
         return cls(System(schemes[0], parser), System(schemes[1], parser), question, step)
 
     @property
@@ -64,5 +71,5 @@ class Contrast:
 
     @property
     def parser(self) -> str:
-        """The parser of both systems, where they differ in something else."""
+        """The first system's parser. Use it for contrasts in which both systems have the same parser."""
         return self.first.parser

@@ -1,4 +1,4 @@
-"""The kinds of value that a study file holds, and the error for one that is wrong."""
+"""Pydantic types for the values in a study file, and the error message for an invalid value."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,12 +15,12 @@ from pydantic_core import PydanticCustomError
 from ...data.errors import BadValue, InputError, unknown
 from ...data.prepare import INPUT_COLUMNS
 
-# For a value of the wrong kind under a key that is spelled like another, or like a flag.
+# Hints for a value of the wrong type under a key that is easily confused with another key, or with a flag.
 _CONFUSED_KEYS = {
     "parser": 'Choose parsers with parsers = ["NAME"], and set one up in a table [parser.NAME].',
     "treebank": 'Choose treebanks with treebanks = ["NAME"], and describe one in a table [treebank.NAME].',
     "step": 'Take a step with schemes = ["ud", "ud+NAME"], and describe your own in a table [step.NAME].',
-    "seed": "`seeds` is how many times to train, and `seed` picks another set of draws.",
+    "seed": "`seeds` is how many times to train, and `seed` picks another set of random seeds.",
     "set": "Write set = { OPTION = VALUE }.",
 }
 
@@ -30,21 +30,24 @@ def _listed(value: Any) -> Any:
 
 
 def distinct(values: list[Any]) -> list[Any]:
+    """Return the values without repeats, in their original order."""
     return list(dict.fromkeys(values))
 
 
 def _number(value: Any) -> Any:
+    """Reject true and false, which pydantic would read as 1 and 0."""
     if isinstance(value, bool):
         raise PydanticCustomError("number_type", "Input should be a number")
     return value
 
 
 def _anchored(path: Path, info: ValidationInfo) -> Path:
-    """Paths in a study file start from its folder, and all others from the working directory."""
+    """Make a path absolute, starting from the study file's folder, or else from the working directory."""
     return ((info.context or {}).get("folder", Path()) / path.expanduser()).absolute()
 
 
 def _input_columns(names: list[str]) -> list[str]:
+    """Validate the names of input columns, and return them in CoNLL-U's order."""
     names = [name.strip().lower() for listed in names for name in listed.split(",")]
     for name in names:
         if name not in INPUT_COLUMNS:
@@ -61,6 +64,7 @@ def _label(label: str) -> str:
 
 
 MANY = BeforeValidator(_listed), AfterValidator(distinct)
+"""Validators for a list field: a single value counts as a list of one, and repeats are dropped."""
 Location = Annotated[Path, AfterValidator(_anchored)]
 Locations = Annotated[list[Location], *MANY]
 Names = Annotated[list[str], *MANY]
@@ -70,14 +74,17 @@ Positive = Annotated[float, Field(gt=0), BeforeValidator(_number)]
 Label = Annotated[str, AfterValidator(_label)]
 
 
-def refusal(error: ValidationError, path: Path | None = None) -> BadValue:
-    """TOML's reader keeps no line numbers, so the place is the key's full name."""
+def as_bad_value(error: ValidationError, path: Path | None = None) -> BadValue:
+    """Turn pydantic's first validation error into an error for the user.
+
+    The message gives the key's full dotted name, since the TOML parser keeps no line numbers.
+    """
     first = error.errors()[0]
     keys = [part for part in first["loc"] if isinstance(part, str) and "[" not in part]
-    if first["type"] == "unknown" and (stray := first.get("ctx")):
-        remedy = unknown("key", stray["name"], stray["known"]).remedy
-        return BadValue(f"unknown key {'.'.join([*keys, stray['name']])!r}", remedy, path=path)
-    remedy = f"{first['msg']}."
+    if first["type"] == "unknown" and (context := first.get("ctx")):
+        hint = unknown("key", context["name"], context["known"]).remedy
+        return BadValue(f"unknown key {'.'.join([*keys, context['name']])!r}", hint, path=path)
+    hint = f"{first['msg']}."
     if keys and len(keys) <= 2 and first["type"] in ("dict_type", "model_type", "string_type", "int_type"):
-        remedy = f"{remedy} {_CONFUSED_KEYS.get(keys[0].removesuffix('s'), '')}".rstrip()
-    return BadValue(f"{'.'.join(keys)} cannot be {first['input']!r}", remedy, path=path)
+        hint = f"{hint} {_CONFUSED_KEYS.get(keys[0].removesuffix('s'), '')}".rstrip()
+    return BadValue(f"{'.'.join(keys)} cannot be {first['input']!r}", hint, path=path)

@@ -1,1 +1,1 @@
-"""The run folder and what it holds: keys, records and models."""
+"""The run folder, and what is stored in it: jobs, cached tasks, models and the study's record."""

@@ -1,4 +1,8 @@
-"""Work that jobs share. Like a job it is known by a key, locked while it runs, and stored."""
+"""Cached tasks: work other than training, such as preparing a treebank or scoring outputs.
+
+Like a training job, a task is identified by a hash of its inputs, is locked while it runs, and has its result
+stored in the run folder.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -16,24 +20,29 @@ Warn = Callable[[str], None]
 
 
 class CachedTask(ABC, Generic[Value]):
-    """Subclass it as a frozen dataclass of what the work needs, since it travels to other processes."""
+    """Base class for a computation whose result is cached in the run folder.
+
+    Subclass it as a frozen dataclass of the task's inputs, since tasks are pickled and sent to other
+    processes.
+    """
 
     folder: ClassVar[str]
-    """Where in the run folder its results are listed."""
+    """The subfolder of the run folder that holds the results."""
     result_type: ClassVar[Any]
     has_own_server: ClassVar[bool] = False
-    """For work whose module is slow to import: its children are forked from a process that has done so."""
+    """Whether the task's module is slow to import, and so gets a fork server that imports it only once."""
 
     @abstractmethod
     def depends_on(self) -> Any:
-        """All that can change the result, as JSON data."""
+        """Return, as JSON data, everything that can change the result. Its hash is the task's key."""
 
     @abstractmethod
-    def compute(self, run: RunFolder, scratch: Path) -> Value: ...
+    def compute(self, run: RunFolder, scratch: Path) -> Value:
+        """Compute the result. `scratch` is an empty folder that is removed afterwards."""
 
     @property
     def needs_child(self) -> bool:
-        """Whether it must not run in the study's own process: what it starts there would outlive a kill."""
+        """Whether the task must run in a child process, so that the programs it starts die with the run."""
         return False
 
     @property
@@ -41,7 +50,7 @@ class CachedTask(ABC, Generic[Value]):
         return "cpu"
 
     def progress(self, run: RunFolder) -> str | None:
-        """How far long work has come, as any process can tell from the run folder."""
+        """Return a progress message for a long task, or None. Any process may ask, so read only `run`."""
         return None
 
     @cached_property
@@ -50,41 +59,47 @@ class CachedTask(ABC, Generic[Value]):
 
     @property
     def path(self) -> str:
+        """The path of the stored result, relative to the run folder."""
         return f"{self.folder}/{self.key}.json"
 
     def stored(self, run: RunFolder, warn: Warn = lambda message: None) -> Value | None:
-        """The result, if it and every file that it names are whole."""
+        """Return the cached result, or None if there is none, or it or a file that it names is damaged."""
         if (run.root / self.path).exists():
             try:
-                made = read_checksummed(run.root / self.path, self.result_type)
-                for file in set(_files_in(made)):
+                result = read_checksummed(run.root / self.path, self.result_type)
+                for file in set(_files_in(result)):
                     run.verify(file)
-                return made
+                return result
             except DamagedFile as damage:
-                warn(damage.remade())
+                warn(damage.recovery_warning())
         return None
 
     def get_or_compute(self, run: RunFolder) -> Value:
-        """Do the work, unless another run has done it or is doing it."""
+        """Return the cached result, or compute and store it. Wait if another run is computing it."""
         scratch = run.root / "work" / f"{self.key}-{self.folder}"
         with writing(scratch), holding(run, self.key, waits=True):
-            if not (made := self.stored(run)):
+            result = self.stored(run)
+            if not result:
                 run.discard(scratch)
                 scratch.mkdir()
                 try:
-                    write_checksummed(run.root / self.path, made := self.compute(run, scratch))
+                    result = self.compute(run, scratch)
+                    write_checksummed(run.root / self.path, result)
                 finally:
                     run.discard(scratch)
-        return made
+        return result
 
 
 class GetOrCompute(Protocol):
-    def __call__(self, work: Sequence[CachedTask[Value]], doing: str) -> list[Value]:
-        """The result of each. If any has to be made, the user is told what is `doing`."""
+    """A function that runs cached tasks, perhaps in parallel."""
+
+    def __call__(self, tasks: Sequence[CachedTask[Value]], description: str) -> list[Value]:
+        """Return each task's result. `description` is shown to the user if any has to be computed."""
         ...
 
 
 def _files_in(value: Any) -> Iterator[StoredFile]:
+    """Yield every `StoredFile` in a result, at any depth."""
     if isinstance(value, StoredFile):
         yield value
     elif isinstance(value, Stored | dict | list):

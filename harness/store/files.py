@@ -1,4 +1,4 @@
-"""Checksummed files that appear whole or not at all."""
+"""Writing files atomically, and detecting damaged ones by their checksums."""
 
 import hashlib
 import json
@@ -16,15 +16,18 @@ from ...data.errors import InputError, LearnabilityError
 
 FORMAT_VERSION = 2
 EARLIER = "earlier"
-Sealed = TypeVar("Sealed", bound=BaseModel)
+"""The subfolder that holds backups of files that a later study replaced."""
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class DamagedFile(LearnabilityError):
+    """A stored file is missing, or does not match its checksum."""
+
     def __init__(self, cause: str, remedy: str = "Run the study again to remake it.", **place: Any) -> None:
         super().__init__(cause, remedy, **place)
 
-    def remade(self) -> str:
-        """The message for when the harness mends it without help."""
+    def recovery_warning(self) -> str:
+        """Return the warning to show when the harness recomputes the file by itself."""
         return f"{self.path}: {self.cause}, so it is made again"
 
 
@@ -33,12 +36,13 @@ class StorageError(LearnabilityError):
 
 
 def not_ours(path: Path, flag: str = "--out") -> InputError:
+    """Return the error for a user's file that is in the way. `flag` is the option that chose its folder."""
     cause = "the harness did not write this, or it was edited since, and it would be overwritten"
     return InputError(cause, f"Move it, or choose another {flag}.", path=path)
 
 
 def content_key(value: Any) -> str:
-    """A name for JSON data that changes whenever the data does."""
+    """Return a hash of JSON data, as 32 hexadecimal digits. The order of dictionary keys does not matter."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
 
 
@@ -48,7 +52,7 @@ def file_digest(path: Path) -> str:
 
 
 def require_folder(folder: Path) -> None:
-    """Neither it nor anything above it may be a file, or a link that leads nowhere."""
+    """Raise an error if `folder`, or any of its parents, exists as a file or as a broken link."""
     for path in (folder, *folder.parents):
         if os.path.lexists(path) and not path.is_dir():
             cause = "this is a file, and the harness needs a folder of that name"
@@ -57,17 +61,18 @@ def require_folder(folder: Path) -> None:
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Names the file in a failed write, which the operating system's error often doesn't."""
+    """Turn an `OSError` in the block into an error that names `path`, which the original often does not."""
     try:
         yield
     except OSError as error:
         if isinstance(error, FileExistsError | NotADirectoryError):
             require_folder(Path(error.filename or path))
-        remedy = "Make room or choose another --out, then run the same command again."
-        raise StorageError(f"cannot be written ({error.strerror})", remedy, path=path) from None
+        hint = "Make room or choose another --out, then run the same command again."
+        raise StorageError(f"cannot be written ({error.strerror})", hint, path=path) from None
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write a file so that readers see either its old content or all of the new."""
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -79,13 +84,14 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 def keep_copies(root: Path, names: Iterable[str]) -> Path:
-    """Copy those of these files that exist into a new numbered folder under `earlier`, which is returned."""
+    """Back up the named files of `root`, if they exist, in a new folder `earlier/N`. Return that folder."""
     with writing(root / EARLIER):
         (root / EARLIER).mkdir(exist_ok=True)
         number = 1
         while True:
+            kept = root / EARLIER / str(number)
             with suppress(FileExistsError):
-                (kept := root / EARLIER / str(number)).mkdir()
+                kept.mkdir()
                 break
             number += 1
         for name in names:
@@ -96,20 +102,21 @@ def keep_copies(root: Path, names: Iterable[str]) -> Path:
 
 
 def write_checksummed(path: Path, value: BaseModel) -> None:
-    """JSON with a checksum of itself, so that a changed digit is never read as a result."""
+    """Write a model as JSON with a checksum, so that a corrupted file is never read as a result."""
     fields = value.model_dump(mode="json")
     write_atomically(path, json.dumps(fields | {"checksum": content_key(fields)}, indent=1) + "\n")
 
 
 def is_checksummed(path: Path) -> bool:
-    """Whether this is a file that `write_checksummed` wrote, and as it wrote it."""
+    """Return whether `write_checksummed` wrote this file, and it is unchanged since."""
     with suppress(DamagedFile, IsADirectoryError):
         read_checksummed(path, RootModel[Any])
         return True
     return False
 
 
-def read_checksummed(path: Path, kind: type[Sealed]) -> Sealed:
+def read_checksummed(path: Path, kind: type[Model]) -> Model:
+    """Read what `write_checksummed` wrote, as a `kind`. Raise `DamagedFile` if it is gone or changed."""
     try:
         fields = json.loads(path.read_bytes())
         if fields.pop("checksum") == content_key(fields):
@@ -122,6 +129,7 @@ def read_checksummed(path: Path, kind: type[Sealed]) -> Sealed:
 
 
 def verified(path: Path, sha256: str) -> Path:
+    """Return `path` if the file has this checksum, and raise `DamagedFile` otherwise."""
     if not path.is_file():
         raise DamagedFile("the stored file is missing", path=path)
     if file_digest(path) != sha256:
@@ -130,6 +138,7 @@ def verified(path: Path, sha256: str) -> Path:
 
 
 def check_format(version: object, path: Path) -> None:
+    """Raise an error unless this release can read the format version that was found in `path`."""
     if not isinstance(version, int):
         raise DamagedFile("the format version is unreadable", "Restore the file from a copy.", path=path)
     if version > FORMAT_VERSION:

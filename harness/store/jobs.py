@@ -1,4 +1,7 @@
-"""A job is one child process's work. Its key is the hash of everything that can change its result."""
+"""Jobs and their stored results. A job trains a parser, parses a test set, or both, in a child process.
+
+A job's key is the hash of everything that can change its result.
+"""
 
 from functools import cached_property
 from pathlib import Path
@@ -22,34 +25,45 @@ LOG = "log.txt"
 MODEL = "model"
 PREDICTIONS = "predictions.conllu"
 WINNER = "winner"
-"""An empty file in a trial that has won a search. Its model is kept for good, as a user may have its path."""
+"""The name of an empty file that marks a trial as the best of some search.
+
+The model of such a trial is never removed, since a user may have its path.
+"""
 
 
-def _key_fields(stored: Stored, first: set[str], apart: set[str]) -> dict[str, Any]:
-    """The fields of the first release, and any later one unless it has its default.
+def _key_fields(stored: Stored, original: set[str], excluded: set[str]) -> dict[str, Any]:
+    """Return the fields of `stored` that go into a job's key.
 
-    So a new field retrains nothing that users have stored, and cannot be forgotten. Never add to `first`.
+    A field that was added after the first release counts only when it is not at its default. So a new
+    field invalidates no result that users have stored, and cannot be left out of the key by mistake.
+
+    Args:
+        stored: A job, or its training config.
+        original: The fields of the first release, which always count. Never add to them.
+        excluded: The fields that the caller handles itself.
     """
-    later = stored.model_dump(mode="json", exclude=first | apart, exclude_defaults=True)
-    return stored.model_dump(mode="json", include=first) | later
+    later = stored.model_dump(mode="json", exclude=original | excluded, exclude_defaults=True)
+    return stored.model_dump(mode="json", include=original) | later
 
 
 class StoredEncoding(Stored):
+    """The vectors that a frozen encoder gave a treebank's words, and the index into them."""
+
     index: StoredFile
     vectors: StoredFile
 
     def folder(self, run: RunFolder) -> Path:
-        """Where both files are, once their checksums have been verified."""
+        """Return the folder that holds both files, after verifying their checksums."""
         run.path(self.index)
         return run.path(self.vectors).parent
 
 
 class TrainingConfig(Stored):
-    """How a model is trained, apart from its data."""
+    """Everything that determines how a model is trained, apart from its train and dev sets."""
 
     parser: str
     setup: dict[str, Any]
-    """The rest of the parser's table in the study file, such as its commands or its jar."""
+    """The parser's settings other than its options, such as its commands or its jar."""
     version: str
     options: dict[str, Any]
     seed: int
@@ -58,32 +72,39 @@ class TrainingConfig(Stored):
     punct: Punct
     vectors: StoredFile | None
     device: str = "cpu"
-    """The kind of device that the parser computes on, since each kind rounds in its own way."""
+    """The kind of device, such as `cpu` or `cuda`. It is in the key because each kind rounds differently."""
     odd_labels: bool = False
-    """The data has labels such as @SUBJ or comp:obj/m, which the first release scored wrongly."""
+    """Whether the data has labels such as @SUBJ or comp:obj/m.
+
+    The first release scored such labels wrongly, so this field gives their jobs new keys.
+    """
     tagger: dict[str, StoredFile] = Field(default_factory=dict)
-    """The files of the tagger that gave the data its UPOS. A model keeps them, to tag new text alike."""
+    """The files of the tagger that predicted the data's UPOS. A model keeps them, to tag new text."""
     encoding: StoredEncoding | None = None
 
     def key_fields(self) -> dict[str, Any]:
-        first = {"parser", "version", "options", "seed", "inputs", "punct", "vectors"}
-        fields = _key_fields(self, first, apart={"setup", "policy"})
+        """Return the part of the config that goes into a job's key."""
+        original = {"parser", "version", "options", "seed", "inputs", "punct", "vectors"}
+        fields = _key_fields(self, original, excluded={"setup", "policy"})
         fields["policy"] = {"name": self.policy.name, "keep": self.policy.keep}
-        # Our adapters' versions cover their setup, so moving a jar retrains nothing. A plug-in's may not.
+        # A built-in adapter's version covers its setup, so moving a jar retrains nothing.
+        # A plug-in's version may not.
         if self.setup and is_plug_in(self.parser, self.setup):
             fields["setup"] = self.setup
-        # The vectors stand for the options that made them, so moving an encoder retrains nothing either.
+        # The encoding's checksums replace the encoder's options, so moving an encoder retrains nothing.
         if self.encoding:
             fields["options"] = {
-                k: v for k, v in self.options.items() if k not in EncoderOptions.model_fields
+                name: value for name, value in self.options.items() if name not in EncoderOptions.model_fields
             }
         return fields
 
 
 class Job(Stored):
-    """A search trial has no `test`. A winner's test has `test` and `model`, and trains nothing.
+    """The work of one child process. The fields `test` and `model` say which of three kinds it is.
 
-    With `test` alone, the winner's options are retrained and tested, and the model is thrown away.
+    - Neither: a search trial, which trains a model, scores it on dev and keeps it.
+    - Both: parse the test set with a stored model, training nothing.
+    - `test` alone: train a model, parse the test set and discard the model.
     """
 
     recipe: TrainingConfig
@@ -91,15 +112,16 @@ class Job(Stored):
     dev: StoredFile
     test: StoredFile | None = None
     model: StoredFile | None = None
-    """The model's manifest."""
+    """The manifest of the stored model to parse with."""
 
     @cached_property
     def key(self) -> str:
-        fields = _key_fields(self, {"train", "dev", "test", "model"}, apart={"recipe"})
+        fields = _key_fields(self, {"train", "dev", "test", "model"}, excluded={"recipe"})
         return content_key([REVISION, fields | {"recipe": self.recipe.key_fields()}])
 
     @property
     def folder(self) -> str:
+        """The folder of the job's result, relative to the run folder."""
         return f"{'tests' if self.model else 'trials'}/{self.key}"
 
     @property
@@ -108,16 +130,18 @@ class Job(Stored):
 
 
 class Result(Stored):
+    """A job's stored result: dev scores and a model for a search trial, or else a parse of `job.test`."""
+
     job: Job
     dev: Scores | None
     output: Output | None
     model: StoredFile | None
-    """The manifest of the model it made, which may have been removed since."""
+    """The manifest of the trained model. The model itself may have been removed since."""
     cpu_seconds: float = 0
 
 
 class JobError(Stored):
-    """Why a job failed. Failures are never reused: the next run tries again."""
+    """Why a job failed, with the end of its log. Failures are not cached: the next run retries."""
 
     reason: str
     log_tail: str
@@ -128,12 +152,14 @@ def failure_folder(run: RunFolder, key: str) -> Path:
 
 
 def stored_result(run: RunFolder, job: Job) -> Result | None:
-    """The job's result, if it has finished. Raises `DamagedFile`."""
+    """Return the job's result, or None if the job has not finished. Raise `DamagedFile` if it is damaged."""
     return read_result(run, job.folder)
 
 
-def read_result(run: RunFolder, place: str) -> Result | None:
-    if not (folder := run.root / place).exists():
+def read_result(run: RunFolder, job_folder: str) -> Result | None:
+    """Return the result in a job's folder, or None if there is no folder. May raise `DamagedFile`."""
+    folder = run.root / job_folder
+    if not folder.exists():
         return None
     result = read_checksummed(folder / RESULT, Result)
     if result.job.key != folder.name:

@@ -1,4 +1,4 @@
-"""Who is doing what in a run folder, and clearing up after those who died."""
+"""Locks that keep two runs from doing the same job, and the clean-up after runs that were killed."""
 
 import re
 import shutil
@@ -13,11 +13,11 @@ LOCK_POLL_SECONDS = 0.2
 
 
 class Stopped(Exception):
-    """The work was called off, which says nothing about the job."""
+    """The work was cancelled, as by Ctrl-C. This does not mean that the job failed."""
 
 
 StopCheck = Callable[[], bool]
-"""Tells whether the work has been called off."""
+"""A function that returns True once the work has been cancelled."""
 
 
 def never_stopped() -> bool:
@@ -28,7 +28,14 @@ def never_stopped() -> bool:
 def holding(
     run: RunFolder, key: str, waits: bool = False, stopped: StopCheck = never_stopped
 ) -> Iterator[bool]:
-    """Take a job's lock, yielding whether that succeeded."""
+    """Hold the lock of a job or task for the length of the block, and yield whether it was acquired.
+
+    Args:
+        run: The run folder.
+        key: The key of the job or task.
+        waits: Whether to wait for another holder. If so, the lock is always acquired.
+        stopped: Polled while waiting. If it returns True, `Stopped` is raised.
+    """
     lock = run.lock(key)
     while not lock.is_locked:
         if stopped():
@@ -44,8 +51,11 @@ def holding(
         lock.release()
 
 
-def sweep(run: RunFolder) -> None:
-    """Remove what killed runs left in `work`. Each folder there is named for the lock that its user holds."""
+def remove_abandoned_work(run: RunFolder) -> None:
+    """Remove the scratch folders that killed runs left in `work/`.
+
+    A folder's name starts with the key of the lock that its owner holds, so a free lock means no owner.
+    """
     for folder in run.root.glob("work/*-*"):
         if not re.fullmatch(rf"{KEY}-\w+|discarded-{KEY}", folder.name):
             continue

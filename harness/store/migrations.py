@@ -1,4 +1,4 @@
-"""Reading the record of an earlier format. Nothing is written: the stored file stays as it is."""
+"""Converting a record of an earlier format as it is read. The stored file is not changed."""
 
 from typing import Any
 
@@ -10,9 +10,9 @@ Fields = dict[str, Any]
 
 
 def record_from_format_1(record: Fields) -> Fields:
-    """Return the fields of a format 1 record as format 2 has them.
+    """Convert the JSON fields of a format 1 record to format 2.
 
-    Format 1 kept a design's cells in a second list, and left the contrasts for each analysis to work out.
+    Format 1 kept the cells of `--design` in a second list, and did not store the contrasts between systems.
     """
     designs = record.get("designs", [])
     choices = (choice for cell in designs for choice in cell["choices"])
@@ -35,13 +35,14 @@ def record_from_format_1(record: Fields) -> Fields:
 
 
 def _cell(cell: Fields, system: System) -> Fields:
+    """Add the fields that format 2 introduced to a format 1 cell."""
     only_winner = [cell["winner"]] if cell["winner"] else []
     fold_winners = cell.get("fold_winners") or only_winner
     return cell | {"system": system, "imported": not cell["budget"], "fold_winners": fold_winners}
 
 
 def _treebank(treebank: Fields) -> Fields:
-    """List the released split as the only fold, where the record lists none."""
+    """Add `folds` to a format 1 treebank that has none, with the released split as the only fold."""
     schemes = {
         name: scheme | {"folds": scheme.get("folds") or [{split: scheme[split] for split in SPLITS}]}
         for name, scheme in treebank["schemes"].items()

@@ -1,4 +1,4 @@
-"""A trained model: the adapter's own files, and a manifest that says how to use and verify them."""
+"""A stored model: the parser's files, and a manifest that says how to use and verify them."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -26,40 +26,54 @@ VECTOR_WORDS = "vector-words.txt"
 
 
 class Manifest(Stored):
+    """The content of a model's model.json: how the model was trained, and the checksums of its files."""
+
     format: int = 1
-    """Models are the same in formats 1 and 2, and this number is part of the keys of their tests."""
+    """The model format. It stays 1 in format 2 run folders, since changing it would change test jobs' keys.
+    """
     recipe: TrainingConfig
     synthetic: bool
     files: dict[str, str]
     """The SHA-256 of every file that training wrote into the model's folder."""
     origin: str | None = None
-    """Where the model was stored, if its parser has files elsewhere: they may have been copied with it."""
+    """The folder that the model was first stored in, if its parser has a script or jar outside the model.
+
+    It lets `StoredModel.located` find those files after they have been copied along with the model.
+    """
 
 
 @dataclass(frozen=True)
 class StoredModel:
+    """A model's folder and its manifest."""
+
     folder: Path
     manifest: Manifest
 
     @classmethod
-    def seal(
-        cls, folder: Path, recipe: TrainingConfig, synthetic: bool, destination: Path | None = None
+    def create(
+        cls, folder: Path, config: TrainingConfig, synthetic: bool, destination: Path | None = None
     ) -> Self:
+        """Write the manifest for the newly trained files in `folder`, and return the model.
+
+        Args:
+            folder: The model's folder.
+            config: How the model was trained.
+            synthetic: Whether the training data was synthetic.
+            destination: Where the folder will be moved to, if anywhere.
+        """
         paths = sorted(path for path in folder.rglob("*") if path.is_file())
         files = {path.relative_to(folder).as_posix(): file_digest(path) for path in paths}
-        origin = str(destination or folder) if _place_key(recipe) else None
-        manifest = Manifest(recipe=recipe, synthetic=synthetic, files=files, origin=origin)
+        origin = str(destination or folder) if _location_key(config) else None
+        manifest = Manifest(recipe=config, synthetic=synthetic, files=files, origin=origin)
         write_checksummed(folder / MANIFEST, manifest)
         return cls(folder, manifest)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        """Raises `DamagedFile` unless every file is as it was stored."""
+        """Open a model's folder. Raise `DamagedFile` unless every file matches its checksum."""
         if not (folder / MANIFEST).is_file():
-            remedy = (
-                "Name the `model` folder that `harness train` prints, or one listed in a run's study.json."
-            )
-            raise InputError(f"this is not a model: it has no {MANIFEST}", remedy, path=folder)
+            hint = "Name the `model` folder that `harness train` prints, or one listed in a run's study.json."
+            raise InputError(f"this is not a model: it has no {MANIFEST}", hint, path=folder)
         manifest = read_checksummed(folder / MANIFEST, Manifest)
         check_format(manifest.format, folder / MANIFEST)
         for name, sha256 in manifest.files.items():
@@ -68,94 +82,107 @@ class StoredModel:
 
     @property
     def has_moved(self) -> bool:
-        return bool(origin := self.manifest.origin) and Path(origin).resolve() != self.folder.resolve()
+        origin = self.manifest.origin
+        return bool(origin) and Path(origin).resolve() != self.folder.resolve()
 
     def set_up_as(self, setup: dict[str, Any]) -> Self:
-        """The same model, with its parser's files looked for as `setup` says."""
+        """Return a copy of the model that looks for its parser's script or jar where `setup` says."""
         return self._changed(setup=setup)
 
     def with_encoder(self, encoder: str) -> Self:
-        """The same model, with its encoder looked for under this name. The parser checks its weights."""
-        recipe = self.manifest.recipe
-        if not recipe.encoding:
+        """Return a copy of the model that loads its encoder from this name or path.
+
+        The parser checks that the encoder's weights are those of training.
+        """
+        config = self.manifest.recipe
+        if not config.encoding:
             raise InputError(
-                f"{recipe.parser} reads no frozen encoder", "Leave out --encoder.", path=self.folder
+                f"{config.parser} reads no frozen encoder", "Leave out --encoder.", path=self.folder
             )
-        return self._changed(options=recipe.options | {"encoder": EncoderOptions(encoder=encoder).encoder})
+        return self._changed(options=config.options | {"encoder": EncoderOptions(encoder=encoder).encoder})
 
     def _changed(self, **fields: Any) -> Self:
-        recipe = self.manifest.recipe.model_copy(update=fields)
-        return replace(self, manifest=self.manifest.model_copy(update={"recipe": recipe}))
+        """Return a copy of the model with these fields of its training config replaced."""
+        config = self.manifest.recipe.model_copy(update=fields)
+        return replace(self, manifest=self.manifest.model_copy(update={"recipe": config}))
 
     def located(self, warn: Callable[[str], None]) -> Self:
-        """With the script or jar that belongs to this copy of the model, wherever it has been moved."""
-        recipe = self.manifest.recipe
-        if not (key := _place_key(recipe)):
+        """Return a copy of the model whose setup points at the current location of its script or jar.
+
+        The places tried are: where the files would be if they moved with the model, where they were in
+        training, the model's parent folders, and the working directory. The first whose files have the
+        version that was used in training is taken, and it is an error if none has.
+        """
+        config = self.manifest.recipe
+        key = _location_key(config)
+        if not key:
             return self
-        stored = Path(recipe.setup[key])
-        own = self._moved_along(stored)
-        if own == stored:
+        stored = Path(config.setup[key])
+        expected = self._moved_along(stored)
+        if expected == stored:
             return self
         nearby = [
             folder if key == "folder" else folder / stored.name
             for folder in (*self.folder.parents, Path.cwd())
         ]
-        for place in [place for place in (own, stored, *nearby) if place and place.exists()]:
-            setup = recipe.setup | {key: str(place)}
+        for location in [
+            location for location in (expected, stored, *nearby) if location and location.exists()
+        ]:
+            setup = config.setup | {key: str(location)}
             with suppress(MissingBackend):
-                if is_same_version(recipe.version, load_parser(recipe.parser, setup).version()):
-                    if place != own:
-                        warn(f"the model runs {place}, where {recipe.parser}'s files are as in training")
+                if is_same_version(config.version, load_parser(config.parser, setup).version()):
+                    if location != expected:
+                        warn(f"the model runs {location}, where {config.parser}'s files are as in training")
                     return self.set_up_as(setup)
         raise InputError(
-            f"the files that {recipe.parser} was trained with have changed or left {own or stored}",
+            f"the files that {config.parser} was trained with have changed or left {expected or stored}",
             "Run this from a folder that holds them as they were, or train the model again.",
             path=self.folder,
         )
 
-    def _moved_along(self, place: Path) -> Path | None:
-        """Where `place` is now, if the model was copied or moved as part of a folder that held both."""
+    def _moved_along(self, location: Path) -> Path | None:
+        """Return where `location` would be if it was moved or copied together with the model, or None."""
         if not self.manifest.origin:
-            return place if self.folder.is_relative_to(place) else None
+            return location if self.folder.is_relative_to(location) else None
         if not self.has_moved:
-            return place
+            return location
         origin = self.manifest.origin
-        shared = Path(os.path.commonpath([os.path.normpath(origin), os.path.normpath(place)]))
+        shared = Path(os.path.commonpath([os.path.normpath(origin), os.path.normpath(location)]))
         tail, here = Path(os.path.relpath(origin, shared)).parts, self.folder.resolve()
         if here.parts[-len(tail) :] != tail:
             return None
-        return here.parents[len(tail) - 1] / os.path.relpath(place, shared)
+        return here.parents[len(tail) - 1] / os.path.relpath(location, shared)
 
     def parse(
         self, sentences: Sequence[Sentence], scratch: Path, device: str, encoding: Path | None = None
     ) -> list[Sentence]:
-        """Run the back end in this process. It sees no tree, and only the columns it was trained on."""
-        recipe = self.manifest.recipe
-        parser = load_parser(recipe.parser, recipe.setup)
-        blinded = [sentence.blinded() for sentence in with_inputs(sentences, recipe.inputs)]
-        options = parser.schema.resolve(recipe.options)
+        """Parse sentences in this process. The parser sees no gold tree, and only its training columns."""
+        config = self.manifest.recipe
+        parser = load_parser(config.parser, config.setup)
+        blinded = [sentence.blinded() for sentence in with_inputs(sentences, config.inputs)]
+        options = parser.schema.resolve(config.options)
         parses = parser.parse(
-            Parsing(blinded, self.folder / FILES, scratch, options, tuple(recipe.inputs), device, encoding)
+            Parsing(blinded, self.folder / FILES, scratch, options, tuple(config.inputs), device, encoding)
         )
         if len(parses) != len(blinded):
-            raise BackendError(f"{recipe.parser} returned {len(parses):,} sentences of {len(blinded):,}")
+            raise BackendError(f"{config.parser} returned {len(parses):,} sentences of {len(blinded):,}")
         parsed = []
         for number, (sentence, (heads, labels)) in enumerate(zip(blinded, parses, strict=True), 1):
             where = f"sentence {sentence.sent_id or number}"
             if not len(heads) == len(labels) == len(sentence):
                 raise BackendError(
-                    f"{recipe.parser} returned {len(heads)} words of {len(sentence)} in {where}"
+                    f"{config.parser} returned {len(heads)} words of {len(sentence)} in {where}"
                 )
-            if fault := missing_head(sentence.with_arcs(heads, labels)):
-                raise BackendError(f"in {recipe.parser}'s output for {where}, {fault.cause}")
+            if error := missing_head(sentence.with_arcs(heads, labels)):
+                raise BackendError(f"in {config.parser}'s output for {where}, {error.cause}")
             parsed.append(sentence.with_arcs(in_range([int(head) for head in heads]), labels))
             if any(label.split() != [label] for label in labels):
                 raise BackendError(
-                    f"in {recipe.parser}'s output for {where}, a label is empty or holds a space"
+                    f"in {config.parser}'s output for {where}, a label is empty or holds a space"
                 )
         return parsed
 
 
-def _place_key(recipe: TrainingConfig) -> str | None:
-    """The key of a parser's table that says where its files are."""
-    return next((key for key in ("folder", "jar") if key in recipe.setup), None)
+def _location_key(config: TrainingConfig) -> str | None:
+    """Return the key of the parser's setup that locates its external files: `folder`, `jar` or None."""
+    return next((key for key in ("folder", "jar") if key in config.setup), None)

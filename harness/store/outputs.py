@@ -1,7 +1,7 @@
-"""Files for people to read, such as tables and reports, written among the user's own.
+"""Writing reports, tables and figures into a folder that may also hold the user's files.
 
-A ledger holds the checksum of each file that the harness wrote. Any other file, and any that was edited
-since, is the user's, and is never replaced or removed.
+A manifest holds the checksum of each file that the harness wrote. Any other file, and any file that was
+edited since, is the user's, and is never replaced or removed.
 """
 
 import hashlib
@@ -16,126 +16,144 @@ from ...data.errors import counted
 from .files import FORMAT_VERSION, file_digest, keep_copies, write_atomically, writing
 from .record import Stored
 
-LEDGER = "report-files.json"
+OUTPUT_MANIFEST = "report-files.json"
 STUDY, PAPER = "study", "paper"
-"""The owners of a study's report and of its paper."""
+"""The `owner` names under which a study's report and its paper are written."""
 NAMES_SHOWN = 3
 
 Contents = Mapping[str, str | bytes]
+"""The content of each file to write, by its path relative to the output folder."""
 
 
-class LedgerEntry(Stored):
+class ManifestEntry(Stored):
+    """The manifest's entry for one file: which command wrote it, and its checksum."""
+
     owner: str
     sha256: list[str]
-    """Two while the file is being replaced, and none once it has been reclaimed."""
+    """The checksums that count as unedited. There are two during a replacement, and none after `reclaim`."""
 
 
-class Ledger(Stored):
+class OutputManifest(Stored):
+    """The content of report-files.json: an entry for each file that the harness wrote, by path."""
+
     format: int = FORMAT_VERSION
-    written: dict[str, LedgerEntry] = Field(default_factory=dict)
+    written: dict[str, ManifestEntry] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Written:
+    """The outcome of writing some files."""
+
     paths: dict[str, Path]
-    """Where each file went, by the name that it was to have."""
+    """The path that each file was written to, by its requested name. They differ if the name was taken."""
     warnings: list[str]
 
 
 class Outputs:
-    """The files in a folder that the harness wrote and nobody has changed."""
+    """A writer for one owner's files in a folder, which never overwrites a file of the user's.
+
+    Attributes:
+        listed: The manifest's entries for the files that still exist.
+        unedited: The entries in `listed` whose files the user has not changed.
+    """
 
     def __init__(self, root: Path, owner: str) -> None:
         self.root, self.owner = root, owner
-        written = _read_ledger(root).written
+        written = _read_manifest(root).written
         self.listed = {name: entry for name, entry in written.items() if _is_file_within(root, name)}
-        self.ours = {
+        self.unedited = {
             name: entry
             for name, entry in self.listed.items()
             if not entry.sha256 or file_digest(root / name) in entry.sha256
         }
 
     def reclaim(self, names: Iterable[str]) -> None:
-        """Let these be made again though they have changed since we wrote them. Copies will be kept."""
-        for name in (self.listed.keys() - self.ours.keys()) & set(names):
-            self.ours[name] = LedgerEntry(owner=self.owner, sha256=[])
+        """Allow these listed files to be replaced although they were edited. Backups will be kept."""
+        for name in (self.listed.keys() - self.unedited.keys()) & set(names):
+            self.unedited[name] = ManifestEntry(owner=self.owner, sha256=[])
 
     def is_taken(self, name: str, content: str | bytes) -> bool:
-        """Whether writing this would cost the user a file."""
+        """Return whether writing `content` under this name would destroy a file of the user's."""
         path = self.root / name
-        if name in self.ours or not (path.exists() or path.is_symlink()):
+        if name in self.unedited or not (path.exists() or path.is_symlink()):
             return False
         return path.is_symlink() or not path.is_file() or file_digest(path) != _digest(content)
 
     def write(self, files: Contents, prune: bool = True) -> Written:
-        """With `prune`, what this owner wrote before and doesn't now is removed."""
-        places = {name: self._free_name(name, content) for name, content in files.items()}
-        new = {places[name]: LedgerEntry(owner=self.owner, sha256=[_digest(files[name])]) for name in files}
-        stale = {n for n, entry in self.ours.items() if prune and entry.owner == self.owner and n not in new}
-        warnings = _diversions(self.root, places) + self._copy_doubtful(new, stale)
-        # The ledger goes first, so that an interrupted report leaves no file that the next doesn't know of.
+        """Write the files. With `prune`, remove those that this owner wrote before and does not write now."""
+        targets = {name: self._free_name(name, content) for name, content in files.items()}
+        new = {
+            targets[name]: ManifestEntry(owner=self.owner, sha256=[_digest(files[name])]) for name in files
+        }
+        owned = {name for name, entry in self.unedited.items() if entry.owner == self.owner}
+        stale = owned - new.keys() if prune else set()
+        warnings = _renaming_warnings(self.root, targets) + self._back_up(new, stale)
+        # Write the manifest first, so that an interrupted report leaves no file that is not listed.
         changing = {
-            name: LedgerEntry(owner=self.owner, sha256=[*entry.sha256, file_digest(self.root / name)])
+            name: ManifestEntry(owner=self.owner, sha256=[*entry.sha256, file_digest(self.root / name)])
             for name, entry in new.items()
-            if name in self.ours
+            if name in self.unedited
         }
         self._store(self.listed | new | changing)
         for name, content in files.items():
-            write_atomically(self.root / places[name], content)
+            write_atomically(self.root / targets[name], content)
         self.remove(stale, new)
-        return Written({name: self.root / place for name, place in places.items()}, warnings)
+        return Written({name: self.root / target for name, target in targets.items()}, warnings)
 
-    def remove(self, names: Iterable[str], added: Mapping[str, LedgerEntry] | None = None) -> None:
-        for name in self.ours.keys() & names:
+    def remove(self, names: Iterable[str], added: Mapping[str, ManifestEntry] | None = None) -> None:
+        """Delete the unedited files among `names`, and store the manifest with the entries `added`."""
+        for name in self.unedited.keys() & names:
             with writing(self.root / name):
                 (self.root / name).unlink()
             with suppress(OSError):
                 for folder in PurePosixPath(name).parents[:-1]:
                     (self.root / folder).rmdir()
-            del self.listed[name], self.ours[name]
+            del self.listed[name], self.unedited[name]
         self._store({**self.listed, **(added or {})})
 
     def _free_name(self, name: str, content: str | bytes) -> str:
+        """Return `name`, with `.new` put before its suffix as often as it takes to avoid the user's files."""
         while self.is_taken(name, content):
             path = PurePosixPath(name)
             name = str(path.with_suffix(f".new{path.suffix}"))
         return name
 
-    def _copy_doubtful(self, new: Mapping[str, LedgerEntry], stale: set[str]) -> list[str]:
-        """Before they go: another command's files, and those that may have been edited for all we know."""
-        doubtful = [
-            name
-            for name, entry in self.ours.items()
-            if (name in new or name in stale)
-            and (entry.owner != self.owner or not entry.sha256)
-            and not (name in new and file_digest(self.root / name) in new[name].sha256)
-        ]
-        if not doubtful:
+    def _back_up(self, new: Mapping[str, ManifestEntry], stale: set[str]) -> list[str]:
+        """Back up the files about to be lost that are another owner's or reclaimed, and return a warning."""
+        at_risk = []
+        for name, entry in self.unedited.items():
+            needs_backup = entry.owner != self.owner or not entry.sha256
+            if needs_backup and (name in new or name in stale):
+                is_unchanged = name in new and file_digest(self.root / name) in new[name].sha256
+                if not is_unchanged:
+                    at_risk.append(name)
+        if not at_risk:
             return []
-        kept = keep_copies(self.root, doubtful)
-        return [f"this replaces {counted(len(doubtful), 'file')} of an earlier report; copies are in {kept}"]
+        kept = keep_copies(self.root, at_risk)
+        return [f"this replaces {counted(len(at_risk), 'file')} of an earlier report; copies are in {kept}"]
 
-    def _store(self, entries: Mapping[str, LedgerEntry]) -> None:
-        ledger = Ledger(written=dict(sorted(entries.items())))
-        write_atomically(self.root / LEDGER, ledger.model_dump_json(indent=1) + "\n")
+    def _store(self, entries: Mapping[str, ManifestEntry]) -> None:
+        manifest = OutputManifest(written=dict(sorted(entries.items())))
+        write_atomically(self.root / OUTPUT_MANIFEST, manifest.model_dump_json(indent=1) + "\n")
 
 
 def write_outputs(root: Path, files: Contents, owner: str) -> Written:
-    """Write files, by their names under `root`, in place of those that `owner` last wrote there.
+    """Write files under `root`, in place of the files that `owner` last wrote there.
 
-    Where the user has a file of that name, ours goes beside it: `table1.new.csv` for `table1.csv`.
+    If the user has a file of the same name, the new file goes beside it: `table1.new.csv` for `table1.csv`.
     """
     return Outputs(root, owner).write(files)
 
 
-def _read_ledger(root: Path) -> Ledger:
+def _read_manifest(root: Path) -> OutputManifest:
+    """Read the folder's manifest. A corrupt manifest is backed up and treated as empty."""
     try:
-        return Ledger.model_validate_json((root / LEDGER).read_bytes(), strict=True)
+        return OutputManifest.model_validate_json((root / OUTPUT_MANIFEST).read_bytes(), strict=True)
     except FileNotFoundError:
-        return Ledger()
+        return OutputManifest()
     except ValidationError:
-        keep_copies(root, [LEDGER])
-        return Ledger()
+        keep_copies(root, [OUTPUT_MANIFEST])
+        return OutputManifest()
 
 
 def _is_file_within(root: Path, name: str) -> bool:
@@ -152,8 +170,10 @@ def _digest(content: str | bytes) -> str:
     return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
 
 
-def _diversions(root: Path, places: Mapping[str, str]) -> list[str]:
-    if not (moved := [f"{place} for {name}" for name, place in places.items() if place != name]):
+def _renaming_warnings(root: Path, targets: Mapping[str, str]) -> list[str]:
+    """Return a warning if any file has to be written under another name than was requested."""
+    moved = [f"{target} for {name}" for name, target in targets.items() if target != name]
+    if not moved:
         return []
     more = f", and {len(moved) - NAMES_SHOWN:,} more" if len(moved) > NAMES_SHOWN else ""
     return [

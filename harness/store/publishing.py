@@ -1,4 +1,4 @@
-"""Publishing a study's record, so that a folder's report and paper are always those of its record."""
+"""Writing a study's record to study.json, so that the folder's report and paper always match the record."""
 
 from collections.abc import Callable, Iterator, Set
 from typing import Any
@@ -6,31 +6,36 @@ from typing import Any
 from ...data.errors import LearnabilityError
 from .files import DamagedFile, content_key, keep_copies, write_checksummed
 from .folder import FORMAT_FILE, RECORD, RunFolder
-from .outputs import LEDGER, PAPER, STUDY, Contents, Outputs, Written, write_outputs
+from .outputs import OUTPUT_MANIFEST, PAPER, STUDY, Contents, Outputs, Written, write_outputs
 from .record import Record
 
 _LOCK = "report"
 _PRESENTATION = {"as_published", "correlation"}
-# These change no result, or name files, whose checksums are elsewhere in the record.
+"""Settings that change how results are presented, and not the results."""
+# Settings that change no result, or that name files whose checksums are elsewhere in the record.
 _INCIDENTAL_SETTINGS = {"out", "jobs", "timeout", "device", "scheduler", "keep_models"}
 _INCIDENTAL_SETTINGS |= {"data", "treebank", "vectors", "parser", "step"}
 
 
 def publish_record(run: RunFolder, record: Record, tell: Callable[[str], None]) -> None:
-    """Make it the folder's study.json. The report and paper of a record with other results go with it."""
+    """Write the record as the folder's study.json.
+
+    If it replaces a record with other results, that record's report and paper are archived or removed. `tell`
+    is called with a message about anything that was moved.
+    """
     with run.lock(_LOCK):
-        earlier = _own_record(run)
+        earlier = _published_record(run)
         if not earlier or _fingerprint(earlier) != _fingerprint(record):
-            _displace(run, earlier, record, tell)
+            _archive(run, earlier, record, tell)
         run.write_format()
         write_checksummed(run.root / RECORD, record)
 
 
 def write_for_record(run: RunFolder, record: Record, files: Contents, owner: str) -> Written:
-    """Write a report or paper, unless the folder's record is another study's."""
+    """Write the files of a record's report or paper. Raise an error if study.json is now another study's."""
     with run.lock(_LOCK):
-        own = _own_record(run)
-        if own and _fingerprint(own, _PRESENTATION) != _fingerprint(record, _PRESENTATION):
+        published = _published_record(run)
+        if published and _fingerprint(published, _PRESENTATION) != _fingerprint(record, _PRESENTATION):
             what = "paper" if owner == PAPER else "report"
             raise LearnabilityError(
                 f"another study has since finished in this folder, so this one's {what} is not written",
@@ -40,24 +45,28 @@ def write_for_record(run: RunFolder, record: Record, files: Contents, owner: str
         return write_outputs(run.root, files, owner)
 
 
-def _own_record(run: RunFolder) -> Record | None:
+def _published_record(run: RunFolder) -> Record | None:
+    """Return the record in the folder's study.json, or None if that is missing or damaged."""
     try:
         return run.record() if (run.root / RECORD).exists() else None
     except DamagedFile:
         return None
 
 
-def _displace(run: RunFolder, earlier: Record | None, record: Record, tell: Callable[[str], None]) -> None:
-    """Copies are kept, unless there is no paper and the new record holds all of the earlier one."""
+def _archive(run: RunFolder, earlier: Record | None, record: Record, tell: Callable[[str], None]) -> None:
+    """Clear away the earlier record's report and paper, and back them up with that record under `earlier/`.
+
+    No backup is made if there is no paper and the new record contains all the earlier results.
+    """
     outputs = Outputs(run.root, STUDY)
     names = [name for name, entry in outputs.listed.items() if entry.owner in (STUDY, PAPER)]
-    has_paper = any(entry.owner == PAPER for entry in outputs.ours.values())
+    has_paper = any(entry.owner == PAPER for entry in outputs.unedited.values())
     loses_results = not _extends(record, earlier) if earlier else (run.root / RECORD).exists()
     if not loses_results and not has_paper:
         for warning in outputs.write({}).warnings if names else ():
             tell(warning)
         return
-    kept = keep_copies(run.root, [FORMAT_FILE, RECORD, LEDGER, *names])
+    kept = keep_copies(run.root, [FORMAT_FILE, RECORD, OUTPUT_MANIFEST, *names])
     outputs.remove(names)
     if not has_paper:
         what = "record and report are" if names else "record is"
@@ -72,7 +81,10 @@ def _displace(run: RunFolder, earlier: Record | None, record: Record, tell: Call
 
 
 def _fingerprint(record: Record, ignored: Set[str] = frozenset()) -> str:
-    """The same for any two runs of one study, wherever they ran."""
+    """Return a hash that is equal for any two runs of one study, wherever they ran.
+
+    `ignored` names further settings to leave out.
+    """
     trial = {"cached", "cpu_seconds"}
     incidental: dict[str, Any] = {
         "study": _INCIDENTAL_SETTINGS | ignored,
@@ -87,22 +99,27 @@ def _fingerprint(record: Record, ignored: Set[str] = frozenset()) -> str:
 
 
 def _extends(record: Record, earlier: Record) -> bool:
+    """Return whether `record` contains everything that the earlier record does."""
     return earlier.seeds <= record.seeds and set(_parts(earlier)) <= set(_parts(record))
 
 
 def _parts(record: Record) -> Iterator[object]:
-    """What was asked. More trials, treebanks, parsers, schemes or points of a curve only add to it."""
+    """Yield a hashable item for each thing that the study covers.
+
+    Adding trials, treebanks, parsers, schemes or learning-curve points to a study only adds items.
+    """
     yield record.name
     yield from map(tuple, record.contrasts)
     yield from _checksums([treebank.model_dump() for treebank in record.treebanks])
     for cell in record.cells:
-        place = cell.treebank, cell.scheme, cell.parser
-        yield place
-        yield from ((place, trial.key) for trial in cell.trials)
-        yield from ((place, point.fraction) for point in cell.curve)
+        cell_id = cell.treebank, cell.scheme, cell.parser
+        yield cell_id
+        yield from ((cell_id, trial.key) for trial in cell.trials)
+        yield from ((cell_id, point.fraction) for point in cell.curve)
 
 
 def _checksums(value: Any) -> Iterator[str]:
+    """Yield every `sha256` value in some JSON data, at any depth."""
     if isinstance(value, dict) and "sha256" in value:
         yield value["sha256"]
     elif isinstance(value, dict | list):

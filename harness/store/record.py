@@ -1,4 +1,4 @@
-"""What a study found, as it is stored in `study.json`. Every table and figure is rebuilt from this."""
+"""The record of a study's results, as stored in study.json. Every table and figure is built from it."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -20,16 +20,22 @@ if TYPE_CHECKING:
 
 
 class Stored(BaseModel):
+    """Base class for immutable data that is stored as JSON. Its field names are part of the file format."""
+
     model_config = ConfigDict(frozen=True)
 
 
 class StoredFile(Stored):
+    """A reference to a file in the run folder, with its checksum."""
+
     path: str
-    """Relative to the run folder."""
+    """The file's path, relative to the run folder."""
     sha256: str
 
 
 class Scores(Stored):
+    """UAS and LAS in percent, and the number of words that were scored."""
+
     uas: float
     las: float
     words: int
@@ -40,7 +46,7 @@ class Scores(Stored):
 
 
 class Trial(Stored):
-    """One point of a search."""
+    """One trial of a hyperparameter search: its options, its seed and its dev scores."""
 
     key: str
     number: int
@@ -49,6 +55,7 @@ class Trial(Stored):
     dev: Scores
     cpu_seconds: float
     cached: bool
+    """Whether the result was already in the run folder, so that this run did not train the trial."""
     fold: int = 1
 
 
@@ -59,61 +66,73 @@ class Output(Stored):
     seed: int
     scores: Scores
     marks: str = Field(repr=False)
-    """Each word's result: see `Evaluation.from_marks`."""
+    """Per-word correctness, a digit for each word: 0 wrong head, 1 right head only, 2 both right."""
     non_trees: int
+    """The number of predicted sentences that are not trees."""
     predictions: StoredFile
 
 
 class CurvePoint(Stored):
-    """The winner's options retrained on a sample of the training set, the same in every scheme."""
+    """A point of a learning curve: the best trial's options, retrained on a subset of the training set.
+
+    Every scheme gets the same subset.
+    """
 
     fraction: float
     sentences: int
     words: int
     outputs: list[Output]
-    """One a seed."""
+    """The parse of the test set under each seed."""
 
 
 class Choice(Stored):
-    """The scheme that a system chose to train in, in one fold."""
+    """The training scheme that `--design` selected on dev, in one fold."""
 
     scheme: str
     model: str
+    """The folder of the selected model, relative to the run folder."""
     dev: dict[str, float]
-    """By candidate, the LAS of its parse of dev once that is converted back."""
+    """Each candidate scheme's dev LAS, after its parse is converted back to UD."""
 
 
 class Cell(Stored):
-    """One system applied to one treebank's test set."""
+    """The results of one system (a parser and a scheme) on one treebank's test set."""
 
     treebank: str
     system: System
     budget: int
-    """Trials asked for, in all folds together. `trials` is shorter when some failed."""
+    """The number of trials requested, summed over folds. `trials` is shorter if some failed."""
     trials: list[Trial]
     winner: Trial | None
+    """The trial with the best dev score, or None if no trial succeeded."""
     model: str | None
+    """The folder of the best trial's model, relative to the run folder."""
     test: Output | None
-    """The winner's; None when no trial, or the parse itself, succeeded."""
+    """The best trial's parse of the test set. None if every trial failed, or the parse did."""
     seeds: list[Output] = []
-    """The winner's options retrained under fresh seeds. Empty with one seed; short when some failed."""
+    """The test parses of the best trial's options, retrained under fresh seeds.
+
+    The list is empty in a one-seed study, and lacks any seed that failed.
+    """
     curve: list[CurvePoint] = []
-    """By rising fraction, ending at the whole training set."""
+    """The learning curve, by rising fraction of the training set and ending at the whole set."""
     fold_winners: list[Trial] = []
-    """`winner` and `model` are the first fold's, and each output covers all folds."""
+    """The best trial of each fold. `winner` and `model` are the first fold's; each output covers all folds.
+    """
     displacements: Displacements | None = Field(default=None, repr=False)
-    """Of all of `outputs` together."""
+    """The counts of signed arc lengths, summed over `outputs`."""
     yardsticks: dict[str, list[str]] = Field(default={}, repr=False)
-    """On each yardstick that can be had, the marks of each of `outputs`."""
+    """For each scheme that the outputs could be converted to and scored in, each output's `marks` there."""
     imported: bool = False
-    """Whether its outputs were made elsewhere."""
+    """Whether the outputs were read from files, and not produced by the harness."""
     choices: list[Choice] = []
-    """One for each fold, if the system chooses among schemes to train in."""
+    """The training scheme that was selected in each fold. Empty unless the system selects one (`--design`).
+    """
 
     @computed_field
     @property
     def scheme(self) -> str:
-        """The scheme of the system, or `designed` if it chooses one."""
+        """The system's scheme, or `designed` if the system selects its training scheme on dev."""
         return self.system.scheme_label
 
     @computed_field
@@ -123,11 +142,16 @@ class Cell(Stored):
 
     @property
     def outputs(self) -> list[Output]:
-        """What its score is the mean of. Fresh seeds leave out the winner, which was picked for its luck."""
+        """The parses whose mean is the cell's score: `seeds` if there are any, or else `test`.
+
+        With fresh seeds the best trial's parse is left out, since selection on dev biases its score upwards.
+        """
         return [] if self.test is None else self.seeds or [self.test]
 
 
 class PropertyValues(Stored):
+    """Statistics of one scheme's trees. `eval.Properties` describes the fields."""
+
     labels: int
     adl: float
     atd: float
@@ -137,7 +161,7 @@ class PropertyValues(Stored):
 
 
 class Fold(Stored):
-    """What a model learns from, is chosen on and is tested on. The released split is one fold."""
+    """The train, dev and test files of one fold. A treebank's released split counts as a single fold."""
 
     train: StoredFile
     dev: StoredFile
@@ -145,28 +169,31 @@ class Fold(Stored):
 
 
 class SchemeData(Fold):
-    """One scheme of a treebank, as prepared: gold trees, with the columns that a parser may be given."""
+    """One scheme of a prepared treebank: its gold trees, and statistics about them.
+
+    The inherited `train`, `dev` and `test` have gold POS tags. `test` joins the test sets of all folds, while
+    `train` and `dev` are the first fold's.
+    """
 
     properties: PropertyValues
     as_published: PropertyValues
+    """The properties as the code of Tuora et al. (2021) computes them."""
     folds: list[Fold]
-    """What jobs read, with the tags that they get.
-
-    The three files above have gold tags. `test` has each fold's in turn, and the others are the first's.
-    """
+    """The files that jobs read in each fold. They have predicted POS tags if the study asks for those."""
     heads_moved: float | None = None
-    """For a scheme that steps make: the percentage of the treebank's words whose head they change."""
+    """The percentage of the treebank's words whose head the scheme's steps change. None without steps."""
     baseline: Scores | None = None
-    """What the parser that only counts scores on test."""
+    """The test scores of the counting baseline, a parser that only counts arcs in the training set."""
     displacements: Displacements | None = Field(default=None, repr=False)
-    """Of the gold test trees."""
+    """The counts of signed arc lengths in the gold test trees."""
     converted: dict[str, Scores] = {}
-    """What the gold test trees themselves score on each yardstick that can be had."""
+    """The scores of the gold test trees after conversion to each evaluation scheme, by that scheme's name."""
     converted_marks: dict[str, str] = Field(default={}, repr=False)
-    """The same word by word, which shows the words that convert exactly."""
+    """The per-word correctness behind `converted`, which shows the words that convert exactly."""
 
     @property
     def trees(self) -> Fold:
+        """The three files with gold POS tags, as a plain `Fold`."""
         return Fold(train=self.train, dev=self.dev, test=self.test)
 
 
@@ -176,42 +203,52 @@ class Size(Stored):
 
 
 class TreebankData(Stored):
+    """A prepared treebank: its sizes, its files in each scheme, and how they were made."""
+
     name: str
     group: str | None
     synthetic: bool
     sizes: dict[str, Size]
-    """By split, after preparation. Train and dev are means over the folds."""
+    """The size of each split after preparation. Those of train and dev are means over the folds."""
     schemes: dict[str, SchemeData]
     sources: dict[str, str]
     """The SHA-256 of each file that was read, by its path."""
     vectors: StoredFile | None = None
-    """As cut to this treebank."""
+    """The word vectors, cut down to this treebank's vocabulary."""
     folds: list[int]
     """The number of test sentences in each fold."""
     tagging: dict[str, float] = {}
-    """With predicted tags, the percentage that are right in each split."""
+    """The tagger's UPOS accuracy on each split, in percent. Empty with gold POS tags."""
     derived: list[str] = []
-    """Schemes, and yardsticks, that rest on SUD made by conversion and not on SUD's files."""
+    """The training and evaluation schemes whose SUD trees were converted from UD, not read from SUD's files.
+    """
     references: dict[str, list[Fold]] = {}
-    """Gold UD and SUD, which outputs are scored against even where no parser was trained on them."""
+    """The folds of gold UD and SUD. Outputs are scored against them even if no parser was trained on them."""
     columns_differ: dict[str, int] = {}
-    """For `upos` and `feats`, the words on which the schemes' files differ. Parsers get the first's."""
+    """For `upos` and `feats`, the number of words on which the schemes' files disagree.
+
+    Parsers get the first scheme's values.
+    """
     lacks_train: bool = False
-    """Its folds were made of dev and test files alone."""
+    """Whether the treebank has no train file, so that its folds were made from dev and test alone."""
     candidates: dict[str, list[Fold]] = {}
-    """Those of a design that are no scheme of the study otherwise."""
+    """The folds of the candidate schemes of `--design` that are not in `schemes`."""
     origins: StoredFile | None = None
-    """JSON: each test sentence's number, word ids and comments in the user's files."""
+    """A JSON file with each test sentence's number, word IDs and comments in the user's original files."""
     sud_rules: Rules = Rules("2.6")  # Files that lack this field were made under 2.6.
-    """Those that the steps followed."""
+    """The version of SUD's conversion rules that the steps followed."""
     sud_agreement: float | None = None
-    """The percentage of words, in a sample, on which those rules give what the SUD files have."""
+    """The percentage of words, in a sample, on which converting UD by `sud_rules` reproduces the SUD files.
+    """
     overlap: Overlap | None = None
-    """None if no test sentence is in train, and in records of release 0.1."""
+    """The overlap between train and test. None if there is none, and in records of release 0.1."""
 
     @property
     def gold(self) -> dict[str, list[Fold]]:
-        """By scheme, with the tags that parsers get: converting a parse must not bring in better ones."""
+        """The folds of every scheme that has gold trees, by scheme.
+
+        They have the POS tags that the parsers got, so that converting a parse cannot use better tags.
+        """
         return self.candidates | self.references | {name: data.folds for name, data in self.schemes.items()}
 
     @property
@@ -219,65 +256,69 @@ class TreebankData(Stored):
         return any(scheme in self.schemes for scheme in self.derived)
 
     def alike(self, schemes: tuple[str, str]) -> bool:
-        """Whether two schemes give every word the same head and label."""
+        """Return whether two schemes give every word the same head and label."""
         first, second = (self.schemes.get(scheme) for scheme in schemes)
         return bool(first and second and first.trees == second.trees)
 
 
 class ParserInfo(Stored):
+    """The description of a parser that reports give."""
+
     name: str
     family: Literal["transition", "graph"] | None
-    """Imported output need not state one."""
+    """The parsing algorithm's family. It may be None for imported predictions."""
     version: str
     inputs: list[str]
-    """What it was given and can use."""
+    """The inputs that the parser was offered and can use: columns, and perhaps `vectors`."""
     note: str = ""
     imported: bool = False
     doubts: list[str] = []
-    """Signs that imported output is not what it is filed as, a sentence for each."""
+    """Warnings that imported predictions look like a copy of gold, or like a parse in another scheme."""
 
 
 class Failure(Stored):
+    """A job that failed, with the reason and the path of its log."""
+
     treebank: str
     scheme: str
     parser: str
     job: str
-    """Such as `trial 2`, `seed 3` or `test`."""
+    """The job's name within its cell, such as `trial 2`, `seed 3` or `test`."""
     reason: str
     log: str
     log_tail: str
 
 
 class Record(Stored):
-    """What a study found: its settings, its data, and each parser's results on each scheme."""
+    """The results of a study: its settings, its data, and each system's scores on each treebank."""
 
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     name: str
     study: Study = Field(validation_alias="settings", serialization_alias="settings")
-    """The whole study, with flags applied."""
+    """The study's settings, with command-line flags applied."""
     policy: LabelPolicy
     signature: str
     as_published: bool
     correlation: Literal["spearman", "pearson"]
     seeds: int
     system_contrasts: list[Contrast]
-    """Each is measured on every treebank."""
+    """The pairs of systems to compare. Each pair is compared on every treebank."""
     treebanks: list[TreebankData]
     parsers: list[ParserInfo]
     cells: list[Cell]
     failed: list[Failure]
     warnings: list[str]
     versions: dict[str, str]
-    """Of this package, Python and the libraries that compute."""
+    """The versions of this package, Python and the numerical libraries."""
     beside_paper: bool = False
-    """Whether the differences are to be set beside those that Tuora et al. published."""
+    """Whether reports compare the differences with those that Tuora et al. (2021) published."""
     schemes: dict[str, Scheme] = {}
-    """By name, as the study understood them."""
+    """The base and steps of each scheme, by name, as they were when the study ran."""
     measures: int = 1
-    """The revision of the measures whose results it holds."""
+    """The revision of the scoring code (`measuring.REVISION`) that produced the record."""
     slice_by: list[str] = Field(default=[], exclude=True)
-    """What one report is to divide the difference by. It is not stored."""
+    """The categories by which a report is to break down the difference. This field is not stored."""
 
     @model_validator(mode="before")
     @classmethod
@@ -286,10 +327,11 @@ class Record(Stored):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The whole study, with flags applied, in the keys of a study file."""
+        """`study` as JSON data, with the keys of a study file."""
         return self.study.model_dump(mode="json")
 
     def contrasts_on(self, question: Question) -> list[Contrast]:
+        """Return the contrasts that answer one question, such as `scheme` or `parser`."""
         return [contrast for contrast in self.system_contrasts if contrast.question == question]
 
     @computed_field
@@ -300,12 +342,12 @@ class Record(Stored):
 
     @property
     def attributed(self) -> list[str]:
-        """The steps that were also trained alone and added last."""
+        """The ablated steps, each of which was added to plain UD and left out of full SUD."""
         return list(dict.fromkeys(contrast.step for contrast in self.contrasts_on("step alone")))
 
     @property
     def designs(self) -> list[Cell]:
-        """The cells whose system chose a scheme to train in."""
+        """The cells whose training scheme was selected on dev (`--design`)."""
         return [cell for cell in self.cells if cell.choices]
 
     def scheme(self, name: str) -> Scheme:
@@ -313,11 +355,13 @@ class Record(Stored):
         return self.schemes.get(name) or self.study.scheme(name)
 
     def title_of(self, scheme: str) -> str:
+        """Return a scheme's name for display, such as `UD+case`."""
         return self.scheme(scheme).title
 
     def language_of(self, treebank: str) -> str:
-        described = self.study.treebank.get(treebank)
-        return language_of((described and described.language) or treebank)
+        """Return a treebank's language, from the study file or else from the treebank's name."""
+        settings = self.study.treebank.get(treebank)
+        return language_of((settings and settings.language) or treebank)
 
     @property
     def clusters(self) -> Clusters:
@@ -325,14 +369,14 @@ class Record(Stored):
 
     @property
     def sud_rules(self) -> dict[str, str]:
-        """By treebank, the release whose rules the steps followed."""
+        """The release of SUD whose conversion rules the steps followed, by treebank."""
         return {treebank.name: treebank.sud_rules.release for treebank in self.treebanks}
 
     @property
     def compared(self) -> list[str]:
-        """The schemes of its contrasts, or else its one scheme."""
-        schemes = [scheme for pair in self.contrasts for scheme in pair] or [c.scheme for c in self.cells[:1]]
-        return list(dict.fromkeys(schemes))
+        """The schemes in `contrasts` or, in a study of one scheme, that scheme."""
+        schemes = [scheme for pair in self.contrasts for scheme in pair]
+        return list(dict.fromkeys(schemes)) or [cell.scheme for cell in self.cells[:1]]
 
     @property
     def folds(self) -> int:
@@ -357,24 +401,30 @@ class Record(Stored):
 
     @property
     def derived(self) -> list[str]:
-        """The treebanks on which a parser learned SUD that was made by conversion."""
+        """The treebanks whose SUD training trees were converted from UD, not read from SUD's files."""
         return [treebank.name for treebank in self.treebanks if treebank.trains_on_derived]
 
     @property
     def imported(self) -> list[str]:
+        """The names of the parsers whose predictions were read from files."""
         return [parser.name for parser in self.parsers if parser.imported]
 
     @property
     def doubts(self) -> list[str]:
+        """The warnings that imported predictions look like a copy of gold, or like another scheme."""
         return [doubt for parser in self.parsers for doubt in parser.doubts]
 
     def overlap_rows(self) -> list[dict[str, Any]]:
         """Return, as JSON data, the overlap of each treebank whose train split had test sentences."""
-        return [{"treebank": each.name, **asdict(each.overlap)} for each in self.treebanks if each.overlap]
+        return [
+            {"treebank": treebank.name, **asdict(treebank.overlap)}
+            for treebank in self.treebanks
+            if treebank.overlap
+        ]
 
     @property
     def removed_from_train(self) -> int:
-        """How many training sentences were removed in all, for being in a test set too."""
+        """The total number of training sentences that were removed because they are also in a test set."""
         return sum(treebank.overlap.removed_from_train for treebank in self.treebanks if treebank.overlap)
 
     def __repr__(self) -> str:

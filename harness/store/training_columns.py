@@ -1,6 +1,6 @@
-"""What a model's input columns held in training, so that `parse` can refuse text of another kind.
+"""A summary of a model's input columns in training, so that `parse` can refuse text of another kind.
 
-It lies in a file beside the manifest, because the manifest's checksum is in the keys of jobs.
+The summary is stored beside the manifest and not in it, because the manifest's checksum is in job keys.
 """
 
 from collections.abc import Sequence
@@ -20,6 +20,8 @@ TAG_COLUMNS = ("upos", "xpos")
 
 
 class TrainingColumns(Stored):
+    """How often each input column had a value in training, and which POS tags occurred."""
+
     filled: dict[str, float]
     """For each column that the model reads, the share of training words that had a value."""
     tagsets: dict[str, list[str]]
@@ -43,7 +45,11 @@ def column_values(sentences: Sequence[Sentence], column: str) -> list[str]:
 
 
 def read_training_columns(model: Path) -> TrainingColumns | None:
-    """Return what the model's columns held, or None for a model of 0.1 that has left its run folder."""
+    """Return the summary of a model's training columns, or None if it cannot be had.
+
+    A model of release 0.1 has no stored summary. One is computed from the training set, if the model is still
+    in its run folder.
+    """
     if (model / TRAINING_COLUMNS).exists():
         return read_checksummed(model / TRAINING_COLUMNS, TrainingColumns)
     with suppress(DamagedFile):

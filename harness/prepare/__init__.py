@@ -1,1 +1,1 @@
-"""From treebanks to the files that jobs read."""
+"""Turning treebanks into the files that jobs read: splits in each scheme, POS tags, vectors and encodings."""

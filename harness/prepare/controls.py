@@ -1,4 +1,7 @@
-"""Steps that keep a scheme's heads and simplify its labels, to tell the two effects apart."""
+"""Control conditions, which keep a scheme's heads and simplify its labels.
+
+They separate the effect of a scheme's tree shapes from the effect of its label set.
+"""
 
 import re
 from collections import Counter
@@ -12,50 +15,59 @@ from ...eval.labels import LabelPolicy
 from ...eval.properties import entropy
 
 ENTROPY_TOLERANCE = 0.05
+"""The most by which the label entropy of the `merged` control may miss its target."""
+
+Group = tuple[str, ...]
+"""Labels that are merged into one."""
 
 
 def controlled(
-    scheme: Scheme, trees: Sequence[Sentence], rivals: Collection[Sequence[Sentence]], policy: LabelPolicy
+    scheme: Scheme, trees: Sequence[Sentence], compared: Collection[Sequence[Sentence]], policy: LabelPolicy
 ) -> Sequence[Sentence]:
-    """The trees under the scheme's control, if it has one. `rivals` are the schemes that it is to match."""
+    """Return the trees relabelled for the scheme's control, or unchanged if the scheme has no control.
+
+    `unlabelled` labels every non-root arc `dep`. `merged` merges labels until their entropy matches the
+    lowest in `compared`, which holds the trees of each scheme in the comparison.
+    """
     if scheme.control == "unlabelled":
         return _relabelled(trees, lambda label: "dep")
     if scheme.control == "merged":
-        if len(rivals) < 2:
+        if len(compared) < 2:
             raise InputError(
                 f"{scheme.name} has no second scheme whose label entropy it could match", "Add one."
             )
-        lowest = min(entropy(_label_counts(rival, policy).values()) for rival in rivals)
+        lowest = min(entropy(_label_counts(other, policy).values()) for other in compared)
         merged = merge_labels(_label_counts(trees, policy), lowest)
         return _relabelled(trees, lambda label: merged.get(policy(label), label))
     return trees
 
 
 def merge_labels(counts: Mapping[str, int], target: float) -> dict[str, str]:
-    """New names for the labels that must merge to bring the entropy within tolerance of `target`.
+    """Return new names for the labels that must merge to bring the label entropy close to `target`.
 
-    The rarest two go first, so that no judgement about what labels mean enters. The last merge is the one
-    that lands nearest. A group is named for its commonest member and the number of others: `xcomp+3`.
+    The two rarest labels or groups are merged repeatedly, so that no judgement about their meaning enters.
+    The last merge is whichever lands nearest to the target. `root` is never merged. A group is named after
+    its commonest label and the number of others, as in `xcomp+3`.
     """
-    groups: dict[tuple[str, ...], int] = {(label,): count for label, count in sorted(counts.items())}
+    groups: dict[Group, int] = {(label,): count for label, count in sorted(counts.items())}
 
-    def merge(pair: tuple[tuple[str, ...], tuple[str, ...]]) -> dict[tuple[str, ...], int]:
+    def merge(pair: tuple[Group, Group]) -> dict[Group, int]:
         rest = {group: count for group, count in groups.items() if group not in pair}
         return rest | {pair[0] + pair[1]: groups[pair[0]] + groups[pair[1]]}
 
-    def excess(candidate: Mapping[tuple[str, ...], int]) -> float:
+    def excess(candidate: Mapping[Group, int]) -> float:
         return entropy(candidate.values()) - target
 
     while (before := excess(groups)) > ENTROPY_TOLERANCE / 10:
-        free = sorted((group for group in groups if group != ("root",)), key=groups.__getitem__)
-        if len(free) < 2:
+        mergeable = sorted((group for group in groups if group != ("root",)), key=groups.__getitem__)
+        if len(mergeable) < 2:
             break
-        if excess(candidate := merge((free[0], free[1]))) < 0:
-            candidate = min(map(merge, combinations(free, 2)), key=lambda other: abs(excess(other)))
+        if excess(candidate := merge((mergeable[0], mergeable[1]))) < 0:
+            candidate = min(map(merge, combinations(mergeable, 2)), key=lambda other: abs(excess(other)))
             groups = candidate if abs(excess(candidate)) < before else groups
             break
         groups = candidate
-    # Where the groups have grown too large for any merge to land near, single labels change group.
+    # If the groups have grown too large for any merge to land near the target, move single labels.
     while (before := abs(excess(groups))) > ENTROPY_TOLERANCE:
         groups = min([groups, *_moves(groups, counts)], key=lambda other: abs(excess(other)))
         if abs(excess(groups)) > before - 1e-9:
@@ -63,24 +75,24 @@ def merge_labels(counts: Mapping[str, int], target: float) -> dict[str, str]:
     if abs(excess(groups)) > ENTROPY_TOLERANCE:
         cause = f"merging labels gives an entropy of {entropy(groups.values()):.3f} at best, not {target:.3f}"
         raise InputError(cause, "The scheme has too few labels for this control: use `unlabelled`.")
-    return {
-        label: f"{re.sub('[:@$]', '-', max(group, key=counts.__getitem__))}+{len(group) - 1}"
-        for group in groups
-        for label in group
-        if len(group) > 1
-    }
+    new_names = {}
+    for group in groups:
+        if len(group) > 1:
+            commonest = re.sub("[:@$]", "-", max(group, key=counts.__getitem__))
+            new_names |= dict.fromkeys(group, f"{commonest}+{len(group) - 1}")
+    return new_names
 
 
-def _moves(
-    groups: Iterable[tuple[str, ...]], counts: Mapping[str, int]
-) -> Iterator[dict[tuple[str, ...], int]]:
-    free = [group for group in groups if group != ("root",)]
-    for label, joined in product(chain(*free), [*free, ()]):
-        moved = [tuple(other for other in group if other != label) for group in groups if group != joined]
-        if label not in joined:
-            yield {
-                group: sum(counts[name] for name in group) for group in [*moved, (*joined, label)] if group
-            }
+def _moves(groups: Iterable[Group], counts: Mapping[str, int]) -> Iterator[dict[Group, int]]:
+    """Yield each grouping, with its counts, that moves one label to another group or to a new one."""
+    mergeable = [group for group in groups if group != ("root",)]
+    for label, destination in product(chain(*mergeable), [*mergeable, ()]):
+        if label in destination:
+            continue
+        others = [group for group in groups if group != destination]
+        regrouped = [tuple(name for name in group if name != label) for group in others]
+        regrouped.append((*destination, label))
+        yield {group: sum(counts[name] for name in group) for group in regrouped if group}
 
 
 def _label_counts(trees: Iterable[Sentence], policy: LabelPolicy) -> Counter[str]:
@@ -88,7 +100,11 @@ def _label_counts(trees: Iterable[Sentence], policy: LabelPolicy) -> Counter[str
 
 
 def _relabelled(trees: Iterable[Sentence], rename: Callable[[str], str]) -> list[Sentence]:
-    return [
-        s.with_arcs(s.heads, [rename(x) if head else x for head, x in zip(s.heads, s.deprels, strict=True)])
-        for s in trees
-    ]
+    """Return the trees with `rename` applied to every label but the root's."""
+    relabelled = []
+    for tree in trees:
+        arcs = zip(tree.heads, tree.deprels, strict=True)
+        relabelled.append(
+            tree.with_arcs(tree.heads, [rename(label) if head else label for head, label in arcs])
+        )
+    return relabelled

@@ -1,4 +1,4 @@
-"""Taking a scheme's steps, forward and back: the built-in ones and the user's own commands."""
+"""Applying and inverting a scheme's steps (tree transformations), whether built in or user-defined."""
 
 import errno
 import os
@@ -25,14 +25,18 @@ from .rules import rules_without_sud_files
 
 Conversion = Callable[[Sequence[Sentence]], Sequence[Sentence]]
 SHOWN_LINES = 10
+"""The number of lines of a failed command's output to show."""
 
 
 @dataclass(frozen=True)
 class Converter:
-    own: dict[str, Commands | Relabelling]
+    """A converter between schemes, which knows the built-in steps and a study's user-defined steps."""
+
+    user_steps: dict[str, Commands | Relabelling]
     versions: dict[str, str]
-    """Of the user's steps, as they were when the study began."""
+    """The version of each user-defined step when the study began."""
     rules: Rules = DEFAULT_RULES
+    """The version of SUD's conversion rules that the built-in steps follow."""
 
     @classmethod
     def of(cls, study: Study) -> Self:
@@ -40,57 +44,69 @@ class Converter:
 
     @classmethod
     def with_steps(cls, described: Mapping[str, StepSettings], schemes: Iterable[Scheme]) -> Self:
+        """Return a converter with those of the `described` user-defined steps that the schemes use."""
         used = {step for scheme in schemes for step in scheme.steps}
-        own = {name: settings.load() for name, settings in described.items() if name in used}
-        return cls(own, {name: step.version() for name, step in own.items()})
+        user_steps = {name: settings.load() for name, settings in described.items() if name in used}
+        return cls(user_steps, {name: step.version() for name, step in user_steps.items()})
 
     @property
     def runs_commands(self) -> bool:
-        return any(isinstance(step, Commands) for step in self.own.values())
+        return any(isinstance(step, Commands) for step in self.user_steps.values())
 
     def under(self, rules: Rules) -> Self:
+        """Return a copy of the converter that follows these rules."""
         return replace(self, rules=rules)
 
     def depends_on(self, steps: Iterable[str]) -> Any:
+        """Return, as JSON data for a cache key, everything that can change what these steps do."""
         return [REVISION, self.rules, {step: self.versions.get(step) for step in steps}]
 
     def forward(
         self, steps: Sequence[str], sentences: Sequence[Sentence], scratch: Path
     ) -> Sequence[Sentence]:
-        """Gold trees after these steps. A control is left to `controlled`."""
-        for stage in stages(steps, self.own):
-            if stage[0] in self.own:
+        """Apply the steps to the sentences. Controls are skipped here: `controlled` applies them."""
+        for stage in stages(steps, self.user_steps):
+            if stage[0] in self.user_steps:
                 sentences = self._run(stage[0], "forward", scratch, sentences)
             elif stage[0] in STEPS:
                 sentences = [take_steps(sentence, stage, self.rules) for sentence in sentences]
         return sentences
 
     def reversible(self, steps: Sequence[str]) -> bool:
-        return all(_has_way_back(self.own[step]) if step in self.own else step in STEPS for step in steps)
+        """Return whether every one of the steps has an inverse."""
+        return all(
+            _has_inverse(self.user_steps[step]) if step in self.user_steps else step in STEPS
+            for step in steps
+        )
 
     def back_conversion(
         self, steps: Sequence[str], train: Iterable[Sentence], scratch: Path, observed: Observed | None = None
     ) -> Conversion:
-        """It undoes the steps on any parse. `train` has the UD trees whose counts may guide it."""
-        ways = [
-            (
-                stage[0],
-                None
-                if stage[0] in self.own
-                else BackConversion(stage, train, self.rules, observed if stage == tuple(steps) else None),
-            )
-            for stage in stages(steps, self.own)
-        ]
+        """Return a function that inverts the steps on any parse.
 
-        def undo(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
-            for step, built_in in reversed(ways):
+        Args:
+            steps: The steps to invert, in the order in which they were applied.
+            train: UD trees, whose label statistics guide the inverse of the built-in steps.
+            scratch: A folder for the files of user-defined commands.
+            observed: A cache of the statistics of each training sentence, for folds to share.
+        """
+        inverses: list[tuple[str, BackConversion | None]] = []
+        for stage in stages(steps, self.user_steps):
+            if stage[0] in self.user_steps:
+                inverses.append((stage[0], None))
+            else:
+                cache = observed if stage == tuple(steps) else None
+                inverses.append((stage[0], BackConversion(stage, train, self.rules, cache)))
+
+        def convert_back(sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+            for step, built_in in reversed(inverses):
                 if built_in:
                     sentences = list(map(built_in, sentences))
                 else:
                     sentences = self._run(step, "back", scratch, sentences)
             return sentences
 
-        return undo
+        return convert_back
 
     def between(
         self,
@@ -101,55 +117,66 @@ class Converter:
         warn: Callable[[str], None] = lambda _: None,
     ) -> Sequence[Sentence]:
         """Convert any parse from `start` to `end` by way of UD, and warn of labels that UD does not allow."""
-        undone, taken = steps_from_ud(start), steps_from_ud(end)
-        if undone == taken and undone is not None:
+        inverted, applied = steps_from_ud(start), steps_from_ud(end)
+        if inverted == applied and inverted is not None:
             return sentences
-        if undone is None or not self.reversible(undone):
-            raise InputError(f"no way back is known from {start.name}", "A step of your own needs a `back`.")
-        if taken is None or end.control:
+        if inverted is None or not self.reversible(inverted):
+            raise InputError(
+                f"no back-conversion is known from {start.name}", "A step of your own needs a `back`."
+            )
+        if applied is None or end.control:
             raise InputError(f"no conversion is known to {end.name!r}", "Name ud, sud, or ud with steps.")
         if not sentences:
             return sentences
         with TemporaryDirectory() as scratch:
             # Labels are reported and not repaired, so that a model gives the parse that its study scored.
-            in_ud = self.back_conversion(undone, train, Path(scratch))(sentences)
-            if undone and "labels" not in taken:
+            in_ud = self.back_conversion(inverted, train, Path(scratch))(sentences)
+            if inverted and "labels" not in applied:
                 in_ud = list(report_violations(in_ud, warn))
-            return self.forward(taken, in_ud, Path(scratch))
+            return self.forward(applied, in_ud, Path(scratch))
 
-    def _run(self, step: str, way: str, scratch: Path, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """A user's command gets only trees. As under the built-in steps, faulty arcs stay faulty."""
-        if isinstance(own := self.own[step], Relabelling):
-            return list(map(own if way == "forward" else own.inverse or own, sentences))
+    def _run(self, name: str, direction: str, scratch: Path, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Run a user-defined step in the direction `forward` or `back`.
+
+        A command is given only well-formed trees. A parse that is not a tree is repaired for the command,
+        and its invalid arcs are then restored, as they would remain under a built-in step.
+        """
+        step = self.user_steps[name]
+        is_forward = direction == "forward"
+        if isinstance(step, Relabelling):
+            return list(map(step if is_forward else step.inverse or step, sentences))
         trees = list(map(_as_tree, sentences))
         log = scratch / "log.txt"
         try:
             with log.open("wb") as output:
-                arcs = own.filter(way, trees, {"scratch": scratch}, stdout=output, stderr=output)
-            made = [sentence.with_arcs(*each) for sentence, each in zip(trees, arcs, strict=True)]
-            # What comes back is scored word by word, and so need not be a tree.
-            if fault := next(filter(None, map(tree_fault if way == "forward" else missing_head, made)), None):
-                raise fault
+                parses = step.filter(direction, trees, {"scratch": scratch}, stdout=output, stderr=output)
+            converted = [tree.with_arcs(*arcs) for tree, arcs in zip(trees, parses, strict=True)]
+            # Back-converted output is scored word by word, so it need not be a tree.
+            find_error = tree_fault if is_forward else missing_head
+            for sentence in converted:
+                if invalid := find_error(sentence):
+                    raise invalid
         except LearnabilityError as error:
             printed = log.read_text(encoding="utf-8", errors="replace").splitlines()[-SHOWN_LINES:]
             _check_room(scratch, "\n".join(printed))
-            remedy = "\n".join(
-                [f"Correct [step.{step}]: it must give trees over the words that it gets.", *printed]
-            )
-            cause = f"the step {step}{' on its way back' if way == 'back' else ''} failed: {error.cause}"
-            raise InputError(cause, remedy, sentence=error.sentence) from None
-        if own.version() != self.versions[step]:
-            raise InputError(f"the step {step} changed while the study ran", "Run the study again.")
-        made = list(map(_with_faults, made, sentences))
-        return list(map(_rooted, made, sentences)) if way == "forward" else made
+            advice = f"Correct [step.{name}]: it must give trees over the words that it gets."
+            cause = f"the step {name} failed{'' if is_forward else ' in back-conversion'}: {error.cause}"
+            raise InputError(cause, "\n".join([advice, *printed]), sentence=error.sentence) from None
+        if step.version() != self.versions[name]:
+            raise InputError(f"the step {name} changed while the study ran", "Run the study again.")
+        converted = list(map(_restore_invalid_arcs, converted, sentences))
+        return list(map(_with_root_label, converted, sentences)) if is_forward else converted
 
 
-def _has_way_back(step: Commands | Relabelling) -> bool:
+def _has_inverse(step: Commands | Relabelling) -> bool:
     return "back" in step.commands if isinstance(step, Commands) else step.inverse is not None
 
 
 def _as_tree(parse: Sentence) -> Sentence:
-    """A parse that is no tree, with its other pieces hung on the top of one, which is a root if any is."""
+    """Return the parse as a tree, by attaching the top word of each disconnected piece to a single root.
+
+    The root is the parse's first root if it has any, or else the top of the first piece.
+    """
     if is_tree(parse.heads):
         return parse
     heads, tops = list(parse.heads), piece_tops(parse.heads)
@@ -159,20 +186,26 @@ def _as_tree(parse: Sentence) -> Sentence:
     return parse.with_arcs(heads, parse.deprels)
 
 
-def _with_faults(made: Sentence, parse: Sentence) -> Sentence:
-    """Undo `_as_tree` in what a step made of it: an arc that leaves a piece gets that piece's old head."""
+def _restore_invalid_arcs(converted: Sentence, parse: Sentence) -> Sentence:
+    """Reverse the repair that `_as_tree` made to `parse`, in the tree that a step then converted.
+
+    Each arc that leaves one of the parse's pieces gets the head that the top of that piece had in `parse`.
+    """
     if is_tree(parse.heads):
-        return made
+        return converted
     tops = dict(enumerate(piece_tops(parse.heads), 1))
     heads = [
         head if tops.get(head) == top else parse.heads[top - 1]
-        for head, top in zip(made.heads, tops.values(), strict=True)
+        for head, top in zip(converted.heads, tops.values(), strict=True)
     ]
-    return made.with_arcs(heads, made.deprels)
+    return converted.with_arcs(heads, converted.deprels)
 
 
 def _check_room(scratch: Path, printed: str) -> None:
-    """Blame the disk for a failure if the command said that it is full, or if the output cannot grow."""
+    """Raise a `StorageError` if a command's failure was due to a full disk.
+
+    The disk counts as full if the command's output `printed` says so, or if its output file cannot grow.
+    """
     with writing(scratch), (scratch / "output.conllu").open("ab") as output:
         for code in (errno.ENOSPC, errno.EDQUOT):
             if os.strerror(code) in printed:
@@ -180,26 +213,36 @@ def _check_room(scratch: Path, printed: str) -> None:
         output.write(bytes(1 << 16))
 
 
-def _rooted(made: Sentence, given: Sentence) -> Sentence:
-    """As in all prepared trees, the root's label is `root`, unless a parser gave it a wrong one."""
-    arcs = zip(made.heads, made.deprels, given.heads, given.deprels, strict=True)
-    labels = [label if head or (not was and old != "root") else "root" for head, label, was, old in arcs]
-    return made.with_arcs(made.heads, labels)
+def _with_root_label(converted: Sentence, original: Sentence) -> Sentence:
+    """Label the converted tree's root `root`, as in all prepared trees.
+
+    The exception is a word that was already the root in `original` under another label: that is a
+    parser's error, which a conversion must not correct.
+    """
+    labels = list(converted.deprels)
+    for word, head in enumerate(converted.heads):
+        was_mislabelled_root = original.heads[word] == 0 and original.deprels[word] != "root"
+        if head == 0 and not was_mislabelled_root:
+            labels[word] = "root"
+    return converted.with_arcs(converted.heads, labels)
 
 
 def steps_from_ud(scheme: Scheme) -> tuple[str, ...] | None:
-    """None for a scheme that no known conversion leads to."""
+    """Return the steps that lead from UD to the scheme, or None if it is based on neither UD nor SUD."""
     return {"ud": scheme.steps, "sud": (*SUD_STEPS, *scheme.steps)}.get(scheme.base)
 
 
 def convert_by_study(
     study: Study, file: Path, to: str, from_: str, train: Path | None, warn: Callable[[str], None]
 ) -> Iterable[Sentence]:
-    """As `convert`, with the study's rules and its own steps. With those, the whole text is held at once."""
+    """Convert a file between schemes as `data.convert` does, with the study's rules and user-defined steps.
+
+    If a user-defined step is involved, the whole file is held in memory.
+    """
     start, end = study.scheme(from_), study.scheme(to)
     converter = Converter.with_steps(study.step, [start, end])
     rules = rules_without_sud_files(study)
-    if not converter.own:
+    if not converter.user_steps:
         # Naming a release also stops the back-conversion from detecting it, so name it only for new trees.
         takes_steps = start != end and steps_from_ud(end)
         release = rules.release if takes_steps else study.sud

@@ -1,4 +1,4 @@
-"""Encoding each treebank's words once, for every scheme, seed, trial and fold of the parsers that need it."""
+"""Running a frozen encoder over each treebank's words once, for all schemes, seeds, trials and folds."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -19,11 +19,11 @@ from ..study.search import ParserSearch
 
 REVISION = 1
 UNKNOWN_LIMIT = 3
-"""The percentage of a treebank's words that an encoder may not know without a warning."""
+"""The user is warned if more than this percentage of a treebank's words are unknown to the encoder."""
 
 
 def model_revision(model: str) -> str:
-    """The commit of a model on Hugging Face, or the digest of its files in a folder."""
+    """Return an encoder's version: its commit on Hugging Face, or the hash of its files in a local folder."""
     folder = find_config(model).parent
     return _digest(model_files(folder)) if Path(model).is_dir() else folder.name
 
@@ -34,7 +34,7 @@ def _digest(files: Iterable[Path]) -> str:
 
 @dataclass(frozen=True)
 class EncoderLayer:
-    """What a parser's options come to on this machine."""
+    """The encoder, layer and numerical precision that a parser's options resolve to on this machine."""
 
     model: str
     revision: str
@@ -42,11 +42,12 @@ class EncoderLayer:
     layer: int
     precision: str
     unknown: dict[str, float] = field(default_factory=dict, compare=False)
-    """The percentage of each treebank's words that it does not know. It is filled in after encoding."""
+    """The percentage of words that are unknown to the encoder, by treebank. It is filled in after encoding.
+    """
 
     @property
     def name(self) -> str:
-        """Without a folder's path, since reports are passed on."""
+        """The encoder's name for reports. A local folder's path is left out, since reports are shared."""
         return Path(self.model).name if Path(self.model).is_absolute() else self.model
 
     def __str__(self) -> str:
@@ -56,7 +57,9 @@ class EncoderLayer:
         return f"{described}. Words unknown to it make up {shares}" if shares else described
 
     def warning(self, treebank: str) -> str | None:
-        if (share := self.unknown[treebank]) <= UNKNOWN_LIMIT:
+        """Return a warning if too many of the treebank's words are unknown to the encoder."""
+        share = self.unknown[treebank]
+        if share <= UNKNOWN_LIMIT:
             return None
         return (
             f"{share:.1f}% of its words are wholly or partly unknown to the encoder {self.name}, so a parser "
@@ -65,13 +68,21 @@ class EncoderLayer:
 
 
 def encoder_options(searches: Iterable[ParserSearch]) -> dict[str, EncoderOptions]:
-    """By parser, for those that read an encoding. No search varies the encoder."""
-    firsts = {search.name: search.draws[0].options for search in searches}
-    return {name: options for name, options in firsts.items() if isinstance(options, EncoderOptions)}
+    """Return the options of each parser that uses a frozen encoder, by the parser's name.
+
+    The first trial's options are enough, since no search varies the encoder.
+    """
+    options_by_parser = {search.name: search.configs[0].options for search in searches}
+    return {
+        name: options for name, options in options_by_parser.items() if isinstance(options, EncoderOptions)
+    }
 
 
 def find_encoders(searches: Sequence[ParserSearch], device: str) -> dict[str, EncoderLayer]:
-    """By parser. A wrong name or layer shows here, before anything is prepared."""
+    """Return the encoder layer of each parser that uses one, by the parser's name.
+
+    An unknown encoder or layer raises an error here, before any data is prepared.
+    """
     revision, shape = cache(model_revision), cache(shape_of)
     return {
         name: EncoderLayer(
@@ -86,13 +97,17 @@ def find_encoders(searches: Sequence[ParserSearch], device: str) -> dict[str, En
 
 
 class WordsDigest(Stored):
+    """The hash and the word count of a treebank's distinct sentences."""
+
     key: str
-    """Of the distinct sentences' words, so that neither trees, tags nor splits bear on it."""
+    """The hash of the words alone, so that changing trees, tags or splits does not encode them again."""
     words: int
 
 
 @dataclass(frozen=True)
 class ReadWords(CachedTask[WordsDigest]):
+    """Compute the `WordsDigest` of a treebank's train, dev and test files."""
+
     texts: Fold
 
     folder, result_type = "words", WordsDigest
@@ -107,12 +122,15 @@ class ReadWords(CachedTask[WordsDigest]):
 
 class UnknownWords(Stored):
     share: float
-    """A percentage of the running words in train, dev and test."""
+    """The percentage of the tokens in train, dev and test that are unknown to the encoder."""
 
 
 @dataclass(frozen=True)
 class CountUnknownWords(CachedTask[UnknownWords]):
-    """It is apart from the encoding, and needs only the tokenizer, so a stored encoding gets a count too."""
+    """Count a treebank's words that are unknown to an encoder.
+
+    This needs only the tokenizer. It is a separate task so that an encoding stored earlier gets a count too.
+    """
 
     encoder: EncoderLayer
     texts: Fold
@@ -131,7 +149,10 @@ class CountUnknownWords(CachedTask[UnknownWords]):
 
 @dataclass(frozen=True)
 class EncodeWords(CachedTask[StoredEncoding]):
-    """The vectors grow in their own folder, not in scratch, so that a killed run goes on from them."""
+    """Encode a treebank's words, and store their vectors.
+
+    The vectors are written straight to their final folder, so that a killed run can resume from them.
+    """
 
     encoder: EncoderLayer
     treebank: str
@@ -144,7 +165,7 @@ class EncodeWords(CachedTask[StoredEncoding]):
 
     @property
     def needs_child(self) -> bool:
-        """Torch and the GPU are kept out of the study's own process."""
+        """Always True, to keep PyTorch and the GPU out of the main process."""
         return True
 
     @property
@@ -168,18 +189,23 @@ class EncodeWords(CachedTask[StoredEncoding]):
         from ...parsers.neural.words import WordEncoder
 
         encoder = WordEncoder(self.encoder.model, self.encoder.layer, self.encoder.precision, self.device)
-        vectors, listed = run.root / self._file(VECTORS), run.root / self.path
+        vectors = run.root / self._file(VECTORS)
+        result_file = run.root / self.path
         with writing(vectors):
-            # It was finished once, so what is left of it is damaged.
-            if listed.exists():
+            # If a result exists, the encoding was finished once and has since been damaged. Start again.
+            if result_file.exists():
                 vectors.unlink(missing_ok=True)
-                listed.unlink()
+                result_file.unlink()
             vectors.parent.mkdir(parents=True, exist_ok=True)
             encoder.write(_sentences(run, self.texts), vectors.parent, self.threads)
         return StoredEncoding(index=self._stored(run, INDEX), vectors=self._stored(run, VECTORS))
 
     def _stored_under_all_files(self, run: RunFolder) -> StoredEncoding | None:
-        """Earlier releases knew a folder by all its files. Keeping their encoding keeps the jobs' keys."""
+        """Return the encoding that an earlier release stored for this local encoder, if there is one.
+
+        Earlier releases hashed every file in the encoder's folder, not only the model's files. Reusing their
+        encoding keeps the keys of the jobs that read it.
+        """
         if not (folder := Path(self.encoder.model)).is_dir():
             return None
         files = {file for file in folder.iterdir() if file.is_file()}
@@ -195,5 +221,6 @@ class EncodeWords(CachedTask[StoredEncoding]):
 
 
 def _sentences(run: RunFolder, texts: Fold) -> list[Words]:
+    """Return the words of each sentence in train, dev and test."""
     files = texts.train, texts.dev, texts.test
     return [sentence.words for file in files for sentence in run.sentences(file)]

@@ -1,4 +1,4 @@
-"""Output made elsewhere, brought to the words that the study's own parsers are scored on."""
+"""Importing predictions made outside the harness, and scoring them on the same words as trained parsers."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -22,7 +22,7 @@ from ..store.record import Cell, Output, ParserInfo, Scores, Stored, StoredFile
 from ..study.imports import ImportedParser
 from ..study.settings import Study
 from ..study.system import System
-from .doubts import doubts
+from .import_checks import check_imported_outputs
 from .sources import SourceFiles, source_digest
 from .treebanks import PreparedTreebank
 
@@ -30,18 +30,20 @@ REVISION = 1
 
 
 class Imported(Stored):
+    """The imported parses of one test set, one for each seed."""
+
     outputs: list[Output]
 
 
 @dataclass(frozen=True)
 class ImportOutputs(CachedTask[Imported]):
-    """One parser's files for one scheme of a treebank."""
+    """Read, score and store one parser's prediction files for one scheme of one treebank."""
 
     source: SourceFiles
     scheme: Scheme
     gold: StoredFile
     files: dict[int, Path]
-    """By seed."""
+    """The prediction file of each seed."""
 
     folder, result_type = "imported", Imported
 
@@ -50,30 +52,32 @@ class ImportOutputs(CachedTask[Imported]):
         return {seed: source_digest(path) for seed, path in self.files.items()}
 
     def depends_on(self) -> Any:
-        released = self.source.depends_on(), self.scheme.base, self.source.study.punct
+        source_key = self.source.depends_on(), self.scheme.base, self.source.study.punct
         return [
             REVISION,
-            released,
+            source_key,
             self.gold.sha256,
             list(self.digests.items()),
             asdict(self.source.study.policy),
         ]
 
     def compute(self, run: RunFolder, scratch: Path) -> Imported:
-        gold, outputs = run.sentences(self.gold), []
+        gold = run.sentences(self.gold)
         released = {scheme: {"test": splits["test"]} for scheme, splits in self.source.read().items()}
+        outputs = []
         for seed, path in self.files.items():
-            given = read_conllu(path)
-            # What a study itself wrote has lost its punctuation already.
-            if _words(given) == _words(gold):
-                given = [guess for _, guess in Predictions(given).beside(gold)]
+            parses = read_conllu(path)
+            # Predictions that a study wrote have already lost their punctuation.
+            if _words(parses) == _words(gold):
+                parses = [parse for _, parse in Predictions(parses).beside(gold)]
             else:
-                given = self._as_prepared(given, released)
-            scored = evaluate(gold, given, self.source.study.policy)
+                parses = self._as_prepared(parses, released)
+            scored = evaluate(gold, parses, self.source.study.policy)
             if source_digest(path) != self.digests[seed]:
                 raise InputError("the file changed while it was read", "Run the study again.", path=path)
             parsed = (
-                truth.with_arcs(in_range(s.heads), s.deprels) for truth, s in zip(gold, given, strict=True)
+                tree.with_arcs(in_range(parse.heads), parse.deprels)
+                for tree, parse in zip(gold, parses, strict=True)
             )
             outputs.append(
                 Output(
@@ -87,13 +91,15 @@ class ImportOutputs(CachedTask[Imported]):
             )
         return Imported(outputs=outputs)
 
-    def _as_prepared(self, given: Sequence[Sentence], released: Versions) -> list[Sentence]:
-        study, base = self.source.study, self.scheme.base if self.scheme.base in released else "ud"
-        partner = {id(truth): guess for truth, guess in Predictions(given).beside(released[base]["test"])}
+    def _as_prepared(self, parses: Sequence[Sentence], released: Versions) -> list[Sentence]:
+        """Drop from parses of the released test file the sentences and punctuation that preparation drops."""
+        study = self.source.study
+        base = self.scheme.base if self.scheme.base in released else "ud"
+        parse_of = {id(tree): parse for tree, parse in Predictions(parses).beside(released[base]["test"])}
         kept = intersect(released)[0] if study.intersect else released
         golds = [kept[base]["test"], *(splits["test"] for scheme, splits in kept.items() if scheme != base)]
-        parses = Predictions(partner[id(s)] for s in golds[0])
-        return [guess for _, guess in drop_punctuation(golds, parses, study.punct)]
+        kept_parses = Predictions(parse_of[id(tree)] for tree in golds[0])
+        return [parse for _, parse in drop_punctuation(golds, kept_parses, study.punct)]
 
 
 def _words(sentences: Sequence[Sentence]) -> list[str]:
@@ -103,25 +109,27 @@ def _words(sentences: Sequence[Sentence]) -> list[str]:
 def imported_cells(
     study: Study, parser: ImportedParser, treebanks: Sequence[PreparedTreebank], get_or_compute: GetOrCompute
 ) -> tuple[ParserInfo, list[Cell]]:
-    work = {
-        (each.data.name, scheme): ImportOutputs(each.source, study.scheme(scheme), data.test, files)
-        for each in treebanks
-        for scheme, data in each.data.schemes.items()
-        if (files := parser.files.get((each.data.name, scheme)))
-    }
-    made = get_or_compute(list(work.values()), f"Checking the output of {parser.name}")
+    """Import a parser's predictions. Return its description, and a cell for each treebank and scheme."""
+    tasks = {}
+    for prepared in treebanks:
+        for scheme, data in prepared.data.schemes.items():
+            key = prepared.data.name, scheme
+            if files := parser.files.get(key):
+                tasks[key] = ImportOutputs(prepared.source, study.scheme(scheme), data.test, files)
+    results = get_or_compute(list(tasks.values()), f"Checking the output of {parser.name}")
     untrained = {"imported": True, "budget": 0, "trials": [], "winner": None, "model": None}
     cells = [
         Cell(
             treebank=treebank,
             system=System(scheme, parser.name),
             **untrained,
-            test=own.outputs[0],
-            seeds=own.outputs if len(own.outputs) > 1 else [],
+            test=result.outputs[0],
+            seeds=result.outputs if len(result.outputs) > 1 else [],
         )
-        for (treebank, scheme), own in zip(work, made, strict=True)
+        for (treebank, scheme), result in zip(tasks, results, strict=True)
     ]
-    version = f"files {content_key([list(each.digests.values()) for each in work.values()])[:12]}"
+    digests = [list(task.digests.values()) for task in tasks.values()]
+    version = f"files {content_key(digests)[:12]}"
     note = "Its output was imported: how it was trained, and on what, has not been checked."
     info = ParserInfo(
         name=parser.name,
@@ -130,6 +138,6 @@ def imported_cells(
         inputs=[],
         note=note,
         imported=True,
-        doubts=doubts(parser, treebanks, cells, get_or_compute),
+        doubts=check_imported_outputs(parser, treebanks, cells, get_or_compute),
     )
     return info, cells

@@ -1,4 +1,4 @@
-"""Which release's rules the steps follow on a treebank."""
+"""Choosing which release of SUD's conversion rules the steps follow on a treebank."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,30 +13,36 @@ from ..study.settings import Study
 
 
 class RuleChoice(NamedTuple):
+    """The rules that were chosen for a treebank, and how well they reproduce its SUD files."""
+
     rules: Rules
     agreement: float | None
-    """With the SUD files: the percentage of a sample's words that get the same head and label."""
+    """The percentage of a sample's words that get the SUD files' head and label. None without SUD files."""
     note: str | None
+    """A warning, if the study names rules that fit worse than another release's."""
 
 
 def rules_without_sud_files(study: Study) -> Rules:
-    """Return the rules that the study names, or else the default of the release whose defaults it follows."""
+    """Return the rules that the study names with `sud`, or else the default for its `defaults` setting."""
     if study.sud:
         return Rules(study.sud)
     return Rules("2.6") if study.defaults == "0.1" else DEFAULT_RULES
 
 
 def choose_rules(study: Study, ud: Sequence[Sentence], sud: Sequence[Sentence] | None) -> RuleChoice:
-    """Choose the rules that the study names, or else those that fit the SUD files, or else the default."""
+    """Choose the rules that the study names, or else those that best fit the SUD files, or else the default.
+
+    `ud` and `sud` are the same sentences in each scheme. `sud` is None if the treebank has no SUD files.
+    """
     if sud is None:
         return RuleChoice(rules_without_sud_files(study), None, None)
     ud, sud = (trees[:: 1 + len(trees) // SAMPLE] for trees in (ud, sud))
     spelling, plain_comp = rules_of(sud)
-    fits: dict[Release, float] = {
-        release: evaluate(sud, [take_steps(s, SUD_STEPS, Rules(release, plain_comp)) for s in ud]).las
-        for release in RELEASES
-    }
-    # Files with the labels of 2.6 keep its rules, whichever would place more of their heads.
+    fits: dict[Release, float] = {}
+    for release in RELEASES:
+        rules = Rules(release, plain_comp)
+        fits[release] = evaluate(sud, [take_steps(tree, SUD_STEPS, rules) for tree in ud]).las
+    # Files that use the labels of 2.6 get its rules, even if another release would match more heads.
     best = "2.6" if spelling == "2.6" else max(fits, key=fits.__getitem__)
     chosen = study.sud or best
     note = (

@@ -1,4 +1,4 @@
-"""A treebank's own files, as a study reads them."""
+"""The user's treebank files: reading them, and hashing them for cache keys."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ from ..study.treebanks import schemes_to_pair
 
 @dataclass(frozen=True)
 class SourceFiles:
+    """The files of one treebank that a study reads."""
+
     study: Study
     treebank: Treebank
 
@@ -28,20 +30,24 @@ class SourceFiles:
 
     @cached_property
     def digests(self) -> dict[str, str]:
-        """By path. The bundled sample has none."""
+        """The SHA-256 of each file, by path. It is empty for the bundled sample, which has no files."""
         listed = [paths for scheme in self.schemes for paths in self.treebank.files.get(scheme, {}).values()]
-        return {str(path): source_digest(path) for paths in listed for path in _bearing_on(paths)}
+        return {str(path): source_digest(path) for paths in listed for path in _determining_files(paths)}
 
     def depends_on(self) -> Any:
+        """Return the data's identity for a cache key: the files' hashes, or the bundled sample's text."""
         if not self.treebank.files:
             return [format_conllu(split) for splits in self.read().values() for split in splits.values()]
         return [[scheme, self._digests_by_split(scheme)] for scheme in self.schemes]
 
     def _digests_by_split(self, scheme: str) -> dict[str, list[str]]:
         splits = self.treebank.files[scheme].items()
-        return {split: [self.digests[str(path)] for path in _bearing_on(paths)] for split, paths in splits}
+        return {
+            split: [self.digests[str(path)] for path in _determining_files(paths)] for split, paths in splits
+        }
 
     def read(self) -> Versions:
+        """Return the sentences by scheme and split. Raise an error if a file changed after it was hashed."""
         if not self.treebank.files:
             sample = generate_sample()
             return {scheme: sample[scheme] for scheme in self.schemes}
@@ -52,12 +58,16 @@ class SourceFiles:
         return versions
 
 
-def _bearing_on(split: Sequence[Path]) -> list[Path]:
-    """A scheme with a file for each text is split as its twin's files are."""
+def _determining_files(split: Sequence[Path]) -> list[Path]:
+    """Return the files that determine a split's content.
+
+    A scheme with one file for each text is split like another scheme's files, so those files count too.
+    """
     return [*split, *(chain(*split.twin.values()) if isinstance(split, Texts) else ())]
 
 
 def source_digest(path: Path) -> str:
+    """Return the SHA-256 of a user's file, or raise an `InputError` if it cannot be read."""
     if path.is_dir():
         raise InputError("this is a folder", "Name the CoNLL-U files inside it.", path=path)
     try:

@@ -1,4 +1,4 @@
-"""Predicted UPOS: made once for a fold, and given alike to every scheme and parser."""
+"""Predicting UPOS tags once for each fold, so that every scheme and parser gets the same tags."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,25 +17,29 @@ from ..store.record import Fold, Stored, StoredFile
 
 
 class Tagged(Stored):
+    """The result of tagging one fold."""
+
     tags: Fold
     """The fold's words, with the tagger's UPOS."""
     right: dict[str, int]
+    """The number of correctly tagged words in each split."""
     words: dict[str, int]
+    """The number of words in each split."""
     tagger: dict[str, StoredFile]
-    """Its files, by name."""
+    """The trained tagger's files, by name."""
 
 
 @dataclass(frozen=True)
 class TagFold(CachedTask[Tagged]):
-    """Train a tagger on whole sentences, and give its tags to the words that parsers get.
+    """Train a POS tagger on a fold's sentences with their punctuation, and tag the words that parsers get.
 
-    Train is jackknifed, so that a parser learns from tags as faulty as those that it is tested on.
-    A word that the tagger takes for punctuation stays in the data, with the tag PUNCT.
+    The training set is tagged by jackknifing, so that a parser is trained on tags as noisy as those that it
+    is tested on. A word that is mistagged as punctuation stays in the data, with the tag PUNCT.
     """
 
     fold: Fold
     whole_sentences: Fold
-    """The same sentences with their punctuation."""
+    """The sentences of `fold`, with their punctuation still in place."""
 
     folder, result_type = "tags", Tagged
 
@@ -50,14 +54,10 @@ class TagFold(CachedTask[Tagged]):
         predicted = {split: tagger.tag(whole[split]) for split in ("dev", "test")}
         predicted["train"] = tagger_module().jackknife(whole["train"])
         tagged = {split: _with_predicted_tags(gold[split], predicted[split]) for split in SPLITS}
+        files = {split: run.put(encode_conllu(map(Sentence.blinded, tagged[split]))) for split in SPLITS}
         return Tagged(
-            tags=Fold(
-                **{split: run.put(encode_conllu(s.blinded() for s in tagged[split])) for split in SPLITS}
-            ),
-            right={
-                s: sum(sum(map(eq, a.upos, b.upos)) for a, b in zip(gold[s], tagged[s], strict=True))
-                for s in SPLITS
-            },
+            tags=Fold(**files),
+            right={split: _correct_tags(gold[split], tagged[split]) for split in SPLITS},
             words={split: sum(map(len, gold[split])) for split in SPLITS},
             tagger={path.name: run.put(path.read_bytes(), path.suffix) for path in sorted(scratch.iterdir())},
         )
@@ -65,12 +65,12 @@ class TagFold(CachedTask[Tagged]):
 
 @dataclass(frozen=True)
 class Retag(CachedTask[Fold]):
-    """One scheme's trees over the tagged words."""
+    """Store a fold's trees in one scheme with the predicted POS tags of `tags`."""
 
     trees: Fold
     tags: Fold
     whole: bool
-    """Otherwise only the arcs are stored."""
+    """Whether to store full CoNLL-U files. If False, only the arcs are stored."""
 
     folder, result_type = "tags", Fold
 
@@ -81,16 +81,21 @@ class Retag(CachedTask[Fold]):
         def retagged(split: str) -> StoredFile:
             trees, tags = (run.sentences(getattr(fold, split)) for fold in (self.trees, self.tags))
             pairs = zip(trees, tags, strict=True)
-            made = [tagged.with_arcs(tree.heads, tree.deprels) for tree, tagged in pairs]
-            return (
-                run.put(encode_conllu(made)) if self.whole else run.put_trees(made, getattr(self.tags, split))
-            )
+            sentences = [tagged.with_arcs(tree.heads, tree.deprels) for tree, tagged in pairs]
+            if self.whole:
+                return run.put(encode_conllu(sentences))
+            return run.put_trees(sentences, getattr(self.tags, split))
 
         return Fold(**{split: retagged(split) for split in SPLITS})
 
 
+def _correct_tags(gold: Sequence[Sentence], tagged: Sequence[Sentence]) -> int:
+    pairs = zip(gold, tagged, strict=True)
+    return sum(sum(map(eq, expected.upos, predicted.upos)) for expected, predicted in pairs)
+
+
 def _with_predicted_tags(prepared: Sequence[Sentence], tagged: Sequence[Sentence]) -> list[Sentence]:
-    """Copy UPOS from tagged whole sentences to the prepared ones, which lack the dropped marks."""
+    """Copy UPOS from tagged whole sentences to the prepared sentences, which lack the dropped punctuation."""
     retagged = []
     for sentence, whole in zip(prepared, tagged, strict=True):
         tags = [tag for tag, misc in zip(whole.upos, whole.misc, strict=True) if misc != DROPPED_MARK]

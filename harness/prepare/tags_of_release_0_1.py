@@ -1,4 +1,7 @@
-"""The tagger of release 0.1, which never saw dropped punctuation. Only what 0.1 stored uses it."""
+"""POS tagging as release 0.1 did it, with a tagger that never saw the dropped punctuation.
+
+It is used only for the studies and models that 0.1 stored, so that their results stay the same.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,12 +14,15 @@ from ..store.folder import RunFolder
 from .tags import TagFold, Tagged, tagger_module
 
 WORDS_LIKE_PUNCTUATION = "words-like-marks.txt"
-"""Beside such a tagger, and no other: the words of its training text that are spelled like punctuation."""
+"""The name of a file that lists the training words that look like punctuation but are not tagged PUNCT.
+
+Only a tagger of release 0.1 has this file, which is how such a tagger is recognised.
+"""
 
 
 @dataclass(frozen=True)
 class TagFoldWithoutPunctuation(TagFold):
-    """Tag a fold with the key and the files of release 0.1. Give the fold as `whole_sentences` too."""
+    """Tag a fold with the cache key and the files of release 0.1. Pass the fold as `whole_sentences` too."""
 
     def depends_on(self) -> Any:
         return [tagger_module().REVISION, self.fold.model_dump()]
@@ -37,24 +43,28 @@ def is_tagger_of_release_0_1(folder: Path) -> bool:
 
 
 def tag_around_punctuation(tagger: Any, folder: Path, sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Tag the words alone. A mark is known by its UPOS or, if that is blank, by its spelling."""
+    """Tag the sentences with their punctuation hidden from the tagger, and tag the punctuation PUNCT.
+
+    Punctuation is recognised by its UPOS or, where that is blank, by its spelling. `folder` holds the
+    tagger's files.
+    """
     known_words = set((folder / WORDS_LIKE_PUNCTUATION).read_text(encoding="utf-8").split("\n"))
 
-    def is_mark(form: str, tag: str) -> bool:
+    def is_punctuation(form: str, tag: str) -> bool:
         if tag == BLANK:
             return _looks_like_punctuation(form) and form not in known_words
         return tag == "PUNCT"
 
-    marks = [list(map(is_mark, sentence.forms, sentence.upos)) for sentence in sentences]
-    texts = [
-        [form for form, mark in zip(sentence.words, sentence_marks, strict=True) if not mark]
-        for sentence, sentence_marks in zip(sentences, marks, strict=True)
-    ]
-    tagged = tagger.tag([Sentence.of(forms) for forms in texts if forms])
-    tags = (tag for sentence in tagged for tag in sentence.upos)
+    masks = [list(map(is_punctuation, sentence.forms, sentence.upos)) for sentence in sentences]
+    texts = []
+    for sentence, mask in zip(sentences, masks, strict=True):
+        forms = [form for form, is_hidden in zip(sentence.words, mask, strict=True) if not is_hidden]
+        if forms:
+            texts.append(Sentence.of(forms))
+    tags = (tag for sentence in tagger.tag(texts) for tag in sentence.upos)
     return [
-        replace(sentence, upos=tuple("PUNCT" if mark else next(tags) for mark in sentence_marks))
-        for sentence, sentence_marks in zip(sentences, marks, strict=True)
+        replace(sentence, upos=tuple("PUNCT" if is_hidden else next(tags) for is_hidden in mask))
+        for sentence, mask in zip(sentences, masks, strict=True)
     ]
 
 

@@ -1,4 +1,4 @@
-"""All that a study's jobs read: each treebank's splits, and its tags, samples, vectors and encodings."""
+"""Preparing all that a study's jobs read: each treebank's splits, tags, subsets, vectors and encodings."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,10 +13,11 @@ from ..store.record import StoredFile, TreebankData
 from ..study.search import ParserSearch
 from ..study.settings import Study
 from .converter import Converter
+from .curve_subsets import SubsetTraining, TrainingSubset
 from .encodings import CountUnknownWords, EncoderLayer, EncodeWords, ReadWords
 from .sources import SourceFiles
-from .splits import Preparation, PrepareTreebank, Sample, SampleTraining
-from .tags import Retag, TagFold
+from .splits import Preparation, PrepareTreebank
+from .tags import Retag, TagFold, Tagged
 from .tags_of_release_0_1 import TagFoldWithoutPunctuation
 from .vectors import CutVectors
 
@@ -28,14 +29,15 @@ class PreparedTreebank:
     source: SourceFiles
     preparation: Preparation
     data: TreebankData
-    """The preparation's, with the tags and vectors that are added to it."""
+    """`preparation.data`, updated with any predicted tags and word vectors."""
     notes: list[str]
-    samples: dict[StoredFile, list[Sample]] = field(default_factory=dict)
-    """By the training set that they are of."""
+    """Warnings for the user about this treebank."""
+    subsets: dict[StoredFile, list[TrainingSubset]] = field(default_factory=dict)
+    """The subsets for a learning curve, by the training file that they were drawn from."""
     taggers: list[dict[str, StoredFile]] = field(default_factory=list)
-    """With predicted tags, each fold's."""
+    """The files of each fold's POS tagger. Empty with gold POS tags."""
     encodings: dict[str, StoredEncoding] = field(default_factory=dict)
-    """By parser."""
+    """The encoder's vectors for the treebank's words, by the name of the parser that reads them."""
 
 
 def prepare_study(
@@ -46,104 +48,125 @@ def prepare_study(
     converter: Converter,
     get_or_compute: GetOrCompute,
 ) -> list[PreparedTreebank]:
-    work = [PrepareTreebank(SourceFiles(study, treebank), converter) for treebank in treebanks]
-    names, ready = [treebank.name for treebank in treebanks], []
+    """Prepare each treebank, with the tags, subsets, vectors and encodings that the study asks for."""
+    tasks = [PrepareTreebank(SourceFiles(study, treebank), converter) for treebank in treebanks]
+    names = [treebank.name for treebank in treebanks]
     title = ", ".join(names) if len(names) <= 5 else f"{len(names)} treebanks"
-    for each, stored in zip(work, get_or_compute(work, f"Preparing {title}"), strict=True):
-        made = each.placed(stored)
-        ready.append(PreparedTreebank(each.source, made, made.data, [*made.notes]))
-    study.policy.check_kept(label for each in ready for label in each.preparation.labels)
+    prepared = []
+    for task, cached in zip(tasks, get_or_compute(tasks, f"Preparing {title}"), strict=True):
+        preparation = task.with_uncached_fields(cached)
+        prepared.append(PreparedTreebank(task.source, preparation, preparation.data, [*preparation.notes]))
+    study.policy.check_kept(label for treebank in prepared for label in treebank.preparation.labels)
     if study.tags == "predicted":
-        _add_tags(study, ready, get_or_compute)
+        _add_tags(study, prepared, get_or_compute)
     if study.fractions:
-        _add_samples(study, ready, get_or_compute)
+        _add_subsets(study, prepared, get_or_compute)
     if study.vectors and any(search.uses_vectors for search in searches):
-        _add_vectors(study, ready, get_or_compute)
+        _add_vectors(study, prepared, get_or_compute)
     if encoders:
-        _add_encodings(study, ready, encoders, get_or_compute)
-    return ready
+        _add_encodings(study, prepared, encoders, get_or_compute)
+    return prepared
 
 
-def _tagging_work(study: Study, treebank: PreparedTreebank) -> list[TagFold]:
-    """Return the tagging of each fold. All schemes have the same words, so the first scheme's will do."""
+def _tagging_tasks(study: Study, treebank: PreparedTreebank) -> list[TagFold]:
+    """Return a tagging task for each fold. All schemes have the same words, so any scheme will do."""
     folds = next(iter(treebank.data.schemes.values())).folds
     if study.defaults == "0.1":
         return [TagFoldWithoutPunctuation(fold, fold) for fold in folds]
     return list(map(TagFold, folds, treebank.preparation.whole_sentences))
 
 
-def _add_tags(study: Study, ready: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
-    tagging = [_tagging_work(study, treebank) for treebank in ready]
-    made = iter(get_or_compute([fold for folds in tagging for fold in folds], "Tagging"))
-    for each, folds in zip(ready, tagging, strict=True):
-        tagged, schemes = list(islice(made, len(folds))), each.data.schemes
-        trees = each.data.gold
-        first = next(iter(schemes))
-        work = [
-            Retag(fold, own.tags, whole=name == first)
-            for name, gold in trees.items()
-            for fold, own in zip(gold, tagged, strict=True)
-        ]
-        in_turn = iter(get_or_compute(work, f"Giving {each.data.name} its tags"))
-        retagged = {name: list(islice(in_turn, len(folds))) for name in trees}
-        schemes = {name: data.model_copy(update={"folds": retagged[name]}) for name, data in schemes.items()}
-        others = {
-            key: {name: retagged[name] for name in getattr(each.data, key)}
-            for key in ("references", "candidates")
-        }
-        accuracy = {
-            split: 100 * sum(t.right[split] for t in tagged) / sum(t.words[split] for t in tagged)
-            for split in SPLITS
-        }
-        each.data = each.data.model_copy(update={"schemes": schemes, **others, "tagging": accuracy})
-        each.taggers = [own.tagger for own in tagged]
+def _add_tags(study: Study, treebanks: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
+    """Train a POS tagger for every fold, and give its tags to all the schemes."""
+    tasks = [_tagging_tasks(study, treebank) for treebank in treebanks]
+    results = iter(get_or_compute([task for folds in tasks for task in folds], "Tagging"))
+    for treebank, folds in zip(treebanks, tasks, strict=True):
+        tagged = list(islice(results, len(folds)))
+        treebank.data = _retagged(treebank.data, tagged, get_or_compute)
+        treebank.taggers = [fold.tagger for fold in tagged]
 
 
-def _add_samples(study: Study, ready: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
-    wanted = [
-        (each, SampleTraining(fold.train, study.fractions))
-        for each in ready
-        for scheme in study.trained_schemes
-        for fold in each.data.schemes[scheme].folds
+def _retagged(data: TreebankData, tagged: Sequence[Tagged], get_or_compute: GetOrCompute) -> TreebankData:
+    """Return a treebank's data with each fold's predicted tags in every scheme, and the tagger's accuracy."""
+    first_scheme = next(iter(data.schemes))
+    tasks = [
+        Retag(trees, fold.tags, whole=name == first_scheme)
+        for name, gold in data.gold.items()
+        for trees, fold in zip(gold, tagged, strict=True)
     ]
-    made = get_or_compute([work for _, work in wanted], "Sampling the training sets")
-    for (each, work), samples in zip(wanted, made, strict=True):
-        each.samples[work.train] = samples.rising
+    results = iter(get_or_compute(tasks, f"Giving {data.name} its tags"))
+    folds = {name: list(islice(results, len(tagged))) for name in data.gold}
+
+    def accuracy(split: str) -> float:
+        return 100 * sum(fold.right[split] for fold in tagged) / sum(fold.words[split] for fold in tagged)
+
+    schemes = {
+        name: scheme.model_copy(update={"folds": folds[name]}) for name, scheme in data.schemes.items()
+    }
+    return data.model_copy(
+        update={
+            "schemes": schemes,
+            "references": {name: folds[name] for name in data.references},
+            "candidates": {name: folds[name] for name in data.candidates},
+            "tagging": {split: accuracy(split) for split in SPLITS},
+        }
+    )
 
 
-def _add_vectors(study: Study, ready: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
-    made = get_or_compute(CutVectors.all_of(study, [each.data for each in ready]), "Cutting the vectors")
-    cuts = {name: cut for source in made for name, cut in source.treebanks.items()}
-    for each in ready:
-        cut = cuts[each.data.name]
-        each.data = each.data.model_copy(update={"vectors": cut.file})
-        each.notes.append(f"{cut.found:,} of its {cut.forms:,} distinct words have a vector")
+def _add_subsets(study: Study, treebanks: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
+    """Draw the learning curve's subsets of every training set."""
+    wanted = [
+        (treebank, SubsetTraining(fold.train, study.fractions))
+        for treebank in treebanks
+        for scheme in study.trained_schemes
+        for fold in treebank.data.schemes[scheme].folds
+    ]
+    results = get_or_compute([task for _, task in wanted], "Sampling the training sets")
+    for (treebank, task), subsets in zip(wanted, results, strict=True):
+        treebank.subsets[task.train] = subsets.rising
+
+
+def _add_vectors(study: Study, treebanks: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
+    """Cut the study's word vectors down to each treebank's vocabulary."""
+    results = get_or_compute(
+        CutVectors.all_of(study, [treebank.data for treebank in treebanks]), "Cutting the vectors"
+    )
+    cuts = {name: cut for result in results for name, cut in result.treebanks.items()}
+    for treebank in treebanks:
+        cut = cuts[treebank.data.name]
+        treebank.data = treebank.data.model_copy(update={"vectors": cut.file})
+        treebank.notes.append(f"{cut.found:,} of its {cut.forms:,} distinct words have a vector")
 
 
 def _add_encodings(
     study: Study,
-    ready: Sequence[PreparedTreebank],
+    treebanks: Sequence[PreparedTreebank],
     encoders: Mapping[str, EncoderLayer],
     get_or_compute: GetOrCompute,
 ) -> None:
-    """A cluster encodes the treebanks side by side. One machine gives each all its cores, to save memory."""
-    texts = [next(iter(each.data.schemes.values())).trees for each in ready]
+    """Encode each treebank's words with each encoder, and warn if many are unknown to the encoder.
+
+    A cluster encodes the treebanks in parallel. A single machine encodes one at a time on all its cores, to
+    save memory.
+    """
+    texts = [next(iter(treebank.data.schemes.values())).trees for treebank in treebanks]
     digests = get_or_compute([ReadWords(text) for text in texts], "Reading the words to encode")
     threads = 1 if study.scheduler else study.jobs or joblib.cpu_count()
     for parser, encoder in encoders.items():
-        work = [
-            EncodeWords(encoder, each.data.name, text, digest, study.device, threads)
-            for each, text, digest in zip(ready, texts, digests, strict=True)
+        tasks = [
+            EncodeWords(encoder, treebank.data.name, text, digest, study.device, threads)
+            for treebank, text, digest in zip(treebanks, texts, digests, strict=True)
         ]
-        made = []
-        for group in [work] if study.scheduler else [[one] for one in work]:
-            made += get_or_compute(
-                group, f"Encoding {', '.join(one.treebank for one in group)} with {encoder}"
-            )
+        encodings = []
+        batches = [tasks] if study.scheduler else [[task] for task in tasks]
+        for batch in batches:
+            names = ", ".join(task.treebank for task in batch)
+            encodings += get_or_compute(batch, f"Encoding {names} with {encoder}")
         counting = [CountUnknownWords(encoder, text) for text in texts]
         counts = get_or_compute(counting, f"Counting the words that {encoder.name} does not know")
-        for each, encoding, unknown in zip(ready, made, counts, strict=True):
-            each.encodings[parser] = encoding
-            encoder.unknown[each.data.name] = unknown.share
-            if (warning := encoder.warning(each.data.name)) and warning not in each.notes:
-                each.notes.append(warning)
+        for treebank, encoding, unknown in zip(treebanks, encodings, counts, strict=True):
+            treebank.encodings[parser] = encoding
+            encoder.unknown[treebank.data.name] = unknown.share
+            warning = encoder.warning(treebank.data.name)
+            if warning and warning not in treebank.notes:
+                treebank.notes.append(warning)

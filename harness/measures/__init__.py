@@ -1,1 +1,4 @@
-"""From a parser's output to each word's result. A kind of `Measure` is one file, listed in `measuring.py`."""
+"""Scoring parsers' outputs word by word, in their own scheme and after conversion to other schemes.
+
+To add a measure, subclass `Measure` and list the class in `MEASURES` in measuring.py.
+"""

@@ -1,4 +1,4 @@
-"""The stored work that converts one parse back to UD, and scores it there."""
+"""The cached task that converts one parse back to UD and scores it against gold UD."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -16,22 +16,28 @@ from .measuring import REVISION
 
 
 class ConvertedParse(Stored):
+    """The result of a back-conversion: the LAS in UD and perhaps the converted parse, or else a failure."""
+
     las: float | None = None
     output: Output | None = None
     failure: str = ""
-    """A user's way back may fail on a parser's trees."""
+    """Why the conversion failed, if it did. A user's inverse command may fail on a parser's trees."""
 
 
 @dataclass(frozen=True)
 class ConvertBack(CachedTask[ConvertedParse]):
+    """Invert `steps` on a parse, and score the result against the gold UD trees."""
+
     parse: Output
     steps: tuple[str, ...]
     gold: StoredFile
+    """The gold UD trees of the parsed sentences."""
     train: StoredFile
-    """Both in UD."""
+    """The UD training trees, whose label statistics guide the back-conversion."""
     converter: Converter
     policy: LabelPolicy
     keeps_output: bool
+    """Whether to store the converted parse. If False, only its LAS is kept."""
 
     folder, result_type = "measures", ConvertedParse
 
@@ -47,16 +53,16 @@ class ConvertBack(CachedTask[ConvertedParse]):
     def compute(self, run: RunFolder, scratch: Path) -> ConvertedParse:
         gold = run.sentences(self.gold)
         try:
-            back = self.converter.back_conversion(self.steps, run.stream(self.train), scratch)
-            trees = back(run.with_parse(gold, self.parse.predictions))
+            convert_back = self.converter.back_conversion(self.steps, run.stream(self.train), scratch)
+            trees = convert_back(run.with_parse(gold, self.parse.predictions))
         except InputError as error:
             return ConvertedParse(failure=error.cause)
-        found = Scorer(gold, self.policy)(trees)
+        evaluation = Scorer(gold, self.policy)(trees)
         if not self.keeps_output:
-            return ConvertedParse(las=found.las)
+            return ConvertedParse(las=evaluation.las)
         scored = {
-            "scores": Scores.of(found),
-            "marks": found.marks,
+            "scores": Scores.of(evaluation),
+            "marks": evaluation.marks,
             "predictions": run.put(encode_conllu(trees)),
         }
-        return ConvertedParse(las=found.las, output=self.parse.model_copy(update=scored))
+        return ConvertedParse(las=evaluation.las, output=self.parse.model_copy(update=scored))

@@ -1,9 +1,10 @@
-"""What a measure is, and what it may read."""
+"""The base class of measures, and the gold trees, parses and conversions that a measure can use."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, takewhile
+from operator import eq
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -17,17 +18,17 @@ from ...eval.scores import Evaluation
 from ..prepare.converter import Conversion, Converter, steps_from_ud
 from ..store.folder import RunFolder
 from ..store.record import Fold, StoredFile, TreebankData
-from ..store.texts import Known
+from ..store.texts import SentenceCache
 from ..study.settings import Study
 
 Trees = Sequence[Sentence]
 
 
 class Route(NamedTuple):
-    """From one scheme to another."""
+    """A conversion from one scheme to another: first invert some steps, then apply others."""
 
-    undo: tuple[str, ...] = ()
-    take: tuple[str, ...] = ()
+    invert: tuple[str, ...] = ()
+    apply: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,76 +41,99 @@ class Subject:
     converter: Converter
 
     @property
-    def rivals(self) -> list[str]:
-        """The schemes that it is compared with."""
-        return [b if a == self.scheme else a for a, b in self.study.contrasts if self.scheme in (a, b)]
+    def compared_schemes(self) -> list[str]:
+        """The schemes that the study compares with this scheme."""
+        pairs = [pair for pair in self.study.contrasts if self.scheme in pair]
+        return [second if first == self.scheme else first for first, second in pairs]
 
-    def made_as(self, name: str) -> Scheme:
-        """Whatever its name, a scheme with UD's or SUD's trees is that one."""
+    def as_steps_from_ud(self, name: str) -> Scheme:
+        """Return the named scheme as UD plus steps, or as it is if no conversion from UD is known.
+
+        A scheme whose trees are identical to UD's or SUD's counts as that scheme, whatever its name.
+        """
         gold = self.treebank.gold
-        alike = [Scheme(known) for known in SCHEMES if gold.get(known) == gold[name]]
-        scheme = alike[0] if alike else self.study.scheme(name)
+        identical = [Scheme(known) for known in SCHEMES if gold.get(known) == gold[name]]
+        scheme = identical[0] if identical else self.study.scheme(name)
         steps = steps_from_ud(scheme)
         return scheme if steps is None else Scheme("ud", steps)
 
     def route_to(self, target: str) -> Route | None:
-        """None if no conversion is known. Steps that both schemes begin with are left as they are."""
-        if (gold := self.treebank.gold).get(target) == gold[self.scheme]:
+        """Return the conversion from this scheme to `target`, or None if none is known.
+
+        The stages that both schemes begin with are neither inverted nor applied again.
+        """
+        gold = self.treebank.gold
+        if gold.get(target) == gold[self.scheme]:
             return Route()
-        if (
-            target not in gold
-            or (start := self.made_as(self.scheme)).base != (end := self.made_as(target)).base
-        ):
+        if target not in gold:
             return None
-        ways = [list(stages(scheme.steps, self.converter.own)) for scheme in (start, end)]
-        shared = sum(1 for _ in takewhile(lambda both: both[0] == both[1], zip(*ways, strict=False)))
-        route = Route(*(tuple(chain(*way[shared:])) for way in ways))
-        can_undo = self.converter.reversible(route.undo) and ("ud" in gold or "labels" not in route.undo)
-        can_take = all(step in STEPS or step in self.converter.own for step in route.take)
-        return route if can_undo and can_take else None
+        start, end = self.as_steps_from_ud(self.scheme), self.as_steps_from_ud(target)
+        if start.base != end.base:
+            return None
+        user_steps = self.converter.user_steps
+        start_stages, end_stages = list(stages(start.steps, user_steps)), list(stages(end.steps, user_steps))
+        shared = len(list(takewhile(bool, map(eq, start_stages, end_stages))))
+        route = Route(invert=tuple(chain(*start_stages[shared:])), apply=tuple(chain(*end_stages[shared:])))
+        can_invert = self.converter.reversible(route.invert) and (
+            "ud" in gold or "labels" not in route.invert
+        )
+        can_apply = all(step in STEPS or step in user_steps for step in route.apply)
+        return route if can_invert and can_apply else None
 
 
 @dataclass
 class Gold:
-    """A treebank's gold test trees by scheme, each read once. They have the tags that the parsers got."""
+    """A treebank's gold test trees in each scheme, read on demand and cached.
+
+    The trees have the POS tags that the parsers got, which may be predicted.
+    """
 
     run: RunFolder
     folds: dict[str, list[Fold]]
     scheme: str
-    """That of the outputs."""
+    """The scheme of the outputs that are being measured."""
     policy: LabelPolicy
     converter: Converter
     scratch: Path
     _tests: dict[str, list[Trees]] = field(default_factory=dict)
-    _ways_back: dict[tuple[str, ...], list[Conversion]] = field(default_factory=dict)
-    _known: Known = field(default_factory=dict)
+    _back_conversions: dict[tuple[str, ...], list[Conversion]] = field(default_factory=dict)
+    _sentences: SentenceCache = field(default_factory=dict)
 
     def stream(self, file: StoredFile) -> Iterator[Sentence]:
-        return self.run.stream(file, self._known if len(self.folds[self.scheme]) > 1 else None)
+        """Yield a stored file's sentences. Under cross-validation, those that folds share are parsed once."""
+        return self.run.stream(file, self._sentences if len(self.folds[self.scheme]) > 1 else None)
 
     def tests(self, scheme: str) -> list[Trees]:
+        """Return the gold test trees of each fold in a scheme."""
         if scheme not in self._tests:
             self._tests[scheme] = [list(self.stream(fold.test)) for fold in self.folds[scheme]]
         return self._tests[scheme]
 
     def trees(self, scheme: str) -> Trees:
+        """Return the gold test trees of all folds in a scheme, as one list."""
         return list(chain(*self.tests(scheme)))
 
-    def undo(self, steps: tuple[str, ...], trees: Trees) -> Trees:
-        """Each fold's way back counts in that fold's training trees, and never in its test."""
-        if steps not in self._ways_back:
+    def convert_back(self, steps: tuple[str, ...], trees: Trees) -> Trees:
+        """Invert `steps` on a parse of all folds' test sets.
+
+        Label statistics come from each fold's training set only, never from its test set.
+        """
+        if steps not in self._back_conversions:
             folds = self.folds.get("ud", self.folds[self.scheme])
             observed = {} if len(folds) > 1 else None
-            self._ways_back[steps] = [
+            self._back_conversions[steps] = [
                 self.converter.back_conversion(steps, self.stream(fold.train), self.scratch, observed)
                 for fold in folds
             ]
-        left, parts = iter(trees), zip(self._ways_back[steps], self.tests(self.scheme), strict=True)
-        return [tree for back, test in parts for tree in back(list(islice(left, len(test))))]
+        remaining = iter(trees)
+        converted: list[Sentence] = []
+        for conversion, test in zip(self._back_conversions[steps], self.tests(self.scheme), strict=True):
+            converted += conversion(list(islice(remaining, len(test))))
+        return converted
 
 
 class Parse:
-    """An output's arcs on the gold words. Measures share its conversions."""
+    """A parser's output on the gold words. It caches its conversions, so that measures share them."""
 
     def __init__(self, gold: Gold, trees: Trees) -> None:
         self.trees = trees
@@ -117,28 +141,34 @@ class Parse:
         self._converted: dict[Route, Trees] = {Route(): self.trees}
 
     def converted(self, route: Route) -> Trees:
+        """Return the output's trees after the conversion `route`."""
         if route not in self._converted:
             gold = self._gold
-            if route.take:
-                made = gold.converter.forward(route.take, self.converted(Route(route.undo)), gold.scratch)
+            if route.apply:
+                inverted = self.converted(Route(route.invert))
+                trees = gold.converter.forward(route.apply, inverted, gold.scratch)
             else:
-                made = gold.undo(route.undo, self.trees)
-            self._converted[route] = made
+                trees = gold.convert_back(route.invert, self.trees)
+            self._converted[route] = trees
         return self._converted[route]
 
 
 @dataclass(frozen=True)
 class Measure(ABC):
-    """A named function from gold and predicted trees to a result. Its fields are its part of a job's key."""
+    """Base class for a named function from gold and predicted trees to a result.
+
+    A measure's class name and fields go into the key of the cached task that applies it.
+    """
 
     name: str
     route: Route = field(default=Route())
-    """The conversion that it applies to a parse first."""
+    """The conversion to apply to a parse before it is measured."""
 
     @classmethod
     @abstractmethod
     def wanted(cls, subject: Subject) -> Iterable[Self]:
-        """Those of this kind that the study needs of a scheme's outputs."""
+        """Return the measures of this class that the study needs for one scheme of one treebank."""
 
     @abstractmethod
-    def against(self, gold: Gold) -> Callable[[Trees], Evaluation | Displacements]: ...
+    def against(self, gold: Gold) -> Callable[[Trees], Evaluation | Displacements]:
+        """Return the function that measures a parse, already converted by `route`, against `gold`."""

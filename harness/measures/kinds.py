@@ -1,4 +1,4 @@
-"""The measures of every study: scores as a scheme's trees, and the lengths of arcs."""
+"""The built-in measures: attachment scores in a given scheme, and the distribution of arc lengths."""
 
 from collections.abc import Callable, Iterator
 from typing import Self
@@ -11,14 +11,22 @@ from .base import Gold, Measure, Subject, Trees
 
 
 class ScoredAs(Measure):
-    """Heads and labels against the gold trees of the scheme that it is named for."""
+    """Per-word correctness of heads and labels against the gold trees of the scheme `name`."""
 
     @classmethod
     def wanted(cls, subject: Subject) -> Iterator[Self]:
-        common = SCHEMES if "ud" in subject.treebank.gold else ()
-        attributed = [name for part in subject.study.attributed for name in alone(part)]
-        targets = [*common, subject.scheme, *subject.rivals] if subject.rivals else []
-        for target in dict.fromkeys(targets + ["ud"] * (subject.scheme in attributed)):
+        """Yield a measure for each scheme that the outputs should be scored in, and can be converted to.
+
+        A scheme in a contrast is scored as UD, SUD, itself and the schemes that it is compared with.
+        A scheme of an add-one ablation is scored as UD.
+        """
+        targets = []
+        if subject.compared_schemes:
+            common = SCHEMES if "ud" in subject.treebank.gold else ()
+            targets = [*common, subject.scheme, *subject.compared_schemes]
+        if any(subject.scheme in alone(part) for part in subject.study.attributed):
+            targets.append("ud")
+        for target in dict.fromkeys(targets):
             if (route := subject.route_to(target)) is not None:
                 yield cls(target, route)
 
@@ -27,11 +35,11 @@ class ScoredAs(Measure):
 
 
 class ArcLengths(Measure):
-    """Signed arc lengths, counted here so that no report need read every output."""
+    """The counts of signed arc lengths. They are stored so that a report need not read every output."""
 
     @classmethod
     def wanted(cls, subject: Subject) -> list[Self]:
-        return [cls("displacements")] if subject.rivals else []
+        return [cls("displacements")] if subject.compared_schemes else []
 
     def against(self, gold: Gold) -> Callable[[Trees], Displacements]:
         return Displacements.of

@@ -1,4 +1,4 @@
-"""The stored job that reads each of a scheme's outputs once and applies every measure."""
+"""Applying every measure to a study's outputs, and adding the results to its cells and treebanks."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,12 +23,12 @@ from .kinds import ArcLengths, ScoredAs
 
 MEASURES: list[type[Measure]] = [ScoredAs, ArcLengths]
 
-# Raise this when a measure or the counting parser changes, so that stored results are not reused.
+# Raise this when a measure or the counting baseline changes, so that stored results are not reused.
 REVISION = 2
 
 
 class ParseResults(Stored):
-    """What all the measures give for one parse."""
+    """The results of all measures for one parse. `scores` and `marks` are by evaluation scheme."""
 
     scores: dict[str, Scores]
     marks: dict[str, str]
@@ -36,16 +36,22 @@ class ParseResults(Stored):
 
 
 class Measurements(Stored):
+    """The results of all measures for one scheme of one treebank."""
+
     gold: ParseResults
-    """Of the gold trees themselves, which shows what a conversion loses."""
+    """The results for the gold trees, treated as a parse. They show what each conversion loses."""
     outputs: dict[str, ParseResults]
-    """By the output's checksum."""
+    """The results for each parser output, by the checksum of its file."""
     baseline: Scores | None
+    """The scores of the counting baseline, if they were asked for."""
     failures: list[str]
+    """A warning for each measure that was dropped because its conversion failed."""
 
 
 @dataclass(frozen=True)
 class MeasureOutputs(CachedTask[Measurements]):
+    """Apply the measures to every output in one scheme of one treebank, reading each output once."""
+
     scheme: str
     measures: list[Measure]
     outputs: list[StoredFile]
@@ -79,46 +85,54 @@ class MeasureOutputs(CachedTask[Measurements]):
     def compute(self, run: RunFolder, scratch: Path) -> Measurements:
         gold = Gold(run, self.gold, self.scheme, self.policy, self.converter, scratch)
         functions = {measure: measure.against(gold) for measure in self.measures}
-        perfect = Parse(gold, gold.trees(self.scheme))
-        of_gold = {m.name: function(perfect.converted(m.route)) for m, function in functions.items()}
+        gold_as_parse = Parse(gold, gold.trees(self.scheme))
+        gold_results = {
+            measure.name: function(gold_as_parse.converted(measure.route))
+            for measure, function in functions.items()
+        }
         outputs, failures = {}, []
         for file in self.outputs:
-            parse, results = Parse(gold, run.with_parse(gold.trees(self.scheme), file)), {}
+            parse = Parse(gold, run.with_parse(gold.trees(self.scheme), file))
+            results = {}
             for measure, function in list(functions.items()):
                 try:
                     results[measure.name] = function(parse.converted(measure.route))
                 except InputError as error:
-                    # A user's step may cope with gold trees and not with a parser's. The rest still holds.
+                    # A user's step may handle gold trees and fail on a parser's. Drop only this measure.
                     failures.append(
                         f"{self.scheme}'s outputs are not scored as {measure.name}: {error.cause}"
                     )
-                    del functions[measure], of_gold[measure.name]
+                    del functions[measure], gold_results[measure.name]
             outputs[file.sha256] = _results(results)
         return Measurements(
-            gold=_results(of_gold),
+            gold=_results(gold_results),
             outputs=outputs,
             baseline=self._baseline(gold) if self.with_baseline else None,
             failures=failures,
         )
 
     def _baseline(self, gold: Gold) -> Scores:
-        """What the parser that only counts scores in the scheme's own terms."""
-        folds = zip(self.gold[self.scheme], gold.tests(self.scheme), strict=True)
-        guessed = [s for fold, test in folds for s in counting_baseline(list(gold.stream(fold.train)), test)]
-        return Scores.of(ScoredAs(self.scheme).against(gold)(guessed))
+        """Train the counting baseline on each fold, and return its test scores in this scheme."""
+        predicted = []
+        for fold, test in zip(self.gold[self.scheme], gold.tests(self.scheme), strict=True):
+            predicted += counting_baseline(list(gold.stream(fold.train)), test)
+        return Scores.of(ScoredAs(self.scheme).against(gold)(predicted))
 
 
 def _results(results: dict[str, Evaluation | Displacements]) -> ParseResults:
+    """Put the measures' results, given by name, into their stored form."""
     scored = {name: result for name, result in results.items() if isinstance(result, Evaluation)}
     return ParseResults(
         scores={name: Scores.of(result) for name, result in scored.items()},
         marks={name: result.marks for name, result in scored.items()},
-        displacements=next((r for r in results.values() if isinstance(r, Displacements)), None),
+        displacements=next(
+            (result for result in results.values() if isinstance(result, Displacements)), None
+        ),
     )
 
 
 class MeasuredCells(NamedTuple):
-    """A study's treebanks and cells, with the results of every measure that can be had."""
+    """A study's treebanks and cells with the measures' results added, and warnings about failed measures."""
 
     treebanks: list[TreebankData]
     cells: list[Cell]
@@ -132,37 +146,45 @@ def measure_cells(
     converter: Converter,
     get_or_compute: GetOrCompute,
 ) -> MeasuredCells:
-    work = {}
+    """Apply every measure to the cells' outputs, and return copies of the inputs that hold the results."""
+    tasks = {}
     for treebank in treebanks:
         for scheme in treebank.schemes:
-            job = _work(Subject(study, treebank, scheme, converter.under(treebank.sud_rules)), cells)
-            if job.measures:
-                work[treebank.name, scheme] = job
-    made = dict(zip(work, get_or_compute(list(work.values()), "Scoring the outputs"), strict=True))
+            task = _measuring_task(
+                Subject(study, treebank, scheme, converter.under(treebank.sud_rules)), cells
+            )
+            if task.measures:
+                tasks[treebank.name, scheme] = task
+    results = dict(zip(tasks, get_or_compute(list(tasks.values()), "Scoring the outputs"), strict=True))
 
     def measured_treebank(treebank: TreebankData) -> TreebankData:
         schemes = {
-            name: _scheme_with(data, made[treebank.name, name]) if (treebank.name, name) in made else data
+            name: _scheme_with(data, results[treebank.name, name])
+            if (treebank.name, name) in results
+            else data
             for name, data in treebank.schemes.items()
         }
         return treebank.model_copy(update={"schemes": schemes})
 
     def measured_cell(cell: Cell) -> Cell:
-        measurements = made.get((cell.treebank, cell.scheme))
+        measurements = results.get((cell.treebank, cell.scheme))
         return _cell_with(cell, measurements) if measurements else cell
 
-    warnings = [f"{treebank}: {line}" for (treebank, _), result in made.items() for line in result.failures]
+    warnings = [
+        f"{treebank}: {line}" for (treebank, _), result in results.items() for line in result.failures
+    ]
     return MeasuredCells(list(map(measured_treebank, treebanks)), list(map(measured_cell, cells)), warnings)
 
 
 def rescored(run: RunFolder, record: Record) -> Record:
-    """Return an earlier release's record with today's measures, except those that need a user's command.
+    """Return an earlier release's record with the current measures, except any that need a user's command.
 
-    Nothing is written. The record keeps its `measures`, since running the study again can add to them.
+    Nothing is written. The record keeps its old `measures` revision, since running the study again can add
+    the measures that were skipped.
     """
 
-    def in_memory(work: Sequence[CachedTask[Value]], doing: str) -> list[Value]:
-        return [each.compute(run, run.root) for each in work]
+    def in_memory(tasks: Sequence[CachedTask[Value]], description: str) -> list[Value]:
+        return [task.compute(run, run.root) for task in tasks]
 
     if record.measures < REVISION:
         # The outputs may have been deleted since, to make room.
@@ -174,19 +196,27 @@ def rescored(run: RunFolder, record: Record) -> Record:
     return record
 
 
-def _work(subject: Subject, cells: Sequence[Cell]) -> MeasureOutputs:
+def _measuring_task(subject: Subject, cells: Sequence[Cell]) -> MeasureOutputs:
+    """Return the task that measures the outputs of all cells in the subject's treebank and scheme."""
     treebank, scheme = subject.treebank, subject.scheme
     measures = [measure for kind in MEASURES for measure in kind.wanted(subject)]
     in_scheme = (cell for cell in cells if (cell.treebank, cell.scheme) == (treebank.name, scheme))
     outputs = list(dict.fromkeys(output.predictions for cell in in_scheme for output in cell.outputs))
-    read = {"ud", scheme, *(measure.name for measure in measures)}
-    gold = {name: folds for name, folds in treebank.gold.items() if name in read}
+    needed_schemes = {"ud", scheme, *(measure.name for measure in measures)}
+    gold = {name: folds for name, folds in treebank.gold.items() if name in needed_schemes}
     return MeasureOutputs(
-        scheme, measures, outputs, gold, bool(subject.rivals), subject.converter, subject.study.policy
+        scheme,
+        measures,
+        outputs,
+        gold,
+        bool(subject.compared_schemes),
+        subject.converter,
+        subject.study.policy,
     )
 
 
 def _scheme_with(data: SchemeData, measured: Measurements) -> SchemeData:
+    """Return a copy of a scheme's data with the counting baseline and the gold trees' results added."""
     gold = measured.gold
     return data.model_copy(
         update={
@@ -199,9 +229,10 @@ def _scheme_with(data: SchemeData, measured: Measurements) -> SchemeData:
 
 
 def _cell_with(cell: Cell, measured: Measurements) -> Cell:
-    own: Sequence[ParseResults] = [measured.outputs[output.predictions.sha256] for output in cell.outputs]
-    marks = {name: [each.marks[name] for each in own] for name in measured.gold.marks}
-    counts = [each.displacements for each in own if each.displacements]
+    """Return a copy of a cell with the results for its outputs added."""
+    results: Sequence[ParseResults] = [measured.outputs[output.predictions.sha256] for output in cell.outputs]
+    marks = {name: [result.marks[name] for result in results] for name in measured.gold.marks}
+    counts = [result.displacements for result in results if result.displacements]
     return cell.model_copy(
         update={
             "yardsticks": cell.yardsticks | marks,

@@ -1,1 +1,1 @@
-"""Doing a study's work: the plan, pools, child processes, cost and status."""
+"""Running a study: planning its jobs, executing them in child processes, and reporting cost and status."""

@@ -1,4 +1,4 @@
-"""Doing one job, or one piece of shared work, in a child process, for a local thread or a Dask worker."""
+"""Running one job or cached task in a child process, from a local thread or from a Dask worker."""
 
 import os
 import pickle
@@ -34,35 +34,41 @@ from ..store.locks import StopCheck, holding, never_stopped
 from .child import KILLED, Exit, Launcher, log_tail
 from .worker import STAGE, do_job, load_harness, warm_up_for
 
-FAULT = "fault.json"
-OUR_FILES = (RESULT, FAULT, LOG, PREDICTIONS, MODEL, WINNER)
+ERROR_FILE = "fault.json"
+"""The file in a failed job's folder that says why the job failed."""
+OUR_FILES = (RESULT, ERROR_FILE, LOG, PREDICTIONS, MODEL, WINNER)
+"""The names that the harness writes in a job's folder. Anything else there is the user's."""
 FULL_DISK_BYTES = 1 << 20
+"""The size of the file that is written after a failure, to find out whether the disk is full."""
 
 
 @dataclass(frozen=True)
 class Request:
+    """A job to run, and how to run it."""
+
     run: RunFolder
     job: Job
     timeout: float | None = None
     device: str = "cpu"
     needs_model: bool = False
-    """A stored result will not do if its model has been removed."""
+    """Whether the trained model is needed. If so, a stored result whose model was removed is run again."""
     waits: bool = True
     """Whether to wait for another run that is doing this job."""
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Neither a result nor a fault means that another run is doing the job."""
+    """The result of a job, or its error. If both are None, another run is doing the job."""
 
     key: str
     result: Result | None = None
-    fault: JobError | None = None
+    error: JobError | None = None
     cached: bool = False
+    """Whether the result was already in the run folder."""
 
 
 def run_job(launcher: Launcher, request: Request, stopped: StopCheck = never_stopped) -> Outcome:
-    """Do it exactly once, however many runs ask."""
+    """Run a job unless its result is stored. A lock ensures that concurrent runs do the job only once."""
     run, job = request.run, request.job
     with writing(run.root / job.folder), holding(run, job.key, request.waits, stopped) as held:
         if not held:
@@ -80,20 +86,22 @@ def run_job(launcher: Launcher, request: Request, stopped: StopCheck = never_sto
 
 
 def _attempt(launcher: Launcher, request: Request, work: Path, stopped: StopCheck) -> Outcome:
+    """Run the job in the scratch folder `work`, and move its result or its error into the run folder."""
     run, job, stage = request.run, request.job, work / STAGE
     _clear(run, failure_folder(run, job.key))
     stage.mkdir(parents=True)
     call = partial(do_job, run, job, work, request.device)
     ended = launcher.run(call, stage / LOG, warm_up_for(job.recipe), request.timeout, stopped)
     if ended.failure or not ended.value:
-        fault = JobError(reason=_reason(ended), log_tail=log_tail(stage / LOG))
-        # On a full disk every later trial would fail too, some only after hours, and none could say why.
-        # The log is no evidence: it may speak of another disk. A write meets quotas too.
+        error = JobError(reason=_reason(ended), log_tail=log_tail(stage / LOG))
+        # On a full disk every later trial would fail too, some after hours, with no clear cause. So test the
+        # disk by writing to it, which also detects a quota. The log is no evidence, since it may be about
+        # another disk.
         (work / "room").write_bytes(os.urandom(FULL_DISK_BYTES))
         shutil.rmtree(stage / MODEL, ignore_errors=True)
-        write_checksummed(stage / FAULT, fault)
+        write_checksummed(stage / ERROR_FILE, error)
         _publish(run, stage, failure_folder(run, job.key))
-        return Outcome(job.key, fault=fault)
+        return Outcome(job.key, error=error)
     result = ended.value.model_copy(update={"cpu_seconds": ended.cpu_seconds})
     write_checksummed(stage / RESULT, result)
     if request.needs_model:
@@ -108,27 +116,29 @@ def _reason(ended: Exit) -> str:
     return ended.failure or "it exited without a result"
 
 
-def record_fault(run: RunFolder, key: str, reason: str) -> Outcome:
-    """For a job that failed with nobody there to keep its log, so that `status` shows it all the same."""
-    folder, fault = failure_folder(run, key), JobError(reason=reason, log_tail=reason)
+def record_failure(run: RunFolder, key: str, reason: str) -> Outcome:
+    """Store the error of a job that left no log, as when its worker died, so that `status` shows it."""
+    folder = failure_folder(run, key)
+    error = JobError(reason=reason, log_tail=reason)
     write_atomically(folder / LOG, f"{reason}\n")
-    write_checksummed(folder / FAULT, fault)
-    return Outcome(key, fault=fault)
+    write_checksummed(folder / ERROR_FILE, error)
+    return Outcome(key, error=error)
 
 
 def _publish(run: RunFolder, stage: Path, folder: Path) -> None:
+    """Move a job's files from `stage` to their final folder, keeping any file of the user's that is there."""
     _clear(run, folder)
     folder.parent.mkdir(exist_ok=True)
     if folder.exists():
-        # The file that shows that the job has ended comes last.
-        for path in sorted(stage.iterdir(), key=lambda path: path.name in (RESULT, FAULT)):
+        # Move the result or error file last, since it signals that the job has ended.
+        for path in sorted(stage.iterdir(), key=lambda path: path.name in (RESULT, ERROR_FILE)):
             path.rename(folder / path.name)
     else:
         stage.rename(folder)
 
 
 def _clear(run: RunFolder, folder: Path) -> None:
-    """Remove a job's folder or, if the user has put something in it, only our part."""
+    """Remove a job's folder. If the user has put something in it, remove only the harness's files."""
     if not folder.exists():
         return
     if all(path.name in OUR_FILES for path in folder.iterdir()):
@@ -142,37 +152,45 @@ def _clear(run: RunFolder, folder: Path) -> None:
 
 @dataclass(frozen=True)
 class _Reply:
-    made: Any
+    """What a child sends back for a cached task: its result or its exception, and any Python warnings."""
+
+    result: Any
     error: Exception | None
     warnings: list[tuple[str, type[Warning], str, int]]
 
 
 def compute_in_child(
-    launcher: Launcher, run: RunFolder, work: CachedTask[Value], stopped: StopCheck
+    launcher: Launcher, run: RunFolder, task: CachedTask[Value], stopped: StopCheck
 ) -> Value:
-    """Its errors and warnings come as if it had been done here."""
-    warm_up = partial(import_module, type(work).__module__) if work.has_own_server else load_harness
+    """Return a cached task's result from a child process. The child's errors and warnings are raised here."""
+    warm_up = partial(import_module, type(task).__module__) if task.has_own_server else load_harness
     with TemporaryDirectory() as folder:
         log = Path(folder, LOG)
-        ended = launcher.run(partial(_obtain, work, run), log, warm_up, stopped=stopped)
-        if not (reply := ended.value):
-            cause = f"the work for {work.folder}/ failed: {_reason(ended)}"
+        ended = launcher.run(partial(_compute_reply, task, run), log, warm_up, stopped=stopped)
+        reply = ended.value
+        if not reply:
+            cause = f"the work for {task.folder}/ failed: {_reason(ended)}"
             raise LearnabilityError(cause, f"The end of its log:\n{log_tail(log)}", path=run.root)
     for warning in reply.warnings:
         warnings.warn_explicit(*warning)
     if reply.error:
         raise reply.error
-    return reply.made
+    return reply.result
 
 
-def _obtain(work: CachedTask[Any], run: RunFolder) -> _Reply:
-    made = error = None
+def _compute_reply(task: CachedTask[Any], run: RunFolder) -> _Reply:
+    """Run a cached task in the child, catching its exception and warnings so that the parent gets them."""
+    result = error = None
     with warnings.catch_warnings(record=True) as caught:
         try:
-            made = work.get_or_compute(run)
+            result = task.get_or_compute(run)
         except Exception as raised:
             if not isinstance(raised, LearnabilityError):
                 raised.add_note(f"In a child process:\n{traceback.format_exc()}")
-            # An error that cannot travel ends the child here, with its traceback in the log.
+            # An exception that cannot be pickled ends the child here, with its traceback in the log.
             error = pickle.loads(pickle.dumps(raised))
-    return _Reply(made, error, [(str(w.message), w.category, w.filename, w.lineno) for w in caught])
+    return _Reply(
+        result,
+        error,
+        [(str(warning.message), warning.category, warning.filename, warning.lineno) for warning in caught],
+    )

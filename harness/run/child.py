@@ -1,4 +1,7 @@
-"""Child processes that start warm, and cannot outlive their parent. `fork_server` is the other side."""
+"""Running calls in child processes that start with their code loaded, and cannot outlive their parent.
+
+This is the client. The children are forked by the server in fork_server.py.
+"""
 
 import math
 import os
@@ -32,25 +35,28 @@ ENVIRONMENT = dict.fromkeys(THREAD_VARIABLES, "1") | {
     "PYTHONHASHSEED": "0",
     "PYTHONUNBUFFERED": "1",
 }
+"""The environment variables of every child: one thread, UTF-8, fixed hashing and unbuffered output."""
 POLL_SECONDS = 0.05
-"""How soon a stop or a timeout is noticed. A child's end is noticed at once."""
+"""The interval at which cancellation and timeouts are checked. A child's exit is noticed at once."""
 EXIT_SECONDS = 2
+"""How long a process is given to exit by itself before it is killed."""
 TAIL_LINES, TAIL_BYTES = 15, 3000
 KILLED = "it was killed (SIGKILL), most likely for want of memory"
 
 Call = Callable[[], Any]
-"""It travels as a pickle, so it is a module's function or a `partial` of one."""
+"""A function to call in a child. It is pickled, so it must be a module-level function or a `partial`."""
 
 
 def no_warm_up() -> None:
-    """For a server that loads nothing."""
+    """Do nothing. This is the warm-up of a server that preloads no code."""
 
 
 @dataclass(frozen=True)
 class KeepingChildren:
-    """A warm-up whose children each take call after call, for code that leaves no state behind.
+    """A wrapper for a warm-up that makes its server reuse each child for call after call.
 
-    A child that fails, hangs or is stopped is still killed, and the next call gets a new one.
+    Use it only for code that leaves no state behind. A child that fails, hangs or is cancelled is still
+    killed, and the next call gets a new child.
     """
 
     warm_up: Call
@@ -61,63 +67,70 @@ class KeepingChildren:
 
 @dataclass(frozen=True)
 class Exit:
+    """How a call in a child ended: with its return `value`, or with a `failure` that says what went wrong."""
+
     cpu_seconds: float
     failure: str | None
     value: Any = None
 
 
 class _Order(NamedTuple):
-    """What a child is sent, as a plain tuple."""
+    """The message that tells a child to run one call. It is sent as a plain tuple."""
 
     log: Path
     pickled_call: bytes
-    """The child unpickles it only once its output goes to `log`, since that can import code and fail."""
+    """The call. The child unpickles it after redirecting its output to `log`, since unpickling can fail."""
     is_last: bool
-    """Whether the child then exits, or waits for another order."""
+    """Whether the child exits after the call. If False, it waits for another order."""
 
 
 @dataclass(frozen=True)
 class _Child:
-    line: Connection
-    """To its supervisor, which reports how the child ended."""
-    talk: Connection
-    """To the child, which takes calls and returns their values."""
+    """The parent's handle on a child process."""
+
+    supervisor: Connection
+    """The connection to the child's supervisor, which reports how the child ended."""
+    calls: Connection
+    """The connection to the child, which receives calls and returns their values."""
     group: int
+    """The ID of the process group that holds the supervisor, the child and whatever the child starts."""
 
     def close(self) -> None:
         _kill_group(self.group)
-        self.line.close()
-        self.talk.close()
+        self.supervisor.close()
+        self.calls.close()
 
     def retire(self) -> None:
-        """Let an idle child exit by itself, which passes its CPU time up to whatever measures the harness."""
-        self.talk.close()
-        self.line.poll(EXIT_SECONDS)
+        """Let an idle child exit by itself, so that its CPU time is counted by tools such as `time`."""
+        self.calls.close()
+        self.supervisor.poll(EXIT_SECONDS)
         self.close()
 
 
 class _Server:
+    """A running fork server, which has made the pickled call `warm_up`, and its idle children."""
+
     def __init__(self, warm_up: bytes) -> None:
-        self.control, theirs = socket.socketpair()
+        self.control, server_end = socket.socketpair()
         self.is_warm = False
         self.idle_children: list[_Child] = []
         self.output = TemporaryFile()  # noqa: SIM115
-        with theirs:
+        with server_end:
             module = f"{__package__}.fork_server"
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", module, str(theirs.fileno()), warm_up.hex()],
+                [sys.executable, "-P", "-m", module, str(server_end.fileno()), warm_up.hex()],
                 stdin=subprocess.PIPE,
                 stdout=self.output,
                 stderr=self.output,
                 env=os.environ | ENVIRONMENT,
-                pass_fds=[theirs.fileno()],
+                pass_fds=[server_end.fileno()],
                 process_group=0,
             )
 
     def take_idle_child(self) -> _Child | None:
-        """Return a child that waits for a call. Any number of threads may ask at once."""
+        """Remove and return an idle child that is still alive, or None. This is thread-safe."""
         with suppress(IndexError):
-            while (child := self.idle_children.pop()).line.poll():
+            while (child := self.idle_children.pop()).supervisor.poll():
                 child.close()  # It has ended.
             return child
         return None
@@ -134,10 +147,11 @@ class _Server:
 
 
 class Launcher:
-    """Runs calls in child processes, for any number of threads.
+    """A thread-safe runner of calls in child processes.
 
-    Calls with the same `warm_up` are forked from one server, which has made that call first. A server also
-    stands for one environment and working directory, so a child has what a new process would have.
+    Calls with the same `warm_up` are forked from one server, which has made that call first, typically to
+    import a parser. A different environment or working directory gets a different server, so a child has the
+    same of both as a new process would.
     """
 
     def __init__(self) -> None:
@@ -146,7 +160,7 @@ class Launcher:
         self.close = weakref.finalize(self, _close_all, self._servers)
 
     def warm(self, warm_up: Call) -> _Server:
-        """Start its server, unless that runs already, and don't wait for it."""
+        """Return the server for this warm-up, starting it if need be, without waiting for it to be ready."""
         pickled = pickle.dumps(warm_up)
         key = pickled, frozenset(os.environ.items()), Path().stat().st_ino
         with self._lock:
@@ -164,9 +178,18 @@ class Launcher:
         timeout: float | None = None,
         stopped: StopCheck = never_stopped,
     ) -> Exit:
-        """Run it to its end, its output going to `log`. The time limit leaves out the warming up."""
+        """Run a call in a child process, and wait for it to end.
+
+        Args:
+            call: The function to run.
+            log: The file that gets the child's standard output and error.
+            warm_up: A call that the fork server makes once, before it forks any child.
+            timeout: The limit in seconds, which does not count the warm-up.
+            stopped: Polled while waiting. If it returns True, the child is killed and `Stopped` is raised.
+        """
         log.write_bytes(b"")
-        # A server may have been killed, or have just retired. If warming up kills it, do without.
+        # Try twice, since a server may have been killed or have just timed out. If the warm-up itself kills
+        # the server, do without it.
         for attempt in (warm_up, warm_up, no_warm_up):
             server = self.warm(attempt)
             order = _Order(
@@ -200,52 +223,54 @@ def _run_on(server: _Server, order: _Order, timeout: float | None, stopped: Stop
 
 def _fork(server: _Server, stopped: StopCheck) -> _Child | None:
     """Return a new child, or None if the server ended without starting one."""
-    (line, their_line), (talk, their_talk) = Pipe(), Pipe()
-    with ExitStack() as on_failure:
-        on_failure.enter_context(line)
-        on_failure.enter_context(talk)
+    supervisor, supervisor_end = Pipe()
+    calls, child_end = Pipe()
+    with ExitStack() as cleanup:
+        cleanup.enter_context(supervisor)
+        cleanup.enter_context(calls)
         try:
-            with their_line, their_talk:
-                socket.send_fds(server.control, [b"!"], [their_line.fileno(), their_talk.fileno()])
-            _wait([line], stopped)
-            child = _Child(line, talk, group=line.recv())
+            with supervisor_end, child_end:
+                socket.send_fds(server.control, [b"!"], [supervisor_end.fileno(), child_end.fileno()])
+            _wait([supervisor], stopped)
+            child = _Child(supervisor, calls, group=supervisor.recv())
         except (ConnectionError, EOFError):
             return None
         except OSError:
             if server.process.poll() is None:
                 raise
             return None
-        on_failure.pop_all()
+        cleanup.pop_all()
     server.is_warm = True
     return child
 
 
 def _run_in(server: _Server, child: _Child, order: _Order, timeout: float | None, stopped: StopCheck) -> Exit:
-    """Run a call in the child, and then either kill the child or leave it with the server's idle ones."""
-    deadline, value = time.monotonic() + (timeout or math.inf), None
+    """Run a call in the child, and then either kill the child or return it to the server's idle children."""
+    deadline = time.monotonic() + (timeout or math.inf)
+    value = None
     with ExitStack() as afterwards:
         afterwards.callback(child.close)
         try:
-            # A child that dies hangs up, and its supervisor says why.
+            # If the child has died its connection is closed, and its supervisor reports why.
             with suppress(ConnectionError):
-                child.talk.send(tuple(order))
-            if child.talk in _wait([child.talk, child.line], stopped, deadline):
+                child.calls.send(tuple(order))
+            if child.calls in _wait([child.calls, child.supervisor], stopped, deadline):
                 with suppress(EOFError, OSError):
-                    value, cpu_seconds = child.talk.recv()
+                    value, cpu_seconds = child.calls.recv()
                     if not order.is_last:
                         afterwards.pop_all()
                         server.idle_children.append(child)
                         return Exit(cpu_seconds, None, value)
-            if not _wait([child.line], stopped, deadline):
+            if not _wait([child.supervisor], stopped, deadline):
                 return Exit(0, f"it ran past the timeout of {timeout:g} s")
-            status, cpu_seconds = child.line.recv()
+            status, cpu_seconds = child.supervisor.recv()
             return Exit(cpu_seconds, _describe(status), value)
         except (ConnectionError, EOFError):
             return Exit(0, KILLED)
 
 
 def _wait(connections: list[Any], stopped: StopCheck, deadline: float = math.inf) -> list[Any]:
-    """Those that can be read; none once the deadline has passed."""
+    """Wait for any of the connections to be readable, and return those that are, or [] at the deadline."""
     while not (ready := wait(connections, POLL_SECONDS)) and time.monotonic() < deadline:
         if stopped():
             raise Stopped
@@ -258,12 +283,14 @@ def _kill_group(group: int) -> None:
 
 
 def log_tail(log: Path) -> str:
+    """Return the last lines of a log file."""
     with log.open("rb") as file:
         file.seek(max(0, log.stat().st_size - TAIL_BYTES))
         return "\n".join(file.read().decode(errors="replace").splitlines()[-TAIL_LINES:])
 
 
 def _describe(status: int) -> str | None:
+    """Return the reason for a failure, given a child's exit status, or None if the status is 0."""
     if status == -signal.SIGKILL:
         return KILLED
     if status < 0:

@@ -1,4 +1,4 @@
-"""Refusing text whose columns are not of the kind that a model was trained on."""
+"""Checking that new text has the columns and the tagset that a model was trained on."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,30 +11,32 @@ from ..store.jobs import TrainingConfig
 from ..store.training_columns import TrainingColumns, column_values
 
 UNKNOWN_TAGS_WARNED = 0.01
+"""The user is warned if more than this share of the words have a tag that the model does not know."""
 UNKNOWN_TAGS_REFUSED_UD = 0.1
+"""For a model trained on UD's tagset, text is refused above this share of unknown tags."""
 UNKNOWN_TAGS_REFUSED_OTHER = 0.5
-"""Shares of the words. UD's tags are all known, while training may show only part of another tagset."""
+"""The same limit for other tagsets. It is higher because training may have shown only part of the tagset."""
 IMPLAUSIBLE = 1e-6
-"""A blank column is refused if so many blanks in a row were less probable than this in training."""
+"""A wholly blank column is refused if its probability, at the training rate of blanks, is below this."""
 
-_TAGGING_REMEDY = "or train the model with --tags predicted, so that it tags text itself."
+_TAGGING_HINT = "or train the model with --tags predicted, so that it tags text itself."
 
 
 def check_columns(
-    sentences: Sequence[Sentence], recipe: TrainingConfig, training: TrainingColumns | None, warn: Warn
+    sentences: Sequence[Sentence], config: TrainingConfig, training: TrainingColumns | None, warn: Warn
 ) -> None:
     """Raise an error if a column that the model reads is missing from the text, or holds another tagset.
 
     Args:
         sentences: The words that the parser would get.
-        recipe: The model's recipe. If it has a tagger, UPOS is not checked.
-        training: What the columns held in training. If that is unknown, UPOS is taken to have been UD's.
-        warn: Is told of faults that are too few, or too uncertain, for a refusal.
+        config: How the model was trained. If it has a tagger, UPOS is not checked.
+        training: What the columns held in training. If None, UPOS is assumed to have had UD's tags.
+        warn: Called with each problem that is too small, or too uncertain, for an error.
     """
     if not sentences:
         return
-    for column in recipe.inputs:
-        is_predicted = column == "upos" and recipe.tagger
+    for column in config.inputs:
+        is_predicted = column == "upos" and config.tagger
         if column == "form" or is_predicted or (training and not training.filled[column]):
             continue
         values = column_values(sentences, column)
@@ -50,15 +52,15 @@ def _check_blank_column(
     """Refuse a blank column, unless the text is short enough to lack values by chance, as FEATS can."""
     cause = f"the model reads {column.upper()}, which this text lacks"
     if column == "upos":
-        raise InputError(cause, f"Tag the text first, {_TAGGING_REMEDY}", path=sentences[0].path)
+        raise InputError(cause, f"Tag the text first, {_TAGGING_HINT}", path=sentences[0].path)
     if training is None:
         warn(f"{cause}: if its training data had that column, the trees will be poor")
     elif (1 - training.filled[column]) ** sum(map(len, sentences)) < IMPLAUSIBLE:
-        remedy = (
+        hint = (
             f"Fill it in first, or train the model without {column} in --inputs. "
             "With --inputs form,upos and --tags predicted, a model needs only the words."
         )
-        raise InputError(cause, remedy, path=sentences[0].path)
+        raise InputError(cause, hint, path=sentences[0].path)
 
 
 def _check_tagset(
@@ -79,10 +81,10 @@ def _check_tagset(
         f"does not know, such as {examples}"
     )
     if unknown.total() > limit * len(tags):
-        remedy = "Tag the text as the training data was tagged, "
-        remedy += _TAGGING_REMEDY if column == "upos" else "or train the model without xpos in --inputs."
+        hint = "Tag the text as the training data was tagged, "
+        hint += _TAGGING_HINT if column == "upos" else "or train the model without xpos in --inputs."
         if training is None:
-            remedy += " If it was trained on these tags, parse with the copy in its run folder."
-        raise InputError(cause, remedy, path=sentences[0].path)
+            hint += " If it was trained on these tags, parse with the copy in its run folder."
+        raise InputError(cause, hint, path=sentences[0].path)
     if unknown.total() > UNKNOWN_TAGS_WARNED * len(tags):
         warn(f"{cause}; accuracy on those words will be lower")

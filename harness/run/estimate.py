@@ -1,4 +1,7 @@
-"""What a study has still to train, and roughly what that costs. Nothing is written in the run folder."""
+"""Estimating the training, CPU time and disk space that a study still needs, for `--dry-run`.
+
+Nothing is written in the run folder.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -29,31 +32,38 @@ from .revisions import with_stored_revisions
 from .wall_time import warn_of_long_trials
 
 USUAL_TRAIN_SHARE = 0.8
+"""The assumed share of a treebank's words that are in train, where only the size of train is known."""
 ENCODING_SECONDS = {"float32": 2.4e-4, "bfloat16": 1.4e-4}
-"""For a word of English and a layer, at the default encoder's width."""
+"""CPU seconds to encode one English word through one layer of the default encoder's width, by precision."""
 LOADING_SECONDS = 15
+"""CPU seconds to load an encoder."""
 PREPARED_BYTES, OUTPUT_BYTES = 70, 45
-"""For a word: in a prepared file, and in a parse with its scores."""
+"""Bytes for each word in a prepared file, and in a stored parse with its scores."""
 MODEL_BYTES = {"fast-graph": (0, 1300), "fast-transition": (0, 650), "udpipe": (1_250_000, 110)}
-"""By parser: a fixed part, and the factor of a part that grows as a power of the training words."""
+"""Each parser's (fixed, factor), where a model's bytes are fixed + factor * words ** MODEL_GROWTH."""
 MODEL_GROWTH = 0.8
 
 
 @dataclass(frozen=True)
 class ParserCost:
+    """The training that one parser still needs."""
+
     search: ParserSearch
     trials: int
     retrainings: int
-    """Of winners, for seeds and learning curves."""
+    """The number of times that a best trial's options are to be retrained, for seeds and learning curves."""
     cpu_seconds: float
     trained: int = 0
-    """Trials and retrainings that the run folder has, and that the other numbers leave out."""
+    """The number of trials and retrainings that are already stored. The other fields leave them out."""
     model_bytes: int | None = None
-    """Of the models that will be kept. None for a parser whose models' size is not known."""
+    """The disk space for the models that will be kept. None if the size of this parser's models is unknown.
+    """
 
 
 @dataclass(frozen=True)
 class EncodingCost:
+    """The cost of running an encoder over one treebank."""
+
     treebank: str
     encoder: str
     layer: int
@@ -62,25 +72,29 @@ class EncodingCost:
     bytes: int
     cpu_seconds: float
     stored: bool = False
-    """The run folder has it, so the study's totals leave it out."""
+    """Whether the run folder already has this encoding. If so, the study's totals leave it out."""
 
 
 @dataclass(frozen=True)
 class StudyCost:
+    """The training, CPU time and disk space that a study still needs."""
+
     train_words: dict[str, int]
-    """By treebank, before preprocessing."""
+    """The number of training words in each treebank, before preprocessing."""
     schemes: list[str]
     parsers: list[ParserCost]
     encodings: list[EncodingCost] = field(default_factory=list)
     data_bytes: int = 0
-    """Of the prepared files and parses still to be stored."""
+    """The disk space for the prepared files and parses that are still to be stored."""
 
     @property
     def models(self) -> int:
+        """The number of models that are still to be trained."""
         return sum(parser.trials + parser.retrainings for parser in self.parsers)
 
     @property
     def trained(self) -> int:
+        """The number of trainings that are already stored."""
         return sum(parser.trained for parser in self.parsers)
 
     @property
@@ -95,27 +109,42 @@ class StudyCost:
 
 
 class _Words(NamedTuple):
+    """A treebank's size in words: those in its training set, and those that an encoder would encode."""
+
     train: int
     encoded: int
 
 
 @dataclass
 class _Workload:
-    """One parser's jobs. Those still to do are given by their seconds, and its new models by their words."""
+    """The jobs that one parser still has to do."""
 
     trials: list[float] = field(default_factory=list)
+    """The estimated CPU seconds of each missing trial."""
     retrainings: list[float] = field(default_factory=list)
+    """The estimated CPU seconds of each missing retraining."""
     models: list[int] = field(default_factory=list)
+    """The number of training words of each new model that will be kept."""
     parsed_words: float = 0
     trained: int = 0
+    """The number of trainings that are already stored."""
 
 
 def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: None) -> StudyCost:
-    """What a study has still to train, and its rough cost. It needs no back end, nor the paper's data.
+    """Estimate the training, CPU time and disk space that a study still needs, without training anything.
+
+    The parsers' back ends need not be installed. If the study names only treebanks of Tuora et al. (2021),
+    their files need not be there either.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     study = Study(parsers=["fast-graph"], trials=3, seeds=1, limit=300, out=folder)
+    ...     estimate_study(study).models  # Three trials each in UD and SUD.
+    6
 
     Args:
-        study: What to estimate.
-        warn: Called with each warning, those that a run would give about the data included.
+        study: The study to estimate.
+        warn: Called with each warning, including those that a run would give about the data.
     """
     require_study_folders(study)
     root = study.run_folder
@@ -125,7 +154,8 @@ def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: N
     try:
         treebanks = select_treebanks(study, warn)
     except InputError as error:
-        if not (words := _catalogue_words(study)):
+        words = _catalogue_words(study)
+        if not words:
             raise
         warn(f"the sizes are approximate ones from the catalogue, as the data is not ready: {error}")
         treebanks = []
@@ -141,12 +171,12 @@ def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: N
         workloads = _missing_work(study, run, preview.plans)
     else:
         copies = len(study.prepared_schemes) * (study.folds or 1) * (2 if study.tags == "predicted" else 1)
-        preview = Preview([], copies * PREPARED_BYTES * sum(each.encoded for each in words.values()), set())
+        preview = Preview([], copies * PREPARED_BYTES * sum(size.encoded for size in words.values()), set())
         workloads = {search.name: _whole_work(study, search, words) for search in searches}
     trials = ((name, cost) for name, work in workloads.items() for cost in work.trials)
     warn_of_long_trials(trials, None, warn)
     return StudyCost(
-        {name: each.train for name, each in words.items()},
+        {name: size.train for name, size in words.items()},
         study.prepared_schemes,
         [_parser_cost(search, workloads[search.name]) for search in searches],
         [
@@ -158,6 +188,7 @@ def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: N
 
 
 def _parser_cost(search: ParserSearch, work: _Workload) -> ParserCost:
+    """Add up one parser's workload."""
     model_bytes = None if work.models else 0
     if search.adapter in MODEL_BYTES:
         fixed, factor = MODEL_BYTES[search.adapter]
@@ -167,7 +198,11 @@ def _parser_cost(search: ParserSearch, work: _Workload) -> ParserCost:
 
 
 def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> dict[str, _Workload]:
-    """A job that cells share counts once. An unfinished search is taken to find a new winner."""
+    """Return, by parser, the planned jobs that have no stored result.
+
+    A job that several cells share counts once. An unfinished search is assumed to find a new best trial, so
+    all the jobs that follow it count as missing.
+    """
     results: dict[str, Result | None] = {}
     counted: set[object] = set()
     workloads: dict[str, _Workload] = defaultdict(_Workload)
@@ -189,7 +224,8 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
         trials = [task for task in search.trials if is_new(task.key)]
         missing = [task for task in trials if not result_of(task)]
         winner = search.winner(result_of) if all(map(result_of, search.trials)) else None
-        if winner and (result := result_of(winner)) and result.model:
+        result = result_of(winner) if winner else None
+        if winner and result and result.model:
             if not (run.root / winner.job.folder / MODEL).exists() and is_new((MODEL, winner.key)):
                 missing.append(winner)
             tasks = [] if search.is_candidate else search.follow_up(winner, result.model).tasks
@@ -201,7 +237,7 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
                 task for task in search.expected_follow_up() if is_new((trial_keys, task.key))
             ]
         retrainings = [task for task in later if not task.job.model]
-        # What follows an unknown winner is planned as if the first trial won.
+        # The jobs after an unfinished search are planned as if trial 1 won, so scale them to the mean trial.
         scale = 1 if winner else fmean(task.cost for task in search.trials) / (search.trials[0].cost or 1)
         work.trials += [task.cost for task in missing]
         work.retrainings += [task.cost * scale for task in retrainings]
@@ -213,10 +249,10 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
 
 
 def _whole_work(study: Study, search: ParserSearch, words: Mapping[str, _Words]) -> _Workload:
-    """From the sizes alone, for a study whose data is not there."""
+    """Return a parser's whole workload from the treebanks' sizes alone, for when the data is not there."""
     work, seeds = _Workload(), len(fresh_seeds(study))
     for size, scheme, _ in product(words.values(), study.prepared_schemes, range(study.folds or 1)):
-        costs = [search.parser.cost(size.train, draw.options) for draw in search.draws]
+        costs = [search.parser.cost(size.train, config.options) for config in search.configs]
         shares = [1.0] * seeds + (study.fractions * max(seeds, 1) if scheme in study.trained_schemes else [])
         work.trials += costs
         work.retrainings += [share * fmean(costs) for share in shares]
@@ -226,16 +262,22 @@ def _whole_work(study: Study, search: ParserSearch, words: Mapping[str, _Words])
 
 
 def _catalogue_words(study: Study) -> dict[str, _Words]:
-    """Empty unless the study names only treebanks of the paper."""
+    """Return sizes from the catalogue, or {} unless the study names only treebanks of Tuora et al."""
     names = {
         alias.casefold(): name for name, entry in PAPER_TREEBANKS.items() for alias in (name, entry.code)
     }
-    chosen = [names.get(given.casefold()) for given in study.treebanks]
-    sizes = {name: PAPER_TREEBANKS[name].train_words for name in chosen if name and all(chosen)}
-    return {name: _Words(train, round(train / USUAL_TRAIN_SHARE)) for name, train in sizes.items()}
+    sizes = {}
+    for alias in study.treebanks:
+        name = names.get(alias.casefold())
+        if not name:
+            return {}
+        train = PAPER_TREEBANKS[name].train_words
+        sizes[name] = _Words(train, round(train / USUAL_TRAIN_SHARE))
+    return sizes
 
 
 def _count_words(study: Study, treebank: Treebank) -> _Words:
+    """Count a treebank's words. Under cross-validation, `train` is the expected size of one fold's."""
     scheme = schemes_to_pair(study, treebank)[0]
     splits = treebank.read([scheme])[scheme] if treebank.files else generate_sample()[scheme]
     distinct = {sentence.forms: sentence.upos for split in splits.values() for sentence in split}
@@ -243,27 +285,31 @@ def _count_words(study: Study, treebank: Treebank) -> _Words:
     if not study.folds:
         return _Words(sum(map(len, splits["train"])), encoded)
     share = (1 - 1 / study.folds) * (1 - (study.dev_fraction or DEV_FRACTION))
-    return _Words(round(share * sum(len(s) for split in splits.values() for s in split)), encoded)
+    return _Words(
+        round(share * sum(len(sentence) for split in splits.values() for sentence in split)), encoded
+    )
 
 
 def _encoding_costs(
     searches: Sequence[ParserSearch], words: Mapping[str, _Words], device: str, warn: Callable[[str], None]
 ) -> Iterator[EncodingCost]:
-    """One for each treebank and distinct encoding."""
+    """Yield the cost of each distinct combination of encoder, layer and precision on each treebank."""
     wanted = encoder_options(searches).values()
     shapes = {model: _likely_shape(model, warn) for model in {options.encoder for options in wanted}}
     distinct = dict.fromkeys(
-        (o.encoder, shapes[o.encoder].layer(o.layer), o.precision_on(device)) for o in wanted
+        (options.encoder, shapes[options.encoder].layer(options.layer), options.precision_on(device))
+        for options in wanted
     )
     for model, layer, precision in distinct:
         width = shapes[model].width
-        pace = ENCODING_SECONDS[precision] * max(layer, 1) * (width / DEFAULT_SHAPE.width) ** 2
+        seconds_per_word = ENCODING_SECONDS[precision] * max(layer, 1) * (width / DEFAULT_SHAPE.width) ** 2
         for treebank, (_, count) in words.items():
-            size, seconds = count * width * NUMBER.itemsize, LOADING_SECONDS + count * pace
+            size, seconds = count * width * NUMBER.itemsize, LOADING_SECONDS + count * seconds_per_word
             yield EncodingCost(treebank, model, layer, precision, count, size, seconds)
 
 
 def _likely_shape(model: str, warn: Callable[[str], None]) -> Shape:
+    """Return an encoder's depth and width, or the default encoder's if this one cannot be read."""
     try:
         return shape_of(model)
     except (InputError, ImportError) as error:

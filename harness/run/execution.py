@@ -1,4 +1,4 @@
-"""Doing what is missing of a plan: the searches, and then what follows from their winners."""
+"""Executing the jobs of a plan that have no stored result: first the searches, then the test jobs."""
 
 import threading
 import time
@@ -29,10 +29,10 @@ PROGRESS_SECONDS = 10
 
 @dataclass(frozen=True)
 class RunOptions:
-    """How jobs are run. None of these changes a result."""
+    """Settings for how jobs are run. None of them changes a result."""
 
     name: str
-    """What `harness status` calls the work."""
+    """The name that `harness status` shows for the work."""
     timeout: float | None = None
     device: str = "cpu"
     keep_models: bool = False
@@ -40,69 +40,78 @@ class RunOptions:
 
 @dataclass
 class Execution:
+    """One run's execution of jobs on a pool, with the outcome of each job so far."""
+
     run: RunFolder
     options: RunOptions
     pool: Pool
     observer: Observer
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     planned: list[Task] = field(default_factory=list)
-    """All so far. A job that cells share is there for each."""
+    """Every task that has been planned so far. A job that several cells share is listed for each of them."""
 
-    def get_or_compute(self, work: Sequence[CachedTask[Value]], doing: str) -> list[Value]:
-        """The result of each. What the run folder lacks goes to the pool."""
-        stored = [each.stored(self.run, self.observer.warning) for each in work]
-        missing = [each for each, made in zip(work, stored, strict=True) if not made]
+    def get_or_compute(self, tasks: Sequence[CachedTask[Value]], description: str) -> list[Value]:
+        """Return each cached task's result, computing on the pool those that are not stored."""
+        stored = [task.stored(self.run, self.observer.warning) for task in tasks]
+        missing = [task for task, result in zip(tasks, stored, strict=True) if not result]
         if missing:
-            self.observer.step(doing)
+            self.observer.step(description)
 
         def progress(seconds: float) -> Iterator[str]:
-            """Long work shows its progress in the run folder, so that it may run anywhere."""
-            yield from (own := list(filter(None, (each.progress(self.run) for each in missing))))
-            if seconds and not own:
-                done = sum((self.run.root / each.path).exists() for each in missing)
-                yield f"{doing}: {done} of {len(missing)} done after {duration(seconds)}"
+            # Progress is read from the run folder, since the tasks may be running on other machines.
+            messages = list(filter(None, (task.progress(self.run) for task in missing)))
+            yield from messages
+            if seconds and not messages:
+                done = sum((self.run.root / task.path).exists() for task in missing)
+                yield f"{description}: {done} of {len(missing)} done after {duration(seconds)}"
 
         with self._watching(progress):
-            fresh = iter(self.pool.get_or_compute(self.run, missing))
-        return [made or next(fresh) for made in stored]
+            computed = iter(self.pool.get_or_compute(self.run, missing))
+        return [result or next(computed) for result in stored]
 
     @contextmanager
     def _watching(self, progress: Callable[[float], Iterable[str]]) -> Iterator[None]:
-        """Tells what is new at the start, and then after ever longer waits, so that no phase is silent."""
-        told: set[str] = set()
-        over, start = threading.Event(), time.monotonic()
+        """Report progress while the block runs: once at the start, and then at growing intervals.
 
-        def look(seconds: float) -> None:
+        `progress` takes the elapsed seconds and returns messages. Only new messages are shown.
+        """
+        shown: set[str] = set()
+        finished = threading.Event()
+        start = time.monotonic()
+
+        def report(seconds: float) -> None:
             for line in progress(seconds):
-                if line not in told:
-                    told.add(line)
+                if line not in shown:
+                    shown.add(line)
                     self.observer.step(line)
 
         def watch() -> None:
-            while not over.wait(max(PROGRESS_SECONDS, (time.monotonic() - start) / 10)):
-                look(time.monotonic() - start)
+            while not finished.wait(max(PROGRESS_SECONDS, (time.monotonic() - start) / 10)):
+                report(time.monotonic() - start)
 
-        look(0)
+        report(0)
         watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()
         try:
             yield
         finally:
-            over.set()
+            finished.set()
             watcher.join()
 
     def search(self, searches: Sequence[Search]) -> None:
-        """Train every search's trials, and keep the winners' models."""
+        """Train every search's trials, and keep the model of each search's best trial."""
         trials = [task for search in searches for task in search.trials]
-        self._store_plan(
-            trials, len({task.key for search in searches for task in search.expected_follow_up()})
-        )
+        follow_up_keys = {task.key for search in searches for task in search.expected_follow_up()}
+        self._store_plan(trials, len(follow_up_keys))
         self._search(searches, trials)
         self._keep_winners(searches)
         self._drop_losers(trials)
 
     def follow_up(self, searches: Sequence[Search]) -> list[FollowUpJobs | None]:
-        """For each search, what followed from its winner; None if every trial failed."""
+        """Run the test, seed and learning-curve jobs of each search's best trial.
+
+        Return those jobs for each search, or None for a search whose trials all failed.
+        """
         follow_ups = list(map(self._follow_up_of, searches))
         self.perform([task for follow_up in follow_ups if follow_up for task in follow_up.tasks])
         return follow_ups
@@ -114,14 +123,16 @@ class Execution:
         return winner and search.follow_up(*winner)
 
     def perform(self, tasks: Sequence[Task]) -> None:
-        """Do what is missing of some jobs that need no search. Each then has its entry in `outcomes`."""
+        """Run those of the tasks that have no stored result. Every task then has an entry in `outcomes`."""
         self._store_plan(tasks, 0)
         list(self._perform(self._missing(tasks)))
 
     def winner(self, search: Search) -> Task | None:
+        """Return the search's best trial so far, or None if no trial has succeeded."""
         return search.winner(lambda task: self.outcomes.get(task.key, Outcome(task.key)).result)
 
     def _search(self, searches: Sequence[Search], trials: Sequence[Task]) -> None:
+        """Run the missing trials. To save disk space, remove each model as soon as it cannot be a winner."""
         searches_of = defaultdict(list)
         for search in searches:
             for task in search.trials:
@@ -130,17 +141,24 @@ class Execution:
         unsettled = dict.fromkeys(search for task in missing for search in searches_of[task.key])
         later = [task for search in unsettled for task in search.expected_follow_up()]
         for task in self._perform(missing, later):
-            # Cells share trials, and one that loses here may lead elsewhere.
-            rivals = {rival.key: rival for search in searches_of[task.key] for rival in search.trials}
-            affected = {search for key in rivals for search in searches_of[key]}
+            # Searches share trials, so a trial that loses in this search may still lead in another.
+            competitors = {trial.key: trial for search in searches_of[task.key] for trial in search.trials}
+            affected = {search for key in competitors for search in searches_of[key]}
             leading = {winner.key for search in affected if (winner := self.winner(search))}
-            self._drop_losers(rival for key, rival in rivals.items() if key not in leading)
+            self._drop_losers(trial for key, trial in competitors.items() if key not in leading)
 
     def _keep_winners(self, searches: Sequence[Search]) -> None:
-        """Retrain winners whose models are gone. Should one fail or score otherwise, another may win."""
+        """Make sure that every search's best trial has its model, retraining any that was removed.
+
+        If a retraining fails or scores differently, another trial may become the best, so this repeats.
+        """
         kept: set[str] = set()
-        while winners := {w.key: w for w in map(self.winner, searches) if w and w.key not in kept}:
-            # First, so that no other run drops a model once it has been found.
+        while True:
+            best_trials = filter(None, map(self.winner, searches))
+            winners = {task.key: task for task in best_trials if task.key not in kept}
+            if not winners:
+                return
+            # Mark the winners first, so that no other run removes a model after it has been checked here.
             for winner in winners.values():
                 self._note_winner(winner)
             lost = [winner for winner in winners.values() if not self._has_model(winner)]
@@ -148,28 +166,34 @@ class Execution:
             kept |= winners.keys()
 
     def _note_winner(self, task: Task) -> None:
-        if not (path := self.run.root / task.job.folder / WINNER).exists():
+        """Mark a trial as a winner, which protects its model from removal."""
+        path = self.run.root / task.job.folder / WINNER
+        if not path.exists():
             with holding(self.run, task.key, waits=True):
                 write_atomically(path, "")
 
     def output(self, task: Task) -> Output | None:
+        """Return a finished task's parse, or None if the task failed."""
         result = self.outcomes[task.key].result
         return result and result.output
 
     def winning_model(self, search: Search) -> tuple[Task, StoredFile] | None:
-        if not (winner := self.winner(search)):
+        """Return the search's best trial and its model's manifest, or None if no trial succeeded."""
+        winner = self.winner(search)
+        if not winner:
             return None
         result = self.outcomes[winner.key].result
         assert result and result.model
         return winner, result.model
 
     def _missing(self, tasks: Iterable[Task]) -> list[Task]:
+        """Return the tasks that have no stored result, and put the others' results in `outcomes`."""
         missing = []
         for task in _distinct(tasks):
             try:
                 result = stored_result(self.run, task.job)
             except DamagedFile as damage:
-                self.observer.warning(damage.remade())
+                self.observer.warning(damage.recovery_warning())
                 result = None
             if result:
                 self.outcomes[task.key] = Outcome(task.key, result, cached=True)
@@ -180,7 +204,15 @@ class Execution:
     def _perform(
         self, tasks: Sequence[Task], later: Sequence[Task] = (), needs_model: bool = False
     ) -> Iterator[Task]:
-        """The longest start first. Jobs that another run is doing are left to the end, then waited for."""
+        """Run the tasks, longest first, and yield each as it ends.
+
+        Jobs that another run is doing are skipped at first, and waited for at the end.
+
+        Args:
+            tasks: The tasks to run.
+            later: Tasks that are expected to follow. They only count towards the time left.
+            needs_model: Whether to retrain a job that has a stored result but no model.
+        """
         left = {task.key: task for task in sorted(tasks, key=lambda task: -task.cost)}
         if left:
             costs = ((task.label.parser, task.cost) for task in tasks)
@@ -188,6 +220,7 @@ class Execution:
             self.observer.planned([*left.values(), *later], self.pool.width([task.job for task in tasks]))
 
         def waiting(counts: list[int], seconds: float) -> Iterator[str]:
+            """Yield a message if no job has ended since the last call. `counts` holds the earlier sizes."""
             if seconds and counts[-1] == len(left):
                 yield f"Still training after {duration(seconds)}, with {len(left):,} to do"
             counts.append(len(left))
@@ -199,12 +232,14 @@ class Execution:
             ]
             with self._watching(partial(waiting, [len(left)])), closing(self.pool.run(requests)) as outcomes:
                 for outcome in outcomes:
-                    if outcome.result or outcome.fault:
+                    if outcome.result or outcome.error:
                         self.outcomes[outcome.key] = outcome
-                        self.observer.finished(task := left.pop(outcome.key), outcome)
+                        task = left.pop(outcome.key)
+                        self.observer.finished(task, outcome)
                         yield task
 
     def _has_model(self, task: Task) -> bool:
+        """Return whether a trial's model is stored and intact. A damaged model is removed, with a warning."""
         folder = self.run.root / task.job.folder / MODEL
         if not folder.exists():
             return False
@@ -212,14 +247,16 @@ class Execution:
             StoredModel.open(folder)
             return True
         except DamagedFile as damage:
-            self.observer.warning(damage.remade())
+            self.observer.warning(damage.recovery_warning())
         except InputError:
-            self.observer.warning(DamagedFile("the stored file is missing", path=folder / MANIFEST).remade())
+            self.observer.warning(
+                DamagedFile("the stored file is missing", path=folder / MANIFEST).recovery_warning()
+            )
         self.run.discard(folder)
         return False
 
     def _drop_losers(self, trials: Iterable[Task]) -> None:
-        """Remove the models of those that have finished, and have never won a search."""
+        """Remove the models of finished trials that have never won a search, unless `keep_models` is set."""
         if self.options.keep_models:
             return
         for task in trials:
@@ -230,13 +267,14 @@ class Execution:
                         self.run.discard(folder / MODEL)
 
     def _store_plan(self, tasks: Sequence[Task], later: int) -> None:
+        """Add the tasks to plan.json, for `harness status`. `later` more jobs are expected to follow."""
         self.planned += tasks
         jobs = [PlannedJob(label=task.label, folder=task.job.folder) for task in _distinct(self.planned)]
         write_checksummed(self.run.root / PLAN, StoredPlan(name=self.options.name, jobs=jobs, later=later))
 
 
 def _distinct(tasks: Iterable[Task]) -> list[Task]:
-    """A job that cells share goes by its name in the first."""
+    """Return the first task for each job, so that a job that cells share keeps the first cell's label."""
     first: dict[str, Task] = {}
     for task in tasks:
         first.setdefault(task.key, task)

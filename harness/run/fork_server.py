@@ -2,8 +2,9 @@
 
     harness ── server ── supervisor ── child ── what the child starts
 
-The supervisor leads a process group, and holds a line to the harness. When the harness closes the line or
-dies, even by SIGKILL, it kills the group. It is a process of its own, as a child may hold the GIL for hours.
+The supervisor leads a process group, and holds a connection to the harness. When the harness closes the
+connection or dies, even by SIGKILL, the supervisor kills the group. It is a separate process and not a
+thread, because a child may hold the GIL for hours.
 """
 
 import atexit
@@ -25,18 +26,22 @@ from typing import NoReturn
 from ...data.errors import LearnabilityError
 
 COLLECT_AFTER = 100_000
-"""New objects. Trees hold no cycles, and at Python's 700 a fifth of the time goes in looking for some."""
+"""The number of new objects between garbage collections.
+
+Trees hold no reference cycles, and at Python's default of 700 the collector takes a fifth of the time.
+"""
 IDLE_SECONDS = 60
-"""A server or child with nothing to do for so long gives its memory back."""
+"""A server or child that is idle for this long exits, to free its memory."""
 
 
 def serve(control: socket.socket, warm_up: bytes) -> NoReturn:
+    """Make the pickled call `warm_up`, and then fork a supervisor for each request on `control`."""
     watcher = _watch_parent(control)
     try:
         pickle.loads(warm_up)()
-    except Exception:  # A child will meet the same fault, and its log is where users look.
+    except Exception:  # A child will hit the same error, and report it in the log that users read.
         traceback.print_exc()
-    # The collector would visit every inherited object in every child, and so copy its page.
+    # Freeze the loaded objects, or each child's collector would visit them and so copy their pages.
     gc.collect()
     gc.freeze()
     gc.set_threshold(COLLECT_AFTER)
@@ -46,24 +51,33 @@ def serve(control: socket.socket, warm_up: bytes) -> NoReturn:
         supervisors = {pid for pid in supervisors if not os.waitpid(pid, os.WNOHANG)[0]}
         if not asked and supervisors:
             continue
-        if not asked or not (files := socket.recv_fds(control, 1, 2)[1]):
+        if not asked:
             break
-        if not (pid := os.fork()):
+        files = socket.recv_fds(control, 1, 2)[1]
+        if not files:
+            break
+        pid = os.fork()
+        if pid == 0:
             control.close()
             _supervise(*files)
         supervisors.add(pid)
         for file in files:
             os.close(file)
     os.kill(watcher, signal.SIGKILL)
-    # Waiting passes their CPU time up, to whatever measures the harness.
+    # Wait for them, so that their CPU time is counted by tools such as `time`.
     for pid in (watcher, *supervisors):
         os.waitpid(pid, 0)
     os._exit(0)
 
 
 def _watch_parent(control: socket.socket) -> int:
-    """Standard input is a pipe that only the harness holds open. Its end stops even a long compilation."""
-    if not (pid := os.fork()):
+    """Fork a watcher that kills the server when the harness exits, and return the watcher's process ID.
+
+    Standard input is a pipe that only the harness holds open. Since the watcher is a separate process,
+    it can stop the server even during a long compilation.
+    """
+    pid = os.fork()
+    if pid == 0:
         control.close()
         wait([sys.stdin.fileno()])
         os.killpg(0, signal.SIGKILL)
@@ -71,37 +85,42 @@ def _watch_parent(control: socket.socket) -> int:
     return pid
 
 
-def _supervise(line_file: int, talk_file: int) -> NoReturn:
-    """Tell the harness the group's number, and then the child's exit status and CPU seconds."""
+def _supervise(harness_file: int, calls_file: int) -> NoReturn:
+    """Fork a child, and kill its process group once the child ends or the harness disconnects.
+
+    The harness is sent the group's ID, and later the child's exit status and CPU seconds.
+    """
     os.setpgid(0, 0)
-    line = Connection(line_file)
+    harness = Connection(harness_file)
 
     def report(child: int) -> None:
         try:
             _, status, usage = os.wait4(child, 0)
-            line.send((os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime))
+            harness.send((os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime))
         finally:
             os.killpg(0, signal.SIGKILL)
 
     try:
-        line.send(os.getpid())
-        if not (child := os.fork()):
-            line.close()
-            _be_child(talk_file)
-        os.close(talk_file)
+        harness.send(os.getpid())
+        child = os.fork()
+        if child == 0:
+            harness.close()
+            _be_child(calls_file)
+        os.close(calls_file)
         threading.Thread(target=report, args=[child]).start()
-        line.poll(None)
+        harness.poll(None)
     finally:
         os.killpg(0, signal.SIGKILL)
         os._exit(1)
 
 
-def _be_child(talk_file: int) -> NoReturn:
+def _be_child(calls_file: int) -> NoReturn:
+    """Run the calls that the harness sends, and then exit as a normal Python process would."""
     status = 1
     try:
-        os.set_inheritable(talk_file, False)
+        os.set_inheritable(calls_file, False)
         _start_afresh()
-        _take_orders(Connection(talk_file))
+        _take_orders(Connection(calls_file))
         status = 0
     except LearnabilityError as error:
         print(error, file=sys.stderr)
@@ -120,12 +139,12 @@ def _be_child(talk_file: int) -> NoReturn:
         os._exit(status)
 
 
-def _take_orders(talk: Connection) -> None:
+def _take_orders(calls: Connection) -> None:
     """Run each call that arrives, and send back its value and its CPU seconds."""
     folder = os.open(".", os.O_RDONLY)
-    while talk.poll(IDLE_SECONDS):
+    while calls.poll(IDLE_SECONDS):
         try:
-            log, pickled_call, is_last = talk.recv()
+            log, pickled_call, is_last = calls.recv()
         except EOFError:
             return
         with log.open("ab") as output:
@@ -133,14 +152,14 @@ def _take_orders(talk: Connection) -> None:
                 os.dup2(output.fileno(), stream.fileno())
         start = time.process_time()
         value = pickle.loads(pickled_call)()
-        talk.send((value, time.process_time() - start))
+        calls.send((value, time.process_time() - start))
         if is_last:
             return
         os.fchdir(folder)
 
 
 def _start_afresh() -> None:
-    """Forget what a new process would not know."""
+    """Reset the state inherited from the server: exit handlers, import caches and NumPy's random seed."""
     atexit._clear()
     importlib.invalidate_caches()
     if random := sys.modules.get("numpy.random"):

@@ -1,6 +1,7 @@
-"""Which scheme a model parses in, so that its output can be converted.
+"""Recording which scheme a model parses in, so that `parse` can convert its output to another scheme.
 
-It lies in a file beside the manifest, since that is in the keys of jobs, and those know no scheme.
+The scheme is stored beside the model's manifest and not in it, because the manifest's checksum is in job
+keys, which do not depend on a scheme's name.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,41 +27,50 @@ SCHEME = "scheme.json"
 
 
 class ModelScheme(Stored):
+    """The content of a model's scheme.json."""
+
     scheme: Scheme
     rules: Rules = Rules("2.6")  # Files that lack this field were made under 2.6.
     own_steps: dict[str, Any] = {}  # noqa: RUF012
-    """As in the study file."""
+    """The user-defined steps in the scheme, each as its table in the study file."""
     ud_train: StoredFile | None = None
-    """In the run folder. Its counts help to get UD's labels back."""
+    """The UD training trees in the run folder, whose label statistics guide the back-conversion."""
 
 
 def note_schemes(
     execution: Execution, study: Study, treebanks: Sequence[TreebankData], plans: Sequence[CellPlan]
 ) -> None:
-    """Write each winner's scheme beside its model. Where schemes share a model, the first stands for them."""
+    """Write scheme.json beside each best trial's model. If schemes share a model, the first is written."""
     by_name = {treebank.name: treebank for treebank in treebanks}
     searches = [search for plan in plans for search in plan.searches]
-    winners = {
-        winner.job.folder: search for search in reversed(searches) if (winner := execution.winner(search))
-    }
+    winners = {}
+    for search in reversed(searches):
+        if winner := execution.winner(search):
+            winners[winner.job.folder] = search
     for folder, search in winners.items():
         treebank = by_name[search.request.test_set]
-        scheme, ud = study.scheme(search.data.scheme), treebank.gold.get("ud")
-        own = {
+        scheme = study.scheme(search.data.scheme)
+        ud = treebank.gold.get("ud")
+        user_steps = {
             name: step.model_dump(mode="json") for name, step in study.step.items() if name in scheme.steps
         }
         train = ud[search.fold].train if ud else None
-        noted = ModelScheme(scheme=scheme, rules=treebank.sud_rules, own_steps=own, ud_train=train)
-        write_checksummed(execution.run.root / folder / MODEL / SCHEME, noted)
+        model_scheme = ModelScheme(
+            scheme=scheme, rules=treebank.sud_rules, own_steps=user_steps, ud_train=train
+        )
+        write_checksummed(execution.run.root / folder / MODEL / SCHEME, model_scheme)
 
 
 @dataclass(frozen=True)
 class ParseConversion:
-    """The conversion of a model's output to another scheme. Only `convert` runs or loads a step."""
+    """The conversion of a model's output from the scheme `start` to the scheme `end`.
+
+    Only `convert` loads or runs a step, so the conversion can be inspected before the model is trusted.
+    """
 
     model: Path
-    noted: ModelScheme
-    own_steps: dict[str, StepSettings]
+    stored: ModelScheme
+    user_steps: dict[str, StepSettings]
     start: Scheme
     end: Scheme
 
@@ -68,21 +78,21 @@ class ParseConversion:
     def read(cls, model: Path, to: str, from_: str | None) -> Self:
         """Read the scheme and the steps that are stored with the model. `from_` overrides the scheme."""
         if (model / SCHEME).exists():
-            noted = read_checksummed(model / SCHEME, ModelScheme)
+            stored = read_checksummed(model / SCHEME, ModelScheme)
         elif from_:
-            noted = ModelScheme(scheme=Scheme.parse(from_))
+            stored = ModelScheme(scheme=Scheme.parse(from_))
         else:
-            remedy = "Name it with --from, or run its study again, which trains nothing."
-            raise InputError("the model does not say which scheme it was trained on", remedy, path=model)
-        own_steps = {name: StepSettings(**settings) for name, settings in noted.own_steps.items()}
-        start = Scheme.parse(from_, own_steps) if from_ else noted.scheme
-        return cls(model, noted, own_steps, start, Scheme.parse(to, own_steps))
+            hint = "Name it with --from, or run its study again, which trains nothing."
+            raise InputError("the model does not say which scheme it was trained on", hint, path=model)
+        user_steps = {name: StepSettings(**settings) for name, settings in stored.own_steps.items()}
+        start = Scheme.parse(from_, user_steps) if from_ else stored.scheme
+        return cls(model, stored, user_steps, start, Scheme.parse(to, user_steps))
 
     def commands(self) -> Iterator[tuple[str, list[str], Path]]:
         """Yield the step's name, the command and the folder of each stored command that `convert` runs."""
         if self.start == self.end:
             return
-        for name, step in self.own_steps.items():
+        for name, step in self.user_steps.items():
             if step.back and name in (steps_from_ud(self.start) or ()):
                 yield name, step.back, step.folder
             if step.command and name in (steps_from_ud(self.end) or ()):
@@ -94,18 +104,19 @@ class ParseConversion:
             return parses
         train: Sequence[Sentence] = ()
         if parses and {"labels", "plain"} & set(steps_from_ud(self.start) or ()):
-            train = _ud_train(self.model, self.noted)
+            train = _ud_train(self.model, self.stored)
             if not train:
                 warn(
                     "UD's labels are guessed by rule alone, "
                     "as no UD training trees lie in the model's run folder"
                 )
-        converter = Converter.with_steps(self.own_steps, [self.start, self.end]).under(self.noted.rules)
+        converter = Converter.with_steps(self.user_steps, [self.start, self.end]).under(self.stored.rules)
         return converter.between(self.start, self.end, parses, train, warn)
 
 
-def _ud_train(model: Path, noted: ModelScheme) -> Sequence[Sentence]:
+def _ud_train(model: Path, stored: ModelScheme) -> Sequence[Sentence]:
+    """Return the model's UD training trees, or nothing if they are not in a run folder above the model."""
     try:
-        return RunFolder(model.parent.parent.parent).sentences(noted.ud_train) if noted.ud_train else ()
+        return RunFolder(model.parent.parent.parent).sentences(stored.ud_train) if stored.ud_train else ()
     except DamagedFile:
         return ()

@@ -1,4 +1,4 @@
-"""How a running study tells its caller what is going on."""
+"""Callbacks through which a running study reports its progress."""
 
 from collections.abc import Sequence
 
@@ -7,18 +7,19 @@ from .plan import Task
 
 
 class Observer:
-    """Hears everything and does nothing: override what you need."""
+    """Base class for progress callbacks. Every method is a no-op, so override only those that you need."""
 
     def step(self, message: str) -> None:
-        """Something that may take a while begins."""
+        """Report that a stage which may take a while has begun."""
 
     def warning(self, message: str) -> None:
-        """Something the user should know now. Those that bear on the results are in the record too."""
+        """Report a warning. Warnings that bear on the results are also stored in the record."""
 
     def planned(self, tasks: Sequence[Task], workers: int) -> None:
-        """These are still to do, as far as is known. It replaces the last such list."""
+        """Report the tasks known to be left, and how many can run at once. This replaces any earlier list."""
 
     def afterwards(self, seconds: float) -> None:
-        """Roughly how long scoring and the report will take once all jobs are done."""
+        """Report roughly how many seconds scoring and the report will take after the last job."""
 
-    def finished(self, task: Task, outcome: Outcome) -> None: ...
+    def finished(self, task: Task, outcome: Outcome) -> None:
+        """Report that a task has ended, with its result or its error."""

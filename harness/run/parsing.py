@@ -37,12 +37,15 @@ SYNTHETIC_COMMENT = "# parsed_by = a model trained on synthetic data"
 
 @dataclass(frozen=True)
 class Parsed:
+    """The parsed sentences that `parse` returns, with any warnings."""
+
     sentences: list[Sentence]
     """The input with new HEAD and DEPREL. A model with a tagger also fills in UPOS where that is blank."""
     warnings: list[str]
 
     @property
     def token_lists(self) -> "list[TokenList]":
+        """The sentences as `TokenList`s of the `conllu` library."""
         return to_token_lists(self.sentences)
 
 
@@ -56,18 +59,27 @@ def parse(
     from_: str | None = None,
     trust_model: bool = False,
 ) -> Parsed:
-    """Parse with a winner's model, which sees the text as it saw its training data.
+    """Parse text with a stored model, preprocessing the text as the model's training data was.
 
-    Punctuation that training dropped is attached afterwards, by UD's guidelines. Text that lacks a column
-    that the model reads, or has another tagset, is refused.
+    If punctuation was dropped in training, it is hidden from the parser and then attached by UD's guidelines.
+    Text that lacks a column that the model reads, or has another tagset, is refused.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from learnability.harness import Study, run_study
+    >>> text = [Sentence.of(["She", "sleeps"], upos=["PRON", "VERB"])]
+    >>> with TemporaryDirectory() as folder:
+    ...     study = Study(parsers="fast-graph", schemes="ud", trials=1, seeds=1, limit=1000, out=folder)
+    ...     model = study.run_folder / run_study(study).cells[0].model
+    ...     parse(model, text).sentences[0].heads
+    (2, 0)
 
     Args:
-        model: A `model` folder: a cell's `model`, under its run folder.
-        text: The sentences. Their trees are ignored.
-        device: Such as `cuda`, for a parser that can use one.
-        encoder: Where a neural parser's encoder is, if not where it was in training.
+        model: The model's folder: a cell's `model`, under its run folder.
+        text: The sentences. Any trees that they have are ignored.
+        device: The device to parse on, such as `cuda`, for a parser that can use one.
+        encoder: The name or path of a neural parser's encoder, if it has moved since training.
         to: A scheme, such as `ud`, to convert the parse to.
-        from_: The model's scheme, for one of an earlier release, which does not say.
+        from_: The model's scheme. It is needed for models of earlier releases, which do not store it.
         trust_model: Allow the model to run its stored commands, a jar or a plug-in, or to load a pickle.
     """
     warnings: list[str] = []
@@ -77,37 +89,38 @@ def parse(
         refuse_stored_code(stored, conversion, encoder_named=bool(encoder))
     stored = stored.located(warnings.append)
     if conversion:
-        conversion.convert([], warnings.append)  # A fault shows before the parser runs.
+        conversion.convert([], warnings.append)  # Fail now if no conversion exists, and not after parsing.
     if encoder:
         stored = stored.with_encoder(str(encoder))
-    recipe = stored.manifest.recipe
+    config = stored.manifest.recipe
 
-    given = list(stream(text))
-    tagged = tag_text(stored, given)
-    kept_words = [_words_for_parser(sentence, recipe.punct == "drop") for sentence in tagged]
+    sentences = list(stream(text))
+    tagged = tag_text(stored, sentences)
+    kept_words = [_words_for_parser(sentence, config.punct == "drop") for sentence in tagged]
     parser_input = [
         select_words(whole.sentence.blinded(), kept).blinded()
         for whole, kept in zip(tagged, kept_words, strict=True)
     ]
-    check_columns(parser_input, recipe, read_training_columns(stored.folder), warnings.append)
-    warnings += _warnings(stored, given)
+    check_columns(parser_input, config, read_training_columns(stored.folder), warnings.append)
+    warnings += _warnings(stored, sentences)
 
     parses = _run_parser(stored, parser_input, device)
     if conversion:
         parses = conversion.convert(parses, warnings.append)
-    filled = map(with_missing_tags, given, (whole.sentence for whole in tagged))
+    filled = map(with_missing_tags, sentences, (whole.sentence for whole in tagged))
     parsed = list(map(_with_parse, filled, kept_words, parses))
     if stored.manifest.synthetic:
         warnings.append("the model was trained on synthetic data, and is of no use on real text")
         parsed = [
-            s if s.synthetic else replace(s, extras=((0, SYNTHETIC_COMMENT), *s.extras)) for s in parsed
+            tree if tree.synthetic else replace(tree, extras=((0, SYNTHETIC_COMMENT), *tree.extras))
+            for tree in parsed
         ]
     return Parsed(parsed, warnings)
 
 
 def _words_for_parser(tagged: TaggedSentence, drops_punctuation: bool) -> list[int]:
-    """Return the indices of the words that the parser gets. A sentence of marks alone stays whole."""
-    words = [word for word, is_mark in enumerate(tagged.is_punctuation) if not is_mark]
+    """Return the indices of the words that the parser gets. A sentence of only punctuation stays whole."""
+    words = [word for word, is_punctuation in enumerate(tagged.is_punctuation) if not is_punctuation]
     return words if words and drops_punctuation else list(range(len(tagged.sentence)))
 
 
@@ -122,33 +135,40 @@ def _run_parser(model: StoredModel, sentences: Sequence[Sentence], device: str) 
                 f"The end of its log:\n{log_tail(work / LOG)}",
             )
         parses = read_conllu(work / PREDICTIONS)
-    return [s.with_arcs(parsed.heads, parsed.deprels) for s, parsed in zip(sentences, parses, strict=True)]
+    return [
+        sentence.with_arcs(parsed.heads, parsed.deprels)
+        for sentence, parsed in zip(sentences, parses, strict=True)
+    ]
 
 
 def _with_parse(sentence: Sentence, kept: Sequence[int], parsed: Sentence) -> Sentence:
-    """Put the parse of the words `kept` on the whole sentence, and attach the other words as `punct`."""
+    """Copy the parse of the words at `kept` to the whole sentence, and attach the others as `punct`."""
     ids = [0, *(word + 1 for word in kept)]
     heads, labels = [0] * len(sentence), ["punct"] * len(sentence)
     for word, head, label in zip(kept, parsed.heads, parsed.deprels, strict=True):
         heads[word], labels[word] = ids[head], label
-    marks = sorted(set(range(len(sentence))) - set(kept))
-    return with_punctuation_placed(sentence.with_arcs(heads, labels), marks)
+    punctuation = sorted(set(range(len(sentence))) - set(kept))
+    return with_punctuation_placed(sentence.with_arcs(heads, labels), punctuation)
 
 
 def _warnings(model: StoredModel, sentences: Sequence[Sentence]) -> list[str]:
-    recipe, warnings = model.manifest.recipe, []
-    version = load_parser(recipe.parser, recipe.setup).version()
-    # A built-in parser reads each revision's models as that revision did.
-    if not is_same_version(recipe.version, version) and recipe.parser not in COMPILED:
-        warnings.append(f"the model is from {recipe.parser} {recipe.version}, and {version} is installed")
-    if recipe.punct == "drop" and not recipe.tagger:
+    """Return warnings about the parser's version, and the text's punctuation, columns and vocabulary."""
+    config = model.manifest.recipe
+    warnings = []
+    version = load_parser(config.parser, config.setup).version()
+    # A built-in parser still runs older revisions' models exactly as they ran, so it needs no warning.
+    if not is_same_version(config.version, version) and config.parser not in COMPILED:
+        warnings.append(f"the model is from {config.parser} {config.version}, and {version} is installed")
+    if config.punct == "drop" and not config.tagger:
         warnings += PunctuationCount(sentences).notes()
-    if sentences and (lost := _other_columns(sentences[0].path)):
+    lost = _other_columns(sentences[0].path) if sentences else []
+    if lost:
         warnings.append(f"the output has CoNLL-U's ten columns, without {', '.join(lost)}")
-    if recipe.vectors:
+    if config.vectors:
         known = set((model.folder / VECTOR_WORDS).read_text(encoding="utf-8").split("\n"))
         words = [word for sentence in sentences for word in sentence.words]
-        if outside := sum(word not in known and word.replace(" ", "\xa0") not in known for word in words):
+        outside = sum(word not in known and word.replace(" ", "\xa0") not in known for word in words)
+        if outside:
             warnings.append(
                 f"the model's vectors were cut to its treebank, and {outside:,} of these {len(words):,} "
                 "words have none of their own there; accuracy on them may be lower than with the whole file"
@@ -157,6 +177,7 @@ def _warnings(model: StoredModel, sentences: Sequence[Sentence]) -> list[str]:
 
 
 def _other_columns(path: Path | None) -> list[str]:
+    """Return the columns beyond CoNLL-U's ten that a CoNLL-U Plus file declares in its header."""
     # A pipe can't be read twice.
     header = next(read_lines(path)) if path and path.is_file() else ""
     return [name for name in declared_columns(header) or () if name not in COLUMNS]

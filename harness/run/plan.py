@@ -1,7 +1,7 @@
-"""The one planner: from the cells that a study or an audit asks for to the jobs that make them.
+"""Planning the jobs for each cell that a study or an audit asks for.
 
-A cell is a system applied to a test set. Nothing here assumes that the two come from one treebank. Jobs are
-known by their keys, so a model that several cells need is trained once.
+A cell is one system applied to one test set. Nothing here assumes that the training and test data come from
+the same treebank. Jobs are identified by their keys, so a model that several cells need is trained once.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -11,19 +11,19 @@ from ...data.prepare import Punct
 from ...eval.labels import DEFAULT_POLICY, LabelPolicy
 from ...parsers.registry import device_kind
 from ..prepare.converter import Converter
-from ..prepare.splits import Sample
+from ..prepare.curve_subsets import TrainingSubset
 from ..store.jobs import Job, Result, StoredEncoding, TrainingConfig
 from ..store.record import Fold, Size, Stored, StoredFile
 from ..study.search import FOLD_STRIDE, ParserSearch, TrialConfig, fold_seed
 from ..study.system import System
 
 TEST_COST = 0.02
-"""Parsing a test set takes about this share of the time that training took."""
+"""The cost of parsing a test set, as a share of the cost of training."""
 
 
 @dataclass(frozen=True)
 class Trainer:
-    """How a parser is trained, whatever the data."""
+    """The settings for training one parser, apart from the data."""
 
     search: ParserSearch
     version: str
@@ -31,37 +31,43 @@ class Trainer:
     punct: Punct = "keep"
     device: str = "cpu"
     fresh_seeds: Sequence[int] = ()
-    """The selected options are trained again under each of these."""
+    """The seeds under which the best trial's options are retrained."""
     fold_stride: int = FOLD_STRIDE
-    """What each further fold adds to a seed."""
+    """The amount by which a seed grows from one fold to the next."""
     selects: bool = True
-    """If False, one job trains with the first options, parses the test set and discards the model."""
+    """Whether to run the search and select on dev.
+
+    If False, a single job trains with the first trial's options, parses the test set and discards the model.
+    """
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """All that a model learns from and is selected on."""
+    """The data that a model is trained on and selected on."""
 
     train: StoredFile
     dev: StoredFile
     size: Size
-    samples: Sequence[Sample] = ()
+    subsets: Sequence[TrainingSubset] = ()
     """Subsets of `train`, for a learning curve."""
     tagger: Mapping[str, StoredFile] = field(default_factory=dict)
+    """The files of the tagger that predicted the data's UPOS. Empty with gold POS tags."""
     vectors: StoredFile | None = None
     encodings: Mapping[str, StoredEncoding] = field(default_factory=dict)
-    """By parser."""
+    """The encoder's vectors for the data's words, by the name of the parser that reads them."""
     odd_labels: bool = False
+    """Whether the data has labels such as @SUBJ or comp:obj/m. See `TrainingConfig.odd_labels`."""
 
 
 @dataclass(frozen=True)
 class OutputConversion:
-    """How a parse gets from the scheme that was trained to the scheme of the system's output."""
+    """The back-conversion of a parse from the training scheme to the scheme of the system's output."""
 
     steps: tuple[str, ...]
     converter: Converter
     gold: Fold
-    """In the output's scheme. The conversion counts labels in `train`, and is scored on `dev` and `test`."""
+    """Gold trees in the output's scheme: `train` for label statistics, and `dev` and `test` for scoring.
+    """
 
 
 @dataclass(frozen=True)
@@ -72,21 +78,24 @@ class FoldData:
     training: TrainingSet
     test: StoredFile
     back: OutputConversion | None = None
+    """The back-conversion of the parser's output, if the system is scored in another scheme than `scheme`."""
 
 
 @dataclass(frozen=True)
 class CellRequest:
-    """A system, and the test set to apply it to."""
+    """A request to train a system and apply it to a test set."""
 
     system: System
     test_set: str
     test_words: int
     trainer: Trainer
     folds: Sequence[Sequence[FoldData]]
-    """For each fold, its data in each of the system's training schemes."""
+    """For each fold, the fold's data in each of the system's training schemes."""
 
 
 class JobName(Stored):
+    """A job's name in progress lines and errors, such as `English-GUM ud udpipe trial 2`."""
+
     treebank: str
     scheme: str
     parser: str
@@ -98,7 +107,7 @@ class JobName(Stored):
 
 @dataclass(frozen=True)
 class Task:
-    """A job, with its name for people and its estimated CPU seconds."""
+    """A job, with its name for display and its estimated CPU seconds."""
 
     job: Job
     label: JobName
@@ -114,8 +123,11 @@ class FollowUpJobs:
     """The jobs that parse the test set once a search has selected its options."""
 
     test: Task
+    """The job that parses the test set with the best trial's model."""
     seeds: list[Task]
-    curve: list[tuple[Sample, list[Task]]]
+    """The jobs that retrain the best options under fresh seeds."""
+    curve: list[tuple[TrainingSubset, list[Task]]]
+    """Each subset of the learning curve, with the jobs that retrain the best options on it."""
 
     @property
     def tasks(self) -> list[Task]:
@@ -123,22 +135,26 @@ class FollowUpJobs:
 
 
 class Search:
-    """The trials of one parser on one fold in one scheme, and the jobs that follow from the best of them."""
+    """The trials of one parser on one fold in one scheme, and the jobs that follow from the best trial."""
 
     def __init__(self, request: CellRequest, fold: int, data: FoldData) -> None:
         self.request, self.fold, self.data = request, fold, data
-        draws = request.trainer.search.draws if request.trainer.selects else []
-        self.trials = [self._training(draw, f"trial {draw.number}") for draw in draws]
+        configs = request.trainer.search.configs if request.trainer.selects else []
+        self.trials = [self._training(config, f"trial {config.number}") for config in configs]
 
     @property
     def is_candidate(self) -> bool:
-        """Whether it competes on dev with searches in other schemes, and is tested only if it wins."""
+        """Whether this search competes on dev with other schemes' searches, and is tested only if it wins."""
         return len(self.request.system.trained_as) > 1
 
     def winner(self, result_of: Callable[[Task], Result | None]) -> Task | None:
-        """Return the best finished trial: by dev LAS, then UAS, then the earlier."""
-        finished = [(task, result.dev) for task in self.trials if (result := result_of(task)) and result.dev]
-        return max(finished, key=lambda pair: (pair[1].las, pair[1].uas))[0] if finished else None
+        """Return the finished trial with the best dev LAS. Ties go to the better UAS, then the earlier."""
+        finished = []
+        for task in self.trials:
+            result = result_of(task)
+            if result and result.dev:
+                finished.append((task, (result.dev.las, result.dev.uas)))
+        return max(finished, key=lambda pair: pair[1])[0] if finished else None
 
     def follow_up(self, winner: Task, model: StoredFile) -> FollowUpJobs:
         """Return the jobs that test the winner's model, and retrain its options for seeds and curves."""
@@ -148,21 +164,27 @@ class Search:
         return FollowUpJobs(
             self._parsing(winner, model, self.data.test, "test"),
             self._retrainings(winner, training.train, 1, seeds),
-            [(s, self._retrainings(winner, s.train, s.fraction, curve_seeds)) for s in training.samples],
+            [
+                (subset, self._retrainings(winner, subset.train, subset.fraction, curve_seeds))
+                for subset in training.subsets
+            ],
         )
 
     def without_selection(self) -> FollowUpJobs:
-        """Return the one job of a trainer that selects nothing."""
+        """Return the single train-and-test job of a trainer that does no search (`selects` is False)."""
         return FollowUpJobs(
-            self._training(self.request.trainer.search.draws[0], "test", self.data.test), [], []
+            self._training(self.request.trainer.search.configs[0], "test", self.data.test), [], []
         )
 
     def dev_parse(self, winner: Task, model: StoredFile) -> Task:
-        """Return the job whose output, once converted back, decides between candidates."""
+        """Return the job that parses dev with the winner's model, to compare the candidate schemes."""
         return self._parsing(winner, model, self.data.training.dev, "dev")
 
     def expected_follow_up(self) -> list[Task]:
-        """Return as many tasks as will follow, and about as costly, before the winner is known."""
+        """Return stand-ins for the jobs that will follow the search, to count and cost them in advance.
+
+        They are planned as if the first trial will win.
+        """
         unknown = StoredFile(path="", sha256="")
         if not self.trials:
             return self.without_selection().tasks
@@ -170,15 +192,16 @@ class Search:
             return [self.dev_parse(self.trials[0], unknown)]
         return self.follow_up(self.trials[0], unknown).tasks
 
-    def _training(self, draw: TrialConfig, name: str, test: StoredFile | None = None) -> Task:
+    def _training(self, trial: TrialConfig, name: str, test: StoredFile | None = None) -> Task:
+        """Return a job that trains with a trial's options. With `test`, it parses that and keeps no model."""
         trainer, training = self.request.trainer, self.data.training
         search = trainer.search
-        recipe = TrainingConfig(
+        config = TrainingConfig(
             parser=search.adapter,
             setup=search.setup,
             version=trainer.version,
-            options=draw.options.model_dump(mode="json"),
-            seed=self._seed(draw.seed),
+            options=trial.options.model_dump(mode="json"),
+            seed=self._seed(trial.seed),
             inputs=search.inputs,
             policy=trainer.policy,
             punct=trainer.punct,
@@ -188,20 +211,22 @@ class Search:
             tagger=dict(training.tagger) if "upos" in search.inputs else {},
             encoding=training.encodings.get(search.name),
         )
-        job = Job(recipe=recipe, train=training.train, dev=training.dev, test=test)
-        return Task(job, self._label(name), search.parser.cost(training.size.words, draw.options))
+        job = Job(recipe=config, train=training.train, dev=training.dev, test=test)
+        return Task(job, self._label(name), search.parser.cost(training.size.words, trial.options))
 
     def _parsing(self, winner: Task, model: StoredFile, text: StoredFile, name: str) -> Task:
+        """Return a job that parses `text` with the winner's stored model."""
         trial = winner.job
         job = Job(recipe=trial.recipe, train=trial.train, dev=trial.dev, test=text, model=model)
         return Task(job, self._label(name), winner.cost * TEST_COST)
 
     def _retrainings(self, winner: Task, train: StoredFile, share: float, seeds: Sequence[int]) -> list[Task]:
+        """Return a job for each seed that retrains the winner on `train`, a `share` of the training set."""
         at_size = f" at {100 * share:g}%" if share < 1 else ""
         tasks = []
         for number, seed in enumerate(seeds, 1):
-            recipe = winner.job.recipe.model_copy(update={"seed": seed})
-            job = Job(recipe=recipe, train=train, dev=winner.job.dev, test=self.data.test)
+            config = winner.job.recipe.model_copy(update={"seed": seed})
+            job = Job(recipe=config, train=train, dev=winner.job.dev, test=self.data.test)
             tasks.append(Task(job, self._label(f"seed {number}{at_size}"), winner.cost * share))
         return tasks
 
@@ -218,9 +243,11 @@ class Search:
 
 @dataclass(frozen=True)
 class CellPlan:
+    """The searches that make one cell."""
+
     request: CellRequest
     folds: list[list[Search]]
-    """For each fold, a search in each of the system's training schemes. None of them sees the fold's test."""
+    """For each fold, a search in each of the system's training schemes. No trial sees the fold's test set."""
 
     @property
     def searches(self) -> list[Search]:

@@ -1,4 +1,4 @@
-"""Where jobs run: on this machine, or on a Dask cluster."""
+"""Pools that run jobs in parallel, on this machine or on a Dask cluster."""
 
 import math
 import threading
@@ -21,13 +21,14 @@ from ..store.files import write_atomically
 from ..store.folder import RunFolder
 from ..store.jobs import Job, JobError
 from ..store.locks import StopCheck, holding
-from .attempt import Outcome, Request, compute_in_child, record_fault, run_job
+from .attempt import Outcome, Request, compute_in_child, record_failure, run_job
 from .child import Launcher
 from .wall_time import own_wall_time
 from .worker import warm_up_for
 
 CONNECT_SECONDS = 30
 SESSIONS_ON_A_WORKER = 4
+"""The number of recent studies whose fork servers a Dask worker keeps."""
 
 T = TypeVar("T")
 
@@ -35,64 +36,80 @@ _WORKER_LOCK = threading.Lock()
 
 
 class Pool(Protocol):
+    """The interface that the local pool and the Dask pool share."""
+
     def width(self, jobs: Sequence[Job]) -> int:
-        """How many of these can run at once."""
+        """Return how many of these jobs can run at once."""
         ...
 
     def wall_time(self) -> float | None:
-        """The seconds after which a worker is stopped, if that is known."""
+        """Return the seconds after which a cluster stops a worker, or None if that is unknown."""
         ...
 
     def run(self, requests: Sequence[Request]) -> Generator[Outcome]:
-        """Start them in order and yield each as it ends. Closing the generator stops those that are left."""
+        """Start the jobs in order, and yield outcomes as they end. Closing the generator cancels the rest."""
         ...
 
-    def get_or_compute(self, run: RunFolder, work: Sequence[CachedTask[Value]]) -> list[Value]: ...
+    def get_or_compute(self, run: RunFolder, tasks: Sequence[CachedTask[Value]]) -> list[Value]:
+        """Return each cached task's result, computing those that are not stored."""
+        ...
 
 
 @dataclass(frozen=True)
 class LocalPool:
+    """A pool that runs up to `size` child processes at once on this machine."""
+
     size: int
-    on_gpu: int = 1
-    """How many of `size` may compute on the GPU."""
+    gpu_jobs: int = 1
+    """How many of the `size` processes may use the GPU at once."""
     launcher: Launcher = field(default_factory=Launcher)
 
     def width(self, jobs: Sequence[Job]) -> int:
-        return self.size if any(job.recipe.device == "cpu" for job in jobs) else self.on_gpu
+        return self.size if any(job.recipe.device == "cpu" for job in jobs) else self.gpu_jobs
 
     def wall_time(self) -> float:
         return own_wall_time() or math.inf
 
-    def get_or_compute(self, run: RunFolder, work: Sequence[CachedTask[Value]]) -> list[Value]:
-        # Children gain no time unless two can run at once.
-        if min(len(work), self.size) < 2 and not any(each.needs_child for each in work):
-            return [each.get_or_compute(run) for each in work]
+    def get_or_compute(self, run: RunFolder, tasks: Sequence[CachedTask[Value]]) -> list[Value]:
+        # Child processes save no time unless two can run at once.
+        if min(len(tasks), self.size) < 2 and not any(task.needs_child for task in tasks):
+            return [task.get_or_compute(run) for task in tasks]
         with self._threads() as start:
-            futures = [start(partial(compute_in_child, self.launcher, run, w), w.device_kind) for w in work]
+            futures = [
+                start(partial(compute_in_child, self.launcher, run, task), task.device_kind) for task in tasks
+            ]
             return [future.result() for future in futures]
 
     def run(self, requests: Sequence[Request]) -> Generator[Outcome]:
-        # While the first jobs wait for one parser to load or compile, another core can ready the next.
-        compiled = {r.job.recipe.parser: r.job.recipe for r in requests if r.job.recipe.parser in COMPILED}
-        for recipe in compiled.values():
-            self.launcher.warm(warm_up_for(recipe))
+        # Start every built-in parser's server now, so that one can compile while jobs wait for another.
+        configs = (request.job.recipe for request in requests)
+        compiled = {config.parser: config for config in configs if config.parser in COMPILED}
+        for config in compiled.values():
+            self.launcher.warm(warm_up_for(config))
         with self._threads() as start:
-            futures = [start(partial(run_job, self.launcher, r), r.job.recipe.device) for r in requests]
+            futures = [
+                start(partial(run_job, self.launcher, request), request.job.recipe.device)
+                for request in requests
+            ]
             for future in as_completed(futures):
                 yield future.result()
 
     @contextmanager
     def _threads(self) -> Iterator[Callable[[Callable[[StopCheck], T], str], Future[T]]]:
-        """Threads suffice, since each only waits for its child process. Leaving stops what is left."""
-        stop, cores = threading.Event(), threading.Semaphore(self.size)
-        cpu, gpu = ThreadPoolExecutor(self.size), ThreadPoolExecutor(self.on_gpu)
+        """Yield a function `start(call, device)` that runs a call in a thread and returns its future.
 
-        def on_a_core(call: Callable[[StopCheck], T]) -> T:
+        Threads suffice, since each only waits for its child process. Leaving the block cancels the calls that
+        have not finished.
+        """
+        stop, cores = threading.Event(), threading.Semaphore(self.size)
+        cpu, gpu = ThreadPoolExecutor(self.size), ThreadPoolExecutor(self.gpu_jobs)
+
+        def call_holding_a_core(call: Callable[[StopCheck], T]) -> T:
             with cores:
                 return call(stop.is_set)
 
         try:
-            yield lambda call, device: (cpu if device == "cpu" else gpu).submit(on_a_core, call)
+            yield lambda call, device: (cpu if device == "cpu" else gpu).submit(call_holding_a_core, call)
         finally:
             stop.set()
             for threads in (cpu, gpu):
@@ -101,30 +118,37 @@ class LocalPool:
 
 @dataclass(frozen=True)
 class DaskPool:
+    """A pool that runs jobs on the workers of a Dask cluster."""
+
     client: Any
     check: Callable[[], None]
-    """Waits for a worker, and refuses those that cannot take part."""
-    on_gpu: int = 1
-    """How many jobs may compute on each worker's GPU."""
+    """A function that waits for a worker, and raises an error if any worker is unusable."""
+    gpu_jobs: int = 1
+    """How many jobs may use each worker's GPU at once."""
     session: str = field(default_factory=lambda: uuid.uuid4().hex)
-    """Workers outlast a study, and the next must not get code that they loaded for this one."""
+    """An ID for this run. Workers outlast a study, and the next must not reuse code loaded for this one."""
 
-    def get_or_compute(self, run: RunFolder, work: Sequence[CachedTask[Value]]) -> list[Value]:
-        """What no worker does is done here: bad data shows at once, and workers need not see the data."""
-        if work and self.client.nthreads():
+    def get_or_compute(self, run: RunFolder, tasks: Sequence[CachedTask[Value]]) -> list[Value]:
+        """Return each cached task's result, computing here any that the workers did not.
+
+        So an error in the data is raised at once, and the workers need not be able to read the user's files.
+        """
+        if tasks and self.client.nthreads():
             self.check()
-            futures = [self._submit(partial(_obtain_on_worker, run, w), w.device_kind) for w in work]
+            futures = [
+                self._submit(partial(_compute_on_worker, run, task), task.device_kind) for task in tasks
+            ]
             self.client.gather(futures, errors="skip")
         with closing(Launcher()) as launcher:
-            return LocalPool(1, launcher=launcher).get_or_compute(run, work)
+            return LocalPool(1, launcher=launcher).get_or_compute(run, tasks)
 
     def _submit(self, call: Callable[[Launcher, StopCheck], Any], device: str, rank: int = 0) -> Any:
         return self.client.submit(
-            _on_worker, call, self.session, device, self.on_gpu, pure=False, priority=-rank
+            _call_on_worker, call, self.session, device, self.gpu_jobs, pure=False, priority=-rank
         )
 
     def width(self, jobs: Sequence[Job]) -> int:
-        most = math.inf if any(job.recipe.device == "cpu" for job in jobs) else self.on_gpu
+        most = math.inf if any(job.recipe.device == "cpu" for job in jobs) else self.gpu_jobs
         return max(1, sum(min(threads, most) for threads in self.client.nthreads().values()))
 
     def wall_time(self) -> float | None:
@@ -146,10 +170,10 @@ class DaskPool:
                     yield future.result()
                 except distributed.KilledWorker:
                     reason = "its Dask workers kept dying, perhaps of their wall time or their memory limit"
-                    yield record_fault(requests[0].run, keys[future], reason)
+                    yield record_failure(requests[0].run, keys[future], reason)
                 except CancelledError:
-                    remedy = "Start it again, and run the same command to resume."
-                    raise LearnabilityError("the Dask scheduler went away", remedy) from None
+                    hint = "Start it again, and run the same command to resume."
+                    raise LearnabilityError("the Dask scheduler went away", hint) from None
         finally:
             if self.client.status == "running":
                 self.client.cancel(list(keys))
@@ -157,6 +181,7 @@ class DaskPool:
 
 @contextmanager
 def open_pool(run: RunFolder, jobs: int | None, scheduler: str | None) -> Iterator[Pool]:
+    """Yield a Dask pool if `scheduler` is given, or else a local pool of `jobs` processes or all cores."""
     if scheduler is None:
         with closing(Launcher()) as launcher:
             yield LocalPool(jobs or joblib.cpu_count(), jobs or 1, launcher)
@@ -169,8 +194,8 @@ def open_pool(run: RunFolder, jobs: int | None, scheduler: str | None) -> Iterat
     if not is_file and ":" not in scheduler:
         raise InputError("there is no such scheduler file", "Give a file or tcp://HOST:PORT.", path=scheduler)
     try:
-        place: dict[str, Any] = {"scheduler_file" if is_file else "address": scheduler}
-        client = Client(**place, timeout=CONNECT_SECONDS, set_as_default=False)
+        location: dict[str, Any] = {"scheduler_file" if is_file else "address": scheduler}
+        client = Client(**location, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
             f"no Dask scheduler answers at {scheduler} ({error})", "Check that it runs."
@@ -180,7 +205,7 @@ def open_pool(run: RunFolder, jobs: int | None, scheduler: str | None) -> Iterat
 
 
 def _check_workers(client: Any, run: RunFolder) -> None:
-    """Every worker must have this release, see the run folder, and see a lock that is held in it."""
+    """Raise an error unless every worker has this release, and sees the run folder and its locks."""
     token = uuid.uuid4().hex
     probe = run.root / "work" / f"{token}-probe" / "probe"
     with holding(run, token):
@@ -192,15 +217,12 @@ def _check_workers(client: Any, run: RunFolder) -> None:
             run.discard(probe.parent)
     for worker, problem in answers.items():
         if problem:
-            remedy = (
-                "Put --out on a shared file system with working locks, and use one environment everywhere."
-            )
-            raise InputError(
-                f"the Dask worker at {worker} cannot take part: {problem}", remedy, path=run.root
-            )
+            hint = "Put --out on a shared file system with working locks, and use one environment everywhere."
+            raise InputError(f"the Dask worker at {worker} cannot take part: {problem}", hint, path=run.root)
 
 
 def _inspect_worker(run: RunFolder, probe: Path, token: str, version: str) -> str | None:
+    """Return why this worker is unusable, or None if it is fine. This runs on the worker."""
     if version != VERSION:
         return f"it has learnability {VERSION}, not {version}"
     if not probe.exists():
@@ -209,13 +231,14 @@ def _inspect_worker(run: RunFolder, probe: Path, token: str, version: str) -> st
         return "it does not see the run folder's locks" if held else None
 
 
-def _on_worker(call: Callable[[Launcher, StopCheck], T], session: str, device: str, on_gpu: int) -> T:
+def _call_on_worker(call: Callable[[Launcher, StopCheck], T], session: str, device: str, gpu_jobs: int) -> T:
+    """Make a call on a Dask worker with the session's launcher, first waiting for the GPU if it needs one."""
     from distributed import get_worker
 
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     with _WORKER_LOCK:
-        launcher, turns = _launcher(session), _gpu_turns(on_gpu)
+        launcher, turns = _launcher(session), _gpu_turns(gpu_jobs)
     with nullcontext() if device == "cpu" else turns:
         # The scheduler cancels a client's tasks when it goes away, however it died.
         return call(launcher, lambda: task.state == "cancelled")
@@ -231,14 +254,14 @@ def _gpu_turns(jobs: int) -> threading.Semaphore:
     return threading.Semaphore(jobs)
 
 
-def _obtain_on_worker(run: RunFolder, work: CachedTask[Any], launcher: Launcher, stopped: StopCheck) -> None:
+def _compute_on_worker(run: RunFolder, task: CachedTask[Any], launcher: Launcher, stopped: StopCheck) -> None:
     if run.root.is_dir():
-        compute_in_child(launcher, run, work, stopped)
+        compute_in_child(launcher, run, task, stopped)
 
 
 def _run_on_worker(request: Request, launcher: Launcher, stopped: StopCheck) -> Outcome:
     # Workers may join after the check at the start.
     if not request.run.root.is_dir():
-        fault = JobError(reason="a Dask worker does not see the run folder", log_tail="")
-        return Outcome(request.job.key, fault=fault)
+        error = JobError(reason="a Dask worker does not see the run folder", log_tail="")
+        return Outcome(request.job.key, error=error)
     return run_job(launcher, request, stopped)

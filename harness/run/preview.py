@@ -1,4 +1,4 @@
-"""Preparing and planning a study as a run would, in a temporary folder, to learn what the run would do."""
+"""A dry run: preparing and planning a study in a temporary folder, to learn what a real run would do."""
 
 import gzip
 from collections.abc import Sequence
@@ -25,42 +25,47 @@ from .pools import Pool, open_pool
 from .study_cells import StudyCells
 
 ARCS_RATIO = 30
-"""Roughly how many times smaller a file is as its arcs alone."""
+"""Roughly the size of a CoNLL-U file divided by the size of its arcs alone, as they are stored."""
 
 
 @dataclass(frozen=True)
 class Preview:
+    """What a dry run found out about a study."""
+
     plans: list[CellPlan]
     data_bytes: int
-    """Of the prepared files that the run folder lacks."""
+    """The size of the prepared files that the run folder does not have yet."""
     encoded: set[tuple[str, str, int, str]]
-    """The treebank, encoder, layer and precision of each encoding that it has."""
+    """The (treebank, encoder, layer, precision) of each encoding that the run folder already has."""
 
 
 def preview_study(
     study: Study, treebanks: Sequence[Treebank], searches: Sequence[ParserSearch], warn: Warn
 ) -> Preview:
-    """It gives a run's warnings about the data, and leaves the run folder as it is."""
-    cells, encoders = StudyCells(study, searches, treebanks, warn), _ready_encoders(study, searches, warn)
+    """Prepare and plan a study without changing its run folder, giving the warnings that a run would."""
+    cells = StudyCells(study, searches, treebanks, warn)
+    encoders = _ready_encoders(study, searches, warn)
     versions = {search.name: _version(search) for search in searches}
     with TemporaryDirectory(prefix="harness-dry-run-") as folder:
         overlay = _Overlay(Path(folder), RunFolder(study.run_folder))
         with open_pool(overlay, study.jobs, None) as pool:
             work = _QuickWork(overlay, pool)
             plan = cells.plan(versions, encoders, work.get_or_compute)
-        for doubt in (doubt for parser, _ in plan.imported for doubt in parser.doubts):
-            warn(doubt)
+        for parser, _ in plan.imported:
+            for warning in parser.doubts:
+                warn(warning)
         return Preview(plan.cells, overlay.added_bytes() + work.tagged_bytes, work.encoded)
 
 
 def _version(search: ParserSearch) -> str:
-    """Without its back end, no stored trial can be known to be of this version."""
+    """Return the parser's version. If its back end is missing, return "", which no stored trial has."""
     with suppress(LearnabilityError):
         return search.parser.version()
     return ""
 
 
 def _ready_encoders(study: Study, searches: Sequence[ParserSearch], warn: Warn) -> dict[str, EncoderLayer]:
+    """Return the parsers' encoders, or {} with a warning if any of them cannot be loaded."""
     try:
         for name in encoder_options(searches):
             study.load_parser(name).version()  # Counting needs the back end, which this checks.
@@ -72,7 +77,10 @@ def _ready_encoders(study: Study, searches: Sequence[ParserSearch], warn: Warn) 
 
 @dataclass(frozen=True)
 class _Overlay(RunFolder):
-    """Reads a run folder's files, and keeps new ones to itself. They can fill gigabytes, so it packs them."""
+    """A view of the run folder `base` that reads its files, but writes new ones to a temporary `root`.
+
+    New files can fill gigabytes, so they are compressed until they are read.
+    """
 
     base: RunFolder
 
@@ -95,17 +103,15 @@ class _Overlay(RunFolder):
         return path
 
     def size(self, stored: StoredFile) -> int:
-        packed = self._packed(stored)
-        return (
-            _unpacked_size(packed)
-            if packed
-            else (self.arcs_only(stored) or self.base.root / stored.path).stat().st_size
-        )
+        """Return the bytes that a file takes, or would take, in the run folder."""
+        if packed := self._packed(stored):
+            return _unpacked_size(packed)
+        return (self.arcs_only(stored) or self.base.root / stored.path).stat().st_size
 
     def added_bytes(self) -> int:
-        return sum(map(_unpacked_size, self.root.glob("packed/*"))) + sum(
-            path.stat().st_size for path in self.root.glob(f"data/*{ARCS}")
-        )
+        """Return the bytes that the new files would take in the run folder."""
+        whole_files = sum(map(_unpacked_size, self.root.glob("packed/*")))
+        return whole_files + sum(path.stat().st_size for path in self.root.glob(f"data/*{ARCS}"))
 
     def _packed(self, stored: StoredFile) -> Path | None:
         return next(self.root.glob(f"packed/{stored.sha256}-*"), None)
@@ -117,43 +123,46 @@ def _unpacked_size(packed: Path) -> int:
 
 @dataclass
 class _QuickWork:
-    """Does the shared work that the run folder lacks, except tagging and encoding, which take long.
+    """A runner of cached tasks for a dry run, which skips tagging and encoding because they are slow.
 
-    Those get placeholders. No stored job has read them, so the jobs that would are found missing.
+    The skipped tasks get placeholder results. No stored job has read a placeholder, so the jobs that depend
+    on one count as missing.
     """
 
     overlay: _Overlay
     pool: Pool
     tagged_bytes: int = 0
+    """The estimated size of the tagged files that a real run would write."""
     encoded: set[tuple[str, str, int, str]] = field(default_factory=set)
     known: dict[str, Any] = field(default_factory=dict)
+    """The result or placeholder of each task so far, by the task's path."""
 
-    def get_or_compute(self, work: Sequence[CachedTask[Value]], doing: str) -> list[Value]:
-        new = {each.path: each for each in work if each.path not in self.known}
-        self.known |= {path: self._stored(each) or self._placeholder(each) for path, each in new.items()}
-        missing = {path: each for path, each in new.items() if not self.known[path]}
+    def get_or_compute(self, tasks: Sequence[CachedTask[Value]], description: str) -> list[Value]:
+        new = {task.path: task for task in tasks if task.path not in self.known}
+        self.known |= {path: self._stored(task) or self._placeholder(task) for path, task in new.items()}
+        missing = {path: task for path, task in new.items() if not self.known[path]}
         self.known |= zip(
             missing, self.pool.get_or_compute(self.overlay, list(missing.values())), strict=True
         )
-        return [self.known[each.path] for each in work]
+        return [self.known[task.path] for task in tasks]
 
-    def _stored(self, work: CachedTask[Any]) -> Any:
-        made = work.stored(self.overlay.base)
-        if made and isinstance(work, EncodeWords):
-            self.encoded.add((work.treebank, work.encoder.model, work.encoder.layer, work.encoder.precision))
-        return made
+    def _stored(self, task: CachedTask[Any]) -> Any:
+        result = task.stored(self.overlay.base)
+        if result and isinstance(task, EncodeWords):
+            self.encoded.add((task.treebank, task.encoder.model, task.encoder.layer, task.encoder.precision))
+        return result
 
-    def _placeholder(self, work: CachedTask[Any]) -> Any:
-        absent = StoredFile(path="", sha256=work.key)
-        if isinstance(work, EncodeWords):
+    def _placeholder(self, task: CachedTask[Any]) -> Any:
+        """Return a stand-in result for a slow task, or None if the task should really be computed."""
+        absent = StoredFile(path="", sha256=task.key)
+        if isinstance(task, EncodeWords):
             return StoredEncoding(index=absent, vectors=absent)
-        if isinstance(work, TagFold):
-            self.tagged_bytes += sum(self.overlay.size(file) for _, file in work.fold)
+        if isinstance(task, TagFold):
+            self.tagged_bytes += sum(self.overlay.size(file) for _, file in task.fold)
             ones: dict[str, int] = dict.fromkeys(SPLITS, 1)
-            return Tagged(tags=work.fold, right=ones, words=ones, tagger={"": absent})
-        if isinstance(work, Retag):
-            self.tagged_bytes += sum(self.overlay.size(file) for _, file in work.trees) // (
-                1 if work.whole else ARCS_RATIO
-            )
-            return work.trees
+            return Tagged(tags=task.fold, right=ones, words=ones, tagger={"": absent})
+        if isinstance(task, Retag):
+            whole_size = sum(self.overlay.size(file) for _, file in task.trees)
+            self.tagged_bytes += whole_size if task.whole else whole_size // ARCS_RATIO
+            return task.trees
         return None

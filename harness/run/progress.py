@@ -1,4 +1,4 @@
-"""A running study's progress in words: a line for each job, with the time left."""
+"""Progress output for a running study: a line for each finished job, with an estimate of the time left."""
 
 import sys
 import time
@@ -10,11 +10,11 @@ from .observer import Observer
 from .plan import Task
 
 JOB_SECONDS = 0.05
-"""What starting and storing any job takes."""
+"""The overhead of starting a job and storing its result, in seconds."""
 
 
 class ProgressLines(Observer):
-    """Plain lines, which read as well in a cluster job's log as in a terminal."""
+    """An observer that shows progress as plain lines, which suit both a terminal and a log file."""
 
     def __init__(
         self,
@@ -26,13 +26,16 @@ class ProgressLines(Observer):
         self.left: dict[str, Task] = {}
         self.workers = 1
         self.done = 0
-        self.tail = 0.0
+        self.seconds_after_jobs = 0.0
         self.expected: dict[str, float] = defaultdict(float)
+        """The estimated CPU seconds of the finished jobs, by parser."""
         self.spent: dict[str, float] = defaultdict(float)
-        """By parser, the CPU seconds of its finished jobs."""
+        """The actual CPU seconds of the finished jobs, by parser."""
         self.last_end: float | None = None
-        self.waited = self.worked = 0.0
-        """Since the first job ended: the seconds that workers had, and the CPU seconds that jobs took."""
+        self.worker_seconds = 0.0
+        """The wall-clock seconds since the first job ended, summed over the busy workers."""
+        self.cpu_seconds = 0.0
+        """The CPU seconds of the jobs that ended in that time."""
 
     def step(self, message: str) -> None:
         self.show(f"{message} ...")
@@ -41,10 +44,12 @@ class ProgressLines(Observer):
         self.show_warning(f"Warning: {message}")
 
     def afterwards(self, seconds: float) -> None:
-        self.tail = seconds
+        self.seconds_after_jobs = seconds
 
     def planned(self, tasks: Sequence[Task], workers: int) -> None:
-        self.left, self.workers, self.last_end = {task.key: task for task in tasks}, workers, None
+        self.left = {task.key: task for task in tasks}
+        self.workers = workers
+        self.last_end = None
         left = self._time_left() if self.spent else "the time left shows once the first is done"
         self.show(f"{len(self.left):,} to do, up to {workers} at a time; {left}")
 
@@ -52,39 +57,48 @@ class ProgressLines(Observer):
         self.left.pop(task.key, None)
         self.done += 1
         prefix = f"[{self.done}/{self.done + len(self.left)}] {task.label}"
-        if outcome.fault:
-            self.show(f"{prefix} FAILED: {outcome.fault.reason}")
+        if outcome.error:
+            self.show(f"{prefix} FAILED: {outcome.error.reason}")
         elif result := outcome.result:
             if not outcome.cached:
                 self._time(task, result.cpu_seconds)
             split, scores = ("test", result.output.scores) if result.output else ("dev", result.dev)
             assert scores
             split = "dev" if task.job.test == task.job.dev else split
-            self.show(
-                f"{prefix}: {split} LAS {scores.las:.2f}" + (f"; {self._time_left()}" if self.left else "")
-            )
+            time_left = f"; {self._time_left()}" if self.left else ""
+            self.show(f"{prefix}: {split} LAS {scores.las:.2f}{time_left}")
 
     def _time(self, task: Task, cpu_seconds: float) -> None:
+        """Add a finished job to the timings that `_time_left` uses."""
         self.expected[task.label.parser] += task.cost + JOB_SECONDS
         self.spent[task.label.parser] += cpu_seconds
         # The wait for the first job is left out, since parsers load and compile in it.
         last, self.last_end = self.last_end, self.clock()
         if last is not None:
-            self.waited += (self.last_end - last) * min(self.workers, len(self.left) + 1)
-            self.worked += cpu_seconds
+            self.worker_seconds += (self.last_end - last) * min(self.workers, len(self.left) + 1)
+            self.cpu_seconds += cpu_seconds
 
     def _time_left(self) -> str:
-        """Each parser's own estimate, corrected by its finished jobs' CPU, and that by the clock."""
-        usual = sum(self.spent.values()) / sum(self.expected.values()) if self.expected else 1
+        """Return a phrase such as "about 5 min left".
+
+        Each job's estimate is scaled by how its parser's finished jobs compared with their estimates,
+        and the total by the ratio of wall-clock time to CPU time so far.
+        """
+        mean_pace = sum(self.spent.values()) / sum(self.expected.values()) if self.expected else 1
         paces = {parser: self.spent[parser] / cost for parser, cost in self.expected.items()}
-        costs = [(t.cost + JOB_SECONDS) * paces.get(t.label.parser, usual) for t in self.left.values()]
-        # A job has one thread. It only seems to beat the clock if it began before the first one ended.
-        slowness = max(1, self.waited / self.worked) if self.worked and self.done > 2 * self.workers else 1
-        return f"about {duration(slowness * (max(sum(costs) / self.workers, *costs) + self.tail))} left"
+        costs = [
+            (task.cost + JOB_SECONDS) * paces.get(task.label.parser, mean_pace) for task in self.left.values()
+        ]
+        slowdown = 1
+        if self.cpu_seconds and self.done > 2 * self.workers:
+            # A job has one thread, so a ratio below 1 only means that it began before the timing did.
+            slowdown = max(1, self.worker_seconds / self.cpu_seconds)
+        job_seconds = max(sum(costs) / self.workers, *costs)
+        return f"about {duration(slowdown * (job_seconds + self.seconds_after_jobs))} left"
 
 
 def duration(seconds: float) -> str:
-    """Rounded to the unit that suits it."""
+    """Format seconds in a suitable unit, as in "45 s", "3 min" or "2 days"."""
     for unit, size in (("days", 86_400), ("hours", 3600), ("min", 60)):
         if seconds >= 2 * size:
             return f"{seconds / size:,.0f} {unit}"
@@ -92,7 +106,7 @@ def duration(seconds: float) -> str:
 
 
 def default_observer() -> Observer:
-    """It is silent, except in a notebook. There one line shows the progress, and warnings stay below it."""
+    """Return a silent observer or, in a notebook, one that updates a progress line and lists warnings."""
     ipython = sys.modules.get("IPython")
     if not (ipython and hasattr(ipython.get_ipython(), "kernel")):
         return Observer()

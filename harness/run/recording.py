@@ -1,4 +1,4 @@
-"""What the jobs gave, cell by cell, as the record holds it."""
+"""Turning the outcomes of jobs into the cells, parser descriptions and failures of a study's record."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -29,46 +29,50 @@ def describe_parser(
 
 
 class FoldResult(NamedTuple):
-    """What one fold of a cell gave."""
+    """The search that was selected in one fold of a cell, with its test jobs and their outputs."""
 
     search: Search
     choice: Choice | None
     jobs: FollowUpJobs | None
-    """None if every trial failed."""
+    """The jobs that followed from the best trial. None if every trial failed."""
     outputs: Mapping[str, Output | None]
-    """By the key of each of `jobs`, in the scheme of the system's output."""
+    """Each job's parse by the job's key, in the scheme of the system's output. None if the job failed."""
 
 
 def record_cell(execution: Execution, folds: Sequence[FoldResult]) -> Cell:
+    """Combine the results of a system's folds into one `Cell`."""
     searches = [fold.search for fold in folds]
     request = searches[0].request
     jobs = [fold.jobs for fold in folds if fold.jobs]
 
     def joined_outputs(tasks_by_fold: Sequence[Sequence[Task]]) -> list[Output]:
-        """Return an output for each seed under which every fold succeeded."""
+        """Return an output, joined over the folds, for each seed under which every fold succeeded."""
         if len(jobs) < len(folds):
             return []
-        by_fold = (
-            [fold.outputs[task.key] for task in tasks]
-            for fold, tasks in zip(folds, tasks_by_fold, strict=True)
-        )
-        by_seed = (list(filter(None, outputs)) for outputs in zip(*by_fold, strict=True))
-        return [_joined(execution.run, outputs) for outputs in by_seed if len(outputs) == len(folds)]
+        joined = []
+        for seed_tasks in zip(*tasks_by_fold, strict=True):
+            outputs = [fold.outputs[task.key] for fold, task in zip(folds, seed_tasks, strict=True)]
+            succeeded = list(filter(None, outputs))
+            if len(succeeded) == len(folds):
+                joined.append(_joined(execution.run, succeeded))
+        return joined
 
-    trials = {
-        task.key: trial
-        for search in searches
-        for number, task in enumerate(search.trials, 1)
-        if (trial := _trial(task, execution.outcomes[task.key], number, search.fold + 1))
-    }
+    trials = {}
+    for search in searches:
+        for number, task in enumerate(search.trials, 1):
+            if trial := _trial(task, execution.outcomes[task.key], number, search.fold + 1):
+                trials[task.key] = trial
     winners = list(filter(None, map(execution.winner, searches)))
     test = joined_outputs([[fold.test] for fold in jobs])
     seeds = joined_outputs([fold.seeds for fold in jobs])
     curve = []
-    for point_by_fold in zip(*(fold.curve for fold in jobs), strict=True) if len(jobs) == len(folds) else ():
-        samples, tasks = zip(*point_by_fold, strict=True)
-        size = mean_size([sample.size for sample in samples])
-        curve.append(CurvePoint(fraction=samples[0].fraction, **dict(size), outputs=joined_outputs(tasks)))
+    if len(jobs) == len(folds):
+        for point_by_fold in zip(*(fold.curve for fold in jobs), strict=True):
+            subsets, tasks = zip(*point_by_fold, strict=True)
+            size = mean_size([subset.size for subset in subsets])
+            curve.append(
+                CurvePoint(fraction=subsets[0].fraction, **dict(size), outputs=joined_outputs(tasks))
+            )
     if curve:
         whole = seeds if request.trainer.fresh_seeds else test
         curve.append(CurvePoint(fraction=1, **dict(searches[0].data.training.size), outputs=whole))
@@ -89,14 +93,24 @@ def record_cell(execution: Execution, folds: Sequence[FoldResult]) -> Cell:
 
 
 def _trial(task: Task, outcome: Outcome, number: int, fold: int) -> Trial | None:
-    if not (result := outcome.result) or not result.dev:
+    """Return the record's entry for a trial, or None if the trial failed."""
+    result = outcome.result
+    if not result or not result.dev:
         return None
-    drawn = {"number": number, "fold": fold, "options": task.job.recipe.options, "seed": task.job.recipe.seed}
-    return Trial(key=task.key, **drawn, dev=result.dev, cpu_seconds=result.cpu_seconds, cached=outcome.cached)
+    return Trial(
+        key=task.key,
+        number=number,
+        fold=fold,
+        options=task.job.recipe.options,
+        seed=task.job.recipe.seed,
+        dev=result.dev,
+        cpu_seconds=result.cpu_seconds,
+        cached=outcome.cached,
+    )
 
 
 def _joined(run: RunFolder, folds: Sequence[Output]) -> Output:
-    """The folds' outputs as one parse of the whole treebank."""
+    """Join the folds' outputs into one parse of the whole treebank."""
     if len(folds) == 1:
         return folds[0]
     marks = "".join(fold.marks for fold in folds)
@@ -111,12 +125,14 @@ def _joined(run: RunFolder, folds: Sequence[Output]) -> Output:
 
 
 def failures(execution: Execution) -> list[Failure]:
-    """Cell by cell."""
+    """Return the jobs that failed, grouped by cell in the order of the plan."""
     tasks = {task.label: task for task in execution.planned}.values()
     cells = list(dict.fromkeys(map(_cell_name, tasks)))
-    failed = [(task, fault) for task in tasks if (fault := execution.outcomes[task.key].fault)]
-    failed.sort(key=lambda pair: cells.index(_cell_name(pair[0])))
-    return [describe_failure(execution.run, task.label, task.key, fault) for task, fault in failed]
+    failed = []
+    for task in sorted(tasks, key=lambda task: cells.index(_cell_name(task))):
+        if error := execution.outcomes[task.key].error:
+            failed.append(describe_failure(execution.run, task.label, task.key, error))
+    return failed
 
 
 def _cell_name(task: Task) -> tuple[str, str, str]:

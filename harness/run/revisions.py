@@ -1,4 +1,7 @@
-"""A run folder or a baseline keeps the defaults and the built-in parsers' revisions that it began with."""
+"""Pinning a study to the default settings and built-in parser revisions that it was first run with.
+
+Without this, upgrading the package would retrain a run folder's models or fail a check against a baseline.
+"""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -15,14 +18,17 @@ from .status import StoredPlan
 
 
 class Revisions(Stored):
+    """The content of a run folder's revisions.json."""
+
     adapters: dict[str, dict[str, int]]
-    """For each built-in parser, the revision under each name that a study gave it."""
+    """The revision that each built-in parser started at, by parser and then by the name that a study gave it.
+    """
     defaults: Defaults = "0.1"
-    """Release 0.1 did not write this field."""
+    """The release whose default settings the folder follows. Release 0.1 did not write this field."""
 
 
 def with_stored_revisions(study: Study, warn: Callable[[str], None]) -> Study:
-    """Return the study with the defaults and parser revisions of its run folder, where it names none."""
+    """Return the study with its run folder's defaults and parser revisions, unless it sets them itself."""
     run = RunFolder(study.run_folder)
     if "defaults" not in study.model_fields_set and _continues_a_first_release_study(run, study):
         study = study.overridden(defaults="0.1")
@@ -49,6 +55,7 @@ def _continues_a_first_release_study(run: RunFolder, study: Study) -> bool:
 
 
 def _stored_defaults(run: RunFolder) -> Defaults:
+    """Return the release whose defaults the folder follows, or the current release for a new folder."""
     with suppress(DamagedFile):
         return read_checksummed(run.root / REVISIONS, Revisions).defaults
     with suppress(DamagedFile):
@@ -57,7 +64,10 @@ def _stored_defaults(run: RunFolder) -> Defaults:
 
 
 def with_baselines_revisions(study: Study, versions: Mapping[str, str], warn: Callable[[str], None]) -> Study:
-    """The same for a baseline's `versions`, by parser, so that a new revision does not fail a check."""
+    """Return the study with the parser revisions of a score gate's baseline, unless it sets them itself.
+
+    `versions` is the baseline's version of each parser. This keeps a new revision from failing the check.
+    """
     warning = "{name} stays at the baseline's revision {revision}; --update takes revision {latest}"
     revisions = {name: int(version) for name, version in versions.items() if version.isdecimal()}
     return _with_revisions(study, lambda _: revisions, warning, warn)
@@ -66,6 +76,14 @@ def with_baselines_revisions(study: Study, versions: Mapping[str, str], warn: Ca
 def _with_revisions(
     study: Study, stored_for: Callable[[str], Mapping[str, int]], warning: str, warn: Callable[[str], None]
 ) -> Study:
+    """Return the study with each built-in parser pinned to its stored revision, unless the study sets one.
+
+    Args:
+        study: The study to pin.
+        stored_for: Takes a built-in parser's name, and returns the stored revision of it and its variants.
+        warning: A template with {name}, {revision} and {latest}, for a parser that stays at another revision.
+        warn: Called with each such warning.
+    """
     tables = study.model_dump()["parser"]
     for adapter, names in _built_in_parsers(study).items():
         stored = stored_for(adapter)
@@ -75,7 +93,7 @@ def _with_revisions(
         chosen = {name: stored.get(name, stored.get(adapter, latest[name])) for name in unset}
         if chosen == latest:
             continue
-        # All are set, or a variant would take the revision of the parser that it uses.
+        # Set the revision of every name, or a variant would inherit that of the parser that it uses.
         for name, revision in chosen.items():
             tables[name] = tables.get(name, {}) | {"revision": revision}
             if revision != latest[name]:
@@ -84,7 +102,7 @@ def _with_revisions(
 
 
 def store_revisions(run: RunFolder, study: Study) -> None:
-    """Add the revision of each parser that starts in this folder for the first time."""
+    """Add to revisions.json the revision of each parser that runs in this folder for the first time."""
     with run.lock(REVISIONS):
         stored = _read(run)
         for adapter, names in _built_in_parsers(study).items():
@@ -96,21 +114,22 @@ def store_revisions(run: RunFolder, study: Study) -> None:
 
 
 def _built_in_parsers(study: Study) -> dict[str, list[str]]:
-    """The study's names for each adapter that has revisions."""
+    """Return the names under which the study uses each built-in parser, variants included."""
     names: dict[str, list[str]] = {}
     for name in study.parsers:
-        own = study.parser_settings(name)
-        if own.use and not study.imports(name) and _has_revisions(own.use, own.setup):
-            names.setdefault(own.use, []).append(name)
+        settings = study.parser_settings(name)
+        if settings.use and not study.imports(name) and _has_revisions(settings.use, settings.setup):
+            names.setdefault(settings.use, []).append(name)
     return names
 
 
 def _has_revisions(adapter: str, setup: dict[str, object]) -> bool:
-    """A user's commands may go by a built-in parser's name."""
+    """Return whether this is a built-in parser, and not a user's commands under a built-in parser's name."""
     return adapter in COMPILED and setup.keys() <= {"revision"}
 
 
 def _read(run: RunFolder) -> dict[str, dict[str, int]]:
+    """Return the folder's parser revisions, from revisions.json or else from its trials."""
     try:
         return read_checksummed(run.root / REVISIONS, Revisions).adapters
     except DamagedFile:
@@ -118,20 +137,21 @@ def _read(run: RunFolder) -> dict[str, dict[str, int]]:
 
 
 def _from_trials(run: RunFolder) -> dict[str, dict[str, int]]:
-    """For a folder without the list, such as one from an earlier release."""
-    recipes: dict[str, TrainingConfig] = {}
+    """Infer the parser revisions of a folder that has no revisions.json, such as an earlier release's."""
+    configs: dict[str, TrainingConfig] = {}
     for path in run.root.glob(f"trials/*/{RESULT}"):
         with suppress(DamagedFile):
-            recipe = read_checksummed(path, Result).job.recipe
-            if _has_revisions(recipe.parser, recipe.setup):
-                recipes[path.parent.name] = recipe
-    found: dict[str, dict[str, int]] = {}
-    # A trial whose table named a revision may be a variant's, and says nothing of the parser itself.
-    for recipe in sorted(recipes.values(), key=lambda recipe: int(recipe.version)):
-        if not recipe.setup:
-            found[recipe.parser] = {recipe.parser: int(recipe.version)}
+            config = read_checksummed(path, Result).job.recipe
+            if _has_revisions(config.parser, config.setup):
+                configs[path.parent.name] = config
+    revisions: dict[str, dict[str, int]] = {}
+    # Skip trials whose setup named a revision: they may be a variant's, and say nothing about the parser.
+    for config in sorted(configs.values(), key=lambda config: int(config.version)):
+        if not config.setup:
+            revisions[config.parser] = {config.parser: int(config.version)}
     with suppress(DamagedFile):
         for cell in read_checksummed(run.root / RECORD, Record).cells:
-            if cell.winner and (recipe := recipes.get(cell.winner.key)):
-                found.setdefault(recipe.parser, {})[cell.parser] = int(recipe.version)
-    return found
+            config = configs.get(cell.winner.key) if cell.winner else None
+            if config:
+                revisions.setdefault(config.parser, {})[cell.parser] = int(config.version)
+    return revisions

@@ -1,4 +1,4 @@
-"""A study from start to finish: check, prepare, plan, execute, record."""
+"""Running a study from start to finish: check, prepare, plan, execute and record."""
 
 import platform
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from ..prepare.encodings import find_encoders
 from ..prepare.treebanks import PreparedTreebank
 from ..prepare.vectors import require_vectors
 from ..store.folder import RunFolder, require_study_folders
-from ..store.locks import sweep
+from ..store.locks import remove_abandoned_work
 from ..store.publishing import publish_record
 from ..store.record import Record
 from ..study.search import plan_searches, require_local_device
@@ -31,19 +31,25 @@ from .study_cells import StudyCells
 
 LIBRARIES = ("numpy", "scipy", "pandas", "statsmodels", "numba")
 SCORING_SECONDS = 1e-5
-"""For a word of an output, or of the gold trees."""
+"""The estimated seconds to score one word of an output, or of the gold trees."""
 REPORT_SECONDS, REPORT_SECONDS_A_TREEBANK = 5, 0.4
 
 
 def run_study(study: Study, observer: Observer | None = None, *, publish: bool = True) -> Record:
-    """Do what the run folder lacks of the study. Failed trials are listed in the record, not raised.
+    """Run a study and return its record, reusing every result that is already in its run folder.
 
-    With `publish`, the record becomes the folder's study.json, from which reports are built.
+    A trial that fails does not raise an error: it is listed in the record's `failed`.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     record = run_study(Study(parsers="fast-graph", trials=1, seeds=1, limit=300, out=folder))
+    >>> [(cell.parser, cell.scheme) for cell in record.cells]
+    [('fast-graph', 'ud'), ('fast-graph', 'sud')]
 
     Args:
         study: What to train, and where to store it.
-        observer: Hears of progress and warnings.
-        publish: False leaves the folder's last record in place.
+        observer: Callbacks for progress and warnings.
+        publish: Whether to write the record as the folder's study.json, from which reports are built.
     """
     observer = default_observer() if observer is None else observer
     warnings: list[str] = []
@@ -52,7 +58,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         warnings.append(message)
         observer.warning(message)
 
-    # Whatever can be wrong with parsers, data or cluster shows before anything trains.
+    # Check the parsers, the data and the cluster before anything is trained.
     study = with_stored_revisions(study, note)
     searches = plan_searches(study)
     versions = {search.name: search.parser.version() for search in searches}
@@ -64,7 +70,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
     encoders = find_encoders(searches, study.device)
     require_study_folders(study)
     run = RunFolder.create(study.run_folder)
-    sweep(run)
+    remove_abandoned_work(run)
     with open_pool(run, study.jobs, study.scheduler) as pool:
         execution = Execution(
             run, RunOptions(study.title, study.timeout, study.device, study.keep_models), pool, observer
@@ -74,7 +80,8 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
             observer.step(f"Waiting for workers at {study.scheduler}")
         store_revisions(run, study)
         observer.afterwards(_seconds_after_jobs(study, treebanks, study.jobs or joblib.cpu_count()))
-        cells = make_cells(execution, plans, note) + [cell for _, own in imported for cell in own]
+        cells = make_cells(execution, plans, note)
+        cells += [cell for _, imported_cells in imported for cell in imported_cells]
         data = [treebank.data for treebank in treebanks]
         note_schemes(execution, study, data, plans)
         measured = measure_cells(study, data, cells, study_cells.converter, execution.get_or_compute)
@@ -85,6 +92,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         for search in searches
     ]
     parsers += [parser for parser, _ in imported]
+    library_versions = {library: version(library) for library in LIBRARIES}
     record = Record(
         name=study.title,
         study=study,
@@ -102,8 +110,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         measures=MEASURES_REVISION,
         failed=failures(execution),
         warnings=warnings,
-        versions={"learnability": VERSION, "python": platform.python_version()}
-        | {n: version(n) for n in LIBRARIES},
+        versions={"learnability": VERSION, "python": platform.python_version(), **library_versions},
     )
     if publish:
         publish_record(run, record, observer.warning)
@@ -111,6 +118,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
 
 
 def _seconds_after_jobs(study: Study, treebanks: Sequence[PreparedTreebank], workers: int) -> float:
+    """Estimate the wall-clock seconds that scoring and the report take after the last job."""
     parses = len(study.all_schemes) * (len(study.parsers) * study.seeds + 2)
     words = sum(treebank.data.sizes["test"].words for treebank in treebanks)
     return (

@@ -1,4 +1,4 @@
-"""How far the latest study in a run folder has come, read from the folder alone."""
+"""The progress of the latest study in a run folder, read from the folder's files alone."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +9,7 @@ from ..store.folder import PLAN, RunFolder
 from ..store.jobs import LOG, JobError, failure_folder, read_result
 from ..store.locks import holding
 from ..store.record import Failure, Stored
-from .attempt import FAULT
+from .attempt import ERROR_FILE
 from .plan import JobName
 
 
@@ -19,29 +19,41 @@ class PlannedJob(Stored):
 
 
 class StoredPlan(Stored):
+    """The content of plan.json: the jobs that the latest study has planned so far."""
+
     name: str
     jobs: list[PlannedJob]
     later: int
-    """Jobs that follow from winners not yet known."""
+    """The number of further jobs that will be planned once the searches have found their best trials."""
 
 
 @dataclass
 class Status:
+    """The state of a study's jobs: how many are done and left, and which are running or have failed."""
+
     name: str
     done: int = 0
     left: int = 0
     running: list[JobName] = field(default_factory=list)
     failed: list[Failure] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
-    """The files whose jobs are among those left for that reason."""
+    """The paths of damaged result files. Their jobs count as left."""
 
 
-def describe_failure(run: RunFolder, label: JobName, key: str, fault: JobError) -> Failure:
-    return Failure(**dict(label), **dict(fault), log=str(failure_folder(run, key) / LOG))
+def describe_failure(run: RunFolder, label: JobName, key: str, error: JobError) -> Failure:
+    return Failure(**dict(label), **dict(error), log=str(failure_folder(run, key) / LOG))
 
 
 def study_status(folder: Path | str) -> Status:
-    """What is done, running, failed and left of the last study that started in a run folder.
+    """Return which jobs are done, running, failed and left in the last study that started in a run folder.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from learnability.harness import Study, run_study
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = run_study(Study(parsers="fast-graph", schemes="ud", trials=1, seeds=1, limit=300, out=folder))
+    ...     status = study_status(folder)
+    >>> status.done, status.left  # One trial, and its parse of the test set.
+    (2, 0)
 
     Args:
         folder: The run folder.
@@ -56,11 +68,13 @@ def study_status(folder: Path | str) -> Status:
     begun = {path.name.partition("-")[0] for path in run.root.glob("work/*")}
     for job in plan.jobs:
         key = Path(job.folder).name
+        error_file = failure_folder(run, key) / ERROR_FILE
         try:
             if key in begun and _is_locked(run, key):
                 status.running.append(job.label)
-            elif (fault := failure_folder(run, key) / FAULT).exists():
-                status.failed.append(describe_failure(run, job.label, key, read_checksummed(fault, JobError)))
+            elif error_file.exists():
+                error = read_checksummed(error_file, JobError)
+                status.failed.append(describe_failure(run, job.label, key, error))
             elif read_result(run, job.folder):
                 status.done += 1
             else:

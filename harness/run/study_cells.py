@@ -1,4 +1,7 @@
-"""The cells that a study asks for, with its data prepared and checked. A run and a dry run share this."""
+"""Preparing a study's data and planning its cells, one for each system on each treebank.
+
+A real run and a dry run share this code.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
@@ -20,16 +23,20 @@ from .plan import CellPlan, CellRequest, FoldData, OutputConversion, Trainer, Tr
 
 
 class StudyPlan(NamedTuple):
+    """A study's prepared treebanks, the plans of the cells to train, and the cells of imported parsers."""
+
     treebanks: list[PreparedTreebank]
     cells: list[CellPlan]
     imported: list[tuple[ParserInfo, list[Cell]]]
 
 
 class StudyCells:
+    """The planner of a study's cells."""
+
     def __init__(
         self, study: Study, searches: Sequence[ParserSearch], treebanks: Sequence[Treebank], warn: Warn
     ) -> None:
-        """This checks the user's steps and imported output, and writes nothing."""
+        """Load the user-defined steps and find the imported predictions, so that errors show early."""
         self.study, self.searches, self.treebanks, self.warn = study, searches, treebanks, warn
         self.converter = Converter.of(study)
         self.imports = find_imports(study, [treebank.name for treebank in treebanks], warn)
@@ -37,10 +44,13 @@ class StudyCells:
     def plan(
         self, versions: Mapping[str, str], encoders: Mapping[str, EncoderLayer], get_or_compute: GetOrCompute
     ) -> StudyPlan:
-        """Prepare the data, warn of what it shows, and plan each cell. The mappings are by parser."""
+        """Prepare the data, warn of any problems in it, and plan each cell.
+
+        `versions` and `encoders` are by the parser's name.
+        """
         study, searches = self.study, self.searches
         prepared = prepare_study(study, self.treebanks, searches, encoders, self.converter, get_or_compute)
-        for message in _cautions(study, searches, prepared):
+        for message in _study_warnings(study, searches, prepared):
             self.warn(message)
         imported = [imported_cells(study, parser, prepared, get_or_compute) for parser in self.imports]
         trainers = {
@@ -59,14 +69,18 @@ class StudyCells:
     def request(
         self, system: System, trainer: Trainer, source: PreparedTreebank, target: PreparedTreebank
     ) -> CellRequest:
-        """Return the cell of a system that learns only from `source`, and is tested on `target`."""
+        """Return the request for a system that is trained only on `source`, and is tested on `target`."""
 
         def fold_data(scheme: str, number: int) -> FoldData:
             test = target.data.gold[scheme][number].test
             if not system.trained_as:
                 return FoldData(scheme, _training_set(source, scheme, number, self._has_curve(scheme)), test)
-            known = source.data.gold[system.scheme][number]
-            gold = Fold(train=known.train, dev=known.dev, test=target.data.gold[system.scheme][number].test)
+            source_gold = source.data.gold[system.scheme][number]
+            gold = Fold(
+                train=source_gold.train,
+                dev=source_gold.dev,
+                test=target.data.gold[system.scheme][number].test,
+            )
             back = OutputConversion(
                 self.study.scheme(scheme).steps, self.converter.under(source.data.sud_rules), gold
             )
@@ -83,12 +97,13 @@ class StudyCells:
 
 
 def _training_set(source: PreparedTreebank, scheme: str, number: int, with_curve: bool) -> TrainingSet:
+    """Return the training data of fold `number`, counted from 0, in one scheme."""
     fold = source.data.gold[scheme][number]
     return TrainingSet(
         fold.train,
         fold.dev,
         source.data.sizes["train"],
-        samples=source.samples[fold.train] if with_curve else (),
+        subsets=source.subsets[fold.train] if with_curve else (),
         tagger=source.taggers[number] if source.taggers else {},
         vectors=source.data.vectors,
         encodings=source.encodings,
@@ -96,10 +111,10 @@ def _training_set(source: PreparedTreebank, scheme: str, number: int, with_curve
     )
 
 
-def _cautions(
+def _study_warnings(
     study: Study, searches: Sequence[ParserSearch], treebanks: Sequence[PreparedTreebank]
 ) -> Iterator[str]:
-    """What the study asks for that will not have the effect that the user expects."""
+    """Yield warnings about the data, and about settings that will not do what the user expects."""
     read = {column for search in searches for column in search.inputs} - {"form"}
     for treebank in treebanks:
         yield from (f"{treebank.data.name}: {note}" for note in treebank.notes)
@@ -108,7 +123,8 @@ def _cautions(
                 blank = f"{column.upper()}, which is blank in {', '.join(splits)}"
                 yield f"{treebank.data.name}: parsers are to read {blank}"
     yield from study.policy.review(label for treebank in treebanks for label in treebank.preparation.labels)
-    if study.tags == "predicted" and (gold := sorted(read - {"upos"})):
+    gold = sorted(read - {"upos"})
+    if study.tags == "predicted" and gold:
         yield f"only UPOS is predicted: parsers still read gold {', '.join(gold).upper()}"
     if study.folds and study.folds < ADVISED_FOLDS:
         yield (
@@ -120,8 +136,8 @@ def _cautions(
         if control not in controlled:
             yield f"the control {control} is not run: it needs two schemes that are no controls themselves"
     for search in searches:
-        offered = (study.parser_settings(search.name).inputs or study.inputs) + (
-            ["vectors"] if study.vectors else []
-        )
+        offered = list(study.parser_settings(search.name).inputs or study.inputs)
+        if study.vectors:
+            offered.append("vectors")
         if unused := [name for name in offered if name not in search.parser.inputs]:
             yield f"{search.name} makes no use of {', '.join(unused)}"

@@ -1,6 +1,6 @@
-"""Refusing to run code that a stored model chooses, unless the user trusts the model.
+"""Refusing to run code that a stored model specifies, unless the user trusts the model.
 
-This reads only the model's descriptions. It loads no adapter, and so imports no plug-in.
+This module reads only the model's JSON files. It loads no parser, and so imports no plug-in.
 """
 
 import json
@@ -19,7 +19,7 @@ def refuse_stored_code(model: StoredModel, conversion: ParseConversion | None, e
 
     Args:
         model: The model, as it was stored.
-        conversion: What `--to` asks for, if it was given.
+        conversion: The conversion that `--to` asks for, if any.
         encoder_named: Whether the user named the encoder, so that the model does not choose it.
     """
     actions = list(_parser_actions(model.manifest.recipe, encoder_named))
@@ -33,21 +33,21 @@ def refuse_stored_code(model: StoredModel, conversion: ParseConversion | None, e
         )
 
 
-def _parser_actions(recipe: TrainingConfig, encoder_named: bool) -> Iterator[str]:
+def _parser_actions(config: TrainingConfig, encoder_named: bool) -> Iterator[str]:
     """Yield what the parser would do that needs trust, each as a phrase that follows "would"."""
-    setup = recipe.setup
+    setup = config.setup
     if has_commands(setup):
-        options = f" with the options {_shown(recipe.options)}" if recipe.options else ""
+        options = f" with the options {_shown(config.options)}" if config.options else ""
         yield f"run the command {_shown(setup.get('parse'))}{options} in {_shown(setup.get('folder', '.'))}"
-    elif is_plug_in(recipe.parser, setup):
+    elif is_plug_in(config.parser, setup):
         settings = f" with the settings {_shown(setup)}" if setup else ""
-        yield f"run the plug-in {_shown(recipe.parser)}{settings}, which may execute the model's files"
-    elif recipe.parser not in PLAIN_DATA:
-        yield f"load the model's files with {recipe.parser} as a pickle, which can run any code"
+        yield f"run the plug-in {_shown(config.parser)}{settings}, which may execute the model's files"
+    elif config.parser not in PLAIN_DATA:
+        yield f"load the model's files with {config.parser} as a pickle, which can run any code"
     elif setup.get("jar"):
         yield f"run the Java program {_shown(setup['jar'])}"
-    elif "encoder" in recipe.options and not encoder_named:
-        encoder = str(recipe.options["encoder"])
+    elif "encoder" in config.options and not encoder_named:
+        encoder = str(config.options["encoder"])
         if may_load_pickle(encoder):
             yield f"load the encoder {_shown(encoder)}, whose weights may be a pickle"
 

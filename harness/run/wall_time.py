@@ -1,4 +1,4 @@
-"""A cluster stops each worker after its wall time, and a trial that is stopped starts again from nothing."""
+"""Warning of trials that may outlast a cluster's wall time, since a stopped trial restarts from scratch."""
 
 import os
 import re
@@ -11,20 +11,20 @@ from ...data.errors import counted
 
 HOUR = 3600
 USUAL_LIMIT = 24 * HOUR
-"""Assumed where the limit is not known."""
+"""The wall time to assume if the real limit is unknown."""
 SQUEUE_SECONDS = 20
 
 
 def own_wall_time() -> float | None:
-    """The seconds that SLURM allows the job that this process is part of, if it says."""
+    """Return the time limit in seconds of the SLURM job that this process runs in, or None if unknown."""
     if job := os.environ.get("SLURM_JOB_ID"):
         command = ["squeue", "--noheader", f"--jobs={job}", "--format=%l"]
         with suppress(OSError, subprocess.TimeoutExpired):
             limit = subprocess.run(command, capture_output=True, text=True, timeout=SQUEUE_SECONDS).stdout
             if limit.startswith("UNLIMITED"):
                 return float("inf")
-            if found := re.match(r"(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+)", limit):
-                days, hours, minutes, seconds = map(int, found.groups("0"))
+            if match := re.match(r"(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+)", limit):
+                days, hours, minutes, seconds = map(int, match.groups("0"))
                 return (24 * days + hours) * HOUR + 60 * minutes + seconds
     return None
 
@@ -32,7 +32,10 @@ def own_wall_time() -> float | None:
 def warn_of_long_trials(
     trials: Iterable[tuple[str, float]], limit: float | None, warn: Callable[[str], None]
 ) -> None:
-    """`trials` are each a parser's name and its estimate in seconds."""
+    """Warn about each parser that has trials longer than `limit` seconds, or than a day if that is None.
+
+    `trials` holds a parser's name and the estimated seconds for each trial.
+    """
     too_long = defaultdict(list)
     for parser, seconds in trials:
         if seconds > (limit or USUAL_LIMIT):

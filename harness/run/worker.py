@@ -1,4 +1,4 @@
-"""What a child process does, a job or a parse, and what its fork server does once beforehand."""
+"""The code that runs in child processes (a job, or a parse of new text), and their servers' warm-ups."""
 
 import os
 from functools import partial
@@ -20,22 +20,26 @@ from ..store.folder import RunFolder
 from ..store.jobs import MODEL, PREDICTIONS, Job, Result, TrainingConfig
 from ..store.models import FILES, MANIFEST, TAGGER, VECTOR_WORDS, StoredModel
 from ..store.record import Output, Scores, StoredFile
-from ..store.texts import Known
+from ..store.texts import SentenceCache
 from ..store.training_columns import TRAINING_COLUMNS, TrainingColumns
 from .child import Call, KeepingChildren
 
 INPUT = "input.conllu"
 STAGE = "stage"
-"""The part of the work folder that is published."""
-MOST_KNOWN_SENTENCES = 20_000
-_known_sentences: Known = {}
-REHEARSAL_TREES = [
+"""The subfolder of a job's scratch folder that becomes the job's stored folder when it ends."""
+MAX_CACHED_SENTENCES = 20_000
+_sentence_cache: SentenceCache = {}
+WARM_UP_TREES = [
     Sentence.of("abcd", [2, 0, 2, 3], ["x", "root", "y", "x"], upos=["DET", "VERB", "NOUN", "ADJ"]),
     Sentence.of("abcd", [3, 0, 2, 1], ["x", "root", "y", "z"], upos=["DET", "VERB", "NOUN", "ADJ"]),
 ]
 
 
 def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
+    """Train or load the job's model, parse its test or dev set, and score the parse.
+
+    Files to keep are written under `work / STAGE`, for the parent to move into the run folder.
+    """
     stage = work / STAGE
 
     def staged(name: str) -> StoredFile:
@@ -45,7 +49,7 @@ def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
     _check_version(job.recipe)
     encoding = job.recipe.encoding.folder(run) if job.recipe.encoding else None
     if job.model:
-        # The model names the parser's files where they were in training, which a copied study has left.
+        # Use the job's setup: the model's own has the paths from training, and the study may have moved.
         model = StoredModel.open(run.path(job.model).parent).set_up_as(job.recipe.setup)
     else:
         folder = (stage if job.keeps_model else work) / MODEL
@@ -53,38 +57,40 @@ def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
         _check_version(job.recipe)
     gold = _read(run, job.test or job.dev)
     predicted = model.parse(gold, _scratch(work), device, encoding)
-    found = Scorer(gold, job.recipe.policy)(predicted)
+    evaluation = Scorer(gold, job.recipe.policy)(predicted)
     if job.test:
         write_conllu(stage / PREDICTIONS, predicted)
         output = Output(
             key=job.key,
             seed=job.recipe.seed,
-            scores=Scores.of(found),
-            marks=found.marks,
+            scores=Scores.of(evaluation),
+            marks=evaluation.marks,
             non_trees=sum(not is_tree(parse.heads) for parse in predicted),
             predictions=staged(PREDICTIONS),
         )
     else:
-        dev = Scores.of(found)
+        dev = Scores.of(evaluation)
     _check_version(job.recipe)
     manifest = staged(f"{MODEL}/{MANIFEST}") if job.keeps_model else None
     return Result(job=job, dev=dev, output=output, model=manifest)
 
 
 def do_parse(model: StoredModel, work: Path, device: str) -> None:
+    """Parse the file `INPUT` in the folder `work`, and write `PREDICTIONS` there."""
     write_conllu(work / PREDICTIONS, model.parse(read_conllu(work / INPUT), _scratch(work), device))
 
 
 def _train(
     run: RunFolder, job: Job, folder: Path, scratch: Path, device: str, encoding: Path | None
 ) -> StoredModel:
-    recipe = job.recipe
-    parser = load_parser(recipe.parser, recipe.setup)
-    train, dev = (with_inputs(_read(run, split), recipe.inputs) for split in (job.train, job.dev))
+    """Train the job's parser into `folder`, and add the tagger and the manifest that make it a full model."""
+    config = job.recipe
+    parser = load_parser(config.parser, config.setup)
+    train, dev = (with_inputs(_read(run, split), config.inputs) for split in (job.train, job.dev))
     (folder / FILES).mkdir(parents=True)
-    vectors = run.path(recipe.vectors) if recipe.vectors else None
-    options = parser.schema.resolve(recipe.options)
-    inputs = tuple(recipe.inputs)
+    vectors = run.path(config.vectors) if config.vectors else None
+    options = parser.schema.resolve(config.options)
+    inputs = tuple(config.inputs)
     parser.train(
         Training(
             train,
@@ -92,79 +98,86 @@ def _train(
             folder / FILES,
             scratch,
             options,
-            recipe.seed,
-            recipe.policy,
+            config.seed,
+            config.policy,
             inputs,
             vectors,
             device,
             encoding,
         )
     )
-    for name, file in recipe.tagger.items():
+    for name, file in config.tagger.items():
         write_atomically(folder / TAGGER / name, run.path(file).read_bytes())
     if vectors:
         with vectors.open("rb") as lines:
             next(lines)
             (folder / VECTOR_WORDS).write_bytes(b"".join(line.partition(b" ")[0] + b"\n" for line in lines))
-    model = StoredModel.seal(folder, recipe, train[0].synthetic, run.root / job.folder / MODEL)
-    # This comes after the seal, so that a job gives the manifest that it gave in earlier releases.
-    write_checksummed(folder / TRAINING_COLUMNS, TrainingColumns.of(train, recipe.inputs))
+    model = StoredModel.create(folder, config, train[0].synthetic, run.root / job.folder / MODEL)
+    # Write this after the manifest, so that the manifest is the same as in earlier releases.
+    write_checksummed(folder / TRAINING_COLUMNS, TrainingColumns.of(train, config.inputs))
     return model
 
 
 def _read(run: RunFolder, file: StoredFile) -> list[Sentence]:
     """Read a stored file. Folds and trials share their sentences, so this process parses each only once."""
-    if len(_known_sentences) > MOST_KNOWN_SENTENCES:
-        _known_sentences.clear()
-    return list(run.stream(file, _known_sentences))
+    if len(_sentence_cache) > MAX_CACHED_SENTENCES:
+        _sentence_cache.clear()
+    return list(run.stream(file, _sentence_cache))
 
 
-def _check_version(recipe: TrainingConfig) -> None:
-    """A result is stored under the version that the study began with, so no other may have a hand in it."""
-    if (version := load_parser(recipe.parser, recipe.setup).version()) != recipe.version:
+def _check_version(config: TrainingConfig) -> None:
+    """Raise an error if the parser's version is no longer the one that is in the job's key."""
+    if (version := load_parser(config.parser, config.setup).version()) != config.version:
         raise BackendError(
-            f"{recipe.parser} changed while the study ran, from version {recipe.version} to {version}",
+            f"{config.parser} changed while the study ran, from version {config.version} to {version}",
             "Run the study again. A file that its commands name must stay as it is meanwhile.",
         )
 
 
 def _scratch(work: Path) -> Path:
-    os.chdir(folder := mkdtemp(dir=work, prefix="scratch-"))
+    """Create an empty folder under `work`, make it the working directory, and return it."""
+    folder = mkdtemp(dir=work, prefix="scratch-")
+    os.chdir(folder)
     return Path(folder)
 
 
 def load_harness() -> None:
-    """Import what shared work needs. One server serves that and users' parsers, as each starts slowly."""
+    """Import the modules that cached tasks need.
+
+    This is also the warm-up for users' parsers, so that both share one server, since each server is slow to
+    start.
+    """
     for module in ("measures.measuring", "measures.back_conversion", "prepare.imported"):
         import_module(f"..{module}", __package__)
 
 
-def warm_up_for(recipe: TrainingConfig) -> Call:
-    """Each of our adapters has a server to itself, so that no two back ends share a process.
+def warm_up_for(config: TrainingConfig) -> Call:
+    """Return the warm-up call that selects the fork server for a job.
 
-    A plug-in is loaded anew by each child: nothing says that its code can be forked, or stays the same.
+    Each bundled adapter has its own server, so that no two back ends share a process. A plug-in is loaded
+    afresh by each child, since its code may not be safe to fork, and may change.
     """
-    if recipe.parser not in ADAPTERS or "train" in recipe.setup:
+    if config.parser not in ADAPTERS or "train" in config.setup:
         return load_harness
-    warm_up = partial(_load_parser, recipe.parser, recipe.version, recipe.device)
+    warm_up = partial(_load_parser, config.parser, config.version, config.device)
     # The built-in parsers keep nothing from one job to the next, so one process can do many.
-    return KeepingChildren(warm_up) if recipe.parser in COMPILED else warm_up
+    return KeepingChildren(warm_up) if config.parser in COMPILED else warm_up
 
 
 def _load_parser(name: str, version: str, device: str) -> None:
-    """`version` only tells servers apart, so that an upgraded back end gets a new one."""
+    """Load a parser in a fork server. `version` is unused, but gives an upgraded back end a new server."""
     parser = load_parser(name)
     if name in COMPILED:
-        _rehearse(parser)
+        _warm_up_jit(parser)
     # A library may start CUDA as it loads, and CUDA does not survive a fork.
     elif device == "cpu" and (preload := getattr(parser, "preload", None)):
         preload()
 
 
-def _rehearse(parser: Parser[Any]) -> None:
-    """Train and parse a little, which compiles the inner loops or loads them from the cache."""
+def _warm_up_jit(parser: Parser[Any]) -> None:
+    """Train and parse on two tiny trees, so that Numba compiles its loops or loads them from its cache."""
     options = parser.schema.resolve({"epochs": 1})
-    trees, text = REHEARSAL_TREES, [tree.blinded() for tree in REHEARSAL_TREES]
+    trees, text = WARM_UP_TREES, [tree.blinded() for tree in WARM_UP_TREES]
     with TemporaryDirectory() as model, TemporaryDirectory() as scratch:
         parser.train(Training(trees, trees, Path(model), Path(scratch), options, 1, LabelPolicy()))
         parser.parse(Parsing(text, Path(model), Path(scratch), options))

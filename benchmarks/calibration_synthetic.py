@@ -10,8 +10,8 @@ import numpy as np
 from learnability.data.languages import Clusters
 from learnability.eval import Estimate, Evaluation, mean_difference, pool
 from learnability.eval.stats.inference import is_significant
-from learnability.harness.analysis.base import Scope
 from learnability.harness.analysis.contrasts import Measured
+from learnability.harness.analysis.findings import Findings
 from learnability.harness.analysis.pooling import Pooling
 from learnability.harness.analysis.scheme_pairs import SCHEME_PAIRS
 from learnability.harness.study.contrasts import list_contrasts
@@ -112,7 +112,9 @@ def ranking_false_alarms(count: int, draws: int, rng: np.random.Generator) -> fl
     for _ in range(draws):
         difficulty = rng.uniform(0.6, 0.95, 100)
         outputs.update({scheme: random_output(difficulty, rng) for scheme in schemes})
-        tests = SCHEME_PAIRS.find(Scope(record, {}), [SimpleNamespace(name="treebank", measure=measure)])
+        tests = SCHEME_PAIRS.compute(
+            Findings(record, {}), [SimpleNamespace(name="treebank", measure=measure)]
+        )
         outcomes.append(any(test.significant for test in tests))
     return percentage(outcomes)
 

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from findings_statistics import Arm, group_means, group_of
 from learnability.harness.analysis.base import grouped
-from learnability.harness.render.figure import FAINT, INK, Picture, series, styled
+from learnability.harness.render.figure import FAINT, INK, RenderedFigure, series, styled
 
 
 @styled()
@@ -29,4 +29,4 @@ def families(*arms: Arm) -> bytes:
     figure.supxlabel(
         "Gain of derived SUD over UD, in LAS. A stroke is a treebank, and a dot their mean.", size=8.5
     )
-    return Picture.of(figure, "families", "").svg
+    return RenderedFigure.of(figure, "families", "").svg

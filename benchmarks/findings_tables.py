@@ -7,8 +7,8 @@ import findings_statistics as tests
 from findings_statistics import PAIR, Arm, Test, Yardstick
 from learnability.eval.stats.inference import holm, is_significant
 from learnability.harness import Findings
-from learnability.harness.analysis.designs import chosen_cell
 from learnability.harness.render.wording import signed
+from learnability.harness.report.tables.designs import chosen_cell
 from learnability.harness.study.attribution import HEADS
 
 MEASURES: dict[str, tuple[str, Yardstick]] = {

@@ -6,14 +6,14 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from learnability.data.steps import STEPS
-from learnability.harness.render.figure import Picture, styled
+from learnability.harness.render.figure import RenderedFigure, styled
 from learnability.harness.report.sections.steps import StepExample
 
 WIDTH, GAP, ROWS = 3.6, 0.3, 5
 
 
 @styled()
-def picture() -> Picture:
+def picture() -> RenderedFigure:
     examples = [StepExample.of(name, step.description, WIDTH, step.example) for name, step in STEPS.items()]
     columns = [examples[:ROWS], examples[ROWS:]]
     heights = [max(each.height for each in row) + 0.15 for row in zip(*columns, strict=True)]
@@ -24,7 +24,7 @@ def picture() -> Picture:
         axes.axis("off")
         for example, depth in zip(column, accumulate(heights, initial=0), strict=False):
             example.draw(axes, WIDTH, -depth)
-    return Picture.of(figure, "steps", "")
+    return RenderedFigure.of(figure, "steps", "")
 
 
 if __name__ == "__main__":

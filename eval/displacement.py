@@ -4,11 +4,15 @@ An arc's displacement is its head's position minus its dependent's, so it tells 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from math import ceil
 from random import Random
 from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..data.sentence import Sentence
 
@@ -46,7 +50,8 @@ class Displacements:
         for length, count in sorted(sentences.items()):
             # Each length gets its share of the walks, and then the weight that it has in the text.
             walks = ceil(WALKED_WORDS * count / words) if length else 0
-            for value, arcs in Counter(arc for _ in range(walks) for arc in _walk(length, rng)).items():
+            displacements = chain.from_iterable(_walk(length, rng) for _ in range(walks))
+            for value, arcs in Counter(displacements).items():
                 expected[value] = expected.get(value, 0.0) + arcs * count / walks
         return cls._counted(expected)
 
@@ -57,27 +62,39 @@ class Displacements:
 
     def distance(self, other: Self) -> float | None:
         """The earth mover's distance, in words. None if either has no arc."""
-        from scipy.stats import wasserstein_distance  # Trials count arcs, and need not wait for this import.
-
         if not self.values or not other.values:
             return None
-        return float(wasserstein_distance(self.values, other.values, self.arcs, other.arcs))
+        # The area between the two cumulative distributions. scipy.stats has it, but is slow to import.
+        values = np.union1d(self.values, other.values)
+        return float(
+            np.abs(self._share_up_to(values[:-1]) - other._share_up_to(values[:-1])) @ np.diff(values)
+        )
+
+    def _share_up_to(self, limits: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Return, for each limit, the share of arcs whose displacement is at most that limit."""
+        cumulative = np.cumsum([0, *self.arcs])
+        return cumulative[np.searchsorted(self.values, limits, side="right")] / cumulative[-1]
 
 
-def _walk(length: int, rng: Random) -> Iterator[int]:
-    """The displacements of one tree built by arc-standard with swap, any legal transition as likely."""
+def _walk(length: int, rng: Random) -> list[int]:
+    """Return the displacements of a tree built by arc-standard with swap, choosing transitions at random."""
+    shift, left, right = 0, 1, 2  # Swap is 3.
     stack: list[int] = []
     buffer = list(range(length, 0, -1))
+    displacements = []
+    random = rng.random  # Of Random's methods, only this one promises the same values in every version.
     while buffer or len(stack) > 1:
-        legal = ["shift"] if buffer else []
-        if len(stack) > 1:
-            legal += ["left", "right", "swap"] if stack[-2] < stack[-1] else ["left", "right"]
-        # Of Random's methods only random() promises the same values in every Python version.
-        action = legal[int(rng.random() * len(legal))]
-        if action == "shift":
-            stack.append(buffer.pop())
-        elif action == "swap":
-            buffer.append(stack.pop(-2))
+        draw = random()
+        if len(stack) < 2:
+            action = shift
         else:
-            dependent = stack.pop(-2 if action == "left" else -1)
-            yield stack[-1] - dependent
+            reductions = 3 if stack[-2] < stack[-1] else 2  # Words may be swapped only once.
+            action = int(draw * (reductions + 1)) if buffer else left + int(draw * reductions)
+        if action == shift:
+            stack.append(buffer.pop())
+        elif action <= right:
+            dependent = stack.pop(-2 if action == left else -1)
+            displacements.append(stack[-1] - dependent)
+        else:
+            buffer.append(stack.pop(-2))
+    return displacements

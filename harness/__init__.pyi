@@ -1,5 +1,4 @@
 from .analysis.findings import Findings as Findings
-from .analysis.findings import analyse as analyse
 from .analysis.words import words as words
 from .audit.auditing import Audit as Audit
 from .audit.auditing import audit_treebank as audit_treebank
@@ -10,6 +9,7 @@ from .paradigms.probe import ProbeOptions as ProbeOptions
 from .paradigms.probe import probe_corpus as probe_corpus
 from .report.build import Report as Report
 from .report.build import write_report as write_report
+from .report.catalogue import analyse as analyse
 from .report.paper.build import write_paper as write_paper
 from .run.estimate import estimate_study as estimate_study
 from .run.observer import Observer as Observer

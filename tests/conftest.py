@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 from matplotlib.backends.backend_pdf import FigureCanvasPdf
 
-from learnability.harness.render.figure import Picture
+from learnability.harness.render.figure import RenderedFigure
 from learnability.harness.report.sections import properties
 from learnability.harness.run import parsing, pools
 from learnability.harness.run.child import Launcher
@@ -82,9 +82,9 @@ def blank_figures(monkeypatch):
     """Rendering figures is most of a report's time. This is for tests that look at none."""
 
     def blank(figure, name, caption, **options):
-        return Picture(name, caption, b"<svg/>", b"/MediaBox [ 0 0 72 72 ]", inches=1)
+        return RenderedFigure(name, caption, b"<svg/>", b"/MediaBox [ 0 0 72 72 ]", inches=1)
 
-    monkeypatch.setattr(Picture, "of", blank)
+    monkeypatch.setattr(RenderedFigure, "of", blank)
     monkeypatch.setattr(properties, "label_points", lambda *_: None)
 
 

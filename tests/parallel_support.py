@@ -23,7 +23,7 @@ def require_probe_extra():
 
 def without_figures():
     """Inside this, a profile or probe writes its page and tables, and draws nothing."""
-    return patch("learnability.harness.paradigms.report.ParadigmReport.pictures", return_value=[])
+    return patch("learnability.harness.render.document.Document.rendered_figures", return_value={})
 
 
 def assert_fits_a_phone(page, charts):

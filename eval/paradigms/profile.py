@@ -10,6 +10,7 @@ from scipy.stats import wilcoxon
 
 from ...data.errors import wrong_type
 from ..stats.correlations import spearman_and_partial
+from ..stats.inference import is_significant
 from .features import FEATURES
 
 TENTHS = ("min", "max")
@@ -53,7 +54,7 @@ class FeatureGap:
 
     @property
     def significant(self) -> bool:
-        return self.p is not None and self.p < SIGNIFICANCE
+        return is_significant(self.p, SIGNIFICANCE)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtr
-from scipy.stats import permutation_test, rankdata, zscore
 
 from ...data.errors import BadValue, unknown
 from .inference import ALPHA
@@ -53,6 +52,8 @@ def correlate(x: Sequence[float], y: Sequence[float], method: Method = "spearman
     columns, count = np.round([x, y], 10), len(x)
     if count < FEWEST or not np.ptp(columns, axis=1).all():
         return None
+    from scipy.stats import rankdata, zscore  # Slow to import, and small studies never get here.
+
     values = rankdata(columns, axis=1) if ranked else columns
     first, second = np.asarray(zscore(values, axis=1)) / sqrt(count)
     r = float(np.clip(first @ second, -1, 1))
@@ -69,6 +70,8 @@ def _by_permutation(first: NDArray[np.float64], second: NDArray[np.float64]) -> 
     """The share of orders of `second` that go with `first` as closely, either way. Both are unit vectors."""
     if len(first) <= EXACT_UP_TO:
         return float(np.mean(np.abs(second[_orders(len(first))] @ first) >= abs(first @ second) - 1e-12))
+    from scipy.stats import permutation_test
+
     # Rounding keeps ties tied, and sorting makes the result the same in whatever order the treebanks come.
     first, second = (column[np.lexsort((second, first))] for column in (first, second))
     test = permutation_test(
@@ -103,6 +106,8 @@ def spearman_and_partial(x: NDArray, y: NDArray, control: NDArray) -> NDArray[np
     The partial ρ correlates what is left of both ranks once the ranks of `control` have predicted them.
     It is NaN where either does not vary, or where nothing of it is left.
     """
+    from scipy.stats import rankdata
+
     if len(control) < 2:
         return np.full((2, x.shape[1]), np.nan)
     ranks = rankdata(np.column_stack([x, y, control]), axis=0) - (len(control) + 1) / 2

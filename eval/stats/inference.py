@@ -1,6 +1,5 @@
 """An estimate's interval and p-value, the jackknife, and the adjustment of p-values for their number."""
 
-import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
@@ -17,8 +16,9 @@ LEAST_ERROR = 1e-12
 """Of a statistic that never moves, so that it still has a p-value."""
 
 
-def is_significant(p: float | None) -> bool:
-    return p is not None and p < ALPHA
+def is_significant(p: float | None, level: float = ALPHA) -> bool:
+    """Return whether a p-value is below `level`. Every command decides significance with this function."""
+    return p is not None and p < level
 
 
 @dataclass(frozen=True)
@@ -57,18 +57,14 @@ def holm(p_values: Sequence[float]) -> list[float]:
     Args:
         p_values: Those of one family of tests.
     """
-    from statsmodels.stats.multitest import multipletests  # It takes seconds to import.
-
     if any(p < 0 or p > 1 for p in p_values):
         raise BadValue("a p-value is not between 0 and 1")
-    # Unless the heap is frozen, every call searches all of it for garbage. A caller's own freeze must last.
-    if freezes := not gc.get_freeze_count():
-        gc.freeze()
-    try:
-        return np.asarray(multipletests(p_values, method="holm")[1]).tolist() if len(p_values) else []
-    finally:
-        if freezes:
-            gc.unfreeze()
+    # Written out because statsmodels takes a second to import. The tests check it against statsmodels.
+    order = np.argsort(p_values)
+    scaled = np.asarray(p_values, float)[order] * np.arange(len(order), 0, -1)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum(np.maximum.accumulate(scaled), 1)
+    return adjusted.tolist()
 
 
 def jackknife(replicates: NDArray[np.float64]) -> Estimate | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import bdtr, chdtrc
 
 STRICT = 0.001
 """The paper's level of significance."""
@@ -23,11 +24,11 @@ class McNemar:
 
     @property
     def p(self) -> float:
-        """Two-sided; from the binomial distribution when few words differ."""
-        from statsmodels.stats import contingency_tables  # It takes seconds to import.
-
-        table, exact = [[0, self.only_a], [self.only_b, 0]], self.only_a + self.only_b < EXACT_BELOW
-        return float(vars(contingency_tables.mcnemar(table, exact, correction=False))["pvalue"])
+        """The two-sided p-value, from the binomial distribution if few words differ."""
+        differing = self.only_a + self.only_b
+        if differing < EXACT_BELOW:
+            return min(1.0, 2 * float(bdtr(min(self.only_a, self.only_b), differing, 0.5)))
+        return float(chdtrc(1, self.chi_squared))
 
 
 def mcnemar(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> McNemar:

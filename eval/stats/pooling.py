@@ -6,7 +6,6 @@ from math import hypot, inf, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
 from scipy.special import chdtrc
 
 from ...data.errors import BadValue, wrong_type
@@ -91,13 +90,15 @@ def _heterogeneity(deltas: NDArray[np.float64], variances: NDArray[np.float64]) 
     """Return Cochran's test, and Paule and Mandel's τ: the value that brings Q down to its expectation."""
     df = len(deltas) - 1
 
-    def excess_q(tau_squared: float) -> float:
+    def q_and_slope(tau_squared: float) -> tuple[float, float]:
         precisions = 1 / (variances + tau_squared)
-        mean = precisions @ deltas / precisions.sum()
-        return float(precisions @ (deltas - mean) ** 2) - df
+        squares = (deltas - precisions @ deltas / precisions.sum()) ** 2
+        return float(precisions @ squares), -float(precisions**2 @ squares)
 
-    q, tau_squared = excess_q(0.0) + df, 0.0
-    if q > df:
-        # Q falls as τ² grows, and is well below `df` at twice the variance of the differences.
-        tau_squared = float(brentq(excess_q, 0, 2 * deltas.var(ddof=1), xtol=1e-20))  # pyright: ignore[reportArgumentType]
+    q, slope = q_and_slope(0.0)
+    tau_squared, current_q = 0.0, q
+    # Paule and Mandel's iteration, which is Newton's method. Q is convex in τ², so no step overshoots.
+    while current_q > df * (1 + 1e-12):
+        tau_squared += (df - current_q) / slope
+        current_q, slope = q_and_slope(tau_squared)
     return Heterogeneity(sqrt(tau_squared), 100 * (1 - df / max(q, df)), q, float(chdtrc(df, q)))

@@ -1,1 +1,1 @@
-"""From a study's record to its findings and their tables. Each `Analysis` is listed in `findings.py`."""
+"""The statistics of a study, as typed rows. Their tables are laid out in `report/tables/`."""

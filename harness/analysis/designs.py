@@ -6,11 +6,9 @@ from itertools import product
 from statistics import fmean
 
 from ...eval.scores import METRICS
-from ..render.grid import Column, Marked
-from ..render.table import Table
 from ..store.record import Cell, Choice
-from .base import METRIC, PARSER, TREEBANK, Analysis, Scope, grouped
-from .effects import BOLD, EFFECT, Effect, effect_tables, effects, measured, seed_notes
+from .effects import Effect, effects, measured
+from .findings import Analysis, Findings
 from .results import Results
 
 
@@ -37,10 +35,10 @@ def usual_choice(cell: Cell) -> Choice:
     return max(cell.choices, key=support)
 
 
-def _designs(found: Scope, results: Sequence[Results]) -> Iterator[DesignGain]:
-    cells = {(cell.treebank, cell.parser): cell for cell in found.record.designs}
-    for contrast, metric in product(found.record.contrasts_on("design"), METRICS):
-        for row in effects(found, measured(results, contrast, metric)):
+def _designs(findings: Findings, results: Sequence[Results]) -> Iterator[DesignGain]:
+    cells = {(cell.treebank, cell.parser): cell for cell in findings.record.designs}
+    for contrast, metric in product(findings.record.contrasts_on("design"), METRICS):
+        for row in effects(findings, measured(results, contrast, metric)):
             cell = cells.get((row.treebank or "", contrast.parser))
             yield DesignGain(
                 **vars(row),
@@ -52,48 +50,4 @@ def _designs(found: Scope, results: Sequence[Results]) -> Iterator[DesignGain]:
             )
 
 
-def chosen_cell(row: DesignGain) -> Marked:
-    agreeing = row.by_fold.count(row.scheme or "")
-    share = f" ({agreeing}/{len(row.by_fold)})" if agreeing < len(row.by_fold) else ""
-    return Marked(row.scheme, words=f"{row.scheme}{share}" if row.scheme else " ")
-
-
-def _tables(found: Scope) -> Iterator[Table]:
-    columns = [
-        *(PARSER, METRIC, Column("scheme", "Chosen on dev", read=chosen_cell), Column("model")),
-        *(Column("a", "UD", ".2f", "Trained as"), Column("b", "chosen", ".2f", "Trained as"), *EFFECT),
-    ]
-    notes = [
-        "Both are scored as UD, on test. Gain: the chosen scheme less UD.",
-        BOLD,
-        *seed_notes(found[DESIGNS]),
-    ]
-    yield from effect_tables(
-        found, "designs", "The gain from the chosen steps", columns, found[DESIGNS], notes, 2
-    )
-    rows = [
-        {
-            "treebank": cell.treebank,
-            "parser": cell.parser,
-            "scheme": scheme,
-            "las": fmean(las for _, las in same),
-        }
-        | {"chosen": sum(choice.scheme == scheme for choice in cell.choices)}
-        for cell in found.record.designs
-        for scheme, same in grouped((s for c in cell.choices for s in c.dev.items()), lambda s: s[0]).items()
-    ]
-    columns = [
-        TREEBANK,
-        PARSER,
-        Column("scheme", "Candidate"),
-        Column("las", "LAS", ".2f"),
-        Column("chosen", "Chosen", "d"),
-    ]
-    note = "The best of many is partly lucky, so these overstate its gain. Chosen: in how many folds."
-    yield found.table("candidates", "Each candidate on dev, scored as UD", columns, rows, [note], keys=3)
-
-
-DESIGNS = Analysis(
-    "designs", _designs, "design", _tables, family=lambda _, row: (row.metric, row.treebank is None)
-)
-ANALYSES = [DESIGNS]
+DESIGNS = Analysis("designs", _designs, family=lambda _, row: (row.metric, row.treebank is None))

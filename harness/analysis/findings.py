@@ -1,45 +1,48 @@
-"""The list of all analyses, and what they find in a study."""
+"""An analysis, which computes one kind of row, and the findings that hold the rows of all analyses."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
-from pathlib import Path
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Generic, Self
 
-from ..measures.measuring import rescored
-from ..render.table import Table
-from ..store.folder import RunFolder
 from ..store.record import Record
-from .base import Analysis, SchemePair, Scope
-from .comparisons import Pairing
-from .results import Results
-
-# Each of these modules lists its own in ANALYSES. An analysis may use those before it.
-MODULES = [
-    "comparisons",
-    "families",
-    "wins",
-    "scores",
-    "yardsticks",
-    "scheme_pairs",
-    "claims",
-    "ranking",
-    "attribution",
-    "designs",
-    "parsers",
-    "properties",
-    "displacements",
-    "breakdown",
-    "slices",
-    "curves",
-    "published",
-]
-ANALYSES: list[Analysis[Any]] = [
-    each for name in MODULES for each in import_module(f".{name}", __package__).ANALYSES
-]
+from .base import Row, adjusted
+from .pooling import Pooling
+from .results import Results, Schemes
 
 
 @dataclass(frozen=True)
+class Pairing:
+    """One parser on two schemes of one treebank."""
+
+    schemes: Schemes
+    treebank: str
+    parser: str
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[Row]):
+    """One kind of statistic: how its rows are computed, and how their p-values are adjusted."""
+
+    name: str
+    """The name of its list of rows in `--json` and in `Findings`."""
+    rows: Callable[["Findings", Sequence[Results]], Iterable[Row]]
+    """Yields dataclasses, given the rows of earlier analyses and each treebank's results."""
+    family: Callable[[Record, Row], Hashable] | None = None
+    """Key function: rows with the same key form one family for Holm's correction."""
+    tests: Sequence[str] = ("p",)
+    """The fields of a row that hold p-values. Each field is adjusted separately."""
+
+    def compute(self, findings: "Findings", results: Sequence[Results]) -> list[Row]:
+        """Return the rows, with adjusted p-values if the analysis has a `family`."""
+        rows = list(self.rows(findings, results))
+        if self.family:
+            for test in self.tests:
+                rows = adjusted(rows, partial(self.family, findings.record), test)
+        return rows
+
+
+@dataclass(frozen=True, repr=False)
 class Findings:
     """A study's statistics. Each list of rows that docs/reports.md describes is an attribute of that name."""
 
@@ -47,10 +50,15 @@ class Findings:
     others: dict[str, list[Any]]
     """Every list of rows, by its name."""
 
-    def __getattr__(self, name: str) -> list[Any]:
-        if name not in (analysis.name for analysis in ANALYSES):
-            raise AttributeError(f"findings have no {name!r}")
-        return self.others[name]
+    def __getitem__(self, analysis: Analysis[Row]) -> list[Row]:
+        return self.others[analysis.name]
+
+    if not TYPE_CHECKING:  # A type checker would otherwise accept any misspelt attribute.
+
+        def __getattr__(self, name: str) -> list[Any]:
+            if name not in vars(self).get("others", ()):
+                raise AttributeError(f"findings have no {name!r}")
+            return self.others[name]
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.others]
@@ -65,38 +73,71 @@ class Findings:
         return self.others["missing"]
 
     @property
-    def scope(self) -> Scope:
-        """The rows as tables and reports look them up."""
-        return Scope(self.record, self.others)
+    def scope(self) -> Self:
+        """The findings themselves."""
+        return self
 
     @property
     def derived(self) -> list[str]:
         """The treebanks on which a parser learned SUD that was made by conversion."""
         return self.record.derived
 
+    @cached_property
+    def pairs(self) -> list["SchemePair"]:
+        """The findings on each pair of schemes, with the study's main pair first."""
+        return [self._on_pair(schemes) for schemes in self.record.contrasts]
 
-def tables_of(scope: Scope) -> Iterator[tuple[Analysis[Any], Table]]:
-    """Those of a pair of schemes, or else those of the study as a whole."""
-    for analysis in ANALYSES:
-        if analysis.always or scope[analysis]:
-            if isinstance(scope, SchemePair):
-                tables = analysis.pair_tables(scope) if analysis.pair_tables else ()
-            else:
-                tables = analysis.tables(scope) if analysis.tables else ()
-            yield from ((analysis, table) for table in tables)
+    def _on_pair(self, schemes: Schemes) -> "SchemePair":
+        kept_rows = {}
+        for name, rows in self.others.items():
+            kept_rows[name] = [row for row in rows if getattr(row, "schemes", schemes) == schemes]
+        return SchemePair(self.record, kept_rows, schemes)
+
+    @cached_property
+    def families(self) -> Mapping[str, str]:
+        """Each treebank's language family, or its genus where nearly all are of one family."""
+        return self.record.clusters.names
+
+    def pooling(self, treebanks: Iterable[str]) -> Pooling:
+        """Return the weights with which results on these treebanks are averaged."""
+        return Pooling.of({name: self.families[name] for name in treebanks})
+
+    def average(self, by_treebank: Mapping[str, float]) -> float:
+        """Return the macro-average of a value over treebanks."""
+        return self.pooling(by_treebank).mean(by_treebank)
+
+    @property
+    def parsers(self) -> list[str]:
+        """The parsers' names."""
+        return [parser.name for parser in self.record.parsers]
+
+    @property
+    def several_treebanks(self) -> bool:
+        """Whether the study has more than one treebank."""
+        return len(self.record.treebanks) > 1
 
 
-def analyse(run: RunFolder | Path | str, record: Record | None = None) -> Findings:
-    """Every statistic of the study that last finished in a run folder, or of `record`.
+@dataclass(frozen=True, repr=False)
+class SchemePair(Findings):
+    """The rows on one pair of schemes, plus the rows that belong to no pair."""
 
-    Args:
-        run: A run folder, or its path.
-        record: A record to use in place of the folder's own.
-    """
-    run = run if isinstance(run, RunFolder) else RunFolder.open(run)
-    record = record or run.record()
-    current = rescored(run, record)
-    results, rows = [Results(run, current, treebank) for treebank in current.treebanks], {}
-    for analysis in ANALYSES:
-        rows[analysis.name] = analysis.find(Scope(current, rows), results)
-    return Findings(record, rows)
+    schemes: Schemes
+
+    @property
+    def is_main(self) -> bool:
+        """Whether this is the study's first pair, whose files have names without a suffix."""
+        return self.schemes == self.record.contrasts[0]
+
+    @property
+    def a(self) -> str:
+        """The first scheme's title."""
+        return self.record.title_of(self.schemes[0])
+
+    @property
+    def b(self) -> str:
+        """The second scheme's title."""
+        return self.record.title_of(self.schemes[1])
+
+    @property
+    def title(self) -> str:
+        return f"{self.a} against {self.b}"

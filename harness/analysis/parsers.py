@@ -6,23 +6,10 @@ from itertools import combinations, product
 from typing import Any, Literal
 
 from ...eval.scores import METRICS
-from ..render.grid import Column, Marked
-from ..render.table import Table
-from ..render.wording import signed
-from .base import METRIC, SCHEME, Analysis, SchemePair, Scope
 from .comparisons import mean_gaps
 from .contrasts import Measured
-from .effects import (
-    BOLD,
-    EFFECT,
-    PREDICTION,
-    TEST,
-    Effect,
-    effect_tables,
-    effects,
-    measured,
-    seed_notes,
-)
+from .effects import Effect, effects, measured
+from .findings import Analysis, Findings, SchemePair
 from .results import Results, Schemes
 from .scores import mean_scores
 
@@ -64,21 +51,23 @@ class Interaction(_OfParsers):
         return [f"the {name}-based family" if self.by == "family" else name for name in self.parsers]
 
 
-def _comparisons(found: Scope, results: Sequence[Results]) -> Iterator[ParserComparison]:
-    for contrast, metric in product(found.record.contrasts_on("parser"), METRICS):
-        for effect in effects(found, measured(results, contrast, metric)):
+def _comparisons(findings: Findings, results: Sequence[Results]) -> Iterator[ParserComparison]:
+    for contrast, metric in product(findings.record.contrasts_on("parser"), METRICS):
+        for effect in effects(findings, measured(results, contrast, metric)):
             yield ParserComparison(
                 **vars(effect), scheme=contrast.first.scheme, parsers=contrast.parsers, metric=metric
             )
 
 
-def _interactions(found: Scope, results: Sequence[Results]) -> Iterator[Interaction]:
-    families = {f: [p.name for p in found.record.parsers if p.family == f] for f in ("transition", "graph")}
+def _interactions(findings: Findings, results: Sequence[Results]) -> Iterator[Interaction]:
+    families = {
+        f: [p.name for p in findings.record.parsers if p.family == f] for f in ("transition", "graph")
+    }
     sets: dict[Any, dict[str, list[str]]] = {
-        "parser": {name: [name] for name in found.parsers},
+        "parser": {name: [name] for name in findings.parsers},
         "family": families,
     }
-    for schemes, (by, members), metric in product(found.record.contrasts, sets.items(), METRICS):
+    for schemes, (by, members), metric in product(findings.record.contrasts, sets.items(), METRICS):
         gaps = {name: mean_gaps(results, schemes, parsers, metric) for name, parsers in members.items()}
         for pair in combinations(members, 2):
             first, second = (gaps[name] for name in pair)
@@ -87,22 +76,22 @@ def _interactions(found: Scope, results: Sequence[Results]) -> Iterator[Interact
                 for name, gap in first.items()
                 if name in second
             }
-            for effect in effects(found, both):
+            for effect in effects(findings, both):
                 yield Interaction(**vars(effect), schemes=schemes, by=by, parsers=pair, metric=metric)
 
 
-def against_best(found: Scope) -> dict[str, ParserComparison]:
+def against_best(findings: Findings) -> dict[str, ParserComparison]:
     """By parser, from the second best down: the best's pooled LAS less its own, on the first scheme."""
-    scheme = found.record.compared[0]
-    means = mean_scores(found, scheme)
+    scheme = findings.record.compared[0]
+    means = mean_scores(findings, scheme)
     order = sorted(means, key=lambda name: -means[name])
     rows = {
         frozenset(row.parsers): row
-        for row in found[PARSER_COMPARISONS]
+        for row in findings[PARSER_COMPARISONS]
         if (row.scheme, row.treebank, row.metric) == (scheme, None, "las")
     }
     return {
-        name: row if row.parsers[1] == name else replace(row.turned(), parsers=(order[0], name))
+        name: row if row.parsers[1] == name else replace(row.sign_flipped(), parsers=(order[0], name))
         for name in order[1:]
         if (row := rows.get(frozenset((order[0], name))))
     }
@@ -114,56 +103,11 @@ def distinct_interactions(pair: SchemePair) -> list[Interaction]:
     return [row for row in pair[INTERACTIONS] if row.by == "parser" or len(parsers) > 2]
 
 
-def _columns(first: Column, sides: Sequence[Column], difference: Sequence[Column]) -> list[Column]:
-    names = [
-        Column("parser_a", "A", read=lambda row: row.names[0]),
-        Column("parser_b", "B", read=lambda row: row.names[1]),
-    ]
-    return [first, *names, METRIC, *sides, *difference, Column("treebanks"), Column("seed_noise_counted")]
-
-
-def _bold_note(rows: Sequence[Effect]) -> str:
-    one_seed = "Nothing is bold where there is one seed, since a parser then often differs from itself."
-    return f"{BOLD} {one_seed}" if seed_notes(rows) else BOLD
-
-
-def _comparison_tables(found: Scope) -> Iterator[Table]:
-    rows, sides = found[PARSER_COMPARISONS], [Column(side, side.upper(), ".2f", "Score") for side in "ab"]
-    columns, notes = _columns(SCHEME, sides, [*EFFECT, PREDICTION]), ["Gain: B less A.", _bold_note(rows)]
-    return effect_tables(found, "parsers", "Parser against parser", columns, rows, notes, keys=4)
-
-
-def _interaction_cell(row: Interaction) -> Marked:
-    return Marked(row.delta, row.significant, row.caveat, signed(-row.shown_gain))
-
-
-def _interaction_tables(pair: SchemePair) -> Iterator[Table]:
-    rows, title = distinct_interactions(pair), "Whether the scheme's effect depends on the parser"
-    sides = [Column(side, side.upper(), "+.2f", f"Gain of {pair.b}", turned=True) for side in "ab"]
-    difference = [
-        Column("delta", "B − A", "+.2f", read=_interaction_cell),
-        Column("gain"),
-        *TEST,
-        replace(PREDICTION, turned=False),
-    ]
-    notes = [f"Above zero, {pair.b} gains more over {pair.a} with B than with A.", _bold_note(rows)]
-    return effect_tables(
-        pair, "interactions", title, _columns(Column("by"), sides, difference), rows, notes, keys=3
-    )
-
-
 PARSER_COMPARISONS = Analysis(
-    "parser_comparisons",
-    _comparisons,
-    "scores",
-    _comparison_tables,
-    family=lambda _, row: (row.metric, row.treebank is None),
+    "parser_comparisons", _comparisons, family=lambda _, row: (row.metric, row.treebank is None)
 )
 INTERACTIONS = Analysis(
     "interactions",
     _interactions,
-    "parsers",
-    pair_tables=_interaction_tables,
     family=lambda _, row: (row.metric, row.treebank is None, row.by, row.schemes),
 )
-ANALYSES = [PARSER_COMPARISONS, INTERACTIONS]

@@ -6,8 +6,8 @@ The best scheme is known only after the results are seen, so any pair might be t
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from .base import Analysis, Scope
 from .effects import Effect, measured, pooled_effect
+from .findings import Analysis, Findings
 from .results import Results, Schemes
 
 
@@ -18,12 +18,11 @@ class SchemePairTest(Effect):
     metric: str = "las"
 
 
-def _scheme_pairs(scope: Scope, results: Sequence[Results]) -> Iterator[SchemePairTest]:
-    for contrast in scope.record.contrasts_on("ranking"):
+def _scheme_pairs(findings: Findings, results: Sequence[Results]) -> Iterator[SchemePairTest]:
+    for contrast in findings.record.contrasts_on("ranking"):
         if parts := measured(results, contrast, "las"):
-            effect = pooled_effect(scope.pooling(parts), parts)
+            effect = pooled_effect(findings.pooling(parts), parts)
             yield SchemePairTest(**vars(effect), schemes=contrast.schemes, parser=contrast.parser)
 
 
 SCHEME_PAIRS = Analysis("scheme_pairs", _scheme_pairs, family=lambda record, row: None)
-ANALYSES = [SCHEME_PAIRS]

@@ -10,20 +10,17 @@ from numpy.typing import NDArray
 from ...data.comments import DOCUMENT
 from ...data.errors import InputError, unknown
 from ...eval.scores import METRICS
-from ..render.grid import Column
-from ..render.table import Table
-from ..render.wording import file_stem
 from ..study.system import Contrast
-from .base import METRIC, PARSER, Analysis, SchemePair, Scope, grouped
+from .base import grouped
 from .contrasts import Measured
-from .effects import BOLD, EFFECT, Effect, effect_tables, pooled_effect, seed_notes, treebank_effect
+from .effects import Effect, pooled_effect, treebank_effect
+from .findings import Analysis, Findings
 from .results import Results, Schemes
 
 LENGTH, RELATION = "length", "relation"
 LENGTHS = ("1–10", "11–20", "21–30", "31–40", "41 or more")
 NO_VALUE = "(none)"
 MOST_VALUES = 2000
-MEANINGS = {LENGTH: "sentence length, in scored words", RELATION: "the first scheme's gold relation"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,8 +35,8 @@ class Slice(Effect):
     """Its percentage of the whole. The slices' gains, weighted by their shares, give the whole gain."""
 
 
-def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
-    for key, schemes in product(found.record.slice_by, found.record.contrasts):
+def _slices(findings: Findings, results: Sequence[Results]) -> Iterator[Slice]:
+    for key, schemes in product(findings.record.slice_by, findings.record.contrasts):
         _require_key(results, key)
         parts = [_parts(each, key, schemes[0]) for each in results]
         sizes = grouped((item for own in parts for item in own.items()), lambda item: item[0])
@@ -48,14 +45,14 @@ def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
             raise InputError(cause, "Choose a coarser key, or group the rows of `words(run)` yourself.")
         by_size = sorted(sizes, key=lambda value: -sum(len(words) for _, words in sizes[value]))
         values = [value for value in LENGTHS if value in sizes] if key == LENGTH else by_size
-        for value, parser, metric in product(values, found.parsers, METRICS):
+        for value, parser, metric in product(values, findings.parsers, METRICS):
             contrast = Contrast.of_schemes(schemes, parser)
             gaps: dict[str, Measured] = {
                 each.name: gap
                 for each, own in zip(results, parts, strict=True)
                 if value in own and (gap := each.scored.measure(contrast, metric, words=own[value]))
             }
-            for row, words, share in _slice_effects(found, results, contrast, gaps):
+            for row, words, share in _slice_effects(findings, results, contrast, gaps):
                 yield Slice(
                     **vars(row),
                     schemes=schemes,
@@ -69,7 +66,7 @@ def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
 
 
 def _slice_effects(
-    found: Scope, results: Sequence[Results], contrast: Contrast, gaps: Mapping[str, Measured]
+    findings: Findings, results: Sequence[Results], contrast: Contrast, gaps: Mapping[str, Measured]
 ) -> Iterator[tuple[Effect, int, float]]:
     """Yield one slice's effect, words and share of the whole: on each treebank, and then pooled."""
     totals = {each.name: int(each.lengths.sum()) for each in results if each.scored.sides(contrast)}
@@ -78,12 +75,12 @@ def _slice_effects(
     for name, gap in gaps.items():
         yield treebank_effect(name, gap), words[name], shares[name]
     if gaps:
-        pooling = found.pooling(totals).of_slice(shares)
+        pooling = findings.pooling(totals).of_slice(shares)
         yield pooled_effect(pooling, gaps), sum(words.values()), sum(pooling.weights.values())
 
 
 def _require_key(results: Sequence[Results], key: str) -> None:
-    if key in MEANINGS:
+    if key in (LENGTH, RELATION):
         return
     if any(each.origins is None for each in results):
         raise InputError(
@@ -93,7 +90,7 @@ def _require_key(results: Sequence[Results], key: str) -> None:
     if not any(_is_named(name, key) for name in keys):
         if key == DOCUMENT:
             raise InputError("the test files have no `# newdoc`", "Choose another key for --by.")
-        raise unknown("key", key, {*MEANINGS, *keys})
+        raise unknown("key", key, {LENGTH, RELATION, *keys})
 
 
 def _is_named(comment: str, key: str) -> bool:
@@ -115,34 +112,6 @@ def _parts(results: Results, key: str, scheme: str) -> dict[str, NDArray[np.intp
     return {value: np.array(same) for value, same in grouped(range(len(values)), values.__getitem__).items()}
 
 
-def _tables(pair: SchemePair) -> Iterator[Table]:
-    for key, rows in grouped(pair[SLICES], lambda row: row.key).items():
-        columns = [
-            *(Column("key"), Column("value", key), PARSER, METRIC, Column("words", "Words", ",d")),
-            Column("share", "Share", "{:.1f}%".format),
-            *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f")),
-            *(column.hidden() if column.key == "p" else column for column in EFFECT),
-            Column("seed_noise_counted"),
-        ]
-        notes = [
-            pair.gain_note,
-            "The gains, weighted by their shares, add up to the whole gain.",
-            BOLD,
-            *seed_notes(rows),
-        ]
-        if key == RELATION:
-            notes.append(
-                "Where the schemes choose different heads, one hard decision falls on different words."
-            )
-        title = f"The difference by {MEANINGS.get(key, key)}"
-        yield from effect_tables(pair, f"slices-{file_stem(key)}", title, columns, rows, notes, keys=3)
-
-
 SLICES = Analysis(
-    "slices",
-    _slices,
-    "breakdown",
-    pair_tables=_tables,
-    family=lambda _, row: (row.schemes, row.key, row.metric, row.treebank is None),
+    "slices", _slices, family=lambda _, row: (row.schemes, row.key, row.metric, row.treebank is None)
 )
-ANALYSES = [SLICES]

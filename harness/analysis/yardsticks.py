@@ -7,28 +7,15 @@ from itertools import product
 from ...data.treebanks import SCHEMES
 from ...eval.scores import METRICS
 from ..prepare.converter import steps_from_ud
-from ..render.grid import Column, Marked, gain_cell
-from ..render.table import Table
-from ..render.wording import listed
 from ..store.record import ParserInfo, Record
-from .base import METRIC, PARSER, Analysis, SchemePair, Scope, grouped
-from .comparisons import COMPARISONS, pairs_apart
-from .effects import (
-    BOLD,
-    EFFECT,
-    PREDICTION,
-    Effect,
-    effect_tables,
-    effects,
-    measured,
-    seed_notes,
-)
+from .base import grouped
+from .comparisons import pairs_apart
+from .effects import Effect, effects, measured
+from .findings import Analysis, Findings
 from .results import Results, Schemes
 
 LEAST_COVERAGE = 80
 """Where a smaller percentage of words convert exactly, two schemes are too far apart to tell."""
-UNRELIABLE = "Unreliable: the gold trees themselves differ too much on this yardstick."
-DERIVED_GOLD = "Scored against SUD that is derived by conversion."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,19 +63,19 @@ def _reliable(results: Sequence[Results], schemes: Schemes, yardstick: str) -> l
     return [each.name for each in results if _coverage(each, schemes, yardstick) >= LEAST_COVERAGE]
 
 
-def _yardsticks(found: Scope, results: Sequence[Results]) -> Iterator[YardstickGap]:
-    for contrast in found.record.contrasts_on("scheme"):
+def _yardsticks(findings: Findings, results: Sequence[Results]) -> Iterator[YardstickGap]:
+    for contrast in findings.record.contrasts_on("scheme"):
         schemes, parser = contrast.schemes, contrast.parser
         for yardstick, metric in product(dict.fromkeys(SCHEMES + schemes), METRICS):
             gaps = measured(results, contrast, metric, yardstick)
             scored = {each.name: each for each in results if each.name in gaps}
             reliable = _reliable(list(scored.values()), schemes, yardstick)
-            for effect in effects(found, gaps, reliable):
+            for effect in effects(findings, gaps, reliable):
                 behind = [
                     scored[name] for name in ([effect.treebank] if effect.treebank else reliable or gaps)
                 ]
                 first, second = (
-                    found.average({each.name: _loss(each, scheme, yardstick, metric) for each in behind})
+                    findings.average({each.name: _loss(each, scheme, yardstick, metric) for each in behind})
                     for scheme in schemes
                 )
                 coverage = {each.name: _coverage(each, schemes, yardstick) for each in behind}
@@ -99,7 +86,7 @@ def _yardsticks(found: Scope, results: Sequence[Results]) -> Iterator[YardstickG
                     metric=metric,
                     yardstick=yardstick,
                     loss=(first, second),
-                    coverage=found.average(coverage),
+                    coverage=findings.average(coverage),
                     reliable=behind[0].name in reliable,
                 )
 
@@ -110,37 +97,7 @@ def reads_unseen_tags(record: Record, schemes: Schemes, parser: ParserInfo) -> b
     return guessed and not (parser.imported or record.predicts_tags or "upos" in parser.inputs)
 
 
-def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
-    def label(gap: YardstickGap) -> Marked:
-        name = f"scored in {pair.record.title_of(gap.yardstick)}"
-        note = DERIVED_GOLD if gap.derived and not pair.record.derived else ""
-        return Marked(name, note=note if gap.reliable else UNRELIABLE)
-
-    columns = [
-        *(PARSER, Column("yardstick"), Column("label", "Yardstick", read=label), METRIC),
-        *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f"), *EFFECT),
-        *(column.hidden() for column in pair.sides("loss", ".2f")),
-        *map(Column, ("reliable", "treebanks", "seed_noise_counted")),
-        PREDICTION.hidden(),
-        Column("coverage", "Words scored", "{:.1f}%".format),
-    ]
-    notes = [
-        pair.gain_note,
-        "A scheme scores only the words that convert exactly.",
-        BOLD,
-        *seed_notes(pair[COMPARISONS]),
-    ]
-    if blind := [p.name for p in pair.record.parsers if reads_unseen_tags(pair.record, pair.schemes, p)]:
-        notes.append(
-            f"Converting reads gold UPOS, which {listed(blind)} never saw: that favours converted parses."
-        )
-    if len({gap.treebanks for gap in pair[YARDSTICKS] if gap.treebank is None}) > 1:
-        notes.append("A treebank on which a yardstick is unreliable is left out of that yardstick's mean.")
-    title = "The difference on common yardsticks"
-    return effect_tables(pair, "yardsticks", title, columns, pair[YARDSTICKS], notes, keys=3)
-
-
-def _baselines(found: Scope, results: Sequence[Results]) -> list[BaselineGap]:
+def _baselines(findings: Findings, results: Sequence[Results]) -> list[BaselineGap]:
     rows = []
     for each in results:
         for schemes, metric in product(
@@ -155,7 +112,7 @@ def _baselines(found: Scope, results: Sequence[Results]) -> list[BaselineGap]:
                 rows.append(BaselineGap(schemes, each.name, metric, a, b, a - b, b - a, differ, derived))
     for (schemes, metric), same in grouped(rows, lambda row: (row.schemes, row.metric)).items():
         a, b, differ = (
-            found.average({row.treebank: getattr(row, name) for row in same})
+            findings.average({row.treebank: getattr(row, name) for row in same})
             for name in ("a", "b", "heads_differ")
         )
         rows.append(
@@ -164,30 +121,9 @@ def _baselines(found: Scope, results: Sequence[Results]) -> list[BaselineGap]:
     return rows
 
 
-def _baseline_tables(pair: SchemePair) -> Iterator[Table]:
-    columns = [
-        *(Column("treebank"), Column("label", "Treebank", read=lambda row: row.treebank or "Mean"), METRIC),
-        *(
-            Column("a", pair.a, ".2f"),
-            Column("b", pair.b, ".2f"),
-            Column("delta"),
-            Column("gain", "Gain", "+.2f", read=lambda row: gain_cell(row.a, row.b)),
-        ),
-        Column("heads_differ", "Heads that differ", "{:.1f}%".format),
-    ]
-    rows = [row for row in pair[BASELINES] if row.treebank or pair.several]
-    title = "What a parser scores that only counts UPOS pairs and distances"
-    yield pair.table(
-        "baselines", title, columns, rows, [pair.gain_note, "It is a description, not a test."], 2
-    )
-
-
 YARDSTICKS = Analysis(
     "yardsticks",
     _yardsticks,
-    "learning",
-    pair_tables=_yardstick_tables,
     family=lambda record, row: (row.yardstick, row.metric, row.treebank is None, pairs_apart(record, row)),
 )
-BASELINES = Analysis("baselines", _baselines, "learning", pair_tables=_baseline_tables)
-ANALYSES = [YARDSTICKS, BASELINES]
+BASELINES = Analysis("baselines", _baselines)

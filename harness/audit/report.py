@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,9 @@ from matplotlib.figure import Figure
 
 from ...data.errors import counted
 from ..analysis.base import grouped
-from ..render.figure import PHONE, SCREEN, Picture, Sheet, picture_files, styled
+from ..render.document import PAGE, Document
+from ..render.figure import FigureSize
 from ..render.grid import plain
-from ..render.page import render_page
-from ..render.table import table_files
-from ..report.page import PAGE
 from ..store.outputs import write_outputs
 from . import drawing, summary
 from .auditing import MARKED, Audit
@@ -37,28 +36,24 @@ def write_audit(audit: Audit) -> AuditReport:
         audit: What `audit_treebank` gave.
     """
     text, tables, warnings = audit.text, summary.audit_tables(audit), list(audit.warnings)
-    pictures = (
-        [replace(_confusions(audit, SCREEN), phone=_confusions(audit, PHONE))] if audit.confusions else []
-    )
-    page = render_page(
-        Path(__file__).with_name("templates") / "audit.html",
-        title=f"Audit of {text.name}",
-        synthetic=text.synthetic,
-        audit=audit,
-        kinds=grouped(audit.suspects, lambda suspect: suspect.kind),
-        tables={name: replace(table, rows=table.rows[:MOST_ROWS]) for name, table in tables.items()}
-        | {"relations": tables["relations"]},
-        pictures=pictures,
-        summary=summary,
-        drawing=drawing,
-        counted=counted,
-        most_rows=MOST_ROWS,
-    )
-    files: dict[str, str | bytes] = {
-        PAGE: page,
-        **{f"tables/{name}": content for name, content in table_files(tables.values()).items()},
-        **{f"figures/{name}": content for name, content in picture_files(pictures).items()},
+    shortened = {name: replace(table, rows=table.rows[:MOST_ROWS]) for name, table in tables.items()}
+    context = {
+        "audit": audit,
+        "kinds": grouped(audit.suspects, lambda suspect: suspect.kind),
+        "tables": shortened | {"relations": tables["relations"]},
+        "summary": summary,
+        "drawing": drawing,
+        "counted": counted,
+        "most_rows": MOST_ROWS,
     }
+    files = Document(
+        f"Audit of {text.name}",
+        Path(__file__).with_name("templates") / "audit.html",
+        context,
+        tables=list(tables.values()),
+        figures={"confusions": partial(_confusions, audit)} if audit.confusions else {},
+        synthetic=text.synthetic,
+    ).files()
     by_file = grouped(audit.suspects, lambda suspect: suspect.word.sentence.path)
     for file in text.files:
         if file.is_file() and (copy := marked_copy(file, by_file.get(file, []))):
@@ -69,15 +64,14 @@ def write_audit(audit: Audit) -> AuditReport:
     return AuditReport(written.paths[PAGE], warnings + written.warnings)
 
 
-@styled()
-def _confusions(audit: Audit, sheet: Sheet) -> Picture:
+def _confusions(audit: Audit, figure_size: FigureSize) -> tuple[Figure, str]:
     involved: Counter[str] = Counter()
     for row in audit.confusions:
         involved.update({row.relation: row.words, row.taken_for: row.words})
-    names = [name for name, _ in involved.most_common(9 if sheet.narrow else 16)]
+    names = [name for name, _ in involved.most_common(9 if figure_size.narrow else 16)]
     words = {(row.relation, row.taken_for): row.words for row in audit.confusions}
     counts = np.array([[words.get((relation, other), 0) for other in names] for relation in names])
-    size = min(sheet.inches, 1.4 + 0.3 * len(names))
+    size = min(figure_size.inches, 1.4 + 0.3 * len(names))
     figure = Figure((size, size), layout="constrained")
     axes = figure.subplots()
     axes.pcolormesh(np.sqrt(counts), cmap="Blues", vmin=0, edgecolors="white", linewidth=0.5)
@@ -93,4 +87,4 @@ def _confusions(audit: Audit, sheet: Sheet) -> Picture:
     caption = (
         f"How many words of each relation are taken for each other, among the {len(names)} most confused."
     )
-    return Picture.of(figure, "confusions", caption, synthetic=audit.text.synthetic, sheet=sheet)
+    return figure, caption

@@ -6,11 +6,12 @@ from typing import Any
 
 from ...data.errors import counted
 from ...data.sentence import Sentence
-from ..analysis.base import METRIC, PARSER, grouped
-from ..analysis.effects import BOLD, EFFECT
+from ..analysis.base import grouped
 from ..render.grid import Column
 from ..render.table import Table
 from ..render.wording import listed, number
+from ..report.tables.columns import EFFECT, METRIC, PARSER, displayed_gain
+from ..report.tables.notes import BOLD
 from .auditing import Audit
 from .releases import Releases
 from .suspects import RelationScore, Suspect
@@ -25,7 +26,7 @@ FEWEST_TO_JUDGE = 20
 """Words of a relation."""
 
 
-def on_size(audit: Audit) -> str:
+def describe_size(audit: Audit) -> str:
     text = audit.text
     return (
         f"{text.name} has {text.words:,} words. In sentences that they have not seen, parsers give "
@@ -38,12 +39,12 @@ def hardest(audit: Audit) -> list[RelationScore]:
     return sorted(judged, key=lambda row: row.recall)[:NAMED]
 
 
-def on_relations(audit: Audit) -> str:
+def describe_relations(audit: Audit) -> str:
     parts = (f"{row.relation} ({row.recall:.0f}% of {row.words:,} right)" for row in hardest(audit))
     return f"Hardest relations: {', '.join(parts)}."
 
 
-def on_confusions(audit: Audit) -> str:
+def describe_confusions(audit: Audit) -> str:
     parts = [f"{row.relation} taken for {row.taken_for} ({row.words:,})" for row in audit.confusions[:NAMED]]
     return f"Commonest confusions: {', '.join(parts) or 'none'}."
 
@@ -52,7 +53,7 @@ def arc_in_words(sentence: Sentence, head: int, label: str) -> str:
     return f"{label} of “{sentence.forms[head - 1]}” ({head})" if head else label
 
 
-def on_changes(releases: Releases) -> str:
+def describe_changes(releases: Releases) -> str:
     changes = releases.changes()
     kinds = [
         f"{row.old} {'with another head' if row.old == row.new else f'→ {row.new}'} ({row.words:,})"
@@ -67,14 +68,14 @@ def on_changes(releases: Releases) -> str:
     )
 
 
-def on_accuracy(audit: Audit) -> str:
+def describe_accuracy(audit: Audit) -> str:
     by_result = grouped(
         (row for row in audit.comparisons if row.metric == "las"), lambda row: row.ahead(("less", "more"))
     )
     sentences = []
     for result, rows in by_result.items():
         parsers = listed(
-            f"{row.parser} ({number(row.shown_gain, '+z.2f')} LAS, 95% interval "
+            f"{row.parser} ({number(displayed_gain(row), '+z.2f')} LAS, 95% interval "
             f"{' to '.join(number(end, '+z.2f') for end in row.gain_ci)})"
             for row in rows
         )

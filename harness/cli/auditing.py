@@ -69,8 +69,14 @@ def _show(found: "Audit") -> None:
     from ..render.grid import SYNTHETIC, plain
 
     width = get_terminal_size().columns
-    lines = [summary.on_size(found), summary.on_relations(found), summary.on_confusions(found)]
-    lines += [summary.on_changes(found.releases), summary.on_accuracy(found)] if found.releases else []
+    lines = [
+        summary.describe_size(found),
+        summary.describe_relations(found),
+        summary.describe_confusions(found),
+    ]
+    lines += (
+        [summary.describe_changes(found.releases), summary.describe_accuracy(found)] if found.releases else []
+    )
     for line in filter(None, [*lines, SYNTHETIC * found.text.synthetic]):
         print(fill(plain(line), width, break_on_hyphens=False))
     print()

@@ -82,12 +82,13 @@ def show_report(
     from ..render.grid import plain
     from ..render.table import print_tables
     from ..report.build import write_report
-    from ..report.details import on_paper, on_rules, slice_summaries, summary_tables
+    from ..report.details import describe_paper, describe_rules, slice_summaries, summary_tables
     from ..report.paper.build import write_paper
 
     tell("Writing the report ...")
     written, console = write_report(run, record), Console()
-    draft, found = write_paper(run, written.findings) if paper else None, written.findings.scope
+    findings = written.findings
+    draft = write_paper(run, findings) if paper else None
 
     def print_list(lines: list[str]) -> None:
         for line in lines:
@@ -104,8 +105,8 @@ def show_report(
     console.print(Text(fill(plain(written.verdict.answer), console.width, break_on_hyphens=False), "bold"))
     print_list(written.verdict.reservations)
     print()
-    print_tables([*summary_tables(found), *slice_summaries(found)])
-    for line in filter(None, [*map(on_paper, found.pairs[:1]), on_rules(record)]):
+    print_tables([*summary_tables(findings), *slice_summaries(findings)])
+    for line in filter(None, [*map(describe_paper, findings.pairs[:1]), describe_rules(record)]):
         print(fill(plain(line), console.width))
     if len(record.designs) == 1:
         print(f"Model: {run.root / usual_choice(record.designs[0]).model}")

@@ -113,8 +113,9 @@ def compare(
     Example: harness compare ud-gold.conllu ud-parsed.conllu sud-gold.conllu sud-parsed.conllu
     """
     from ...eval import comparison
+    from ...eval.stats.inference import is_significant
     from ...eval.stats.mcnemar import STRICT
-    from ..render.grid import Column, Marked, gain_cell, p_value
+    from ..render.grid import Column, StyledCell, gain_cell, p_value
     from ..render.table import Table, print_tables
     from .significance import describe_lead
 
@@ -134,7 +135,7 @@ def compare(
         Column("only_a", "Only A", ",", "McNemar, by word"),
         Column("only_b", "Only B", ",", "McNemar, by word"),
         Column("mcnemar_p", "p", p_value, "McNemar, by word"),
-        Column("ci", "95% interval", "+.2f", "Paired test", interval=True, turned=True),
+        Column("ci", "95% interval", "+.2f", "Paired test", interval=True, sign_flipped=True),
         Column("p", "p", p_value, "Paired test"),
     ]
     rows = [
@@ -142,7 +143,7 @@ def compare(
         | {
             "metric": metric,
             "gain": gain_cell(test.a, test.b),
-            "mcnemar_p": Marked(test.mcnemar_p, test.mcnemar_p < STRICT),
+            "mcnemar_p": StyledCell(test.mcnemar_p, is_significant(test.mcnemar_p, STRICT)),
         }
         for metric, test in (("UAS", found.uas), ("LAS", found.las))
     ]

@@ -76,7 +76,10 @@ def _score_table(
 
 def _pair_table(pairs: Sequence[OutputPair], scores: Sequence[ScoredOutput]) -> Table:
     columns = [Column("pair", "Outputs"), Column("metric", ""), Column("gain", "Gain", "+.2f")]
-    columns += [Column("ci", "95% interval", "+.2f", interval=True, turned=True), Column("p", "p", p_value)]
+    columns += [
+        Column("ci", "95% interval", "+.2f", interval=True, sign_flipped=True),
+        Column("p", "p", p_value),
+    ]
     columns += [Column("p_adjusted", "Adj. p", p_value), Column("ahead", "Ahead")]
     rows = []
     for pair in pairs:

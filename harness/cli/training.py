@@ -109,13 +109,13 @@ def _summary(record: "Record", root: Path) -> dict[str, Any]:
 
 
 def _show(summary: dict[str, Any]) -> None:
-    from ..render.grid import Column, Marked
+    from ..render.grid import Column, StyledCell
     from ..render.table import Table, print_tables
 
     has_folds = any(trial["fold"] > 1 for trial in summary["trials"])
     rows = [
         {
-            "model": Marked(
+            "model": StyledCell(
                 _name(trial, has_folds), bold=not has_folds and trial["number"] == summary["winner"]
             ),
             "split": "dev",
@@ -125,7 +125,7 @@ def _show(summary: dict[str, Any]) -> None:
     ]
     if summary["test"]:
         winner = "each fold's winner" if has_folds else f"trial {summary['winner']}, the winner"
-        rows.append({"model": Marked(winner, bold=True), "split": "test"} | summary["test"])
+        rows.append({"model": StyledCell(winner, bold=True), "split": "test"} | summary["test"])
     if seeds := summary["seeds"]:
         means = {metric: fmean(scores[metric] for scores in seeds) for metric in ("uas", "las")}
         rows.append(seeds[0] | means | {"model": f"mean of {len(seeds)} fresh seeds", "split": "test"})

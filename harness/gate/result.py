@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 from xml.etree import ElementTree
 
-from ..render.grid import SYNTHETIC, Column, Marked, plain
+from ..render.grid import SYNTHETIC, Column, StyledCell, plain
 from ..render.table import Table
 from ..store.record import Failure
 from .baseline import Tolerance
@@ -108,7 +108,7 @@ def _row(cell: CheckedCell) -> dict[str, Any]:
         "metric": METRIC_TITLES[cell.metric],
         "delta": _displayed_change(cell),
         "detectable": -cell.detectable if isinstance(cell, TestedCell) else None,
-        "status": Marked(cell.status, bold=not cell.passed, note=footnote),
+        "status": StyledCell(cell.status, bold=not cell.passed, note=footnote),
     }
 
 

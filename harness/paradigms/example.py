@@ -14,7 +14,7 @@ from ...data.errors import counted
 from ...data.sentence import Sentence
 from ...data.trees import depths
 from ...eval.paradigms.features import PhraseRules, arc_lengths, phrase_counts, predicates
-from ..render.figure import COLOURS, GREY, PHONE, Sheet
+from ..render.figure import COLOURS, GREY, PHONE, FigureSize
 from ..render.grid import plain
 from .corpus import Example
 
@@ -91,13 +91,13 @@ def _words_per(words: int, noun: str, found: Sequence[str]) -> str:
     return f"{quotient}, from {', '.join(found)}"
 
 
-def draw_example(example: Example, titles: Sequence[str], sheet: Sheet) -> Figure:
+def draw_example(example: Example, titles: Sequence[str], figure_size: FigureSize) -> Figure:
     """Trees that are too wide for the sheet lie on their side, with a line for each node."""
     trees = [_phrases(tree) if isinstance(tree, PhraseTree) else _words(tree) for tree in example.trees]
     width = 0.3 + max(node.x for nodes in trees for node in nodes)
-    upright = AXIS + width <= sheet.inches
+    upright = AXIS + width <= figure_size.inches
     heights = [LEVEL * (2 + max(n.depth for n in nodes)) if upright else LINE * len(nodes) for nodes in trees]
-    inches = AXIS + width if upright and not sheet.narrow else PHONE.inches
+    inches = AXIS + width if upright and not figure_size.narrow else PHONE.inches
     figure = Figure(figsize=(inches, sum(heights) + (0.7 if upright else 1.5)), layout="constrained")
     for number, axes in enumerate(figure.subplots(2, height_ratios=heights)):
         levels = range(int(example.features[number].max_depth) + 1)

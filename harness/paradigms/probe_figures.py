@@ -11,13 +11,12 @@ from matplotlib.ticker import MaxNLocator
 
 from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.profile import SETS
-from ..render.figure import GREY, INK, Sheet, series
+from ..render.figure import GREY, INK, FigureFactory, FigureSize, captioned, series
 from .probe import Probed
 from .probe_scores import COLUMNS, MEAN, SOURCES, defined_mean, last_gaps, main_gaps, main_gaps_across, scores
 from .report import (
     MEANINGS,
     SET_TITLES,
-    Chart,
     add_legend,
     formatted,
     heading,
@@ -28,7 +27,7 @@ from .report import (
 )
 
 
-def probe_charts(results: Sequence[Probed]) -> list[Chart]:
+def probe_figures(results: Sequence[Probed]) -> dict[str, FigureFactory]:
     first, second = map(in_prose, results[0].corpus.sides)
     by_set = {SET_TITLES[setting]: (setting, -1) for setting in SETS}
     by_feature = {MEANINGS[feature].capitalize(): ("all", column) for column, feature in enumerate(FEATURES)}
@@ -36,12 +35,12 @@ def probe_charts(results: Sequence[Probed]) -> list[Chart]:
     layers = "Probing scores by layer, averaged over the four features. Higher is better."
     features = "Probing scores by layer and feature, on all sentences. Higher is better."
     differences = f"{gap_title(results)}. Blue: {first} is predicted better. Red: {second} is."
-    return [
-        Chart("gaps", gaps, partial(_gap_intervals, results)),
-        Chart("layers", layers, partial(_curves, results, by_set)),
-        Chart("features", features, partial(_curves, results, by_feature)),
-        Chart("differences", differences, partial(_heat_maps, results)),
-    ]
+    return {
+        "gaps": captioned(gaps, partial(_gap_intervals, results)),
+        "layers": captioned(layers, partial(_curves, results, by_set)),
+        "features": captioned(features, partial(_curves, results, by_feature)),
+        "differences": captioned(differences, partial(_heat_maps, results)),
+    }
 
 
 def gap_title(results: Sequence[Probed]) -> str:
@@ -63,9 +62,9 @@ def _draw_curves(axes: Axes, probed: Probed, setting: str, column: int) -> None:
     axes.grid(axis="y")
 
 
-def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]], sheet: Sheet) -> Figure:
+def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]], figure_size: FigureSize) -> Figure:
     """A row a language, and a column a view: a title, with the setting and the column of scores."""
-    figure, grid = panels(sheet, len(results), len(views), 2, on_phone=1 if len(views) % 2 else 2)
+    figure, grid = panels(figure_size, len(results), len(views), 2, on_phone=1 if len(views) % 2 else 2)
     for row, probed in zip(grid, results, strict=True):
         for axes, top, (title, view) in zip(row, grid[0], views.items(), strict=True):
             if axes is not top:
@@ -73,18 +72,18 @@ def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]], sheet:
             _draw_curves(axes, probed, *view)
             axes.set(title=panel_title(title, probed.corpus, len(results)), xlabel="Layer")
     figure.supylabel("Spearman's ρ", size=8.5)
-    add_legend(figure, grid[0][0], 1 if sheet.narrow else 2)
-    figure.set_figheight(figure.get_figheight() + (0.8 if sheet.narrow else 0.3))  # For the legend.
+    add_legend(figure, grid[0][0], 1 if figure_size.narrow else 2)
+    figure.set_figheight(figure.get_figheight() + (0.8 if figure_size.narrow else 0.3))  # For the legend.
     return figure
 
 
-def _heat_maps(results: Sequence[Probed], sheet: Sheet) -> Figure:
+def _heat_maps(results: Sequence[Probed], figure_size: FigureSize) -> Figure:
     names = [short(probed.corpus) for probed in results]
     maps = [last_gaps(results, setting) for setting in SETS]
     if len(results) > 1:
         names, maps = [*names, MEAN], [np.vstack([values, defined_mean(values, axis=0)]) for values in maps]
     reach = max(0.05, np.nan_to_num(np.abs(maps)).max())
-    figure, (row,) = panels(sheet, 1, len(SETS), 0.9 + 0.3 * len(names), sharey=True)
+    figure, (row,) = panels(figure_size, 1, len(SETS), 0.9 + 0.3 * len(names), sharey=True)
     for axes, setting, values in zip(row, SETS, maps, strict=True):
         axes.pcolormesh(values, cmap="RdBu", vmin=-reach, vmax=reach, edgecolors="white")
         for (y, x), value in np.ndenumerate(values):
@@ -101,9 +100,9 @@ def _heat_maps(results: Sequence[Probed], sheet: Sheet) -> Figure:
     return figure
 
 
-def _gap_intervals(results: Sequence[Probed], sheet: Sheet) -> Figure:
+def _gap_intervals(results: Sequence[Probed], figure_size: FigureSize) -> Figure:
     names = [short(probed.corpus) for probed in results] + ([MEAN] if len(results) > 1 else [])
-    figure, ((axes,),) = panels(sheet, 1, 1, 0.9 + 0.35 * len(names))
+    figure, ((axes,),) = panels(figure_size, 1, 1, 0.9 + 0.35 * len(names))
     for i, (label, partialled) in enumerate({"As it is": False, "Length partialled out": True}.items()):
         found = [main_gaps(probed, partialled)[-1] for probed in results]
         if len(results) > 1:

@@ -9,10 +9,10 @@ import numpy as np
 
 from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.profile import SETS
-from ..render.grid import MISSING, Column, Marked, p_value
+from ..render.grid import MISSING, Column, StyledCell, p_value
 from ..render.table import Table
 from .probe import LENGTH, Probed
-from .probe_figures import gap_title, probe_charts
+from .probe_figures import gap_title, probe_figures
 from .probe_scores import (
     COLUMNS,
     SOURCES,
@@ -95,7 +95,7 @@ def probe_report(results: Sequence[Probed]) -> ParadigmReport:
         [method, *map(_summary, results), *overall, *overall_partial],
         [warning for probed in results for warning in (*probed.corpus.warnings, *probe_warnings(probed))],
         with_signature(tables, corpora, signatures),
-        [*examples(corpora), *probe_charts(results)],
+        examples(corpora) | probe_figures(results),
         data=with_signature([_score_table(results)], corpora, signatures),
         template="probe.html",
         corpora=corpora,
@@ -268,7 +268,7 @@ def _estimate_columns(prefix: str, group: str) -> list[Column]:
 
 
 def _estimate_cells(prefix: str, found: Rho) -> dict[str, Any]:
-    delta = Marked(found.value, bold=found.significant)
+    delta = StyledCell(found.value, bold=found.significant)
     return {f"{prefix}delta": delta, f"{prefix}ci": found.ci, f"{prefix}p": found.p}
 
 
@@ -281,7 +281,7 @@ def _gap_table(results: Sequence[Probed]) -> Table:
     ]
     if len(results) > 1:
         means = main_gaps_across(results), main_gaps_across(results, partial=True)
-        found.append((Marked("all languages"), *means))
+        found.append((StyledCell("all languages"), *means))
         notes.append("The interval of the mean of all languages is over languages.")
     rows = [
         {"language": name, "feature": feature}

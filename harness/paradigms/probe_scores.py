@@ -1,7 +1,7 @@
 """The probe's scores with their intervals: by annotation, as gaps between the two, and across languages."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import inf
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ...eval.paradigms.features import FEATURES
 from ...eval.stats.inference import LEAST_ERROR, Estimate, is_significant, jackknife
+from ...eval.stats.pooling import pool
 from .probe import LENGTH, ProbeCell, Probed
 
 MEAN = "mean"
@@ -75,12 +76,12 @@ def gains(probed: Probed, source: str) -> list[Rho]:
 
 
 def mean_across(values: Sequence[float] | NDArray[np.float64], limit: float = 1) -> Rho:
-    """The plain mean of the languages that have a value, with Student's interval over those languages."""
+    """Return the mean over the languages that have a value, with Student's interval over languages."""
     known = np.asarray(values)[~np.isnan(values)]
     if len(known) < 2:
         return Rho(float(known[0]) if len(known) else None)
-    error = max(float(known.std(ddof=1)) / sqrt(len(known)), LEAST_ERROR)
-    return Rho.of(known.mean(), Estimate(float(known.mean()), error, len(known) - 1), limit)
+    mean, _ = pool([Estimate(float(value), LEAST_ERROR, inf) for value in known])
+    return Rho.of(mean.delta, mean, limit)
 
 
 def last_gaps(results: Sequence[Probed], setting: str, partial: bool = False) -> NDArray[np.float64]:

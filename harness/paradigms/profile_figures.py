@@ -9,30 +9,30 @@ from matplotlib.figure import Figure
 
 from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.profile import SETS, TENTHS, Profile
-from ..render.figure import FAINT, GREY, Sheet, series
+from ..render.figure import FAINT, GREY, FigureFactory, FigureSize, captioned, series
 from .corpus import MeasuredCorpus
-from .report import MEANINGS, SET_TITLES, Chart, add_legend, heading, panel_title, panels, short
+from .report import MEANINGS, SET_TITLES, add_legend, heading, panel_title, panels, short
 
 Profiled = Sequence[tuple[MeasuredCorpus, Profile]]
 
 
-def profile_charts(profiled: Profiled) -> list[Chart]:
+def profile_figures(profiled: Profiled) -> dict[str, FigureFactory]:
     means = "The mean of each feature. Further right is deeper or longer."
     shares = "The percentage of sentences with each value. The axes stop near the 99th percentile."
     shifts = "How far each mean rises (right of zero) or falls without a tenth, in % of the new mean."
-    return [
-        Chart("means", means, partial(_means, profiled)),
-        Chart("distributions", shares, partial(_distributions, profiled)),
-        Chart("training-shift", shifts, partial(_shifts, profiled)),
-    ]
+    return {
+        "means": captioned(means, partial(_means, profiled)),
+        "distributions": captioned(shares, partial(_distributions, profiled)),
+        "training-shift": captioned(shifts, partial(_shifts, profiled)),
+    }
 
 
-def _dot_plot(profiled: Profiled, values: list[Any], sets: Sequence[str], sheet: Sheet) -> Figure:
+def _dot_plot(profiled: Profiled, values: list[Any], sets: Sequence[str], figure_size: FigureSize) -> Figure:
     """`values` is features × sets × languages × sides. Each feature has a panel."""
     corpora = [corpus for corpus, _ in profiled]
     names = [f"{short(c)}, {name.lower()}" if len(corpora) > 1 else name for name in sets for c in corpora]
     places = [i * (len(corpora) + 0.5) + j for i in range(len(sets)) for j in range(len(corpora))]
-    figure, (row,) = panels(sheet, 1, len(FEATURES), 0.55 + 0.2 * places[-1], sharey=True)
+    figure, (row,) = panels(figure_size, 1, len(FEATURES), 0.55 + 0.2 * places[-1], sharey=True)
     for axes, feature, by_set in zip(row, FEATURES, values, strict=True):
         pairs = np.array(by_set, float).reshape(-1, 2)
         axes.hlines(places, pairs[:, 0], pairs[:, 1], color=FAINT, linewidth=3, zorder=1)
@@ -47,21 +47,21 @@ def _dot_plot(profiled: Profiled, values: list[Any], sets: Sequence[str], sheet:
     return figure
 
 
-def _means(profiled: Profiled, sheet: Sheet) -> Figure:
+def _means(profiled: Profiled, figure_size: FigureSize) -> Figure:
     values = [
         [[[spread.mean for spread in p.sets[name].contrasts[f].sides] for _, p in profiled] for name in SETS]
         for f in FEATURES
     ]
-    return _dot_plot(profiled, values, [SET_TITLES[name] for name in SETS], sheet)
+    return _dot_plot(profiled, values, [SET_TITLES[name] for name in SETS], figure_size)
 
 
-def _shifts(profiled: Profiled, sheet: Sheet) -> Figure:
+def _shifts(profiled: Profiled, figure_size: FigureSize) -> Figure:
     values = [[[p.training_shift[name][f] for _, p in profiled] for name in TENTHS] for f in FEATURES]
-    return _dot_plot(profiled, values, ["Without shortest", "Without longest"], sheet)
+    return _dot_plot(profiled, values, ["Without shortest", "Without longest"], figure_size)
 
 
-def _distributions(profiled: Profiled, sheet: Sheet) -> Figure:
-    figure, grid = panels(sheet, len(profiled), len(FEATURES), 1.4, on_phone=2)
+def _distributions(profiled: Profiled, figure_size: FigureSize) -> Figure:
+    figure, grid = panels(figure_size, len(profiled), len(FEATURES), 1.4, on_phone=2)
     for column, feature in enumerate(FEATURES):
         values = [corpus.measures.values[:, :, column] for corpus, _ in profiled]
         top = max(1.0, *(np.quantile(pairs, 0.99) for pairs in values))

@@ -11,11 +11,11 @@ from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.profile import SETS, SIGNIFICANCE, TENTHS, FeatureGap, Profile
 from ...eval.paradigms.traces import KINDS, Association, associate
 from ...eval.stats.inference import is_significant
-from ..render.grid import Column, Marked, p_value
+from ..render.grid import Column, StyledCell, p_value
 from ..render.table import Table
 from ..render.wording import listed
 from .corpus import MeasuredCorpus
-from .profile_figures import Profiled, profile_charts
+from .profile_figures import Profiled, profile_figures
 from .report import (
     FEATURE,
     LANGUAGE,
@@ -90,7 +90,7 @@ def profile_report(profiled: Profiled) -> ParadigmReport:
         [_higher(*one) for one in profiled],
         [warning for corpus in corpora for warning in corpus.warnings],
         with_signature(tables, corpora, (corpus.signature for corpus in corpora)),
-        [*examples(corpora), *profile_charts(profiled)],
+        examples(corpora) | profile_figures(profiled),
         template="profile.html",
         corpora=corpora,
         answers={
@@ -210,7 +210,7 @@ def _feature_table(profiled: Profiled, feature: str) -> Table:
             }
             for side, spread in zip(sides, gap.sides, strict=True):
                 row |= {f"{side}_{key}": value for key, value in spread._asdict().items()}
-            effect = Marked(gap.r, bold=gap.significant)
+            effect = StyledCell(gap.r, bold=gap.significant)
             rows.append(row | {"percent_difference": gap.percent_difference, "r": effect, "p": gap.p})
     notes = [
         "min and max: the shortest and longest tenth. sd: standard deviation. cv: sd ÷ mean.",
@@ -225,7 +225,7 @@ def _pair_table(profiled: Profiled) -> Table:
     columns = [LANGUAGE, FEATURE, *(Column(key, side, ",", "Higher in") for key, side in keys.items())]
     columns += [Column("equal", "The same", ","), Column("r", "r", ".2f")]
     rows = [
-        {"language": language_cell(corpus), "feature": Marked(feature, words=MEANINGS[feature])}
+        {"language": language_cell(corpus), "feature": StyledCell(feature, words=MEANINGS[feature])}
         | dict(zip(keys, gap.higher, strict=True))
         | {"equal": len(corpus.texts) - gap.differing, "r": gap.r}
         for corpus, profile in profiled
@@ -265,7 +265,7 @@ def _length_table(profiled: Profiled) -> Table:
     columns += [Column("agreement", "As it is", ".2f", "Between the sides")]
     columns += [Column("partial_agreement", "Partial", ".2f", "Between the sides")]
     rows = [
-        {"language": language_cell(corpus), "feature": Marked(name, words=MEANINGS[name])}
+        {"language": language_cell(corpus), "feature": StyledCell(name, words=MEANINGS[name])}
         | asdict(effect)
         | dict(zip(keys, effect.with_length, strict=True))
         for corpus, profile in profiled

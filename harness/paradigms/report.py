@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,34 +12,20 @@ from matplotlib.figure import Figure
 from ...data.constituency.alignment import surface_text
 from ...data.errors import counted
 from ...eval.paradigms.features import FEATURES
-from ..render.figure import PHONE, SCREEN, Picture, Sheet, picture_files, styled
-from ..render.grid import Column, Marked, plain
-from ..render.page import render_page
-from ..render.table import Table, table_files
+from ..render.document import PAGE, Document
+from ..render.figure import FigureFactory, FigureSize, captioned
+from ..render.grid import Column, StyledCell, plain
+from ..render.table import Table
 from ..render.wording import listed
 from ..store.outputs import Outputs
 from .corpus import MeasuredCorpus
 from .example import draw_example, workings
 
-PAGE = "report.html"
 SET_TITLES = {"all": "All sentences", "min": "Shortest tenth", "max": "Longest tenth"}
 MEANINGS: dict[str, str] = dict(
     zip(FEATURES, ("depth", "mean length", "greatest length", "clause length"), strict=True)
 )
 LANGUAGE, SET, FEATURE = (Column(key, key.capitalize()) for key in ("language", "set", "feature"))
-
-
-class Chart(NamedTuple):
-    """A figure that is drawn only when its report is written."""
-
-    name: str
-    caption: str
-    draw: Callable[[Sheet], Figure]
-
-    @styled()
-    def picture(self, synthetic: bool) -> Picture:
-        finish = partial(Picture.of, name=self.name, caption=self.caption, synthetic=synthetic)
-        return replace(finish(self.draw(SCREEN)), phone=finish(self.draw(PHONE), sheet=PHONE))
 
 
 @dataclass(frozen=True)
@@ -48,7 +34,7 @@ class ParadigmReport:
     summary: Sequence[str]
     warnings: Sequence[str]
     tables: Sequence[Table]
-    charts: Sequence[Chart]
+    figures: Mapping[str, FigureFactory]
     data: Sequence[Table] = ()
     """Tables too long for the page, which are only written as files."""
     template: str = "paradigms.html"
@@ -60,14 +46,11 @@ class ParadigmReport:
     def synthetic(self) -> bool:
         return any(corpus.synthetic for corpus in self.corpora)
 
-    def pictures(self) -> list[Picture]:
-        return [chart.picture(self.synthetic) for chart in self.charts]
-
     def write(self, folder: Path, warn: Callable[[str], None] = lambda message: None) -> Path:
-        template, pictures = Path(__file__).with_name("templates") / self.template, self.pictures()
-        parts = {
+        """Write the page, tables and figures into `folder`, and return the page's path."""
+        context = {
+            "report": self,
             "tables": {table.name: table for table in self.tables},
-            "pictures": {picture.name: picture for picture in pictures},
             "sides": [heading(side) for side in self.corpora[0].sides] if self.corpora else [],
             "coverage": [coverage(corpus) for corpus in self.corpora],
             "in_prose": in_prose,
@@ -75,12 +58,11 @@ class ParadigmReport:
         }
         languages = [corpus.title for corpus in self.corpora]
         title = f"{self.title} of {listed(languages)}" if 1 <= len(languages) <= 3 else self.title
-        files: dict[str, str | bytes] = {
-            **{f"tables/{name}": text for name, text in table_files([*self.tables, *self.data]).items()},
-            **{f"figures/{name}": data for name, data in picture_files(pictures).items()},
-            PAGE: render_page(template, title=title, synthetic=self.synthetic, report=self, **parts),
-        }
-        written = Outputs(folder, self.title).write(files)
+        template = Path(__file__).with_name("templates") / self.template
+        document = Document(
+            title, template, context, [*self.tables, *self.data], self.figures, self.synthetic
+        )
+        written = Outputs(folder, self.title).write(document.files())
         for warning in written.warnings:
             warn(warning)
         return written.paths[PAGE]
@@ -99,8 +81,8 @@ def formatted(value: Any, format: str = ".2f") -> str:
     return Column("", format=format).show(value)
 
 
-def language_cell(corpus: MeasuredCorpus) -> Marked:
-    return Marked(corpus.name, words=corpus.title)
+def language_cell(corpus: MeasuredCorpus) -> StyledCell:
+    return StyledCell(corpus.name, words=corpus.title)
 
 
 def heading(side: str) -> str:
@@ -129,21 +111,23 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if 0.01 <= share <= 0.99 else f"{share:.2%}"
 
 
-def examples(corpora: Sequence[MeasuredCorpus]) -> list[Chart]:
-    """From the first language that has one."""
+def examples(corpora: Sequence[MeasuredCorpus]) -> dict[str, FigureFactory]:
+    """Return a figure of two example trees, from the first language that has an example."""
     for corpus in corpora:
         if example := corpus.example:
             caption = f"The two trees of “{surface_text(example.trees[0])}” ({corpus.title})."
-            return [Chart("example", caption, partial(draw_example, example, [*map(heading, corpus.sides)]))]
-    return []
+            return {
+                "example": captioned(caption, partial(draw_example, example, [*map(heading, corpus.sides)]))
+            }
+    return {}
 
 
 def panels(
-    sheet: Sheet, rows: int, columns: int, height: float, on_phone: int = 1, sharey: bool = False
+    figure_size: FigureSize, rows: int, columns: int, height: float, on_phone: int = 1, sharey: bool = False
 ) -> tuple[Figure, list[list[Axes]]]:
     """On a phone each row is wrapped, with `on_phone` panels side by side."""
-    across = on_phone if sheet.narrow else columns
-    down, width = rows * columns // across, min(sheet.inches, max(4.6, 0.4 + 2.6 * columns))
+    across = on_phone if figure_size.narrow else columns
+    down, width = rows * columns // across, min(figure_size.inches, max(4.6, 0.4 + 2.6 * columns))
     figure = Figure(figsize=(width, 0.5 + height * down), layout="constrained")
     return figure, figure.subplots(down, across, squeeze=False, sharey=sharey).reshape(rows, -1).tolist()
 

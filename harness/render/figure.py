@@ -3,7 +3,7 @@
 import base64
 import io
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from textwrap import fill
@@ -16,6 +16,8 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
+
+from .pdf import save_pdf
 
 # Okabe and Ito's palette, which colour-blind readers tell apart. Series differ in marker too.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
@@ -43,7 +45,7 @@ SMALL = 7.5  # Points: for notes and labels.
 
 
 @dataclass(frozen=True)
-class Sheet:
+class FigureSize:
     """What a figure is drawn for. Type keeps its size on each, and the layout gives way."""
 
     inches: float
@@ -55,7 +57,7 @@ class Sheet:
         return self.inches < 4.5
 
 
-SCREEN, PHONE = Sheet(8), Sheet(3.4, ("svg",))
+SCREEN, PHONE = FigureSize(8), FigureSize(3.4, ("svg",))
 
 
 def series(number: int) -> dict[str, Any]:
@@ -108,9 +110,18 @@ def _characters(inches: float, size: float) -> int:
     return int(inches * 72 / (0.57 * size))
 
 
+FigureFactory = Callable[[FigureSize], tuple[Figure, str]]
+"""Draws a figure at a given size, and returns it with its caption."""
+
+
+def captioned(caption: str, draw: Callable[[FigureSize], Figure]) -> FigureFactory:
+    """Return the factory for a figure whose caption is known before the figure is drawn."""
+    return lambda figure_size: (draw(figure_size), caption)
+
+
 @dataclass(frozen=True)
-class Picture:
-    """A finished figure."""
+class RenderedFigure:
+    """A figure as the bytes of its files."""
 
     name: str
     """The stem of its files."""
@@ -118,9 +129,9 @@ class Picture:
     svg: bytes
     pdf: bytes
     inches: float
-    """Its width."""
-    phone: "Picture | None" = None
-    """The same, drawn for a narrow screen."""
+    """The width."""
+    phone: "RenderedFigure | None" = None
+    """The same figure, drawn for a narrow screen."""
 
     @classmethod
     def of(
@@ -129,49 +140,37 @@ class Picture:
         name: str,
         caption: str,
         *,
-        synthetic: bool = False,
-        stamps: Sequence[str] = (),
-        sheet: Sheet = SCREEN,
+        watermarks: Sequence[str] = (),
+        figure_size: FigureSize = SCREEN,
     ) -> Self:
-        """`stamps` stand in a corner, and say what a reader must know of the data wherever the file goes.
+        """Save a figure in the formats that `figure_size` asks for. The other format is left empty.
 
-        A format that the sheet does not ask for is left empty.
+        `watermarks` are printed in a corner, so that caveats on the data travel with the file.
         """
         svg, pdf = io.BytesIO(), io.BytesIO()
         with styled():
-            if stamps := ["Synthetic data", *stamps] if synthetic else stamps:
-                text = wrapped("\n".join(stamps), figure.get_figwidth())
+            if watermarks:
+                text = wrapped("\n".join(watermarks), figure.get_figwidth())
                 figure.text(0.01, 1, text, va="bottom", color=COLOURS[1])
             settle(figure)  # Laying out is most of the work, so it is done once for both files.
-            for legend in figure.legends:  # Or it would move with the edge of the cropped file.
+            for legend in figure.legends:  # Otherwise a legend moves with the edge of the cropped file.
                 legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
             box = figure.get_tightbbox().padded(0.03)
-            if "svg" in sheet.formats:
+            if "svg" in figure_size.formats:
                 figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
-            if "pdf" in sheet.formats:
-                _drop_ligatures(figure)
-                figure.savefig(pdf, format="pdf", bbox_inches=box, metadata={"CreationDate": None})
+            if "pdf" in figure_size.formats:
+                save_pdf(figure, pdf, box)
             if not _has_glyphs(figure):
                 caption += " The PDF's font lacks some of its characters: use the SVG file."
         return cls(name, caption, svg.getvalue(), pdf.getvalue(), box.width)
 
     @property
     def uri(self) -> str:
+        """The SVG as a data URI, for a self-contained page."""
         return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
-
-
-def _drop_ligatures(figure: Figure) -> None:
-    """Matplotlib 3.11 embeds a font a second time for them, which is a quarter of a figure's cost."""
-    if hasattr(Text, "set_fontfeatures"):
-        for text in figure.findobj(Text):
-            text.set(fontfeatures=["-liga"])
 
 
 def _has_glyphs(figure: Figure) -> bool:
     font = get_font(findfont(FontProperties()))
     characters = {char for text in figure.findobj(Text) for char in text.get_text()} - {"\n"}
     return all(font.get_char_index(ord(char)) for char in characters)
-
-
-def picture_files(pictures: Iterable[Picture]) -> dict[str, bytes]:
-    return {f"{p.name}.{kind}": data for p in pictures for kind, data in (("pdf", p.pdf), ("svg", p.svg))}

@@ -11,12 +11,12 @@ from typing import Any
 from rich.cells import cell_len
 from rich.text import Text
 
-from .grid import Entry, Grid, Marked, plain
+from .grid import FormattedCell, StyledCell, TableContent, plain
 from .html_table import html_table
 from .latex import floats
 
 
-def terminal(table: Grid, width: int) -> Iterator[Text]:
+def terminal(table: TableContent, width: int) -> Iterator[Text]:
     """Laid out here because rich's own tables have no spanning headings, and cut numbers short to fit."""
     yield Text(plain(table.title), "bold")
     for number, part in enumerate(table.split(width) if table.rows else ()):
@@ -24,13 +24,13 @@ def terminal(table: Grid, width: int) -> Iterator[Text]:
             yield Text()
         yield from _terminal_lines(part)
     footer = [line.replace("Bold:", "Bold (*):") for line in table.footer()]
-    if footer == table.footer() and any(entry.bold for row in table.entries() for entry in row):
+    if footer == table.footer() and any(entry.bold for row in table.formatted_rows() for entry in row):
         footer.insert(0, "* stands for bold.")
     yield from (Text(plain(line), "dim") for line in footer)
 
 
-def _terminal_lines(table: Grid) -> Iterator[Text]:
-    columns, entries = table.shown, table.entries()
+def _terminal_lines(table: TableContent) -> Iterator[Text]:
+    columns, entries = table.shown, table.formatted_rows()
     # Bold is lost in a pipe or a log, so it gets a star too. Marks hang to the right of the digits.
     marks = [[("*" if entry.bold else "") + entry.symbol for entry in row] for row in entries]
     hangs = [max((len(row[i]) for row in marks), default=0) for i in range(len(columns))]
@@ -62,44 +62,46 @@ def _terminal_lines(table: Grid) -> Iterator[Text]:
         yield line(cell(i, entry.text, row_marks[i], entry.bold) for i, entry in enumerate(row))
 
 
-def _csv(table: Grid) -> str:
+def _csv(table: TableContent) -> str:
     def guarded(value: Any) -> Any:
         # A spreadsheet runs text that starts like a formula. Numbers, negative ones too, are not text.
         return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) else value
 
     if not table.rows and table.notes:  # An empty file would look like a fault.
-        table = replace(table, rows=[{"": Marked(None, note=" ".join(table.notes))}])
+        table = replace(table, rows=[{"": StyledCell(None, note=" ".join(table.notes))}])
     buffer = io.StringIO()
     rows = [table.fields(), *(record.values() for record in table.records())]
     csv.writer(buffer).writerows(map(guarded, row) for row in rows)
     return buffer.getvalue()
 
 
-def _json(table: Grid) -> str:
-    turned = ", ".join(column.key for column in table.columns if column.turned)
-    signs = [f"Here, {turned} are first minus second: a gain with the sign turned."] if turned else []
+def _json(table: TableContent) -> str:
+    sign_flipped = ", ".join(column.key for column in table.columns if column.sign_flipped)
+    signs = (
+        [f"Here, {sign_flipped} are first minus second: a gain with the sign turned."] if sign_flipped else []
+    )
     about = {"title": table.title, "notes": [*table.notes, *signs], "synthetic": table.synthetic}
     content = {"format": 1, **about, "signature": table.signature, "rows": list(table.records())}
     return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def _markdown(table: Grid) -> str:
+def _markdown(table: TableContent) -> str:
     def text(value: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", plain(value))
 
-    def cell(entry: Entry) -> str:
+    def cell(entry: FormattedCell) -> str:
         return (f"**{text(entry.text)}**" if entry.bold else text(entry.text)) + entry.symbol
 
     rows = [
         [text(f"{column.group} {column.heading}".strip()) for column in table.shown],
         ["--:" if column.format else ":--" for column in table.shown],
-        *(map(cell, row) for row in table.entries()),
+        *(map(cell, row) for row in table.formatted_rows()),
     ]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     return "\n\n".join([f"**{text(table.title)}**", grid, *map(text, table.footer())]) + "\n"
 
 
-RENDERERS: dict[str, Callable[[Grid], str]] = {
+RENDERERS: dict[str, Callable[[TableContent], str]] = {
     "csv": _csv,
     "json": _json,
     "md": _markdown,

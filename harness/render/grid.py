@@ -45,7 +45,7 @@ class Column:
     """Values are (low, high), which programs get as `<key>_low` and `<key>_high`."""
     read: Callable[[Any], Any] | None = None
     """How it gets its value from a typed row, unless that is the field named `key`."""
-    turned: bool = False
+    sign_flipped: bool = False
     """People see the opposite sign: a gain, where programs get first minus second."""
 
     def of(self, row: Any) -> Any:
@@ -63,13 +63,13 @@ class Column:
         if self.format is None or isinstance(value, str):
             return plain(str(value))
         if isinstance(value, tuple):
-            return f"[{', '.join(map(self.show, reversed(value) if self.turned else value))}]"
-        value = 0 - value if self.turned else value
+            return f"[{', '.join(map(self.show, reversed(value) if self.sign_flipped else value))}]"
+        value = 0 - value if self.sign_flipped else value
         return (self.format(value) if callable(self.format) else format(value, self.format)).replace("-", "−")
 
 
 @dataclass(frozen=True)
-class Marked:
+class StyledCell:
     """A value set in bold, with a footnote, or in other words."""
 
     value: Any
@@ -79,13 +79,13 @@ class Marked:
     """What people read in place of the value, which programs still get."""
 
 
-def gain_cell(first: float, second: float, bold: bool = False, note: str = "") -> Marked:
+def gain_cell(first: float, second: float, bold: bool = False, note: str = "") -> StyledCell:
     """Return the cell for second minus first. People see the difference of the scores as displayed."""
-    return Marked(second - first, bold, note, signed(rounded_gain(first, second)))
+    return StyledCell(second - first, bold, note, signed(rounded_gain(first, second)))
 
 
 @dataclass(frozen=True)
-class Entry:
+class FormattedCell:
     """A cell as people read it."""
 
     text: str
@@ -94,7 +94,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableContent:
     """A table's content, which the formats lay out."""
 
     name: str
@@ -102,7 +102,7 @@ class Grid:
     title: str
     columns: Sequence[Column]
     rows: Sequence[Mapping[str, Any]]
-    """Values, plain or `Marked`, by column key. None or an absent key is shown as missing."""
+    """Values, plain or `StyledCell`, by column key. None or an absent key is shown as missing."""
     notes: Sequence[str] = ()
     """Sentences that say how to read it."""
     keys: int = 1
@@ -124,12 +124,12 @@ class Grid:
         notes = dict.fromkeys(note for row in self.rows for note in _notes(row))
         return {note: SYMBOLS[i % 4] * (i // 4 + 1) for i, note in enumerate(notes)}
 
-    def entries(self) -> list[list[Entry]]:
+    def formatted_rows(self) -> list[list[FormattedCell]]:
         symbols, shown = self._symbols(), self.shown
         cells = ([(column, _marked(row.get(column.key))) for column in shown] for row in self.rows)
         return [
             [
-                Entry(column.show(cell.words or cell.value), cell.bold, symbols.get(cell.note, ""))
+                FormattedCell(column.show(cell.words or cell.value), cell.bold, symbols.get(cell.note, ""))
                 for column, cell in row
             ]
             for row in cells
@@ -146,7 +146,7 @@ class Grid:
 
     def split(self, width: int) -> list[Self]:
         """As few tables as hold all columns within `width` characters, with two between columns."""
-        shown, entries = self.shown, self.entries()
+        shown, entries = self.shown, self.formatted_rows()
         widths = {
             column.key: _width(column, [row[i] for row in entries]) + 2 for i, column in enumerate(shown)
         }
@@ -180,15 +180,15 @@ def plain_value(cell: Any) -> Any:
     return _marked(cell).value
 
 
-def _marked(value: Any) -> Marked:
-    return value if isinstance(value, Marked) else Marked(value)
+def _marked(value: Any) -> StyledCell:
+    return value if isinstance(value, StyledCell) else StyledCell(value)
 
 
 def _notes(row: Mapping[str, Any]) -> Iterable[str]:
-    return dict.fromkeys(value.note for value in row.values() if isinstance(value, Marked) and value.note)
+    return dict.fromkeys(value.note for value in row.values() if isinstance(value, StyledCell) and value.note)
 
 
-def _width(column: Column, entries: list[Entry]) -> int:
+def _width(column: Column, entries: list[FormattedCell]) -> int:
     marks = max((len(entry.symbol) + entry.bold for entry in entries), default=0)
     return max(map(cell_len, [column.heading or "", *(entry.text for entry in entries)])) + marks
 

@@ -3,25 +3,25 @@
 from markupsafe import Markup, escape
 from rich.cells import cell_len
 
-from .grid import Column, Entry, Grid
+from .grid import Column, FormattedCell, TableContent
 
 WIDTH = 132
 """The characters that a desktop's window holds, and a printed page in small type."""
 
 
-def html_table(table: Grid) -> Markup:
+def html_table(table: TableContent) -> Markup:
     grids = "".join(map(_grid, table.split(WIDTH))) if table.rows else ""
     notes = "".join(f"<p>{escape(line)}</p>" for line in table.footer())
     caption = f"<figcaption>{escape(table.title)}</figcaption>\n"
     return Markup(f'<figure class="table">{caption}{grids}<div class="notes">{notes}</div></figure>')
 
 
-def _grid(table: Grid) -> str:
-    columns, entries, keys = table.shown, table.entries(), table.keys
-    headings = [Entry(column.heading or "", False, "") for column in columns]
+def _grid(table: TableContent) -> str:
+    columns, entries, keys = table.shown, table.formatted_rows(), table.keys
+    headings = [FormattedCell(column.heading or "", False, "") for column in columns]
     widths = [max(cell_len(e.text + e.symbol) for e in same) for same in zip(headings, *entries, strict=True)]
 
-    def cells(row: list[Entry], tag: str) -> str:
+    def cells(row: list[FormattedCell], tag: str) -> str:
         # On a narrow screen the first cell stands for all that name the row.
         others = " · ".join(entry.text + entry.symbol for entry in row[1:keys] if entry.text)
         label = f'<span data-others="{escape(others)}">{_content(row[0])}</span>'
@@ -44,7 +44,7 @@ def _grid(table: Grid) -> str:
     )
 
 
-def _groups(table: Grid) -> str:
+def _groups(table: TableContent) -> str:
     cells: list[str] = []
     start = 0
     for group, count in table.groups:
@@ -62,6 +62,6 @@ def _classes(column: Column, key: bool) -> str:
     return f' class="{" ".join(names)}"' if names else ""
 
 
-def _content(entry: Entry) -> str:
+def _content(entry: FormattedCell) -> str:
     text = f"<b>{escape(entry.text)}</b>" if entry.bold else str(escape(entry.text))
     return text + (f"<sup>{entry.symbol}</sup>" if entry.symbol else "")

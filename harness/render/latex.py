@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from .grid import Entry, Grid, plain
+from .grid import FormattedCell, TableContent, plain
 from .wording import listed
 
 
@@ -78,8 +78,8 @@ def caption(title: str) -> str:
     return latex_prose(re.sub(r"^Table \d\w?\. ", "", title))
 
 
-def _tabular(table: Grid, entries: list[list[Entry]]) -> Iterator[str]:
-    def cell(entry: Entry) -> str:
+def _tabular(table: TableContent, entries: list[list[FormattedCell]]) -> Iterator[str]:
+    def cell(entry: FormattedCell) -> str:
         text = rf"\textbf{{\boldmath {latex_text(entry.text)}}}" if entry.bold else latex_text(entry.text)
         return text + (rf"\textsuperscript{{{latex_text(entry.symbol)}}}" if entry.symbol else "")
 
@@ -100,13 +100,13 @@ def _tabular(table: Grid, entries: list[list[Entry]]) -> Iterator[str]:
     yield r"\end{tabular}"
 
 
-def floats(table: Grid, room: FloatRoom = ARTICLE) -> str:
+def floats(table: TableContent, room: FloatRoom = ARTICLE) -> str:
     """As many floats as it takes to stay on the page, each with the notes that explain it."""
     kind = "table" if room.column and len(table.split(room.column)) == 1 else "table*"
     title = caption(table.title)
     lines = [rf"% Needs \usepackage{{{'booktabs,graphicx' if room.shrinks else 'booktabs'}}}."]
     for part in table.split(room.page):
-        entries = part.entries()
+        entries = part.formatted_rows()
         # Long names in the columns that every part repeats can leave no room for the rest.
         crowded = (
             sum(max(len(e.text) for e in cells) + 2 for cells in zip(*entries, strict=True)) > room.page + 2

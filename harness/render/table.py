@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from rich.console import Console, ConsoleOptions, RenderResult
 
 from .formats import RENDERERS, terminal
-from .grid import Grid
+from .grid import TableContent
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class Table(Grid):
+class Table(TableContent):
     def to_frame(self) -> "DataFrame":
         from pandas import DataFrame
 

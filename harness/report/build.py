@@ -4,16 +4,19 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..analysis.base import SchemePair
-from ..analysis.findings import ANALYSES, Findings, analyse, tables_of
-from ..render.figure import picture_files
+from ..analysis.findings import Findings, SchemePair
+from ..render.document import PAGE
 from ..render.grid import Column
-from ..render.table import Table, table_files
+from ..render.table import Table
+from ..render.wording import file_stem
 from ..store.folder import RunFolder
 from ..store.outputs import STUDY
 from ..store.publishing import write_for_record
 from ..store.record import Record
-from .page import PAGE, study_page
+from .catalogue import analyse
+from .page import study_page
+from .tables.base import study_table
+from .tables.registry import TOPICS, tables_of
 from .verdict import Verdict, verdict
 from .warnings import warnings
 
@@ -43,8 +46,9 @@ class Report:
         return f"<Report {self.path}: {self.verdict}>"
 
     def to_json(self) -> dict[str, Any]:
-        found, record = self.findings.scope, self.findings.record
-        lists = {each.name: list(map(asdict, found[each])) for each in ANALYSES if each.in_json}
+        record = self.findings.record
+        analyses = [topic.analysis for topic in TOPICS if topic.in_json]
+        lists = {analysis.name: list(map(asdict, self.findings[analysis])) for analysis in analyses}
         return {
             "name": record.name,
             "verdict": str(self.verdict),
@@ -67,20 +71,27 @@ class Report:
 
 
 def report_on(run: RunFolder, record: Record | None = None) -> Report:
-    """The verdict and the tables, with nothing drawn or written."""
+    """Return the verdict and the tables, without drawing or writing anything."""
     findings = analyse(run, record)
-    found = findings.scope
-    chapters = [Chapter(pair, {table.name: table for _, table in tables_of(pair)}) for pair in found.pairs]
-    chapters = [replace(each, tables=each.contrast.named_apart(each.tables)) for each in chapters]
-    tables = [*(t for each in chapters for t in each.tables.values()), *(t for _, t in tables_of(found))]
-    index = [{"name": table.name, "title": table.title} for table in tables]
+    chapters = [_chapter(pair) for pair in findings.pairs]
+    tables = [table for chapter in chapters for table in chapter.tables.values()]
+    tables += [table for _, table in tables_of(findings)]
     note = "Each is a .csv and a .json file, and a .md and a .tex file unless it is too long to read."
-    tables.append(
-        found.table("index", "The tables", [Column("name", "File"), Column("title", "Holds")], index, [note])
-    )
-    return Report(
-        run.root / PAGE, findings, verdict(found), warnings(found), chapters, {t.name: t for t in tables}
-    )
+    columns = [Column("name", "File"), Column("title", "Holds")]
+    index = study_table(findings, "index", "The tables", columns, tables, [note])
+    by_name = {table.name: table for table in [*tables, index]}
+    return Report(run.root / PAGE, findings, verdict(findings), warnings(findings), chapters, by_name)
+
+
+def _chapter(pair: SchemePair) -> Chapter:
+    """Return a pair's tables. Except for the main pair, their file names and titles name the schemes."""
+    name_suffix = "" if pair.is_main else f"-{file_stem('-vs-'.join(pair.schemes))}"
+    title_suffix = "" if pair.is_main else f": {pair.title}"
+    tables = {
+        table.name: replace(table, name=table.name + name_suffix, title=table.title + title_suffix)
+        for _, table in tables_of(pair)
+    }
+    return Chapter(pair, tables)
 
 
 def write_report(run: RunFolder | Path | str, record: Record | None = None) -> Report:
@@ -94,13 +105,7 @@ def write_report(run: RunFolder | Path | str, record: Record | None = None) -> R
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
     record = record or run.record()
     report = report_on(run, record)
-    tables = table_files(report.tables.values())
-    del tables["index.tex"]  # It is of no use in a paper, and too wide for one.
-    page, pictures = study_page(run, report.findings.scope, report.verdict)
-    files: dict[str, str | bytes] = {
-        **{f"tables/{name}": text for name, text in tables.items()},
-        **{f"figures/{name}": data for name, data in picture_files(pictures).items()},
-        PAGE: page,
-    }
+    files = study_page(run, report.findings, report.verdict, list(report.tables.values())).files()
+    del files["tables/index.tex"]  # It is of no use in a paper, and too wide for one.
     written = write_for_record(run, record, files, STUDY)
     return replace(report, path=written.paths[PAGE], warnings=report.warnings + written.warnings)

@@ -6,13 +6,15 @@ sentence gives. So a significant lead on either side contradicts "no difference 
 
 from collections.abc import Iterator, Sequence
 
-from ..analysis.base import SchemePair, Scope, grouped
+from ..analysis.base import grouped
 from ..analysis.claims import CLAIMS, Claim
 from ..analysis.comparisons import COMPARISONS, by_parser
 from ..analysis.effects import Effect
+from ..analysis.findings import Findings, SchemePair
 from ..analysis.ranking import RANKING
 from ..analysis.scheme_pairs import SCHEME_PAIRS
 from ..render.wording import listed, signed
+from .tables.columns import displayed_gain
 
 NAMED_BELOW = 5
 """With fewer treebanks than this, the verdict gives the result on each."""
@@ -40,7 +42,7 @@ def describe_treebanks(
         if side and (gives_all or side != leader)
     ]
     if gives_all and None in by_leader:
-        gains = (f"{row.treebank} ({signed(row.shown_gain)} for {sides[1]})" for row in by_leader[None])
+        gains = (f"{row.treebank} ({signed(displayed_gain(row))} for {sides[1]})" for row in by_leader[None])
         clauses.append(f"no difference is detected on {listed(gains, 'or')}")
     if clauses:
         yield f"{opening}, {'; '.join(clauses)}."
@@ -49,24 +51,24 @@ def describe_treebanks(
 def _name_leads(rows: Sequence[Effect], total: int) -> str:
     if len(rows) >= NAMED_BELOW:
         return f"{len(rows)} of the {total} treebanks"
-    return listed(f"{row.treebank} (by {abs(row.shown_gain):.2f})" for row in rows)
+    return listed(f"{row.treebank} (by {abs(displayed_gain(row)):.2f})" for row in rows)
 
 
-def qualify_claim(scope: Scope, claim: Claim) -> Iterator[str]:
+def qualify_claim(findings: Findings, claim: Claim) -> Iterator[str]:
     """Yield the sentences that must follow a verdict which opens with this claim."""
-    [pair] = (pair for pair in scope.pairs if pair.schemes == claim.schemes)
+    [pair] = (pair for pair in findings.pairs if pair.schemes == claim.schemes)
     titles = pair.a, pair.b
     for parser_claim in sorted(pair[CLAIMS], key=lambda other: other != claim):
         parser = parser_claim.parser
         rows = [row for row in pair[COMPARISONS] if (row.parser, row.metric) == (parser, "las")]
         # The first sentence of a ranking speaks of one parser only.
-        leader = (claim if scope[RANKING] else parser_claim).ahead(titles)
+        leader = (claim if findings[RANKING] else parser_claim).ahead(titles)
         opening = f"By treebank with {parser}"
         yield from describe_treebanks(rows, titles, leader, opening, every=parser_claim == claim)
     yield from _describe_uas(pair)
     yield from _describe_other_parsers_in_a_common_scheme(pair, claim)
-    yield from _describe_controls(scope, claim)
-    yield from _describe_other_rankings(scope, claim)
+    yield from _describe_controls(findings, claim)
+    yield from _describe_other_rankings(findings, claim)
 
 
 def _describe_uas(pair: SchemePair) -> Iterator[str]:
@@ -79,7 +81,7 @@ def _describe_uas(pair: SchemePair) -> Iterator[str]:
         if row.ahead(titles) not in (None, las_leaders[parser])
     ]
     for leader, same in grouped(rows, lambda row: row.ahead(titles)).items():
-        gains = listed(f"by {abs(row.shown_gain):.2f} with {row.name}" for row in same)
+        gains = listed(f"by {abs(displayed_gain(row)):.2f} with {row.name}" for row in same)
         yield f"In UAS, which ignores labels, {leader} is significantly ahead, {gains}."
 
 
@@ -91,33 +93,33 @@ def _describe_other_parsers_in_a_common_scheme(pair: SchemePair, claim: Claim) -
             if gap.reliable and gap.ahead(titles) not in (None, claim.ahead(titles)):
                 yield (
                     f"With {other.parser} and both outputs scored as {pair.record.title_of(gap.yardstick)} "
-                    f"trees, {gap.ahead(titles)} is significantly ahead, by {abs(gap.shown_gain):.2f}."
+                    f"trees, {gap.ahead(titles)} is significantly ahead, by {abs(displayed_gain(gap)):.2f}."
                 )
 
 
-def _describe_controls(scope: Scope, claim: Claim) -> Iterator[str]:
-    record = scope.record
+def _describe_controls(findings: Findings, claim: Claim) -> Iterator[str]:
+    record = findings.record
     leader = claim.ahead(claim.schemes)
-    for control in scope[CLAIMS]:
+    for control in findings[CLAIMS]:
         uncontrolled = tuple(record.scheme(name).uncontrolled.name for name in control.schemes)
         is_control = control.schemes != claim.schemes and uncontrolled == claim.schemes
         if is_control and control.ahead(uncontrolled) not in (None, leader):
-            yield f"Under a control, {_describe_lead(scope, control, control.schemes, control.parser)}."
+            yield f"Under a control, {_describe_lead(findings, control, control.schemes, control.parser)}."
 
 
-def _describe_other_rankings(scope: Scope, claim: Claim) -> Iterator[str]:
+def _describe_other_rankings(findings: Findings, claim: Claim) -> Iterator[str]:
     """Yield a sentence for each scheme that beats the ranking's best with another parser or on a treebank."""
-    best = next((row.scheme for row in scope[RANKING] if row.parser == claim.parser), None)
-    for test in scope[SCHEME_PAIRS]:
+    best = next((row.scheme for row in findings[RANKING] if row.parser == claim.parser), None)
+    for test in findings[SCHEME_PAIRS]:
         if best in test.schemes and test.ahead(test.schemes) not in (None, best):
-            yield f"However, {_describe_lead(scope, test, test.schemes, test.parser)}."
-    for pair in scope.pairs:
+            yield f"However, {_describe_lead(findings, test, test.schemes, test.parser)}."
+    for pair in findings.pairs:
         if best and best in pair.schemes and pair.schemes != claim.schemes:
             rows = [row for row in pair[COMPARISONS] if (row.parser, row.metric) == (claim.parser, "las")]
-            title = scope.record.title_of(best)
+            title = findings.record.title_of(best)
             yield from describe_treebanks(rows, (pair.a, pair.b), title, f"Against {title}", every=False)
 
 
-def _describe_lead(scope: Scope, effect: Effect, schemes: Sequence[str], parser: str) -> str:
-    leader, other = map(scope.record.title_of, schemes if effect.delta > 0 else reversed(schemes))
-    return f"{leader} is significantly ahead of {other} with {parser}, by {abs(effect.shown_gain):.2f}"
+def _describe_lead(findings: Findings, effect: Effect, schemes: Sequence[str], parser: str) -> str:
+    leader, other = map(findings.record.title_of, schemes if effect.delta > 0 else reversed(schemes))
+    return f"{leader} is significantly ahead of {other} with {parser}, by {abs(displayed_gain(effect)):.2f}"

@@ -5,22 +5,30 @@ from dataclasses import replace
 
 from ...data.steps import HEADS, STEPS, SUD_STEPS
 from ...eval.scores import METRICS
-from ..analysis.attribution import ALL_HEADS, ATTRIBUTION, ATTRIBUTION_AS_UD, pooled_steps
-from ..analysis.base import MOST_NAMED, PARSER, SchemePair, Scope, grouped
-from ..analysis.claims import BRIEF_NOTE, CLAIMS, brief_cell, claim_table
-from ..analysis.designs import DESIGNS, chosen_cell
-from ..analysis.effects import seed_notes, unit_name
+from ..analysis.attribution import ATTRIBUTION, ATTRIBUTION_AS_UD, pooled_steps
+from ..analysis.base import grouped
+from ..analysis.claims import CLAIMS
+from ..analysis.designs import DESIGNS
+from ..analysis.findings import Findings, SchemePair
 from ..analysis.parsers import against_best, distinct_interactions
 from ..analysis.published import PAPER_AGREEMENT
-from ..analysis.ranking import RANKING, ranking_tables
+from ..analysis.ranking import RANKING
 from ..analysis.scores import mean_scores
-from ..analysis.slices import MEANINGS, SLICES
-from ..render.grid import Column, Marked
+from ..analysis.slices import SLICES
+from ..render.grid import Column, StyledCell
 from ..render.table import Table
 from ..render.wording import listed, lowered, number, signed, span
 from ..store.record import Record
 from ..study.attribution import PARTS, steps_of
 from .reservations import seed_remedy
+from .tables.attribution import ALL_HEADS
+from .tables.base import CellRow, study_table
+from .tables.claims import BRIEF_NOTE, brief_cell, claim_table
+from .tables.columns import PARSER, displayed_gain
+from .tables.designs import chosen_cell
+from .tables.notes import MOST_NAMED, provenance_notes, seed_notes, unit_name
+from .tables.ranking import ranking_tables
+from .tables.slices import MEANINGS
 
 MOST_PARTS = 20
 _CONTROLS = {
@@ -30,20 +38,25 @@ _CONTROLS = {
 }
 
 
-def details(found: Scope) -> list[str]:
-    lines = [line for pair in found.pairs[:1] for line in (*on_interactions(pair), on_paper(pair)) if line]
-    for claim in found[CLAIMS]:
+def details(findings: Findings) -> list[str]:
+    lines = [
+        line
+        for pair in findings.pairs[:1]
+        for line in (*describe_interactions(pair), describe_paper(pair))
+        if line
+    ]
+    for claim in findings[CLAIMS]:
         if claim.prediction_interval:
-            a, b = map(found.record.title_of, claim.schemes)
+            a, b = map(findings.record.title_of, claim.schemes)
             ends = listed(signed(-end) for end in reversed(claim.prediction_interval))
             lines.append(
-                f"With {claim.parser}, the gain of {b} over {a} on a further {unit_name(found)} would lie "
+                f"With {claim.parser}, the gain of {b} over {a} on a further {unit_name(findings)} would lie "
                 f"between {ends}."
             )
     return lines
 
 
-def on_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
+def describe_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
     """On LAS, pooled, and only what the adjusted tests support."""
     rows = [
         r
@@ -54,7 +67,8 @@ def on_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
     for row in (row for row in rows if row.significant):
         less, more = row.names if row.delta > 0 else reversed(row.names)
         lines.append(
-            f"{pair.b} gains {abs(row.shown_gain):.2f} LAS more over {pair.a} with {more} than with {less}."
+            f"{pair.b} gains {abs(displayed_gain(row)):.2f} LAS more over {pair.a} "
+            f"with {more} than with {less}."
         )
     if lines or not rows:
         return lines
@@ -66,7 +80,7 @@ def on_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
     return [f"No {by or 'parser'} is found to favour either scheme more than another does."]
 
 
-def on_paper(pair: SchemePair) -> str:
+def describe_paper(pair: SchemePair) -> str:
     """How our treebanks rank beside the paper's, in a sentence. Empty where they are not set side by side."""
     rows = [row for row in pair[PAPER_AGREEMENT] if row.measure in METRICS and not row.parser]
     ranks = [
@@ -83,7 +97,7 @@ def on_paper(pair: SchemePair) -> str:
     )
 
 
-def on_rules(record: Record) -> str:
+def describe_rules(record: Record) -> str:
     """Whose rules the steps followed, and how well they fit. Empty where nothing was converted."""
     stepped = any(step in SUD_STEPS for scheme in record.schemes.values() for step in scheme.steps)
     if not stepped and not any(treebank.references or treebank.derived for treebank in record.treebanks):
@@ -119,31 +133,33 @@ def step_meanings(record: Record, schemes: Iterable[str]) -> list[str]:
     return [f"{step}: {lowered(step_description(record, step))}." for step in steps]
 
 
-def summary_tables(found: Scope) -> list[Table]:
+def summary_tables(findings: Findings) -> list[Table]:
     """Every scheme, step or parser that the study asks about. The verdict's list has the caveats."""
-    notices = found.notices()
+    notices = provenance_notes(findings.record)
     *others, last = (
         replace(table, notes=[note for note in table.notes if note not in notices], synthetic=False)
-        for table in _summary_tables(found)
+        for table in _summary_tables(findings)
     )
     return [*(replace(table, signature="") for table in others), last]
 
 
-def _summary_tables(found: Scope) -> Iterator[Table]:
+def _summary_tables(findings: Findings) -> Iterator[Table]:
     unranked = [
-        c for c in found[CLAIMS] if not found[RANKING] or c.schemes[0] != found.record.contrasts[0][0]
+        c
+        for c in findings[CLAIMS]
+        if not findings[RANKING] or c.schemes[0] != findings.record.contrasts[0][0]
     ]
 
     def explained(table: Table, schemes: Iterable[str]) -> Table:
-        return replace(table, notes=[*table.notes, *step_meanings(found.record, schemes)])
+        return replace(table, notes=[*table.notes, *step_meanings(findings.record, schemes)])
 
-    for table in ranking_tables(found) if found[RANKING] else ():
-        yield explained(table, (row.scheme for row in found[RANKING]))
+    for table in ranking_tables(findings) if findings[RANKING] else ():
+        yield explained(table, (row.scheme for row in findings[RANKING]))
     for claims in grouped(unranked, lambda claim: claim.schemes).values():
-        yield explained(claim_table(found, "summary", claims), claims[0].schemes)
-    if steps := pooled_steps(found[ATTRIBUTION]):
+        yield explained(claim_table(findings, "summary", claims), claims[0].schemes)
+    if steps := pooled_steps(findings[ATTRIBUTION]):
         as_ud = grouped(
-            (row for row in found[ATTRIBUTION_AS_UD] if (row.treebank, row.metric) == (None, "las")),
+            (row for row in findings[ATTRIBUTION_AS_UD] if (row.treebank, row.metric) == (None, "las")),
             lambda row: row.step,
         )
         rows = [
@@ -153,24 +169,30 @@ def _summary_tables(found: Scope) -> Iterator[Table]:
             for step, same in grouped(steps, lambda row: row.step).items()
         ]
         ways = {"gain": "Own terms", "as ud": "Scored as UD"} if as_ud else {"gain": ""}
-        columns = [Column(f"{way} {name}", name, "+.2f", ways[way]) for way in ways for name in found.parsers]
+        columns = [
+            Column(f"{way} {name}", name, "+.2f", ways[way]) for way in ways for name in findings.parsers
+        ]
         columns.insert(0, Column("step", "Step"))
         meanings = [
-            f"{step}: {lowered(step_description(found.record, step))}." for step in found.record.attributed
+            f"{step}: {lowered(step_description(findings.record, step))}."
+            for step in findings.record.attributed
         ]
-        title = f"Gain from each step{towards_sud(found.record)}, taken alone"
-        notes = [*meanings, *_on_untried(found.record), BRIEF_NOTE]
-        yield found.table("summary", title, columns, rows, notes)
-    if found[DESIGNS]:
-        yield _design_table(found)
-    elif not found[CLAIMS] and not steps:
-        yield _parser_table(found)
+        title = f"Gain from each step{towards_sud(findings.record)}, taken alone"
+        notes = [*meanings, *_describe_untried(findings.record), BRIEF_NOTE]
+        yield study_table(findings, "summary", title, columns, map(CellRow, rows), notes)
+    if findings[DESIGNS]:
+        yield _design_table(findings)
+    elif not findings[CLAIMS] and not steps:
+        yield _parser_table(findings)
 
 
-def slice_summaries(found: Scope) -> Iterator[Table]:
+def slice_summaries(findings: Findings) -> Iterator[Table]:
     """For each key of `--by`, the main pair's gain in LAS on its largest parts."""
     rows = (
-        row for pair in found.pairs[:1] for row in pair[SLICES] if (row.treebank, row.metric) == (None, "las")
+        row
+        for pair in findings.pairs[:1]
+        for row in pair[SLICES]
+        if (row.treebank, row.metric) == (None, "las")
     )
     for key, own in grouped(rows, lambda row: row.key).items():
         parts = [
@@ -183,22 +205,32 @@ def slice_summaries(found: Scope) -> Iterator[Table]:
             Column("words", "Words", ",d"),
             Column("share", "Share", "{:.1f}%".format),
         ]
-        columns += [Column(f"gain {name}", name, "+.2f") for name in found.parsers]
+        columns += [Column(f"gain {name}", name, "+.2f") for name in findings.parsers]
         more = [f"The {len(parts) - MOST_PARTS:,} smallest are in tables/."] * (len(parts) > MOST_PARTS)
-        title = f"Gain of {found.pairs[0].b} over {found.pairs[0].a}, by {MEANINGS.get(key, key)}"
+        title = f"Gain of {findings.pairs[0].b} over {findings.pairs[0].a}, by {MEANINGS.get(key, key)}"
         yield Table("summary", title, columns, parts[:MOST_PARTS], [BRIEF_NOTE, *seed_notes(own), *more])
 
 
-def _design_table(found: Scope) -> Table:
-    rows = [row for row in found[DESIGNS] if row.metric == "las" and (row.treebank or found.several)]
+def _design_table(findings: Findings) -> Table:
+    rows = [
+        row
+        for row in findings[DESIGNS]
+        if row.metric == "las" and (row.treebank or findings.several_treebanks)
+    ]
     columns = [
-        Column("treebank", "Treebank" if found.several else None, read=lambda row: row.treebank or "Pooled"),
-        PARSER if len(found.parsers) > 1 or not found.several else PARSER.hidden(),
+        Column(
+            "treebank",
+            "Treebank" if findings.several_treebanks else None,
+            read=lambda row: row.treebank or "Pooled",
+        ),
+        PARSER if len(findings.parsers) > 1 or not findings.several_treebanks else PARSER.hidden(),
         Column("scheme", "Chosen on dev", read=chosen_cell),
         *(Column("a", "UD", ".2f", "LAS"), Column("b", "chosen", ".2f", "LAS")),
         Column("gain", "Gain", "+.2f", read=brief_cell),
     ]
-    return found.table("summary", "Gain from the chosen steps, scored as UD", columns, rows, [BRIEF_NOTE])
+    return study_table(
+        findings, "summary", "Gain from the chosen steps, scored as UD", columns, rows, [BRIEF_NOTE]
+    )
 
 
 def towards_sud(record: Record) -> str:
@@ -206,23 +238,22 @@ def towards_sud(record: Record) -> str:
     return " towards SUD" if PARTS.keys() >= set(record.attributed) else ""
 
 
-def _on_untried(record: Record) -> list[str]:
+def _describe_untried(record: Record) -> list[str]:
     if not towards_sud(record):
         return []
     untried = set(SUD_STEPS).difference(*(steps_of(part) for part in record.attributed))
     return [f"SUD takes {len(SUD_STEPS)} steps, and this table leaves out {len(untried)}."] if untried else []
 
 
-def _parser_table(found: Scope) -> Table:
+def _parser_table(findings: Findings) -> Table:
     """For a study of one scheme: its parsers from the best down."""
-    scheme, gaps = found.record.compared[0], against_best(found)
-    scores = {metric: mean_scores(found, scheme, metric) for metric in METRICS}
-    rows = [
-        {"parser": name, "las": las, "uas": scores["uas"][name], "gain": Marked(0.0, words=" ")}
-        | ({"gain": brief_cell(gap)} if (gap := gaps.get(name)) else {})
-        for name, las in sorted(scores["las"].items(), key=lambda item: -item[1])
-    ]
+    scheme, gaps = findings.record.compared[0], against_best(findings)
+    scores = {metric: mean_scores(findings, scheme, metric) for metric in METRICS}
+    rows = []
+    for name, las in sorted(scores["las"].items(), key=lambda item: -item[1]):
+        gain = brief_cell(gaps[name]) if name in gaps else StyledCell(0.0, words=" ")
+        rows.append(CellRow({"las": las, "uas": scores["uas"][name], "gain": gain}, parser=name))
     columns = [PARSER, Column("las", "LAS", ".2f"), Column("uas", "UAS", ".2f")]
     columns += [Column("gain", "Against the best", "+.2f")] if gaps else []
-    title = f"Scores in {found.record.title_of(scheme)}"
-    return found.table("summary", title, columns, rows, [BRIEF_NOTE] if gaps else [])
+    title = f"Scores in {findings.record.title_of(scheme)}"
+    return study_table(findings, "summary", title, columns, rows, [BRIEF_NOTE] if gaps else [])

@@ -3,27 +3,27 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
 from ...data.errors import counted
-from ..analysis.base import Scope
-from ..analysis.findings import tables_of
+from ..analysis.findings import Findings
 from ..analysis.ranking import RANKING
-from ..render.figure import PHONE, SCREEN, Picture
-from ..render.page import render_page
+from ..render.document import PAGE, Document
+from ..render.figure import FigureFactory
+from ..render.grid import plain
 from ..render.table import Table
 from ..store.folder import RunFolder
 from ..store.record import Record
 from .details import step_meanings, towards_sud
 from .sections import breakdown, curves, design, difference, examples, method, properties, replication, steps
-from .sections.base import Drawing, Section
+from .sections.base import Section
+from .tables.registry import tables_of
 from .verdict import Verdict
 from .warnings import like_warnings
 
-PAGE = "report.html"
 SECTIONS = [
     method.section,
     design.section,
@@ -41,77 +41,96 @@ SECTIONS = [
 _OF_THE_MACHINE = ("out", "data", "jobs", "scheduler", "timeout", "keep_models")
 
 
-def sections(found: Scope) -> list[Section]:
-    return [section for make in SECTIONS if (section := make(found))]
+def sections(findings: Findings) -> list[Section]:
+    return [section for make in SECTIONS if (section := make(findings))]
 
 
-def drawings(found: Scope, parts: Iterable[Section]) -> dict[str, Drawing]:
-    own = {
-        name: draw for part in parts for name, draw in (*part.drawings.items(), *part.folded_drawings.items())
+def study_document(findings: Findings, parts: Sequence[Section]) -> Document:
+    """Return a document with the figures of these sections, which the page and the paper both draw."""
+    record, figures = findings.record, _top_figures(findings)
+    for part in parts:
+        figures |= {**part.figures, **part.folded_figures}
+    return Document(
+        title(findings),
+        Path(__file__).with_name("templates") / PAGE,
+        figures=figures,
+        synthetic=record.synthetic,
+        watermarks=_watermarks(record),
+        wide_only=[name for part in parts if part.id == "curves" for name in part.folded_figures],
+    )
+
+
+def _top_figures(findings: Findings) -> dict[str, FigureFactory]:
+    return design.top_figures(findings) | difference.top_figures(findings)
+
+
+def _watermarks(record: Record) -> list[str]:
+    """Return a label each for derived SUD, imported output and predicted tags, where the study has them."""
+    in_part = "" if len(record.derived) == len(record.treebanks) else ", in part"
+    conditions = {
+        f"SUD derived by conversion{in_part}": record.derived,
+        plain(f"Imported: {', '.join(record.imported)}"): record.imported,
+        "Predicted UPOS": record.predicts_tags,
     }
-    return design.top_drawings(found) | difference.top_drawings(found) | own
+    return [label for label, holds in conditions.items() if holds]
 
 
-def study_page(run: RunFolder, found: Scope, verdict: Verdict) -> tuple[str, list[Picture]]:
-    """The page, and the figures that were drawn for it."""
-    record, parts = found.record, [*sections(found), *filter(None, [examples.section(found, run)])]
-    folded_curves = [name for part in parts if part.id == "curves" for name in part.folded_drawings]
-    pictures = {
-        name: draw(SCREEN) if name in folded_curves else replace(draw(SCREEN), phone=draw(PHONE))
-        for name, draw in drawings(found, parts).items()
-    }
+def study_page(run: RunFolder, findings: Findings, verdict: Verdict, tables: Sequence[Table]) -> Document:
+    """Return the study's whole report: the page, its figures, and `tables` to write as files."""
+    record, parts = findings.record, sections(findings)
+    if example_trees := examples.section(findings, run):
+        parts.append(example_trees)
     schemes = [name for name in record.compared if not record.scheme(name).control]
     # The steps of attribution lead to SUD, even in a study that has none.
     schemes += ["sud"] if record.attributed else []
-    page = render_page(
-        Path(__file__).with_name("templates") / PAGE,
-        title=title(found),
-        synthetic=record.synthetic,
-        record=record,
-        subtitle=f"{method.on_size(record)}.",
-        introduction=method.on_schemes(record, schemes),
-        changes=step_meanings(record, schemes),
-        verdict=verdict,
-        gloss=method.on_parsers(record),
-        top=design.top_drawings(found) | difference.top_drawings(found),
-        warnings=like_warnings(found),
-        parts=parts,
-        names_pairs=bool(found[RANKING]),
-        pictures=pictures,
-        tables=_tables(found, parts),
-        sources=_sources(record),
-        counted=counted,
-        no_folders=_folder_remover(record),
-    )
-    return page, list(pictures.values())
+    context = {
+        "record": record,
+        "subtitle": f"{method.describe_size(record)}.",
+        "introduction": method.describe_schemes(record, schemes),
+        "changes": step_meanings(record, schemes),
+        "verdict": verdict,
+        "gloss": method.describe_parsers(record),
+        "top": _top_figures(findings),
+        "warnings": like_warnings(findings),
+        "parts": parts,
+        "names_pairs": bool(findings[RANKING]),
+        "tables": _tables(findings, parts),
+        "sources": _sources(record),
+        "counted": counted,
+        "no_folders": _folder_remover(record),
+    }
+    return replace(study_document(findings, parts), context=context, tables=tables)
 
 
-def title(found: Scope) -> str:
+def title(findings: Findings) -> str:
     """Of the whole study."""
-    first = found.record.title_of(found.record.compared[0])
-    if found.record.designs:
+    first = findings.record.title_of(findings.record.compared[0])
+    if findings.record.designs:
         return "The steps that give the best UD trees"
-    if found[RANKING]:
-        return f"{first} against {len({row.scheme for row in found[RANKING]}) - 1} other schemes"
-    if found.pairs:
-        return found.pairs[0].title
-    if found.record.attributed:
-        return "The steps from UD to SUD" if towards_sud(found.record) else "Steps from UD"
-    return (
-        f"{found.parsers[0] if len(found.parsers) == 1 else counted(len(found.parsers), 'parser')} on {first}"
-    )
+    if findings[RANKING]:
+        return f"{first} against {len({row.scheme for row in findings[RANKING]}) - 1} other schemes"
+    if findings.pairs:
+        return findings.pairs[0].title
+    if findings.record.attributed:
+        return "The steps from UD to SUD" if towards_sud(findings.record) else "Steps from UD"
+    parsers = findings.parsers
+    return f"{parsers[0] if len(parsers) == 1 else counted(len(parsers), 'parser')} on {first}"
 
 
-def _tables(found: Scope, parts: Sequence[Section]) -> dict[str, list[Table]]:
+def _tables(findings: Findings, parts: Sequence[Section]) -> dict[str, list[Table]]:
     """By section. The signature stands once, at the end."""
     placed = defaultdict(list)
-    of_all = {part.id for part in parts if found[RANKING] and not part.pair}
-    for scope in filter(None, (difference.shown_pair(found), found)):
-        for analysis, table in tables_of(scope):
-            if scope is not found and analysis.section in of_all:
+    of_all = {part.id for part in parts if findings[RANKING] and not part.pair}
+    for part_of_study in filter(None, (difference.shown_pair(findings), findings)):
+        for topic, table in tables_of(part_of_study):
+            if part_of_study is not findings and topic.section in of_all:
                 continue
-            if table.shown and table.rows and (found.several or not table.name.endswith("-by-treebank")):
-                placed[analysis.section].append(replace(table, signature=""))
+            if (
+                table.shown
+                and table.rows
+                and (findings.several_treebanks or not table.name.endswith("-by-treebank"))
+            ):
+                placed[topic.section].append(replace(table, signature=""))
     return placed
 
 

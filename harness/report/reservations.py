@@ -5,32 +5,33 @@ from collections.abc import Iterator, Sequence
 from ...data.errors import counted
 from ...data.folds import ADVISED_FOLDS
 from ..analysis.attribution import ATTRIBUTION
-from ..analysis.base import MOST_NAMED, SchemePair, Scope
 from ..analysis.claims import Claim
 from ..analysis.comparisons import COMPARISONS, MISSING
+from ..analysis.findings import Findings, SchemePair
 from ..analysis.ranking import RANKING
 from ..analysis.scores import SCORES
 from ..render.wording import listed
 from ..store.record import Record
+from .tables.notes import MOST_NAMED
 
 _COLUMNS = {"upos": "word classes", "feats": "morphological features"}
 
 
-def reservations(found: Scope, claim: Claim | None) -> list[str]:
+def reservations(findings: Findings, claim: Claim | None) -> list[str]:
     """`claim` is the one that the verdict opens with."""
-    pair = next((pair for pair in found.pairs if claim and pair.schemes == claim.schemes), None)
+    pair = next((pair for pair in findings.pairs if claim and pair.schemes == claim.schemes), None)
     lines = [
-        *found.record.doubts,
-        *_on_evidence(found, claim),
-        *(_on_scope(pair, claim) if pair and claim else ()),
-        *_on_data(found.record),
-        *_on_inputs(found.record),
+        *findings.record.doubts,
+        *_describe_evidence(findings, claim),
+        *(_describe_scope(pair, claim) if pair and claim else ()),
+        *_describe_data(findings.record),
+        *_describe_inputs(findings.record),
     ]
     return list(dict.fromkeys(lines))
 
 
-def seed_remedy(found: Scope) -> str:
-    imported = len(found.record.imported) == len(found.parsers)
+def seed_remedy(findings: Findings) -> str:
+    imported = len(findings.record.imported) == len(findings.parsers)
     return (
         "output from several trainings ({seed} in `predictions`, as with --seeds 5)"
         if imported
@@ -38,31 +39,32 @@ def seed_remedy(found: Scope) -> str:
     )
 
 
-def _on_evidence(found: Scope, claim: Claim | None) -> Iterator[str]:
-    record, scores = found.record, found[SCORES]
+def _describe_evidence(findings: Findings, claim: Claim | None) -> Iterator[str]:
+    record, scores = findings.record, findings[SCORES]
     once = not record.cross_validated and any(row.seeds == 1 for row in scores)
     # Where that is what keeps it from a claim, the verdict has said so already.
     said = (
         claim.unmet[:1] == ["one_seed"]
         if claim
-        else len(found.parsers) > 1 and not (found[ATTRIBUTION] or record.designs)
+        else len(findings.parsers) > 1 and not (findings[ATTRIBUTION] or record.designs)
     )
     if once and not said:
         yield (
-            f"Each score is from one training, which may be lucky: {seed_remedy(found)} would allow for that."
+            f"Each score is from one training, which may be lucky: "
+            f"{seed_remedy(findings)} would allow for that."
         )
     if record.cross_validated and record.folds < ADVISED_FOLDS:
         yield (
             f"Testing on only {record.folds} parts of the text makes chance hard to judge: use --folds "
             f"{ADVISED_FOLDS}."
         )
-    if found[MISSING] or any(row.las is None for row in scores):
+    if findings[MISSING] or any(row.las is None for row in scores):
         yield "Some results are missing, and are left out."
-    if any(row.caveat for row in found[COMPARISONS]) or any(row.caveat and row.las for row in scores):
+    if any(row.caveat for row in findings[COMPARISONS]) or any(row.caveat and row.las for row in scores):
         yield "Some trainings failed, so the budgets behind the scores are unequal or incomplete."
 
 
-def _on_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
+def _describe_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
     """How far the claim holds for other parsers, treebanks and words."""
     record = pair.record
     bests = {row.parser: row.scheme for row in reversed(pair[RANKING]) if row.rank == 1}
@@ -93,7 +95,7 @@ def _on_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
         )
 
 
-def _on_data(record: Record) -> Iterator[str]:
+def _describe_data(record: Record) -> Iterator[str]:
     if record.synthetic:
         yield "The data is synthetic, and says nothing about any real language."
     read = {
@@ -129,7 +131,7 @@ def _which(names: Sequence[str], record: Record) -> str:
     return f"All {total} treebanks" if len(names) == total else f"{len(names)} of the {total} treebanks"
 
 
-def _on_inputs(record: Record) -> Iterator[str]:
+def _describe_inputs(record: Record) -> Iterator[str]:
     if record.predicts_tags:
         yield "Parsers got word classes from a tagger, which makes mistakes."
     elif any("upos" in parser.inputs for parser in record.parsers):

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..analysis.attribution import ATTRIBUTION, pooled_steps
-from ..analysis.base import Scope, grouped
+from ..analysis.base import grouped
 from ..analysis.claims import CLAIMS, Claim
 from ..analysis.comparisons import COMPARISONS
 from ..analysis.designs import DESIGNS
 from ..analysis.effects import Effect
-from ..analysis.families import PLURALS
+from ..analysis.findings import Findings
 from ..analysis.parsers import PARSER_COMPARISONS, against_best
 from ..analysis.ranking import RANKING, ranked_claims
 from ..analysis.scores import SCORES, mean_scores
@@ -22,6 +22,8 @@ from ..study.system import DESIGNED
 from .counter_evidence import NAMED_BELOW, describe_treebanks, qualify_claim
 from .details import details, step_name, towards_sud
 from .reservations import reservations, seed_remedy
+from .tables.columns import displayed_gain
+from .tables.families import PLURALS
 
 LAS = "LAS (the percentage of words given the right head and label)"
 MOST_SCHEMES = 4
@@ -45,41 +47,43 @@ class Verdict:
         return self.answer
 
 
-def verdict(found: Scope) -> Verdict:
-    claim = None if found[DESIGNS] else headline(found)
-    if found[DESIGNS]:
-        sentences = _on_design(found)
+def verdict(findings: Findings) -> Verdict:
+    claim = None if findings[DESIGNS] else headline(findings)
+    if findings[DESIGNS]:
+        sentences = _describe_design(findings)
     elif claim:
-        sentences = _on_ranking(found, claim) if found[RANKING] else _on_pair(found, claim)
-        sentences += qualify_claim(found, claim)
-    elif found.pairs:
+        sentences = (
+            _describe_ranking(findings, claim) if findings[RANKING] else _describe_pair(findings, claim)
+        )
+        sentences += qualify_claim(findings, claim)
+    elif findings.pairs:
         sentences = [
-            f"No parser has results on both {found.pairs[0].a} and {found.pairs[0].b}, so nothing "
+            f"No parser has results on both {findings.pairs[0].a} and {findings.pairs[0].b}, so nothing "
             "is compared."
         ]
     else:
-        sentences = _on_one_scheme(found)
-    others = reservations(found, claim)
-    return Verdict(" ".join(sentences + others[:1]), others[1:], details(found))
+        sentences = _describe_one_scheme(findings)
+    others = reservations(findings, claim)
+    return Verdict(" ".join(sentences + others[:1]), others[1:], details(findings))
 
 
-def headline(found: Scope) -> Claim | None:
+def headline(findings: Findings) -> Claim | None:
     """The claim to open with. In a ranking it is on the best scheme, or on the next if the first is best.
 
     Among parsers it goes to the strongest kind of claim, and then to the most accurate parser.
     """
-    best = [next(iter(claims.values())) for claims in ranked_claims(found).values()]
-    claims = best or [claim for pair in found.pairs[:1] for claim in pair[CLAIMS]]
+    best = [next(iter(claims.values())) for claims in ranked_claims(findings).values()]
+    claims = best or [claim for pair in findings.pairs[:1] for claim in pair[CLAIMS]]
     return max(claims, key=lambda claim: (_KINDS.index(claim.kind), claim.a + claim.b), default=None)
 
 
-def _on_pair(found: Scope, claim: Claim) -> list[str]:
-    title, place = found.record.title_of, _place(found, claim.treebanks, claim.families)
-    if all(treebank.alike(claim.schemes) for treebank in found.record.treebanks):
+def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
+    title, place = findings.record.title_of, _place(findings, claim.treebanks, claim.families)
+    if all(treebank.alike(claim.schemes) for treebank in findings.record.treebanks):
         both = listed(map(title, claim.schemes))
         return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.2f} {LAS}."]
     higher, lower = map(title, _by_score(claim))
-    others = [other for other in found.pairs[0][CLAIMS] if other != claim]
+    others = [other for other in findings.pairs[0][CLAIMS] if other != claim]
     groups = grouped(others, lambda other: other.ahead(other.schemes))
     if claim.significant:
         opening = f"{higher} scores higher than {lower} with {claim.parser}: {_scores(claim)}"
@@ -90,8 +94,8 @@ def _on_pair(found: Scope, claim: Claim) -> list[str]:
             f"no difference is detected with {listed(alike, 'or')}: {whose}{higher} scores "
             f"{_scores(claim, lower)}"
         )
-    clauses = [_on_others(found, same) for same in groups.values()]
-    learning = on_learning(found, claim)
+    clauses = [_describe_others(findings, same) for same in groups.values()]
+    learning = describe_learning(findings, claim)
     if claim.kind == "learned_better" and others:
         same = [claim, *(c for c in others if (c.kind, c.leader) == (claim.kind, claim.leader))]
         if len(same) > 1:
@@ -101,13 +105,17 @@ def _on_pair(found: Scope, claim: Claim) -> list[str]:
     return [f"{place}, {'; '.join([opening, *clauses])}.", f"{learning}."]
 
 
-def _on_design(found: Scope) -> list[str]:
+def _describe_design(findings: Findings) -> list[str]:
     """It opens with the parser that ends up the most accurate."""
-    rows = [row for row in found[DESIGNS] if row.metric == "las"]
+    rows = [row for row in findings[DESIGNS] if row.metric == "las"]
     pooled = max((row for row in rows if row.treebank is None), key=lambda row: row.b)
     own = [row for row in rows if row.treebank and row.parser == pooled.parser]
     [(scheme, count)] = Counter(row.scheme for row in own).most_common(1)
-    place, parser, sides = _place(found, pooled.treebanks, pooled.families), pooled.parser, ("ud", DESIGNED)
+    place, parser, sides = (
+        _place(findings, pooled.treebanks, pooled.families),
+        pooled.parser,
+        ("ud", DESIGNED),
+    )
     if all(name == "ud" for row in own for name in row.by_fold):
         return [
             f"{place}, no steps beat plain UD on dev, where {parser} scores {pooled.a:.2f} {LAS} on test."
@@ -130,13 +138,13 @@ def _on_design(found: Scope) -> list[str]:
         if overall.ahead(titles) not in (None, leader):
             sentences.append(
                 f"With {other}, {overall.ahead(titles)} is significantly ahead, "
-                f"by {abs(overall.shown_gain):.2f}."
+                f"by {abs(displayed_gain(overall)):.2f}."
             )
         sentences += describe_treebanks(
             by_treebank, titles, leader, f"By treebank with {other}", every=other == parser
         )
     if scheme != "ud" and pooled.gain > 0:
-        rules = f" --sud {release}" if (release := found.record.study.sud) else ""
+        rules = f" --sud {release}" if (release := findings.record.study.sud) else ""
         use = f"it, run `harness train --scheme {scheme}"
         if len(own) > 1:
             use = "a treebank's steps, run `harness train --treebank NAME --scheme STEPS"
@@ -147,17 +155,17 @@ def _on_design(found: Scope) -> list[str]:
     return sentences
 
 
-def _on_others(found: Scope, same: Sequence[Claim]) -> str:
+def _describe_others(findings: Findings, same: Sequence[Claim]) -> str:
     """On other parsers that agree in which scheme scores higher, if either does."""
     if not (ahead := same[0].ahead(same[0].schemes)):
         return f"no difference is detected with {listed((c.parser for c in same), 'or')}"
-    gains = span((abs(c.shown_gain) for c in same), ".2f")
-    return f"{found.record.title_of(ahead)} gains {gains} with {listed(c.parser for c in same)}"
+    gains = span((abs(displayed_gain(c)) for c in same), ".2f")
+    return f"{findings.record.title_of(ahead)} gains {gains} with {listed(c.parser for c in same)}"
 
 
-def _on_ranking(found: Scope, claim: Claim) -> list[str]:
-    title, first = found.record.title_of, claim.schemes[0]
-    rows = [row for row in found[RANKING] if row.parser == claim.parser]
+def _describe_ranking(findings: Findings, claim: Claim) -> list[str]:
+    title, first = findings.record.title_of, claim.schemes[0]
+    rows = [row for row in findings[RANKING] if row.parser == claim.parser]
     best, rival = _by_score(claim)
     against = title(rival) if rival == first else f"the next, {title(rival)}"
     highest = (
@@ -165,7 +173,7 @@ def _on_ranking(found: Scope, claim: Claim) -> list[str]:
     )
     if tied := [title(row.scheme) for row in rows if row.scheme != best and not row.below_best]:
         highest += f", but {_some(tied)} {'are' if len(tied) > 1 else 'is'} not shown to be worse"
-    clauses, claims = [on_learning(found, claim)], ranked_claims(found)[claim.parser]
+    clauses, claims = [describe_learning(findings, claim)], ranked_claims(findings)[claim.parser]
     others = [other for other in claims.values() if other != claim]
     if learned := [
         title(c.schemes[1]) for c in others if (c.kind, c.leader) == ("learned_better", c.schemes[1])
@@ -174,21 +182,21 @@ def _on_ranking(found: Scope, claim: Claim) -> list[str]:
             f"{_some(learned)} {'are' if len(learned) > 1 else 'is'} learned better than {title(first)}"
         )
     if hurt := [c for c in reversed(claims.values()) if c.ahead(c.schemes) == first]:
-        losses = [f"{title(c.schemes[1])} ({number(c.shown_gain, '+.2f')})" for c in hurt]
+        losses = [f"{title(c.schemes[1])} ({number(displayed_gain(c), '+.2f')})" for c in hurt]
         clauses.append(f"{_some(losses)} {'lower' if len(hurt) > 1 else 'lowers'} the score")
         if all((back := c.column(first)) and back.reliable and back.ahead(c.schemes) != first for c in hurt):
             clauses[-1] += f", but not detectably once the output is converted back to {title(first)}"
-    return [f"{_place(found, claim.treebanks, claim.families)}, {highest}.", f"{'; '.join(clauses)}."]
+    return [f"{_place(findings, claim.treebanks, claim.families)}, {highest}.", f"{'; '.join(clauses)}."]
 
 
-def on_learning(found: Scope, claim: Claim) -> str:
+def describe_learning(findings: Findings, claim: Claim) -> str:
     """A sentence without its full stop."""
-    title, higher = found.record.title_of, _by_score(claim)[0]
+    title, higher = findings.record.title_of, _by_score(claim)[0]
     if claim.kind == "learned_better" and claim.leader:
         [other] = set(claim.schemes) - {claim.leader}
         better = f"{title(claim.leader)} is learned better than {title(other)}"
         yet = "" if claim.leader == higher else "Yet "
-        return f"{yet}{better}: the parser trained on it is {_ahead_both_ways(found, claim, claim.leader)}"
+        return f"{yet}{better}: the parser trained on it is {_ahead_both_ways(findings, claim, claim.leader)}"
 
     question = "Whether that is better learning" if claim.significant else "Whether either is easier to learn"
     match claim.unmet[0]:
@@ -200,43 +208,49 @@ def on_learning(found: Scope, claim: Claim) -> str:
             why = "a scheme may just be easier to guess, and no conversion joins these"
             return f"{question} cannot be told: {why}"
         case "one_way":
-            return f"{question} cannot be told, as {_on_one_way(found, claim)}"
+            return f"{question} cannot be told, as {_describe_one_way(findings, claim)}"
         case "too_far_apart":
             share = f"{min(gap.coverage for gap in claim.scored_as):.0f}% of words"
             return (
                 f"{question} cannot be told: the schemes are too far apart, as only {share} convert exactly"
             )
         case "no_lead":
-            return _on_no_lead(found, claim)
+            return _describe_no_lead(findings, claim)
         case reason:
             leader = claim.scored_as[0].ahead(claim.schemes) or higher
-            ahead, why = _ahead_both_ways(found, claim, leader), _WITHHELD.get(reason) or _on_luck(found)
+            ahead, why = (
+                _ahead_both_ways(findings, claim, leader),
+                _WITHHELD.get(reason) or _describe_luck(findings),
+            )
             return f"{title(leader)} is {ahead}, but that does not show better learning: {why}"
 
 
-def _ahead_both_ways(found: Scope, claim: Claim, leader: str) -> str:
+def _ahead_both_ways(findings: Findings, claim: Claim, leader: str) -> str:
     ways = (
-        f"as {found.record.title_of(gap.yardstick)} trees ({_gain(gap, leader, claim.schemes, brief=True)})"
+        f"as {findings.record.title_of(gap.yardstick)} trees "
+        f"({_gain(gap, leader, claim.schemes, brief=True)})"
         for gap in claim.scored_as
     )
     return f"ahead whether both outputs are scored {' or '.join(ways)}"
 
 
-def _on_one_way(found: Scope, claim: Claim) -> str:
+def _describe_one_way(findings: Findings, claim: Claim) -> str:
     [gap], higher = claim.scored_as, _by_score(claim)[0]
-    [source] = map(found.record.title_of, set(claim.schemes) - {gap.yardstick})
-    target, left = found.record.title_of(gap.yardstick), _gain(gap, higher, claim.schemes)
+    [source] = map(findings.record.title_of, set(claim.schemes) - {gap.yardstick})
+    target, left = findings.record.title_of(gap.yardstick), _gain(gap, higher, claim.schemes)
     way = f"{target} has no way back to {source}"
-    given = abs(claim.shown_gain) - _signed_for(gap, higher, claim.schemes)
+    given = abs(displayed_gain(claim)) - _signed_for(gap, higher, claim.schemes)
     if gap.yardstick == higher and given > 0:
         return (
             f"{way}, but merely converting {source}'s output gives {given:.2f} of the gain and leaves {left}"
         )
-    return f"{way}; with both outputs scored as {target} trees, {found.record.title_of(higher)} gains {left}"
+    return (
+        f"{way}; with both outputs scored as {target} trees, {findings.record.title_of(higher)} gains {left}"
+    )
 
 
-def _on_no_lead(found: Scope, claim: Claim) -> str:
-    title, higher = found.record.title_of, _by_score(claim)[0]
+def _describe_no_lead(findings: Findings, claim: Claim) -> str:
+    title, higher = findings.record.title_of, _by_score(claim)[0]
     gains = ", and ".join(
         f"{_gain(gap, higher, claim.schemes)} with both outputs scored as {title(gap.yardstick)} trees"
         for gap in claim.scored_as
@@ -249,35 +263,35 @@ def _on_no_lead(found: Scope, claim: Claim) -> str:
     return f"{conclusion}: {title(higher)} gains {gains}"
 
 
-def _on_luck(found: Scope) -> str:
-    return f"one training of each may be luck, which {seed_remedy(found)} would allow for"
+def _describe_luck(findings: Findings) -> str:
+    return f"one training of each may be luck, which {seed_remedy(findings)} would allow for"
 
 
-def _on_one_scheme(found: Scope) -> list[str]:
-    if not (means := mean_scores(found, found.record.compared[0]) if found[SCORES] else {}):
+def _describe_one_scheme(findings: Findings) -> list[str]:
+    if not (means := mean_scores(findings, findings.record.compared[0]) if findings[SCORES] else {}):
         return ["No model has a test score."]
     (best, score), *others = sorted(means.items(), key=lambda item: -item[1])
-    scheme = found.record.title_of(found.record.compared[0])
+    scheme = findings.record.title_of(findings.record.compared[0])
     rows = [
         row
-        for row in found[SCORES]
-        if (row.scheme, row.parser) == (found.record.compared[0], best) and row.las is not None
+        for row in findings[SCORES]
+        if (row.scheme, row.parser) == (findings.record.compared[0], best) and row.las is not None
     ]
-    pooling, gaps = found.pooling(row.treebank for row in rows), against_best(found)
-    place = _place(found, len(rows), pooling.unit_count if pooling.by_family else None)
+    pooling, gaps = findings.pooling(row.treebank for row in rows), against_best(findings)
+    place = _place(findings, len(rows), pooling.unit_count if pooling.by_family else None)
     by_treebank = []
     if 1 < len(rows) < NAMED_BELOW:
         by_treebank.append(
             f"By treebank, its LAS is {listed(f'{row.las:.2f} on {row.treebank}' for row in rows)}."
         )
-    if found[ATTRIBUTION]:
+    if findings[ATTRIBUTION]:
         return [
             f"{place}, {scheme} scores {score:.2f} {LAS} with {best}.",
             *by_treebank,
-            _on_steps(found, best),
+            _describe_steps(findings, best),
         ]
     if not gaps:
-        heads = found.average({row.treebank: row.uas or 0 for row in rows})
+        heads = findings.average({row.treebank: row.uas or 0 for row in rows})
         return [f"{place}, {best} scores {score:.2f} {LAS} and {heads:.2f} UAS in {scheme}.", *by_treebank]
     (second, gap), *_ = gaps.items()
     scores = (
@@ -286,8 +300,8 @@ def _on_one_scheme(found: Scope) -> list[str]:
     )
     sentences = [f"{place}, {best} scores highest of {1 + len(others)} parsers in {scheme}: {scores}."]
     if not gap.seed_noise_counted:
-        unsure = f"That does not show which is the better parser, as {_on_luck(found)}."
-        return [*sentences, unsure, *_describe_parsers_by_treebank(found, best, second)]
+        unsure = f"That does not show which is the better parser, as {_describe_luck(findings)}."
+        return [*sentences, unsure, *_describe_parsers_by_treebank(findings, best, second)]
     by_test = grouped(gaps, lambda name: gaps[name].ahead(gaps[name].parsers) == best)
     clauses = []
     if worse := by_test.get(True):
@@ -295,13 +309,13 @@ def _on_one_scheme(found: Scope) -> list[str]:
     if tied := by_test.get(False):
         clauses.append(f"it cannot be told from {listed(tied, 'or')}")
     sentences.append(f"Allowing for chance, {', but '.join(clauses)}.")
-    return [*sentences, *_describe_parsers_by_treebank(found, best, second)]
+    return [*sentences, *_describe_parsers_by_treebank(findings, best, second)]
 
 
-def _describe_parsers_by_treebank(found: Scope, best: str, second: str) -> Iterator[str]:
+def _describe_parsers_by_treebank(findings: Findings, best: str, second: str) -> Iterator[str]:
     """Yield the best parser's results against the second best, and wherever another parser beats it."""
-    scheme = found.record.compared[0]
-    rows = [row for row in found[PARSER_COMPARISONS] if row.scheme == scheme and best in row.parsers]
+    scheme = findings.record.compared[0]
+    rows = [row for row in findings[PARSER_COMPARISONS] if row.scheme == scheme and best in row.parsers]
     by_treebank = (row for row in rows if row.treebank and row.metric == "las")
     for parsers, same in grouped(by_treebank, lambda row: row.parsers).items():
         opening = f"By treebank, of {listed(parsers)}"
@@ -311,32 +325,34 @@ def _describe_parsers_by_treebank(found: Scope, best: str, second: str) -> Itera
         if (row.treebank, row.metric) == (None, "uas") and leader not in (None, best):
             yield (
                 f"In UAS, which ignores labels, {leader} is significantly ahead of {best}, "
-                f"by {abs(row.shown_gain):.2f}."
+                f"by {abs(displayed_gain(row)):.2f}."
             )
 
 
-def _on_steps(found: Scope, parser: str) -> str:
-    rows = [row for row in pooled_steps(found[ATTRIBUTION]) if row.parser == parser and row.alone.significant]
+def _describe_steps(findings: Findings, parser: str) -> str:
+    rows = [
+        row for row in pooled_steps(findings[ATTRIBUTION]) if row.parser == parser and row.alone.significant
+    ]
     clauses = [
         f"{'raised' if rises else 'lowered'} by "
-        + listed(f"{step_name(r.step)} ({number(r.alone.shown_gain, '+.2f')})" for r in same)
+        + listed(f"{step_name(r.step)} ({number(displayed_gain(r.alone), '+.2f')})" for r in same)
         for rises, same in grouped(
             sorted(rows, key=lambda row: -row.alone.gain), lambda row: row.alone.gain > 0
         ).items()
     ]
     if not clauses:
-        return f"No step{towards_sud(found.record)}, taken alone, is found to change that."
+        return f"No step{towards_sud(findings.record)}, taken alone, is found to change that."
     return (
-        f"Of the steps{towards_sud(found.record)}, taken alone, that is {' and '.join(clauses)}, which need "
-        "not be better or worse learning."
+        f"Of the steps{towards_sud(findings.record)}, taken alone, that is {' and '.join(clauses)}, "
+        "which need not be better or worse learning."
     )
 
 
-def _place(found: Scope, treebanks: int, families: int | None = None) -> str:
+def _place(findings: Findings, treebanks: int, families: int | None = None) -> str:
     """Where the scores are from, with what must not be lost when the verdict is quoted."""
-    record = found.record
-    names = {row.treebank for row in found[COMPARISONS]} or {
-        row.treebank for row in found[SCORES] if row.las is not None
+    record = findings.record
+    names = {row.treebank for row in findings[COMPARISONS]} or {
+        row.treebank for row in findings[SCORES] if row.las is not None
     }
     notes = {
         "synthetic data": record.synthetic,
@@ -375,7 +391,7 @@ def _scores(claim: Claim, rival: str = "") -> str:
 
 
 def _signed_for(effect: Effect, side: str, sides: Sequence[str]) -> float:
-    return -effect.shown_gain if side == sides[0] else effect.shown_gain
+    return -displayed_gain(effect) if side == sides[0] else displayed_gain(effect)
 
 
 def _gain(effect: Effect, side: str, sides: Sequence[str], brief: bool = False) -> str:

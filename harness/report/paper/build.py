@@ -7,19 +7,19 @@ from pathlib import Path
 from string import Template
 
 from ....data.version import VERSION
-from ...analysis.base import Scope
-from ...analysis.findings import Findings, analyse
+from ...analysis.findings import Findings
 from ...render.latex import latex_prose
 from ...render.wording import listed
 from ...store.folder import RunFolder
 from ...store.outputs import PAPER
 from ...store.publishing import write_for_record
+from ..catalogue import analyse
 from ..page import title
 from ..verdict import verdict
-from .data_sentences import on_data
+from .data_sentences import describe_data
 from .exhibits import Exhibit, exhibits
-from .parser_sentences import on_parsers
-from .result_sentences import on_scores
+from .parser_sentences import describe_parsers
+from .result_sentences import describe_scores
 
 MAIN = "main.tex"
 TEMPLATE = Path(__file__).with_name("templates") / MAIN
@@ -48,28 +48,30 @@ def write_paper(run: RunFolder | Path | str, findings: Findings | None = None) -
         findings: Its analysis, if you have one already.
     """
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
-    found = (findings or analyse(run)).scope
-    shown, method = exhibits(found), methods(found)
+    findings = findings or analyse(run)
+    shown, method = exhibits(findings), methods(findings)
     files = {
         **{name: content for exhibit in shown for name, content in exhibit.files.items()},
         "methods.tex": method,
         "references.bib": bibliography(method),
-        MAIN: _main(found, shown),
+        MAIN: _main(findings, shown),
     }
-    written = write_for_record(run, found.record, {f"{PAPER}/{name}": c for name, c in files.items()}, PAPER)
+    written = write_for_record(
+        run, findings.record, {f"{PAPER}/{name}": c for name, c in files.items()}, PAPER
+    )
     return Paper(written.paths[f"{PAPER}/{MAIN}"], written.warnings)
 
 
-def _main(found: Scope, shown: Sequence[Exhibit]) -> str:
+def _main(findings: Findings, shown: Sequence[Exhibit]) -> str:
     def placed(in_appendix: bool) -> str:
         own = [exhibit for exhibit in shown if exhibit.in_appendix == in_appendix]
         inputs = (rf"\input{{{exhibit.stem}}}" for exhibit in own)
         return "\n".join([f"See {listed(exhibit.reference for exhibit in own)}.", "", *inputs])
 
-    said = verdict(found)
+    said = verdict(findings)
     template = Template(TEMPLATE.read_text(encoding="utf-8"))
     return template.substitute(
-        title=latex_prose(title(found)),
+        title=latex_prose(title(findings)),
         floats=20 + 5 * len(shown),
         verdict="\n\n".join(map(latex_prose, [said.answer, " ".join(said.reservations), *said.details])),
         results=placed(False),
@@ -77,9 +79,9 @@ def _main(found: Scope, shown: Sequence[Exhibit]) -> str:
     )
 
 
-def methods(found: Scope) -> str:
+def methods(findings: Findings) -> str:
     """LaTeX that needs only natbib, with a sentence on each line."""
-    record = found.record
+    record = findings.record
     study = record.study
     version = latex_prose(record.versions.get("learnability", VERSION))
     signature = r"\textbar{}\allowbreak{}".join(map(latex_prose, record.signature.split("|")))
@@ -87,7 +89,12 @@ def methods(found: Scope) -> str:
         f"The study was run with version {version} of the learnability harness, "
         f"and its signature is {signature}."
     )
-    sentences = [*on_data(found, study), *on_parsers(record, study), *on_scores(found), closing]
+    sentences = [
+        *describe_data(findings, study),
+        *describe_parsers(record, study),
+        *describe_scores(findings),
+        closing,
+    ]
     return "\n".join([TO_ADD, *sentences]) + "\n"
 
 

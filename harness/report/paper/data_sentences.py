@@ -6,14 +6,14 @@ from ....data.errors import counted
 from ....data.folds import DEV_FRACTION
 from ....data.scheme import Scheme
 from ....data.steps import HEADS, STEPS, SUD_STEPS
-from ...analysis.base import Scope
+from ...analysis.findings import Findings
 from ...analysis.yardsticks import YARDSTICKS
 from ...render.latex import latex_names, latex_prose
 from ...render.wording import listed, lowered, span
 from ...store.record import Record
 from ...study.attribution import steps_of
 from ...study.settings import Study
-from ..details import on_rules
+from ..details import describe_rules
 
 SOURCES = {
     "ud": r"UD is Universal Dependencies \citep{nivre-2020}.",
@@ -25,8 +25,8 @@ CONTROLS = {
 }
 
 
-def on_data(found: Scope, study: Study) -> Iterator[str]:
-    record = found.record
+def describe_data(findings: Findings, study: Study) -> Iterator[str]:
+    record = findings.record
     own = [scheme for pair in record.contrasts for scheme in pair] or study.schemes
     schemes = [record.scheme(name) for name in dict.fromkeys(own)]
     treebanks = [treebank.name for treebank in record.treebanks]
@@ -39,7 +39,7 @@ def on_data(found: Scope, study: Study) -> Iterator[str]:
     if synthetic := [treebank.name for treebank in record.treebanks if treebank.synthetic]:
         which = "The data" if synthetic == treebanks else f"The data of {latex_names(synthetic)}"
         yield f"{which} is synthetic, and says nothing about any real language."
-    yield from _on_schemes(found, schemes)
+    yield from _describe_schemes(findings, schemes)
     if study.intersect:
         yield "We kept only the sentences that are common to all schemes and well formed in each."
     yield (
@@ -50,23 +50,23 @@ def on_data(found: Scope, study: Study) -> Iterator[str]:
     if study.limit:
         what = "treebank" if record.cross_validated else "training set"
         yield f"Each {what} was cut to a random sample of its sentences, of at most {study.limit:,} words."
-    yield from _on_splits(record, study)
+    yield from _describe_splits(record, study)
 
 
-def _on_schemes(found: Scope, schemes: list[Scheme]) -> Iterator[str]:
-    record = found.record
+def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str]:
+    record = findings.record
     steps = {step for scheme in schemes for step in scheme.steps}
     chosen = [record.scheme(name).steps for cell in record.designs for name in cell.choices[0].dev]
     taken = steps.union(*map(steps_of, record.attributed), *chosen)
     built_in = taken.intersection(STEPS) - set(record.study.step)
     bases = {scheme.base for scheme in schemes}
-    if built_in or "sud" in {gap.yardstick for gap in found[YARDSTICKS]}:
+    if built_in or "sud" in {gap.yardstick for gap in findings[YARDSTICKS]}:
         bases |= SOURCES.keys()
     yield from (sentence for base, sentence in SOURCES.items() if base in bases)
-    if derived := found.record.derived:
+    if derived := findings.record.derived:
         where = "" if len(derived) == len(record.treebanks) else f" of {latex_names(derived)}"
         yield f"The SUD trees{where} are not the released ones: we derived them from UD by rule."
-    if rules := on_rules(record):
+    if rules := describe_rules(record):
         yield latex_prose(rules)
     if steps - CONTROLS.keys():
         yield "A name after a plus sign is a step that changes only heads and labels."
@@ -102,7 +102,7 @@ def _on_schemes(found: Scope, schemes: list[Scheme]) -> Iterator[str]:
         )
 
 
-def _on_splits(record: Record, study: Study) -> Iterator[str]:
+def _describe_splits(record: Record, study: Study) -> Iterator[str]:
     train, test = (span((t.sizes[split].words for t in record.treebanks), ",") for split in ("train", "test"))
     held_out = latex_prose(f"{100 * (study.dev_fraction or DEV_FRACTION):g}%")
     if record.cross_validated:

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...analysis.base import Scope
-from ...analysis.findings import tables_of
-from ...render.figure import Picture, Sheet
+from ...analysis.findings import Findings
+from ...render.document import Document
+from ...render.figure import FigureSize, RenderedFigure
 from ...render.latex import FloatRoom, caption, floats, label
 from ...render.table import Table
-from ..page import drawings, sections
-from ..sections.base import Drawing
+from ..page import sections, study_document
 from ..sections.difference import shown_pair
+from ..tables.registry import tables_of
 
-COLUMN, PAGE = Sheet(3.03, formats=("pdf",)), Sheet(6.29, formats=("pdf",))
+COLUMN, PAGE = FigureSize(3.03, formats=("pdf",)), FigureSize(6.29, formats=("pdf",))
 TALLEST = 8.7
 """Inches, which leave room on a page for a caption."""
 ROOM = FloatRoom(
@@ -65,15 +65,19 @@ class Exhibit:
     in_appendix: bool
 
 
-def exhibits(found: Scope) -> list[Exhibit]:
-    return [*_tables(found), *_figures(found)]
+def exhibits(findings: Findings) -> list[Exhibit]:
+    return [*_tables(findings), *_figures(findings)]
 
 
-def _tables(found: Scope) -> Iterator[Exhibit]:
-    pair = shown_pair(found) or next(iter(found.pairs), None)
-    tables = {table.name: table for scope in filter(None, (found, pair)) for _, table in tables_of(scope)}
-    results = ONE_SCHEME if not pair else [*RESULTS, *(["contrasts"] if len(found.pairs) > 1 else [])]
-    appendix = [*APPENDIX, *(ACROSS_TREEBANKS if found.several else ())]
+def _tables(findings: Findings) -> Iterator[Exhibit]:
+    pair = shown_pair(findings) or next(iter(findings.pairs), None)
+    tables = {
+        table.name: table
+        for part_of_study in filter(None, (findings, pair))
+        for _, table in tables_of(part_of_study)
+    }
+    results = ONE_SCHEME if not pair else [*RESULTS, *(["contrasts"] if len(findings.pairs) > 1 else [])]
+    appendix = [*APPENDIX, *(ACROSS_TREEBANKS if findings.several_treebanks else ())]
     for name in (*results, *appendix):
         if name in tables and tables[name].rows:
             yield _table(tables[name], in_appendix=name not in results)
@@ -85,22 +89,22 @@ def _table(table: Table, in_appendix: bool) -> Exhibit:
     return Exhibit(stem, rf"Table~\ref{{{label('tab', table.name)}}}", {f"{stem}.tex": latex}, in_appendix)
 
 
-def _figures(found: Scope) -> Iterator[Exhibit]:
-    plots = drawings(found, sections(found))
-    curves = {name: COLUMN for name in plots if name.startswith("curves-")}
-    for name, sheet in (FIGURES | curves).items():
-        if draw := plots.get(name):
-            yield _figure(draw, sheet, in_appendix=name in curves)
+def _figures(findings: Findings) -> Iterator[Exhibit]:
+    document = study_document(findings, sections(findings))
+    curves = {name: COLUMN for name in document.figures if name.startswith("curves-")}
+    for name, figure_size in (FIGURES | curves).items():
+        if name in document.figures:
+            yield _figure(document, name, figure_size, in_appendix=name in curves)
 
 
-def _figure(draw: Drawing, sheet: Sheet, in_appendix: bool) -> Exhibit:
+def _figure(document: Document, name: str, figure_size: FigureSize, in_appendix: bool) -> Exhibit:
     """One that overflows a column is drawn again for the page, and scaled down only if it overflows that."""
-    picture = draw(sheet)
-    scale = _scale_to_fit(picture, sheet)
-    if scale < 1 and sheet == COLUMN:
-        return _figure(draw, PAGE, in_appendix)
+    picture = document.render_figure(name, figure_size)
+    scale = _scale_to_fit(picture, figure_size)
+    if scale < 1 and figure_size == COLUMN:
+        return _figure(document, name, PAGE, in_appendix)
     stem, key = f"figures/{picture.name}", label("fig", picture.name)
-    kind = "figure" if sheet == COLUMN else "figure*"
+    kind = "figure" if figure_size == COLUMN else "figure*"
     lines = [
         r"% Needs \usepackage{graphicx}. At a scale of 1, no type in it is under 7 points.",
         rf"\begin{{{kind}}}[htp]",
@@ -113,6 +117,6 @@ def _figure(draw: Drawing, sheet: Sheet, in_appendix: bool) -> Exhibit:
     return Exhibit(stem, rf"Figure~\ref{{{key}}}", files, in_appendix)
 
 
-def _scale_to_fit(picture: Picture, sheet: Sheet) -> float:
+def _scale_to_fit(picture: RenderedFigure, figure_size: FigureSize) -> float:
     width, height = map(float, re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", picture.pdf)[0])
-    return min(1, (72 * sheet.inches + 1) / width, 72 * TALLEST / height)
+    return min(1, (72 * figure_size.inches + 1) / width, 72 * TALLEST / height)

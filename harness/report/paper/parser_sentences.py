@@ -35,13 +35,13 @@ INPUTS = {
 }
 
 
-def on_parsers(record: Record, study: Study) -> Iterator[str]:
+def describe_parsers(record: Record, study: Study) -> Iterator[str]:
     cells = grouped((cell for cell in record.cells if not cell.system.trained_as), lambda cell: cell.parser)
     for parser in record.parsers:
         yield _described(parser, study, cells.get(parser.name, []))
     if trained := [parser for parser in record.parsers if not parser.imported]:
-        yield from _on_inputs(record, trained)
-        yield from _on_training(record, study, trained)
+        yield from _describe_inputs(record, trained)
+        yield from _describe_training(record, study, trained)
     if record.failed:
         yield f"{counted(len(record.failed), 'job')} failed, and the tables mark the affected results."
 
@@ -77,7 +77,7 @@ def _encoder(adapter: str | None, chosen: Mapping[str, Any]) -> str:
     return ""
 
 
-def _on_inputs(record: Record, trained: list[ParserInfo]) -> Iterator[str]:
+def _describe_inputs(record: Record, trained: list[ParserInfo]) -> Iterator[str]:
     accuracies = [treebank.tagging["test"] for treebank in record.treebanks if treebank.tagging]
     described = INPUTS | ({"upos": "predicted UPOS"} if accuracies else {})
     for inputs, same in grouped(trained, lambda parser: tuple(parser.inputs)).items():
@@ -91,7 +91,7 @@ def _on_inputs(record: Record, trained: list[ParserInfo]) -> Iterator[str]:
         )
 
 
-def _on_training(record: Record, study: Study, trained: list[ParserInfo]) -> Iterator[str]:
+def _describe_training(record: Record, study: Study, trained: list[ParserInfo]) -> Iterator[str]:
     place = "treebank, fold and scheme" if record.cross_validated else "treebank and scheme"
     budgets = {
         cell.parser: cell.budget // record.folds for cell in record.cells if not cell.system.trained_as

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from ....eval.labels import LabelPolicy
 from ....eval.stats.difference import FEWEST_DOCUMENTS
 from ...analysis.attribution import ATTRIBUTION
-from ...analysis.base import Scope
 from ...analysis.comparisons import COMPARISONS, POOLED, averages
 from ...analysis.designs import DESIGNS
-from ...analysis.effects import has_relatives, unit_name
+from ...analysis.findings import Findings
 from ...analysis.parsers import INTERACTIONS, PARSER_COMPARISONS
 from ...analysis.properties import CORRELATIONS, REGRESSIONS
 from ...analysis.published import BESIDE_PAPER
 from ...analysis.yardsticks import BASELINES, LEAST_COVERAGE, YARDSTICKS
 from ...render.latex import latex_names
+from ..tables.notes import has_relatives, unit_name
 
 POLICIES = {
     "sud": "labels cut to their main relation, except that SUD's comp:aux, comp:pred, comp:obj, comp:obl, "
@@ -23,17 +23,17 @@ POLICIES = {
 }
 
 
-def on_scores(found: Scope) -> Iterator[str]:
-    yield _on_labels(found.record.policy)
-    yield from _on_yardsticks(found)
-    if found[BASELINES]:
+def describe_scores(findings: Findings) -> Iterator[str]:
+    yield _describe_labels(findings.record.policy)
+    yield from _describe_yardsticks(findings)
+    if findings[BASELINES]:
         yield "A baseline that only counts UPOS pairs and distances shows the gap before learning."
-    if found[COMPARISONS] or found[ATTRIBUTION] or found[PARSER_COMPARISONS] or found[DESIGNS]:
-        yield from _on_tests(found)
-    yield from _on_properties(found)
+    if findings[COMPARISONS] or findings[ATTRIBUTION] or findings[PARSER_COMPARISONS] or findings[DESIGNS]:
+        yield from _describe_tests(findings)
+    yield from _describe_properties(findings)
 
 
-def _on_labels(policy: LabelPolicy) -> str:
+def _describe_labels(policy: LabelPolicy) -> str:
     kept = f", leaving {latex_names(policy.keep)} uncut" if policy.keep else ""
     return (
         r"We report unlabelled and labelled attachment scores, UAS and LAS \citep{zeman-2018}, "
@@ -41,10 +41,11 @@ def _on_labels(policy: LabelPolicy) -> str:
     )
 
 
-def _on_yardsticks(found: Scope) -> Iterator[str]:
-    had = {gap.yardstick for gap in found[YARDSTICKS]}
+def _describe_yardsticks(findings: Findings) -> Iterator[str]:
+    had = {gap.yardstick for gap in findings[YARDSTICKS]}
     if converted := [
-        found.record.title_of(name) for name in dict.fromkeys(gap.yardstick for gap in found[YARDSTICKS])
+        findings.record.title_of(name)
+        for name in dict.fromkeys(gap.yardstick for gap in findings[YARDSTICKS])
     ]:
         yield (
             f"As common yardsticks, outputs were also converted to, and scored in, {latex_names(converted)}."
@@ -54,18 +55,22 @@ def _on_yardsticks(found: Scope) -> Iterator[str]:
             "to be easier to learn than another only if its parser is significantly ahead when both are "
             "scored in each."
         )
-    if not found.record.derived and any(gap.derived for gap in found[YARDSTICKS]):
+    if not findings.record.derived and any(gap.derived for gap in findings[YARDSTICKS]):
         yield "Where there were no SUD trees, those for that yardstick were derived by conversion."
-    if not all(gap.reliable for gap in found[YARDSTICKS]):
+    if not all(gap.reliable for gap in findings[YARDSTICKS]):
         yield rf"A conversion is marked unreliable where under {LEAST_COVERAGE}\% of words convert exactly."
-    if found[BASELINES] and not had:
+    if findings[BASELINES] and not had:
         yield "No conversion between the schemes is known, so each is scored only in its own terms."
 
 
-def _on_tests(found: Scope) -> Iterator[str]:
-    record = found.record
-    rows = [*found[COMPARISONS], *found[PARSER_COMPARISONS], *(row.alone for row in found[ATTRIBUTION])]
-    seeded = {row.seed_noise_counted for row in (*rows, *found[DESIGNS])}
+def _describe_tests(findings: Findings) -> Iterator[str]:
+    record = findings.record
+    rows = [
+        *findings[COMPARISONS],
+        *findings[PARSER_COMPARISONS],
+        *(row.alone for row in findings[ATTRIBUTION]),
+    ]
+    seeded = {row.seed_noise_counted for row in (*rows, *findings[DESIGNS])}
     if record.cross_validated:
         variance = "is the larger of those between sentences and between folds"
     elif seeded == {False}:
@@ -78,7 +83,7 @@ def _on_tests(found: Scope) -> Iterator[str]:
         f"Where a test set has at least {FEWEST_DOCUMENTS} documents, we also cluster its sentences by "
         "document, and report the wider interval."
     )
-    if found[INTERACTIONS]:
+    if findings[INTERACTIONS]:
         yield "An interaction is the difference between two parsers' differences, and is tested alike."
     if several := len(record.treebanks) > 1:
         yield (
@@ -86,31 +91,31 @@ def _on_tests(found: Scope) -> Iterator[str]:
             r"interval is never narrower than their own errors allow. Their heterogeneity is estimated as by "
             r"\citet{paule-1982}."
         )
-    if has_relatives(found):
+    if has_relatives(findings):
         yield (
-            f"As related treebanks are not independent, each {unit_name(found)} counts once, "
+            f"As related treebanks are not independent, each {unit_name(findings)} counts once, "
             "as Universal Dependencies classifies its languages."
         )
-    if any(row.prediction_interval for row in found[POOLED]):
+    if any(row.prediction_interval for row in findings[POOLED]):
         yield r"The interval for a further treebank is that of \citet{higgins-2009}."
     yield (
         r"Each family of tests is adjusted by the method of \citet{holm-1979}, at a level of 0.05; "
         "intervals are not adjusted."
     )
     # The counts of wins give it for every study of several treebanks.
-    if found[COMPARISONS] and (several or not averages(found.pairs[0])):
+    if findings[COMPARISONS] and (several or not averages(findings.pairs[0])):
         yield r"We also give the test of \citet{mcnemar-1947} on the words of the two selected models."
 
 
-def _on_properties(found: Scope) -> Iterator[str]:
-    record = found.record
+def _describe_properties(findings: Findings) -> Iterator[str]:
+    record = findings.record
     source = "computed as for the tables of" if record.as_published else "as defined by"
     yield rf"The trees' properties are {source} \citet{{tuora-2021}}."
-    if found[CORRELATIONS]:
-        together = ", and regress the scores' on all five together" if found[REGRESSIONS] else ""
+    if findings[CORRELATIONS]:
+        together = ", and regress the scores' on all five together" if findings[REGRESSIONS] else ""
         yield (
             "We relate their differences to the scores' across treebanks by "
             f"{record.correlation.title()}'s correlation{together}."
         )
-    if found[BESIDE_PAPER]:
+    if findings[BESIDE_PAPER]:
         yield "We set our differences beside those that they published, averaged over their five parsers."

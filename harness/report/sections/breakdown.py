@@ -8,20 +8,22 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from ...analysis.base import SchemePair, Scope, grouped
-from ...analysis.breakdown import BREAKDOWN, Division, averaged_over, divisions
-from ...render.figure import INK, Picture, Sheet, add_key, add_notes, series, styled, wrapped
+from ...analysis.base import grouped
+from ...analysis.breakdown import BREAKDOWN
+from ...analysis.findings import Findings, SchemePair
+from ...render.figure import INK, FigureSize, add_key, add_notes, series, wrapped
 from ...render.grid import plain
 from ...render.wording import file_stem, signed
-from .base import Section, picture
+from ..tables.breakdown import Division, averaged_over, divisions
+from .base import Section
 from .difference import shown_pair
 from .forest import caveats, daggered
 
 MOST_BARS = 12
 
 
-def section(found: Scope) -> Section | None:
-    if not (pair := shown_pair(found)):
+def section(findings: Findings) -> Section | None:
+    if not (pair := shown_pair(findings)):
         return None
     text = (
         "The first panel divides the difference between finding the head, and choosing the label once the "
@@ -31,10 +33,10 @@ def section(found: Scope) -> Section | None:
         "schemes choose different heads, the same hard decision falls on different words, such as on a noun "
         "in one and on its preposition in the other."
     )
-    question, drawings = "Where does the difference arise?", {"breakdown": partial(_bars, pair)}
-    asked = [f"slices-{file_stem(key)}" for key in found.record.slice_by]
+    question, figures = "Where does the difference arise?", {"breakdown": partial(_bars, pair)}
+    asked = [f"slices-{file_stem(key)}" for key in findings.record.slice_by]
     return Section(
-        "breakdown", "Where", question, _answer(pair), [text], drawings=drawings, open_tables=asked, pair=pair
+        "breakdown", "Where", question, _answer(pair), [text], figures=figures, open_tables=asked, pair=pair
     )
 
 
@@ -57,8 +59,7 @@ def _change(gain: float) -> str:
     return f"{'loses' if gain < 0 else 'gains'} {abs(gain):.2f}"
 
 
-@styled()
-def _bars(pair: SchemePair, sheet: Sheet) -> Picture:
+def _bars(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
     rows = [row for row in pair[BREAKDOWN] if row.metric == "las"]
     by_parser = grouped(rows, lambda row: row.parser)
     panels = []
@@ -66,10 +67,10 @@ def _bars(pair: SchemePair, sheet: Sheet) -> Picture:
         values = {(row.parser, row.part): -row.contribution for row in rows if row.split == split.key}
         table = np.array([[values.get((parser, part), 0.0) for part in split.parts] for parser in by_parser])
         panels.append((split.heading, *_largest(split, table)))
-    columns = 1 if sheet.narrow else 2
+    columns = 1 if figure_size.narrow else 2
     counts = np.array([max(len(names), 2) for _, names, _ in panels]).reshape(-1, columns).max(axis=1)
     height = 0.7 + 0.72 * len(counts) + counts.sum() * (0.13 + 0.025 * len(by_parser))
-    figure = Figure((sheet.inches, height), layout="constrained")
+    figure = Figure((figure_size.inches, height), layout="constrained")
     grid = figure.subplots(len(counts), columns, sharex=True, height_ratios=counts, squeeze=False)
     colours = [series(pair.parsers.index(parser))["color"] for parser in by_parser]
     for axes, (title, names, table) in zip(grid.flat, panels, strict=True):
@@ -100,7 +101,7 @@ def _bars(pair: SchemePair, sheet: Sheet) -> Picture:
         f"The LAS difference divided in six ways, {averaged_over(pair)}. A bar points to the scheme "
         "that does better there. In each panel, a parser's bars add up to its whole difference."
     )
-    return picture(pair, figure, "breakdown", caption, sheet)
+    return figure, caption
 
 
 def _largest(split: Division, table: np.ndarray) -> tuple[list[str], np.ndarray]:

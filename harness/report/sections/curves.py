@@ -8,26 +8,27 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ....data.errors import counted
-from ...analysis.base import Scope, grouped
+from ...analysis.base import grouped
 from ...analysis.comparisons import COMPARISONS
 from ...analysis.curves import CURVE_GAPS, CURVES, CurveGap
-from ...analysis.effects import seed_notes
-from ...render.figure import FAINT, INK, Picture, Sheet, add_key, add_notes, series, styled
+from ...analysis.findings import Findings
+from ...render.figure import FAINT, INK, FigureSize, add_key, add_notes, series
 from ...render.grid import plain
 from ...render.wording import file_stem, rounded_gain, signed, span
-from .base import Section, picture
+from ..tables.notes import seed_notes
+from .base import Section
 from .difference import shown_pair
 from .forest import caveats, daggered
 
 OPEN_CURVES = 2
 
 
-def section(found: Scope) -> Section | None:
-    shown = pair.schemes if (pair := shown_pair(found)) else found.record.compared[:2]
-    treebanks = dict.fromkeys(point.treebank for point in found[CURVES] if point.scheme in shown)
+def section(findings: Findings) -> Section | None:
+    shown = pair.schemes if (pair := shown_pair(findings)) else findings.record.compared[:2]
+    treebanks = dict.fromkeys(point.treebank for point in findings[CURVES] if point.scheme in shown)
     if not treebanks:
         return None
-    drawings = [(f"curves-{file_stem(name)}", partial(_curves, found, name)) for name in treebanks]
+    figures = [(f"curves-{file_stem(name)}", partial(_curves, findings, name)) for name in treebanks]
     text = (
         "The parsers were trained again, with the same options, on nested samples of the training set, and "
         "tested on the whole test set. A sample has the same sentences in each scheme."
@@ -36,31 +37,31 @@ def section(found: Scope) -> Section | None:
         "curves",
         "More data",
         "Does more data change it?",
-        _answer(found),
+        _answer(findings),
         [text],
-        drawings=dict(drawings[:OPEN_CURVES]),
-        folded_drawings=dict(drawings[OPEN_CURVES:]),
+        figures=dict(figures[:OPEN_CURVES]),
+        folded_figures=dict(figures[OPEN_CURVES:]),
         pair=pair,
     )
 
 
-def _mean_gain(found: Scope, gaps: Sequence[CurveGap]) -> float:
+def _mean_gain(findings: Findings, gaps: Sequence[CurveGap]) -> float:
     """Return the mean over parsers of the macro-average over treebanks."""
     by_parser = grouped(gaps, lambda gap: gap.parser).values()
-    a = fmean(found.average({gap.treebank: gap.a for gap in same}) for same in by_parser)
-    b = fmean(found.average({gap.treebank: gap.b for gap in same}) for same in by_parser)
+    a = fmean(findings.average({gap.treebank: gap.a for gap in same}) for same in by_parser)
+    b = fmean(findings.average({gap.treebank: gap.b for gap in same}) for same in by_parser)
     return rounded_gain(a, b)
 
 
-def _answer(found: Scope) -> str:
-    pair = shown_pair(found)
+def _answer(findings: Findings) -> str:
+    pair = shown_pair(findings)
     gaps = [gap for gap in pair[CURVE_GAPS] if gap.metric == "las"] if pair else []
     if not pair or not gaps:
-        lines = grouped(found[CURVES], lambda point: (point.treebank, point.scheme, point.parser)).values()
+        lines = grouped(findings[CURVES], lambda point: (point.treebank, point.scheme, point.parser)).values()
         gains = [line[-1].las - line[0].las for line in lines]
         return f"From the smallest training set to the whole, LAS changes by {span(gains, '+.2f')} points."
     lines = list(grouped(gaps, lambda gap: (gap.treebank, gap.parser)).values())
-    first, last = (signed(_mean_gain(found, [line[end] for line in lines])) for end in (0, -1))
+    first, last = (signed(_mean_gain(findings, [line[end] for line in lines])) for end in (0, -1))
     changing = sum(map(_changes_hands, lines))
     return (
         f"The gain in LAS of {pair.b} over {pair.a} is {first} "
@@ -78,27 +79,30 @@ def _changes_hands(line: Sequence[CurveGap]) -> bool:
     return any(gap.ci[0] > 0 for gap in line) and any(gap.ci[1] < 0 for gap in line)
 
 
-@styled()
-def _curves(found: Scope, treebank: str, sheet: Sheet) -> Picture:
+def _curves(findings: Findings, treebank: str, figure_size: FigureSize) -> tuple[Figure, str]:
     """LAS in the two schemes, and the gain of the second."""
-    main = shown_pair(found)
-    parsers = found.parsers
-    schemes = list(main.schemes if main else found.record.compared[:2])
-    points = [point for point in found[CURVES] if point.treebank == treebank and point.scheme in schemes]
+    main = shown_pair(findings)
+    parsers = findings.parsers
+    schemes = list(main.schemes if main else findings.record.compared[:2])
+    points = [point for point in findings[CURVES] if point.treebank == treebank and point.scheme in schemes]
     gaps = (
         [gap for gap in main[CURVE_GAPS] if (gap.treebank, gap.metric) == (treebank, "las")] if main else []
     )
     count = 2 if gaps else 1
-    size = (sheet.inches, 0.7 + 2.1 * count) if sheet.narrow else (min(sheet.inches, 2 + 3 * count), 3.3)
+    size = (
+        (figure_size.inches, 0.7 + 2.1 * count)
+        if figure_size.narrow
+        else (min(figure_size.inches, 2 + 3 * count), 3.3)
+    )
     figure = Figure(size, layout="constrained")
-    grid = figure.subplots(*((count, 1) if sheet.narrow else (1, count)), squeeze=False).flatten()
+    grid = figure.subplots(*((count, 1) if figure_size.narrow else (1, count)), squeeze=False).flatten()
     labels = []
     for (parser, scheme), line in grouped(points, lambda point: (point.parser, point.scheme)).items():
         style = series(parsers.index(parser)) | (
             {"ls": "--", "mfc": "white"} if schemes.index(scheme) else {}
         )
         grid[0].plot([p.words for p in line], [p.las for p in line], ms=4, lw=1.2, **style)
-        labels.append(daggered(f"{parser}, {found.record.title_of(scheme)}", line))
+        labels.append(daggered(f"{parser}, {findings.record.title_of(scheme)}", line))
     add_key(figure, list(grid[0].lines), labels)
     grid[0].set(title=plain(treebank), ylabel="Test LAS")
     for parser, line in grouped(gaps, lambda gap: gap.parser).items():
@@ -116,7 +120,7 @@ def _curves(found: Scope, treebank: str, sheet: Sheet) -> Picture:
         _size_axis(axes, sorted({point.words for point in points}))
     add_notes(figure, caveats(points) + (seed_notes(main[COMPARISONS]) if main else []))
     caption = f"Learning curves on {treebank}." + (" Bars are 95% intervals of the gain." if gaps else "")
-    return picture(found, figure, f"curves-{file_stem(treebank)}", caption, sheet)
+    return figure, caption
 
 
 def _size_axis(axes: Axes, sizes: list[int]) -> None:

@@ -3,19 +3,22 @@
 from collections import Counter
 from functools import partial
 
-from ...analysis.base import Scope, grouped
+from matplotlib.figure import Figure
+
+from ...analysis.base import grouped
 from ...analysis.designs import DESIGNS
-from ...render.figure import Picture, Sheet
+from ...analysis.findings import Findings
+from ...render.figure import FigureFactory, FigureSize
 from ...render.wording import listed
 from ..details import step_description
-from .base import Drawing, Section, picture
+from .base import Section
 from .forest import plot
 
 
-def section(found: Scope) -> Section | None:
-    if not found[DESIGNS]:
+def section(findings: Findings) -> Section | None:
+    if not findings[DESIGNS]:
         return None
-    record = found.record
+    record = findings.record
     chosen = Counter(choice.scheme for cell in record.designs for choice in cell.choices)
     commonest = listed(f"{name} ({count} of {chosen.total()})" for name, count in chosen.most_common(3))
     what = next(iter(chosen)) if len(chosen) == 1 else f"most often {commonest}"
@@ -32,19 +35,21 @@ def section(found: Scope) -> Section | None:
         f"Of {len(record.designs[0].choices[0].dev)} candidates, dev chose {what}.",
         [text],
         {step: f"{step_description(record, step)}." for step in steps},
-        open_tables=["designs-by-treebank" if found.several else "designs"],
+        open_tables=["designs-by-treebank" if findings.several_treebanks else "designs"],
     )
 
 
-def top_drawings(found: Scope) -> dict[str, Drawing]:
-    return {"designs": partial(_gains, found)} if found[DESIGNS] else {}
+def top_figures(findings: Findings) -> dict[str, FigureFactory]:
+    return {"designs": partial(_gains, findings)} if findings[DESIGNS] else {}
 
 
-def _gains(found: Scope, sheet: Sheet) -> Picture:
-    rows = grouped((row for row in found[DESIGNS] if row.metric == "las"), lambda row: row.parser)
-    names = [*(treebank.name for treebank in found.record.treebanks), *[None] * found.several]
+def _gains(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
+    rows = grouped((row for row in findings[DESIGNS] if row.metric == "las"), lambda row: row.parser)
+    names = [*(treebank.name for treebank in findings.record.treebanks), *[None] * findings.several_treebanks]
     panels = {p: list(map({row.treebank: row for row in own}.get, names)) for p, own in rows.items()}
     labels = [name or "Pooled" for name in names]
-    figure = plot(labels, panels, "Gain in LAS over training on UD", sheet, summary=found.several)
+    figure = plot(
+        labels, panels, "Gain in LAS over training on UD", figure_size, summary=findings.several_treebanks
+    )
     caption = "What the steps chosen on dev gain on test, scored as UD, with the 95% interval."
-    return picture(found, figure, "designs", caption, sheet)
+    return figure, caption

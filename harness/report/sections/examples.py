@@ -15,13 +15,13 @@ from ....data.errors import counted
 from ....data.sentence import Sentence
 from ....eval.labels import LabelPolicy
 from ....eval.scores import Evaluation
-from ...analysis.base import SchemePair, Scope
 from ...analysis.comparisons import COMPARISONS
-from ...render.figure import GREY, INK, PHONE, Picture, Sheet, styled
+from ...analysis.findings import Findings, SchemePair
+from ...render.figure import GREY, INK, PHONE, FigureFactory, FigureSize, captioned
 from ...render.grid import plain
 from ...store.folder import RunFolder
 from ..trees import ERROR, LEVEL, Arc, arc_levels, draw_arc
-from .base import Drawing, Section, picture
+from .base import Section
 from .difference import shown_pair
 
 BEST_LENGTH, LONGEST = 7, 20
@@ -31,11 +31,11 @@ Arcs = tuple[list[Arc], list[Arc]]
 """The gold arcs, and the parser's where they differ."""
 
 
-def section(found: Scope, run: RunFolder) -> Section | None:
-    if not (pair := shown_pair(found)) or not (drawings := _examples(run, pair)):
+def section(findings: Findings, run: RunFolder) -> Section | None:
+    if not (pair := shown_pair(findings)) or not (figures := _examples(run, pair)):
         return None
     answer = (
-        f"Here {'are' if len(drawings) > 1 else 'is'} {counted(len(drawings), 'test sentence')}, "
+        f"Here {'are' if len(figures) > 1 else 'is'} {counted(len(figures), 'test sentence')}, "
         "picked to be short and to show errors. That illustrates, and is no evidence."
     )
     text = (
@@ -44,11 +44,11 @@ def section(found: Scope, run: RunFolder) -> Section | None:
         "the words stand one under another, and the parser's choice under its word."
     )
     return Section(
-        "examples", "Examples", "What do the errors look like?", answer, [text], drawings=drawings, pair=pair
+        "examples", "Examples", "What do the errors look like?", answer, [text], figures=figures, pair=pair
     )
 
 
-def _examples(run: RunFolder, pair: SchemePair) -> dict[str, Drawing]:
+def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
     """From the first parser with results, on its largest test set."""
     record = pair.record
     compared = {(row.parser, row.treebank) for row in pair[COMPARISONS]}
@@ -60,7 +60,7 @@ def _examples(run: RunFolder, pair: SchemePair) -> dict[str, Drawing]:
     }
     golds = [run.sentences(treebank.schemes[scheme].test) for scheme in pair.schemes]
     parses = [run.sentences(tests[scheme].predictions) for scheme in pair.schemes]
-    drawings = {}
+    figures = {}
     for number, index in enumerate(_choose(golds, [tests[scheme].marks for scheme in pair.schemes]), 1):
         trees = [
             _arcs(gold[index], parsed[index], record.policy)
@@ -68,9 +68,8 @@ def _examples(run: RunFolder, pair: SchemePair) -> dict[str, Drawing]:
         ]
         sentence = golds[0][index]
         caption = f"{treebank.name}, test sentence {sentence.sent_id or index + 1}, parsed by {parser}."
-        name = f"trees-{number}"
-        drawings[name] = partial(_example, pair, name, caption, sentence, trees)
-    return drawings
+        figures[f"trees-{number}"] = captioned(caption, partial(_example, pair, sentence, trees))
+    return figures
 
 
 def _choose(golds: list[list[Sentence]], marks: list[str]) -> Iterator[int]:
@@ -98,19 +97,9 @@ def _arcs(gold: Sentence, parsed: Sentence, policy: LabelPolicy) -> Arcs:
     )
 
 
-@styled()
-def _example(
-    pair: SchemePair,
-    name: str,
-    caption: str,
-    sentence: Sentence,
-    trees: Sequence[Arcs],
-    sheet: Sheet,
-) -> Picture:
-    draw = _in_rows if sheet.narrow else _in_a_line
-    return picture(
-        pair, draw([plain(form) for form in sentence.forms], (pair.a, pair.b), trees), name, caption, sheet
-    )
+def _example(pair: SchemePair, sentence: Sentence, trees: Sequence[Arcs], figure_size: FigureSize) -> Figure:
+    draw = _in_rows if figure_size.narrow else _in_a_line
+    return draw([plain(form) for form in sentence.forms], (pair.a, pair.b), trees)
 
 
 def _title(axes: Axes, y: float, scheme: str, errors: Sequence[Arc]) -> None:

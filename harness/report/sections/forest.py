@@ -8,10 +8,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from ...analysis.base import SchemePair
-from ...analysis.effects import Effect, seed_notes
-from ...render.figure import FAINT, GREY, INK, Sheet, add_key, add_notes, series, styled, wrapped
+from ...analysis.effects import Effect
+from ...analysis.findings import SchemePair
+from ...render.figure import FAINT, GREY, INK, FigureSize, add_key, add_notes, series, wrapped
 from ...render.grid import plain
+from ..tables.notes import seed_notes
 
 CAVEAT = "† Unequal or incomplete budgets of trials or seeds."
 
@@ -29,12 +30,11 @@ def gain_axis(pair: SchemePair, unit: str) -> str:
     return plain(f"Gain of {pair.b} over {pair.a}, in {unit}")
 
 
-@styled()
 def plot(
     labels: Sequence[str],
     panels: Mapping[str, Sequence[Effect | None]],
     axis: str,
-    sheet: Sheet,
+    figure_size: FigureSize,
     summary: bool = False,
     colour_rows: bool = False,
     origin: int | None = None,
@@ -43,12 +43,14 @@ def plot(
 
     Where panels would be too slim to read, they share one, each with its own colour and marker.
     """
-    shared = len(panels) > 1 and (sheet.inches - 1.6) / len(panels) < 0.9
-    count, width = 1 if shared else len(panels), min(sheet.inches, 2.4 + 2.4 * len(panels))
-    names = [wrapped(plain(label), width * (0.46 if sheet.narrow else 0.34), 8) for label in labels]
+    shared = len(panels) > 1 and (figure_size.inches - 1.6) / len(panels) < 0.9
+    count, width = 1 if shared else len(panels), min(figure_size.inches, 2.4 + 2.4 * len(panels))
+    names = [wrapped(plain(label), width * (0.46 if figure_size.narrow else 0.34), 8) for label in labels]
     tallest = max(name.count("\n") + 1 for name in names)
     row_height = max(0.06 + 0.14 * tallest, 0.03 + 0.085 * len(panels) if shared else 0)
-    figure = Figure((width, (1.5 if sheet.narrow else 1.25) + row_height * len(labels)), layout="constrained")
+    figure = Figure(
+        (width, (1.5 if figure_size.narrow else 1.25) + row_height * len(labels)), layout="constrained"
+    )
     grid = figure.subplots(1, count, sharex=True, squeeze=False)[0]
     for axes, title in zip(grid, [""] if shared else panels, strict=True):
         axes.set(ylim=(len(labels) - 0.5, -0.5), yticks=[])

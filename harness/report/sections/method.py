@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from ....data.errors import counted
-from ...analysis.base import Scope, grouped
+from ...analysis.base import grouped
+from ...analysis.findings import Findings
 from ...render.wording import listed, span
 from ...store.record import Record
-from ..details import on_rules
+from ..details import describe_rules
 from .base import Section
 
 BASES = {
@@ -35,16 +36,16 @@ LABELS = {
 }
 
 
-def section(found: Scope) -> Section:
-    record = found.record
+def section(findings: Findings) -> Section:
+    record = findings.record
     scored = f"{counted(len(record.parsers), 'parser')} {'were' if len(record.parsers) > 1 else 'was'} scored"
-    same = ", with the same test sentences in each scheme" if found.pairs else ""
+    same = ", with the same test sentences in each scheme" if findings.pairs else ""
     answer = f"{scored} on {counted(len(record.treebanks), 'treebank')}{same}."
     tables = ["treebanks"] if len(record.treebanks) < 5 else []
     return Section("method", "Method", "What was done?", answer, terms=_terms(record), open_tables=tables)
 
 
-def on_schemes(record: Record, names: Sequence[str]) -> str:
+def describe_schemes(record: Record, names: Sequence[str]) -> str:
     bases = [BASES[base] for name in names if (base := record.scheme(name).base) in BASES]
     return " ".join(
         [
@@ -54,7 +55,7 @@ def on_schemes(record: Record, names: Sequence[str]) -> str:
     )
 
 
-def on_parsers(record: Record) -> str:
+def describe_parsers(record: Record) -> str:
     kinds = (
         f"{listed(parser.name for parser in same)} {'are' if len(same) > 1 else 'is'} {FAMILIES[family]}"
         for family, same in grouped(record.parsers, lambda parser: parser.family).items()
@@ -62,7 +63,7 @@ def on_parsers(record: Record) -> str:
     return f"A parser learns from annotated sentences to find the trees of new ones: {'; '.join(kinds)}."
 
 
-def on_size(record: Record) -> str:
+def describe_size(record: Record) -> str:
     """Under the title."""
     treebanks = record.treebanks
     parts = [treebanks[0].name if len(treebanks) == 1 else counted(len(treebanks), "treebank")]
@@ -89,7 +90,7 @@ def _terms(record: Record) -> dict[str, str]:
                 else "the treebank's own (gold), not a tagger's"
             )
             terms["Input"] += f" The parts of speech were {source}."
-    if rules := on_rules(record):
+    if rules := describe_rules(record):
         terms["Rules"] = rules
     if limit := record.study.limit:
         what = "treebank" if record.cross_validated else "training set"

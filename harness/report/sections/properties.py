@@ -12,19 +12,23 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from ....eval.stats.correlations import FEWEST
-from ...analysis.base import SchemePair, Scope, grouped
-from ...analysis.properties import (
-    CORRELATIONS,
-    PROPERTIES,
-    PROPERTY_NAMES,
-    Correlation,
-    properties_by_treebank,
+from ...analysis.base import grouped
+from ...analysis.findings import Findings, SchemePair
+from ...analysis.properties import CORRELATIONS, PROPERTIES, Correlation, properties_by_treebank
+from ...render.figure import (
+    GREY,
+    INK,
+    FigureSize,
+    add_key,
+    add_notes,
+    series,
+    wrapped,
 )
-from ...render.figure import GREY, INK, Picture, Sheet, add_key, add_notes, series, styled, wrapped
 from ...render.grid import plain
 from ...render.labels import label_points
 from ...render.wording import listed
-from .base import Section, picture
+from ..tables.properties import PROPERTY_NAMES
+from .base import Section
 from .difference import shown_pair
 from .forest import caveats, daggered
 
@@ -33,8 +37,8 @@ _SMALL: dict[str, Any] = {"ls": "", "ms": 3.5, "mfc": "white", "mew": 0.9}
 _DOT: dict[str, Any] = {"ls": "", "marker": "o", "ms": 4.5, "color": INK, "mec": "white", "mew": 0.5}
 
 
-def section(found: Scope) -> Section | None:
-    if not (pair := shown_pair(found)):
+def section(findings: Findings) -> Section | None:
+    if not (pair := shown_pair(findings)):
         return None
     plots = {
         row.metric: {f"scatter-{row.metric}": partial(_scatter, pair, row.metric)}
@@ -51,8 +55,8 @@ def section(found: Scope) -> Section | None:
         "Does the shape of the trees go with the difference?" if plots else "How do the trees differ?",
         _answer(pair),
         [text],
-        drawings=plots.get("las", {}),
-        folded_drawings=plots.get("uas", {}),
+        figures=plots.get("las", {}),
+        folded_figures=plots.get("uas", {}),
         open_tables=["table2", "table3"],
         pair=pair,
     )
@@ -73,10 +77,13 @@ def _answer(pair: SchemePair) -> str:
 
 
 def _shapes(pair: SchemePair) -> str:
-    pairs = list(properties_by_treebank(pair.record, pair.schemes).values())
+    pairs = properties_by_treebank(pair.record, pair.schemes)
     if not pairs:
         return "No treebank has both schemes."
-    changes = {name: sum(getattr(b, name) - getattr(a, name) for a, b in pairs) for name in PROPERTIES}
+    changes = {}
+    for name in PROPERTIES:
+        by_treebank = {treebank: getattr(b, name) - getattr(a, name) for treebank, (a, b) in pairs.items()}
+        changes[name] = pair.average(by_treebank)
     clauses = [
         f"a {'higher' if higher else 'lower'} {listed(PROPERTY_NAMES[name] for name in names)}"
         for higher, names in grouped(filter(changes.get, changes), lambda name: changes[name] > 0).items()
@@ -90,13 +97,12 @@ def _shapes(pair: SchemePair) -> str:
     )
 
 
-@styled()
-def _scatter(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
+def _scatter(pair: SchemePair, metric: str, figure_size: FigureSize) -> tuple[Figure, str]:
     """A panel for each property, and in it a numbered point for each treebank."""
     rows = [row for row in pair[CORRELATIONS] if row.metric == metric]
     numbers = {t.name: str(number) for number, t in enumerate(pair.record.treebanks, 1)}
-    shape = (len(PROPERTIES), 1) if sheet.narrow else (3, 2)
-    figure = Figure((sheet.inches, 0.4 + 2.5 * shape[0]), layout=ConstrainedLayoutEngine(hspace=0.05))
+    shape = (len(PROPERTIES), 1) if figure_size.narrow else (3, 2)
+    figure = Figure((figure_size.inches, 0.4 + 2.5 * shape[0]), layout=ConstrainedLayoutEngine(hspace=0.05))
     grid = figure.subplots(*shape, sharey=True, squeeze=False)
     by_property = grouped(rows, lambda row: row.property)
     means = [
@@ -105,8 +111,8 @@ def _scatter(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
     ]
     # Hard spaces and hyphens keep each entry on one line.
     entries = ",  ".join(f"{number}\u00a0{plain(name)}" for name, number in numbers.items())
-    beside = not sheet.narrow and len(entries) < MOST_BESIDE
-    width = sheet.inches / 2 - 0.4 if beside else sheet.inches
+    beside = not figure_size.narrow and len(entries) < MOST_BESIDE
+    width = figure_size.inches / 2 - 0.4 if beside else figure_size.inches
     key = wrapped(entries.replace("-", "\u2011"), width, 8).replace("\u2011", "-")
     for spare in grid.flat[len(PROPERTIES) :]:
         spare.axis("off")
@@ -128,7 +134,7 @@ def _scatter(pair: SchemePair, metric: str, sheet: Sheet) -> Picture:
     caption = (
         f"The gain in {metric.upper()} against the change in each property. Each treebank is a numbered dot."
     )
-    return picture(pair, figure, f"scatter-{metric}", caption, sheet)
+    return figure, caption
 
 
 def _scatter_panel(

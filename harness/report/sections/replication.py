@@ -5,35 +5,35 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from ....eval.scores import METRICS
-from ...analysis.base import SchemePair, Scope
 from ...analysis.comparisons import COMPARISONS
-from ...analysis.published import BESIDE_PAPER, CREDIT, PAPER_AGREEMENT
-from ...render.figure import FAINT, INK, Picture, Sheet, add_key, add_notes, series, styled
-from ..details import on_paper
-from .base import Section, picture
+from ...analysis.findings import Findings, SchemePair
+from ...analysis.published import BESIDE_PAPER, PAPER_AGREEMENT
+from ...render.figure import FAINT, INK, FigureSize, add_key, add_notes, series
+from ..details import describe_paper
+from ..tables.published import CREDIT
+from .base import Section
 from .forest import caveats, gain_axis
 
 
-def section(found: Scope) -> Section | None:
-    if not (pair := next((pair for pair in found.pairs[:1] if pair[BESIDE_PAPER]), None)):
+def section(findings: Findings) -> Section | None:
+    if not (pair := next((pair for pair in findings.pairs[:1] if pair[BESIDE_PAPER]), None)):
         return None
     text = (
         "The study is that of Tuora, Przepiórkowski and Leczkowski (2021). Spearman's ρ is 1 where two lists "
         "put the treebanks in the same order, and 0 where their orders are unrelated."
     )
     question = "Does it agree with the published study?"
-    drawings = {"beside-paper": partial(_beside_paper, pair)}
-    return Section("paper", "Replication", question, on_paper(pair), [text], drawings=drawings)
+    figures = {"beside-paper": partial(_beside_paper, pair)}
+    return Section("paper", "Replication", question, describe_paper(pair), [text], figures=figures)
 
 
-@styled()
-def _beside_paper(pair: SchemePair, sheet: Sheet) -> Picture:
+def _beside_paper(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
     """A row a treebank, in the published order, so that agreement in rank shows as a slope."""
     rows = {metric: [row for row in pair[BESIDE_PAPER] if row.measure == metric] for metric in METRICS}
     order = [row.treebank for row in sorted(rows["uas"], key=lambda row: row.published)]
     ranks = {row.measure: row.r for row in pair[PAPER_AGREEMENT] if not row.parser}
-    shape = (2, 1) if sheet.narrow else (1, 2)
-    size = min(sheet.inches, 6.5), 0.8 + shape[0] * (0.5 + 0.16 * len(order))
+    shape = (2, 1) if figure_size.narrow else (1, 2)
+    size = min(figure_size.inches, 6.5), 0.8 + shape[0] * (0.5 + 0.16 * len(order))
     figure = Figure(size, layout="constrained")
     grid = figure.subplots(*shape, sharex=True, sharey=True)
     for axes, (metric, own) in zip(grid, rows.items(), strict=True):
@@ -50,4 +50,4 @@ def _beside_paper(pair: SchemePair, sheet: Sheet) -> Picture:
     add_key(figure, *grid[0].get_legend_handles_labels())
     add_notes(figure, [gain_axis(pair, "points"), *caveats(pair[COMPARISONS])])
     caption = f"The gain of {pair.b} over {pair.a} on each treebank, ours beside the published one. {CREDIT}"
-    return picture(pair, figure, "beside-paper", caption, sheet)
+    return figure, caption

@@ -15,36 +15,38 @@ from ....data.sentence import Sentence
 from ....data.steps import STEPS
 from ....data.transforms.conversion import take_steps
 from ....eval.stats.inference import ALPHA
-from ...analysis.attribution import ATTRIBUTION, NO_SUM, Attribution, pooled_steps
-from ...analysis.base import Scope, grouped
-from ...analysis.effects import seed_notes
-from ...render.figure import GREY, INK, SMALL, Picture, Sheet, add_key, series, styled, wrapped
+from ...analysis.attribution import ATTRIBUTION, Attribution, pooled_steps
+from ...analysis.base import grouped
+from ...analysis.findings import Findings
+from ...render.figure import GREY, INK, SMALL, FigureSize, add_key, series, wrapped
 from ...render.grid import plain
 from ...render.wording import listed
 from ..details import step_description, step_name
+from ..tables.attribution import NO_SUM
+from ..tables.notes import seed_notes
 from ..trees import Arc, arc_levels, draw_arc
-from .base import Section, picture
+from .base import Section
 from .forest import caveats
 
 HELPS, HURTS, CHANGED = "#e6f4ea", "#fdecea", "#6f2da8"
 _LINE, _LEVEL, _BAR, _GAP = 0.125, 0.125, 0.13, 0.14  # Inches, as all lengths here.
 
 
-def section(found: Scope) -> Section | None:
-    if not found[ATTRIBUTION]:
+def section(findings: Findings) -> Section | None:
+    if not findings[ATTRIBUTION]:
         return None
     text = (
         "A step changes one decision of UD's. Each was taken alone, and also added to all of SUD's "
         "other steps. These are each scheme's own scores, so a gain need not be better learning."
     )
-    terms = {step: f"{step_description(found.record, step)}." for step in found.record.attributed}
-    question, drawings = "Which decisions help, and which hurt?", {"attribution": partial(_figure, found)}
-    return Section("steps", "Decisions", question, _answer(found), [text], terms, drawings)
+    terms = {step: f"{step_description(findings.record, step)}." for step in findings.record.attributed}
+    question, figures = "Which decisions help, and which hurt?", {"attribution": partial(_figure, findings)}
+    return Section("steps", "Decisions", question, _answer(findings), [text], terms, figures)
 
 
-def _answer(found: Scope) -> str:
+def _answer(findings: Findings) -> str:
     """Grouped by what each step does alone, and with which parsers."""
-    rows = pooled_steps(found[ATTRIBUTION])
+    rows = pooled_steps(findings[ATTRIBUTION])
     everyone = list(grouped(rows, lambda row: row.parser))
     sure = [row for row in rows if row.alone.significant]
     clauses = []
@@ -108,24 +110,27 @@ class StepExample:
                 draw_arc(axes, arc, centres, y + side * 0.065, side * _LEVEL * level, CHANGED)
 
 
-@styled()
-def _figure(found: Scope, sheet: Sheet) -> Picture:
+def _figure(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
     """A row for each step. Its bars stand beside its example or, on a narrow sheet, under it."""
-    las = pooled_steps(found[ATTRIBUTION])
+    las = pooled_steps(findings[ATTRIBUTION])
     panels = [("Taken alone", las, "alone"), ("Added last", las, "last")]
-    parsers, steps = list(grouped(las, lambda row: row.parser)), found.record.attributed
-    width = sheet.inches - 0.1
-    trees = width if sheet.narrow else max(2.8, 0.42 * width)
-    built_in = {name: STEPS[name].example for name in STEPS.keys() - found.record.study.step.keys()}
-    examples = [StepExample.of(s, step_description(found.record, s), trees, built_in.get(s)) for s in steps]
+    parsers, steps = list(grouped(las, lambda row: row.parser)), findings.record.attributed
+    width = figure_size.inches - 0.1
+    trees = width if figure_size.narrow else max(2.8, 0.42 * width)
+    built_in = {name: STEPS[name].example for name in STEPS.keys() - findings.record.study.step.keys()}
+    examples = [
+        StepExample.of(s, step_description(findings.record, s), trees, built_in.get(s)) for s in steps
+    ]
     bars = 0.1 + _BAR * len(parsers)
-    heights = [each.height + 0.16 + bars if sheet.narrow else max(each.height, bars) for each in examples]
+    heights = [
+        each.height + 0.16 + bars if figure_size.narrow else max(each.height, bars) for each in examples
+    ]
     edges = [-depth for depth in accumulate(heights, initial=0)]
     middles = [
-        bottom + (bars if sheet.narrow else height) / 2
+        bottom + (bars if figure_size.narrow else height) / 2
         for bottom, height in zip(edges[1:], heights, strict=True)
     ]
-    above, total = 0.5 + 0.14 * (len(parsers) // 2) if sheet.narrow else 0.68, sum(heights)
+    above, total = 0.5 + 0.14 * (len(parsers) // 2) if figure_size.narrow else 0.68, sum(heights)
     drawn = Figure((width, total + above))
 
     def add_axes(left: float, span: float) -> Axes:
@@ -133,7 +138,7 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
             (left / width, 0, span / width, total / (total + above)), ylim=(-total, 0), yticks=[]
         )
 
-    start = 0 if sheet.narrow else trees + _GAP
+    start = 0 if figure_size.narrow else trees + _GAP
     span = (width - start + _GAP) / len(panels) - _GAP
     lefts = [start + number * (span + _GAP) for number in range(len(panels))]
     ends = [-end for _, rows, way in panels for row in rows for end in getattr(row, way).ci]
@@ -141,7 +146,7 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
     limits = min([*ends, -0.3 * reach]) - 0.05 * reach, max([*ends, 0.3 * reach]) + 0.05 * reach
     for left, (title, rows, way) in zip(lefts, panels, strict=True):
         axes = add_axes(left, span)
-        _panel(axes, "" if sheet.narrow else title, limits)
+        _panel(axes, "" if figure_size.narrow else title, limits)
         for row in rows:
             rank = parsers.index(row.parser)
             _bar(
@@ -153,7 +158,7 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
     front.axis("off")
     front.hlines(edges, 0, width, color=GREY, lw=0.5, clip_on=False)
     for example, top, bottom in zip(examples, edges, edges[1:], strict=False):
-        if sheet.narrow:
+        if figure_size.narrow:
             front.add_patch(
                 Rectangle((-0.1, bottom + bars), width + 0.2, top - bottom - bars, fc="white", zorder=0)
             )
@@ -174,7 +179,7 @@ def _figure(found: Scope, sheet: Sheet) -> Picture:
         "What each step gains in LAS, with its 95% interval: when it is taken alone from UD, "
         f"and when it is added after all others. A filled bar has an adjusted p < {ALPHA}."
     )
-    return picture(found, drawn, "attribution", caption, sheet)
+    return drawn, caption
 
 
 def _panel(axes: Axes, title: str, limits: tuple[float, float]) -> None:

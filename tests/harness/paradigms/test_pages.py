@@ -152,18 +152,18 @@ def test_icelandic_has_23_pairs_that_go_the_other_way(treebanks, tmp_path):
 
 
 @pytest.mark.parametrize("sheet", [SCREEN, PHONE], ids=["upright", "sideways"])
-def test_a_wide_example_fits_the_sheet_and_no_label_touches_another(tmp_path, sheet):
+def test_a_wide_example_fits_the_sheet_and_no_label_touches_another(tmp_path, figure_size):
     write_conllu(tmp_path / "a.conllu", [Sentence.of("abc", [0, 1, 2], ["dep"] * 3)])
     trees = saved(
         tmp_path / "a.ptb", "(S (a.very.long.first.label (X a)) (a.very.long.second.label (X b)) (X c))"
     )
     align_treebanks(trees, tmp_path / "a.conllu", tmp_path / "out")
     with styled():
-        figure = draw_example(measure_folders([tmp_path / "out"])[0].example, ["D", "C"], sheet)
+        figure = draw_example(measure_folders([tmp_path / "out"])[0].example, ["D", "C"], figure_size)
         figure.draw_without_rendering()
         boxes = [text.get_window_extent() for text in figure.axes[1].texts]
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * 9
-    assert figure.get_tightbbox().width <= sheet.inches
+    assert figure.get_tightbbox().width <= figure_size.inches
 
 
 def test_the_example_has_a_clause_if_any_sentence_does(tmp_path):

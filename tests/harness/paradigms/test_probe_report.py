@@ -91,16 +91,16 @@ def test_the_page_says_what_was_planted(planted, tmp_path):
 
 def test_every_chart_is_on_the_page_and_fits_a_phone(planted, tmp_path, blank_pdfs):
     report = probe_report(planted[:2])
-    assert_fits_a_phone(report.write(tmp_path).read_text("utf-8"), len(report.charts))
+    assert_fits_a_phone(report.write(tmp_path).read_text("utf-8"), len(report.figures))
     figures = {path.stem for path in tmp_path.glob("figures/*.pdf")}
     assert figures == {"differences", "example", "features", "gaps", "layers"}
 
 
 def test_blue_stands_for_the_first_side_in_the_heat_map_as_in_the_curves(planted):
-    [chart] = (chart for chart in probe_report(planted[:1]).charts if chart.name == "differences")
-    red, _, blue, _ = chart.draw(SCREEN).axes[0].collections[0].to_rgba(1)
+    figure, caption = probe_report(planted[:1]).figures["differences"](SCREEN)
+    red, _, blue, _ = figure.axes[0].collections[0].to_rgba(1)
     assert blue > red
-    assert "Blue: dependency is predicted better" in chart.caption
+    assert "Blue: dependency is predicted better" in caption
 
 
 def test_a_model_in_a_folder_is_named_without_its_path(planted, tmp_path):

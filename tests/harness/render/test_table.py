@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from learnability.harness.render.grid import Column, Marked, p_value
+from learnability.harness.render.grid import Column, StyledCell, p_value
 from learnability.harness.render.table import Table, table_files
 
 AWKWARD = [
@@ -31,7 +31,7 @@ SCORES = Table(
     [
         {
             "name": "a",
-            "delta": Marked(-1.23456, True, "Unfair."),
+            "delta": StyledCell(-1.23456, True, "Unfair."),
             "ci": (-2.0, 0.5),
             "p": 1e-9,
             "hidden": np.int64(7),
@@ -51,7 +51,7 @@ WIDE = Table(
     ],
     [
         {"name": "Norwegian-NynorskLIA"}
-        | {f"{g}{c}": Marked(-10 - g, True, "x") for g in range(5) for c in "abc"}
+        | {f"{g}{c}": StyledCell(-10 - g, True, "x") for g in range(5) for c in "abc"}
     ]
     * 90,
 )

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from learnability.harness import analyse
-from learnability.harness.analysis.findings import tables_of
 from learnability.harness.report.page import sections
+from learnability.harness.report.tables.registry import tables_of
 from simulated import simulated_run
 
 
@@ -50,7 +50,7 @@ def test_the_breakdown_names_the_scheme_that_gains(found):
             assert f"With {row.parser}, SUD {change} in finding heads" in answer("breakdown", found)
     assert "With beta, SUD gains 1" in answer("breakdown", found)
     table = next(table for _, table in tables_of(found.scope.pairs[0]) if table.name == "breakdown")
-    assert [entry.text for entry in table.entries()[0][:2]] == ["Heads or labels", "finding heads"]
+    assert [entry.text for entry in table.formatted_rows()[0][:2]] == ["Heads or labels", "finding heads"]
     first = next(table.records())
     assert (first["split"], first["part"]) == ("Kind of error", "attachment")
 

@@ -3,14 +3,14 @@ import re
 import pytest
 
 from learnability.harness import analyse
-from learnability.harness.analysis.findings import tables_of
 from learnability.harness.analysis.published import published
-from learnability.harness.render.figure import Sheet
-from learnability.harness.report.page import drawings, sections
+from learnability.harness.render.figure import FigureSize
+from learnability.harness.report.page import figures, sections
+from learnability.harness.report.tables.registry import tables_of
 from simulated import sample_trees, simulated_run
 
 TREEBANKS = list(published())[4:9]
-COLUMN = Sheet(3.03, ("svg",))
+COLUMN = FigureSize(3.03, ("svg",))
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def found(tmp_path_factory):
     ],
 )
 def test_each_plot_fits_a_column_in_type_of_seven_points(found, name):
-    picture = drawings(found, sections(found))[name](COLUMN)
+    picture = figures(found, sections(found))[name](COLUMN)
     assert picture.name == name and picture.inches < COLUMN.inches + 0.05
     svg = picture.svg.decode()
     assert min(map(float, re.findall(r"font(?:-size)?: (?:\d+ )?([\d.]+)px", svg))) >= 7

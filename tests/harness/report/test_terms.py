@@ -2,7 +2,7 @@ import pytest
 
 from learnability.harness import Study, analyse
 from learnability.harness.report.details import step_meanings
-from learnability.harness.report.sections.method import on_schemes, section
+from learnability.harness.report.sections.method import describe_schemes, section
 from simulated import change_cells, simulated_run
 
 
@@ -17,12 +17,12 @@ def test_a_search_is_spoken_of_only_where_there_was_one(tmp_path, folds, budget,
 def test_only_the_schemes_of_the_study_are_explained(tmp_path):
     record = simulated_run(tmp_path).record()
     text = " ".join(
-        [on_schemes(record, names := ["ud", "ud+case-unlabelled"]), *step_meanings(record, names)]
+        [describe_schemes(record, names := ["ud", "ud+case-unlabelled"]), *step_meanings(record, names)]
     )
     assert text.count("Universal Dependencies") == 1
     assert "an adposition heads its noun" in text and "keeps only the heads" in text
     assert "SUD" not in text and "merged" not in text
-    assert "UD" not in on_schemes(record, ["mine", "yours"])
+    assert "UD" not in describe_schemes(record, ["mine", "yours"])
 
 
 def test_a_users_step_is_explained_in_their_words(tmp_path):

@@ -8,6 +8,7 @@ from statsmodels.stats.multitest import multipletests
 from learnability.harness.render.wording import signed
 from learnability.harness.report.build import report_on
 from learnability.harness.report.details import summary_tables
+from learnability.harness.report.tables.columns import displayed_gain
 from simulated import change_cells, publish, sample_trees, simulated_run, with_settings
 
 ALPHA = {"alpha": "graph"}
@@ -158,7 +159,7 @@ def test_what_is_said_of_the_data(learned):
 def test_with_few_treebanks_it_names_the_result_on_each(tmp_path):
     gaps = {"A": 14, "B": 12, "C": 0, "D": -12}
     report = study(tmp_path, gaps, ALPHA, seeds=5, gap=lambda treebank, _: gaps[treebank])
-    gain = {row.treebank: row.shown_gain for row in report.findings.comparisons if row.metric == "las"}
+    gain = {row.treebank: displayed_gain(row) for row in report.findings.comparisons if row.metric == "las"}
     assert "no difference is detected with alpha" in report.verdict.answer
     assert (
         f"UD is significantly ahead on A (by {-gain['A']:.2f}) and B (by {-gain['B']:.2f}); "
@@ -321,7 +322,7 @@ def test_one_seed_supports_no_claim_about_parsers(tmp_path):
     report = study(tmp_path, gap=lambda _, parser: -30 * (parser == "beta"))
     assert min(row.p_adjusted for row in report.findings.interactions) < 0.001
     for name in ("interactions", "parsers"):
-        assert not any(entry.bold for row in report.tables[name].entries() for entry in row)
+        assert not any(entry.bold for row in report.tables[name].formatted_rows() for entry in row)
     assert "cannot tell whether the gain depends on the parser: --seeds 5" in everything(report)
     assert "--seeds 5" in report.verdict.answer
 

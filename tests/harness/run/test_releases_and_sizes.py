@@ -7,7 +7,7 @@ import pytest
 from learnability.data import InputError, convert, read_conllu, write_conllu
 from learnability.harness import RunFolder, Study
 from learnability.harness.report.build import report_on
-from learnability.harness.report.details import on_rules
+from learnability.harness.report.details import describe_rules
 from toy_study import Warnings, write_treebank
 
 EXACT = {"trials": 1, "set": {"noise": "0"}}
@@ -25,7 +25,7 @@ def test_each_treebank_gets_the_rules_that_fit_its_sud_files(toy):
     found = report_on(run := RunFolder.open(toy.out)).to_json()
     assert found["sud_rules"] == {"Toy-One": "2.17", "Toy-Two": "2.6"}
     assert found["sud_agreement"]["Toy-One"] == 100
-    assert "2.17 on Toy-One, and those of 2.6 on Toy-Two" in on_rules(record)
+    assert "2.17 on Toy-One, and those of 2.6 on Toy-Two" in describe_rules(record)
     labels = [
         {label for s in run.sentences(each.schemes["ud+labels"].train) for label in s.deprels}
         for each in record.treebanks

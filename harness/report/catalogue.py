@@ -1,0 +1,27 @@
+"""Running every analysis that the report has registered."""
+
+from pathlib import Path
+
+from ..analysis.findings import Findings
+from ..analysis.results import Results
+from ..measures.measuring import rescored
+from ..store.folder import RunFolder
+from ..store.record import Record
+from .tables.registry import TOPICS
+
+
+def analyse(run: RunFolder | Path | str, record: Record | None = None) -> Findings:
+    """Compute every statistic of the study that last finished in a run folder, or of `record`.
+
+    Args:
+        run: A run folder, or its path.
+        record: A record to use in place of the folder's own.
+    """
+    run = run if isinstance(run, RunFolder) else RunFolder.open(run)
+    record = record or run.record()
+    current = rescored(run, record)
+    results = [Results(run, current, treebank) for treebank in current.treebanks]
+    rows = {}
+    for topic in TOPICS:
+        rows[topic.analysis.name] = topic.analysis.compute(Findings(current, rows), results)
+    return Findings(record, rows)

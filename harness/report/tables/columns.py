@@ -1,0 +1,65 @@
+"""Columns that the tables of a study and of an audit share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...analysis.effects import Effect
+from ...analysis.findings import SchemePair
+from ...render.grid import Column, StyledCell, p_value, plain_value
+from ...render.wording import rounded_gain, signed
+
+TREEBANK, PARSER, SCHEME = (Column(key, key.title()) for key in ("treebank", "parser", "scheme"))
+METRIC = Column("metric", "", read=lambda row: row.metric.upper())
+INTERVAL = Column("ci", "95% interval", "+.2f", interval=True)
+TEST = [INTERVAL, Column("p", "p", p_value), Column("p_adjusted", "Adj. p", p_value)]
+PREDICTION = Column("prediction_interval", "A further treebank", "+.2f", interval=True, sign_flipped=True)
+BY_PERMUTATION = [Column("p_permutation", "p", p_value), Column("p_permutation_adjusted", "Adj. p", p_value)]
+
+
+def displayed_gain(effect: Effect) -> float:
+    """Return the gain that a reader gets by subtracting the two rounded scores."""
+    return rounded_gain(effect.a, effect.b)
+
+
+def tested_column(key: str, heading: str) -> Column:
+    """Bold where its row is significant, and with the row's caveat."""
+    return Column(
+        key, heading, "+.2f", read=lambda row: StyledCell(getattr(row, key), row.significant, row.caveat)
+    )
+
+
+GAIN = Column(
+    "gain",
+    "Gain",
+    "+.2f",
+    read=lambda row: StyledCell(row.gain, row.significant, row.caveat, signed(displayed_gain(row))),
+)
+GAIN_INTERVAL = replace(INTERVAL, sign_flipped=True)
+EFFECT = [Column("delta"), GAIN, GAIN_INTERVAL, *TEST[1:]]
+
+
+def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -> list[Column]:
+    """The columns for rows that hold their effect in a field. There is no room to show the unadjusted p."""
+
+    def reader(column: Column) -> Callable[[Any], Any]:
+        return lambda row: column.of(getattr(row, field))
+
+    shown = (column.hidden() if column.key == "p" else column for column in columns)
+    return [replace(c, key=f"{field}_{c.key}", group=group, read=reader(c)) for c in shown]
+
+
+def hiding_empty(columns: Iterable[Column], rows: Sequence[Any]) -> list[Column]:
+    """A column with no value at all is left to programs."""
+    return [
+        c if any(plain_value(c.of(row)) is not None for row in rows) else replace(c, heading=None)
+        for c in columns
+    ]
+
+
+def scheme_columns(pair: SchemePair, key: str, number_format: str, group: str = "") -> list[Column]:
+    """Return two columns for the field `key`, which holds one value for each scheme of the pair."""
+    return [
+        Column(f"{key}_a", pair.a, number_format, group, read=lambda row: getattr(row, key)[0]),
+        Column(f"{key}_b", pair.b, number_format, group, read=lambda row: getattr(row, key)[1]),
+    ]

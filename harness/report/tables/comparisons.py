@@ -1,0 +1,157 @@
+"""Tables of scheme against scheme: on each treebank, and pooled."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from ....eval.scores import METRICS
+from ....eval.stats.inference import ALPHA, is_significant
+from ....eval.stats.mcnemar import STRICT
+from ...analysis.comparisons import COMPARISONS, MISSING, POOLED, averages, by_parser
+from ...analysis.contrasts import summed_caveat
+from ...analysis.findings import SchemePair
+from ...analysis.scores import NO_RESULT
+from ...render.grid import Column, StyledCell, gain_cell, p_value
+from ...render.table import Table
+from ...render.wording import listed
+from ...store.record import Record
+from .base import CellRow, study_table
+from .columns import EFFECT, METRIC, PARSER, PREDICTION, TREEBANK, hiding_empty, scheme_columns
+from .notes import BOLD, ONE_SEED, gain_note, has_relatives, pooling_notes, seed_notes, unit_name
+from .registry import register
+
+DETECTABLE = (
+    "Detectable: the smallest true difference that would give an unadjusted p < 0.05 four times in five."
+)
+SPREAD = (
+    "k: the number of units pooled. τ: the standard deviation of their true differences. "
+    "I²: how much of their spread is more than noise."
+)
+_ABSENT = StyledCell(None, note=NO_RESULT)
+
+
+def single_models(record: Record) -> str:
+    """Those on which McNemar's test is made."""
+    return "the models that won the search" if record.searched else "the models of one training"
+
+
+def caveat_on(pair: SchemePair, treebank: str | None) -> str:
+    """What must be said of the comparisons on a treebank or, given none, on any."""
+    return summed_caveat(row.caveat for row in pair[COMPARISONS] if treebank in (None, row.treebank))
+
+
+def with_caveat(pair: SchemePair, column: Column) -> Column:
+    """For rows that rest on the comparisons, and have no caveat of their own."""
+    return replace(
+        column,
+        read=lambda row: StyledCell(column.of(row), note=caveat_on(pair, getattr(row, "treebank", None))),
+    )
+
+
+def _table1(pair: SchemePair, name: str, means: bool) -> Table:
+    """As in Tuora et al. (2021). Bold follows the test on the numbers shown: the means', or the winners'."""
+    record, p_field = pair.record, "p_adjusted" if means else "mcnemar_p"
+    columns = [TREEBANK, METRIC]
+    for parser in pair.parsers:
+        columns += scheme_columns(pair, parser, ".2f", parser)
+        columns += [
+            Column(f"{parser}_delta"),
+            Column(f"{parser}_gain", "Gain", "+.2f", parser),
+            Column(f"{parser}_{p_field}"),
+        ]
+    rows: dict[tuple[str | None, str], CellRow] = {}
+    for treebank, metric in product(record.treebanks, METRICS):
+        no_gains = {f"{parser}_gain": _ABSENT for parser in pair.parsers}
+        rows[treebank.name, metric] = CellRow({"metric": metric.upper(), **no_gains}, treebank.name)
+    for row in pair[COMPARISONS]:
+        a, b = (row.a, row.b) if means else (row.winners.a, row.winners.b)
+        significant = row.significant if means else is_significant(row.mcnemar_p, STRICT)
+        gain = gain_cell(a, b, significant, row.caveat)
+        cells = {"a": a, "b": b, "delta": a - b, "gain": gain, p_field: getattr(row, p_field)}
+        rows[row.treebank, row.metric].cells.update({f"{row.parser}_{key}": cells[key] for key in cells})
+    notes = [gain_note(pair)]
+    if means:
+        what = "Test scores" + (f" over {record.folds} folds" if record.cross_validated else "")
+        what += f", as means over {record.seeds} seeds" if record.seeds > 1 else ""
+        resampled = "folds" if record.cross_validated else "seeds"
+        notes += [f"Bold: p < {ALPHA} over sentences and {resampled}, after Holm's adjustment."]
+    else:
+        what = f"Test scores of {single_models(record)}"
+        notes += [f"Bold: p < {STRICT} by McNemar's test.", ONE_SEED]
+    title = f"Table {'1' if name == 'table1' else '1b'}. {what}"
+    return study_table(pair, name, title, columns, rows.values(), notes, keys=2)
+
+
+def _comparison_tables(pair: SchemePair) -> Iterator[Table]:
+    yield _table1(pair, "table1", means=averages(pair))
+    if averages(pair):
+        yield _table1(pair, "table1-winners", means=False)
+    columns = [
+        *(TREEBANK, PARSER, METRIC, Column("a"), Column("b"), *EFFECT),
+        Column("detectable", "Detectable", ".2f"),
+        Column("mcnemar_p", "McNemar p", p_value),
+        Column("only_a", read=lambda row: row.winners.only_a),
+        Column("only_b", read=lambda row: row.winners.only_b),
+        *map(Column, ("se", "seed_noise_counted")),
+        *(column.hidden() for key in ("seeds", "trials") for column in scheme_columns(pair, key, "d")),
+        *map(Column, ("folds", "words")),
+    ]
+    compared = {(row.treebank, row.parser, row.metric): row for row in pair[COMPARISONS]}
+    rows = [
+        compared.get((treebank.name, parser, metric))
+        or CellRow({"metric": metric.upper(), "gain": _ABSENT}, treebank.name, parser=parser)
+        for treebank, parser, metric in product(pair.record.treebanks, pair.parsers, METRICS)
+    ]
+    notes = [gain_note(pair), BOLD, DETECTABLE, f"McNemar's test is on {single_models(pair.record)}."]
+    title = "Every comparison, with its interval and tests"
+    yield study_table(
+        pair, "comparisons", title, columns, rows, notes + seed_notes(pair[COMPARISONS]), keys=3
+    )
+
+
+def _pooled_tables(pair: SchemePair) -> Iterator[Table]:
+    def spread(key: str, field: str, heading: str | None = None, form: Any = None) -> Column:
+        return Column(
+            key, heading, form, read=lambda row: row.heterogeneity and getattr(row.heterogeneity, field)
+        )
+
+    rows, unit = pair[POOLED], unit_name(pair)
+    several = any(row.heterogeneity for row in rows)
+    spreads = [spread("tau", "tau", "τ", ".2f"), spread("i_squared", "i_squared", "I²", "{:.0f}%".format)]
+    columns = [
+        *map(Column, ("by", "name")),
+        Column(
+            "label", "Parser", read=lambda row: row.name if row.by == "parser" else f"All {row.name}-based"
+        ),
+        METRIC,
+        *(Column("treebanks"), Column("families")),
+        Column("units", "k" if several else None, "d", read=lambda row: row.families or row.treebanks),
+        *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f")),
+        *EFFECT,
+        Column("detectable", None if several else "Detectable", ".2f"),
+        *hiding_empty(spreads, rows),
+        *(spread("q", "q"), spread("heterogeneity_p", "p"), Column("seed_noise_counted")),
+        *hiding_empty([replace(PREDICTION, heading=f"A further {unit.split()[-1]}")], rows),
+    ]
+    absent = [
+        CellRow(
+            {"by": "parser", "name": parser, "label": parser, "metric": metric.upper(), "gain": _ABSENT},
+            parser=parser,
+        )
+        for parser, metric in product(pair.parsers, METRICS)
+        if parser not in by_parser(pair)
+    ]
+    notes = [gain_note(pair), *pooling_notes(pair)]
+    if has_relatives(pair):
+        notes.append(f"They are {listed(sorted(set(pair.families.values())))}.")
+    notes += [BOLD, SPREAD if several else DETECTABLE, *seed_notes(pair[COMPARISONS])]
+    if any(row.prediction_interval for row in rows):
+        notes.append(f"A further {unit}: where its true difference would fall, 95 times in 100.")
+    title = "The difference pooled over treebanks" if several else "The difference, and how sure it is"
+    yield study_table(pair, "pooled", title, columns, [*rows, *absent], notes, keys=2)
+
+
+register(COMPARISONS, "scores", pair_tables=_comparison_tables, always=True)
+register(MISSING)
+register(POOLED, "size", pair_tables=_pooled_tables, always=True)

@@ -1,0 +1,52 @@
+"""Tables of each system's scores, the sizes of the data and the tagger's accuracy."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from ....data.treebanks import SPLITS
+from ....eval.scores import METRICS
+from ...analysis.findings import Findings
+from ...analysis.scores import SCORES, TAGGING
+from ...render.grid import Column, StyledCell
+from ...render.table import Table
+from .base import CellRow, study_table
+from .columns import PARSER, SCHEME, TREEBANK
+from .registry import register
+
+
+def _score_tables(findings: Findings) -> Iterator[Table]:
+    seeds = findings.record.seeds
+    trials = Column("trials", "Trials", "d", read=lambda row: StyledCell(row.trials, note=row.caveat))
+    columns = [TREEBANK, SCHEME, PARSER, trials, Column("budget"), Column("seeds")]
+    columns += [Column(f"dev_{metric}", metric.upper(), ".2f", "Dev") for metric in METRICS]
+    columns += [Column(metric, metric.upper(), ".2f", "Test") for metric in METRICS]
+    columns += [Column(f"{m}_sd", m.upper() if seeds > 1 else None, ".2f", "SD of seeds") for m in METRICS]
+    dev = "trial that won the search" if findings.record.searched else "one trial"
+    test = f"the mean of {seeds} retrainings of it under fresh seeds" if seeds > 1 else "the same model"
+    title, notes = "Scores of each parser on each scheme", [f"Dev: the {dev}. Test: {test}."]
+    yield study_table(findings, "scores", title, columns, findings[SCORES], notes, keys=3)
+
+
+def _data_tables(findings: Findings) -> Iterator[Table]:
+    record, sizes = findings.record, list(product(SPLITS, ("sentences", "words")))
+    columns = [TREEBANK, Column("group", "Group" if any(each.group for each in record.treebanks) else None)]
+    columns += [Column(f"{split}_{unit}", unit.title(), ",", split.title()) for split, unit in sizes]
+    rows = []
+    for treebank in record.treebanks:
+        counts = {f"{split}_{unit}": getattr(treebank.sizes[split], unit) for split, unit in sizes}
+        rows.append(CellRow({"group": treebank.group or "", **counts}, treebank.name))
+    note = f"Train and dev are means over {record.folds} folds, which together test every sentence."
+    title = "Sizes of the treebanks, as prepared"
+    yield study_table(findings, "treebanks", title, columns, rows, [note] if record.cross_validated else [])
+    if findings[TAGGING]:
+        columns = [TREEBANK, Column("split", "Split"), Column("accuracy", "Accuracy", ".2f")]
+        note = (
+            "Over the words that parsers get. Each training sentence is tagged by a tagger that never saw it."
+        )
+        yield study_table(
+            findings, "tagging", "Accuracy of the predicted UPOS", columns, findings[TAGGING], [note], keys=2
+        )
+
+
+register(SCORES, "scores", study_tables=_score_tables, always=True, in_json=False)
+register(TAGGING, "method", study_tables=_data_tables, always=True)

@@ -1,0 +1,69 @@
+"""Tables of the difference in a common evaluation scheme, and of the counting baseline."""
+
+from collections.abc import Iterator
+
+from ...analysis.comparisons import COMPARISONS
+from ...analysis.findings import SchemePair
+from ...analysis.yardsticks import BASELINES, YARDSTICKS, YardstickGap, reads_unseen_tags
+from ...render.grid import Column, StyledCell, gain_cell
+from ...render.table import Table
+from ...render.wording import listed
+from .base import effect_tables, study_table
+from .columns import EFFECT, METRIC, PARSER, PREDICTION, scheme_columns
+from .notes import BOLD, gain_note, seed_notes
+from .registry import register
+
+UNRELIABLE = "Unreliable: the gold trees themselves differ too much on this yardstick."
+DERIVED_GOLD = "Scored against SUD that is derived by conversion."
+
+
+def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
+    def label(gap: YardstickGap) -> StyledCell:
+        name = f"scored in {pair.record.title_of(gap.yardstick)}"
+        note = DERIVED_GOLD if gap.derived and not pair.record.derived else ""
+        return StyledCell(name, note=note if gap.reliable else UNRELIABLE)
+
+    columns = [
+        *(PARSER, Column("yardstick"), Column("label", "Yardstick", read=label), METRIC),
+        *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f"), *EFFECT),
+        *(column.hidden() for column in scheme_columns(pair, "loss", ".2f")),
+        *map(Column, ("reliable", "treebanks", "seed_noise_counted")),
+        PREDICTION.hidden(),
+        Column("coverage", "Words scored", "{:.1f}%".format),
+    ]
+    notes = [
+        gain_note(pair),
+        "A scheme scores only the words that convert exactly.",
+        BOLD,
+        *seed_notes(pair[COMPARISONS]),
+    ]
+    if blind := [p.name for p in pair.record.parsers if reads_unseen_tags(pair.record, pair.schemes, p)]:
+        notes.append(
+            f"Converting reads gold UPOS, which {listed(blind)} never saw: that favours converted parses."
+        )
+    if len({gap.treebanks for gap in pair[YARDSTICKS] if gap.treebank is None}) > 1:
+        notes.append("A treebank on which a yardstick is unreliable is left out of that yardstick's mean.")
+    title = "The difference on common yardsticks"
+    return effect_tables(pair, "yardsticks", title, columns, pair[YARDSTICKS], notes, keys=3)
+
+
+def _baseline_tables(pair: SchemePair) -> Iterator[Table]:
+    columns = [
+        *(Column("treebank"), Column("label", "Treebank", read=lambda row: row.treebank or "Mean"), METRIC),
+        *(
+            Column("a", pair.a, ".2f"),
+            Column("b", pair.b, ".2f"),
+            Column("delta"),
+            Column("gain", "Gain", "+.2f", read=lambda row: gain_cell(row.a, row.b)),
+        ),
+        Column("heads_differ", "Heads that differ", "{:.1f}%".format),
+    ]
+    rows = [row for row in pair[BASELINES] if row.treebank or pair.several_treebanks]
+    title = "What a parser scores that only counts UPOS pairs and distances"
+    yield study_table(
+        pair, "baselines", title, columns, rows, [gain_note(pair), "It is a description, not a test."], 2
+    )
+
+
+register(YARDSTICKS, "learning", pair_tables=_yardstick_tables)
+register(BASELINES, "learning", pair_tables=_baseline_tables)

@@ -69,13 +69,13 @@ def change(before: Arm, after: Arm, metric: str, yardstick: Yardstick) -> Test:
         name: Measured.of_parts(a[name].difference.minus(b[name].difference), [a[name], b[name]])
         for name in a
     }
-    return Test.of(pooled_effect(after.found.scope.pooling(parts), parts))
+    return Test.of(pooled_effect(after.found.pooling(parts), parts))
 
 
 def heads_less_labels(arm: Arm) -> Test:
     """The LAS of UD with SUD's heads, less that of UD with SUD's labels."""
     parts = arm.gaps((alone("labels")[1], alone(HEADS)[1]), "las", None)
-    return Test.of(pooled_effect(arm.found.scope.pooling(parts), parts))
+    return Test.of(pooled_effect(arm.found.pooling(parts), parts))
 
 
 def group_of(treebank: str) -> tuple[str, str]:

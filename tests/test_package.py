@@ -88,6 +88,12 @@ def test_statistics_know_no_tree_and_rendering_knows_no_study():
     assert all(re.match("data/|harness/store/files", name) for name in used_by("harness/render"))
 
 
+def test_analyses_know_nothing_of_layout():
+    used = {b for a, imported in imports().items() if a.parent.name == "analysis" for b in imported}
+    assert ROOT / "eval/stats/pooling.py" in used
+    assert not [path for path in used if {"render", "report"} & set(path.relative_to(ROOT).parts)]
+
+
 def test_the_wheel_holds_every_file_and_needs_no_torch(tmp_path):
     for layer in LAYERS:
         shutil.copytree(ROOT / layer, tmp_path / layer, ignore=shutil.ignore_patterns("__pycache__"))

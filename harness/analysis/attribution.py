@@ -1,4 +1,4 @@
-"""What each step from UD to SUD does, taken alone and taken last."""
+"""Ablation of the steps from UD to SUD: each added alone to UD, and each added last to all others."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from .results import Results
 
 @dataclass(frozen=True)
 class Attribution:
-    """What one step does. Below zero, taking it raises the score."""
+    """The effect of one step. A negative `delta` means that the step raises the score."""
 
     step: str
     """A step, or `heads` for the six that move heads."""
@@ -21,16 +21,16 @@ class Attribution:
     parser: str
     metric: str
     heads_moved: float
-    """The percentage of words whose head it changes when it is taken alone."""
+    """The percentage of words whose head the step changes when taken alone."""
     alone: Effect
-    """UD less UD with it."""
+    """UD minus UD with the step."""
     last: Effect
-    """All steps but it, less all."""
+    """All the other steps, minus all steps."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class StepAsUD(Effect):
-    """UD less UD with one step, whose output is converted back, on the words that convert exactly."""
+    """UD minus UD with one step whose output is converted back, on the words that convert exactly."""
 
     step: str
     parser: str
@@ -49,15 +49,16 @@ def _attribution(findings: Findings, results: Sequence[Results]) -> Iterator[Att
     )
     for contrasts, metric in product(both_ways, METRICS):
         step, parser, stepped = contrasts[0].step, contrasts[0].parser, contrasts[0].second.scheme
-        whole = [each for each in results if all(map(each.scored.sides, contrasts))]
-        moved = {each.name: each.treebank.schemes[stepped].heads_moved or 0.0 for each in whole}
-        ways = (effects(findings, measured(whole, contrast, metric)) for contrast in contrasts)
-        for first, second in zip(*ways, strict=True):
-            share = moved[first.treebank] if first.treebank else findings.average(moved)
-            yield Attribution(step, first.treebank, parser, metric, share, first, second)
+        complete = [result for result in results if all(map(result.scored.sides, contrasts))]
+        moved = {result.name: result.treebank.schemes[stepped].heads_moved or 0.0 for result in complete}
+        both_effects = (effects(findings, measured(complete, contrast, metric)) for contrast in contrasts)
+        for alone, last in zip(*both_effects, strict=True):
+            share = moved[alone.treebank] if alone.treebank else findings.average(moved)
+            yield Attribution(step, alone.treebank, parser, metric, share, alone, last)
 
 
 def pooled_steps(rows: Sequence[Attribution], metric: str = "las") -> list[Attribution]:
+    """Return the rows that pool the treebanks, for one metric."""
     return [row for row in rows if row.treebank is None and row.metric == metric]
 
 

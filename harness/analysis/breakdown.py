@@ -1,4 +1,4 @@
-"""On which words a difference arises."""
+"""The difference between two schemes, divided by kind of error and class of word."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from .results import Results, Schemes
 
 @dataclass(frozen=True)
 class GapPart(Pairing):
-    """A part of one comparison's difference: see `eval.breakdown.Part`."""
+    """One part of a comparison's difference on one treebank. `eval.breakdown.Part` has the fields."""
 
     metric: str
     split: str
@@ -41,13 +41,13 @@ class MeanPart:
 
 
 def _parts(findings: Findings, results: Sequence[Results]) -> Iterator[GapPart]:
-    for each in results:
-        for (contrast, cells), metric in product(each.compared(), METRICS):
-            a, b = (each.scored.evaluations(cell.outputs) for cell in cells)
+    for result in results:
+        for (contrast, cells), metric in product(result.compared(), METRICS):
+            a, b = (result.scored.evaluations(cell.outputs) for cell in cells)
             caveat = shortfall(findings.record.seeds, cells)
-            for part in breakdown(each.classes(contrast.schemes), a, b, metric):
+            for part in breakdown(result.classes(contrast.schemes), a, b, metric):
                 yield GapPart(
-                    contrast.schemes, each.name, contrast.parser, metric, **vars(part), caveat=caveat
+                    contrast.schemes, result.name, contrast.parser, metric, **vars(part), caveat=caveat
                 )
 
 
@@ -55,9 +55,9 @@ def _mean_parts(findings: Findings, results: Sequence[Results]) -> Iterator[Mean
     for key, rows in grouped(findings[PARTS], lambda part: (part.schemes, part.parser, part.metric)).items():
         weights = findings.pooling(row.treebank for row in rows).weights
         caveat = summed_caveat(row.caveat for row in rows)
-        for names, same in grouped(rows, lambda part: (part.split, part.part)).items():
-            share = sum(weights[part.treebank] * part.share for part in same)
-            contribution = sum(weights[part.treebank] * part.contribution for part in same)
+        for names, by_treebank in grouped(rows, lambda part: (part.split, part.part)).items():
+            share = sum(weights[part.treebank] * part.share for part in by_treebank)
+            contribution = sum(weights[part.treebank] * part.contribution for part in by_treebank)
             yield MeanPart(*key, *names, share, contribution, caveat)
 
 

@@ -36,7 +36,10 @@ Unmet = Literal[
 
 @dataclass(frozen=True, kw_only=True)
 class Claim(Effect):
-    """Its own estimate is the difference in LAS, with each scheme in its own terms."""
+    """The conclusion on one pair of schemes with one parser.
+
+    The inherited fields hold the pooled difference in LAS, with each output scored in its own scheme.
+    """
 
     schemes: Schemes
     parser: str
@@ -49,6 +52,7 @@ class Claim(Effect):
     """What stands in the way of `learned_better`, with the most basic first."""
 
     def column(self, scheme: str) -> YardstickGap | None:
+        """Return the difference with both outputs scored in `scheme`, or None if there is no conversion."""
         return next((gap for gap in self.scored_as if gap.yardstick == scheme), None)
 
 
@@ -61,18 +65,23 @@ def _claims(findings: Findings, results: Sequence[Results]) -> Iterator[Claim]:
         for gap in findings[YARDSTICKS]
         if (gap.treebank, gap.metric) == (None, "las") and gap.yardstick in gap.schemes
     ]
-    columns = [
-        _as_one_family(record, {(g.schemes, g.parser): g for g in gaps if g.yardstick == g.schemes[side]})
-        for side in (0, 1)
-    ]
+    columns = []
+    for side in (0, 1):
+        scored_as_side = {
+            (gap.schemes, gap.parser): gap for gap in gaps if gap.yardstick == gap.schemes[side]
+        }
+        columns.append(_as_one_family(record, scored_as_side))
     for (schemes, parser), row in pooled.items():
-        own = replace(row, p_adjusted=max(row.p_adjusted, over_all_pairs.get((schemes, parser), 0)))
+        native = replace(row, p_adjusted=max(row.p_adjusted, over_all_pairs.get((schemes, parser), 0)))
         scored_as = [column[schemes, parser] for column in columns if (schemes, parser) in column]
-        unmet = _unmet(record, schemes, parser, own, scored_as)
-        leader = own.ahead(schemes) if unmet else scored_as[0].ahead(schemes)
-        kind = "learned_better" if not unmet else "higher" if leader else "undetected"
+        unmet = _unmet(record, schemes, parser, native, scored_as)
+        if unmet:
+            leader = native.ahead(schemes)
+            kind = "higher" if leader else "undetected"
+        else:
+            leader, kind = scored_as[0].ahead(schemes), "learned_better"
         yield Claim(
-            **plain_effect(own),
+            **plain_effect(native),
             schemes=schemes,
             parser=parser,
             kind=kind,
@@ -83,31 +92,35 @@ def _claims(findings: Findings, results: Sequence[Results]) -> Iterator[Claim]:
 
 
 def _as_one_family(record: Record, rows: dict[tuple[Schemes, str], Row]) -> dict[tuple[Schemes, str], Row]:
-    """Every scheme that is set against the first is one more chance of a false claim. A control is not."""
+    """Adjust the p-values of all schemes that are compared with the first as one family.
+
+    Each such scheme is one more chance of a false claim. Controls are left as they are.
+    """
     family = [key for key in rows if key[0][0] == record.contrasts[0][0]]
     adjusted = zip(family, holm([rows[key].p for key in family]), strict=True)
     return rows | {key: replace(rows[key], p_adjusted=max(rows[key].p_adjusted, p)) for key, p in adjusted}
 
 
 def _unmet(
-    record: Record, schemes: Schemes, parser: str, own: Effect, scored_as: list[YardstickGap]
+    record: Record, schemes: Schemes, parser: str, native: Effect, scored_as: list[YardstickGap]
 ) -> list[Unmet]:
-    [info] = (each for each in record.parsers if each.name == parser)
+    """Return the reasons why neither scheme can be called learned better, with the most basic first."""
+    [info] = (info for info in record.parsers if info.name == parser)
     leaders = {gap.ahead(schemes) for gap in scored_as}
-    own_steps = any(step in record.study.step for name in schemes for step in record.scheme(name).steps)
-    faults: dict[Unmet, object] = {
+    has_user_steps = any(step in record.study.step for name in schemes for step in record.scheme(name).steps)
+    conditions: dict[Unmet, object] = {
         "doubted_output": info.doubts,
-        "not_rescored": record.measures < REVISION and (own_steps or len(scored_as) < 2),
+        "not_rescored": record.measures < REVISION and (has_user_steps or len(scored_as) < 2),
         "no_conversion": not scored_as,
         "one_way": len(scored_as) == 1,
         "too_far_apart": not all(gap.reliable for gap in scored_as),
         "no_lead": None in leaders or len(leaders) > 1,
-        "one_seed": not own.seed_noise_counted,
+        "one_seed": not native.seed_noise_counted,
         "two_folds": record.folds == 2,
-        "short_budget": own.caveat,
+        "short_budget": native.caveat,
         "unseen_tags": reads_unseen_tags(record, schemes, info),
     }
-    return [name for name, holds in faults.items() if holds]
+    return [name for name, holds in conditions.items() if holds]
 
 
 CLAIMS = Analysis("claims", _claims)

@@ -1,4 +1,4 @@
-"""Scheme against scheme, each in its own terms: on each treebank, and pooled over them."""
+"""Scheme against scheme, each scored against its own gold trees: by treebank, and pooled."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from .results import Results, Schemes
 
 @dataclass(frozen=True)
 class Winners:
-    """The scores of the two models that won the search, on which McNemar's test is made."""
+    """The scores of the two selected models, on which McNemar's test is made."""
 
     a: float
     b: float
@@ -30,6 +30,8 @@ class Winners:
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Effect):
+    """One parser's difference between two schemes on one treebank."""
+
     schemes: Schemes
     parser: str
     metric: str
@@ -42,7 +44,7 @@ class Comparison(Effect):
     synthetic: bool
     folds: int
     words: int
-    """Those scored."""
+    """The number of scored words."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,28 +84,30 @@ def compare(test_set: ScoredTestSet, contrast: Contrast, metric: str) -> Compari
 
 
 def _comparisons(findings: Findings, results: Sequence[Results]) -> Iterator[Comparison]:
-    for each in results:
-        for (contrast, _), metric in product(each.compared(), METRICS):
-            yield compare(each.scored, contrast, metric)
+    for result in results:
+        for (contrast, _), metric in product(result.compared(), METRICS):
+            yield compare(result.scored, contrast, metric)
 
 
 def _missing(findings: Findings, results: Sequence[Results]) -> Iterator[Pairing]:
-    for each, contrast in product(results, findings.record.contrasts_on("scheme")):
-        if not each.scored.sides(contrast):
-            yield Pairing(contrast.schemes, each.name, contrast.parser)
+    for result, contrast in product(results, findings.record.contrasts_on("scheme")):
+        if not result.scored.sides(contrast):
+            yield Pairing(contrast.schemes, result.name, contrast.parser)
 
 
 def mean_gaps(
     results: Sequence[Results], schemes: Schemes, parsers: Sequence[str], metric: str
 ) -> dict[str, Measured]:
-    """By treebank, the mean over some parsers. A treebank that lacks one would stand for other parsers."""
+    """Return, by treebank, the schemes' difference averaged over `parsers`.
+
+    A treebank that lacks one of the parsers is left out, since its mean would not be comparable.
+    """
     means = {}
-    for each in results:
-        parts = [
-            part for name in parsers if (part := each.measure(Contrast.of_schemes(schemes, name), metric))
-        ]
+    for result in results:
+        by_parser = [result.measure(Contrast.of_schemes(schemes, name), metric) for name in parsers]
+        parts = [part for part in by_parser if part]
         if parts and len(parts) == len(parsers):
-            means[each.name] = Measured.of_parts(
+            means[result.name] = Measured.of_parts(
                 Difference.average([part.difference for part in parts]), parts
             )
     return means
@@ -139,14 +143,15 @@ def by_parser(pair: SchemePair, metric: str = "las") -> dict[str, Pooled]:
 
 
 def averages(pair: SchemePair) -> bool:
-    """Whether scores are over seeds or folds, and not those of one model a scheme."""
+    """Return whether scores are means over seeds or folds, and not those of a single model."""
     return pair.record.seeds > 1 or any(row.seed_noise_counted for row in pair[COMPARISONS])
 
 
 def pairs_apart(record: Record, row: Any) -> Schemes | None:
-    """Pooled rows are adjusted within their pair, so that a control never weakens the main answer.
+    """Return the part of a Holm family's key that separates the pooled rows of different scheme pairs.
 
-    With one treebank, though, they are its own rows over again, and must get the same adjustment.
+    A control then never weakens the main answer. With one treebank, the pooled rows repeat that
+    treebank's rows and must get the same adjustment, so the key is None.
     """
     return row.schemes if row.treebank is None and len(record.treebanks) > 1 else None
 

@@ -18,7 +18,7 @@ ALL_WORDS = slice(None)
 
 
 class Measured(NamedTuple):
-    """A difference, with all that must be said of it."""
+    """A difference between two systems, with the caveats that apply to it."""
 
     difference: Difference
     seed_noise_counted: bool
@@ -28,7 +28,7 @@ class Measured(NamedTuple):
 
     @classmethod
     def of_parts(cls, difference: Difference, parts: Sequence[Self]) -> Self:
-        """Return a difference that is worked out from others, with all that must be said of those."""
+        """Return a difference that is computed from `parts`, and so inherits their caveats."""
         _, seeded, caveats, derived, imported = zip(*parts, strict=True)
         return cls(difference, all(seeded), summed_caveat(caveats), any(derived), any(imported))
 
@@ -103,11 +103,15 @@ def _marks(cell: Cell, scored_as: str | None) -> list[str]:
 
 
 def same_trainings(first: Sequence[Output], second: Sequence[Output]) -> bool:
+    """Return whether two lists of outputs come from the same trained models, seed by seed."""
     return [output.key for output in first] == [output.key for output in second]
 
 
 def shortfall(seeds_asked: int, cells: Sequence[Cell], points: Sequence[CurvePoint] = ()) -> str:
-    """What to say when cells, or a point on each one's curve, lack trials or seeds that were asked for."""
+    """Return a caveat if any cell lacks trials or seeds that were asked for, and otherwise "".
+
+    If `points` holds a learning-curve point for each cell, the seeds of those points are counted.
+    """
     cells = [cell for cell in cells if not cell.imported]
     by_parser = len({cell.parser for cell in cells}) > 1
     names = [cell.parser if by_parser else cell.scheme for cell in cells]
@@ -126,7 +130,7 @@ def shortfall(seeds_asked: int, cells: Sequence[Cell], points: Sequence[CurvePoi
 
 
 def summed_caveat(caveats: Iterable[str]) -> str:
-    """What a summary must say of the comparisons that it rests on."""
+    """Return the caveat for a summary of several comparisons, or "" if none of them has a caveat."""
     if not any(caveats):
         return ""
     return "Rests on comparisons with unequal or incomplete budgets of trials or seeds."

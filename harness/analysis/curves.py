@@ -15,7 +15,7 @@ from .results import Results
 
 @dataclass(frozen=True)
 class CurveScore:
-    """The mean over seeds at one size of the training set."""
+    """One system's mean scores over seeds, at one size of the training set."""
 
     treebank: str
     scheme: str
@@ -63,18 +63,18 @@ def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[CurveSco
 
 
 def _gaps(findings: Findings, results: Sequence[Results]) -> Iterator[CurveGap]:
-    for each in results:
-        for contrast, cells in each.compared():
+    for result in results:
+        for contrast, cells in result.compared():
             for a, b, metric in product(cells[0].curve, cells[1].curve, METRICS):
                 if a.fraction == b.fraction and a.outputs and b.outputs:
-                    sides = each.scored.evaluations(a.outputs), each.scored.evaluations(b.outputs)
+                    sides = result.scored.evaluations(a.outputs), result.scored.evaluations(b.outputs)
                     paired = same_trainings(a.outputs, b.outputs)
-                    gap = mean_difference(*sides, metric, each.treebank.folds, paired=paired)
+                    gap = mean_difference(*sides, metric, result.treebank.folds, paired=paired)
                     scores = gap.a, gap.b, gap.a - gap.b, gap.b - gap.a, gap.estimate.ci
                     caveat = shortfall(findings.record.seeds, cells, (a, b))
                     yield CurveGap(
                         contrast.schemes,
-                        each.name,
+                        result.name,
                         contrast.parser,
                         metric,
                         a.fraction,

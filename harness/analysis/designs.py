@@ -14,19 +14,19 @@ from .results import Results
 
 @dataclass(frozen=True, kw_only=True)
 class DesignGain(Effect):
-    """`a` is trained as UD, and `b` under the chosen steps and converted back."""
+    """Training on UD (`a`) against training on the scheme selected on dev and converting back (`b`)."""
 
     parser: str
     metric: str
     scheme: str | None
-    """The one that the most folds chose. None when pooled."""
+    """The scheme that the most folds chose. None when pooled."""
     by_fold: list[str]
     model: str | None
-    """Of that scheme, from the run folder."""
+    """The path of that scheme's model, relative to the run folder."""
 
 
 def usual_choice(cell: Cell) -> Choice:
-    """Of schemes that as many folds chose, the best on dev."""
+    """Return the choice of the most folds. Ties go to the scheme with the highest mean dev score."""
 
     def support(choice: Choice) -> tuple[int, float]:
         chosen = sum(other.scheme == choice.scheme for other in cell.choices)

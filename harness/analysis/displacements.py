@@ -12,7 +12,7 @@ from .results import Results, Schemes
 
 @dataclass(frozen=True)
 class DisplacementGap:
-    """For each scheme, how far in words its gold arcs lie from a parser's, and from random transitions'."""
+    """For each scheme, the distances of its gold arcs from the parser's and from random transitions'."""
 
     schemes: Schemes
     treebank: str
@@ -22,18 +22,19 @@ class DisplacementGap:
 
 
 def _gaps(findings: Findings, results: Sequence[Results]) -> Iterator[DisplacementGap]:
-    for each in results:
+    for result in results:
         inherent = None
-        for contrast, cells in each.compared():
-            counts = (
-                (each.treebank.schemes[cell.scheme].displacements, cell.displacements) for cell in cells
-            )
-            sides = [(gold, own) for gold, own in counts if gold and own and gold.values and own.values]
-            if len(sides) == 2:
-                inherent = inherent or Displacements.inherent(each.lengths.tolist())
-                a, b = ((gold.distance(own) or 0.0, gold.distance(inherent) or 0.0) for gold, own in sides)
+        for contrast, cells in result.compared():
+            golds = [result.treebank.schemes[cell.scheme].displacements for cell in cells]
+            outputs = [cell.displacements for cell in cells]
+            sides = [(gold, output) for gold, output in zip(golds, outputs, strict=True) if gold and output]
+            if len(sides) == 2 and all(gold.values and output.values for gold, output in sides):
+                inherent = inherent or Displacements.inherent(result.lengths.tolist())
+                a, b = (
+                    (gold.distance(output) or 0.0, gold.distance(inherent) or 0.0) for gold, output in sides
+                )
                 yield DisplacementGap(
-                    contrast.schemes, each.name, contrast.parser, (a[0], b[0]), (a[1], b[1])
+                    contrast.schemes, result.name, contrast.parser, (a[0], b[0]), (a[1], b[1])
                 )
 
 

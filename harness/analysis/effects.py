@@ -1,4 +1,4 @@
-"""A contrast as rows: one for each treebank, and one that pools them. Significance is decided here alone."""
+"""A contrast as rows: one for each treebank, and one that pools the treebanks."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -16,16 +16,18 @@ Interval: TypeAlias = tuple[float, float]
 
 
 def _negated(interval: Interval) -> Interval:
-    """Subtracting from zero, unlike a minus sign, never gives a zero that prints as −0.00."""
+    """Negate an interval. Subtracting from zero avoids a zero that prints as −0.00."""
     return 0 - interval[1], 0 - interval[0]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tested:
+    """The fields of any row that holds a significance test."""
+
     ci: Interval
     p: float
     p_adjusted: float = 1.0
-    """Holm's, within the family that the row's analysis puts it in."""
+    """Adjusted by Holm's method, within the family that the row's `Analysis` defines."""
     caveat: str
     """Says so when a side did not get the trials or seeds that were asked for; otherwise empty."""
 
@@ -62,7 +64,7 @@ class Effect(Tested):
         return _negated(self.ci)
 
     def sign_flipped(self) -> Self:
-        """Second minus first."""
+        """Return the same effect with its two sides swapped."""
         further = self.prediction_interval and _negated(self.prediction_interval)
         return replace(
             self,
@@ -75,17 +77,16 @@ class Effect(Tested):
         )
 
     def ahead(self, sides: Sequence[str]) -> str | None:
-        """The side that is significantly ahead, if either is."""
+        """Return the one of two `sides` that scores significantly higher, or None."""
         return sides[self.delta < 0] if self.significant else None
 
 
 def measured(
     results: Iterable[Results], contrast: Contrast, metric: str, yardstick: Yardstick = None
 ) -> dict[str, Measured]:
-    """By treebank, for those on which it can be measured."""
-    return {
-        each.name: difference for each in results if (difference := each.measure(contrast, metric, yardstick))
-    }
+    """Return the contrast's difference on each treebank where both systems have a score."""
+    differences = {result.name: result.measure(contrast, metric, yardstick) for result in results}
+    return {name: difference for name, difference in differences.items() if difference}
 
 
 def effects(
@@ -99,11 +100,13 @@ def effects(
 
 
 def treebank_effect(treebank: str, part: Measured) -> Effect:
+    """Return the row for a difference on one treebank."""
     alone = pooled_effect(Pooling.of({treebank: treebank}), {treebank: part})
     return replace(alone, treebank=treebank, caveat=part.caveat)
 
 
 def pooled_effect(pooling: Pooling, by_treebank: Mapping[str, Measured]) -> Effect:
+    """Return the row that pools the differences on the treebanks that `pooling` weighs."""
     parts = [by_treebank[name] for name in pooling.weights]
     differences = {name: by_treebank[name].difference for name in pooling.weights}
     estimate, heterogeneity = pooling.pool({name: part.estimate for name, part in differences.items()})
@@ -126,5 +129,5 @@ def pooled_effect(pooling: Pooling, by_treebank: Mapping[str, Measured]) -> Effe
 
 
 def plain_effect(row: Effect) -> dict[str, Any]:
-    """The fields that every effect has, to make another kind of row with."""
+    """Return the fields that every `Effect` has, to build another kind of row from."""
     return {field.name: getattr(row, field.name) for field in fields(Effect)}

@@ -18,7 +18,7 @@ from .scores import mean_scores
 class _OfParsers(Effect):
     @property
     def significant(self) -> bool:
-        """With one seed, a parser often differs from itself."""
+        """Whether the test passed and counted seed variance. With one seed, a parser differs from itself."""
         return self.seed_noise_counted and super().significant
 
 
@@ -43,7 +43,7 @@ class Interaction(_OfParsers):
     schemes: Schemes
     by: Literal["parser", "family"]
     parsers: tuple[str, str]
-    """Or the names of the two families."""
+    """The two parsers' names, or the two families' if `by` is `family`."""
     metric: str
 
     @property
@@ -60,9 +60,9 @@ def _comparisons(findings: Findings, results: Sequence[Results]) -> Iterator[Par
 
 
 def _interactions(findings: Findings, results: Sequence[Results]) -> Iterator[Interaction]:
-    families = {
-        f: [p.name for p in findings.record.parsers if p.family == f] for f in ("transition", "graph")
-    }
+    families = {}
+    for family in ("transition", "graph"):
+        families[family] = [parser.name for parser in findings.record.parsers if parser.family == family]
     sets: dict[Any, dict[str, list[str]]] = {
         "parser": {name: [name] for name in findings.parsers},
         "family": families,
@@ -81,7 +81,10 @@ def _interactions(findings: Findings, results: Sequence[Results]) -> Iterator[In
 
 
 def against_best(findings: Findings) -> dict[str, ParserComparison]:
-    """By parser, from the second best down: the best's pooled LAS less its own, on the first scheme."""
+    """Return the best parser's comparison with each other parser, from the second best down.
+
+    The comparisons are of pooled LAS on the first scheme, with the best parser as side `a`.
+    """
     scheme = findings.record.compared[0]
     means = mean_scores(findings, scheme)
     order = sorted(means, key=lambda name: -means[name])
@@ -90,15 +93,18 @@ def against_best(findings: Findings) -> dict[str, ParserComparison]:
         for row in findings[PARSER_COMPARISONS]
         if (row.scheme, row.treebank, row.metric) == (scheme, None, "las")
     }
-    return {
-        name: row if row.parsers[1] == name else replace(row.sign_flipped(), parsers=(order[0], name))
-        for name in order[1:]
-        if (row := rows.get(frozenset((order[0], name))))
-    }
+    comparisons = {}
+    for name in order[1:]:
+        if row := rows.get(frozenset((order[0], name))):
+            best_is_first = row.parsers[1] == name
+            comparisons[name] = (
+                row if best_is_first else replace(row.sign_flipped(), parsers=(order[0], name))
+            )
+    return comparisons
 
 
 def distinct_interactions(pair: SchemePair) -> list[Interaction]:
-    """Without the families where each is one parser, whose rows would repeat those of the parsers."""
+    """Return the interactions, without those between families that only repeat two parsers' rows."""
     parsers = [parser for parser in pair.record.parsers if parser.family]
     return [row for row in pair[INTERACTIONS] if row.by == "parser" or len(parsers) > 2]
 

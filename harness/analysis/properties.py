@@ -29,7 +29,7 @@ class Point:
 
 @dataclass(frozen=True, kw_only=True)
 class Correlation(Tested):
-    """Of a parser's score differences with a property's differences, across treebanks."""
+    """The correlation, across treebanks, of a parser's score differences with a property's differences."""
 
     schemes: Schemes
     parser: str
@@ -59,7 +59,10 @@ class RegressionTerm(Tested):
 
 @dataclass(frozen=True)
 class CrossingRatio:
-    """The second scheme's share of sentences with crossing arcs over the first's. Pooled, the plain mean."""
+    """The second scheme's share of non-projective sentences, divided by the first scheme's.
+
+    The row without a treebank holds the unweighted mean, to be comparable with Tuora et al. (2021).
+    """
 
     schemes: Schemes
     treebank: str | None
@@ -73,7 +76,10 @@ def properties_of(record: Record, treebank: TreebankData, scheme: str) -> Proper
 
 def properties_by_treebank(record: Record, schemes: Schemes) -> dict[str, list[PropertyValues]]:
     treebanks = (treebank for treebank in record.treebanks if set(schemes) <= set(treebank.schemes))
-    return {each.name: [properties_of(record, each, scheme) for scheme in schemes] for each in treebanks}
+    return {
+        treebank.name: [properties_of(record, treebank, scheme) for scheme in schemes]
+        for treebank in treebanks
+    }
 
 
 def _property_changes(record: Record) -> Changes:
@@ -87,7 +93,7 @@ def _property_changes(record: Record) -> Changes:
 
 
 def _across_treebanks(findings: Findings) -> Iterator[tuple[dict[str, Any], list[Comparison]]]:
-    """Each parser's comparisons, where there are enough, with the fields that rows about them share."""
+    """Yield each parser's comparisons, if enough to correlate, with the fields that they share."""
     for rows in grouped(findings[COMPARISONS], lambda row: (row.schemes, row.parser, row.metric)).values():
         if len(rows) >= FEWEST:
             shared = {name: getattr(rows[0], name) for name in ("schemes", "parser", "metric")}
@@ -95,13 +101,16 @@ def _across_treebanks(findings: Findings) -> Iterator[tuple[dict[str, Any], list
 
 
 def correlations(findings: Findings, changes: Changes) -> Iterator[Correlation]:
+    """Yield the correlation of the score differences with each quantity that `changes` returns."""
     method = findings.record.correlation
     for shared, rows in _across_treebanks(findings):
         for name in dict.fromkeys(name for row in rows for name in changes(row)):
             points = [
                 Point(row.treebank or "", changes(row)[name], row.delta) for row in rows if changes(row)
             ]
-            if fit := correlate([p.property_delta for p in points], [p.delta for p in points], method):
+            property_deltas = [point.property_delta for point in points]
+            fit = correlate(property_deltas, [point.delta for point in points], method)
+            if fit:
                 yield Correlation(**shared, **vars(fit), property=name, method=method, points=points)
 
 
@@ -120,11 +129,12 @@ def _regressions(findings: Findings, results: Sequence[Results]) -> Iterator[Reg
 
 
 def _crossing_ratios(findings: Findings, results: Sequence[Results]) -> Iterator[CrossingRatio]:
-    """A treebank whose first scheme has no crossing arc has none."""
+    """Yield the ratios, skipping treebanks whose first scheme has no crossing arc."""
     for schemes in findings.record.contrasts:
         pairs = properties_by_treebank(findings.record, schemes).items()
-        if own := [CrossingRatio(schemes, name, b.nproj / a.nproj) for name, (a, b) in pairs if a.nproj]:
-            yield from [*own, CrossingRatio(schemes, None, fmean(row.ratio for row in own))]
+        ratios = [CrossingRatio(schemes, name, b.nproj / a.nproj) for name, (a, b) in pairs if a.nproj]
+        if ratios:
+            yield from [*ratios, CrossingRatio(schemes, None, fmean(row.ratio for row in ratios))]
 
 
 def metric_and_pair(record: Record, row: Correlation | RegressionTerm) -> tuple[str, Schemes]:

@@ -44,13 +44,13 @@ class PaperAgreement:
     published: float
     mean_distance: float
     r: float | None
-    """Spearman's."""
+    """Spearman's correlation."""
     ci: Interval | None
     p_permutation: float | None
 
 
 def published() -> dict[str, dict[str, float]]:
-    """By treebank, then by metric or property. A metric's is the mean over the paper's five parsers."""
+    """Return the published differences by treebank and measure. Scores are means over five parsers."""
     lines = Path(__file__).with_suffix(".csv").read_text(encoding="utf-8").splitlines()
     return {
         row["treebank"]: {
@@ -62,13 +62,15 @@ def published() -> dict[str, dict[str, float]]:
 
 
 def _beside(findings: Findings, measure: str, parsers: Sequence[str]) -> Iterator[BesidePaper]:
-    """On the paper's treebanks where every parser has a result. Properties are as it computed them."""
+    """Yield our difference beside the published one, on each shared treebank where all parsers finished."""
     theirs = published() if findings.record.beside_paper else {}
     deltas = {
         (r.treebank, r.metric, r.parser): r.delta for r in findings[COMPARISONS] if r.schemes == SCHEMES
     }
     for treebank in findings.record.treebanks:
-        if (name := treebank.name) in theirs and all((name, "las", p) in deltas for p in findings.parsers):
+        name = treebank.name
+        is_complete = all((name, "las", parser) in deltas for parser in findings.parsers)
+        if name in theirs and is_complete:
             if measure in METRICS:
                 ours = fmean(deltas[name, measure, parser] for parser in parsers)
             else:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from .base import grouped
 from .claims import CLAIMS, Claim
 from .findings import Analysis, Findings
 from .results import Results
@@ -17,9 +16,9 @@ class RankedScheme:
     rank: int
     score: float
     gain: float
-    """Over the first scheme, each in its own terms."""
+    """The gain over the first scheme, with each output scored in its own scheme."""
     gain_converted: float | None
-    """The same when its output is scored as the first scheme. None where there is no way back."""
+    """The gain with both outputs scored in the first scheme. None without a back-conversion."""
     below_best: bool
     """Whether it is shown to score lower than the scheme of rank 1."""
     treebank: None = None
@@ -27,15 +26,18 @@ class RankedScheme:
 
 
 def ranked_claims(findings: Findings) -> dict[str, dict[str, Claim]]:
-    """By parser, and then by scheme from the best down: the claims on each scheme against the first."""
+    """Return the claims on each scheme against the first: by parser, then by scheme from the best down.
+
+    The result is empty unless the study has three schemes or more.
+    """
     contrasts = findings.record.contrasts
     if sum(a == contrasts[0][0] for a, _ in contrasts) < 2:
         return {}
-    claims = sorted((c for c in findings[CLAIMS] if c.schemes[0] == contrasts[0][0]), key=lambda c: -c.gain)
-    by_parser = grouped(claims, lambda claim: claim.parser)
-    return {
-        name: {c.schemes[1]: c for c in by_parser[name]} for name in findings.parsers if name in by_parser
-    }
+    against_first = [claim for claim in findings[CLAIMS] if claim.schemes[0] == contrasts[0][0]]
+    ranked: dict[str, dict[str, Claim]] = {parser: {} for parser in findings.parsers}
+    for claim in sorted(against_first, key=lambda claim: -claim.gain):
+        ranked[claim.parser][claim.schemes[1]] = claim
+    return {parser: claims for parser, claims in ranked.items() if claims}
 
 
 def _ranking(findings: Findings, results: Sequence[Results]) -> Iterator[RankedScheme]:

@@ -16,6 +16,7 @@ from ...eval.breakdown import WordClasses
 from ...eval.scores import Evaluation
 from ..store.folder import RunFolder
 from ..store.record import Cell, Record, TreebankData
+from ..store.texts import Known
 from ..study.system import Contrast, System
 from .contrasts import ALL_WORDS, Measured, ScoredTestSet
 
@@ -26,7 +27,7 @@ Yardstick: TypeAlias = str | None
 
 @dataclass
 class Results:
-    """It keeps no trees, so that a study of many treebanks has only one's in memory."""
+    """A study's results on one treebank. Trees are read when needed and not kept, to save memory."""
 
     run: RunFolder
     record: Record
@@ -65,9 +66,9 @@ class Results:
 
     @cached_property
     def origins(self) -> list[Provenance] | None:
-        """For each test sentence. Earlier releases did not store them."""
+        """Each test sentence's place and comments in the user's files. None in records that lack them."""
         stored = self.treebank.origins
-        return stored and [Provenance(*each) for each in json.loads(self.run.path(stored).read_bytes())]
+        return stored and [Provenance(*fields) for fields in json.loads(self.run.path(stored).read_bytes())]
 
     @cached_property
     def documents(self) -> NDArray[np.int64]:
@@ -82,8 +83,11 @@ class Results:
         return self.run.sentences(self.treebank.schemes[scheme].test)
 
     def classes(self, schemes: Schemes) -> WordClasses:
+        """Return the test words' classes, such as arc length and UPOS, for a breakdown of two schemes."""
         if schemes not in self._classes:
-            self._classes[schemes] = WordClasses.of(*map(self.gold, schemes), policy=self.record.policy)
+            known: Known = {}  # The schemes share their words, which are then parsed once.
+            golds = [list(self.run.stream(self.treebank.schemes[name].test, known)) for name in schemes]
+            self._classes[schemes] = WordClasses.of(*golds, policy=self.record.policy)
         return self._classes[schemes]
 
     def compared(self) -> list[tuple[Contrast, list[Cell]]]:
@@ -100,9 +104,9 @@ class Results:
         return self._measured.get(asked)
 
     def exact(self, schemes: Schemes, yardstick: str) -> NDArray[np.bool_]:
-        """The words to score there: those whose gold arc converts exactly, in every direction that exists.
+        """Return a mask of the words whose gold arc converts exactly, in every direction that exists.
 
-        So a perfect parser scores 100 whichever scheme it is trained and scored as.
+        Only these words are scored in a common scheme, so that a perfect parser scores 100 there.
         """
         exact = np.ones(self.lengths.sum(), bool)
         for source, target in product(schemes, schemes if yardstick in schemes else [yardstick]):

@@ -1,4 +1,4 @@
-"""What compares nothing: each system's scores, the sizes of the data, and the tagger's accuracy."""
+"""Each system's scores, and the tagger's accuracy."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -43,12 +43,14 @@ class Tagging:
 
 def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[SystemScores]:
     def means(scores: list[Scores]) -> list[float | None]:
-        return [fmean(getattr(each, metric) for each in scores) if scores else None for metric in METRICS]
+        return [fmean(getattr(score, metric) for score in scores) if scores else None for metric in METRICS]
 
     for cell in findings.record.cells:
         tests = [output.scores for output in cell.outputs]
         dev = means([trial.dev for trial in cell.fold_winners])
-        spread = [stdev(getattr(each, m) for each in tests) if len(tests) > 1 else None for m in METRICS]
+        spread = [
+            stdev(getattr(score, metric) for score in tests) if len(tests) > 1 else None for metric in METRICS
+        ]
         counts = len(cell.trials), cell.budget, len(tests)
         caveat = shortfall(findings.record.seeds, [cell]) if tests else NO_RESULT
         yield SystemScores(
@@ -56,25 +58,27 @@ def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[SystemSc
         )
 
 
+def _tagging(findings: Findings, results: Sequence[Results]) -> Iterator[Tagging]:
+    for treebank in findings.record.treebanks:
+        for split, accuracy in treebank.tagging.items():
+            yield Tagging(treebank.name, split, accuracy)
+
+
 def mean_scores(findings: Findings, scheme: str, metric: str = "las") -> dict[str, float]:
-    """By parser, over the treebanks on which every parser with a result has one."""
+    """Return each parser's macro-average, over the treebanks on which all parsers have a score.
+
+    If there is no such treebank, each parser is averaged over the treebanks that it has.
+    """
     rows = [row for row in findings[SCORES] if row.scheme == scheme and row.las is not None]
     by_parser = grouped(rows, lambda row: row.parser)
-    shared = {
-        name for name, same in grouped(rows, lambda row: row.treebank).items() if len(same) == len(by_parser)
-    }
-    return {
-        parser: findings.average(
-            {row.treebank: getattr(row, metric) for row in same if row.treebank in shared or not shared}
-        )
-        for parser, same in by_parser.items()
-    }
+    by_treebank = grouped(rows, lambda row: row.treebank)
+    shared = {name for name, scored in by_treebank.items() if len(scored) == len(by_parser)}
+    means = {}
+    for parser, parser_rows in by_parser.items():
+        comparable = [row for row in parser_rows if row.treebank in shared or not shared]
+        means[parser] = findings.average({row.treebank: getattr(row, metric) for row in comparable})
+    return means
 
 
 SCORES = Analysis("scores", _scores)
-TAGGING = Analysis(
-    "tagging",
-    lambda findings, _: (
-        Tagging(t.name, *split) for t in findings.record.treebanks for split in t.tagging.items()
-    ),
-)
+TAGGING = Analysis("tagging", _tagging)

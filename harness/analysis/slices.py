@@ -1,5 +1,6 @@
 """The difference on parts of the test set: by length, relation, document, or any comment of the user's."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -38,20 +39,23 @@ class Slice(Effect):
 def _slices(findings: Findings, results: Sequence[Results]) -> Iterator[Slice]:
     for key, schemes in product(findings.record.slice_by, findings.record.contrasts):
         _require_key(results, key)
-        parts = [_parts(each, key, schemes[0]) for each in results]
-        sizes = grouped((item for own in parts for item in own.items()), lambda item: item[0])
+        parts = [_parts(result, key, schemes[0]) for result in results]
+        sizes: Counter[str] = Counter()
+        for words_by_value in parts:
+            sizes.update({value: len(words) for value, words in words_by_value.items()})
         if len(sizes) > MOST_VALUES:
             cause = f"{key} has {len(sizes):,} values, which is over the limit of {MOST_VALUES:,}"
             raise InputError(cause, "Choose a coarser key, or group the rows of `words(run)` yourself.")
-        by_size = sorted(sizes, key=lambda value: -sum(len(words) for _, words in sizes[value]))
+        by_size = [value for value, _ in sizes.most_common()]
         values = [value for value in LENGTHS if value in sizes] if key == LENGTH else by_size
         for value, parser, metric in product(values, findings.parsers, METRICS):
             contrast = Contrast.of_schemes(schemes, parser)
-            gaps: dict[str, Measured] = {
-                each.name: gap
-                for each, own in zip(results, parts, strict=True)
-                if value in own and (gap := each.scored.measure(contrast, metric, words=own[value]))
-            }
+            gaps: dict[str, Measured] = {}
+            for result, words_by_value in zip(results, parts, strict=True):
+                if value not in words_by_value:
+                    continue
+                if gap := result.scored.measure(contrast, metric, words=words_by_value[value]):
+                    gaps[result.name] = gap
             for row, words, share in _slice_effects(findings, results, contrast, gaps):
                 yield Slice(
                     **vars(row),
@@ -69,7 +73,7 @@ def _slice_effects(
     findings: Findings, results: Sequence[Results], contrast: Contrast, gaps: Mapping[str, Measured]
 ) -> Iterator[tuple[Effect, int, float]]:
     """Yield one slice's effect, words and share of the whole: on each treebank, and then pooled."""
-    totals = {each.name: int(each.lengths.sum()) for each in results if each.scored.sides(contrast)}
+    totals = {result.name: int(result.lengths.sum()) for result in results if result.scored.sides(contrast)}
     words = {name: gap.difference.words for name, gap in gaps.items()}
     shares = {name: words[name] / totals[name] for name in gaps}
     for name, gap in gaps.items():
@@ -80,13 +84,14 @@ def _slice_effects(
 
 
 def _require_key(results: Sequence[Results], key: str) -> None:
+    """Raise an InputError unless `key` is built in or names a comment in the test files."""
     if key in (LENGTH, RELATION):
         return
-    if any(each.origins is None for each in results):
+    if any(result.origins is None for result in results):
         raise InputError(
             "an earlier release ran this study, and kept no comments", "Run it again, which trains nothing."
         )
-    keys = {name for each in results for origin in each.origins or () for name in origin.comments}
+    keys = {name for result in results for origin in result.origins or () for name in origin.comments}
     if not any(_is_named(name, key) for name in keys):
         if key == DOCUMENT:
             raise InputError("the test files have no `# newdoc`", "Choose another key for --by.")
@@ -94,22 +99,30 @@ def _require_key(results: Sequence[Results], key: str) -> None:
 
 
 def _is_named(comment: str, key: str) -> bool:
-    """`genre` stands for `meta::genre` too."""
+    """Return whether `key` names a comment. For example, `genre` also names `meta::genre`."""
     return key in (comment, comment.rpartition("::")[2])
 
 
+def _comment_value(comments: Mapping[str, str], key: str) -> str:
+    return next((value for name, value in comments.items() if _is_named(name, key)), NO_VALUE)
+
+
 def _parts(results: Results, key: str, scheme: str) -> dict[str, NDArray[np.intp]]:
-    """By value, the positions of its words."""
+    """Return, for each value of `key`, the positions of the test words that have that value."""
     if key == RELATION:
-        values = [results.record.policy(label) for s in results.gold(scheme) for label in s.deprels]
+        values = [
+            results.record.policy(label) for sentence in results.gold(scheme) for label in sentence.deprels
+        ]
     else:
         if key == LENGTH:
-            own = [LENGTHS[min((length - 1) // 10, len(LENGTHS) - 1)] for length in results.lengths]
+            by_sentence = [LENGTHS[min((length - 1) // 10, len(LENGTHS) - 1)] for length in results.lengths]
         else:
-            comments = (origin.comments for origin in results.origins or ())
-            own = [next((v for k, v in each.items() if _is_named(k, key)), NO_VALUE) for each in comments]
-        values = [own[sentence] for sentence in results.sentence_of_word]
-    return {value: np.array(same) for value, same in grouped(range(len(values)), values.__getitem__).items()}
+            by_sentence = [_comment_value(origin.comments, key) for origin in results.origins or ()]
+        values = [by_sentence[sentence] for sentence in results.sentence_of_word]
+    return {
+        value: np.array(positions)
+        for value, positions in grouped(range(len(values)), values.__getitem__).items()
+    }
 
 
 SLICES = Analysis(

@@ -27,7 +27,7 @@ _UNKNOWN_ID = -1
 
 
 def words(run: RunFolder | Path | str) -> "DataFrame":
-    """A row for each scored test word, scheme, parser and seed, with the ids and comments of your files.
+    """Return a row for each scored test word, scheme, parser and seed, with your files' ids and comments.
 
     The columns are `treebank`, `scheme`, `parser`, `seed`, `sentence` (its number), `sent_id`, `word` (its
     ID), `form`, `upos`, `head`, `deprel`, `predicted_head`, `predicted_deprel`, `head_right`, `label_right`,

@@ -1,4 +1,4 @@
-"""Each pair of schemes in common terms, and before any learning."""
+"""Each pair of schemes scored in a common scheme (a yardstick), and with a counting baseline."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ LEAST_COVERAGE = 80
 
 @dataclass(frozen=True, kw_only=True)
 class YardstickGap(Effect):
-    """Two schemes' outputs, scored in the same terms."""
+    """The difference between two schemes' outputs after both are converted to the `yardstick` scheme."""
 
     schemes: Schemes
     parser: str
@@ -31,7 +31,7 @@ class YardstickGap(Effect):
     coverage: float
     """The percentage of words that are scored."""
     reliable: bool
-    """Treebanks on which it is not are pooled only if it is on none."""
+    """Whether enough words convert exactly. Unreliable treebanks are not pooled, unless all are so."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ class BaselineGap:
 
 
 def _loss(results: Results, scheme: str, yardstick: str, metric: str) -> float:
+    """Return the points that a scheme's gold trees lose by conversion to the yardstick."""
     return 100 - getattr(results.treebank.schemes[scheme].converted[yardstick], metric)
 
 
@@ -60,7 +61,7 @@ def _coverage(results: Results, schemes: Schemes, yardstick: str) -> float:
 
 
 def _reliable(results: Sequence[Results], schemes: Schemes, yardstick: str) -> list[str]:
-    return [each.name for each in results if _coverage(each, schemes, yardstick) >= LEAST_COVERAGE]
+    return [result.name for result in results if _coverage(result, schemes, yardstick) >= LEAST_COVERAGE]
 
 
 def _yardsticks(findings: Findings, results: Sequence[Results]) -> Iterator[YardstickGap]:
@@ -68,17 +69,19 @@ def _yardsticks(findings: Findings, results: Sequence[Results]) -> Iterator[Yard
         schemes, parser = contrast.schemes, contrast.parser
         for yardstick, metric in product(dict.fromkeys(SCHEMES + schemes), METRICS):
             gaps = measured(results, contrast, metric, yardstick)
-            scored = {each.name: each for each in results if each.name in gaps}
+            scored = {result.name: result for result in results if result.name in gaps}
             reliable = _reliable(list(scored.values()), schemes, yardstick)
             for effect in effects(findings, gaps, reliable):
-                behind = [
+                covered = [
                     scored[name] for name in ([effect.treebank] if effect.treebank else reliable or gaps)
                 ]
                 first, second = (
-                    findings.average({each.name: _loss(each, scheme, yardstick, metric) for each in behind})
+                    findings.average(
+                        {result.name: _loss(result, scheme, yardstick, metric) for result in covered}
+                    )
                     for scheme in schemes
                 )
-                coverage = {each.name: _coverage(each, schemes, yardstick) for each in behind}
+                coverage = {result.name: _coverage(result, schemes, yardstick) for result in covered}
                 yield YardstickGap(
                     **vars(effect),
                     schemes=schemes,
@@ -87,36 +90,38 @@ def _yardsticks(findings: Findings, results: Sequence[Results]) -> Iterator[Yard
                     yardstick=yardstick,
                     loss=(first, second),
                     coverage=findings.average(coverage),
-                    reliable=behind[0].name in reliable,
+                    reliable=covered[0].name in reliable,
                 )
 
 
 def reads_unseen_tags(record: Record, schemes: Schemes, parser: ParserInfo) -> bool:
-    """The way back guesses labels by UPOS, so gold tags tell it what a parser without them had to learn."""
+    """Return whether back-conversion guesses labels from gold UPOS tags that the parser was not given."""
     guessed = any("labels" in (steps_from_ud(record.scheme(name)) or ()) for name in schemes)
     return guessed and not (parser.imported or record.predicts_tags or "upos" in parser.inputs)
 
 
 def _baselines(findings: Findings, results: Sequence[Results]) -> list[BaselineGap]:
     rows = []
-    for each in results:
+    for result in results:
         for schemes, metric in product(
-            dict.fromkeys(contrast.schemes for contrast, _ in each.compared()), METRICS
+            dict.fromkeys(contrast.schemes for contrast, _ in result.compared()), METRICS
         ):
-            first, second = (each.treebank.schemes[scheme].baseline for scheme in schemes)
+            first, second = (result.treebank.schemes[scheme].baseline for scheme in schemes)
             if first and second:
-                names, parts = each.classes(schemes).splits["head"]
+                names, parts = result.classes(schemes).splits["head"]
                 differ = 100 * float((parts == names.index("differs")).mean())
-                derived = any(scheme in each.treebank.derived for scheme in schemes)
+                derived = any(scheme in result.treebank.derived for scheme in schemes)
                 a, b = getattr(first, metric), getattr(second, metric)
-                rows.append(BaselineGap(schemes, each.name, metric, a, b, a - b, b - a, differ, derived))
-    for (schemes, metric), same in grouped(rows, lambda row: (row.schemes, row.metric)).items():
+                rows.append(BaselineGap(schemes, result.name, metric, a, b, a - b, b - a, differ, derived))
+    for (schemes, metric), by_treebank in grouped(rows, lambda row: (row.schemes, row.metric)).items():
         a, b, differ = (
-            findings.average({row.treebank: getattr(row, name) for row in same})
+            findings.average({row.treebank: getattr(row, name) for row in by_treebank})
             for name in ("a", "b", "heads_differ")
         )
         rows.append(
-            BaselineGap(schemes, None, metric, a, b, a - b, b - a, differ, any(row.derived for row in same))
+            BaselineGap(
+                schemes, None, metric, a, b, a - b, b - a, differ, any(row.derived for row in by_treebank)
+            )
         )
     return rows
 

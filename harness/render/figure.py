@@ -46,7 +46,7 @@ SMALL = 7.5  # Points: for notes and labels.
 
 @dataclass(frozen=True)
 class FigureSize:
-    """What a figure is drawn for. Type keeps its size on each, and the layout gives way."""
+    """The medium that a figure is drawn for. Fonts keep their size in each, and the layout adapts."""
 
     inches: float
     """The most that the figure may be wide."""
@@ -61,20 +61,20 @@ SCREEN, PHONE = FigureSize(8), FigureSize(3.4, ("svg",))
 
 
 def series(number: int) -> dict[str, Any]:
-    """The colour and marker of the n-th parser, scheme or other series."""
+    """Return the colour and marker of the n-th parser, scheme or other series."""
     return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
 
 
 @contextmanager
 def styled() -> Iterator[None]:
-    """Draw and save inside this, or use it as a decorator. The user's own settings are left alone."""
+    """Apply our style inside a block or decorated function, without changing the user's settings."""
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         yield
 
 
 def settle(figure: Figure) -> None:
-    """Lay it out for good. The solver's last digits vary between runs, and would change the files' bytes."""
+    """Fix the layout, rounded, because the solver's last digits vary and would change the files' bytes."""
     if engine := figure.get_layout_engine():
         engine.execute(figure)
         for axes in figure.axes:
@@ -84,11 +84,12 @@ def settle(figure: Figure) -> None:
 
 
 def wrapped(text: str, inches: float, size: float = 8.5) -> str:
+    """Wrap text to a width in inches, at a font size in points."""
     return "\n".join(fill(line, _characters(inches, size)) for line in text.splitlines())
 
 
 def add_key(figure: Figure, handles: Sequence[Artist], labels: Sequence[str]) -> None:
-    """A legend above the figure, in as many columns as fit."""
+    """Add a legend above the figure, in as many columns as fit."""
     room = _characters(figure.get_figwidth(), SMALL)
     columns = (
         len(labels) if sum(len(text) + 6 for text in labels) <= room else room // (max(map(len, labels)) + 6)
@@ -100,13 +101,13 @@ def add_key(figure: Figure, handles: Sequence[Artist], labels: Sequence[str]) ->
 
 
 def add_notes(figure: Figure, lines: Sequence[str]) -> None:
-    """Under the figure and inside its file, which travels without the report."""
+    """Add notes under the figure, so that they stay with a file that is used without the report."""
     if lines:
         figure.supxlabel(wrapped("\n".join(lines), figure.get_figwidth(), 8), size=8)
 
 
 def _characters(inches: float, size: float) -> int:
-    """How many fit in a line, at the mean width of a character of running text."""
+    """Return how many characters of average width fit in a line."""
     return int(inches * 72 / (0.57 * size))
 
 

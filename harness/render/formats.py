@@ -17,25 +17,31 @@ from .latex import floats
 
 
 def terminal(table: TableContent, width: int) -> Iterator[Text]:
-    """Laid out here because rich's own tables have no spanning headings, and cut numbers short to fit."""
+    """Yield a table's lines for a terminal. Rich's tables lack spanning headings, and truncate numbers."""
     yield Text(plain(table.title), "bold")
     for number, part in enumerate(table.split(width) if table.rows else ()):
         if number:
             yield Text()
         yield from _terminal_lines(part)
     footer = [line.replace("Bold:", "Bold (*):") for line in table.footer()]
-    if footer == table.footer() and any(entry.bold for row in table.formatted_rows() for entry in row):
+    if footer == table.footer() and any(
+        formatted.bold for row in table.formatted_rows() for formatted in row
+    ):
         footer.insert(0, "* stands for bold.")
     yield from (Text(plain(line), "dim") for line in footer)
 
 
 def _terminal_lines(table: TableContent) -> Iterator[Text]:
-    columns, entries = table.shown, table.formatted_rows()
+    columns, formatted_rows = table.shown, table.formatted_rows()
     # Bold is lost in a pipe or a log, so it gets a star too. Marks hang to the right of the digits.
-    marks = [[("*" if entry.bold else "") + entry.symbol for entry in row] for row in entries]
+    marks = [
+        [("*" if formatted.bold else "") + formatted.symbol for formatted in row] for row in formatted_rows
+    ]
     hangs = [max((len(row[i]) for row in marks), default=0) for i in range(len(columns))]
     headings = [plain(column.heading or "") for column in columns]
-    widths = [max(map(cell_len, [h, *(row[i].text for row in entries)])) for i, h in enumerate(headings)]
+    widths = [
+        max(map(cell_len, [h, *(row[i].text for row in formatted_rows)])) for i, h in enumerate(headings)
+    ]
     spanning, start = [], 0
     for group, count in table.groups:
         span = sum(widths[start : start + count]) + sum(hangs[start : start + count]) + 2 * (count - 1)
@@ -58,8 +64,8 @@ def _terminal_lines(table: TableContent) -> Iterator[Text]:
         yield line(map(Text, spanning))
     yield line(cell(i, heading) for i, heading in enumerate(headings))
     yield Text("─" * (sum(widths) + sum(hangs) + 2 * (len(columns) - 1)), "dim")
-    for row, row_marks in zip(entries, marks, strict=True):
-        yield line(cell(i, entry.text, row_marks[i], entry.bold) for i, entry in enumerate(row))
+    for row, row_marks in zip(formatted_rows, marks, strict=True):
+        yield line(cell(i, formatted.text, row_marks[i], formatted.bold) for i, formatted in enumerate(row))
 
 
 def _csv(table: TableContent) -> str:
@@ -89,8 +95,8 @@ def _markdown(table: TableContent) -> str:
     def text(value: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", plain(value))
 
-    def cell(entry: FormattedCell) -> str:
-        return (f"**{text(entry.text)}**" if entry.bold else text(entry.text)) + entry.symbol
+    def cell(formatted: FormattedCell) -> str:
+        return (f"**{text(formatted.text)}**" if formatted.bold else text(formatted.text)) + formatted.symbol
 
     rows = [
         [text(f"{column.group} {column.heading}".strip()) for column in table.shown],

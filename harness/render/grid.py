@@ -22,12 +22,12 @@ SYMBOLS = "†‡§¶"
 
 
 def plain(text: str) -> str:
-    """Without control characters, which could repaint a terminal, end a row or spoil an SVG file."""
+    """Replace control characters, which could repaint a terminal, end a row or spoil an SVG file."""
     return re.sub("[\x00-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
 def p_value(p: float) -> str:
-    """One that is just significant is not rounded up to the limit."""
+    """Format a p-value, without rounding a significant one up to 0.050."""
     return "<0.001" if p < 0.001 else "<0.050" if 0.0495 <= p < 0.05 else f"{p:.3f}"
 
 
@@ -52,9 +52,11 @@ class Column:
         return self.read(row) if self.read else getattr(row, self.key)
 
     def hidden(self) -> Self:
+        """Return the column without its heading, so that only CSV and JSON have it."""
         return replace(self, heading=None)
 
     def under(self, group: str) -> Self:
+        """Return the column under a spanning heading."""
         return replace(self, group=group)
 
     def show(self, value: Any) -> str:
@@ -70,7 +72,7 @@ class Column:
 
 @dataclass(frozen=True)
 class StyledCell:
-    """A value set in bold, with a footnote, or in other words."""
+    """A cell's value, with bold type, a footnote or other text to display."""
 
     value: Any
     bold: bool = False
@@ -86,7 +88,7 @@ def gain_cell(first: float, second: float, bold: bool = False, note: str = "") -
 
 @dataclass(frozen=True)
 class FormattedCell:
-    """A cell as people read it."""
+    """A cell's displayed text, with its bold type and footnote symbol."""
 
     text: str
     bold: bool
@@ -126,7 +128,7 @@ class TableContent:
 
     def formatted_rows(self) -> list[list[FormattedCell]]:
         symbols, shown = self._symbols(), self.shown
-        cells = ([(column, _marked(row.get(column.key))) for column in shown] for row in self.rows)
+        cells = ([(column, _styled(row.get(column.key))) for column in shown] for row in self.rows)
         return [
             [
                 FormattedCell(column.show(cell.words or cell.value), cell.bold, symbols.get(cell.note, ""))
@@ -136,7 +138,7 @@ class TableContent:
         ]
 
     def footer(self) -> list[str]:
-        """Everything that is printed under the table."""
+        """Return the lines under the table: notes, footnotes and the signature."""
         return [
             *([SYNTHETIC] if self.synthetic else []),
             *self.notes,
@@ -145,10 +147,11 @@ class TableContent:
         ]
 
     def split(self, width: int) -> list[Self]:
-        """As few tables as hold all columns within `width` characters, with two between columns."""
-        shown, entries = self.shown, self.formatted_rows()
+        """Split the columns into as few tables as fit `width` characters. Each repeats the key columns."""
+        shown, formatted_rows = self.shown, self.formatted_rows()
         widths = {
-            column.key: _width(column, [row[i] for row in entries]) + 2 for i, column in enumerate(shown)
+            column.key: _width(column, [row[i] for row in formatted_rows]) + 2
+            for i, column in enumerate(shown)
         }
         lead = shown[: self.keys]
         parts, room = [[]], (full := width + 2 - sum(widths[column.key] for column in lead))
@@ -162,12 +165,13 @@ class TableContent:
         return [replace(self, columns=[*lead, *part]) for part in parts]
 
     def fields(self) -> list[str]:
-        """The names under which programs get the values."""
+        """Return the column names of the CSV and JSON forms."""
         names = [name for column in self.columns for name in _flattened(column, None)]
         extras = {"note": self._symbols(), "synthetic": self.synthetic, "signature": self.signature}
         return names + [name for name, present in extras.items() if present and name not in names]
 
     def records(self) -> Iterator[dict[str, Any]]:
+        """Yield each row's unrounded values, by the names in `fields`."""
         fields = self.fields()
         for row in self.rows:
             record = {"note": " ".join(_notes(row)), "synthetic": self.synthetic, "signature": self.signature}
@@ -177,10 +181,11 @@ class TableContent:
 
 
 def plain_value(cell: Any) -> Any:
-    return _marked(cell).value
+    """Return a cell's value without its styling."""
+    return _styled(cell).value
 
 
-def _marked(value: Any) -> StyledCell:
+def _styled(value: Any) -> StyledCell:
     return value if isinstance(value, StyledCell) else StyledCell(value)
 
 
@@ -188,9 +193,11 @@ def _notes(row: Mapping[str, Any]) -> Iterable[str]:
     return dict.fromkeys(value.note for value in row.values() if isinstance(value, StyledCell) and value.note)
 
 
-def _width(column: Column, entries: list[FormattedCell]) -> int:
-    marks = max((len(entry.symbol) + entry.bold for entry in entries), default=0)
-    return max(map(cell_len, [column.heading or "", *(entry.text for entry in entries)])) + marks
+def _width(column: Column, formatted_rows: list[FormattedCell]) -> int:
+    marks = max((len(formatted.symbol) + formatted.bold for formatted in formatted_rows), default=0)
+    return (
+        max(map(cell_len, [column.heading or "", *(formatted.text for formatted in formatted_rows)])) + marks
+    )
 
 
 def _flattened(column: Column, value: Any) -> dict[str, Any]:

@@ -10,27 +10,30 @@ WIDTH = 132
 
 
 def html_table(table: TableContent) -> Markup:
-    grids = "".join(map(_grid, table.split(WIDTH))) if table.rows else ""
+    parts = "".join(map(_table_part, table.split(WIDTH))) if table.rows else ""
     notes = "".join(f"<p>{escape(line)}</p>" for line in table.footer())
     caption = f"<figcaption>{escape(table.title)}</figcaption>\n"
-    return Markup(f'<figure class="table">{caption}{grids}<div class="notes">{notes}</div></figure>')
+    return Markup(f'<figure class="table">{caption}{parts}<div class="notes">{notes}</div></figure>')
 
 
-def _grid(table: TableContent) -> str:
-    columns, entries, keys = table.shown, table.formatted_rows(), table.keys
+def _table_part(table: TableContent) -> str:
+    columns, formatted_rows, keys = table.shown, table.formatted_rows(), table.keys
     headings = [FormattedCell(column.heading or "", False, "") for column in columns]
-    widths = [max(cell_len(e.text + e.symbol) for e in same) for same in zip(headings, *entries, strict=True)]
+    widths = [
+        max(cell_len(cell.text + cell.symbol) for cell in column_cells)
+        for column_cells in zip(headings, *formatted_rows, strict=True)
+    ]
 
     def cells(row: list[FormattedCell], tag: str) -> str:
         # On a narrow screen the first cell stands for all that name the row.
-        others = " · ".join(entry.text + entry.symbol for entry in row[1:keys] if entry.text)
+        others = " · ".join(formatted.text + formatted.symbol for formatted in row[1:keys] if formatted.text)
         label = f'<span data-others="{escape(others)}">{_content(row[0])}</span>'
         rest = (
             f"<{tag}{_classes(columns[i], i < keys)}>{_content(row[i])}</{tag}>" for i in range(1, len(row))
         )
         return f'<tr><th scope="{"col" if tag == "th" else "row"}">{label}</th>{"".join(rest)}</tr>'
 
-    body = "\n".join(cells(row, "td") for row in entries)
+    body = "\n".join(cells(row, "td") for row in formatted_rows)
     sizes = {
         "first": widths[0],
         "label": max(widths[0], min(sum(width + 2 for width in widths[:keys]), 16)),
@@ -62,6 +65,6 @@ def _classes(column: Column, key: bool) -> str:
     return f' class="{" ".join(names)}"' if names else ""
 
 
-def _content(entry: FormattedCell) -> str:
-    text = f"<b>{escape(entry.text)}</b>" if entry.bold else str(escape(entry.text))
-    return text + (f"<sup>{entry.symbol}</sup>" if entry.symbol else "")
+def _content(formatted: FormattedCell) -> str:
+    text = f"<b>{escape(formatted.text)}</b>" if formatted.bold else str(escape(formatted.text))
+    return text + (f"<sup>{formatted.symbol}</sup>" if formatted.symbol else "")

@@ -56,7 +56,7 @@ def latex_text(text: str) -> str:
 
 
 def latex_prose(text: str) -> str:
-    """As `latex_text`, but a name or path too long for a narrow column may break across lines."""
+    """Escape text as `latex_text` does, and let long names and paths break across lines."""
 
     def breakable(word: str) -> str:
         pieces = re.findall(rf"\w{{1,{LONG_WORD}}}\W?|\W", word) if len(word) > LONG_WORD else [word]
@@ -74,14 +74,18 @@ def latex_names(names: Iterable[str]) -> str:
 
 
 def caption(title: str) -> str:
-    """LaTeX numbers a float itself, so a title loses the number that it has in a report."""
+    """Return a title as a caption, without its “Table 1.”, since LaTeX numbers floats itself."""
     return latex_prose(re.sub(r"^Table \d\w?\. ", "", title))
 
 
-def _tabular(table: TableContent, entries: list[list[FormattedCell]]) -> Iterator[str]:
-    def cell(entry: FormattedCell) -> str:
-        text = rf"\textbf{{\boldmath {latex_text(entry.text)}}}" if entry.bold else latex_text(entry.text)
-        return text + (rf"\textsuperscript{{{latex_text(entry.symbol)}}}" if entry.symbol else "")
+def _tabular(table: TableContent, formatted_rows: list[list[FormattedCell]]) -> Iterator[str]:
+    def cell(formatted: FormattedCell) -> str:
+        text = (
+            rf"\textbf{{\boldmath {latex_text(formatted.text)}}}"
+            if formatted.bold
+            else latex_text(formatted.text)
+        )
+        return text + (rf"\textsuperscript{{{latex_text(formatted.symbol)}}}" if formatted.symbol else "")
 
     alignment = "".join("r" if column.format else "l" for column in table.shown)
     yield rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}"
@@ -95,30 +99,31 @@ def _tabular(table: TableContent, entries: list[list[FormattedCell]]) -> Iterato
                 yield rf"\cmidrule(l){{{end - count + 1}-{end}}}"
     yield " & ".join(latex_text(column.heading or "") for column in table.shown) + r" \\"
     yield r"\midrule"
-    yield from (" & ".join(map(cell, row)) + r" \\" for row in entries)
+    yield from (" & ".join(map(cell, row)) + r" \\" for row in formatted_rows)
     yield r"\bottomrule"
     yield r"\end{tabular}"
 
 
 def floats(table: TableContent, room: FloatRoom = ARTICLE) -> str:
-    """As many floats as it takes to stay on the page, each with the notes that explain it."""
+    """Return a table as LaTeX, split into as many floats as fit the page, each with the notes."""
     kind = "table" if room.column and len(table.split(room.column)) == 1 else "table*"
     title = caption(table.title)
     lines = [rf"% Needs \usepackage{{{'booktabs,graphicx' if room.shrinks else 'booktabs'}}}."]
     for part in table.split(room.page):
-        entries = part.formatted_rows()
+        formatted_rows = part.formatted_rows()
         # Long names in the columns that every part repeats can leave no room for the rest.
         crowded = (
-            sum(max(len(e.text) for e in cells) + 2 for cells in zip(*entries, strict=True)) > room.page + 2
+            sum(max(len(e.text) for e in cells) + 2 for cells in zip(*formatted_rows, strict=True))
+            > room.page + 2
         )
         size, gap = (room.notes, 2) if crowded else (room.body, 3.5)
-        for start in range(0, len(entries) or 1, room.rows):
+        for start in range(0, len(formatted_rows) or 1, room.rows):
             heading = (
                 rf"\caption{{{title}}}\label{{{label('tab', table.name)}}}"
                 if len(lines) == 1
                 else rf"\addtocounter{{table}}{{-1}}\caption{{{title} (continued)}}"
             )
-            tabular = "\n".join(_tabular(part, entries[start : start + room.rows]))
+            tabular = "\n".join(_tabular(part, formatted_rows[start : start + room.rows]))
             if room.shrinks:
                 tabular = rf"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{{tabular}}}"
             lines += [

@@ -19,11 +19,11 @@ class Table(TableContent):
         return DataFrame(list(self.records()), columns=self.fields())
 
     def render(self, format: str) -> str:
-        """The table as `csv`, `json`, `md`, `tex` or `html`. The last is safe to put in a page as it is."""
+        """Return the table as `csv`, `json`, `md`, `tex` or `html`. The HTML is safe to embed as it is."""
         return RENDERERS[format](self)
 
     def _repr_html_(self) -> str:
-        """What a notebook shows."""
+        """Return the HTML that a notebook shows."""
         return self.render("html") if self.shown else self.to_frame().to_html(max_rows=60)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
@@ -35,12 +35,12 @@ def _suffixes(table: Table) -> tuple[str, ...]:
 
 
 def table_files(tables: Iterable[Table]) -> dict[str, str]:
-    """By file name, each table as CSV and JSON and, unless it is for programs only, Markdown and LaTeX."""
+    """Return the tables' files by name: CSV and JSON, and Markdown and LaTeX if any column is shown."""
     return {f"{t.name}.{suffix}": t.render(suffix) for t in tables for suffix in _suffixes(t)}
 
 
 def print_tables(tables: Iterable[Table]) -> None:
-    """For the command line."""
+    """Print tables to the terminal."""
     console = Console()
     for table in tables:
         console.print(table)

@@ -12,7 +12,7 @@ def listed(names: Iterable[str], conjunction: str = "and") -> str:
 
 
 def number(value: float, form: str = ".2f") -> str:
-    """With a true minus sign."""
+    """Format a number with a true minus sign."""
     return format(value, form).replace("-", "−")
 
 
@@ -26,17 +26,17 @@ def rounded_gain(first: float, second: float) -> float:
 
 
 def span(values: Iterable[float], form: str = ".2f") -> str:
-    """One number, or the least and the greatest."""
+    """Format the range of some values, as in “1.00 to 2.50”, or as one number if the ends are equal."""
     ordered = sorted(values)
     return " to ".join(dict.fromkeys(number(value, form) for value in (ordered[0], ordered[-1])))
 
 
 def lowered(text: str) -> str:
-    """A sentence, to go on inside another. An acronym keeps its capitals."""
+    """Lower a sentence's first letter, unless the sentence starts with an acronym."""
     return text if text[:2].isalpha() and text[:2].isupper() else text[0].lower() + text[1:]
 
 
 def file_stem(name: str) -> str:
-    """Safe on any file system, and different for different names."""
+    """Return a file name that is safe on any file system, and differs for different names."""
     safe = re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:80]
     return safe if safe == name else f"{safe}-{content_key(name)[:6]}"

@@ -234,7 +234,7 @@ def _design_table(findings: Findings) -> Table:
 
 
 def towards_sud(record: Record) -> str:
-    """What may be said of the attributed steps together."""
+    """Return " towards SUD" if every ablated step is one of SUD's, else ""."""
     return " towards SUD" if PARTS.keys() >= set(record.attributed) else ""
 
 

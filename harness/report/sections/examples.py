@@ -20,6 +20,7 @@ from ...analysis.findings import Findings, SchemePair
 from ...render.figure import GREY, INK, PHONE, FigureFactory, FigureSize, captioned
 from ...render.grid import plain
 from ...store.folder import RunFolder
+from ...store.texts import Known
 from ..trees import ERROR, LEVEL, Arc, arc_levels, draw_arc
 from .base import Section
 from .difference import shown_pair
@@ -58,8 +59,9 @@ def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
     tests = {
         c.scheme: c.test for c in record.cells if c.test and (c.treebank, c.parser) == (treebank.name, parser)
     }
-    golds = [run.sentences(treebank.schemes[scheme].test) for scheme in pair.schemes]
-    parses = [run.sentences(tests[scheme].predictions) for scheme in pair.schemes]
+    known: Known = {}  # The four files share their words, which are then parsed once.
+    golds = [list(run.stream(treebank.schemes[scheme].test, known)) for scheme in pair.schemes]
+    parses = [list(run.stream(tests[scheme].predictions, known)) for scheme in pair.schemes]
     figures = {}
     for number, index in enumerate(_choose(golds, [tests[scheme].marks for scheme in pair.schemes]), 1):
         trees = [

@@ -21,7 +21,7 @@ TASKS = {"attachment": "finding heads", "labelling": "choosing labels"}
 
 @dataclass(frozen=True)
 class Division:
-    """One way to divide the difference, in words for people."""
+    """One way to divide the difference, with the names to display."""
 
     key: str
     title: str
@@ -30,7 +30,7 @@ class Division:
 
     @property
     def heading(self) -> str:
-        """Parts are points gained, so under the name of an error they would read as their opposite."""
+        """The displayed title. The parts are points gained, so “Kind of error” would suggest the opposite."""
         return "Heads or labels" if self.key == "error" else self.title
 
     def label(self, part: str) -> str:
@@ -102,7 +102,7 @@ def _mean_tables(pair: SchemePair) -> Iterator[Table]:
 
 
 def _part_tables(pair: SchemePair) -> Iterator[Table]:
-    """Too long for people to read."""
+    """Yield every treebank's parts, as a table for CSV and JSON only."""
     columns = [
         Column("treebank"),
         Column("parser"),

@@ -22,7 +22,7 @@ BRIEF_NOTE = "Gains in LAS ± 95% interval. Bold: beyond chance, given the numbe
 
 
 def brief_cell(effect: Effect) -> StyledCell:
-    """The gain, with half its interval."""
+    """Return a cell with the gain and half its interval, as in “+1.20 ±0.35”."""
     too_far = isinstance(effect, YardstickGap) and not effect.reliable
     words = f"{signed(displayed_gain(effect))} ±{(effect.ci[1] - effect.ci[0]) / 2:.2f}"
     return StyledCell(
@@ -31,6 +31,8 @@ def brief_cell(effect: Effect) -> StyledCell:
 
 
 def brief(key: str, heading: str, group: str, effect: Callable[[Claim], Effect | None]) -> Column:
+    """Return a column of `brief_cell`s, for the effect that a function takes from each claim."""
+
     def cell(claim: Claim) -> StyledCell:
         estimate = effect(claim)
         return (
@@ -47,7 +49,7 @@ def _scored_as(side: int) -> Callable[[Claim], Effect | None]:
 
 
 def claim_table(findings: Findings, name: str, claims: Sequence[Claim]) -> Table:
-    """A line for each claim: the two scores, the gain, and the gain when both are scored as each scheme."""
+    """Return a row for each claim: the two scores, the gain, and the gain when scored in each scheme."""
     title_of, pairs = findings.record.title_of, grouped(claims, lambda claim: claim.schemes)
     a, b = map(title_of, claims[0].schemes) if len(pairs) == 1 else ("A", "B")
     columns = [

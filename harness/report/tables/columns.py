@@ -23,7 +23,7 @@ def displayed_gain(effect: Effect) -> float:
 
 
 def tested_column(key: str, heading: str) -> Column:
-    """Bold where its row is significant, and with the row's caveat."""
+    """Return a column that is bold where its row is significant, and carries the row's caveat."""
     return Column(
         key, heading, "+.2f", read=lambda row: StyledCell(getattr(row, key), row.significant, row.caveat)
     )
@@ -40,7 +40,7 @@ EFFECT = [Column("delta"), GAIN, GAIN_INTERVAL, *TEST[1:]]
 
 
 def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -> list[Column]:
-    """The columns for rows that hold their effect in a field. There is no room to show the unadjusted p."""
+    """Return columns for an `Effect` held in a row's `field`. The unadjusted p is hidden to save room."""
 
     def reader(column: Column) -> Callable[[Any], Any]:
         return lambda row: column.of(getattr(row, field))
@@ -50,7 +50,7 @@ def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -
 
 
 def hiding_empty(columns: Iterable[Column], rows: Sequence[Any]) -> list[Column]:
-    """A column with no value at all is left to programs."""
+    """Hide empty columns from displayed tables. They stay in CSV and JSON."""
     return [
         c if any(plain_value(c.of(row)) is not None for row in rows) else replace(c, heading=None)
         for c in columns

@@ -32,17 +32,17 @@ _ABSENT = StyledCell(None, note=NO_RESULT)
 
 
 def single_models(record: Record) -> str:
-    """Those on which McNemar's test is made."""
+    """Name the models on which McNemar's test is made."""
     return "the models that won the search" if record.searched else "the models of one training"
 
 
 def caveat_on(pair: SchemePair, treebank: str | None) -> str:
-    """What must be said of the comparisons on a treebank or, given none, on any."""
+    """Return the caveat of the comparisons on a treebank, or on all treebanks if it is None."""
     return summed_caveat(row.caveat for row in pair[COMPARISONS] if treebank in (None, row.treebank))
 
 
 def with_caveat(pair: SchemePair, column: Column) -> Column:
-    """For rows that rest on the comparisons, and have no caveat of their own."""
+    """Return the column with the comparisons' caveat as a footnote, for rows that have none."""
     return replace(
         column,
         read=lambda row: StyledCell(column.of(row), note=caveat_on(pair, getattr(row, "treebank", None))),
@@ -50,7 +50,7 @@ def with_caveat(pair: SchemePair, column: Column) -> Column:
 
 
 def _table1(pair: SchemePair, name: str, means: bool) -> Table:
-    """As in Tuora et al. (2021). Bold follows the test on the numbers shown: the means', or the winners'."""
+    """Return Table 1 of Tuora et al. (2021), for the means over seeds or for the selected models."""
     record, p_field = pair.record, "p_adjusted" if means else "mcnemar_p"
     columns = [TREEBANK, METRIC]
     for parser in pair.parsers:

@@ -77,7 +77,7 @@ def _table2(pair: SchemePair) -> Table:
 
 
 def _table3(pair: SchemePair) -> Table:
-    """Without rows, and with a note that says why, when there are too few treebanks."""
+    """Return Table 3. With too few treebanks it has no rows, and a note that says why."""
     method, tests, columns = pair.record.correlation, pair[CORRELATIONS], [PARSER, METRIC]
     for name in PROPERTIES:
         columns += [

@@ -29,9 +29,9 @@ def _beside_tables(pair: SchemePair) -> Iterator[Table]:
         for m, side in product(MEASURES, _SIDES)
     ]
     rows = []
-    for treebank, same in grouped(pair[BESIDE_PAPER], lambda row: row.treebank).items():
+    for treebank, differences in grouped(pair[BESIDE_PAPER], lambda row: row.treebank).items():
         cells: dict[str, Any] = {
-            f"{row.measure}_{side}": getattr(row, side) for row, side in product(same, _SIDES)
+            f"{row.measure}_{side}": getattr(row, side) for row, side in product(differences, _SIDES)
         }
         caveat = caveat_on(pair, treebank)
         cells["las_ours"] = StyledCell(cells["las_ours"], note=caveat)

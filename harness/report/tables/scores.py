@@ -29,7 +29,10 @@ def _score_tables(findings: Findings) -> Iterator[Table]:
 
 def _data_tables(findings: Findings) -> Iterator[Table]:
     record, sizes = findings.record, list(product(SPLITS, ("sentences", "words")))
-    columns = [TREEBANK, Column("group", "Group" if any(each.group for each in record.treebanks) else None)]
+    columns = [
+        TREEBANK,
+        Column("group", "Group" if any(treebank.group for treebank in record.treebanks) else None),
+    ]
     columns += [Column(f"{split}_{unit}", unit.title(), ",", split.title()) for split, unit in sizes]
     rows = []
     for treebank in record.treebanks:

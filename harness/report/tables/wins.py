@@ -61,8 +61,8 @@ def _agreement_tables(pair: SchemePair) -> Iterator[Table]:
         first, second = scheme_columns(pair, "higher", "d", "Parsers higher in")
         columns = [TREEBANK, METRIC, Column("parsers"), Column("unanimous"), with_caveat(pair, first), second]
         shares = (
-            f"{sum(row.unanimous for row in same)} of {counted(len(same), 'treebank')} in {metric.upper()}"
-            for metric, same in grouped(pair[AGREEMENT], lambda row: row.metric).items()
+            f"{sum(row.unanimous for row in rows)} of {counted(len(rows), 'treebank')} in {metric.upper()}"
+            for metric, rows in grouped(pair[AGREEMENT], lambda row: row.metric).items()
         )
         notes = [f"All lean the same way on {listed(shares)}."]
         yield study_table(

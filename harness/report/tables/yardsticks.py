@@ -37,7 +37,9 @@ def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
         BOLD,
         *seed_notes(pair[COMPARISONS]),
     ]
-    if blind := [p.name for p in pair.record.parsers if reads_unseen_tags(pair.record, pair.schemes, p)]:
+    record = pair.record
+    blind = [parser.name for parser in record.parsers if reads_unseen_tags(record, pair.schemes, parser)]
+    if blind:
         notes.append(
             f"Converting reads gold UPOS, which {listed(blind)} never saw: that favours converted parses."
         )

@@ -212,3 +212,13 @@ def _spoiled(sentence, marks):
     ]
     labels = [label if mark == "2" else "wrong" for label, mark in zip(sentence.deprels, marks, strict=True)]
     return sentence.with_arcs(heads, labels)
+
+
+def effect_fields(gain, p=0.001):
+    """Return the fields of a pooled `Effect` whose first side scores 70, to build a row by hand."""
+    return {
+        **{"a": 70, "b": 70 + gain, "delta": -gain, "gain": gain, "ci": (-gain - 1, -gain + 0.5)},
+        **{"p": p, "p_adjusted": p, "caveat": "", "prediction_interval": None},
+        **{"treebank": None, "treebanks": 1, "families": None},
+        **{"seed_noise_counted": True, "derived": False, "imported": False},
+    }

@@ -66,7 +66,7 @@ def test_the_side_of_function_words_and_the_heads_moved(tmp_path):
     (folder := toy.folder / "treebanks/UD_Toy").mkdir(parents=True)
     for split in ("train", "dev", "test"):
         write_conllu(folder / f"toy-ud-{split}.conllu", [words, other])
-    toy.run(derive=True, trials=1)
+    toy.run(derive=True, trials=1, keep_overlap=True)
     [found] = Arm.all_in(toy.out).values()
     assert tests.function_words_after(found) == {"Toy": pytest.approx(1 / 3)}
     assert tests.heads_moved(found) == {"Toy": pytest.approx(100 * 6 / 8)}

@@ -107,7 +107,7 @@ def test_a_displayed_gain_is_the_difference_of_the_displayed_scores(related):
     for name in ("contrasts", "scored-as", "pooled", "yardsticks", "parsers", "slices-relation"):
         table = related.tables[name]
         keys = [column.key for column in table.shown]
-        for entries in table.entries():
+        for entries in table.formatted_rows():
             a, b, gain = (
                 Decimal(entries[keys.index(key)].text.split()[0].replace("−", "-"))
                 for key in ("a", "b", "gain")

@@ -257,7 +257,7 @@ def test_a_table_holds_its_rows_numbers_and_is_bold_by_their_adjusted_p(report, 
     rows = [row for row in published[key] if bool(row.get("treebank")) == ("treebank" in names)]
     table = report.tables[table]
     assert len(table.rows) == len(rows) > 0
-    for shown, entries in zip(table.records(), table.entries(), strict=True):
+    for shown, entries in zip(table.records(), table.formatted_rows(), strict=True):
         row = one(rows, metric=shown["metric"].lower(), **{name: shown[name] for name in names})
         numbers = [name for name in ("a", "b", "delta", "p", "p_adjusted") if name in shown]
         assert [shown[name] for name in numbers] == [row[name] for name in numbers]

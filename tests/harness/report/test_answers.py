@@ -24,7 +24,9 @@ def found(tmp_path_factory):
 
 
 def answer(section, found, **changes):
-    return next(each.answer for each in sections(replace(found, **changes).scope) if each.id == section)
+    return next(
+        each.answer for each in sections(replace(found, others=found.others | changes)) if each.id == section
+    )
 
 
 def test_a_lead_is_named_only_with_the_parsers_that_show_it(found):
@@ -35,7 +37,11 @@ def test_a_lead_is_named_only_with_the_parsers_that_show_it(found):
 
 
 def test_learning_has_its_own_answer(found):
-    assert "scored as UD trees, SUD gains −1" in answer("learning", found)
+    claim = next(claim for claim in found.claims if claim.parser == "beta")
+    native, as_ud = (round(row.b, 2) - round(row.a, 2) for row in (claim, claim.column("ud")))
+    text = answer("learning", found)
+    assert native > 9 and f"+{native:.2f}" in text
+    assert as_ud < -9 and f"SUD gains −{-as_ud:.2f}" in text
 
 
 def test_steps_that_help_are_told_from_those_that_hurt(found):
@@ -49,7 +55,7 @@ def test_the_breakdown_names_the_scheme_that_gains(found):
             change = f"{'loses' if row.contribution > 0 else 'gains'} {abs(row.contribution):.2f}"
             assert f"With {row.parser}, SUD {change} in finding heads" in answer("breakdown", found)
     assert "With beta, SUD gains 1" in answer("breakdown", found)
-    table = next(table for _, table in tables_of(found.scope.pairs[0]) if table.name == "breakdown")
+    table = next(table for _, table in tables_of(found.pairs[0]) if table.name == "breakdown")
     assert [entry.text for entry in table.formatted_rows()[0][:2]] == ["Heads or labels", "finding heads"]
     first = next(table.records())
     assert (first["split"], first["part"]) == ("Kind of error", "attachment")

@@ -25,7 +25,7 @@ def found(tmp_path_factory):
         fractions=[0.5],
         synthetic=True,
     )
-    return analyse(run, run.record().model_copy(update={"beside_paper": True})).scope
+    return analyse(run, run.record().model_copy(update={"beside_paper": True}))
 
 
 @pytest.mark.parametrize(

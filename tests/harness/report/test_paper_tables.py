@@ -17,8 +17,8 @@ def test_bold_follows_the_test_on_the_numbers_shown(tmp_path):
 
     tables = tables_of(change_cells(run, lucky, scheme="ud"))
     means, winners = tables["table1"].rows[1], tables["table1-winners"].rows[1]
-    assert (winners["alpha_a"], winners["alpha_delta"].bold) == (100, True)
-    assert (means["alpha_a"], means["alpha_delta"].bold) == (pytest.approx(78, abs=3), False)
+    assert (winners["alpha_a"], winners["alpha_gain"].bold) == (100, True)
+    assert (means["alpha_a"], means["alpha_gain"].bold) == (pytest.approx(78, abs=3), False)
 
 
 def test_table_2_is_first_minus_second(tmp_path):

@@ -9,7 +9,7 @@ from simulated import change_cells, simulated_run
 @pytest.mark.parametrize(("folds", "budget", "searches"), [(0, 1, False), (0, 3, True), (3, 3, False)])
 def test_a_search_is_spoken_of_only_where_there_was_one(tmp_path, folds, budget, searches):
     run = simulated_run(tmp_path, parsers={"alpha": "graph"}, folds=folds)
-    method = section(analyse(change_cells(run, lambda _: {"budget": budget})).scope).terms
+    method = section(analyse(change_cells(run, lambda _: {"budget": budget}))).terms
     assert ("scored best" in method["Trials"]) == searches
     assert ("Folds" in method) == ("do not allow" not in method["Seeds"]) == bool(folds)
 

@@ -243,7 +243,7 @@ def test_nine_schemes_are_ranked_and_none_is_left_out(tmp_path):
     assert report.verdict.answer.startswith(f"On One, {top} scores highest of 9 schemes")
     assert f"but {second} is not shown to be worse" in report.verdict.answer
     assert re.search(r"worst \(−\d\d\.\d\d\) and bad \(−1\d\.\d\d\) lower the score", report.verdict.answer)
-    [table] = summary_tables(report.findings.scope)
+    [table] = summary_tables(report.findings)
     assert [row["scheme"] for row in table.records()] == [row["scheme"] for row in ranking]
     assert len(report.tables["contrasts"].rows) == 8
     assert {row["name"] for row in report.tables["index"].records()} == report.tables.keys() - {"index"}
@@ -309,7 +309,7 @@ def test_one_scheme_ranks_its_parsers(tmp_path):
         [scores[best], scores[second], scores[best] - scores[second]], abs=0.0101
     )
     assert f"better than slow, but it cannot be told from {second}" in report.verdict.answer
-    [table] = summary_tables(report.findings.scope)
+    [table] = summary_tables(report.findings)
     assert [(row["parser"], row["gain"]) for row in table.records()] == [
         (name, pytest.approx(scores[name] - scores[best])) for name in order
     ]

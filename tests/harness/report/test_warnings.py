@@ -12,7 +12,7 @@ def test_like_warnings_are_grouped_and_none_is_lost(tmp_path):
         "B: 1,200 sentences left out",
         "alpha makes no use of vectors",
     ]
-    assert like_warnings(analyse(run, run.record().model_copy(update={"warnings": warnings})).scope) == [
+    assert like_warnings(analyse(run, run.record().model_copy(update={"warnings": warnings}))) == [
         ["On all 4 treebanks, FEATS is blank."],
         ["On A and C, no dev file."],
         ["On A, 1 sentence left out.", "On B, 1,200 sentences left out."],

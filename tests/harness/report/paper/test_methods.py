@@ -15,7 +15,7 @@ from simulated import change_cells, publish, simulated_run, with_settings
 def said(run, **settings):
     record = run.record()
     record = with_settings(record, **settings)
-    return re.sub(r"^%.*|\\allowbreak\{}", "", methods(analyse(run, record).scope), flags=re.MULTILINE)
+    return re.sub(r"^%.*|\\allowbreak\{}", "", methods(analyse(run, record)), flags=re.MULTILINE)
 
 
 def cited(text):
@@ -81,7 +81,7 @@ def test_folds_derived_sud_and_a_control(toy):
     for path in toy.split("sud", "test").parent.iterdir():
         path.unlink()
     toy.run(folds=2, derive=True, trials=1, controls="unlabelled")
-    text = methods(analyse(toy.out).scope)
+    text = methods(analyse(toy.out))
     assert "over 2 folds" in text and "between sentences and between folds" in text
     assert "we derived them from UD" in text
     assert "In UD-unlabelled and SUD-unlabelled, all labels" in text

@@ -151,7 +151,7 @@ def test_icelandic_has_23_pairs_that_go_the_other_way(treebanks, tmp_path):
     assert expected in text_of(tmp_path)
 
 
-@pytest.mark.parametrize("sheet", [SCREEN, PHONE], ids=["upright", "sideways"])
+@pytest.mark.parametrize("figure_size", [SCREEN, PHONE], ids=["upright", "sideways"])
 def test_a_wide_example_fits_the_sheet_and_no_label_touches_another(tmp_path, figure_size):
     write_conllu(tmp_path / "a.conllu", [Sentence.of("abc", [0, 1, 2], ["dep"] * 3)])
     trees = saved(

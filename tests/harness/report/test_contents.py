@@ -5,7 +5,7 @@ import pytest
 from learnability.harness import analyse
 from learnability.harness.analysis.published import published
 from learnability.harness.render.figure import FigureSize
-from learnability.harness.report.page import figures, sections
+from learnability.harness.report.page import sections, study_document
 from learnability.harness.report.tables.registry import tables_of
 from simulated import sample_trees, simulated_run
 
@@ -41,7 +41,7 @@ def found(tmp_path_factory):
     ],
 )
 def test_each_plot_fits_a_column_in_type_of_seven_points(found, name):
-    picture = figures(found, sections(found))[name](COLUMN)
+    picture = study_document(found, sections(found)).render_figure(name, COLUMN)
     assert picture.name == name and picture.inches < COLUMN.inches + 0.05
     svg = picture.svg.decode()
     assert min(map(float, re.findall(r"font(?:-size)?: (?:\d+ )?([\d.]+)px", svg))) >= 7

@@ -1,5 +1,6 @@
 """The difference on parts of the test set: by length, relation, document, or any comment of the user's."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -10,20 +11,17 @@ from numpy.typing import NDArray
 from ...data.comments import DOCUMENT
 from ...data.errors import InputError, unknown
 from ...eval.scores import METRICS
-from ..render.grid import Column
-from ..render.table import Table
-from ..render.wording import file_stem
 from ..study.system import Contrast
-from .base import METRIC, PARSER, Analysis, SchemePair, Scope, grouped
+from .base import grouped
 from .contrasts import Measured
-from .effects import BOLD, EFFECT, Effect, effect_tables, pooled_effect, seed_notes, treebank_effect
+from .effects import Effect, pooled_effect, treebank_effect
+from .findings import Analysis, Findings
 from .results import Results, Schemes
 
 LENGTH, RELATION = "length", "relation"
 LENGTHS = ("1–10", "11–20", "21–30", "31–40", "41 or more")
 NO_VALUE = "(none)"
 MOST_VALUES = 2000
-MEANINGS = {LENGTH: "sentence length, in scored words", RELATION: "the first scheme's gold relation"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,24 +36,27 @@ class Slice(Effect):
     """Its percentage of the whole. The slices' gains, weighted by their shares, give the whole gain."""
 
 
-def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
-    for key, schemes in product(found.record.slice_by, found.record.contrasts):
+def _slices(findings: Findings, results: Sequence[Results]) -> Iterator[Slice]:
+    for key, schemes in product(findings.record.slice_by, findings.record.contrasts):
         _require_key(results, key)
-        parts = [_parts(each, key, schemes[0]) for each in results]
-        sizes = grouped((item for own in parts for item in own.items()), lambda item: item[0])
+        parts = [_parts(result, key, schemes[0]) for result in results]
+        sizes: Counter[str] = Counter()
+        for words_by_value in parts:
+            sizes.update({value: len(words) for value, words in words_by_value.items()})
         if len(sizes) > MOST_VALUES:
             cause = f"{key} has {len(sizes):,} values, which is over the limit of {MOST_VALUES:,}"
             raise InputError(cause, "Choose a coarser key, or group the rows of `words(run)` yourself.")
-        by_size = sorted(sizes, key=lambda value: -sum(len(words) for _, words in sizes[value]))
+        by_size = [value for value, _ in sizes.most_common()]
         values = [value for value in LENGTHS if value in sizes] if key == LENGTH else by_size
-        for value, parser, metric in product(values, found.parsers, METRICS):
+        for value, parser, metric in product(values, findings.parsers, METRICS):
             contrast = Contrast.of_schemes(schemes, parser)
-            gaps: dict[str, Measured] = {
-                each.name: gap
-                for each, own in zip(results, parts, strict=True)
-                if value in own and (gap := each.scored.measure(contrast, metric, words=own[value]))
-            }
-            for row, words, share in _slice_effects(found, results, contrast, gaps):
+            gaps: dict[str, Measured] = {}
+            for result, words_by_value in zip(results, parts, strict=True):
+                if value not in words_by_value:
+                    continue
+                if gap := result.scored.measure(contrast, metric, words=words_by_value[value]):
+                    gaps[result.name] = gap
+            for row, words, share in _slice_effects(findings, results, contrast, gaps):
                 yield Slice(
                     **vars(row),
                     schemes=schemes,
@@ -69,80 +70,61 @@ def _slices(found: Scope, results: Sequence[Results]) -> Iterator[Slice]:
 
 
 def _slice_effects(
-    found: Scope, results: Sequence[Results], contrast: Contrast, gaps: Mapping[str, Measured]
+    findings: Findings, results: Sequence[Results], contrast: Contrast, gaps: Mapping[str, Measured]
 ) -> Iterator[tuple[Effect, int, float]]:
     """Yield one slice's effect, words and share of the whole: on each treebank, and then pooled."""
-    totals = {each.name: int(each.lengths.sum()) for each in results if each.scored.sides(contrast)}
+    totals = {result.name: int(result.lengths.sum()) for result in results if result.scored.sides(contrast)}
     words = {name: gap.difference.words for name, gap in gaps.items()}
     shares = {name: words[name] / totals[name] for name in gaps}
     for name, gap in gaps.items():
         yield treebank_effect(name, gap), words[name], shares[name]
     if gaps:
-        pooling = found.pooling(totals).of_slice(shares)
+        pooling = findings.pooling(totals).of_slice(shares)
         yield pooled_effect(pooling, gaps), sum(words.values()), sum(pooling.weights.values())
 
 
 def _require_key(results: Sequence[Results], key: str) -> None:
-    if key in MEANINGS:
+    """Raise an InputError unless `key` is built in or names a comment in the test files."""
+    if key in (LENGTH, RELATION):
         return
-    if any(each.origins is None for each in results):
+    if any(result.origins is None for result in results):
         raise InputError(
             "an earlier release ran this study, and kept no comments", "Run it again, which trains nothing."
         )
-    keys = {name for each in results for origin in each.origins or () for name in origin.comments}
+    keys = {name for result in results for origin in result.origins or () for name in origin.comments}
     if not any(_is_named(name, key) for name in keys):
         if key == DOCUMENT:
             raise InputError("the test files have no `# newdoc`", "Choose another key for --by.")
-        raise unknown("key", key, {*MEANINGS, *keys})
+        raise unknown("key", key, {LENGTH, RELATION, *keys})
 
 
 def _is_named(comment: str, key: str) -> bool:
-    """`genre` stands for `meta::genre` too."""
+    """Return whether `key` names a comment. For example, `genre` also names `meta::genre`."""
     return key in (comment, comment.rpartition("::")[2])
 
 
+def _comment_value(comments: Mapping[str, str], key: str) -> str:
+    return next((value for name, value in comments.items() if _is_named(name, key)), NO_VALUE)
+
+
 def _parts(results: Results, key: str, scheme: str) -> dict[str, NDArray[np.intp]]:
-    """By value, the positions of its words."""
+    """Return, for each value of `key`, the positions of the test words that have that value."""
     if key == RELATION:
-        values = [results.record.policy(label) for s in results.gold(scheme) for label in s.deprels]
+        values = [
+            results.record.policy(label) for sentence in results.gold(scheme) for label in sentence.deprels
+        ]
     else:
         if key == LENGTH:
-            own = [LENGTHS[min((length - 1) // 10, len(LENGTHS) - 1)] for length in results.lengths]
+            by_sentence = [LENGTHS[min((length - 1) // 10, len(LENGTHS) - 1)] for length in results.lengths]
         else:
-            comments = (origin.comments for origin in results.origins or ())
-            own = [next((v for k, v in each.items() if _is_named(k, key)), NO_VALUE) for each in comments]
-        values = [own[sentence] for sentence in results.sentence_of_word]
-    return {value: np.array(same) for value, same in grouped(range(len(values)), values.__getitem__).items()}
-
-
-def _tables(pair: SchemePair) -> Iterator[Table]:
-    for key, rows in grouped(pair[SLICES], lambda row: row.key).items():
-        columns = [
-            *(Column("key"), Column("value", key), PARSER, METRIC, Column("words", "Words", ",d")),
-            Column("share", "Share", "{:.1f}%".format),
-            *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f")),
-            *(column.hidden() if column.key == "p" else column for column in EFFECT),
-            Column("seed_noise_counted"),
-        ]
-        notes = [
-            pair.gain_note,
-            "The gains, weighted by their shares, add up to the whole gain.",
-            BOLD,
-            *seed_notes(rows),
-        ]
-        if key == RELATION:
-            notes.append(
-                "Where the schemes choose different heads, one hard decision falls on different words."
-            )
-        title = f"The difference by {MEANINGS.get(key, key)}"
-        yield from effect_tables(pair, f"slices-{file_stem(key)}", title, columns, rows, notes, keys=3)
+            by_sentence = [_comment_value(origin.comments, key) for origin in results.origins or ()]
+        values = [by_sentence[sentence] for sentence in results.sentence_of_word]
+    return {
+        value: np.array(positions)
+        for value, positions in grouped(range(len(values)), values.__getitem__).items()
+    }
 
 
 SLICES = Analysis(
-    "slices",
-    _slices,
-    "breakdown",
-    pair_tables=_tables,
-    family=lambda _, row: (row.schemes, row.key, row.metric, row.treebank is None),
+    "slices", _slices, family=lambda _, row: (row.schemes, row.key, row.metric, row.treebank is None)
 )
-ANALYSES = [SLICES]

@@ -11,31 +11,37 @@ from typing import Any
 from rich.cells import cell_len
 from rich.text import Text
 
-from .grid import Entry, Grid, Marked, plain
+from .grid import FormattedCell, StyledCell, TableContent, plain
 from .html_table import html_table
 from .latex import floats
 
 
-def terminal(table: Grid, width: int) -> Iterator[Text]:
-    """Laid out here because rich's own tables have no spanning headings, and cut numbers short to fit."""
+def terminal(table: TableContent, width: int) -> Iterator[Text]:
+    """Yield a table's lines for a terminal. Rich's tables lack spanning headings, and truncate numbers."""
     yield Text(plain(table.title), "bold")
     for number, part in enumerate(table.split(width) if table.rows else ()):
         if number:
             yield Text()
         yield from _terminal_lines(part)
     footer = [line.replace("Bold:", "Bold (*):") for line in table.footer()]
-    if footer == table.footer() and any(entry.bold for row in table.entries() for entry in row):
+    if footer == table.footer() and any(
+        formatted.bold for row in table.formatted_rows() for formatted in row
+    ):
         footer.insert(0, "* stands for bold.")
     yield from (Text(plain(line), "dim") for line in footer)
 
 
-def _terminal_lines(table: Grid) -> Iterator[Text]:
-    columns, entries = table.shown, table.entries()
+def _terminal_lines(table: TableContent) -> Iterator[Text]:
+    columns, formatted_rows = table.shown, table.formatted_rows()
     # Bold is lost in a pipe or a log, so it gets a star too. Marks hang to the right of the digits.
-    marks = [[("*" if entry.bold else "") + entry.symbol for entry in row] for row in entries]
+    marks = [
+        [("*" if formatted.bold else "") + formatted.symbol for formatted in row] for row in formatted_rows
+    ]
     hangs = [max((len(row[i]) for row in marks), default=0) for i in range(len(columns))]
     headings = [plain(column.heading or "") for column in columns]
-    widths = [max(map(cell_len, [h, *(row[i].text for row in entries)])) for i, h in enumerate(headings)]
+    widths = [
+        max(map(cell_len, [h, *(row[i].text for row in formatted_rows)])) for i, h in enumerate(headings)
+    ]
     spanning, start = [], 0
     for group, count in table.groups:
         span = sum(widths[start : start + count]) + sum(hangs[start : start + count]) + 2 * (count - 1)
@@ -58,48 +64,48 @@ def _terminal_lines(table: Grid) -> Iterator[Text]:
         yield line(map(Text, spanning))
     yield line(cell(i, heading) for i, heading in enumerate(headings))
     yield Text("─" * (sum(widths) + sum(hangs) + 2 * (len(columns) - 1)), "dim")
-    for row, row_marks in zip(entries, marks, strict=True):
-        yield line(cell(i, entry.text, row_marks[i], entry.bold) for i, entry in enumerate(row))
+    for row, row_marks in zip(formatted_rows, marks, strict=True):
+        yield line(cell(i, formatted.text, row_marks[i], formatted.bold) for i, formatted in enumerate(row))
 
 
-def _csv(table: Grid) -> str:
+def _csv(table: TableContent) -> str:
     def guarded(value: Any) -> Any:
         # A spreadsheet runs text that starts like a formula. Numbers, negative ones too, are not text.
         return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) else value
 
     if not table.rows and table.notes:  # An empty file would look like a fault.
-        table = replace(table, rows=[{"": Marked(None, note=" ".join(table.notes))}])
+        table = replace(table, rows=[{"": StyledCell(None, note=" ".join(table.notes))}])
     buffer = io.StringIO()
     rows = [table.fields(), *(record.values() for record in table.records())]
     csv.writer(buffer).writerows(map(guarded, row) for row in rows)
     return buffer.getvalue()
 
 
-def _json(table: Grid) -> str:
-    turned = ", ".join(column.key for column in table.columns if column.turned)
-    signs = [f"Here, {turned} are first minus second: a gain with the sign turned."] if turned else []
+def _json(table: TableContent) -> str:
+    flipped = ", ".join(column.key for column in table.columns if column.sign_flipped)
+    signs = [f"Here, {flipped} are first minus second: a gain with the sign turned."] if flipped else []
     about = {"title": table.title, "notes": [*table.notes, *signs], "synthetic": table.synthetic}
     content = {"format": 1, **about, "signature": table.signature, "rows": list(table.records())}
     return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def _markdown(table: Grid) -> str:
+def _markdown(table: TableContent) -> str:
     def text(value: str) -> str:
         return re.sub(r"([\\`*_\[\]<>|&~$#])", r"\\\1", plain(value))
 
-    def cell(entry: Entry) -> str:
-        return (f"**{text(entry.text)}**" if entry.bold else text(entry.text)) + entry.symbol
+    def cell(formatted: FormattedCell) -> str:
+        return (f"**{text(formatted.text)}**" if formatted.bold else text(formatted.text)) + formatted.symbol
 
     rows = [
         [text(f"{column.group} {column.heading}".strip()) for column in table.shown],
         ["--:" if column.format else ":--" for column in table.shown],
-        *(map(cell, row) for row in table.entries()),
+        *(map(cell, row) for row in table.formatted_rows()),
     ]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     return "\n\n".join([f"**{text(table.title)}**", grid, *map(text, table.footer())]) + "\n"
 
 
-RENDERERS: dict[str, Callable[[Grid], str]] = {
+RENDERERS: dict[str, Callable[[TableContent], str]] = {
     "csv": _csv,
     "json": _json,
     "md": _markdown,

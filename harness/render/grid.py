@@ -22,12 +22,12 @@ SYMBOLS = "†‡§¶"
 
 
 def plain(text: str) -> str:
-    """Without control characters, which could repaint a terminal, end a row or spoil an SVG file."""
+    """Replace control characters, which could repaint a terminal, end a row or spoil an SVG file."""
     return re.sub("[\x00-\x1f\x7f-\x9f]", "\ufffd", text)
 
 
 def p_value(p: float) -> str:
-    """One that is just significant is not rounded up to the limit."""
+    """Format a p-value, without rounding a significant one up to 0.050."""
     return "<0.001" if p < 0.001 else "<0.050" if 0.0495 <= p < 0.05 else f"{p:.3f}"
 
 
@@ -45,16 +45,18 @@ class Column:
     """Values are (low, high), which programs get as `<key>_low` and `<key>_high`."""
     read: Callable[[Any], Any] | None = None
     """How it gets its value from a typed row, unless that is the field named `key`."""
-    turned: bool = False
+    sign_flipped: bool = False
     """People see the opposite sign: a gain, where programs get first minus second."""
 
     def of(self, row: Any) -> Any:
         return self.read(row) if self.read else getattr(row, self.key)
 
     def hidden(self) -> Self:
+        """Return the column without its heading, so that only CSV and JSON have it."""
         return replace(self, heading=None)
 
     def under(self, group: str) -> Self:
+        """Return the column under a spanning heading."""
         return replace(self, group=group)
 
     def show(self, value: Any) -> str:
@@ -63,14 +65,14 @@ class Column:
         if self.format is None or isinstance(value, str):
             return plain(str(value))
         if isinstance(value, tuple):
-            return f"[{', '.join(map(self.show, reversed(value) if self.turned else value))}]"
-        value = 0 - value if self.turned else value
+            return f"[{', '.join(map(self.show, reversed(value) if self.sign_flipped else value))}]"
+        value = 0 - value if self.sign_flipped else value
         return (self.format(value) if callable(self.format) else format(value, self.format)).replace("-", "−")
 
 
 @dataclass(frozen=True)
-class Marked:
-    """A value set in bold, with a footnote, or in other words."""
+class StyledCell:
+    """A cell's value, with bold type, a footnote or other text to display."""
 
     value: Any
     bold: bool = False
@@ -79,14 +81,14 @@ class Marked:
     """What people read in place of the value, which programs still get."""
 
 
-def gain_cell(first: float, second: float, bold: bool = False, note: str = "") -> Marked:
+def gain_cell(first: float, second: float, bold: bool = False, note: str = "") -> StyledCell:
     """Return the cell for second minus first. People see the difference of the scores as displayed."""
-    return Marked(second - first, bold, note, signed(rounded_gain(first, second)))
+    return StyledCell(second - first, bold, note, signed(rounded_gain(first, second)))
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A cell as people read it."""
+class FormattedCell:
+    """A cell's displayed text, with its bold type and footnote symbol."""
 
     text: str
     bold: bool
@@ -94,7 +96,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Grid:
+class TableContent:
     """A table's content, which the formats lay out."""
 
     name: str
@@ -102,7 +104,7 @@ class Grid:
     title: str
     columns: Sequence[Column]
     rows: Sequence[Mapping[str, Any]]
-    """Values, plain or `Marked`, by column key. None or an absent key is shown as missing."""
+    """Values, plain or `StyledCell`, by column key. None or an absent key is shown as missing."""
     notes: Sequence[str] = ()
     """Sentences that say how to read it."""
     keys: int = 1
@@ -124,19 +126,19 @@ class Grid:
         notes = dict.fromkeys(note for row in self.rows for note in _notes(row))
         return {note: SYMBOLS[i % 4] * (i // 4 + 1) for i, note in enumerate(notes)}
 
-    def entries(self) -> list[list[Entry]]:
+    def formatted_rows(self) -> list[list[FormattedCell]]:
         symbols, shown = self._symbols(), self.shown
-        cells = ([(column, _marked(row.get(column.key))) for column in shown] for row in self.rows)
+        cells = ([(column, _styled(row.get(column.key))) for column in shown] for row in self.rows)
         return [
             [
-                Entry(column.show(cell.words or cell.value), cell.bold, symbols.get(cell.note, ""))
+                FormattedCell(column.show(cell.words or cell.value), cell.bold, symbols.get(cell.note, ""))
                 for column, cell in row
             ]
             for row in cells
         ]
 
     def footer(self) -> list[str]:
-        """Everything that is printed under the table."""
+        """Return the lines under the table: notes, footnotes and the signature."""
         return [
             *([SYNTHETIC] if self.synthetic else []),
             *self.notes,
@@ -145,10 +147,11 @@ class Grid:
         ]
 
     def split(self, width: int) -> list[Self]:
-        """As few tables as hold all columns within `width` characters, with two between columns."""
-        shown, entries = self.shown, self.entries()
+        """Split the columns into as few tables as fit `width` characters. Each repeats the key columns."""
+        shown, formatted_rows = self.shown, self.formatted_rows()
         widths = {
-            column.key: _width(column, [row[i] for row in entries]) + 2 for i, column in enumerate(shown)
+            column.key: _width(column, [row[i] for row in formatted_rows]) + 2
+            for i, column in enumerate(shown)
         }
         lead = shown[: self.keys]
         parts, room = [[]], (full := width + 2 - sum(widths[column.key] for column in lead))
@@ -162,12 +165,13 @@ class Grid:
         return [replace(self, columns=[*lead, *part]) for part in parts]
 
     def fields(self) -> list[str]:
-        """The names under which programs get the values."""
+        """Return the column names of the CSV and JSON forms."""
         names = [name for column in self.columns for name in _flattened(column, None)]
         extras = {"note": self._symbols(), "synthetic": self.synthetic, "signature": self.signature}
         return names + [name for name, present in extras.items() if present and name not in names]
 
     def records(self) -> Iterator[dict[str, Any]]:
+        """Yield each row's unrounded values, by the names in `fields`."""
         fields = self.fields()
         for row in self.rows:
             record = {"note": " ".join(_notes(row)), "synthetic": self.synthetic, "signature": self.signature}
@@ -177,20 +181,23 @@ class Grid:
 
 
 def plain_value(cell: Any) -> Any:
-    return _marked(cell).value
+    """Return a cell's value without its styling."""
+    return _styled(cell).value
 
 
-def _marked(value: Any) -> Marked:
-    return value if isinstance(value, Marked) else Marked(value)
+def _styled(value: Any) -> StyledCell:
+    return value if isinstance(value, StyledCell) else StyledCell(value)
 
 
 def _notes(row: Mapping[str, Any]) -> Iterable[str]:
-    return dict.fromkeys(value.note for value in row.values() if isinstance(value, Marked) and value.note)
+    return dict.fromkeys(value.note for value in row.values() if isinstance(value, StyledCell) and value.note)
 
 
-def _width(column: Column, entries: list[Entry]) -> int:
-    marks = max((len(entry.symbol) + entry.bold for entry in entries), default=0)
-    return max(map(cell_len, [column.heading or "", *(entry.text for entry in entries)])) + marks
+def _width(column: Column, formatted_rows: list[FormattedCell]) -> int:
+    marks = max((len(formatted.symbol) + formatted.bold for formatted in formatted_rows), default=0)
+    return (
+        max(map(cell_len, [column.heading or "", *(formatted.text for formatted in formatted_rows)])) + marks
+    )
 
 
 def _flattened(column: Column, value: Any) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -41,6 +42,10 @@ def allocating_kernel(function: F) -> F:
 def entry_point(function: F) -> F:
     """For Python callers. It is compiled on first use, with all that it calls, and kept on disk."""
     folder = cache_folder()
+    if folder:
+        # Numba files machine code under its source's path and time of change, which differ with each install.
+        source = _cached_source(Path(function.__code__.co_filename), folder)
+        function.__code__ = function.__code__.replace(co_filename=str(source))
     config: Any = numba_config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(folder or "")
     try:
@@ -64,6 +69,24 @@ def entry_point(function: F) -> F:
     return cast(F, call)
 
 
+def _cached_source(source: Path, folder: Path) -> Path:
+    """Return the copy of a source file in the cache folder, which the first process to ask writes.
+
+    If it cannot be written, return the source itself.
+    """
+    copy = folder / source.name
+    try:
+        if not copy.exists():
+            from filelock import FileLock
+
+            with FileLock(copy.with_suffix(".lock")):
+                if not copy.exists():
+                    shutil.copyfile(source, copy.with_suffix(".part")).replace(copy)
+    except OSError:
+        return source
+    return copy
+
+
 @contextmanager
 def _no_collection() -> Iterator[None]:
     """Compiling makes millions of objects that live until it ends, so looking for garbage only takes time."""
@@ -80,8 +103,7 @@ def _no_collection() -> Iterator[None]:
 def cache_folder() -> Path | None:
     """The first place that can be written to. With none, every process compiles for itself."""
     # Numba watches a function's own file but not its callees', so the name covers all the sources.
-    # It keeps each installed copy's code apart, so the name covers the place too.
-    digest = hashlib.sha256(f"{PACKAGE!a} {sys.version} {numba.__version__} {get_host_cpu_name()}".encode())
+    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {get_host_cpu_name()}".encode())
     for source in sorted(PACKAGE.glob("*.py")):
         digest.update(source.read_bytes())
     user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111

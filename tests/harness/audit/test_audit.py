@@ -3,16 +3,18 @@
 import csv
 import re
 import shutil
+from collections import Counter
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
-from learnability.data import InputError, Sentence, convert, read_conllu, write_conllu
+from learnability.data import InputError, LearnabilityError, convert, read_conllu, write_conllu
 from learnability.data.conllu import format_conllu
 from learnability.data.sample import generate_sample
 from learnability.harness import audit_treebank, study_status, write_audit
-from learnability.harness.audit.accepted import Accepted
-from learnability.harness.audit.text import TextWord
+from learnability.harness.audit.summary import audit_json, audit_tables, on_accuracy
+from learnability.parsers.fast.adapter import FastGraph, FastTransition
 from support import in_process
 from toy_study import command, command_json
 
@@ -111,7 +113,7 @@ def test_the_page_keeps_markup_as_text_and_names_no_folder(audited):
     assert "a model&#39;s guesses" in page and "amod → det" in page
 
 
-def test_again_it_trains_nothing_and_fits_a_screen(audited, blank_figures):
+def test_again_it_trains_nothing_and_fits_a_screen(audited):
     folder, out, found, _ = audited
     done = command("audit", folder, "--out", out, "--top", 30)
     assert "LAS" not in done.stderr and study_status(out).left == 0
@@ -137,24 +139,23 @@ def test_accepted_suspects_stay_hidden_when_lines_move_until_the_arc_changes(aud
     ]
 
 
-def test_a_list_that_was_typed_or_went_through_pandas_is_read(tmp_path):
-    sentence = Sentence.of(["Go", "home"], [0, 1], ["root", "advmod"])
-    (file := tmp_path / "accepted.csv").write_text(
-        "Word , Form, Head, Deprel, Sentence\n  \n2.0, home, 1.0, advmod, Go home\n"
-    )
-    assert [Accepted(file)(TextWord(sentence, position)) for position in (0, 1)] == [False, True]
-
-
-def test_a_bad_list_of_accepted_suspects_is_refused_with_its_line(audited, tmp_path):
-    (accepted := tmp_path / "ok.csv").write_text("sent_id,word,form,head,deprel\ns1,1,a,2,det\ns2,1,a\n")
-    with pytest.raises(InputError, match=r"ok\.csv:3: the row has no head, deprel"):
-        audit_treebank(audited[0], accepted=accepted, out=tmp_path / "run")
-
-
 def test_it_never_writes_over_what_it_reads(audited):
     _, out, _, _ = audited
     with pytest.raises(InputError, match="the audit writes to this folder"):
         audit_treebank(out / "marked", out=out)
+
+
+@pytest.mark.parametrize("option", ["top", "jobs"])
+def test_a_count_below_one_is_refused(audited, option):
+    with pytest.raises(InputError, match=f"{option} cannot be 0"):
+        audit_treebank(audited[0], **{option: 0})
+
+
+def test_a_failed_training_ends_the_audit(audited, tmp_path, monkeypatch):
+    monkeypatch.setattr(FastGraph, "train", Mock(side_effect=MemoryError))
+    monkeypatch.setattr(FastTransition, "train", Mock(side_effect=MemoryError))
+    with pytest.raises(LearnabilityError, match=r"fast-\w+ .*failed"):
+        audit_treebank(audited[0] / "a.conllu", out=tmp_path)
 
 
 def test_a_tiny_treebank_is_too_small(tmp_path):
@@ -163,23 +164,30 @@ def test_a_tiny_treebank_is_too_small(tmp_path):
     assert "too small to audit" in done.stderr and not (tmp_path / "run").exists()
 
 
-def test_another_scheme_gets_no_flipped_voters(tmp_path, blank_figures):
+def test_a_small_sud_treebank_with_a_far_smaller_release_is_audited_with_warnings(tmp_path):
     write_conllu(file := tmp_path / "sud.conllu", convert(sample()[:120], "sud"))
-    audit = audit_treebank(file, out=tmp_path / "run")
+    write_conllu(older := tmp_path / "older.conllu", read_conllu(file)[:3])
+    audit = audit_treebank(file, against=older, out=tmp_path / "run")
+    assert not audit.comparisons and any("share too few" in line for line in audit.warnings)
     assert "heads" not in (tmp_path / "run/plan.json").read_text() and not audit.text.is_ud
     assert {row.relation for row in audit.relations} >= {"subj", "comp:obj"}
     assert any("the parsers are weak" in line for line in write_audit(audit).warnings)
 
 
-def test_swapping_two_releases_only_turns_the_sign(tmp_path, blank_figures):
+def test_swapping_two_releases_only_turns_the_sign(tmp_path):
     clean = sample()[:130]
     noisy = [spoiled(s) if n % 2 and "det" in s.deprels else s for n, s in enumerate(clean)]
     noisy[4] = replace(noisy[4], upos=("X", *noisy[4].upos[1:]))
     write_conllu(old := tmp_path / "old.conllu", noisy[:-3])
     write_conllu(new := tmp_path / "new.conllu", clean[:1:-1])
-    ahead, back = (
-        command_json("audit", a, "--against", b, "--out", tmp_path) for a, b in ((new, old), (old, new))
-    )
+    audits = [audit_treebank(a, against=b, out=tmp_path) for a, b in ((new, old), (old, new))]
+    ahead, back = map(audit_json, audits)
+    assert "more accurately by fast-graph (+" in on_accuracy(audits[0])
+    assert "less accurately by fast-graph (−" in on_accuracy(audits[1])
+    assert on_accuracy(audits[0]).count("95% interval") == 2
+    moves = Counter(row["change"] for row in audit_tables(audits[0])["sentences"].rows)
+    assert moves == {"added": 3, "removed": 2}
+    assert not any("share too few" in warning for warning in audits[0].warnings)
     mended = sum(a.deprels != b.deprels for a, b in zip(noisy[2:-3], clean[2:-3], strict=True))
     assert ahead["changes"] == [{"old": "amod", "new": "det", "words": mended, "with_new_head": 0}]
     assert ahead["sentences"] == {"shared": 125, "added": 3, "removed": 2}

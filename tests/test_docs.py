@@ -27,7 +27,7 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def test_the_python_example_runs(tmp_path, monkeypatch, capsys, blank_figures):
+def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     [code] = examples("docs/python.md", "python")
     monkeypatch.chdir(tmp_path)
     exec(code, {})

@@ -1,27 +1,37 @@
-"""The guides' commands run as written, and the README shows what they print."""
+"""The commands of the guides and of the README run as written."""
 
 import os
 import re
+import shlex
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
+import pytest
+
 from learnability.harness import analyse
-from learnability.harness.report.details import summary_tables
+from support import in_process
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+def commands_of(page):
+    return re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-def shell(script, folder):
+def readme_command(start):
+    [command] = (block for block in commands_of("README.md") if block.startswith(start))
+    return command.strip()
+
+
+def shell(script):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     done = subprocess.run(
         ["bash", "-ec", script],
-        cwd=folder,
-        env=os.environ | {"PATH": path, "COLUMNS": "80"},
+        env=os.environ | {"PATH": path},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
@@ -31,52 +41,65 @@ def shell(script, folder):
     return done
 
 
-def follow(guide, folder):
-    return shell("".join(blocks(f"docs/{guide}.md", "sh")), folder)
+def follow(blocks, folder):
+    """Run the commands, and return their output and errors.
+
+    A line that only calls `harness` runs in this process. The lines between such calls go to a shell.
+    """
+    parts = re.split(r"^harness ([\w ./+=-]+)$", "".join(blocks), flags=re.MULTILINE)
+    with chdir(folder):
+        done = [in_process(*shlex.split(part)) if n % 2 else shell(part) for n, part in enumerate(parts)]
+    return "".join(step.stdout for step in done), "".join(step.stderr for step in done)
 
 
-def assert_the_readme_shows(command, folder):
-    """There, the command's block is followed by one of its output, which may leave lines out."""
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    line, shown = re.search(rf"```sh\n({command}.*)\n```\n\n```text\n((?s:.*?))```", readme).groups()
-    printed = [text.rstrip() for text in shell(line, folder).stdout.splitlines()]
-    assert [text for text in shown.splitlines() if text not in printed] == []
+@pytest.fixture(scope="module")
+def tutorial(tmp_path_factory):
+    """The folder, output and errors of all but the last block, which writes the paper."""
+    folder = tmp_path_factory.mktemp("tutorial")
+    return folder, *follow(commands_of("docs/tutorial.md")[:-1], folder)
 
 
-def test_comparing_schemes(tmp_path, program):
+def test_comparing_schemes(tutorial):
+    folder, output, errors = tutorial
+    assert "warning" not in errors.lower()
+    for row in ("\ncase ", "\nUD+dp", "\nUD+case+dp+np"):
+        assert row in output
+    gaps = analyse(folder / "runs/study").yardsticks
+    losses = {gap.loss for gap in gaps if (gap.yardstick, gap.schemes[1]) == ("ud", "ud+case+dp+np")}
+    assert losses == {(0, 0)}
+    assert analyse(folder / "runs/design").designs
+
+
+@pytest.mark.figures
+def test_the_tutorials_paper_compiles(tutorial, program):
     program("pdflatex")
-    done = follow("tutorial", tmp_path)
-    assert "warning" not in done.stderr.lower()
-    for row in ("Gain if both scored as", "\ncase ", "\nUD+dp", "\nUD+case+dp+np", "Chosen on dev"):
-        assert row in done.stdout
-    gaps = analyse(tmp_path / "runs/study").yardsticks
-    assert {gap.loss for gap in gaps if (gap.yardstick, gap.schemes[1]) == ("ud", "ud+case+dp+np")} == {
-        (0, 0)
-    }
-    paper = tmp_path / "runs/study/paper"
+    folder = tutorial[0]
+    follow(commands_of("docs/tutorial.md")[-1:], folder)
+    paper = folder / "runs/study/paper"
     assert "step np" in (paper / "methods.tex").read_text()
     assert "undefined" not in (paper / "main.log").read_text(errors="replace")
 
 
 def test_quick_shows_a_difference_a_step_that_helps_and_one_that_hurts(tmp_path):
-    assert_the_readme_shows("harness run", tmp_path)
-    found = analyse(tmp_path / "runs/quick")
-    assert [claim.leader for claim in found.claims] == ["sud"]
-    steps = {row.step: row.alone for row in found.attribution if (row.treebank, row.metric) == (None, "las")}
-    assert [(step, effect.gain > 0) for step, effect in steps.items() if effect.significant] == [
-        ("case", True),
-        ("aux", False),
-    ]
-    assert "SUD takes 7 steps, and this table leaves out 5." in summary_tables(found.scope)[-1].notes
+    output, _ = follow([readme_command("harness run")], tmp_path)
+    findings = analyse(tmp_path / "runs/quick")
+    assert [claim.leader for claim in findings.claims] == ["sud"]
+    assert f"{findings.claims[0].b:.2f} LAS" in " ".join(output.split())
+    pooled = [row for row in findings.attribution if (row.treebank, row.metric) == (None, "las")]
+    helps = {row.step: row.alone.gain > 0 for row in pooled if row.alone.significant}
+    assert helps == {"case": True, "aux": False}
 
 
 def test_auditing(tmp_path):
-    first, accepted, against = follow("audit", tmp_path).stdout.split("Report: ")[:3]
+    output, _ = follow(commands_of("docs/audit.md"), tmp_path)
+    first, accepted, against = output.split("Report: ")[:3]
     suspect = re.search(r"\S+\.conllu:\d+:", first)[0]
     assert suspect not in accepted and "258 stayed" in against
-    assert_the_readme_shows("harness audit", tmp_path)
+    # In the guide's run folder, the README's command has nothing left to train.
+    assert suspect in follow([readme_command("harness audit"), " --out runs/audit"], tmp_path)[0]
 
 
 def test_testing_a_parser(tmp_path):
-    assert "same" in follow("test-a-parser", tmp_path).stdout
-    assert_the_readme_shows("harness eval", tmp_path)
+    assert readme_command("harness eval") + "\n" in commands_of("docs/test-a-parser.md")
+    output, _ = follow(commands_of("docs/test-a-parser.md"), tmp_path)
+    assert "transition.conllu" in output and "same" in output

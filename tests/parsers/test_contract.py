@@ -36,7 +36,7 @@ from learnability.harness.study.file import load_study
 from learnability.parsers import Parsing, Training, load_parser
 from learnability.parsers.registry import ADAPTERS
 
-pytestmark = pytest.mark.filterwarnings(SUPAR_NOTICES)
+pytestmark = [pytest.mark.processes, pytest.mark.filterwarnings(SUPAR_NOTICES)]
 
 UUPARSER = {"char_emb_size": 8, "char_lstm_output_size": 8, "lstm_output_size": 24, "no_bilstms": 1}
 UUPARSER |= {"epochs": 3, "mlp_hidden_dims": 32, "learning_rate": 0.01}
@@ -169,6 +169,7 @@ def train(name, folder):
         vectors=folder / "synthetic.vec",
         punct="keep",
         trials=1,
+        seeds=1,
         jobs=1,
         # The neural parsers share their encoding.
         out=folder / ("neural" if name in ENCODED else name),

@@ -70,10 +70,11 @@ def train(parser, folder, sentences):
             "file\nMate raised an exception",
         ),
         (f"{TRACE}; exec sleep 999", None, "status 1", "(Pipe.java)\nMate raised an exception"),
-        ("echo 'Iteration 0:'; exec sleep 999", 4, "timeout", "Iteration 0:"),
+        ("echo 'Iteration 0:'; exec sleep 999", 2, "timeout", "Iteration 0:"),
     ],
     ids=["exits 0 with no model", "exits 0 on bad input", "hangs after an exception", "just hangs"],
 )
+@pytest.mark.processes
 def test_a_failure_is_a_failed_trial_with_the_end_of_its_log(
     java, jar, tmp_path, script, timeout, reason, tail
 ):

@@ -15,6 +15,7 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
+@pytest.mark.figures
 def test_a_rebuilt_report_is_the_same_byte_for_byte_and_leaves_nothing_stale(tmp_path, capsys, monkeypatch):
     fresh, used = (simulated_run(tmp_path / name, parsers={"alpha": "graph"}) for name in ("fresh", "used"))
     found = harness_json("report", fresh.root)
@@ -62,7 +63,7 @@ def test_a_rebuilt_report_is_the_same_byte_for_byte_and_leaves_nothing_stale(tmp
         assert text in shown
 
 
-def test_a_replication_ends_with_its_rank_agreement(tmp_path, blank_figures, capsys, monkeypatch):
+def test_a_replication_ends_with_its_rank_agreement(tmp_path, capsys, monkeypatch):
     short = [trees[:30] for trees in sample_trees()]
     run = simulated_run(
         tmp_path, list(published_differences())[:5], {"alpha": "graph"}, trees=lambda _: short
@@ -74,7 +75,7 @@ def test_a_replication_ends_with_its_rank_agreement(tmp_path, blank_figures, cap
 
 
 @pytest.mark.parametrize("published", [False, True])
-def test_a_study_of_one_scheme_gets_its_scores_and_properties(tmp_path, capsys, published, blank_figures):
+def test_a_study_of_one_scheme_gets_its_scores_and_properties(tmp_path, capsys, published):
     run = simulated_run(tmp_path, contrasts=[], fractions=[0.5] * published)
     report(tmp_path, as_published=published or None, as_json=True)
     found, data = json.loads(capsys.readouterr().out), run.record().treebanks[0].schemes["ud"]
@@ -92,7 +93,7 @@ def test_bad_arguments_are_refused(tmp_path):
     )
 
 
-def test_the_answer_fits_one_screen(tmp_path, blank_figures, capsys, monkeypatch):
+def test_the_answer_fits_one_screen(tmp_path, capsys, monkeypatch):
     gaps = {"ud": 0, "sud": -12}
     simulated_run(tmp_path, "ABCD", PAPER_PARSERS, seeds=2, gap=lambda *_: -12, yardsticks=gaps)
     monkeypatch.setenv("COLUMNS", "80")

@@ -172,7 +172,7 @@ def test_a_step_that_fails_on_parses_costs_only_its_column(tmp_path, sample):
 def test_prague_coordination_and_merged_labels_on_welsh(tmp_path, treebanks):
     text = treebanks / "world/UD_Welsh-CCG/cy_ccg-ud-dev.conllu"
     settings = {"treebank": {"Welsh": {"files": {"ud": {"test": text}}}}, "folds": 5, "trials": 1}
-    settings |= {"parsers": "fast-graph", "set": {"epochs": 3}}
+    settings |= {"parsers": "fast-graph", "seeds": 1, "set": {"epochs": 3}}
     not_learned(run(tmp_path, schemes=["ud", "ud+prague"], **settings))
     not_learned(report := run(tmp_path, schemes=["ud", "ud+merge"], **settings), "one_way")
     [claim] = report.findings.claims

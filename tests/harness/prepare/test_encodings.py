@@ -38,7 +38,7 @@ def study(tmp_path_factory):
     forms = {form for sentence in generate_sample()["ud"]["train"][:30] for form in sentence.forms}
     forms = {form for form in forms if "u" not in form}  # So that some words are unknown.
     options = {"encoder": str(write_tiny_encoder(folder / "encoder", forms, layers=3)), "epochs": 1}
-    settings = {"parsers": ["neural-graph"], "set": options, "trials": 1, "jobs": 1}
+    settings = {"parsers": ["neural-graph"], "set": options, "trials": 1, "seeds": 1, "jobs": 1}
     return Study(data=[folder / "treebanks"], out=folder / "run", **settings)
 
 

@@ -24,7 +24,7 @@ def test_blank_columns_idle_controls_and_merged_relations_are_named(toy):
     assert "--keep comp:cleft" in said
 
 
-def test_schemes_with_the_same_trees_are_called_the_same_annotation(toy, blank_figures):
+def test_schemes_with_the_same_trees_are_called_the_same_annotation(toy):
     for split in ("train", "dev", "test"):
         shutil.copy(toy.split("ud", split), toy.split("sud", split))
     toy.run(trials=1)

@@ -85,7 +85,7 @@ def test_a_variant_has_its_own_inputs_and_shares_the_jobs_that_are_the_same(toy)
     assert row.delta == pytest.approx(las["sud", "toy"] - las["sud", "untagged"])
 
 
-def test_imported_output_scores_as_the_parser_that_made_it(toy, blank_figures):
+def test_imported_output_scores_as_the_parser_that_made_it(toy):
     for cell in toy.run(trials=1, set={"noise": "0"}).cells:
         parsed = parse(toy.out / cell.model, toy.split(cell.scheme, "test"), trust_model=True).sentences
         for seed in (7, 8):

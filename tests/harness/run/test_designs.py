@@ -41,7 +41,7 @@ def parsed_as_ud(toy, model, split):
 
 def test_the_best_on_dev_is_chosen_and_only_it_is_tested(designed):
     toy, record = designed
-    [cell], [ud] = record.designs, record.cells
+    [cell], [ud] = record.designs, [cell for cell in record.cells if cell.scheme == "ud"]
     [choice] = cell.choices
     assert list(choice.dev) == ["ud", *FEW] and choice.dev[choice.scheme] == max(choice.dev.values())
     assert choice.scheme != "ud" and choice.dev["ud"] == ud.winner.dev.las
@@ -50,7 +50,7 @@ def test_the_best_on_dev_is_chosen_and_only_it_is_tested(designed):
     assert len(list(toy.out.glob("trials/*/predictions.conllu"))) == 2 * 2
 
 
-def test_the_rows_the_verdict_the_page_and_the_paper_give_the_gain(designed, blank_figures):
+def test_the_rows_the_verdict_the_page_and_the_paper_give_the_gain(designed):
     toy, record = designed
     report, means = write_report(toy.out), 100 * words(toy.out).groupby("scheme").label_right.mean()
     own, pooled = (row for row in report.to_json()["designs"] if row["metric"] == "las")
@@ -58,9 +58,9 @@ def test_the_rows_the_verdict_the_page_and_the_paper_give_the_gain(designed, bla
     assert (own["scheme"], pooled["scheme"], pooled["treebank"]) == (scheme, None, None)
     assert (own["a"], own["b"]) == pytest.approx((means["ud"], means["designed"]))
     assert f"harness train --scheme {scheme} --parser fast-transition" in str(report.verdict)
-    assert f"gain of {own['b'] - own['a']:.1f} " in str(report.verdict) and "learned" not in str(
+    assert f"gain of {round(own['b'], 2) - round(own['a'], 2):.2f} " in str(
         report.verdict
-    )
+    ) and "learned" not in str(report.verdict)
     assert "Which steps give the best UD trees?" in report.path.read_text(encoding="utf-8")
     assert "tested only that choice" in write_paper(toy.out).path.with_name("methods.tex").read_text()
 
@@ -129,7 +129,7 @@ def test_a_step_has_either_labels_or_a_command(table):
         Study(step={"mine": table})
 
 
-def test_attribution_takes_any_step_and_scores_each_as_ud(toy, blank_pdfs):
+def test_attribution_takes_any_step_and_scores_each_as_ud(toy):
     toy.file.write_text(
         toy.file.read_text() + '[step.dp]\nrelabel = { det = "d" }\n[step.obl]\nrelabel = { obl = "nmod" }\n'
     )

@@ -15,7 +15,8 @@ from learnability.harness.store.files import DamagedFile, StorageError
 from toy_study import Toy, Warnings, alive, command, command_json, results, tables, wait_until
 
 
-def test_a_crash_fails_alone_is_shown_and_is_retried(toy, blank_figures):
+@pytest.mark.processes
+def test_a_crash_fails_alone_is_shown_and_is_retried(toy):
     toy.steer("fault", "crash sud 2")
     done = command("run", toy.file, "--json", expect=1)
     [failure] = json.loads(done.stdout)["failed"]
@@ -33,6 +34,8 @@ def test_a_crash_fails_alone_is_shown_and_is_retried(toy, blank_figures):
     assert study_status(toy.out).failed == []
 
 
+@pytest.mark.slow
+@pytest.mark.processes
 def test_a_killed_trial_is_put_down_to_memory(toy):
     toy.steer("fault", "kill ud")
     record = toy.run(trials=1)
@@ -40,6 +43,8 @@ def test_a_killed_trial_is_put_down_to_memory(toy):
     assert [cell.test is not None for cell in record.cells] == [False, True]
 
 
+@pytest.mark.slow
+@pytest.mark.processes
 def test_a_hung_trial_is_killed_with_all_it_started(toy):
     toy.steer("fault", "hang")
     [failure] = toy.run(trials=1, schemes="ud", timeout=3).failed
@@ -49,6 +54,7 @@ def test_a_hung_trial_is_killed_with_all_it_started(toy):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_no_process_outlives_the_harness(toy, number):
     toy.steer("fault", "hang")
     with toy.start("--jobs", 2) as running:
@@ -67,7 +73,8 @@ def test_no_process_outlives_the_harness(toy, number):
     assert (status.running, status.failed, status.left) == ([], [], 6)
 
 
-def test_killed_at_random_moments_a_study_ends_with_the_same_tables(toy, tmp_path, blank_figures):
+@pytest.mark.slow
+def test_killed_at_random_moments_a_study_ends_with_the_same_tables(toy, tmp_path):
     """benchmarks/resilience.py does this 20 times with real parsers."""
     unbroken = Toy(tmp_path / "unbroken")
     unbroken.run(seeds=2)
@@ -86,7 +93,9 @@ def test_killed_at_random_moments_a_study_ends_with_the_same_tables(toy, tmp_pat
     assert list(toy.out.glob("work/*")) == []
 
 
-def test_two_runs_on_one_folder_share_the_work_in_any_locale(toy, monkeypatch, blank_figures):
+@pytest.mark.slow
+@pytest.mark.processes
+def test_two_runs_on_one_folder_share_the_work_in_any_locale(toy, monkeypatch):
     toy.steer("pause", "0.5")
     with monkeypatch.context() as ascii_locale:
         for name, value in {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}.items():
@@ -148,6 +157,6 @@ def test_a_full_disk_is_named_and_leaves_no_result(toy, monkeypatch):
 def test_a_newer_format_is_refused_and_left_alone(toy):
     toy.out.mkdir()
     (toy.out / "run.json").write_text('{"format": 99}')
-    with pytest.raises(InputError, match=r"format version 2.*Upgrade"):
+    with pytest.raises(InputError, match=r"format version 99.*Upgrade"):
         toy.run()
     assert [path.name for path in toy.out.iterdir()] == ["run.json"]

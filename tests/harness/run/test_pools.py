@@ -64,9 +64,7 @@ def test_steps_and_folds_on_a_cluster_pass_the_gate_of_a_local_run(toy, cluster,
     assert found["derived"] == ["Toy-One"]
 
 
-def test_a_cluster_outlasts_a_killed_harness_and_worker_and_a_lost_scheduler_is_named(
-    toy, cluster, tmp_path, blank_figures
-):
+def test_a_cluster_outlasts_a_killed_harness_and_worker_and_a_lost_scheduler_is_named(toy, cluster, tmp_path):
     """It destroys the cluster, so it is the last test to use it."""
     file, (scheduler, *workers) = cluster
     toy.steer("fault", "hang")
@@ -117,6 +115,7 @@ def test_a_missing_scheduler_file_is_refused_at_once(toy):
 
 
 @pytest.mark.parametrize(("device", "jobs", "most"), [("cpu", None, 3), ("cuda", None, 1), ("cuda", 2, 2)])
+@pytest.mark.processes
 def test_a_gpu_takes_one_job_at_a_time_unless_told_more(monkeypatch, device, jobs, most):
     running, seen = set(), []
 

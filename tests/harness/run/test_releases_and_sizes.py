@@ -70,7 +70,7 @@ def test_limit_samples_the_training_set_alike_in_every_scheme(toy):
 
 def test_with_folds_limit_samples_the_whole_treebank_and_a_smaller_one_is_named(toy):
     assert 270 < toy.run(limit=300, folds=2, **EXACT).treebanks[0].sizes["test"].words <= 300
-    toy.run(told := Warnings(), limit=10_000, **EXACT)
+    [whole] = toy.run(told := Warnings(), limit=10_000, **EXACT).treebanks
     assert any("below the limit of 10,000" in line for line in told)
     verdict = report_on(RunFolder.open(toy.out)).verdict
-    assert "at most 10,000 words" in " ".join([str(verdict), *verdict.reservations])
+    assert f"trained on {whole.sizes['train'].words:,} words" in str(verdict)

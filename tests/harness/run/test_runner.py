@@ -163,8 +163,8 @@ def test_vectors_reach_the_parser_and_parse_warns_of_words_outside_the_cut(toy, 
     vectors = tmp_path / "tiny.vec"
     vectors.write_text("3 2\nthe 0.1 0.2\nzebra 0.3 0.4\na 0.5 0.1\n")
     options = {"epochs": 1, "hidden_layer": 5, "embedding_form": 2}
-    study = Study(data=toy.folder, schemes="ud", trials=1, set=options, vectors={"Toy": vectors}, out=toy.out)
-    record = run_study(study)
+    study = Study(data=toy.folder, schemes="ud", parsers="udpipe", trials=1, seeds=1, out=toy.out)
+    record = run_study(study.overridden(set=options, vectors={"Toy": vectors}))
     assert (toy.out / record.treebanks[0].vectors.path).read_text().split() == [
         "2",
         "2",
@@ -182,7 +182,7 @@ def test_vectors_reach_the_parser_and_parse_warns_of_words_outside_the_cut(toy, 
     assert "1 of these 2 words" in command("parse", toy.out / record.cells[0].model, text).stderr
 
 
-def test_train_then_run_then_parse_on_the_command_line(toy, blank_figures):
+def test_train_then_run_then_parse_on_the_command_line(toy):
     trained = command_json("train", "--study", toy.file, "--scheme", "sud", "--parser", "toy")
     assert [(trial["options"], trial["cached"]) for trial in trained["trials"]] == [
         ({"noise": "0.5"}, False),
@@ -206,7 +206,9 @@ def test_train_then_run_then_parse_on_the_command_line(toy, blank_figures):
 
 
 def test_missing_vectors_show_before_anything_is_prepared(toy):
-    study = Study(data=toy.folder / "treebanks", vectors=toy.folder / "absent.vec", out=toy.out)
+    study = Study(
+        data=toy.folder / "treebanks", parsers="udpipe", vectors=toy.folder / "absent.vec", out=toy.out
+    )
     with pytest.raises(InputError, match=r"absent\.vec.*harness fetch"):
         run_study(study)
     assert not toy.out.exists()

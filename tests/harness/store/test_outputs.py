@@ -81,7 +81,7 @@ def test_aligning_again_loses_no_edit(tmp_path):
     assert set(kept) == set(names[1:])
 
 
-def test_a_second_study_keeps_the_first_ones_record_and_report(toy, blank_figures):
+def test_a_second_study_keeps_the_first_ones_record_and_report(toy):
     (toy.out / "tables").mkdir(parents=True)
     (toy.out / "tables" / "table1.csv").write_text("mine")
     toy.run(schemes="ud", trials=1)

@@ -49,9 +49,7 @@ def test_a_study_that_grows_leaves_no_report_of_its_smaller_self(toy):
     assert not (toy.out / "report.html").exists() and not (toy.out / "earlier").exists()
 
 
-def test_a_study_that_another_has_overtaken_says_so_and_writes_no_report_or_paper(
-    toy, monkeypatch, blank_figures
-):
+def test_a_study_that_another_has_overtaken_says_so_and_writes_no_report_or_paper(toy, monkeypatch):
     overtaken = []
 
     def run_and_be_overtaken(study):

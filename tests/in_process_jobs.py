@@ -15,9 +15,10 @@ from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from unittest.mock import patch
 
 from learnability.data.errors import LearnabilityError
-from learnability.harness.run.attempt import run_job
+from learnability.harness.run.attempt import obtain_in_child, run_job
 from learnability.harness.run.child import Exit
 from learnability.harness.run.pools import LocalPool
+from learnability.harness.store.locks import never_stopped
 from learnability.parsers import commands
 
 TOY_COMMAND = [sys.executable, "-IS", "toy_parser.py"]
@@ -52,7 +53,9 @@ class InProcessPool(LocalPool):
             yield run_job(self.launcher, request)
 
     def obtain(self, run, work):
-        return [piece.obtain(run) for piece in work]
+        if min(len(work), self.size) < 2:
+            return [piece.obtain(run) for piece in work]
+        return [obtain_in_child(self.launcher, run, piece, never_stopped) for piece in work]
 
 
 class ToyCommands:

@@ -117,10 +117,11 @@ def test_a_study_checks_all_its_back_ends_before_it_trains(tmp_path, monkeypatch
     assert not list(tmp_path.glob("run/trials/*"))
 
 
+@pytest.mark.processes
 def test_a_plug_in_that_is_edited_between_studies_runs_as_it_is_now(plugin, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PYTHONPATH", plugin["PYTHONPATH"])
-    study = Study(parsers="chain", schemes="ud", trials=1, out=tmp_path / "run")
+    study = Study(parsers="chain", schemes="ud", trials=1, seeds=1, out=tmp_path / "run")
     before = run_study(study).cells[0].test.scores
     source = tmp_path / "chain_parser.py"
     source.write_text(source.read_text().replace("range(len(s))", "[0] * len(s)"))

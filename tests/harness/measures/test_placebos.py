@@ -71,21 +71,39 @@ def rewritten(folder, trees, step):
     return read_conllu(path)
 
 
-@pytest.mark.parametrize("scheme", ["sud", *(f"ud+{step}" for step in STEPS)])
-def test_neither_placebo_earns_it_on_english(tmp_path, treebanks, scheme):
-    """One real parse, given as three seeds, beside that same parse converted."""
+def english(folder, treebanks, sentences=None):
+    """Return the UD files of a study, and real parses of its test set in UD and in SUD 2.6."""
     gold, in_ud, in_sud = (
-        treebanks / f"predictions/gum-{name}.conllu" for name in ("ud-gold", "ud-udpipe", "sud-udpipe")
+        read_conllu(treebanks / f"predictions/gum-{name}.conllu")[:sentences]
+        for name in ("ud-gold", "ud-udpipe", "sud-udpipe")
     )
     [dev] = treebanks.glob("v2.6/ud-*/UD_English-GUM/*dev.conllu")
-    write_conllu(train := tmp_path / "train.conllu", read_conllu(dev)[:150])
-    own = list(convert(in_sud, scheme, from_="sud", train=train))
+    write_conllu(train := folder / "train.conllu", read_conllu(dev)[:150])
+    write_conllu(test := folder / "test.conllu", gold)
+    return {"ud": {"train": train, "dev": train, "test": test}}, in_ud, in_sud
+
+
+@pytest.mark.parametrize("scheme", ["sud", *(f"ud+{step}" for step in STEPS)])
+def test_neither_placebo_earns_it_on_english(tmp_path, treebanks, scheme):
+    """One real parse, given as two seeds, beside that same parse converted."""
+    files, in_ud, in_sud = english(tmp_path, treebanks, 200)
+    train = files["ud"]["train"]
+    own = list(convert(in_sud, scheme, from_="sud", train=train, sud="2.17"))
     outputs = {
-        "back": {"ud": [list(convert(own, "ud", from_=scheme, train=train))] * 3, scheme: [own] * 3},
-        "forward": {"ud": [read_conllu(in_ud)] * 3, scheme: [list(convert(in_ud, scheme))] * 3},
+        "back": {"ud": [list(convert(own, "ud", from_=scheme, train=train))] * 2, scheme: [own] * 2},
+        "forward": {"ud": [in_ud] * 2, scheme: [list(convert(in_ud, scheme))] * 2},
     }
     # With no steps of the study's own, or its `prague` would take the place of the one that converted these.
-    not_learned(imported(tmp_path, {"ud": {"train": train, "dev": train, "test": gold}}, outputs, step={}))
+    not_learned(report := imported(tmp_path, files, outputs, step={}))
+    claims = {claim.parser: claim for claim in report.findings.claims}
+    assert claims["back"].column("ud").delta == claims["forward"].column(scheme).delta == 0
+
+
+def test_a_placebo_in_another_releases_sud_than_the_derived_one_earns_nothing(tmp_path, treebanks):
+    files, _, in_sud = english(tmp_path, treebanks)
+    back = list(convert(in_sud, "ud", from_="sud", train=files["ud"]["train"]))
+    report = imported(tmp_path, files, {"back": {"ud": [back] * 2, "sud": [in_sud] * 2}}, step={})
+    assert [claim.kind for claim in report.findings.claims] == ["higher"]
 
 
 def test_a_model_does_not_beat_its_own_output_converted_back(tmp_path, sample):
@@ -188,9 +206,8 @@ def test_gold_scores_100_in_all_four_cells_though_the_rules_are_of_another_relea
         tests[scheme] = tmp_path / f"{scheme}.conllu"
         write_conllu(tests[scheme], golds[scheme])
     files = {scheme: dict.fromkeys(("train", "dev", "test"), path) for scheme, path in tests.items()}
-    report = imported(
-        tmp_path, files, {"gold": {scheme: [trees] * 3 for scheme, trees in golds.items()}}, sud="2.6"
-    )
+    outputs = {"gold": {scheme: [trees] * 2 for scheme, trees in golds.items()}}
+    report = imported(tmp_path, files, outputs, sud="2.6", keep_overlap=True)
     [claim] = report.findings.claims
     assert [(gap.yardstick, gap.a, gap.b) for gap in claim.scored_as] == [("ud", 100, 100), ("sud", 100, 100)]
     assert claim.column("sud").loss[0] > 1 and claim.column("sud").coverage < 99

@@ -70,6 +70,7 @@ class Fatal(str):
 
 
 @pytest.mark.extra
+@pytest.mark.processes
 def test_even_one_fit_runs_in_a_child_whose_death_is_explained(run, fit):
     from learnability.harness.paradigms.fits import fit_all
 

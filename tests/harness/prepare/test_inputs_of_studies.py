@@ -95,7 +95,8 @@ def test_real_output_is_not_doubted(treebanks, tmp_path):
         gold = treebanks / f"predictions/gum-{scheme}-gold.conllu"
         files[scheme] = dict.fromkeys(("train", "dev", "test"), gold)
         parses[scheme] = read_conllu(treebanks / f"predictions/gum-{scheme}-udpipe.conllu")
-    assert imported(tmp_path, [], parses, treebank={"GUM": {"files": files}}).parsers[0].doubts == []
+    record = imported(tmp_path, [], parses, treebank={"GUM": {"files": files}}, keep_overlap=True)
+    assert record.parsers[0].doubts == []
 
 
 @pytest.mark.parametrize("punct", ["drop", "keep"])

@@ -161,7 +161,11 @@ def test_a_failed_training_ends_the_audit(audited, tmp_path, monkeypatch):
 def test_a_tiny_treebank_is_too_small(tmp_path):
     write_conllu(file := tmp_path / "tiny.conllu", sample()[:22])
     done = in_process("audit", file, "--out", tmp_path / "run", expect=2)
-    assert "too small to audit" in done.stderr and not (tmp_path / "run").exists()
+    assert (
+        "tiny.conllu" in done.stderr
+        and "too small to audit" in done.stderr
+        and not (tmp_path / "run").exists()
+    )
 
 
 def test_a_small_sud_treebank_with_a_far_smaller_release_is_audited_with_warnings(tmp_path):

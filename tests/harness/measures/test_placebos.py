@@ -1,12 +1,13 @@
 """Studies in which nothing is learned better, and one in which something is."""
 
+from itertools import islice
 from random import Random
 
 import pytest
 
 import own_steps
 from learnability.data import convert, read_conllu, write_conllu
-from learnability.data.conllu import format_conllu
+from learnability.data.conllu import format_conllu, stream_conllu
 from learnability.data.sample import generate_sample
 from learnability.data.steps import STEPS
 from learnability.harness import RunFolder, Study, analyse, run_study
@@ -74,11 +75,11 @@ def rewritten(folder, trees, step):
 def english(folder, treebanks, sentences=None):
     """Return the UD files of a study, and real parses of its test set in UD and in SUD 2.6."""
     gold, in_ud, in_sud = (
-        read_conllu(treebanks / f"predictions/gum-{name}.conllu")[:sentences]
+        list(islice(stream_conllu(treebanks / f"predictions/gum-{name}.conllu"), sentences))
         for name in ("ud-gold", "ud-udpipe", "sud-udpipe")
     )
     [dev] = treebanks.glob("v2.6/ud-*/UD_English-GUM/*dev.conllu")
-    write_conllu(train := folder / "train.conllu", read_conllu(dev)[:150])
+    write_conllu(train := folder / "train.conllu", islice(stream_conllu(dev), 150))
     write_conllu(test := folder / "test.conllu", gold)
     return {"ud": {"train": train, "dev": train, "test": test}}, in_ud, in_sud
 

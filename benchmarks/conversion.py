@@ -18,7 +18,7 @@ from evaluation import repeated
 from learnability.data import Sentence, Treebank, convert, find_treebanks, read_conllu
 from learnability.data.steps import SUD_HEAD_STEPS
 from learnability.data.transforms.conversion import BackConversion, take_steps
-from learnability.data.transforms.draft import RELEASES, Rules
+from learnability.data.transforms.mutable_tree import RELEASES, Rules
 from learnability.eval import evaluate
 from measuring import HARNESS, Cost, conclude, measure
 

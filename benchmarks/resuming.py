@@ -23,7 +23,7 @@ def fill(study: Study) -> None:
     [search] = plan_searches(study)
     for cell in record.cells:
         first = read_checksummed(run.root / "trials" / cell.trials[0].key / RESULT, Result)
-        for draw in search.draws[1:]:
+        for draw in search.configs[1:]:
             changes = {"options": draw.options.model_dump(mode="json"), "seed": draw.seed}
             recipe = first.job.recipe.model_copy(update=changes)
             job = type(first.job)(recipe=recipe, train=first.job.train, dev=first.job.dev)

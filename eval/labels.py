@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Literal, cast, get_args
 from unicodedata import normalize
 
-from ..data.cautions import UD_RELATIONS
+from ..data.caveats import UD_RELATIONS
 from ..data.errors import BadType, unknown
 from ..data.version import VERSION
 

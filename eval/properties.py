@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.cautions import PunctuationCount
+from ..data.caveats import PunctuationCount
 from ..data.errors import InputError
 from ..data.prepare import Punct, clean_jointly
 from ..data.sentence import Sentence

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.cautions import PunctuationCount
+from ..data.caveats import PunctuationCount
 from ..data.errors import BadKey, InputError
 from ..data.predictions import Predictions, drop_punctuation
 from ..data.prepare import Punct

@@ -15,7 +15,7 @@ from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from unittest.mock import patch
 
 from learnability.data.errors import LearnabilityError
-from learnability.harness.run.attempt import obtain_in_child, run_job
+from learnability.harness.run.attempt import compute_in_child, run_job
 from learnability.harness.run.child import Exit
 from learnability.harness.run.pools import LocalPool
 from learnability.harness.store.locks import never_stopped
@@ -52,10 +52,10 @@ class InProcessPool(LocalPool):
         for request in requests:
             yield run_job(self.launcher, request)
 
-    def obtain(self, run, work):
+    def get_or_compute(self, run, work):
         if min(len(work), self.size) < 2:
-            return [piece.obtain(run) for piece in work]
-        return [obtain_in_child(self.launcher, run, piece, never_stopped) for piece in work]
+            return [piece.get_or_compute(run) for piece in work]
+        return [compute_in_child(self.launcher, run, piece, never_stopped) for piece in work]
 
 
 class ToyCommands:

@@ -5,7 +5,7 @@ from random import Random
 
 from learnability.data import Sentence
 from learnability.data.steps import SUD_STEPS
-from learnability.data.transforms.draft import Rules
+from learnability.data.transforms.mutable_tree import Rules
 
 TODAY = Rules("2.17")
 RULES_2_6 = Rules("2.6")

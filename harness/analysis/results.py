@@ -16,7 +16,7 @@ from ...eval.breakdown import WordClasses
 from ...eval.scores import Evaluation
 from ..store.folder import RunFolder
 from ..store.record import Cell, Record, TreebankData
-from ..store.texts import Known
+from ..store.texts import SentenceCache
 from ..study.system import Contrast, System
 from .contrasts import ALL_WORDS, Measured, ScoredTestSet
 
@@ -85,7 +85,7 @@ class Results:
     def classes(self, schemes: Schemes) -> WordClasses:
         """Return the test words' classes, such as arc length and UPOS, for a breakdown of two schemes."""
         if schemes not in self._classes:
-            known: Known = {}  # The schemes share their words, which are then parsed once.
+            known: SentenceCache = {}  # The schemes share their words, which are then parsed once.
             golds = [list(self.run.stream(self.treebank.schemes[name].test, known)) for name in schemes]
             self._classes[schemes] = WordClasses.of(*golds, policy=self.record.policy)
         return self._classes[schemes]

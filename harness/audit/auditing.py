@@ -13,7 +13,7 @@ from ..run.pools import open_pool
 from ..run.progress import default_observer
 from ..run.recording import failures
 from ..store.folder import RunFolder, require_folders
-from ..store.locks import sweep
+from ..store.locks import remove_abandoned_work
 from ..study.settings import default_run_folder
 from .accepted import Accepted
 from .committee import list_voters, votes
@@ -89,7 +89,7 @@ def audit_treebank(
     releases = Releases(AuditedText.read(against), text, FEWEST_WORDS) if against else None
     root = Path(out).expanduser().absolute() if out else default_run_folder(f"audit-{text.name}")
     _require_room(root, [*text.files, *(releases.old.files if releases else ())], accepted)
-    sweep(run := RunFolder.create(root))
+    remove_abandoned_work(run := RunFolder.create(root))
     with open_pool(run, jobs, scheduler) as pool:
         execution = Execution(run, RunOptions(f"audit-{text.name}"), pool, observer)
         observer.step(f"Preparing {text.name}")

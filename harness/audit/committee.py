@@ -11,7 +11,7 @@ import numpy as np
 from ...data.folds import cross_validation
 from ...data.steps import SUD_HEAD_STEPS
 from ...data.transforms.conversion import take_steps
-from ...data.transforms.draft import Rules
+from ...data.transforms.mutable_tree import Rules
 from ...eval.labels import DEFAULT_POLICY
 from ..prepare.converter import Converter
 from ..run.plan import CellRequest, FoldData, OutputConversion

@@ -11,7 +11,7 @@ from operator import ne
 
 import numpy as np
 
-from ...data.folds import ADVISED_FOLDS, FEWEST, cross_validation
+from ...data.folds import ADVISED_FOLDS, MIN_SENTENCES_PER_FOLD, cross_validation
 from ...data.prepare import clean_jointly
 from ...data.same_words import caseless, partners
 from ...data.sentence import Sentence
@@ -52,7 +52,8 @@ class Releases:
         self._rows = sorted(clean_jointly(self.shared, "drop"), key=_either_way)
         words = [min(row, key=lambda sentence: sentence.forms) for row in self._rows]
         enough = (
-            sum(map(len, words)) >= fewest_words and len(set(map(caseless, words))) >= FEWEST * ADVISED_FOLDS
+            sum(map(len, words)) >= fewest_words
+            and len(set(map(caseless, words))) >= MIN_SENTENCES_PER_FOLD * ADVISED_FOLDS
         )
         partitions = cross_validation(words, [0] * len(words), ADVISED_FOLDS) if enough else []
         self._splits = list(map(Split.without_dev, partitions))

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from ...data.cautions import UD_RELATIONS
+from ...data.caveats import UD_RELATIONS
 from ...data.conllu import conllu_files, stream_conllu
 from ...data.errors import InputError
 from ...data.sentence import Sentence

@@ -79,7 +79,7 @@ def _as_json(estimate: "StudyCost") -> dict[str, Any]:
         "searches": [
             {"parser": part.search.name} | vars(draw) | {"options": draw.options.model_dump(mode="json")}
             for part in estimate.parsers
-            for draw in part.search.draws
+            for draw in part.search.configs
         ],
         "encodings": [asdict(encoding) for encoding in estimate.encodings],
     }
@@ -95,7 +95,7 @@ def _show(estimate: "StudyCost", synthetic: bool) -> None:
     print(f"Treebanks: {', '.join(estimate.train_words)}\nSchemes: {', '.join(estimate.schemes)}")
     for search in (part.search for part in estimate.parsers):
         print(f"\nTrials of {search.name} on each, with what differs from its defaults:")
-        for draw in search.draws:
+        for draw in search.configs:
             changed = " ".join(
                 f"{key}={value}" for key, value in draw.options.model_dump(exclude_defaults=True).items()
             )

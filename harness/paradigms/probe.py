@@ -16,7 +16,7 @@ from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.probing import PROBES, deal_groups, make_splits
 from ...parsers.base import MissingBackend
 from ..prepare.encodings import model_revision
-from ..store.locks import sweep
+from ..store.locks import remove_abandoned_work
 from .corpus import MeasuredCorpus
 from .embeddings import Embeddings, EncoderWeights, embed
 
@@ -116,7 +116,7 @@ def probe_corpus(
     require_enough(corpus)
     from .fits import FitProbe, fit_all
 
-    sweep(corpus.run)
+    remove_abandoned_work(corpus.run)
     jobs = jobs or joblib.cpu_count()
     pretrained = EncoderWeights(options.model, model_revision(options.model), options.pooling)
     weights = {"pretrained": pretrained, "random": replace(pretrained, random_seed=options.seed)}

@@ -15,9 +15,9 @@ from ...data.sentence import Sentence
 from ...data.sources import stream
 from ...data.steps import STEPS, SUD_STEPS
 from ...data.transforms.conversion import REVISION, BackConversion, Observed, convert, take_steps
-from ...data.transforms.draft import DEFAULT_RULES, Rules
+from ...data.transforms.mutable_tree import DEFAULT_RULES, Rules
 from ...data.transforms.ud_repair import report_violations
-from ...data.trees import is_tree, missing_head, piece_tops, require_trees, tree_fault
+from ...data.trees import is_tree, missing_head, piece_tops, require_trees, tree_error
 from ...parsers.commands import Commands
 from ..store.files import writing
 from ..study.settings import StepSettings, Study
@@ -152,7 +152,7 @@ class Converter:
                 parses = step.filter(direction, trees, {"scratch": scratch}, stdout=output, stderr=output)
             converted = [tree.with_arcs(*arcs) for tree, arcs in zip(trees, parses, strict=True)]
             # Back-converted output is scored word by word, so it need not be a tree.
-            find_error = tree_fault if is_forward else missing_head
+            find_error = tree_error if is_forward else missing_head
             for sentence in converted:
                 if invalid := find_error(sentence):
                     raise invalid

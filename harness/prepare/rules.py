@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...data.sentence import Sentence
 from ...data.steps import SUD_STEPS
 from ...data.transforms.conversion import take_steps
-from ...data.transforms.draft import DEFAULT_RULES, RELEASES, Release, Rules
+from ...data.transforms.mutable_tree import DEFAULT_RULES, RELEASES, Release, Rules
 from ...data.transforms.releases import SAMPLE, rules_of
 from ...eval.scores import evaluate
 from ..study.settings import Study

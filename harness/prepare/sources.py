@@ -63,7 +63,7 @@ def _determining_files(split: Sequence[Path]) -> list[Path]:
 
     A scheme with one file for each text is split like another scheme's files, so those files count too.
     """
-    return [*split, *(chain(*split.twin.values()) if isinstance(split, Texts) else ())]
+    return [*split, *(chain(*split.reference.values()) if isinstance(split, Texts) else ())]
 
 
 def source_digest(path: Path) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ...data.cautions import not_ud
+from ...data.caveats import not_ud
 from ...data.errors import InputError
 from ...data.folds import Partition, cross_validation, released_partition
 from ...data.languages import language_group

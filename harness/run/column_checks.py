@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...data.cautions import UD_TAGS
+from ...data.caveats import UD_TAGS
 from ...data.errors import InputError
 from ...data.sentence import BLANK, Sentence
 from ..store.cached_task import Warn

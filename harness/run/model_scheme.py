@@ -12,7 +12,7 @@ from typing import Any, Self
 from ...data.errors import InputError
 from ...data.scheme import Scheme
 from ...data.sentence import Sentence
-from ...data.transforms.draft import Rules
+from ...data.transforms.mutable_tree import Rules
 from ..prepare.converter import Converter, steps_from_ud
 from ..store.cached_task import Warn
 from ..store.files import DamagedFile, read_checksummed, write_checksummed

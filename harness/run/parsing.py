@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...data.cautions import PunctuationCount
+from ...data.caveats import PunctuationCount
 from ...data.conllu import read_conllu, write_conllu
 from ...data.layout import COLUMNS, declared_columns
 from ...data.prepare import select_words

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...data.cautions import UD_TAGS
+from ...data.caveats import UD_TAGS
 from ...data.sentence import BLANK, Sentence
 from ..prepare.tags import tagger_module
 from ..prepare.tags_of_release_0_1 import is_tagger_of_release_0_1, tag_around_punctuation

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, computed_field, model_validat
 from ...data.languages import Clusters, clusters, language_of
 from ...data.overlap import Overlap
 from ...data.scheme import Scheme
-from ...data.transforms.draft import Rules
+from ...data.transforms.mutable_tree import Rules
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
 from ..study.settings import Study

@@ -24,7 +24,7 @@ from ...data.prepare import Punct
 from ...data.relabelling import Relabelling
 from ...data.scheme import CONTROLS, Control, Scheme
 from ...data.steps import STEPS, SUD_STEPS
-from ...data.transforms.draft import Release
+from ...data.transforms.mutable_tree import Release
 from ...data.transforms.releases import release_named
 from ...data.treebanks import SCHEMES
 from ...eval.labels import LabelPolicy, PolicyName

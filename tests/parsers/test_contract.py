@@ -125,7 +125,7 @@ class Trained:
         for path in filter(Path.is_file, (broken / FILES).rglob("*")):
             path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
         # Sealed anew, so that it is the back end which meets the damage and not the harness's checksums.
-        StoredModel.seal(broken, manifest.recipe, manifest.synthetic)
+        StoredModel.create(broken, manifest.recipe, manifest.synthetic)
         return StoredModel.open(broken)
 
 
@@ -252,7 +252,7 @@ def test_an_error_fails_the_job_with_the_end_of_the_log(train_once, name):
     model = StoredFile(path=f"{manifest.parent.name}/{MANIFEST}", sha256=file_digest(manifest))
     job = Job(recipe=first.recipe, train=first.train, dev=first.dev, test=trained.test, model=model)
     with closing(Launcher()) as launcher:
-        fault = run_job(launcher, Request(trained.run, job, timeout=120)).fault
+        fault = run_job(launcher, Request(trained.run, job, timeout=120)).error
     assert "timeout" not in fault.reason
     log = (trained.run.root / "failures" / job.key / LOG).read_text(encoding="utf-8")
     assert fault.log_tail.strip() and log.strip().endswith(fault.log_tail.strip().splitlines()[-1])

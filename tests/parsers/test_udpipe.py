@@ -9,7 +9,7 @@ from learnability.parsers import Parsing, Training, load_parser
 
 def test_21_trials_are_the_papers_search():
     [search] = plan_searches(Study(parsers="udpipe", trials=21))
-    drawn = [(draw.options.run, draw.options.transition_system) for draw in search.draws]
+    drawn = [(draw.options.run, draw.options.transition_system) for draw in search.configs]
     assert drawn == list(product(range(1, 8), ["projective", "swap", "link2"]))
 
 

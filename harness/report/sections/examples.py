@@ -20,7 +20,7 @@ from ...analysis.findings import Findings, SchemePair
 from ...render.figure import GREY, INK, PHONE, FigureFactory, FigureSize, captioned
 from ...render.grid import plain
 from ...store.folder import RunFolder
-from ...store.texts import Known
+from ...store.texts import SentenceCache
 from ..trees import ERROR, LEVEL, Arc, arc_levels, draw_arc
 from .base import Section
 from .difference import shown_pair
@@ -59,7 +59,7 @@ def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
     tests = {
         c.scheme: c.test for c in record.cells if c.test and (c.treebank, c.parser) == (treebank.name, parser)
     }
-    known: Known = {}  # The four files share their words, which are then parsed once.
+    known: SentenceCache = {}  # The four files share their words, which are then parsed once.
     golds = [list(run.stream(treebank.schemes[scheme].test, known)) for scheme in pair.schemes]
     parses = [list(run.stream(tests[scheme].predictions, known)) for scheme in pair.schemes]
     figures = {}

@@ -4,7 +4,7 @@ from conversion import with_plain_comp
 from learnability.data import InputError, convert, find_treebanks
 from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import BackConversion, take_steps
-from learnability.data.transforms.draft import Rules
+from learnability.data.transforms.mutable_tree import Rules
 from learnability.data.transforms.releases import rules_of
 from learnability.data.trees import is_tree
 from learnability.eval import evaluate

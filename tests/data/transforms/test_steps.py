@@ -154,8 +154,8 @@ def test_each_step_makes_a_tree_of_any_tree_both_ways(step):
 
 def test_a_further_step_converts_and_changes_neither_sud_nor_attribution(monkeypatch):
     def renaming(old, new):
-        def rewrite(draft):
-            draft.labels = [new if label == old else label for label in draft.labels]
+        def rewrite(tree):
+            tree.labels = [new if label == old else label for label in tree.labels]
 
         return rewrite
 

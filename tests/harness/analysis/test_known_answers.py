@@ -15,7 +15,7 @@ from statsmodels.stats.multitest import multipletests
 from learnability.data import Sentence, write_conllu
 from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import BackConversion, take_steps
-from learnability.data.transforms.draft import Rules
+from learnability.data.transforms.mutable_tree import Rules
 from learnability.eval import Evaluation, evaluate, mean_difference, pool
 from learnability.eval.counting import counting_baseline
 from learnability.harness import RunFolder, analyse

@@ -8,7 +8,7 @@ import pytest
 from learnability.data import Sentence, convert
 from learnability.data.conllu import format_conllu
 from learnability.data.sample import generate_sample
-from learnability.data.transforms.conversion import WayBack
+from learnability.data.transforms.conversion import BackConversion
 from learnability.harness import RunFolder
 from learnability.harness.audit.committee import Voter, Votes, list_voters, votes
 from learnability.harness.audit.text import AuditedText
@@ -77,7 +77,7 @@ def test_voters_that_learn_suds_heads_are_converted_back_to_the_trees_as_given(r
         folds, given = folds_of(voter), arcs(TREES[position] for position in voter.order)
         learned = [s for fold in folds for s in run.sentences(fold.test)]
         assert arcs(s for fold in folds for s in run.sentences(fold.back.gold.test)) == given != arcs(learned)
-        assert arcs(map(WayBack(folds[0].back.steps), learned)) == given
+        assert arcs(map(BackConversion(folds[0].back.steps), learned)) == given
         for fold in folds:
             assert forms(run.sentences(fold.back.gold.train)) == forms(run.sentences(fold.training.train))
 

@@ -242,7 +242,7 @@ def test_the_manuals_probe_asks_for_an_encoding_of_each_layer():
     page = (Path(__file__).parents[3] / "docs/neural-parsers.md").read_text(encoding="utf-8")
     values = tomllib.loads(page.partition("```toml")[2].partition("```")[0])
     study = Study.of(values | {"data": [], "treebanks": []})
-    assert {(*s.inputs, s.draws[0].options.context_layers) for s in plan_searches(study)} == {("form", 0)}
+    assert {(*s.inputs, s.configs[0].options.context_layers) for s in plan_searches(study)} == {("form", 0)}
     assert [encoding.layer for encoding in estimate_study(study).encodings] == [4, 8]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from learnability.data import InputError, convert, read_conllu, write_conllu
-from learnability.data.cautions import UD_RELATIONS
+from learnability.data.caveats import UD_RELATIONS
 from learnability.data.transforms.conversion import BackConversion
 from learnability.data.trees import is_tree
 from learnability.eval import evaluate

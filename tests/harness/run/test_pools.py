@@ -144,5 +144,5 @@ def test_a_trial_that_outlasts_every_worker_has_a_log_that_says_so(tmp_path, mon
     monkeypatch.setattr(distributed, "as_completed", lambda futures, loop: futures)
     pool = pools.DaskPool(Mock(**{"submit.return_value": future}), check=Mock())
     [outcome] = pool.run([Request(RunFolder.create(tmp_path), Mock(key="key"))])
-    assert outcome.fault
+    assert outcome.error
     assert "wall time" in (tmp_path / "failures/key/log.txt").read_text()

@@ -20,7 +20,7 @@ def lines_of(tasks, cpu_seconds, share_of_a_core=1, afterwards=0):
         spent = cpu_seconds[each.label.parser]
         now += spent / share_of_a_core
         result = SimpleNamespace(cpu_seconds=spent, output=None, dev=SimpleNamespace(las=80))
-        progress.finished(each, SimpleNamespace(fault=None, cached=False, result=result))
+        progress.finished(each, SimpleNamespace(error=None, cached=False, result=result))
     return lines
 
 

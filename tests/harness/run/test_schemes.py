@@ -8,7 +8,7 @@ import pytest
 from learnability.data import InputError, Sentence, convert, read_conllu, write_conllu
 from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import BackConversion, take_steps
-from learnability.data.transforms.draft import Rules
+from learnability.data.transforms.mutable_tree import Rules
 from learnability.data.trees import is_tree
 from learnability.eval.scores import evaluate
 from learnability.harness import RunFolder, analyse, estimate_study, load_study, write_report

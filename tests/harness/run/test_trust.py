@@ -22,7 +22,7 @@ def stored_model(folder, parser, setup, **options):
         punct="drop",
         vectors=None,
     )
-    return StoredModel.seal(folder, recipe, synthetic=False)
+    return StoredModel.create(folder, recipe, synthetic=False)
 
 
 def test_a_stored_command_is_shown_and_runs_only_with_the_flag(toy):

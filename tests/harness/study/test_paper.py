@@ -30,7 +30,9 @@ def test_the_searches_are_those_of_the_paper():
     searches = {search.name: search for search in plan_searches(load_study("paper"))}
 
     def tried(parser, *names):
-        return sorted(tuple(getattr(draw.options, name) for name in names) for draw in searches[parser].draws)
+        return sorted(
+            tuple(getattr(draw.options, name) for name in names) for draw in searches[parser].configs
+        )
 
     assert tried("udpipe", "run", "transition_system") == list(
         product(range(1, 8), ["link2", "projective", "swap"])
@@ -39,6 +41,6 @@ def test_the_searches_are_those_of_the_paper():
     assert tried("combo", "head_lr", "dropout", "epochs") == list(product([0.001, 0.002], [0.25, 0.4], [100]))
     for mode in ("uuparser-transition", "uuparser-graph"):
         assert tried(mode, "epochs", "pos_emb_size") == [(30, 20)] * 5
-        assert len({draw.seed for draw in searches[mode].draws}) == 5
+        assert len({draw.seed for draw in searches[mode].configs}) == 5
     assert searches["udpipe"].inputs == ["form", "upos", "feats"]
     assert searches["mate"].inputs == ["form", "upos"]

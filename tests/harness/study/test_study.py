@@ -63,19 +63,19 @@ def test_a_parsers_own_settings_beat_the_studys_and_flags_beat_both(tmp_path):
         tmp_path, "trials = 5\nset = {epochs = 4}\n[parser.udpipe]\ntrials = 2\nset = {iterations = 7}"
     )
     [search] = plan_searches(study)
-    assert [draw.options.iterations for draw in search.draws] == [7, 7]
+    assert [draw.options.iterations for draw in search.configs] == [7, 7]
     [search] = plan_searches(study.overridden(trials=1, set={"epochs": "3"}))
-    assert [draw.options.iterations for draw in search.draws] == [3]
+    assert [draw.options.iterations for draw in search.configs] == [3]
 
 
 def test_a_larger_search_extends_a_smaller_one_and_no_seed_recurs():
-    small, large = (plan_searches(Study(parsers="fast-graph", trials=trials))[0].draws for trials in (3, 6))
+    small, large = (plan_searches(Study(parsers="fast-graph", trials=trials))[0].configs for trials in (3, 6))
     assert large[:3] == small
     assert small[0].options == type(small[0].options)()
     seeds = [
         seed
         for study in (Study(trials=9, seeds=9), Study(trials=9, seeds=9, seed=2))
-        for seed in [draw.seed for draw in plan_searches(study)[0].draws] + fresh_seeds(study)
+        for seed in [draw.seed for draw in plan_searches(study)[0].configs] + fresh_seeds(study)
     ]
     assert len(set(seeds)) == 36
 

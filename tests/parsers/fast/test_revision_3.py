@@ -31,6 +31,6 @@ def test_none_sees_into_another_sentence():
 
 @pytest.mark.parametrize("name", ["fast-transition", "fast-graph"])
 def test_only_the_latest_table_goes_on_growing(name):
-    designs = load_parser(name).designs
-    second, third = ([table_size(n, designs[r], None) for n in (20_000, 600_000, 1_200_000)] for r in (2, 3))
+    configs = load_parser(name).configs
+    second, third = ([table_size(n, configs[r], None) for n in (20_000, 600_000, 1_200_000)] for r in (2, 3))
     assert third[0] == second[0] < second[1] == second[2] < third[1] < third[2]

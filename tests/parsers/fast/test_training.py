@@ -17,7 +17,7 @@ from learnability.data.sample import generate_sample
 from learnability.data.trees import crossing_arcs, is_tree
 from learnability.eval import LabelPolicy, evaluate
 from learnability.parsers import Parsing, Training, load_parser
-from learnability.parsers.fast.training import BYTES_A_PLACE
+from learnability.parsers.fast.training import BYTES_PER_BUCKET
 from support import sentences
 
 SAMPLE = generate_sample()["sud"]
@@ -120,7 +120,7 @@ def test_a_word_that_is_rare_in_training_is_parsed_as_a_new_one_is(fit):
 
 def test_memory_bounds_the_weights(fit):
     free, bound = (json.loads((fit(memory=m).folder / "model.json").read_text())["places"] for m in (None, 2))
-    assert bound * BYTES_A_PLACE <= 2_000_000 < free * BYTES_A_PLACE
+    assert bound * BYTES_PER_BUCKET <= 2_000_000 < free * BYTES_PER_BUCKET
 
 
 def test_a_sentences_parse_does_not_depend_on_the_others(fit):

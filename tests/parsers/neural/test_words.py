@@ -117,7 +117,7 @@ def test_bad_requests_are_refused(encoder, tmp_path):
         open_encoder(encoder, 4)
     with pytest.raises(InputError, match="device 'abacus'"):
         open_encoder(encoder, device="abacus")
-    with pytest.raises(InputError, match=r"is no folder.*name a local folder"):
+    with pytest.raises(InputError, match=r"is neither a folder nor available.*name a local folder"):
         open_encoder(tmp_path / "absent")
 
 

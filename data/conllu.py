@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from sys import intern
 from typing import cast
@@ -74,7 +75,8 @@ def parse_conllu(lines: Iterable[str], path: Path | None = None, compact: bool =
         sent_id = replace(Sentence.of([]), extras=tuple(extras)).sent_id
         return InputError(cause, remedy, path=path, line=line_number, sentence=sent_id)
 
-    for line_number, raw in enumerate(lines, 1):
+    numbered_lines = enumerate(lines, 1)
+    for line_number, raw in numbered_lines:
         # Files joined with `cat` carry their byte-order marks into the middle.
         line = raw.strip("\n\ufeff \t")
         row = line.split("\t")
@@ -105,7 +107,8 @@ def parse_conllu(lines: Iterable[str], path: Path | None = None, compact: bool =
             elif row and row[0] == _IDS[len(rows)] and len(rows) < MAX_WORDS:
                 rows.append(row)
             else:
-                raise fail(*_diagnose(line, row, layout, len(rows), is_first=not (sentence_count or rows)))
+                is_first = not (sentence_count or rows or _has_word_line(numbered_lines))
+                raise fail(*_diagnose(line, row, layout, len(rows), is_first))
     if rows:
         yield _sentence(rows, extras, path, line_number + 1, compact)
     elif not sentence_count:
@@ -174,6 +177,11 @@ def _check_ranges(sentence: Sentence) -> None:
         raise error
 
 
+def _has_word_line(numbered_lines: Iterable[tuple[int, str]]) -> bool:
+    """Return whether any of the next hundred lines has CoNLL-U's ten columns."""
+    return any(line.count("\t") == _WIDTH - 1 for _, line in islice(numbered_lines, 100))
+
+
 def _diagnose(
     line: str, row: list[str] | None, layout: Layout, words: int, is_first: bool
 ) -> tuple[str, str]:
@@ -184,7 +192,7 @@ def _diagnose(
         row: The line in ten columns, or None if it has the wrong number of columns.
         layout: The file's columns.
         words: The number of words read so far in this sentence.
-        is_first: No word has been read yet, so the file may be in another format altogether.
+        is_first: No word line has been read or follows, so the file may be in another format altogether.
     """
     cells, width = line.split("\t"), len(layout.names)
     if is_spreadsheet_row(line):

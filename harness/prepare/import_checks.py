@@ -1,22 +1,28 @@
 """Warnings that imported predictions look like a copy of gold, or like a parse in another scheme."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import eq
 from pathlib import Path
 from typing import Any
 
-from ...data.conllu import stream_conllu
+from ...data.errors import InputError
 from ...data.scheme import Scheme
+from ...data.sentence import Sentence
+from ...data.steps import SUD_STEPS
+from ...data.transforms.conversion import take_steps
+from ...data.transforms.mutable_tree import RELEASES, Release, Rules
 from ...eval.labels import DEFAULT_POLICY
 from ..store.cached_task import CachedTask, GetOrCompute
 from ..store.folder import RunFolder
 from ..store.record import Cell, Stored, StoredFile
 from ..study.imports import ImportedParser
+from ..study.settings import Study
+from .converter import steps_from_ud
 from .treebanks import PreparedTreebank
 
-REVISION = 1
+REVISION = 2
 
 COPY_THRESHOLD = 0.995
 """Output with at least this share of correct heads is reported as a copy of gold."""
@@ -36,6 +42,8 @@ class OutputWarning(Stored):
 
     text: str
     """The warning, as a phrase to follow the file's name. It is empty if nothing is wrong."""
+    release: Release | None = None
+    """The release of SUD's rules that the predictions follow, if their gold trees follow another."""
 
 
 @dataclass(frozen=True)
@@ -48,18 +56,30 @@ class CheckOutput(CachedTask[OutputWarning]):
     train: StoredFile
     tests: dict[str, StoredFile]
     """The gold test trees of every scheme that the study knows, by the scheme's title."""
+    steps: tuple[str, ...]
+    """SUD's steps that lead from UD to the scheme, or () if the scheme is not made by those alone."""
+    other_rules: tuple[Rules, ...]
+    """The releases of SUD's rules that the gold trees do not follow."""
 
     folder, result_type = "imported", OutputWarning
 
     def depends_on(self) -> Any:
         tests = [[name, file.sha256] for name, file in self.tests.items()]
-        return [REVISION, self.predictions.sha256, self.scheme, self.train.sha256, tests]
+        files = [self.predictions.sha256, self.train.sha256, tests]
+        return [REVISION, files, self.scheme, self.steps, self.other_rules]
 
     def compute(self, run: RunFolder, scratch: Path) -> OutputWarning:
-        golds = {name: _arcs(run.path(file)) for name, file in self.tests.items()}
-        parsed = _arcs(run.path(self.predictions))
+        golds = {name: _arcs(run.stream(file)) for name, file in self.tests.items()}
+        releases: dict[str, Release] = {}
+        if self.steps and "UD" in self.tests:
+            for rules in self.other_rules:
+                title = f"{self.scheme} by the rules of release {rules.release}"
+                in_ud = run.stream(self.tests["UD"])
+                golds[title] = _arcs(take_steps(tree, self.steps, rules) for tree in in_ud)
+                releases[title] = rules.release
+        parsed = _arcs(run.stream(self.predictions))
         gold = golds[self.scheme]
-        foreign_labels = self._describe_foreign_labels(parsed, gold + _arcs(run.path(self.train)))
+        foreign_labels = self._describe_foreign_labels(parsed, gold + _arcs(run.stream(self.train)))
 
         nearest = max(golds, key=lambda name: sum(map(eq, parsed, golds[name])))
         with_stated = with_nearest = 0
@@ -73,7 +93,7 @@ class CheckOutput(CachedTask[OutputWarning]):
                 f"and with {self.scheme} on {with_stated:,}"
             )
             evidence = ", and ".join(filter(None, (agreement, foreign_labels)))
-            return OutputWarning(text=f"looks like {nearest}: {evidence}")
+            return OutputWarning(text=f"looks like {nearest}: {evidence}", release=releases.get(nearest))
         if foreign_labels:
             return OutputWarning(text=f"looks like another scheme: {foreign_labels}")
         right = sum(head == gold_head for (head, _), (gold_head, _) in zip(parsed, gold, strict=True))
@@ -95,33 +115,60 @@ class CheckOutput(CachedTask[OutputWarning]):
 
 
 def check_imported_outputs(
+    study: Study,
     parser: ImportedParser,
     treebanks: Sequence[PreparedTreebank],
     cells: Sequence[Cell],
     get_or_compute: GetOrCompute,
 ) -> list[str]:
-    """Return a warning for each of the parser's files that looks like gold, or like another scheme."""
+    """Return a warning for each of the parser's files that looks like gold, or like another scheme.
+
+    Raises:
+        InputError: A file follows another release of SUD's rules than gold trees that the study derived by
+            default. Its scores would be wrong, and the study only has to name the release.
+    """
     by_name = {treebank.data.name: treebank for treebank in treebanks}
     checks = {}
+    must_match = set()
     for cell in cells:
-        treebank = by_name[cell.treebank]
-        scheme = Scheme(cell.scheme).title
-        golds = {name: folds[0] for name, folds in treebank.data.references.items()} | treebank.data.schemes
+        data = by_name[cell.treebank].data
+        scheme = study.scheme(cell.scheme)
+        golds = {name: folds[0] for name, folds in data.references.items()} | data.schemes
         tests = {Scheme(name).title: gold.test for name, gold in golds.items()}
+        steps = steps_from_ud(scheme) or ()
+        if not all(step in SUD_STEPS and step not in study.step for step in steps):
+            steps = ()
+        other_rules = tuple(
+            data.sud_rules._replace(release=release)
+            for release in RELEASES
+            if release != data.sud_rules.release
+        )
+        # `sud_agreement` is None unless SUD files decided the rules.
+        has_default_rules = not study.sud and data.sud_agreement is None and study.defaults != "0.1"
         for output in cell.outputs:
             file = parser.files[cell.treebank, cell.scheme][output.seed].relative_to(parser.folder)
-            subject = f"{file}, the output of {parser.name} for {scheme},"
-            checks[subject] = CheckOutput(output.predictions, scheme, golds[cell.scheme].train, tests)
+            subject = f"{file}, the output of {parser.name} for {scheme.title},"
+            train = golds[cell.scheme].train
+            checks[subject] = CheckOutput(output.predictions, scheme.title, train, tests, steps, other_rules)
+            if has_default_rules:
+                must_match.add(subject)
     results = get_or_compute(list(checks.values()), f"Comparing the output of {parser.name} with gold")
-    return [
-        f"{subject} {result.text}." for subject, result in zip(checks, results, strict=True) if result.text
-    ]
+    warnings = []
+    for subject, result in zip(checks, results, strict=True):
+        if result.release and subject in must_match:
+            raise InputError(
+                f"{subject} {result.text}",
+                f"Derive the gold trees by the same rules, with --sud {result.release}.",
+            )
+        if result.text:
+            warnings.append(f"{subject} {result.text}.")
+    return warnings
 
 
-def _arcs(path: Path) -> list[Arc]:
+def _arcs(sentences: Iterable[Sentence]) -> list[Arc]:
     """Return each word's head and label. Subtypes are cut, since they vary between a scheme's releases."""
     return [
         (head, DEFAULT_POLICY(label))
-        for sentence in stream_conllu(path)
+        for sentence in sentences
         for head, label in zip(sentence.heads, sentence.deprels, strict=True)
     ]

@@ -138,6 +138,6 @@ def imported_cells(
         inputs=[],
         note=note,
         imported=True,
-        doubts=check_imported_outputs(parser, treebanks, cells, get_or_compute),
+        doubts=check_imported_outputs(study, parser, treebanks, cells, get_or_compute),
     )
     return info, cells

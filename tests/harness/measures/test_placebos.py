@@ -8,6 +8,7 @@ import pytest
 import own_steps
 from learnability.data import convert, read_conllu, write_conllu
 from learnability.data.conllu import format_conllu, stream_conllu
+from learnability.data.errors import InputError
 from learnability.data.sample import generate_sample
 from learnability.data.steps import STEPS
 from learnability.harness import RunFolder, Study, analyse, run_study
@@ -103,8 +104,13 @@ def test_neither_placebo_earns_it_on_english(tmp_path, treebanks, scheme):
 def test_a_placebo_in_another_releases_sud_than_the_derived_one_earns_nothing(tmp_path, treebanks):
     files, _, in_sud = english(tmp_path, treebanks)
     back = list(convert(in_sud, "ud", from_="sud", train=files["ud"]["train"]))
-    report = imported(tmp_path, files, {"back": {"ud": [back] * 2, "sud": [in_sud] * 2}}, step={})
-    assert [claim.kind for claim in report.findings.claims] == ["higher"]
+    outputs = {"back": {"ud": [back] * 2, "sud": [in_sud] * 2}}
+    with pytest.raises(InputError, match=r"SUD by the rules of release 2\.6") as refusal:
+        imported(tmp_path, files, outputs, step={})
+    assert "--sud 2.6" in refusal.value.remedy
+    [claim] = imported(tmp_path, files, outputs, step={}, sud="2.17").findings.claims
+    assert (claim.kind, claim.unmet[0]) == ("higher", "doubted_output")
+    not_learned(imported(tmp_path, files, outputs, step={}, sud="2.6"))
 
 
 def test_a_model_does_not_beat_its_own_output_converted_back(tmp_path, sample):

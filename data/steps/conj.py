@@ -47,7 +47,7 @@ def _unshare(tree: MutableTree) -> None:
 
 STEP = Step(
     name="conj",
-    description="Each conjunct hangs on the one before, not on the first",
+    description="Each conjunct depends on the one before, not on the first",
     example=example(
         "Buy figs plums and pears", "VERB NOUN NOUN CCONJ NOUN", (0, 1, 2, 5, 2), "root obj conj cc conj"
     ),

@@ -27,7 +27,7 @@ def back(tree: MutableTree) -> None:
 
 STEP = Step(
     name="flat",
-    description="Each word of a name or fixed expression hangs on the one before",
+    description="Each word of a name or fixed expression depends on the one before",
     example=example(
         "Louisa May Alcott wrote", "PROPN PROPN PROPN VERB", (4, 1, 1, 0), "nsubj flat:name flat:name root"
     ),

@@ -209,7 +209,7 @@ def _named(release: Release, label: str, name: str | None = None) -> str:
 
 STEP = Step(
     name="labels",
-    description="Relations get SUD's names, which tell function and not word class",
+    description="Relations get SUD's names, which tell function and not part of speech",
     example=example(
         "Old dogs often chase cats", "ADJ NOUN ADV VERB NOUN", (2, 4, 4, 0, 4), "amod nsubj advmod root obj"
     ),

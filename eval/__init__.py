@@ -1,4 +1,4 @@
-"""Numbers from trees: scores, tests, properties and correlations."""
+"""Attachment scores, significance tests, treebank properties and correlations."""
 
 import lazy_loader
 

@@ -1,4 +1,7 @@
-"""Where a difference arises. Every split divides it into parts that add up to the whole."""
+"""Breaking down a score difference between two schemes by kind of error and by class of word.
+
+A split is one way to divide the difference, such as by arc length. Its parts add up to the whole.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,38 +23,41 @@ FIXED_PARTS = {
     "length": ("1", "2", "3–6", "7+", "root"),
     "crossing": ("neither", "first", "second", "both"),
 }
+"""The names of each split's parts. The parts of `upos` and `relation` depend on the data."""
 
 
 @dataclass(frozen=True)
 class Part:
+    """One part of a score difference, such as the part `7+` of the split `length`."""
+
     split: str
     part: str
     share: float
-    """The percentage of all words that it concerns."""
+    """The percentage of all words that are in this part."""
     a: float
-    """The first scheme's score on those words. For labelling, on those whose head it has right."""
+    """The first scheme's score on the part's words. For `labelling`, on the correctly attached words."""
     b: float
     contribution: float
-    """Points of the whole difference."""
+    """The points that this part adds to the whole difference, first scheme minus second."""
 
 
 @dataclass(frozen=True, eq=False)
 class WordClasses:
-    """For each split, the names of its parts and each word's index into them."""
+    """The class of each test word under each split, such as its arc length or its UPOS."""
 
     splits: Mapping[str, tuple[Sequence[str], NDArray[np.intp]]]
+    """For each split, the names of its parts, and each word's index into those names."""
 
     @classmethod
     def of(
         cls, first: Sequence[Sentence], second: Sequence[Sentence], policy: LabelPolicy = DEFAULT_POLICY
     ) -> Self:
-        """From the gold trees of two schemes."""
+        """Classify the words by their gold trees in two schemes. UPOS and relation are the first's."""
         pairs = list(zip_same_words(first, second))
         ids = np.array([word for sentence, _ in pairs for word in range(1, len(sentence) + 1)])
-        heads = np.array([[head for s in scheme for head in s.heads] for scheme in (first, second)])
-        crossed = np.array(
-            [[c for s in scheme for c in crossing_arcs(s.heads)] for scheme in (first, second)]
-        )
+        heads = np.array([_all_heads(first), _all_heads(second)])
+        crossed = np.array([_all_crossings(first), _all_crossings(second)])
+        # Use the longer of a word's two arcs.
         # Classing words by one scheme's arcs would show it as worse on long arcs, by selection alone.
         length = np.digitize(np.abs(heads - ids).max(axis=0), [2, 3, 7])
         indices = {
@@ -66,7 +72,16 @@ class WordClasses:
         )
 
 
+def _all_heads(trees: Sequence[Sentence]) -> list[int]:
+    return [head for tree in trees for head in tree.heads]
+
+
+def _all_crossings(trees: Sequence[Sentence]) -> list[bool]:
+    return [crosses for tree in trees for crosses in crossing_arcs(tree.heads)]
+
+
 def _indexed(values: list[str]) -> tuple[list[str], NDArray[np.intp]]:
+    """Return the distinct values in sorted order, and each value's index among them."""
     numbers = {name: number for number, name in enumerate(sorted(set(values)))}
     return list(numbers), np.array([numbers[value] for value in values])
 
@@ -74,34 +89,37 @@ def _indexed(values: list[str]) -> tuple[list[str], NDArray[np.intp]]:
 def breakdown(
     classes: WordClasses, a: Sequence[Evaluation], b: Sequence[Evaluation], metric: str = "las"
 ) -> list[Part]:
-    """The parts of the mean difference between two sets of outputs, one a seed. Empty parts are left out."""
-    ours, theirs = _points(a, metric), _points(b, metric)
+    """Return the parts of the mean score difference, `a` minus `b`. Parts with no word are left out.
+
+    Args:
+        classes: The classes of the test words.
+        a: The first scheme's evaluations, one for each seed.
+        b: The second scheme's evaluations.
+        metric: `las` or `uas`. Only LAS is also split into attachment and labelling errors.
+    """
+    points_a, points_b = _points(a, metric), _points(b, metric)
     parts = _by_error(a, b) if metric == "las" else []
     for split, (names, index) in classes.splits.items():
-        totals = (np.bincount(index, weights, len(names)).tolist() for weights in (None, ours, theirs))
-        parts += [
-            Part(
-                split,
-                name,
-                100 * count / len(index),
-                first / count,
-                second / count,
-                (first - second) / len(index),
-            )
-            for name, count, first, second in zip(names, *totals, strict=True)
-            if count
-        ]
+        counts = np.bincount(index, minlength=len(names)).tolist()
+        totals_a = np.bincount(index, points_a, len(names)).tolist()
+        totals_b = np.bincount(index, points_b, len(names)).tolist()
+        for name, count, total_a, total_b in zip(names, counts, totals_a, totals_b, strict=True):
+            if count:
+                share = 100 * count / len(index)
+                contribution = (total_a - total_b) / len(index)
+                parts.append(Part(split, name, share, total_a / count, total_b / count, contribution))
     return parts
 
 
 def _points(outputs: Sequence[Evaluation], metric: str) -> NDArray[np.float64]:
-    """Each word's score, from 0 to 100, over the seeds."""
+    """Return each word's score from 0 to 100, averaged over the outputs."""
     return 100 * np.mean([output.correct(metric) for output in outputs], axis=0)
 
 
 def _by_error(a: Sequence[Evaluation], b: Sequence[Evaluation]) -> list[Part]:
-    """LAS is UAS less the words that have the right head and a wrong label."""
-    uas_a, uas_b, las_a, las_b = (float(_points(side, m).mean()) for m in ("uas", "las") for side in (a, b))
+    """Split a difference in LAS into the difference in UAS, and the rest, which is due to labelling."""
+    uas_a, uas_b = (float(_points(outputs, "uas").mean()) for outputs in (a, b))
+    las_a, las_b = (float(_points(outputs, "las").mean()) for outputs in (a, b))
     label_a, label_b = 100 * las_a / (uas_a or 1), 100 * las_b / (uas_b or 1)
     return [
         Part("error", "attachment", 100.0, uas_a, uas_b, uas_a - uas_b),

@@ -1,4 +1,4 @@
-"""Two outputs on the same words, each against its own gold."""
+"""Significance tests between parser outputs on the same words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,31 +19,39 @@ from .stats.mcnemar import mcnemar
 
 @dataclass(frozen=True)
 class PairedTest:
-    """The tests of one metric. With one output a side, variance across seeds is not counted."""
+    """The tests of two outputs' difference in one metric. They do not count variance across seeds."""
 
     a: float
+    """The first output's score."""
     b: float
     delta: float
-    """First minus second."""
+    """The first score minus the second."""
     gain: float
-    """Second minus first."""
+    """The second score minus the first."""
     only_a: int
+    """The number of words that only the first output has right."""
     only_b: int
     chi_squared: float
+    """McNemar's statistic, over words."""
     mcnemar_p: float
     ci: tuple[float, float]
     """The 95% interval of `delta`, over the sampling of sentences or documents."""
     p: float
+    """The p-value of the paired test over sentences or documents."""
     detectable: float
+    """The smallest true difference that the paired test detects with 80% power."""
 
 
 @dataclass(frozen=True)
 class OutputComparison:
+    """The result of `compare`: the tests of UAS and LAS, and what they were computed on."""
+
     uas: PairedTest
     las: PairedTest
     sentences: int
     words: int
     non_trees: tuple[int, int]
+    """For each output, the number of predicted sentences that are not valid trees."""
     signature: str
     words_digest: str = ""
     warnings: tuple[str, ...] = ()
@@ -58,9 +66,18 @@ def compare(
     *,
     punct: Punct | None = None,
 ) -> OutputComparison:
-    """Test two outputs against each other. The two golds may differ in trees, but not in words.
+    """Test the difference between two outputs, each scored against its own gold trees.
 
-    With `punct`, the words are those that a study of the two schemes would keep.
+    The two gold sets may differ in trees, but not in words.
+
+    With `punct`, only the words that a study of the two schemes would keep are scored.
+
+    >>> from learnability.data import Sentence
+    >>> ud = [Sentence.of(["in", "Rome"], [2, 0], ["case", "root"])]
+    >>> sud = [Sentence.of(["in", "Rome"], [0, 1], ["root", "comp:obj"])]
+    >>> mislabelled = [Sentence.of(["in", "Rome"], [0, 1], ["root", "mod"])]
+    >>> compare(ud, ud, sud, mislabelled).las.delta
+    50.0
 
     Args:
         gold_a: The first scheme's gold trees.
@@ -73,80 +90,85 @@ def compare(
     policy = as_policy(policy)
     # Each gold is read once, since it may be a generator or a pipe.
     first, second = list(stream(gold_a)), list(stream(gold_b))
-    remedy = "Paired tests need the same words. Give both sides with their punctuation, and use --punct drop."
-    pairs = zip_same_words(first, second, remedy)
+    hint = "Paired tests need the same words. Give both sides with their punctuation, and use --punct drop."
+    pairs = zip_same_words(first, second, hint)
     policy.check_kept({label for pair in pairs for sentence in pair for label in sentence.deprels})
     a = evaluate(first, predicted_a, policy, punct=punct, other_golds=[second])
     b = evaluate(second, predicted_b, policy, punct=punct, other_golds=[first])
     uas, las = (_paired_test(a, b, metric) for metric in METRICS)
-    non_trees, warnings = (a.non_trees, b.non_trees), tuple(dict.fromkeys(a.warnings + b.warnings))
+    non_trees = a.non_trees, b.non_trees
+    warnings = tuple(dict.fromkeys(a.warnings + b.warnings))
     return OutputComparison(
         uas, las, len(a.lengths), a.words, non_trees, a.signature, a.words_digest, warnings
     )
 
 
 def _paired_test(a: Evaluation, b: Evaluation, metric: str) -> PairedTest:
-    words, means = mcnemar(a.correct(metric), b.correct(metric)), mean_difference([a], [b], metric)
+    by_word = mcnemar(a.correct(metric), b.correct(metric))
+    difference = mean_difference([a], [b], metric)
     return PairedTest(
-        a=means.a,
-        b=means.b,
-        delta=means.estimate.delta,
-        gain=means.b - means.a,
-        only_a=words.only_a,
-        only_b=words.only_b,
-        chi_squared=words.chi_squared,
-        mcnemar_p=words.p,
-        ci=means.estimate.ci,
-        p=means.estimate.p,
-        detectable=means.estimate.detectable,
+        a=difference.a,
+        b=difference.b,
+        delta=difference.estimate.delta,
+        gain=difference.b - difference.a,
+        only_a=by_word.only_a,
+        only_b=by_word.only_b,
+        chi_squared=by_word.chi_squared,
+        mcnemar_p=by_word.p,
+        ci=difference.estimate.ci,
+        p=difference.estimate.p,
+        detectable=difference.estimate.detectable,
     )
 
 
 @dataclass(frozen=True)
 class ScoredOutput:
+    """One output's scores, with 95% intervals over the sampling of sentences or documents."""
+
     uas: float
     las: float
     uas_ci: tuple[float, float]
     las_ci: tuple[float, float]
-    """95% intervals over the sampling of sentences or documents."""
     non_trees: int
 
     @classmethod
-    def of(cls, found: Evaluation) -> Self:
-        nothing = replace(
-            found, attached=np.zeros_like(found.attached), labelled=np.zeros_like(found.labelled)
-        )
-        uas, las = (mean_difference(found, nothing, metric).estimate.ci for metric in METRICS)
-        return cls(
-            found.uas, found.las, (max(uas[0], 0.0), uas[1]), (max(las[0], 0.0), las[1]), found.non_trees
-        )
+    def of(cls, evaluation: Evaluation) -> Self:
+        # A score's interval is the interval of its difference from an output with no correct word.
+        no_words = np.zeros_like(evaluation.attached)
+        all_wrong = replace(evaluation, attached=no_words, labelled=no_words)
+        intervals = (mean_difference(evaluation, all_wrong, metric).estimate.ci for metric in METRICS)
+        uas_ci, las_ci = ((max(low, 0.0), high) for low, high in intervals)
+        return cls(evaluation.uas, evaluation.las, uas_ci, las_ci, evaluation.non_trees)
 
 
 @dataclass(frozen=True)
 class OutputPair:
-    """Two outputs against one gold, by their places in the list."""
+    """The paired test of two outputs that were scored against the same gold trees."""
 
     first: int
+    """The first output's index in the list that was given to `all_pairs`."""
     second: int
     metric: str
     delta: float
-    """First minus second."""
+    """The first score minus the second."""
     gain: float
-    """Second minus first."""
+    """The second score minus the first."""
     ci: tuple[float, float]
-    """Of `delta`."""
+    """The 95% interval of `delta`."""
     p: float
     p_adjusted: float
-    """Holm's, over all pairs for this metric."""
+    """The p-value after Holm's correction over all pairs, for this metric."""
 
 
 def all_pairs(outputs: Sequence[Evaluation]) -> list[OutputPair]:
-    pairs, rows = list(combinations(range(len(outputs)), 2)), []
+    """Test every pair of outputs, in UAS and in LAS."""
+    pairs = list(combinations(range(len(outputs)), 2))
+    rows = []
     for metric in METRICS:
         estimates = [mean_difference(outputs[a], outputs[b], metric).estimate for a, b in pairs]
         tests = zip(pairs, estimates, holm([estimate.p for estimate in estimates]), strict=True)
         rows += [
-            OutputPair(a, b, metric, each.delta, 0 - each.delta, each.ci, each.p, p)
-            for (a, b), each, p in tests
+            OutputPair(a, b, metric, estimate.delta, 0 - estimate.delta, estimate.ci, estimate.p, p_adjusted)
+            for (a, b), estimate, p_adjusted in tests
         ]
     return rows

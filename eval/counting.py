@@ -1,8 +1,9 @@
-"""A parser that only counts, to show how much of a gap between schemes is there before any learning.
+"""A baseline parser that only counts, to show how much two schemes' scores differ before any learning.
 
-Each word takes the head with which words of its UPOS were most often linked, out of the times that they met a
-word of that UPOS at that signed distance. Words choose one by one, so the output need not be a tree:
-to demand a tree, or one without crossing arcs, would suit some schemes better than others.
+For each (dependent UPOS, head UPOS, signed distance), it counts the share of such word pairs in the training
+set that are arcs. Each test word then takes the head with the highest share. Words choose independently, so
+the output need not be a tree: requiring a tree, or a projective tree, would suit some schemes better than
+others.
 """
 
 from collections import Counter
@@ -15,14 +16,14 @@ from numpy.typing import NDArray
 from ..data.errors import InputError
 from ..data.sentence import Sentence
 
-FAR = 10
-"""Distances from this one up are counted together."""
+MAX_DISTANCE = 10
+"""Distances of this many words or more share one bucket in each direction."""
 
 Numbers = NDArray[np.int64]
 
 
 class _Text:
-    """The words of some sentences, in one row."""
+    """The words of some sentences, concatenated into flat arrays of tag numbers and word IDs."""
 
     def __init__(self, sentences: Sequence[Sentence], tags: dict[str, int]) -> None:
         sizes = np.array([len(sentence) for sentence in sentences], np.int64)
@@ -31,8 +32,12 @@ class _Text:
         self.ids = np.arange(len(self.tags)) - np.repeat(self.bounds[:-1], sizes) + 1
 
     def pairs(self) -> Iterator[tuple[Numbers, int]]:
-        """The words that have another at some signed distance, and that distance, from the shortest up."""
-        later, distance = np.flatnonzero(self.ids > 1), 1
+        """Yield (word indices, signed distance) for every distance, from the shortest up.
+
+        The indices are of the words whose sentence has another word at that distance from them.
+        """
+        later = np.flatnonzero(self.ids > 1)
+        distance = 1
         while len(later):
             yield later, -distance
             yield later - distance, distance
@@ -41,62 +46,80 @@ class _Text:
 
 
 def counting_baseline(train: Sequence[Sentence], test: Sequence[Sentence]) -> list[Sentence]:
-    """The test sentences with the heads and labels that counts over the training trees give them."""
+    """Parse the test sentences, choosing heads and labels by their frequency in the training trees."""
     if not train:
         raise InputError("there are no training sentences to count in")
-    tags = {tag: number for number, tag in enumerate(sorted({t for s in chain(train, test) for t in s.upos}))}
-    linked, rooted = _rates(train, tags)
+    tag_set = {tag for sentence in chain(train, test) for tag in sentence.upos}
+    tags = {tag: number for number, tag in enumerate(sorted(tag_set))}
+    arc_rates, root_rates = _arc_rates(train, tags)
 
     text = _Text(test, tags)
-    heads, best = np.zeros_like(text.ids), rooted[text.tags]
+    heads = np.zeros_like(text.ids)
+    best_rates = root_rates[text.tags]
     for words, distance in text.pairs():
-        rates = linked[_band(distance), text.tags[words], text.tags[words + distance]]
-        better = rates > best[words]
+        rates = arc_rates[_distance_bucket(distance), text.tags[words], text.tags[words + distance]]
+        better = rates > best_rates[words]
         words = words[better]
-        heads[words], best[words] = text.ids[words] + distance, rates[better]
+        heads[words], best_rates[words] = text.ids[words] + distance, rates[better]
 
     labels = _commonest_labels(train)
     parsed = []
     for sentence, (start, end) in zip(test, pairwise(text.bounds), strict=True):
-        chosen = heads[start:end].tolist()
-        names = [labels.get(arc) or labels.get(arc[:1], "dep") for arc in _arcs(sentence.upos, chosen)]
-        parsed.append(sentence.with_arcs(chosen, names))
+        sentence_heads = heads[start:end].tolist()
+        deprels = [
+            labels.get(arc) or labels.get(arc[:1], "dep") for arc in _arc_types(sentence.upos, sentence_heads)
+        ]
+        parsed.append(sentence.with_arcs(sentence_heads, deprels))
     return parsed
 
 
-def _band(distance: int) -> int:
-    return FAR + max(-FAR, min(distance, FAR))
+def _distance_bucket(distance: int) -> int:
+    return MAX_DISTANCE + max(-MAX_DISTANCE, min(distance, MAX_DISTANCE))
 
 
-def _rates(
+def _arc_rates(
     train: Sequence[Sentence], tags: dict[str, int]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """How often a pair is an arc, by distance and the two tags, and how often a word is the root, by tag."""
+    """Return the smoothed rates at which word pairs are arcs, and at which words are roots.
+
+    The first array is indexed by [distance bucket, dependent's tag, head's tag], and the second by tag.
+    """
     text = _Text(train, tags)
     heads = np.fromiter(chain.from_iterable(sentence.heads for sentence in train), np.int64)
-    met, linked = np.zeros((2, 2 * FAR + 1, len(tags) ** 2))
+    pair_counts, arc_counts = np.zeros((2, 2 * MAX_DISTANCE + 1, len(tags) ** 2))
     for words, distance in text.pairs():
         pairs = text.tags[words] * len(tags) + text.tags[words + distance]
-        np.add.at(met[_band(distance)], pairs, 1.0)
-        np.add.at(linked[_band(distance)], pairs[heads[words] == text.ids[words] + distance], 1.0)
-    rooted, seen = (np.bincount(found, minlength=len(tags)) for found in (text.tags[heads == 0], text.tags))
-    return _smoothed(linked, met).reshape(-1, len(tags), len(tags)), _smoothed(rooted, seen)
+        np.add.at(pair_counts[_distance_bucket(distance)], pairs, 1.0)
+        is_arc = heads[words] == text.ids[words] + distance
+        np.add.at(arc_counts[_distance_bucket(distance)], pairs[is_arc], 1.0)
+    root_counts = np.bincount(text.tags[heads == 0], minlength=len(tags))
+    tag_counts = np.bincount(text.tags, minlength=len(tags))
+    arc_rates = _smoothed(arc_counts, pair_counts).reshape(-1, len(tags), len(tags))
+    return arc_rates, _smoothed(root_counts, tag_counts)
 
 
 def _smoothed(hits: NDArray[np.number], chances: NDArray[np.number]) -> NDArray[np.float64]:
-    """Rates with one more chance at the rate of all tags together, which an unseen tag therefore gets."""
+    """Return hits / chances, smoothed by one extra observation at the overall rate of the last axis.
+
+    An unseen tag therefore gets the rate of all tags together.
+    """
     overall = hits.sum(-1, keepdims=True) / np.maximum(chances.sum(-1, keepdims=True), 1)
     return (hits + overall) / (chances + 1)
 
 
-def _arcs(upos: Sequence[str], heads: Iterable[int]) -> list[tuple[object, ...]]:
-    """For each word its UPOS, its head's and its side. Roots are all alike."""
+def _arc_types(upos: Sequence[str], heads: Iterable[int]) -> list[tuple[object, ...]]:
+    """Return (UPOS, head's UPOS, whether the head is to the left) for each word, or () for a root."""
     return [(upos[word], upos[head - 1], head <= word) if head else () for word, head in enumerate(heads)]
 
 
 def _commonest_labels(train: Sequence[Sentence]) -> dict[tuple[object, ...], str]:
-    """By arc, and for arcs never seen by the dependent's UPOS alone. A tie goes to the label seen first."""
-    counts = Counter(chain.from_iterable(zip(_arcs(s.upos, s.heads), s.deprels, strict=True) for s in train))
+    """Return the most frequent label of each arc type. A tie goes to the label seen first.
+
+    As a back-off for unseen arc types, the result also has a key (UPOS,) for each dependent's tag.
+    """
+    counts: Counter[tuple[tuple[object, ...], str]] = Counter()
+    for sentence in train:
+        counts.update(zip(_arc_types(sentence.upos, sentence.heads), sentence.deprels, strict=True))
     for (arc, label), count in list(counts.items()):
         if arc:
             counts[arc[:1], label] += count

@@ -17,24 +17,32 @@ def mean_difference(
     *,
     paired: bool = False,
 ) -> Difference:
-    """Compare two sets of outputs, one a seed, on the same sentences.
+    """Return the difference in mean score, `a` minus `b`, between two systems on the same sentences.
 
-    Under cross-validation an output holds each fold's test sentences in turn, and `folds` says how many.
-    Where the gold text has enough documents, the interval allows for their sentences being alike.
+    The result's `estimate` has the interval and p-value. If the gold text has enough documents, the interval
+    allows for correlation between the sentences of a document.
+
+    >>> from learnability.data import Sentence
+    >>> from learnability.eval import evaluate
+    >>> gold = [Sentence.of(["Dogs", "bark"], [2, 0], ["nsubj", "root"])]
+    >>> parse = [Sentence.of(["Dogs", "bark"], [2, 0], ["obj", "root"])]
+    >>> mean_difference(evaluate(gold, gold), evaluate(gold, parse)).estimate.delta
+    50.0
 
     Args:
-        a: The first side's evaluations.
-        b: The second side's.
+        a: The first system's evaluations, one for each seed.
+        b: The second system's evaluations.
         metric: `las` or `uas`.
-        folds: The number of sentences in each fold.
-        paired: Both sides come from the same trainings, in the same order, so their seeds' luck is shared.
+        folds: The number of sentences in each fold, if each output holds the folds' test sets in turn.
+        paired: Whether `a[i]` and `b[i]` come from the same trained model, and so share its seed.
     """
-    a, b = _outputs(a), _outputs(b)
-    lengths, every = a[0].lengths, a + b
-    digests = {output.words_digest for output in every if output.words_digest}
-    if len(digests) > 1 or not all(np.array_equal(output.lengths, lengths) for output in every):
+    a, b = _as_list(a), _as_list(b)
+    lengths = a[0].lengths
+    outputs = a + b
+    digests = {output.words_digest for output in outputs if output.words_digest}
+    if len(digests) > 1 or not all(np.array_equal(output.lengths, lengths) for output in outputs):
         raise InputError("the outputs are not of the same sentences", "Evaluate them on one test set.")
-    policies = {output.signature.partition("|punct:")[0] for output in every if output.signature}
+    policies = {output.signature.partition("|punct:")[0] for output in outputs if output.signature}
     if len(policies) > 1:
         cause = f"the outputs were scored under different label policies, {' and '.join(sorted(policies))}"
         raise InputError(cause, "Evaluate them all under one.")
@@ -48,12 +56,16 @@ def mean_difference(
         raise InputError(
             f"folds of {', '.join(map(str, folds))} sentences do not divide the {len(lengths)} scored"
         )
-    documents = next((output.documents for output in every if output.documents is not None), None)
-    return Difference.between(_right(a, metric), _right(b, metric), lengths, folds, paired, documents)
+    documents = next((output.documents for output in outputs if output.documents is not None), None)
+    return Difference.between(
+        _correct_counts(a, metric), _correct_counts(b, metric), lengths, folds, paired, documents
+    )
 
 
-def _outputs(side: Iterable[Evaluation] | Evaluation) -> list[Evaluation]:
-    if not (outputs := list(side) if isinstance(side, Iterable) else [side]):
+def _as_list(side: Iterable[Evaluation] | Evaluation) -> list[Evaluation]:
+    """Return one system's evaluations as a list, after checking their types and that there are some."""
+    outputs = list(side) if isinstance(side, Iterable) else [side]
+    if not outputs:
         raise InputError("each side needs at least one output")
     for output in outputs:
         if not isinstance(output, Evaluation):
@@ -61,8 +73,10 @@ def _outputs(side: Iterable[Evaluation] | Evaluation) -> list[Evaluation]:
     return outputs
 
 
-def _right(outputs: Sequence[Evaluation], metric: str) -> Counts:
-    """Each output's right words in each sentence, which may have no scored word at all."""
+def _correct_counts(outputs: Sequence[Evaluation], metric: str) -> Counts:
+    """Count the correct words, with a row for each output and a column for each sentence, even if empty."""
     count = len(outputs[0].lengths)
-    sentence = np.repeat(np.arange(count), outputs[0].lengths)
-    return np.array([np.bincount(sentence[output.correct(metric)], minlength=count) for output in outputs])
+    sentence_of_word = np.repeat(np.arange(count), outputs[0].lengths)
+    return np.array(
+        [np.bincount(sentence_of_word[output.correct(metric)], minlength=count) for output in outputs]
+    )

@@ -17,25 +17,27 @@ from numpy.typing import NDArray
 from ..data.sentence import Sentence
 
 WALKED_WORDS = 50_000
+"""Roughly how many words are parsed at random to estimate the inherent distribution."""
 
 
 @dataclass(frozen=True)
 class Displacements:
-    """A distribution of displacements. The root's arc has none."""
+    """A histogram of arc displacements (head position minus dependent position), without root arcs."""
 
     values: tuple[int, ...]
-    """In rising order."""
+    """The distinct displacements, in rising order."""
     arcs: tuple[float, ...]
     """How many arcs have each value."""
 
     @classmethod
     def of(cls, trees: Iterable[Sentence]) -> Self:
+        """Count the displacements of the arcs in some trees."""
         heads = (enumerate(tree.heads, 1) for tree in trees)
         return cls._counted(Counter(head - word for arcs in heads for word, head in arcs if head > 0))
 
     @classmethod
     def total(cls, parts: Iterable[Self]) -> Self:
-        """Of several seeds' or folds' trees together."""
+        """Return the sum of several histograms, such as those of several seeds or folds."""
         counts: Counter[int] = Counter()
         for part in parts:
             counts.update(dict(zip(part.values, part.arcs, strict=True)))
@@ -43,8 +45,14 @@ class Displacements:
 
     @classmethod
     def inherent(cls, lengths: Iterable[int], seed: int = 1) -> Self:
-        """What `fast-transition`'s system builds on sentences of these lengths when it chooses at random."""
-        rng, sentences = Random(seed), Counter(lengths)
+        """Estimate the displacements that `fast-transition`'s transition system gives with random choices.
+
+        Args:
+            lengths: The number of words in each sentence to be parsed.
+            seed: The seed of the random transitions.
+        """
+        rng = Random(seed)
+        sentences = Counter(lengths)
         words = sum(length * count for length, count in sentences.items())
         expected: dict[int, float] = {}
         for length, count in sorted(sentences.items()):
@@ -61,7 +69,7 @@ class Displacements:
         return cls(values, tuple(counts[value] for value in values))
 
     def distance(self, other: Self) -> float | None:
-        """The earth mover's distance, in words. None if either has no arc."""
+        """Return the earth mover's distance to `other`, in words, or None if either histogram is empty."""
         if not self.values or not other.values:
             return None
         # The area between the two cumulative distributions. scipy.stats has it, but is slow to import.

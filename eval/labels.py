@@ -1,4 +1,4 @@
-"""How much of a dependency label counts, in scoring, selection and the entropies alike."""
+"""Label policies: which subtypes of a dependency label count in scores, model selection and entropies."""
 
 import re
 from collections import defaultdict
@@ -17,26 +17,35 @@ PolicyName = Literal["sud", "conll18", "full"]
 # In SUD these are relations of their own, not subtypes. The last two are UD's appos and reparandum.
 SUD_RELATIONS = ("comp:aux", "comp:pred", "comp:obj", "comp:obl", "conj:appos", "conj:dicto")
 _SUD_RELATION = re.compile(r"(comp:[^:@$/]+|conj:appos|conj:dicto)(?![^:@$/])")
-"""Those, and the ones that the paper cuts all the same, such as comp:cleft."""
+"""Matches `SUD_RELATIONS`, and SUD relations such as comp:cleft that Tuora et al. (2021) truncate."""
 _UNIVERSAL = UD_RELATIONS | {"comp", "mod", "subj", "udep", "unk"}
-"""The relations of UD and SUD. What follows one of these is known to be a subtype."""
+"""The main relations of UD and SUD. Whatever follows one of them in a label is a subtype."""
 # A sign that opens a label, as in Constraint Grammar's @SUBJ, is part of its name. mSUD adds /m within words.
 _STEM = {"sud": re.compile(r"[:@$]*.*?(?=(/m)?([:@$]|$))"), "conll18": re.compile(":*[^:]*")}
 
 
 @dataclass(frozen=True)
 class LabelPolicy:
-    """Call it on a label to get the part that counts."""
+    """A rule for truncating dependency labels. Call it on a label to get the part that is scored.
+
+    `conll18` drops everything from the first colon, and `full` drops nothing. `sud` drops subtypes and deep
+    features, but keeps SUD's two-part relations.
+
+    >>> LabelPolicy("sud")("comp:obj@x"), LabelPolicy("conll18")("comp:obj@x")
+    ('comp:obj', 'comp')
+    >>> LabelPolicy("conll18", keep=("nsubj:pass",))("nsubj:pass")
+    'nsubj:pass'
+    """
 
     name: PolicyName = "sud"
     keep: tuple[str, ...] = ()
-    """Further labels to leave uncut."""
+    """Labels whose subtype is kept although the policy would drop it."""
 
     def __post_init__(self) -> None:
         if self.name not in get_args(PolicyName):
             raise unknown("label policy", str(self.name), get_args(PolicyName))
-        one = isinstance(self.keep, str) or not isinstance(self.keep, Iterable)
-        keep: list[Any] = [self.keep] if one else list(self.keep)
+        is_single = isinstance(self.keep, str) or not isinstance(self.keep, Iterable)
+        keep: list[Any] = [self.keep] if is_single else list(self.keep)
         if not all(isinstance(label, str) for label in keep):
             raise BadType(f"keep is {self.keep!r}", 'Give labels, such as ("comp:cleft",).')
         object.__setattr__(self, "keep", tuple(sorted({normalize("NFC", label) for label in keep})))
@@ -45,19 +54,20 @@ class LabelPolicy:
         return _cut(label, self.name, self.keep)
 
     def check_kept(self, labels: Iterable[str]) -> None:
-        """Refuse a kept label that the data never uses, since a typo would silently change nothing."""
+        """Raise an error if a label in `keep` is not among `labels`, since a typo would go unnoticed."""
         labels = {normalize("NFC", label) for label in set(labels)}
         for kept in self.keep:
             if not any(_extends(label, kept) for label in labels):
                 raise unknown("label", kept, labels)
 
     def review(self, labels: Iterable[str]) -> list[str]:
-        """Warnings about those of some gold labels that are relations of their own, yet are cut."""
+        """Return warnings about gold labels that seem to be distinct relations but are merged."""
         labels = {normalize("NFC", label) for label in set(labels)}
         merged: dict[str, set[str]] = defaultdict(set)
         for label in labels:
             stem = self(label)
-            if (relation := _SUD_RELATION.match(label)) and not _extends(stem, relation[1]):
+            relation = _SUD_RELATION.match(label)
+            if relation and not _extends(stem, relation[1]):
                 merged[stem].add(relation[1])
             elif stem not in labels and not relation and stem not in _UNIVERSAL:
                 merged[stem].add(label)
@@ -69,7 +79,10 @@ class LabelPolicy:
         ]
 
     def signature(self, punct: str) -> str:
-        """What a reader needs to know to compare a score with another."""
+        """Return a string that names the label policy, the punctuation rule and the package's version.
+
+        A reader needs these settings to tell whether two scores are comparable.
+        """
         return f"labels:{'+'.join((self.name, *self.keep))}|punct:{punct}|version:{VERSION}"
 
 
@@ -77,19 +90,22 @@ DEFAULT_POLICY = LabelPolicy()
 
 
 def as_policy(policy: LabelPolicy | str) -> LabelPolicy:
-    """The API takes a policy or its name."""
+    """Return `policy` itself, or the policy of that name."""
     return policy if isinstance(policy, LabelPolicy) else LabelPolicy(cast(PolicyName, policy))
 
 
 def _extends(label: str, stem: str) -> bool:
+    """Return whether `label` is `stem`, or `stem` followed by a subtype or another suffix."""
     return label == stem or (label.startswith(stem) and label[len(stem)] in ":@$/")
 
 
 @cache
 def _cut(label: str, name: PolicyName, keep: tuple[str, ...]) -> str:
+    """Return the part of `label` that counts under the policy `name`, preserving the labels in `keep`."""
     label = normalize("NFC", label)
     if name == "full":
         return label
     stems = keep + SUD_RELATIONS if name == "sud" else keep
-    cut = match[0] if (match := _STEM[name].match(label)) and match[0] else label
+    match = _STEM[name].match(label)
+    cut = match[0] if match and match[0] else label
     return max([cut, *(stem for stem in stems if _extends(label, stem))], key=len)

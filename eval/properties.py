@@ -20,12 +20,18 @@ from ..data.trees import require_trees
 from .labels import DEFAULT_POLICY, LabelPolicy, as_policy
 
 _BATCH = 500
-"""Sentences that are measured at once."""
+"""The number of sentences that are measured at once."""
 
 
 @dataclass(frozen=True)
 class Properties:
-    """What the trees of one scheme are like. docs/method.md defines each measure."""
+    """The size and five structural measures of a set of trees. docs/method.md defines each measure.
+
+    >>> from learnability.data import Sentence
+    >>> properties = treebank_properties([Sentence.of(["Dogs", "bark"], [2, 0], ["nsubj", "root"])])
+    >>> properties.words, properties.nproj
+    (2, 0.0)
+    """
 
     sentences: int
     words: int
@@ -49,7 +55,12 @@ def treebank_properties(
     as_published: bool = False,
     warn: Callable[[str], None] = lambda _: None,
 ) -> Properties:
-    """The properties of some files or sentences taken together, after preprocessing.
+    """Measure the trees of some files or sentences together, after a study's preprocessing.
+
+    >>> from learnability.data import Sentence
+    >>> tree = Sentence.of(["The", "old", "dog"], [3, 3, 0], ["det", "amod", "root"])
+    >>> treebank_properties([tree]).adl
+    1.5
 
     Args:
         sources: Gold trees.
@@ -58,22 +69,22 @@ def treebank_properties(
         as_published: Compute ADL and ATD as the code of Tuora et al. (2021) does.
         warn: Called with each warning.
     """
-    counts = PunctuationCount()
-    trees = counts.watch(require_trees(stream(sources)))
-    cleaned = (alone for [alone] in clean_jointly(([tree] for tree in trees), punct))
-    found = measure(cleaned, as_policy(policy), as_published)
-    for note in counts.notes() if punct == "drop" else ():
+    punctuation = PunctuationCount()
+    trees = punctuation.watch(require_trees(stream(sources)))
+    cleaned = (tree for [tree] in clean_jointly(([tree] for tree in trees), punct))
+    properties = measure(cleaned, as_policy(policy), as_published)
+    for note in punctuation.notes() if punct == "drop" else ():
         warn(note)
-    return found
+    return properties
 
 
 def measure(sentences: Iterable[Sentence], policy: LabelPolicy, as_published: bool = False) -> Properties:
-    """The properties of trees as they are."""
+    """Return the properties of the trees, with no preprocessing."""
     return _Tally().add(sentences).properties(policy, as_published)
 
 
 def measure_splits(splits: Splits, policy: LabelPolicy) -> tuple[Properties, Properties]:
-    """In one pass, the properties of all the splits together: by our definitions, and as published."""
+    """Return the properties of all splits together: by our definitions, and by Tuora et al.'s (2021)."""
     tally = _Tally().add(splits.get("train", ()))
     # The paper's code counts crossing arcs in the training set alone.
     in_train = {"nproj": tally.crossed / tally.sentences} if tally.sentences else {}
@@ -82,12 +93,14 @@ def measure_splits(splits: Splits, policy: LabelPolicy) -> tuple[Properties, Pro
 
 
 class _Tally:
+    """Running counts over trees, from which their `Properties` are computed."""
+
     def __init__(self) -> None:
         self.sentences = self.crossed = 0
         self.arcs: Counter[tuple[str, str, str, bool]] = Counter()
-        """By label, the head's and the dependent's UPOS, and whether the arc points right."""
+        """Arc counts by (label, head's UPOS, dependent's UPOS, whether the arc points right)."""
         self.sums: list[NDArray[np.intp]] = [np.empty((4, 0), np.intp)]
-        """A column a sentence: its arcs, their lengths, its words' depths, and their logarithms."""
+        """One column for each sentence: its number of arcs, and sums of lengths, depths and log depths."""
 
     def add(self, sentences: Iterable[Sentence]) -> Self:
         rest = iter(sentences)
@@ -96,23 +109,27 @@ class _Tally:
         return self
 
     def _add_batch(self, batch: Sequence[Sentence]) -> None:
-        """All its words are in one array, in which a root is its own head."""
+        """Add some sentences to the counts. Their words form one array, in which a root is its own head."""
         sizes = np.array([len(sentence) for sentence in batch])
         starts, words = sizes.cumsum() - sizes, np.arange(sizes.sum())
-        given = np.fromiter(chain.from_iterable(sentence.heads for sentence in batch), np.intp)
-        heads = np.where(given == 0, words, given - 1 + starts.repeat(sizes))
+        head_ids = np.fromiter(chain.from_iterable(sentence.heads for sentence in batch), np.intp)
+        heads = np.where(head_ids == 0, words, head_ids - 1 + starts.repeat(sizes))
         depths, gapped = _depths_and_gaps(heads, int(sizes.max()))
-        values = given != 0, np.abs(heads - words), depths, np.frexp(depths)[1]
+        values = head_ids != 0, np.abs(heads - words), depths, np.frexp(depths)[1]
         self.sums.append(np.add.reduceat(np.array(values, np.intp), starts, axis=1))
         self.sentences += len(batch)
         self.crossed += int(np.logical_or.reduceat(gapped, starts).sum())
         tags = [tag for sentence in batch for tag in sentence.upos]
-        head_tags = np.where(given == 0, "", np.array(tags, object)[heads]).tolist()
+        head_tags = np.where(head_ids == 0, "", np.array(tags, object)[heads]).tolist()
         labels = chain.from_iterable(sentence.deprels for sentence in batch)
         self.arcs.update(zip(labels, head_tags, tags, (heads <= words).tolist(), strict=True))
 
     def properties(self, policy: LabelPolicy, as_published: bool) -> Properties:
-        """The paper's code averages ADL and ATD by sentence, and takes ⌈log₂(depth + 1)⌉ for a depth."""
+        """Return the properties of the trees added so far.
+
+        With `as_published`, follow the code of Tuora et al. (2021), which averages ADL and ATD by sentence,
+        and takes ⌈log₂(depth + 1)⌉ for a depth.
+        """
         sums = np.hstack(self.sums)
         dependents, lengths, depths, logarithms = sums[:, sums[0] > 0]
         if not len(dependents):
@@ -124,33 +141,40 @@ class _Tally:
         contexts: Counter[tuple[str, str, str]] = Counter()
         between_words: Counter[tuple[str, str, str, bool]] = Counter()
         for (label, head_tag, tag, rightward), frequency in self.arcs.items():
-            labels[cut := policy(label)] += frequency
+            relation = policy(label)
+            labels[relation] += frequency
             if head_tag:
-                contexts[cut, head_tag, tag] += frequency
-                between_words[cut, head_tag, tag, rightward] += frequency
-        surprise = fsum(count * log(contexts[arc[:3]] / count) for arc, count in between_words.items())
+                contexts[relation, head_tag, tag] += frequency
+                between_words[relation, head_tag, tag, rightward] += frequency
+        surprisal = fsum(count * log(contexts[arc[:3]] / count) for arc, count in between_words.items())
         return Properties(
             sentences=self.sentences,
             words=labels.total(),
             labels=len(labels),
             adl=fsum((share * lengths).tolist()) / weight,
             atd=fsum((share * (logarithms if as_published else depths)).tolist()) / weight,
-            ade=surprise / between_words.total(),
+            ade=surprisal / between_words.total(),
             le=entropy(labels.values()),
             nproj=self.crossed / self.sentences,
         )
 
 
 def _depths_and_gaps(heads: NDArray[np.intp], longest: int) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-    """Each word's depth, and whether its subtree has a gap. A tree has crossing arcs just if one does.
+    """Return each word's depth, and whether its subtree has a gap, which makes the tree non-projective.
 
-    Each round doubles how far up a word sees, and how far down its subtree is known.
+    This uses pointer jumping: each round doubles how far up a word's known ancestor is, and how far down its
+    subtree is known.
+
+    Args:
+        heads: The index of each word's head. A root is its own head.
+        longest: The number of words in the longest sentence.
     """
     words = np.arange(len(heads))
     above, depths = heads, (heads != words).astype(np.intp)
     first, last, sizes = words.copy(), words.copy(), np.ones(len(heads), np.intp)
     for reach in (2**doublings for doublings in range(longest.bit_length())):
-        if not len(below := np.flatnonzero(depths == reach)):
+        below = np.flatnonzero(depths == reach)
+        if not len(below):
             break
         for combine, values in ((np.minimum, first), (np.maximum, last), (np.add, sizes)):
             combine.at(values, above[below], values[below])
@@ -159,6 +183,7 @@ def _depths_and_gaps(heads: NDArray[np.intp], longest: int) -> tuple[NDArray[np.
 
 
 def entropy(frequencies: Iterable[int]) -> float:
+    """Return the entropy, in nats, of the distribution that has these counts."""
     counts = list(frequencies)
     total = sum(counts)
     return fsum(count / total * log(total / count) for count in counts)

@@ -25,19 +25,25 @@ METRICS = ("uas", "las")
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """One output against its gold, word by word."""
+    """The per-word correctness of one parser output, from which UAS and LAS are computed.
+
+    >>> from learnability.data import Sentence
+    >>> gold = [Sentence.of(["Dogs", "bark"], [2, 0], ["nsubj", "root"])]
+    >>> evaluate(gold, [gold[0].with_arcs([2, 0], ["obj", "root"])]).labelled.tolist()
+    [False, True]
+    """
 
     attached: NDArray[np.bool_]
-    """The word has the right head."""
+    """For each word, whether its head is correct."""
     labelled: NDArray[np.bool_]
-    """The word has the right head and label."""
+    """For each word, whether both its head and its label are correct."""
     lengths: NDArray[np.int64]
-    """Words in each sentence."""
+    """The number of scored words in each sentence."""
     non_trees: int = 0
-    """Predicted sentences with a cycle or a head out of range, or without exactly one root."""
+    """The number of predicted sentences with a cycle, a head out of range, or not exactly one root."""
     signature: str = ""
     words_digest: str = ""
-    """Equal for scores of the same words in the same sentences, which a signature leaves open."""
+    """A hash of the scored words and sentence boundaries, to tell whether two scores share a test set."""
     warnings: tuple[str, ...] = ()
     documents: NDArray[np.int64] | None = None
     """The number of each sentence's document, if the gold text has `# newdoc` comments."""
@@ -55,17 +61,20 @@ class Evaluation:
         return 100 * int(self.labelled.sum()) / self.words
 
     def correct(self, metric: str) -> NDArray[np.bool_]:
-        if (name := str(metric).lower()) not in METRICS:
+        """Return, for each word, whether it is correct under `metric`, which is `uas` or `las`."""
+        name = str(metric).lower()
+        if name not in METRICS:
             raise BadKey(f"unknown metric {metric!r}", f"Choose from: {', '.join(METRICS)}.")
         return self.attached if name == "uas" else self.labelled
 
     @property
     def marks(self) -> str:
-        """A digit a word, for storing: 0 wrong head, 1 right head only, 2 right head and label."""
+        """The stored form, with one digit for each word: 0 wrong head, 1 right head only, 2 both right."""
         return (self.attached.astype(np.uint8) + self.labelled + ord("0")).tobytes().decode()
 
     @classmethod
     def from_marks(cls, marks: str, lengths: NDArray[np.int64]) -> Self:
+        """Rebuild an evaluation from its `marks` string and the number of words in each sentence."""
         digits = np.frombuffer(marks.encode(), np.uint8) - ord("0")
         return cls(digits >= 1, digits == 2, lengths)
 
@@ -78,46 +87,57 @@ def evaluate(
     punct: Punct | None = None,
     other_golds: Sequence[Source] = (),
 ) -> Evaluation:
-    """Score every word as given, or with `punct` as a study would whose other schemes are `other_golds`.
+    """Score a parser's output against gold trees.
 
-    All must hold the same words, but the parser may have split or joined sentences. Files are streamed.
+    All sources must hold the same words, but the parser may have split or joined sentences.
+    Files are streamed.
+
+    >>> from learnability.data import Sentence
+    >>> gold = [Sentence.of(["Dogs", "bark"], [2, 0], ["nsubj", "root"])]
+    >>> scores = evaluate(gold, [Sentence.of(["Dogs", "bark"], [2, 0], ["obj", "root"])])
+    >>> scores.uas, scores.las
+    (100.0, 50.0)
 
     Args:
-        gold: The right trees.
+        gold: The gold trees.
         predicted: A parse of the same words.
         policy: A label policy, or its name: `sud`, `conll18` or `full`.
-        punct: `drop` or `keep`. None scores the files as given.
+        punct: `drop` or `keep`, to score the words that a study would. None scores every word as given.
         other_golds: The same words in other schemes. Punctuation with a dependent in any is kept.
     """
-    policy, counts, parses = as_policy(policy), PunctuationCount(), Predictions(stream(predicted))
+    policy = as_policy(policy)
+    punctuation = PunctuationCount()
+    parses = Predictions(stream(predicted))
     if punct is None:
         pairs = parses.beside(require_trees(stream(gold)))
     else:
-        pairs = drop_punctuation([counts.watch(stream(gold)), *map(stream, other_golds)], parses, punct)
-    found = _score(pairs, policy, punct or "as-given")
-    untagged = counts.notes() if punct == "drop" else []
-    return replace(found, warnings=(*found.warnings, *untagged, *parses.notes()))
+        pairs = drop_punctuation([punctuation.watch(stream(gold)), *map(stream, other_golds)], parses, punct)
+    evaluation = _score(pairs, policy, punct or "as-given")
+    untagged = punctuation.notes() if punct == "drop" else []
+    return replace(evaluation, warnings=(*evaluation.warnings, *untagged, *parses.notes()))
 
 
 def _score(pairs: Iterable[tuple[Sentence, Sentence]], policy: LabelPolicy, punct: str) -> Evaluation:
+    """Score (gold, predicted) pairs of sentences. `punct` is used only in the signature."""
     attached: list[bool] = []
     labelled: list[bool] = []
     lengths: list[int] = []
     starts_document: list[bool] = []
     labels: set[str] = set()
-    non_trees, digest = 0, sha256()
-    for truth, guess in pairs:
-        labels.update(truth.deprels)
-        digest.update(f"{caseless(truth)}\n".encode(errors="surrogatepass"))
-        heads = [a == b for a, b in zip(truth.heads, guess.heads, strict=True)]
-        attached += heads
+    non_trees = 0
+    digest = sha256()
+    for gold, predicted in pairs:
+        labels.update(gold.deprels)
+        digest.update(f"{caseless(gold)}\n".encode(errors="surrogatepass"))
+        correct_heads = [a == b for a, b in zip(gold.heads, predicted.heads, strict=True)]
+        attached += correct_heads
         labelled += [
-            head and (a == b or policy(a) == policy(b))
-            for head, a, b in zip(heads, truth.deprels, guess.deprels, strict=True)
+            head_is_correct and (a == b or policy(a) == policy(b))
+            for head_is_correct, a, b in zip(correct_heads, gold.deprels, predicted.deprels, strict=True)
         ]
-        lengths.append(len(truth))
-        starts_document.append(truth.starts_document)
-        non_trees += not is_tree(guess.heads)
+        lengths.append(len(gold))
+        starts_document.append(gold.starts_document)
+        non_trees += not is_tree(predicted.heads)
     if not lengths:
         raise InputError("there are no sentences to score")
     arrays = np.array(attached), np.array(labelled), np.array(lengths, np.int64)
@@ -129,7 +149,10 @@ def _score(pairs: Iterable[tuple[Sentence, Sentence]], policy: LabelPolicy, punc
 
 
 class Scorer:
-    """Scores parses that are known to have the gold's words, with no check and no warning, and so quickly."""
+    """A fast scorer for repeated use on one gold set. It assumes that parses have the gold words.
+
+    Unlike `evaluate`, it makes no checks and gives no warnings.
+    """
 
     def __init__(self, gold: Sequence[Sentence], policy: LabelPolicy) -> None:
         self._lengths = np.fromiter(map(len, gold), np.int64)
@@ -143,6 +166,7 @@ class Scorer:
         return Evaluation(attached, attached & (labels == self._labels), self._lengths)
 
     def _arcs(self, trees: Sequence[Sentence]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Return the heads and the label numbers of all words, as two flat arrays."""
         heads = chain.from_iterable(tree.heads for tree in trees)
         labels = map(self._number, chain.from_iterable(tree.deprels for tree in trees))
         return np.fromiter(heads, np.int64), np.fromiter(labels, np.int64)

@@ -1,1 +1,1 @@
-"""Numbers from two annotations of the same sentences, after Alzetta et al. (2025)."""
+"""Comparing constituency and dependency trees of the same sentences, after Alzetta et al. (2025)."""

@@ -1,4 +1,7 @@
-"""Four measures of a tree's depth and width, in both paradigms. With nothing to measure, each is 0."""
+"""Four measures of the depth and width of a dependency or constituency tree.
+
+A measure is 0 if the tree has nothing to measure, such as no clause.
+"""
 
 import re
 from collections.abc import Sequence
@@ -12,9 +15,12 @@ from ...data.trees import depths
 
 FEATURES = ("max-depth", "avg-len", "max-len", "avg-cl-len")
 COPULAR_HEADS = frozenset({"ADJ", "NOUN", "PRON", "ADV"})
+"""The UPOS tags of words that count as predicates when they have a copula."""
 
 
 class Features(NamedTuple):
+    """A tree's depth, the mean and maximum length of its arcs or phrases, and its mean clause length."""
+
     max_depth: float
     avg_len: float
     max_len: float
@@ -23,27 +29,30 @@ class Features(NamedTuple):
 
 @dataclass(frozen=True)
 class PhraseRules:
-    """The choices that the paper makes differently from one language to another."""
+    """Settings for measuring constituency trees, which Alzetta et al. (2025) vary by language."""
 
     clauses: tuple[str, ...] = ("S",)
+    """The node labels that count as clauses."""
     count_traces: bool = False
+    """Whether empty elements count as words."""
     clause_length: Literal["mean", "ratio"] = "mean"
-    """The mean of the words under each clause node, or the sentence's words ÷ its clauses."""
+    """`mean` averages the words under each clause node. `ratio` divides all words by the clauses."""
 
 
 class PhraseCounts(NamedTuple):
-    """What the features of a phrase tree are made of. Each mapping is by node."""
+    """The counts from which a constituency tree's features are computed. Keys are node indices."""
 
     words: int
     depths: dict[int, int]
-    """Of the parts of speech."""
+    """The depth of each preterminal (POS) node."""
     phrases: dict[int, int]
-    """The words in each."""
+    """The number of words under each phrase node."""
     clauses: dict[int, int]
+    """The number of words under each clause node."""
 
 
 def predicates(sentence: Sentence) -> list[int]:
-    """Their IDs."""
+    """Return the IDs of the predicates: verbs, and words in `COPULAR_HEADS` that have a copula."""
     arcs = zip(sentence.heads, sentence.deprels, strict=True)
     copular = {head for head, label in arcs if label.partition(":")[0] == "cop"}
     words = enumerate(sentence.upos, 1)
@@ -51,13 +60,18 @@ def predicates(sentence: Sentence) -> list[int]:
 
 
 def arc_lengths(sentence: Sentence, tagged: Sentence) -> dict[int, int]:
-    """By the ID of the dependent, leaving out the root and punctuation."""
+    """Return each arc's length by dependent ID, without the root and words that are PUNCT in `tagged`."""
     arcs = enumerate(zip(sentence.heads, tagged.upos, strict=True), 1)
     return {word: abs(head - word) for word, (head, tag) in arcs if head and tag != "PUNCT"}
 
 
 def dependency_features(sentence: Sentence, tagged: Sentence | None = None) -> Features:
-    """Punctuation and predicates are found in `tagged`, the same words in another scheme, if it is given."""
+    """Return the four features of a dependency tree.
+
+    Args:
+        sentence: The tree to measure.
+        tagged: The same words in another scheme, in which to identify punctuation and predicates.
+    """
     tagged = tagged or sentence
     lengths = arc_lengths(sentence, tagged).values()
     return Features(
@@ -69,7 +83,10 @@ def dependency_features(sentence: Sentence, tagged: Sentence | None = None) -> F
 
 
 def phrase_counts(tree: PhraseTree, rules: PhraseRules) -> PhraseCounts:
-    """A phrase is any node but the root and the parts of speech. One with no word below it isn't counted."""
+    """Count the words under each phrase and clause of a tree, and the depth of each preterminal.
+
+    A phrase is any node but the root and the preterminals. A node with no word below it is not counted.
+    """
     nodes = range(len(tree.labels))
     words, depth = [0] * len(nodes), [0] * len(nodes)
     for host in tree.hosts:
@@ -92,6 +109,7 @@ def phrase_counts(tree: PhraseTree, rules: PhraseRules) -> PhraseCounts:
 
 
 def constituency_features(tree: PhraseTree, rules: PhraseRules) -> Features:
+    """Return the four features of a constituency tree."""
     counts = phrase_counts(tree, rules)
     phrases, clauses = counts.phrases.values(), counts.clauses.values()
     return Features(
@@ -104,7 +122,11 @@ def constituency_features(tree: PhraseTree, rules: PhraseRules) -> Features:
 
 @cache
 def is_clause(label: str, clauses: Sequence[str]) -> bool:
-    """Function tags and indices may follow a clause label. One such as `+fcl` may follow a function."""
+    """Return whether a node's label is one of `clauses`, ignoring function tags and indices after it.
+
+    For example, `S` matches `S-TPC-1` but not `SBAR`. A clause label that starts with a plus, such as `+fcl`,
+    may also follow a function label.
+    """
     return any(
         re.search(rf"{'' if clause.startswith('+') else '^'}{re.escape(clause)}(?:$|[-=+#:|.])", label)
         for clause in clauses

@@ -13,22 +13,29 @@ from .profile import TENTHS, Measures
 PROBES = ("svr", "ridge")
 FOLDS = 5
 GROUPS = 30
-"""Of test sentences, left out in turn for the intervals."""
+"""The most groups into which test sentences are divided for the jackknife intervals."""
 
 
 class ProbeSplit(NamedTuple):
+    """The indices of a probe's training and test sentences."""
+
     train: NDArray[np.intp]
     test: NDArray[np.intp]
 
 
 class Fit(NamedTuple):
+    """The result of fitting a probe on one split."""
+
     predictions: NDArray[np.float64]
-    """Test sentences × targets."""
+    """The predicted values, with a row for each test sentence and a column for each target."""
     unconverged: int
+    """The number of targets for which LinearSVR reached its iteration limit."""
 
 
 def make_splits(texts: Sequence[str], measures: Measures, seed: int) -> dict[str, list[ProbeSplit]]:
-    """Five folds for `all`, and one split each that tests on the shortest and the longest tenth.
+    """Return the splits by name: five folds for `all`, and one split each for `min` and `max`.
+
+    `min` tests on the shortest tenth of the sentences, and `max` on the longest.
 
     No sentence is ever in both the training and the test set, however many copies of it there are.
     """
@@ -47,16 +54,19 @@ def make_splits(texts: Sequence[str], measures: Measures, seed: int) -> dict[str
 
 
 def deal_groups(texts: Sequence[str], splits: Sequence[ProbeSplit], seed: int) -> list[NDArray[np.intp]]:
-    """The group of each test sentence. Every split gets as many groups, and copies share one."""
+    """Return, for each split, the random jackknife group of each of its test sentences.
+
+    All splits get the same number of groups, and copies of a sentence share a group.
+    """
     numbers = _numbered(texts)
     shuffled = np.random.default_rng(seed).permutation(len(texts))[numbers]
     distinct = [np.unique(shuffled[split.test], return_inverse=True)[1] for split in splits]
-    count = min(GROUPS, *(int(places.max()) + 1 for places in distinct))
-    return [places % count for places in distinct]
+    count = min(GROUPS, *(int(ranks.max()) + 1 for ranks in distinct))
+    return [ranks % count for ranks in distinct]
 
 
 def _numbered(texts: Sequence[str]) -> NDArray[np.intp]:
-    """A number for each sentence, which its copies share."""
+    """Return an integer ID for each text, with the same ID for identical texts."""
     numbers = {text: number for number, text in enumerate(sorted(set(texts)))}
     return np.array([numbers[text] for text in texts])
 
@@ -69,7 +79,9 @@ def fit_probe(
     scale: bool,
     seed: int,
 ) -> Fit:
-    """scikit-learn's LinearSVR or Ridge, with its default settings, for each column of `targets`.
+    """Fit a probe for each column of `targets` on the split's training set, and predict its test set.
+
+    `probe` is `svr` or `ridge`: scikit-learn's LinearSVR or Ridge, with default settings.
 
     Scaling standardises each dimension on the training set and makes the mean squared norm 1. Layers vary
     a hundredfold in spread, so without it each would be regularised differently, and LinearSVR seldom
@@ -83,17 +95,19 @@ def fit_probe(
     if not len(split.train):  # Every sentence has a copy in the test set.
         return Fit(np.zeros_like(targets[split.test]), 0)
     train, test = (vectors[rows].astype(np.float64) for rows in split)
-    known = targets[split.train]
+    train_targets = targets[split.train]
     if scale:
         scaler = StandardScaler().fit(train)
-        train, test = (np.asarray(scaler.transform(x)) / np.sqrt(x.shape[1]) for x in (train, test))
-        known = known - np.median(known, axis=0)  # LinearSVR penalises its intercept.
+        train, test = (
+            np.asarray(scaler.transform(matrix)) / np.sqrt(matrix.shape[1]) for matrix in (train, test)
+        )
+        train_targets = train_targets - np.median(train_targets, axis=0)  # LinearSVR penalises its intercept.
     unconverged = 0
     if probe == "ridge":
-        predictions = Ridge().fit(train, known).predict(test).reshape(len(test), -1)
+        predictions = Ridge().fit(train, train_targets).predict(test).reshape(len(test), -1)
     else:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            models = [LinearSVR(random_state=seed).fit(train, column) for column in known.T]
+            models = [LinearSVR(random_state=seed).fit(train, column) for column in train_targets.T]
         predictions = np.column_stack([model.predict(test) for model in models])
         unconverged = sum(int(model.n_iter_ >= model.max_iter) for model in models)
     # Copies of a sentence must tie, though a matrix product may round their rows differently.
@@ -106,6 +120,10 @@ def replicate_scores(
     lengths: NDArray[np.intp],
     groups: NDArray[np.intp],
 ) -> NDArray[np.float64]:
-    """Replicates × (ρ, ρ with length partialled out) × targets. All sentences, then all but each group."""
+    """Return jackknife replicates of Spearman's ρ between predicted and gold values.
+
+    The shape is (replicates, 2, targets). Replicate 0 uses all sentences, and each later one leaves out one
+    of the `groups`. The middle axis holds ρ, and ρ with sentence length partialled out.
+    """
     kept = [slice(None), *(groups != group for group in range(groups.max() + 1))]
     return np.array([spearman_and_partial(predictions[rows], gold[rows], lengths[rows]) for rows in kept])

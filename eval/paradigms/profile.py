@@ -1,4 +1,4 @@
-"""How the features differ between two annotations, in all sentences and in the shortest and longest."""
+"""How tree features differ between two annotations: in all sentences, the shortest and the longest."""
 
 from dataclasses import dataclass
 from math import isnan, sqrt
@@ -14,43 +14,52 @@ from ..stats.inference import is_significant
 from .features import FEATURES
 
 TENTHS = ("min", "max")
+"""The names of the shortest and the longest tenth of the sentences."""
 SETS = ("all", *TENTHS)
 SIGNIFICANCE = 0.001
 
 
 @dataclass(frozen=True, eq=False)
 class Measures:
+    """The lengths and tree features of a corpus's sentences, in two annotations."""
+
     lengths: NDArray[np.intp]
-    """Words in each sentence."""
+    """The number of words in each sentence."""
     values: NDArray[np.float64]
-    """Sentences × the two annotations × `FEATURES`."""
+    """The feature values, with shape (sentences, 2 annotations, `FEATURES`)."""
 
     def members(self, name: str) -> NDArray[np.intp]:
-        """All sentences, or the shortest or longest tenth. Equally long ones are ranked in their order."""
+        """Return the indices of `all` sentences, or of the shortest (`min`) or longest (`max`) tenth.
+
+        Sentences of equal length are ranked in corpus order.
+        """
         ranked = np.argsort(self.lengths, kind="stable")
         tenth = max(1, len(ranked) // 10)
         return np.sort({"all": ranked, "min": ranked[:tenth], "max": ranked[-tenth:]}[name])
 
 
 class Spread(NamedTuple):
+    """A feature's mean, standard deviation and coefficient of variation."""
+
     mean: float
     sd: float | None
     cv: float | None
 
 
 @dataclass(frozen=True)
-class FeatureGap:
-    """One feature in one set of sentences. None stands for a value that is undefined."""
+class FeatureDifference:
+    """How one feature differs between two annotations of some sentences. Undefined values are None."""
 
     sides: tuple[Spread, Spread]
     percent_difference: float | None
-    """The gap between the means as a percentage of the first, as in the paper's Table 4."""
+    """The absolute difference of the means, as a percentage of the first (Alzetta et al., Table 4)."""
     differing: int
+    """The number of sentences whose two values differ."""
     r: float | None
-    """|Z| ÷ √`differing`, from Wilcoxon's signed-rank test."""
+    """The effect size of Wilcoxon's signed-rank test: |Z| ÷ √`differing`."""
     p: float | None
     higher: tuple[int, int]
-    """For each side, the pairs in which it has the higher value."""
+    """For each annotation, the number of sentences in which it has the higher value."""
 
     @property
     def significant(self) -> bool:
@@ -59,26 +68,30 @@ class FeatureGap:
 
 @dataclass(frozen=True)
 class SetProfile:
+    """The comparison of every feature on one set of sentences."""
+
     sentences: int
     words: float
-    """The mean length."""
-    contrasts: dict[str, FeatureGap]
+    """The mean number of words in a sentence."""
+    contrasts: dict[str, FeatureDifference]
 
 
 @dataclass(frozen=True)
 class LengthEffect:
-    """Spearman's ρ for one feature, over all sentences. None stands for a value that is undefined."""
+    """Spearman correlations of one feature with sentence length and across annotations. None if undefined."""
 
     with_length: tuple[float | None, float | None]
-    """Of each annotation's value with the number of words."""
+    """For each annotation, the correlation of the feature with the number of words."""
     agreement: float | None
-    """Of the two annotations' values."""
+    """The correlation between the two annotations' values."""
     partial_agreement: float | None
-    """The same with length partialled out."""
+    """`agreement` with sentence length partialled out."""
 
 
 @dataclass(frozen=True)
 class Profile:
+    """The comparison of two annotations of a corpus, by set of sentences and by feature."""
+
     sets: dict[str, SetProfile]
     training_shift: dict[str, dict[str, tuple[float | None, float | None]]]
     """For `min` and `max`, by feature: how far the mean moves in each annotation when that tenth is left
@@ -87,7 +100,13 @@ class Profile:
 
 
 def profile_measures(measures: Measures) -> Profile:
-    """Each feature's distribution on the two sides of a corpus, and how closely the sides agree.
+    """Compare each feature's distribution between a corpus's two annotations, and correlate the two.
+
+    >>> values = np.ones((10, 2, len(FEATURES)))
+    >>> values[:, 1] = 1.5
+    >>> profile = profile_measures(Measures(np.arange(1, 11), values))
+    >>> profile.sets["all"].contrasts["max-depth"].percent_difference
+    50.0
 
     Args:
         measures: The `measures` of a corpus from `measure_folders`.
@@ -101,7 +120,8 @@ def profile_measures(measures: Measures) -> Profile:
     )
 
 
-def feature_gap(first: NDArray[np.float64], second: NDArray[np.float64]) -> FeatureGap:
+def feature_difference(first: NDArray[np.float64], second: NDArray[np.float64]) -> FeatureDifference:
+    """Compare one feature's values in two annotations, paired by sentence."""
     sides = _spread(first), _spread(second)
     # Rounding lets differences such as 4/3 − 1 and 7/3 − 2 tie, as they should.
     differences = np.round(first - second, 9)
@@ -110,20 +130,23 @@ def feature_gap(first: NDArray[np.float64], second: NDArray[np.float64]) -> Feat
     if len(differences):
         test = wilcoxon(differences, method="approx")
         r, p = abs(float(test.zstatistic)) / sqrt(len(differences)), float(test.pvalue)  # pyright: ignore[reportAttributeAccessIssue]
-    gap = _percent(abs(sides[0].mean - sides[1].mean), sides[0].mean)
+    percent_difference = _percent(abs(sides[0].mean - sides[1].mean), sides[0].mean)
     higher = int((differences > 0).sum()), int((differences < 0).sum())
-    return FeatureGap(sides, gap, len(differences), r, p, higher)
+    return FeatureDifference(sides, percent_difference, len(differences), r, p, higher)
 
 
 def _set_profile(measures: Measures, members: NDArray[np.intp]) -> SetProfile:
     values = measures.values[members]
-    gaps = {name: feature_gap(values[:, 0, i], values[:, 1, i]) for i, name in enumerate(FEATURES)}
-    return SetProfile(len(members), float(measures.lengths[members].mean()), gaps)
+    differences = {
+        name: feature_difference(values[:, 0, i], values[:, 1, i]) for i, name in enumerate(FEATURES)
+    }
+    return SetProfile(len(members), float(measures.lengths[members].mean()), differences)
 
 
 def _training_shift(
     measures: Measures, left_out: NDArray[np.intp]
 ) -> dict[str, tuple[float | None, float | None]]:
+    """Return, by feature, the percentage by which each annotation's mean moves without `left_out`."""
     rest = np.delete(measures.values, left_out, axis=0)
     if not len(rest):
         return dict.fromkeys(FEATURES, (None, None))
@@ -136,6 +159,7 @@ def _training_shift(
 
 
 def _length_effect(pairs: NDArray[np.float64], lengths: NDArray[np.intp]) -> LengthEffect:
+    """Return the correlations for one feature. `pairs` has a row for each sentence, with its two values."""
     partners = np.column_stack([lengths, lengths, pairs[:, 1]])
     plain, partial = spearman_and_partial(pairs[:, [0, 1, 0]], partners, lengths).tolist()
     first, second, *agreements = (None if isnan(rho) else rho for rho in (*plain, partial[-1]))

@@ -1,1 +1,1 @@
-"""Tests, intervals and pooling. It knows no tree."""
+"""Significance tests, confidence intervals and pooling. These work on numbers, and never on trees."""

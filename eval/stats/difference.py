@@ -1,6 +1,6 @@
-"""The difference between two mean scores, counting the luck of test sentences, and of seeds or folds.
+"""The difference between two mean scores, with variance from test sentences and from seeds or folds.
 
-Sentences are shared by the two sides and seeds are not: a crossed design with random effects, whose
+Sentences are shared by the two systems and seeds are not: a crossed design with random effects, whose
 variance components are estimated by moments. docs/statistics.md gives the formulas and the calibration.
 """
 
@@ -54,30 +54,37 @@ class Documents:
 
 @dataclass(frozen=True)
 class SeedNoise:
-    """What the choice of seeds does to one side's mean score, as variances in squared points."""
+    """The variance across seeds of one system's mean score, in squared points."""
 
     observed: float
-    """From the spread of the seeds' scores."""
+    """The sample variance of the seeds' scores, divided by the number of seeds."""
     interaction: float
-    """What seeds that are equally good, but err on different sentences, would show."""
+    """The variance expected if the seeds were equally good, but made errors on different sentences."""
     df: int
 
 
 @dataclass(frozen=True, eq=False)
 class Difference:
-    """First minus second, in points."""
+    """The difference between two systems' mean scores, `a` minus `b`, in points.
+
+    `mean_difference` builds it from evaluations. `estimate` has its interval and p-value.
+
+    >>> correct_a, correct_b = np.array([[9, 8, 10]]), np.array([[7, 8, 9]])
+    >>> Difference.between(correct_a, correct_b, lengths=np.array([10, 10, 10])).estimate.delta
+    10.0
+    """
 
     a: float
     b: float
     residuals: NDArray[np.float64]
-    """How far each sentence pulls the difference from what its length alone would give."""
+    """Each sentence's contribution to the difference, minus its expected share given its length."""
     words: int
     noise: tuple[SeedNoise, ...]
-    """One for each side that has several seeds. Cross-validation has none: its folds show that noise."""
+    """The seed variance of each system with several seeds. Empty with folds, whose spread includes it."""
     folds: tuple[int, ...] = ()
     """The number of sentences in each fold. Empty for a fixed split."""
     documents: Documents | None = None
-    """None where the text does not have enough documents to cluster by."""
+    """The documents by which sentences are clustered, or None if the text has too few."""
 
     @classmethod
     def between(
@@ -89,26 +96,34 @@ class Difference:
         paired: bool = False,
         documents: Counts | None = None,
     ) -> Self:
-        """From the right words of each side, a row a seed and a column a sentence, fold after fold.
+        """Compute the difference from counts of correct words.
 
-        If `paired`, the sides' rows are of the same trainings, and only their differences vary with the seed.
-        `documents` gives the number of each sentence's document.
+        Args:
+            a: The first system's counts, with a row for each seed and a column for each sentence.
+            b: The second system's counts.
+            lengths: The number of scored words in each sentence.
+            folds: The number of sentences in each fold. The columns hold one fold after another.
+            paired: Whether row i of `a` and of `b` come from the same trained model, so that only the
+                rows' differences vary with the seed.
+            documents: The number of each sentence's document.
         """
         # A sentence or a fold with no scored word is no evidence, and must not count as an observation.
         scored = lengths > 0
         sizes = tuple(int(fold.sum()) for fold in np.split(scored, np.cumsum(folds)[:-1]) if fold.any())
-        (score_a, pull_a, noise_a), (score_b, pull_b, noise_b) = (
-            _side(right[:, scored], lengths[scored]) for right in (a, b)
-        )
+        score_a, residuals_a, noise_a = _summarise_system(a[:, scored], lengths[scored])
+        score_b, residuals_b, noise_b = _summarise_system(b[:, scored], lengths[scored])
         clusters = None if documents is None else Documents.if_enough(documents[scored], lengths[scored])
         if len(sizes) > 1:
-            return cls(score_a, score_b, pull_a - pull_b, int(lengths.sum()), (), sizes, clusters)
-        noise = _side((a - b)[:, scored], lengths[scored])[2] if paired else noise_a + noise_b
-        return cls(score_a, score_b, pull_a - pull_b, int(lengths.sum()), noise, (), clusters)
+            return cls(score_a, score_b, residuals_a - residuals_b, int(lengths.sum()), (), sizes, clusters)
+        noise = _summarise_system((a - b)[:, scored], lengths[scored])[2] if paired else noise_a + noise_b
+        return cls(score_a, score_b, residuals_a - residuals_b, int(lengths.sum()), noise, (), clusters)
 
     @classmethod
     def average(cls, parts: Sequence[Self]) -> Self:
-        """The mean over parsers on one test set. Seeds average out; the luck of its sentences doesn't."""
+        """Return the mean of several parsers' differences on one test set.
+
+        Averaging reduces the variance across seeds, but not the sampling variance that the parsers share.
+        """
         _require_same_sentences(parts)
         weight = len(parts) ** -2
         return cls(
@@ -126,10 +141,10 @@ class Difference:
         )
 
     def minus(self, other: Self) -> Self:
-        """An interaction: this difference less another on the same sentences.
+        """Return an interaction: this difference minus another on the same sentences.
 
-        Its `a` and `b` are the two differences. Luck of the sentences that both share cancels out, and so
-        does that of the seeds if both are of the same trainings.
+        The result's `a` and `b` are the two differences. The sampling variance that they share cancels out.
+        So does the variance across seeds, if both come from the same trained models.
         """
         _require_same_sentences([self, other])
         same_trainings = self.noise == other.noise and np.array_equal(self.residuals, other.residuals)
@@ -144,22 +159,25 @@ class Difference:
     @cached_property
     def estimate(self) -> Estimate:
         """The estimate with the widest interval: over sentences or folds, or over documents."""
-        delta, count = self.a - self.b, len(self.residuals)
+        delta = self.a - self.b
+        count = len(self.residuals)
         if count < 2:  # One sentence tells nothing of any other.
             return Estimate(delta, se=100.0, df=1.0)
-        # Two imagined sentences, each won by a word, one for each side. Without them, outputs that hardly
+        # Add two pseudo-sentences, each won by one system by one word. Without them, outputs that hardly
         # ever differ would get an interval of no width.
-        imagined = 2 * (100 / self.words) ** 2
-        sentences = float(self.residuals @ self.residuals) * count / (count - 1) + imagined
-        folds = self._between_folds()
-        if folds > sentences:
-            estimate = Estimate(delta, sqrt(folds), len(self.folds) - 1)
+        pseudo_variance = 2 * (100 / self.words) ** 2
+        sentence_variance = float(self.residuals @ self.residuals) * count / (count - 1) + pseudo_variance
+        fold_variance = self._fold_variance()
+        if fold_variance > sentence_variance:
+            estimate = Estimate(delta, sqrt(fold_variance), len(self.folds) - 1)
         else:
-            estimate = self._with_seeds(sentences, count - 1)
+            estimate = self._with_seeds(sentence_variance, count - 1)
         if not self.documents:
             return estimate
-        documents = self.documents.variance(self.residuals)
-        clustered = self._with_seeds(max(documents, imagined), self.documents.effective_count - 1)
+        document_variance = self.documents.variance(self.residuals)
+        clustered = self._with_seeds(
+            max(document_variance, pseudo_variance), self.documents.effective_count - 1
+        )
         return max(estimate, clustered, key=lambda candidate: candidate.normal_se)
 
     def _with_seeds(self, sampling_variance: float, df: float) -> Estimate:
@@ -170,15 +188,17 @@ class Difference:
             self.a - self.b, sqrt(sampling_variance + seeds), self._satterthwaite(sampling_variance, df)
         )
 
-    def _between_folds(self) -> float:
-        """The variance that the folds' disagreement shows: of their sentences, training texts and seeds."""
+    def _fold_variance(self) -> float:
+        """Return the variance across folds, which covers test sentences, training sets and seeds."""
         if not self.folds:
             return 0.0
-        pulls = np.array([fold.sum() for fold in np.split(self.residuals, np.cumsum(self.folds[:-1]))])
-        return float(pulls @ pulls) * len(pulls) / (len(pulls) - 1)
+        fold_residuals = np.array(
+            [fold.sum() for fold in np.split(self.residuals, np.cumsum(self.folds[:-1]))]
+        )
+        return float(fold_residuals @ fold_residuals) * len(fold_residuals) / (len(fold_residuals) - 1)
 
     def _satterthwaite(self, sampling_variance: float, df: float) -> float:
-        """Degrees of freedom, with each side's seed variance at its upper 75% confidence bound.
+        """Return Satterthwaite's degrees of freedom, with each seed variance at its upper 75% bound.
 
         The plain formula trusts a few seeds most just when they happen to agree, and then rejects too often.
         """
@@ -195,15 +215,25 @@ def _require_same_sentences(parts: Sequence[Difference]) -> None:
         raise InputError("the differences are not of the same sentences and folds")
 
 
-def _side(right: Counts, lengths: Counts) -> tuple[float, NDArray[np.float64], tuple[SeedNoise, ...]]:
-    """The mean score, each sentence's pull on it, and the seeds' noise."""
-    (seeds, count), words = right.shape, int(lengths.sum())
+def _summarise_system(
+    correct: Counts, lengths: Counts
+) -> tuple[float, NDArray[np.float64], tuple[SeedNoise, ...]]:
+    """Return one system's mean score, each sentence's residual, and its seed variance if it has any.
+
+    `correct` counts the correct words, with a row for each seed and a column for each sentence.
+    """
+    seeds, count = correct.shape
+    words = int(lengths.sum())
     # Whole numbers up to the last step, so that equal totals give a difference of exactly zero.
-    mean = 100 * int(right.sum()) / (seeds * words)
-    scores = 100 * right.sum(axis=1) / words
-    pulls = (100 * right - np.outer(scores, lengths)) / words
-    shared = pulls.mean(axis=0)
+    mean = 100 * int(correct.sum()) / (seeds * words)
+    scores = 100 * correct.sum(axis=1) / words
+    residuals = (100 * correct - np.outer(scores, lengths)) / words
+    mean_residuals = residuals.mean(axis=0)
     if seeds < 2 or count < 2:
-        return mean, shared, ()
-    interaction = float(pulls.var(axis=0, ddof=1).sum()) * count / (count - 1)
-    return mean, shared, (SeedNoise(float(scores.var(ddof=1)) / seeds, interaction / seeds, seeds - 1),)
+        return mean, mean_residuals, ()
+    interaction = float(residuals.var(axis=0, ddof=1).sum()) * count / (count - 1)
+    return (
+        mean,
+        mean_residuals,
+        (SeedNoise(float(scores.var(ddof=1)) / seeds, interaction / seeds, seeds - 1),),
+    )

@@ -1,4 +1,4 @@
-"""An estimate's interval and p-value, the jackknife, and the adjustment of p-values for their number."""
+"""Confidence intervals and p-values of estimates, the jackknife, and Holm's correction."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from ...data.errors import BadValue
 ALPHA = 0.05
 POWER = 0.8
 LEAST_ERROR = 1e-12
-"""Of a statistic that never moves, so that it still has a p-value."""
+"""The floor of a standard error, so that a statistic with no variance still has a p-value."""
 
 
 def is_significant(p: float | None, level: float = ALPHA) -> bool:
@@ -23,7 +23,12 @@ def is_significant(p: float | None, level: float = ALPHA) -> bool:
 
 @dataclass(frozen=True)
 class Estimate:
-    """A difference in points whose error, divided by `se`, follows Student's t."""
+    """An estimated difference in points, with its standard error and degrees of freedom for a t-test.
+
+    >>> estimate = Estimate(delta=1.0, se=0.4, df=30)
+    >>> round(estimate.p, 3), [round(limit, 2) for limit in estimate.ci]
+    (0.018, [0.18, 1.82])
+    """
 
     delta: float
     se: float
@@ -31,18 +36,19 @@ class Estimate:
 
     @property
     def ci(self) -> tuple[float, float]:
-        """The 95% interval, cut to what two percentages can differ by."""
+        """The 95% confidence interval, clipped to the range by which two percentages can differ."""
         margin = float(stdtrit(self.df, 1 - ALPHA / 2)) * self.se
         limit = 100.0 if abs(self.delta) <= 100 else 200.0  # Only a difference of differences gets so far.
         return max(self.delta - margin, -limit), min(self.delta + margin, limit)
 
     @property
     def normal_se(self) -> float:
-        """The standard error that would give the same interval if it were known exactly."""
+        """The standard error that gives the same 95% interval under a normal distribution as `se` under t."""
         return float(stdtrit(self.df, 1 - ALPHA / 2) / ndtri(1 - ALPHA / 2)) * self.se
 
     @property
     def p(self) -> float:
+        """The two-sided p-value for a true difference of zero."""
         return float(2 * stdtr(self.df, -abs(self.delta) / self.se))
 
     @property
@@ -52,10 +58,13 @@ class Estimate:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's adjusted p-values, in the order given. They hold however the tests depend on each other.
+    """Return Holm's adjusted p-values, in the order given. They are valid even for dependent tests.
+
+    >>> holm([0.01, 0.04, 0.03])
+    [0.03, 0.06, 0.06]
 
     Args:
-        p_values: Those of one family of tests.
+        p_values: The p-values of one family of tests.
     """
     if any(p < 0 or p > 1 for p in p_values):
         raise BadValue("a p-value is not between 0 and 1")
@@ -68,7 +77,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def jackknife(replicates: NDArray[np.float64]) -> Estimate | None:
-    """`replicates` has a statistic on all the data, then without each group in turn. None if any is NaN."""
+    """Return a statistic with its jackknife standard error, or None with a NaN or under two groups.
+
+    `replicates` holds the statistic on all the data, and then with each group left out in turn.
+    """
     whole, *left_out = replicates
     if len(left_out) < 2 or np.isnan(replicates).any():
         return None

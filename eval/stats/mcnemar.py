@@ -7,19 +7,22 @@ from numpy.typing import NDArray
 from scipy.special import bdtr, chdtrc
 
 STRICT = 0.001
-"""The paper's level of significance."""
+"""The significance level that Tuora et al. (2021) use for McNemar's test."""
 EXACT_BELOW = 25
+"""With fewer discordant words than this, the exact binomial test replaces χ²."""
 
 
 @dataclass(frozen=True)
 class McNemar:
+    """McNemar's test, from the counts of words on which two outputs differ in correctness."""
+
     only_a: int
-    """Words that only the first output has right."""
+    """The number of words that only the first output has right."""
     only_b: int
 
     @property
     def chi_squared(self) -> float:
-        """Without a continuity correction."""
+        """The test statistic, without a continuity correction."""
         return (self.only_a - self.only_b) ** 2 / (self.only_a + self.only_b or 1)
 
     @property
@@ -32,5 +35,5 @@ class McNemar:
 
 
 def mcnemar(a: NDArray[np.bool_], b: NDArray[np.bool_]) -> McNemar:
-    """The test on two outputs' results for the same words."""
+    """Return McNemar's test for two outputs, given whether each has each word correct."""
     return McNemar(int((a & ~b).sum()), int((b & ~a).sum()))

@@ -21,9 +21,9 @@ class Heterogeneity:
     i_squared: float
     """The percentage of the treebanks' spread that is more than noise."""
     q: float
-    """Cochran's statistic."""
+    """Cochran's Q statistic."""
     p: float
-    """For the hypothesis that every treebank has the same true difference."""
+    """The p-value for the hypothesis that every treebank has the same true difference."""
 
 
 def pool(
@@ -33,6 +33,10 @@ def pool(
 
     The interval is that of a t-test over treebanks, but is never narrower than the treebanks' own errors
     allow: a few treebanks can agree by chance. A single estimate is returned as it is.
+
+    >>> mean, heterogeneity = pool([Estimate(1.0, 0.2, 100), Estimate(3.0, 0.2, 100)])
+    >>> mean.delta, round(heterogeneity.tau, 1)
+    (2.0, 1.4)
 
     Args:
         estimates: One for each treebank: the `estimate` of its `mean_difference`.
@@ -58,7 +62,10 @@ def pool(
 
 
 def mean_estimate(estimates: Sequence[Estimate], weights: Sequence[float] | None = None) -> Estimate:
-    """Return the mean of related treebanks, to be pooled as one. Its error is only that of their tests."""
+    """Return the weighted mean of related treebanks' estimates, so that they can be pooled as one unit.
+
+    The standard error combines the treebanks' own errors, and has no variance between treebanks.
+    """
     if len(estimates) == 1:
         return estimates[0]
     shares = _shares(weights, len(estimates))

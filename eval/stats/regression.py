@@ -1,4 +1,4 @@
-"""Which of several quantities that go together also goes with an outcome, the others held fixed."""
+"""Multiple regression of an outcome on correlated predictors."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,54 +11,58 @@ from statsmodels.tools import add_constant
 
 from .inference import ALPHA
 
-SPARE = 5
-"""Points needed beyond one for each predictor: five predictors take ten treebanks."""
+EXTRA_POINTS = 5
+"""The points needed beyond one for each predictor: five predictors take ten treebanks."""
 
 
 @dataclass(frozen=True)
 class Term:
+    """One predictor's coefficient in a regression, with its 95% interval and p-value."""
+
     name: str
     beta: float
-    """Standard deviations of the outcome for one of the predictor."""
+    """The change in the outcome for a change of one in the predictor, both in standard deviations."""
     ci: tuple[float, float]
     p: float
     vif: float
-    """How many times its likeness to the other predictors multiplies its variance."""
+    """The variance inflation factor, which measures collinearity with the other predictors."""
 
 
 @dataclass(frozen=True)
 class Regression:
+    """A fitted least-squares regression."""
+
     terms: tuple[Term, ...]
-    """In the order given. A predictor that never varies has none."""
+    """One term for each predictor that is not constant, in the order given."""
     points: int
     r_squared: float
     adjusted_r_squared: float
     p: float
-    """Of the F test that no predictor matters."""
+    """The p-value of the F test that all coefficients are zero."""
 
 
 def regress(outcome: Sequence[float], predictors: Mapping[str, Sequence[float]]) -> Regression | None:
-    """Ordinary least squares on standardised values.
+    """Fit ordinary least squares on standardised values.
 
-    None with too few points, when the outcome or every predictor is constant, or when some predictors add up
-    to another, so that nothing can tell them apart.
+    Return None if there are too few points, if the outcome or every predictor is constant, or if the
+    predictors are perfectly collinear.
     """
-    if len(outcome) < len(predictors) + SPARE:
+    if len(outcome) < len(predictors) + EXTRA_POINTS:
         return None
     varying = {name: values for name, values in predictors.items() if _varies(values)}
     if not varying or not _varies(outcome):
         return None
-    design = np.asarray(add_constant(zscore(np.column_stack(list(varying.values())))))
-    if np.linalg.matrix_rank(design, tol=1e-8) < design.shape[1]:
+    design_matrix = np.asarray(add_constant(zscore(np.column_stack(list(varying.values())))))
+    if np.linalg.matrix_rank(design_matrix, tol=1e-8) < design_matrix.shape[1]:
         return None
-    fit = OLS(zscore(outcome), design).fit()
+    fit = OLS(zscore(outcome), design_matrix).fit()
     terms = tuple(
         Term(
             name,
             float(fit.params[column]),
             tuple(fit.conf_int(ALPHA)[column].tolist()),
             float(fit.pvalues[column]),
-            float(variance_inflation_factor(design, column)),
+            float(variance_inflation_factor(design_matrix, column)),
         )
         for column, name in enumerate(varying, 1)
     )
@@ -66,5 +70,5 @@ def regress(outcome: Sequence[float], predictors: Mapping[str, Sequence[float]])
 
 
 def _varies(values: Sequence[float]) -> bool:
-    """By more than the noise of floating point."""
+    """Return whether the values differ by more than floating-point error."""
     return bool(np.ptp(values) > 1e-10)

@@ -6,9 +6,11 @@ import signal
 import sys
 
 INTERRUPTED = 130
+"""The exit status after Ctrl-C or SIGTERM."""
 
 
 def main() -> None:
+    """Run the `harness` command, and exit with status 130 if it is interrupted."""
     interrupted = False
 
     def interrupt(*_: object) -> None:
@@ -32,6 +34,7 @@ def main() -> None:
 
 
 def _run() -> None:
+    """Run the command in UTF-8 mode, and print expected errors as messages with no traceback."""
     # CoNLL-U, JSON and the paths in them are UTF-8 whatever the locale says.
     if sys.getfilesystemencoding() != "utf-8":
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from ..audit.auditing import Audit
     from ..audit.text import TextWord
 
-SHOWN = 4
+SUSPECTS_SHOWN = 4
+"""How many error candidates are printed. Half as many are printed when two releases are compared."""
 
 
 def audit(
@@ -22,7 +23,9 @@ def audit(
     against: Annotated[
         list[Path] | None, Option(metavar="PATH", help="An older release to compare it with. Repeats.")
     ] = None,
-    top: Annotated[int, Option(min=1, metavar="N", help="How many suspects to give.")] = 200,
+    top: Annotated[
+        int, Option(min=1, metavar="N", help="How many error candidates (suspects) to list.")
+    ] = 200,
     accepted: Annotated[
         Path | None, Option(metavar="FILE", help="Rows of suspects.csv that you have checked, to leave out.")
     ] = None,
@@ -44,7 +47,8 @@ def audit(
     from ..audit.summary import audit_json
     from .progress import terminal_progress
 
-    found = audit_treebank(
+    progress = terminal_progress()
+    result = audit_treebank(
         paths,
         against=against,
         top=top,
@@ -52,51 +56,54 @@ def audit(
         out=out,
         jobs=jobs,
         scheduler=scheduler,
-        observer=(progress := terminal_progress()),
+        observer=progress,
     )
     progress.step("Writing the page")
-    written = write_audit(found)
+    written = write_audit(result)
     for message in written.warnings:
         warn(message)
     if as_json:
-        return print_json(audit_json(found) | {"warnings": written.warnings, "report": written.path})
-    _show(found)
-    print(f"Marked copies: {found.run.root / MARKED}\nReport: {written.path}")
+        return print_json(audit_json(result) | {"warnings": written.warnings, "report": written.path})
+    _show(result)
+    print(f"Marked copies: {result.run.root / MARKED}\nReport: {written.path}")
 
 
-def _show(found: "Audit") -> None:
+def _show(result: "Audit") -> None:
+    """Print an audit's summary, and its first error candidates in context."""
     from ..audit import summary
     from ..render.grid import SYNTHETIC, plain
 
     width = get_terminal_size().columns
     lines = [
-        summary.describe_size(found),
-        summary.describe_relations(found),
-        summary.describe_confusions(found),
+        summary.describe_size(result),
+        summary.describe_relations(result),
+        summary.describe_confusions(result),
     ]
-    lines += (
-        [summary.describe_changes(found.releases), summary.describe_accuracy(found)] if found.releases else []
-    )
-    for line in filter(None, [*lines, SYNTHETIC * found.text.synthetic]):
+    if result.releases:
+        lines += [summary.describe_changes(result.releases), summary.describe_accuracy(result)]
+    if result.text.synthetic:
+        lines.append(SYNTHETIC)
+    for line in filter(None, lines):
         print(fill(plain(line), width, break_on_hyphens=False))
     print()
-    for suspect in found.suspects[: SHOWN // 2 if found.releases else SHOWN]:
+    for suspect in result.suspects[: SUSPECTS_SHOWN // 2 if result.releases else SUSPECTS_SHOWN]:
         word = suspect.word
-        gold, proposed = (
-            summary.arc_in_words(word.sentence, *arc) for arc in ((word.head, word.deprel), suspect.proposal)
-        )
+        gold = summary.arc_in_words(word.sentence, word.head, word.deprel)
+        proposed = summary.arc_in_words(word.sentence, *suspect.proposal)
         print(plain(f"{word.sentence.path}:{word.line}: “{word.form}” is {gold}; perhaps {proposed}"))
         print(plain(f"    {_in_context(word, width - 4)}"))
-    print(fill(summary.GUESSES if found.suspects else "There is no suspect.", width))
+    print(fill(summary.GUESSES if result.suspects else "There is no suspect.", width))
 
 
 def _in_context(word: "TextWord", width: int) -> str:
-    """As much of its sentence as fits a line."""
+    """Return the word in brackets, with as much of its sentence as fits in about `width` characters."""
     forms = word.sentence.forms
     before, after = " ".join(forms[: word.position]), " ".join(forms[word.position + 1 :])
     room = max(width - len(word.form) - 4, 20)
-    if len(before) > (left := max(room // 2, room - len(after))):
+    left = max(room // 2, room - len(after))
+    if len(before) > left:
         before = "…" + before[len(before) - left + 1 :]
-    if len(after) > (right := room - len(before)):
+    right = room - len(before)
+    if len(after) > right:
         after = after[: right - 1] + "…"
     return f"{before} [{word.form}] {after}".strip()

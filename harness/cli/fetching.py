@@ -1,4 +1,4 @@
-"""`harness fetch`."""
+"""`harness fetch`: downloading treebanks and word vectors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ...data.download.files import Progress
 
 WORLD = "world"
+"""The built-in study whose name also stands for its list of treebanks."""
 
 
 def fetch(
@@ -30,13 +31,17 @@ def fetch(
         ),
     ] = None,
     scheme: Annotated[
-        list[str] | None, Option(metavar="ud|sud", help="Only this one. [default: both, or ud for `world`]")
+        list[str] | None,
+        Option(metavar="ud|sud", help="Fetch only this scheme. [default: both, or ud for `world`]"),
     ] = None,
     vectors: Annotated[
         list[str] | None,
         Option(metavar="LANG", help="fastText vectors by language code, or `paper` for its 18. Repeats."),
     ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="[default: ./treebanks and ./vectors]")] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Where to put the files. [default: ./treebanks and ./vectors]"),
+    ] = None,
     url: Annotated[str | None, Option(help="A mirror's folder, or the address of one file.")] = None,
     archive: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Unpack this local .tgz instead. Repeats.")
@@ -56,14 +61,17 @@ def fetch(
     from ...data.treebanks import SCHEMES
     from ..study.file import load_study
 
-    named, of_world = names or [], []
-    if WORLD in map(str.lower, named):
+    requested = names or []
+    world_treebanks = []
+    if WORLD in map(str.lower, requested):
         study = load_study(WORLD)
-        named, of_world = [name for name in named if name.lower() != WORLD], study.treebanks
-        release, scheme = release or study.sud, scheme or ["ud"]
+        requested = [name for name in requested if name.lower() != WORLD]
+        world_treebanks = study.treebanks
+        release = release or study.sud
+        scheme = scheme or ["ud"]
     with _progress_bars() as progress:
         fetched = download_plan.fetch(
-            named,
+            requested,
             vectors or [],
             release=release or PAPER_RELEASE,
             schemes=scheme or SCHEMES,
@@ -72,9 +80,10 @@ def fetch(
             archives=archive or [],
             sha256=sha256,
             progress=progress,
-            if_there=of_world,
+            if_there=world_treebanks,
         )
-    if absent := sorted(set(of_world) - {folder.name for folder in fetched.treebanks}):
+    absent = sorted(set(world_treebanks) - {folder.name for folder in fetched.treebanks})
+    if absent:
         warn(f"This release lacks {', '.join(absent)}, so `harness run {WORLD}` will go without.")
     if as_json:
         print_json(asdict(fetched))
@@ -88,6 +97,7 @@ def fetch(
 
 @contextmanager
 def _progress_bars() -> "Iterator[Progress]":
+    """Yield a callback that announces each download, and shows its progress bar on a terminal."""
     from rich import progress
     from rich.console import Console
 

@@ -27,13 +27,16 @@ def check(
         str | None,
         Option(
             metavar="POINTS|auto",
-            help="How far a score may fall; auto tests the drop. [default: the baseline's, or auto]",
+            help="How far a score may fall; auto is a significance test. [default: the baseline's, or auto]",
         ),
     ] = None,
     markdown: Annotated[
-        Path | None, Option(metavar="FILE", help="[default: check.md in --out or runs/check]")
+        Path | None,
+        Option(metavar="FILE", help="The Markdown summary. [default: check.md in --out or runs/check]"),
     ] = None,
-    junit: Annotated[Path | None, Option(metavar="FILE", help="[default: check.xml beside it]")] = None,
+    junit: Annotated[
+        Path | None, Option(metavar="FILE", help="The JUnit XML. [default: check.xml in --out or runs/check]")
+    ] = None,
     *,
     flags: StudyFlags,
     out: Annotated[

@@ -13,18 +13,20 @@ if TYPE_CHECKING:
     from ...data.treebanks import Treebank
 
 PAPER_QUALITY = 0.7
+"""The quality score above which Tuora et al. (2021) selected treebanks."""
 
 
 def treebanks(
     folders: Annotated[list[Path] | None, Argument(help="The same as --data.")] = None,
     data: Data = None,
-    min_words: Annotated[int, Option(help="In all splits, with punctuation.")] = 0,
-    max_words: Annotated[int | None, Option(help="Counted in the same way.")] = None,
+    min_words: Annotated[int, Option(help="The fewest words, over all splits and with punctuation.")] = 0,
+    max_words: Annotated[int | None, Option(help="The most words, counted in the same way.")] = None,
     quality: Annotated[
         Path | None, Option(metavar="CSV", help="Treebanks' names and quality scores, 0 to 1.")
     ] = None,
     min_quality: Annotated[
-        float | None, Option(min=0, max=1, help="Keep scores above it. [default with --quality: 0.7]")
+        float | None,
+        Option(min=0, max=1, help="Keep treebanks that score above this. [default with --quality: 0.7]"),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -43,13 +45,15 @@ def treebanks(
 
     if min_quality is not None and not quality:
         raise InputError("--min-quality has no scores to go by", "Name their file with --quality.")
-    scores, study = read_quality(quality) if quality else {}, Study(data=[*(folders or ()), *(data or ())])
+    scores = read_quality(quality) if quality else {}
+    threshold = PAPER_QUALITY if min_quality is None else min_quality
+    study = Study(data=[*(folders or ()), *(data or ())])
     rows = []
     for treebank in available_treebanks(study, warn):
         score = scores.get(treebank_key(treebank.name), scores.get(treebank_key(treebank.code or "")))
         if quality and score is None:
             warn(f"{treebank.name} is left out: {quality} has no score for it")
-        elif score is None or score > (PAPER_QUALITY if min_quality is None else min_quality):
+        elif score is None or score > threshold:
             row = _describe_treebank(treebank)
             if min_words <= row["words"] and (max_words is None or row["words"] <= max_words):
                 rows.append(row | {"quality": score})
@@ -59,25 +63,24 @@ def treebanks(
     columns = [
         Column("name", "Treebank"),
         *(Column(split, split.title(), ",d", "Words") for split in ("train", "dev", "test")),
-    ]
-    columns += [
         Column("words", "All", ",d", "Words"),
-        *([Column("quality", "Quality", ".2f")] if quality else []),
     ]
+    if quality:
+        columns.append(Column("quality", "Quality", ".2f"))
     if any(row["missing"] for row in rows):
         columns.append(Column("missing", "Lacks"))
     shown = [row | {"missing": ", ".join(row["missing"])} for row in rows]
-    print_tables(
-        [Table("treebanks", "Treebanks", columns, shown, _remedies(rows), synthetic=study.uses_sample)]
-    )
+    print_tables([Table("treebanks", "Treebanks", columns, shown, _hints(rows), synthetic=study.uses_sample)])
 
 
-def _remedies(rows: list[dict[str, Any]]) -> list[str]:
-    """How a study can take the incomplete treebanks."""
+def _hints(rows: list[dict[str, Any]]) -> list[str]:
+    """Return notes on the flags that let a study use the incomplete treebanks among `rows`."""
     notes = []
     if count := sum("sud" in row["missing"] for row in rows):
         notes.append(f"For {counted(count, 'treebank')} without SUD files, --derive makes SUD from UD.")
-    if count := sum(any(" " in gap for gap in row["missing"]) for row in rows):
+    # A missing split is named with its scheme, as in "ud dev".
+    lacks_split = [any(" " in part for part in row["missing"]) for row in rows]
+    if count := sum(lacks_split):
         notes.append(
             f"For {counted(count, 'treebank')} without all three splits, --folds 5 cross-validates over "
             "whatever files there are."
@@ -86,14 +89,15 @@ def _remedies(rows: list[dict[str, Any]]) -> list[str]:
 
 
 def _describe_treebank(treebank: "Treebank") -> dict[str, Any]:
-    """Sizes are the first scheme's."""
+    """Return a treebank's row for the listing. Its sizes are counted in its first scheme."""
     from ...data.languages import language_group
     from ...data.sample import generate_sample
     from ...data.treebanks import SCHEMES, SPLITS
 
     if treebank.ambiguity:
         warn(treebank.ambiguity)
-    schemes, missing = list(treebank.files or SCHEMES), treebank.missing() if treebank.files else []
+    schemes = list(treebank.files or SCHEMES)
+    missing = treebank.missing() if treebank.files else []
     sample = {} if treebank.files else generate_sample()[schemes[0]]
     lengths = {
         split: list(map(len, sample.get(split) or treebank.stream(schemes[0], split))) for split in SPLITS
@@ -128,7 +132,8 @@ def parsers(
         return
     rows = [("Parser", "Family", "Inputs", "Version")]
     rows += [
-        (p["name"], p["family"] or "", ",".join(p["inputs"]), p["version"] or "missing") for p in described
+        (parser["name"], parser["family"] or "", ",".join(parser["inputs"]), parser["version"] or "missing")
+        for parser in described
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
@@ -142,28 +147,30 @@ def parsers(
 
 
 def _describe_parser(name: str) -> dict[str, Any]:
+    """Return a parser's row for the listing. If it is unavailable, the row says why and how to install it."""
     from ...parsers.registry import load_parser, parser_names
 
-    found = {"name": name, "family": None, "inputs": [], "note": "", "options": {}, "aliases": {}}
-    found |= dict.fromkeys(("version", "problem", "install"))
+    row = {"name": name, "family": None, "inputs": [], "note": "", "options": {}, "aliases": {}}
+    row |= dict.fromkeys(("version", "problem", "install"))
     try:
         parser = load_parser(name)
-        found |= {"family": parser.family, "inputs": list(parser.inputs), "note": parser.note}
-        found["options"] = parser.schema.resolve({}).model_dump(mode="json")
-        found["aliases"] = dict(parser.schema.aliases)
-        found["version"] = parser.version()
+        row |= {"family": parser.family, "inputs": list(parser.inputs), "note": parser.note}
+        row["options"] = parser.schema.resolve({}).model_dump(mode="json")
+        row["aliases"] = dict(parser.schema.aliases)
+        row["version"] = parser.version()
     except LearnabilityError as error:
         if name not in parser_names():
             raise
         problem = f"{error.path}: {error.cause}" if error.path else error.cause
-        found |= {"problem": problem, "install": error.remedy}
-    return found
+        row |= {"problem": problem, "install": error.remedy}
+    return row
 
 
 def _print_details(parser: dict[str, Any]) -> None:
+    """Print a parser's options with their aliases and defaults, and its note."""
     print(f"\nOptions of {parser['name']}, for --set:")
     for option, default in parser["options"].items():
-        others = "".join(f" (or {alias})" for alias, target in parser["aliases"].items() if target == option)
-        print(f"  {option}{others} = {'automatic' if default is None else default}")
+        aliases = "".join(f" (or {alias})" for alias, target in parser["aliases"].items() if target == option)
+        print(f"  {option}{aliases} = {'automatic' if default is None else default}")
     if parser["note"]:
         print(parser["note"])

@@ -101,7 +101,10 @@ Device = Annotated[
 
 
 def label_policy(labels: str | None, keep: list[str] | None, files: Sequence[Path] = ()) -> "LabelPolicy":
-    """Return the label policy of `--labels` and `--keep`. A kept label must occur in one of any `files`."""
+    """Return the label policy of `--labels` and `--keep`.
+
+    Raise an error if `files` are given and a kept label occurs in none of them.
+    """
     from ...data.conllu import stream_conllu
     from ...eval.labels import LabelPolicy
 

@@ -13,7 +13,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CONTROLS_THAT_JSON_ALLOWS = re.compile(r"[\x7f-\x9f]")
 
 
-class _Outlet(io.FileIO):
+class _TolerantFile(io.FileIO):
     """A standard stream that discards what it cannot write.
 
     When its reader has gone, as `head` does, the command still ends its work and gives its own status.
@@ -33,11 +33,11 @@ class _Outlet(io.FileIO):
             raise LearnabilityError(cause, "Make room, or send the output elsewhere.") from None
 
 
-class _ScreenedStream(io.TextIOWrapper):
+class _SanitisedStream(io.TextIOWrapper):
     """A text stream that replaces control characters, so that no user's file can steer the terminal."""
 
     def __init__(self, buffer: io.BufferedWriter, redraws: bool) -> None:
-        """With `redraws`, a write may start with a carriage return, as a progress line does."""
+        """Wrap `buffer`. With `redraws`, a write may start with a carriage return, as progress lines do."""
         super().__init__(buffer, "utf-8", "backslashreplace", line_buffering=True)
         self._redraws = redraws
         # Rich writes its styles and progress bars to the stream that this attribute names.
@@ -54,15 +54,15 @@ def open_streams() -> None:
     """Replace the standard streams by UTF-8 ones. Only redirected results keep control characters."""
     results = _buffer_of(sys.stdout, must_report_failure=True)
     if results.isatty():
-        sys.stdout = _ScreenedStream(results, redraws=False)
+        sys.stdout = _SanitisedStream(results, redraws=False)
     else:
         unbuffered = getattr(sys.stdout, "write_through", False)
         sys.stdout = io.TextIOWrapper(results, "utf-8", "surrogateescape", line_buffering=unbuffered)
-    sys.stderr = _ScreenedStream(_buffer_of(sys.stderr, must_report_failure=False), redraws=True)
+    sys.stderr = _SanitisedStream(_buffer_of(sys.stderr, must_report_failure=False), redraws=True)
 
 
 def _buffer_of(stream: TextIO, must_report_failure: bool) -> io.BufferedWriter:
-    outlet = _Outlet(stream.fileno(), "w", closefd=False)
+    outlet = _TolerantFile(stream.fileno(), "w", closefd=False)
     outlet.must_report_failure = must_report_failure
     return io.BufferedWriter(outlet)
 
@@ -72,13 +72,14 @@ def _without_controls(text: str) -> str:
 
 
 def print_json(result: dict[str, Any]) -> None:
-    """Print JSON in which every control character is escaped, so that it is both exact and harmless."""
+    """Print JSON with every control character escaped, so that none is lost or reaches the terminal."""
     text = json.dumps(result, indent=2, ensure_ascii=False, allow_nan=False, default=str)
     print(_CONTROLS_THAT_JSON_ALLOWS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
 
 
 def tell(message: str) -> None:
-    # While Rich shows a progress bar, it puts a stream of its own in place of the screened one.
+    """Print a message to standard error, with control characters replaced."""
+    # While Rich shows a progress bar, it puts a stream of its own in place of the sanitised one.
     print(_without_controls(message), file=sys.stderr, flush=True)
 
 
@@ -87,7 +88,7 @@ def warn(message: str) -> None:
 
 
 class WarningLog(list[str]):
-    """Prints each warning as it comes, and keeps it for the JSON."""
+    """A list of warnings for the JSON output, which also prints each warning as it is added."""
 
     def add(self, message: str) -> None:
         self.append(message)
@@ -95,5 +96,6 @@ class WarningLog(list[str]):
 
 
 def fail(message: str) -> NoReturn:
+    """Print an error message, and exit with status 2."""
     tell(f"Error: {message}")
     sys.exit(2)

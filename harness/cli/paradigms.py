@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..paradigms.corpus import MeasuredCorpus
     from ..paradigms.report import ParadigmReport
 
-SHOWN_FAULTS = 5
+ERRORS_SHOWN = 5
 
 Folders = Annotated[
     list[Path], Argument(metavar="DIR...", help="Folders made by `harness align`, one a language.")
@@ -22,7 +22,8 @@ Folders = Annotated[
 Out = Annotated[
     Path | None,
     Option(
-        metavar="DIR", help="For the report. [default: inside the aligned folder; under runs/ for several]"
+        metavar="DIR",
+        help="Where to write the report. [default: inside the aligned folder; under runs/ for several]",
     ),
 ]
 CountTraces = Annotated[bool, Option("--count-traces", help="Count empty elements as words of a phrase.")]
@@ -49,7 +50,10 @@ def align(
         ),
     ] = "penn",
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="Of the phrase-structure files, as latin-1. [default: utf-8]")
+        str | None,
+        Option(
+            metavar="NAME", help="The phrase-structure files' encoding, such as latin-1. [default: utf-8]"
+        ),
     ] = None,
     scheme: Annotated[
         list[str] | None,
@@ -67,19 +71,19 @@ def align(
     from ..render.grid import Column
     from ..render.table import Table, print_tables
 
-    record, faults = align_treebanks(
+    record, errors = align_treebanks(
         constituency, dependency, out, preset=preset, encoding=encoding, schemes=scheme or ()
     )
-    for fault in faults[:SHOWN_FAULTS]:
-        warn(str(fault))
-    if faults:
-        warn(f"malformed trees left out: {len(faults):,}. {out / UNMATCHED} lists them all.")
+    for error in errors[:ERRORS_SHOWN]:
+        warn(str(error))
+    if errors:
+        warn(f"malformed trees left out: {len(errors):,}. {out / UNMATCHED} lists them all.")
     if not record.pairs:
         warn("no sentences were paired. Check --preset, and that both sides hold the same text.")
     if as_json:
         counts = {"pairs": record.pairs, "by_id": record.by_id, "unmatched": record.unmatched}
         sides = {side.name: side.model_dump(exclude={"name", "files"}) for side in record.sides}
-        return print_json(counts | {"malformed": len(faults), "sides": sides, "out": out})
+        return print_json(counts | {"malformed": len(errors), "sides": sides, "out": out})
     reasons = ("malformed", "words-differ", "surplus-copy", "no-partner")
     columns = [Column("name", ""), Column("trees", "Well formed", ",")]
     columns += [Column(reason, reason, ",", "Unmatched") for reason in reasons]
@@ -105,8 +109,8 @@ def profile(
 
     corpora = _measure(folders, count_traces, clause_length, clause)
     profiled = [(corpus, profile_measures(corpus.measures)) for corpus in corpora]
-    results = {corpus.name: profile_json(corpus, found) for corpus, found in profiled}
-    body = _body(results, lambda: profile_means(profiled))
+    results = {corpus.name: profile_json(corpus, corpus_profile) for corpus, corpus_profile in profiled}
+    body = _json_body(results, lambda: profile_means(profiled))
     _publish(profile_report(profiled), out or _default_out(folders, "profile"), body, as_json)
 
 
@@ -127,7 +131,9 @@ def probe(
     layer: Annotated[
         list[int] | None, Option(min=1, metavar="N", help="Probe this layer. Repeats. [default: all]")
     ] = None,
-    seed: Annotated[int, Option(min=0, max=2**32 - 1, help="For the folds and the random weights.")] = 1,
+    seed: Annotated[
+        int, Option(min=0, max=2**32 - 1, help="The seed of the folds and the random weights.")
+    ] = 1,
     out: Out = None,
     count_traces: CountTraces = False,
     clause_length: ClauseLength = "mean",
@@ -151,20 +157,22 @@ def probe(
     corpora = _measure(folders, count_traces, clause_length, clause)
     for corpus in corpora:
         require_enough(corpus)
-    found = [
-        probe_corpus(c, options, device=device or "cpu", jobs=jobs, progress=_Progress()) for c in corpora
+    probed_corpora = [
+        probe_corpus(corpus, options, device=device or "cpu", jobs=jobs, progress=_Progress())
+        for corpus in corpora
     ]
-    for probed in found:
+    for probed in probed_corpora:
         for warning in probe_warnings(probed):
             warn(warning)
-    results = {probed.corpus.name: probe_json(probed) for probed in found}
-    body = _body(results, lambda: probe_means(found))
-    _publish(probe_report(found), out or _default_out(folders, f"probe-{kind}"), body, as_json)
+    results = {probed.corpus.name: probe_json(probed) for probed in probed_corpora}
+    body = _json_body(results, lambda: probe_means(probed_corpora))
+    _publish(probe_report(probed_corpora), out or _default_out(folders, f"probe-{kind}"), body, as_json)
 
 
 def _measure(
     folders: list[Path], traces: bool, length: str, clauses: list[str] | None
 ) -> "list[MeasuredCorpus]":
+    """Compute the tree features of each aligned folder, and print any warnings."""
     from ..paradigms.corpus import measure_folders
 
     corpora = measure_folders(folders, count_traces=traces, clause_length=length, clauses=clauses or ())
@@ -175,16 +183,18 @@ def _measure(
 
 
 def _default_out(folders: list[Path], name: str) -> Path:
+    """Return the report folder `name`: inside the aligned folder, or under runs/ if there are several."""
     return (folders[0] if len(folders) == 1 else Path("runs")) / name
 
 
 class _Progress:
-    """A terminal gets one line for each thing counted, redrawn. A log gets a line for each tenth."""
+    """A progress callback that redraws one line on a terminal, and otherwise prints a line every 10%."""
 
     last: tuple[str, int] | None = None
 
-    def __call__(self, doing: str, done: int, total: int) -> None:
-        line, tenth = f"{doing}: {done:,} of {total:,}", (doing, 10 * done // total)
+    def __call__(self, task: str, done: int, total: int) -> None:
+        line = f"{task}: {done:,} of {total:,}"
+        tenth = task, 10 * done // total
         if sys.stderr.isatty():
             print(f"\r{line}", end="\n" if done == total else "", file=sys.stderr, flush=True)
         elif tenth != self.last:
@@ -192,12 +202,13 @@ class _Progress:
         self.last = tenth
 
 
-def _body(results: dict[str, dict[str, Any]], means: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    """One language's results stand at the top; several go under their names."""
+def _json_body(results: dict[str, dict[str, Any]], means: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """Return the JSON results: a single language's as they are, or several by name with their means."""
     return next(iter(results.values())) if len(results) == 1 else {"languages": results, "means": means()}
 
 
 def _publish(report: "ParadigmReport", out: Path, body: dict[str, Any], as_json: bool) -> None:
+    """Write the report to `out`, and print either `body` as JSON or the report's tables and summary."""
     from ..paradigms.report import coverage
     from ..render.table import print_tables
 

@@ -14,10 +14,18 @@ from .output import tell
 
 
 def terminal_progress() -> ProgressLines:
+    """Return an observer that prints progress and warnings to standard error."""
     return ProgressLines(tell, tell)
 
 
 def run_with_progress(study: Study, publish: bool = True, resumable: bool = True) -> Record:
+    """Run a study, printing its progress and then its failed jobs. Exit with status 130 if interrupted.
+
+    Args:
+        study: The study to run.
+        publish: Whether to save the record as the run folder's study.json.
+        resumable: Whether the run folder outlasts the command, so that the user can be told how to resume.
+    """
     try:
         record = run_study(study, terminal_progress(), publish=publish)
     except KeyboardInterrupt:

@@ -1,4 +1,4 @@
-"""`harness report`, and the end of `harness run`."""
+"""`harness report`, and the summary that `harness run` prints when it finishes."""
 
 from collections.abc import Container
 from pathlib import Path
@@ -39,7 +39,8 @@ def report(
     by: Annotated[
         list[str] | None,
         Option(
-            metavar="KEY", help="Divide the difference by length, relation, document or a comment. Repeats."
+            metavar="KEY",
+            help="Break the difference down by length, relation, document or a comment. Repeats.",
         ),
     ] = None,
 ) -> None:
@@ -52,11 +53,11 @@ def report(
 
     run = RunFolder.open(run_dir)
     record = run.record()
-    asked = {
+    overrides = {
         "as_published": as_published,
         "correlation": None if correlation is None else check_method(correlation),
     }
-    changes = {key: value for key, value in asked.items() if value is not None}
+    changes = {key: value for key, value in overrides.items() if value is not None}
     record = record.model_copy(update=changes | {"study": record.study.model_copy(update=changes)})
     if by and not record.contrasts:
         raise InputError(
@@ -74,7 +75,16 @@ def show_report(
     told: Container[str] = (),
     paper: bool = False,
 ) -> None:
-    """Write the report, and end on one screen: the verdict, a small table and the report's path."""
+    """Write the report, and print a one-screen summary: the verdict, a small table and the report's path.
+
+    Args:
+        run: The study's run folder.
+        record: The study's results.
+        as_json: Print JSON in place of the summary.
+        tables: Print the main tables before the summary.
+        told: Warnings that were already printed, and are not to be repeated.
+        paper: Also write the LaTeX draft in paper/.
+    """
     from rich.console import Console
     from rich.text import Text
 
@@ -86,7 +96,8 @@ def show_report(
     from ..report.paper.build import write_paper
 
     tell("Writing the report ...")
-    written, console = write_report(run, record), Console()
+    written = write_report(run, record)
+    console = Console()
     findings = written.findings
     draft = write_paper(run, findings) if paper else None
 
@@ -116,8 +127,23 @@ def show_report(
 
 
 def _main_tables(written: "Report") -> "list[Table]":
-    own = ["table1", "table2", "table3", "wins", "yardsticks", "baselines", "interactions", "paper-agreement"]
-    names = [*(own if written.chapters else ["properties"]), "parsers", "attribution", "tagging"]
+    """Return the tables that `--tables` prints, skipping any that the report lacks."""
+    comparison_tables = [
+        "table1",
+        "table2",
+        "table3",
+        "wins",
+        "yardsticks",
+        "baselines",
+        "interactions",
+        "paper-agreement",
+    ]
+    names = [
+        *(comparison_tables if written.chapters else ["properties"]),
+        "parsers",
+        "attribution",
+        "tagging",
+    ]
     shown = [written.tables[name] for name in names if name in written.tables]
     pooled = (chapter.tables.get("pooled") for chapter in written.chapters)
     return shown + list(filter(None, pooled))

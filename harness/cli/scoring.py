@@ -1,4 +1,4 @@
-"""`harness eval`, `harness stats` and `harness compare`: numbers from files, with no training."""
+"""`harness eval`, `harness stats` and `harness compare`: scoring and measuring files, with no training."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -10,13 +10,14 @@ from typer import Argument, Option
 from .options import AsPublished, Json, Keep, Labels, Punct, ScoredPunct, label_policy
 from .output import print_json, warn
 
-ONE_MODEL = (
-    "Seed noise is not counted: this compares two models, not two schemes. `harness run --seeds 5` counts it."
+SINGLE_SEED_NOTE = (
+    "Variance across seeds is not counted: this compares two models, not two schemes. "
+    "`harness run --seeds 5` counts it."
 )
 
 
 def eval(
-    gold: Annotated[Path, Argument(help="CoNLL-U with the right trees.")],
+    gold: Annotated[Path, Argument(help="CoNLL-U with the gold trees.")],
     pred: Annotated[list[Path], Argument(help="A parser's output on the same words, or several to compare.")],
     labels: Labels = None,
     keep: Keep = None,
@@ -39,14 +40,14 @@ def eval(
         from .significance import show_significance
 
         return show_significance(gold, pred, policy, punct, "json" if as_json else format_)
-    found = evaluate(gold, pred[0], policy, punct=punct)  # pyright: ignore[reportArgumentType]
-    for message in found.warnings:
+    evaluation = evaluate(gold, pred[0], policy, punct=punct)  # pyright: ignore[reportArgumentType]
+    for message in evaluation.warnings:
         warn(f"{gold}: {message}")
-    if found.non_trees:
-        warn(f"predictions that are not trees, scored word by word: {found.non_trees:,}")
-    result = {key: getattr(found, key) for key in ("words", "uas", "las", "non_trees", "words_digest")}
+    if evaluation.non_trees:
+        warn(f"predictions that are not trees, scored word by word: {evaluation.non_trees:,}")
+    result = {key: getattr(evaluation, key) for key in ("words", "uas", "las", "non_trees", "words_digest")}
     headings = {"words": "Words", "uas": "UAS", "las": "LAS", "words_digest": "Digest"}
-    _show(result, headings, 2, found.signature, [gold], as_json)
+    _show(result, headings, 2, evaluation.signature, [gold], as_json)
 
 
 def stats(
@@ -65,13 +66,17 @@ def stats(
 
     if len({file.resolve() for file in files}) < len(files):
         warn("a file is named more than once, and counts each time")
-    policy, rule = label_policy(labels, keep, files), punct or "drop"
-    found = treebank_properties(*files, policy=policy, punct=rule, as_published=as_published, warn=warn)  # pyright: ignore[reportArgumentType]
+    policy = label_policy(labels, keep, files)
+    punct_rule = punct or "drop"
+    properties = treebank_properties(
+        *files, policy=policy, punct=punct_rule, as_published=as_published, warn=warn
+    )  # pyright: ignore[reportArgumentType]
     headings = {
-        key: key.upper() if isinstance(value, float) else key.title() for key, value in asdict(found).items()
+        key: key.upper() if isinstance(value, float) else key.title()
+        for key, value in asdict(properties).items()
     }
-    signature = policy.signature(rule) + ("|as-published" if as_published else "")
-    _show(asdict(found) | {"as_published": as_published}, headings, 4, signature, files, as_json)
+    signature = policy.signature(punct_rule) + ("|as-published" if as_published else "")
+    _show(asdict(properties) | {"as_published": as_published}, headings, 4, signature, files, as_json)
 
 
 def _show(
@@ -82,6 +87,16 @@ def _show(
     files: Iterable[Path],
     as_json: bool,
 ) -> None:
+    """Print a result as JSON, or as one line for each heading, followed by its signature.
+
+    Args:
+        result: The values, by JSON key.
+        headings: The heading of each key that the text output shows.
+        digits: The decimal places of floats in the text output.
+        signature: The scoring settings.
+        files: The input files, which are checked for being the synthetic sample.
+        as_json: Whether to print JSON.
+    """
     from ...data.conllu import stream_conllu
     from ..render.grid import SYNTHETIC
 
@@ -119,14 +134,14 @@ def compare(
     from ..render.table import Table, print_tables
     from .significance import describe_lead
 
-    found = comparison.compare(gold_a, pred_a, gold_b, pred_b, label_policy(labels, keep), punct=punct)  # pyright: ignore[reportArgumentType]
-    for message in found.warnings:
+    result = comparison.compare(gold_a, pred_a, gold_b, pred_b, label_policy(labels, keep), punct=punct)  # pyright: ignore[reportArgumentType]
+    for message in result.warnings:
         warn(message)
-    for path, count in zip((pred_a, pred_b), found.non_trees, strict=True):
+    for path, count in zip((pred_a, pred_b), result.non_trees, strict=True):
         if count:
             warn(f"{path}: predictions that are not trees, scored word by word: {count:,}.")
     if as_json:
-        return print_json(asdict(found) | {"seed_noise_counted": False})
+        return print_json(asdict(result) | {"seed_noise_counted": False})
     columns = [
         Column("metric", ""),
         Column("a", "A", ".2f"),
@@ -145,16 +160,16 @@ def compare(
             "gain": gain_cell(test.a, test.b),
             "mcnemar_p": StyledCell(test.mcnemar_p, is_significant(test.mcnemar_p, STRICT)),
         }
-        for metric, test in (("UAS", found.uas), ("LAS", found.las))
+        for metric, test in (("UAS", result.uas), ("LAS", result.las))
     ]
+    lead = describe_lead("A", "B", result.las.a, result.las.b, result.las.p)
     notes = [
-        f"A is {pred_a}, and B is {pred_b}. {describe_lead('A', 'B', found.las.a, found.las.b, found.las.p)}",
+        f"A is {pred_a}, and B is {pred_b}. {lead}",
         "The paired test is over sentences, or over documents where there are enough.",
         f"Bold: significant at McNemar's strict level, p < {STRICT}.",
-        f"Smallest detectable difference: {found.uas.detectable:.2f} UAS, {found.las.detectable:.2f} LAS.",
-        ONE_MODEL,
+        f"Smallest detectable difference: {result.uas.detectable:.2f} UAS, {result.las.detectable:.2f} LAS.",
+        SINGLE_SEED_NOTE,
     ]
-    title = (
-        f"Two outputs on {found.words:,} words in {found.sentences:,} sentences (digest {found.words_digest})"
-    )
-    print_tables([Table("compare", title, columns, rows, notes, signature=found.signature)])
+    size = f"{result.words:,} words in {result.sentences:,} sentences"
+    title = f"Two outputs on {size} (digest {result.words_digest})"
+    print_tables([Table("compare", title, columns, rows, notes, signature=result.signature)])

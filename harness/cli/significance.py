@@ -1,4 +1,4 @@
-"""`harness eval` with several outputs: their scores, and a paired test of each two."""
+"""`harness eval` with several outputs: their scores, and a paired test of every pair."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -17,8 +17,8 @@ from ..render.wording import rounded_gain
 from .output import WarningLog, print_json
 
 FORMATS = {"markdown": "md", "md": "md", "latex": "tex", "tex": "tex", "json": "json"}
-NO_SEED_NOISE = (
-    "Seed noise is not counted: this compares these outputs, not the parsers that made them. "
+SINGLE_SEED_NOTE = (
+    "Variance across seeds is not counted: this compares these outputs, not the parsers that made them. "
     "`harness run` with `predictions` from several seeds counts it."
 )
 
@@ -26,26 +26,34 @@ NO_SEED_NOISE = (
 def show_significance(
     gold: Path, files: Sequence[Path], policy: LabelPolicy, punct: Any, form: str | None
 ) -> None:
+    """Score each of `files` against `gold`, and print the scores and the tests of all pairs.
+
+    `form` is a key of `FORMATS`, or None for terminal tables.
+    """
     if form and form not in FORMATS:
         raise unknown("format", form, FORMATS)
-    trees, warnings = list(stream(gold)), WarningLog()
-    found = [evaluate(trees, file, policy, punct=punct) for file in files]
-    for message in dict.fromkeys(message for each in found for message in each.warnings):
+    trees = list(stream(gold))
+    warnings = WarningLog()
+    evaluations = [evaluate(trees, file, policy, punct=punct) for file in files]
+    for message in dict.fromkeys(message for evaluation in evaluations for message in evaluation.warnings):
         warnings.add(f"{gold}: {message}")
-    for file, each in zip(files, found, strict=True):
-        if each.non_trees:
-            warnings.add(f"{file}: predictions that are not trees, scored word by word: {each.non_trees:,}")
-    names, scores, pairs = list(map(str, files)), list(map(ScoredOutput.of, found)), all_pairs(found)
-    about = {"synthetic": trees[0].synthetic, "signature": found[0].signature}
+    for file, evaluation in zip(files, evaluations, strict=True):
+        if evaluation.non_trees:
+            warnings.add(
+                f"{file}: predictions that are not trees, scored word by word: {evaluation.non_trees:,}"
+            )
+    names = list(map(str, files))
+    scores = list(map(ScoredOutput.of, evaluations))
+    pairs = all_pairs(evaluations)
+    provenance = {"synthetic": trees[0].synthetic, "signature": evaluations[0].signature}
     if form == "json":
         systems = [{"file": name} | asdict(score) for name, score in zip(names, scores, strict=True)]
         tests = [{"files": [names[pair.first], names[pair.second]]} | asdict(pair) for pair in pairs]
-        counted = {"words": found[0].words, "seed_noise_counted": False, "warnings": warnings}
-        return print_json({"systems": systems, "pairs": tests} | counted | about)
-    tables = [
-        _score_table(names, scores, pairs, found[0].words, about),
-        *([_pair_table(pairs, scores)] if pairs else []),
-    ]
+        counted = {"words": evaluations[0].words, "seed_noise_counted": False, "warnings": warnings}
+        return print_json({"systems": systems, "pairs": tests} | counted | provenance)
+    tables = [_score_table(names, scores, pairs, evaluations[0].words, provenance)]
+    if pairs:
+        tables.append(_pair_table(pairs, scores))
     if form:
         print("\n".join(table.render(FORMATS[form]) for table in tables))
     else:
@@ -53,28 +61,35 @@ def show_significance(
 
 
 def _score_table(
-    names: Sequence[str], scores: Sequence[ScoredOutput], pairs: Sequence[OutputPair], words: int, about: Any
+    names: Sequence[str],
+    scores: Sequence[ScoredOutput],
+    pairs: Sequence[OutputPair],
+    words: int,
+    provenance: Any,
 ) -> Table:
+    """Return a table of each output's scores, and of the outputs that it beats significantly."""
     columns = [Column("number", "#"), Column("file", "Output")]
     rows = [
-        {"number": n, "file": name} | asdict(score)
-        for n, (name, score) in enumerate(zip(names, scores, strict=True), 1)
+        {"number": number, "file": name} | asdict(score)
+        for number, (name, score) in enumerate(zip(names, scores, strict=True), 1)
     ]
     for metric in METRICS:
         columns += [Column(metric, "Score", ".2f", metric.upper())]
         columns += [Column(f"{metric}_ci", "95% interval", ".2f", metric.upper(), interval=True)]
         columns += [Column(f"{metric}_beats", "Beats", None, metric.upper())]
-        sure = (pair for pair in pairs if pair.metric == metric and is_significant(pair.p_adjusted))
-        wins = [(pair.first, pair.second) if pair.delta > 0 else (pair.second, pair.first) for pair in sure]
-        for place, row in enumerate(rows):
-            row[f"{metric}_beats"] = (
-                " ".join(str(loser + 1) for winner, loser in wins if winner == place) or "–"
-            )
-    notes = [f"Beats: the outputs that it is ahead of at an adjusted p < {ALPHA}.", NO_SEED_NOISE]
-    return Table("systems", f"Scores on {words:,} words", columns, rows, notes, 2, **about)
+        significant = (pair for pair in pairs if pair.metric == metric and is_significant(pair.p_adjusted))
+        wins = [
+            (pair.first, pair.second) if pair.delta > 0 else (pair.second, pair.first) for pair in significant
+        ]
+        for index, row in enumerate(rows):
+            beaten = [str(loser + 1) for winner, loser in wins if winner == index]
+            row[f"{metric}_beats"] = " ".join(beaten) or "–"
+    notes = [f"Beats: the outputs that it is ahead of at an adjusted p < {ALPHA}.", SINGLE_SEED_NOTE]
+    return Table("systems", f"Scores on {words:,} words", columns, rows, notes, 2, **provenance)
 
 
 def _pair_table(pairs: Sequence[OutputPair], scores: Sequence[ScoredOutput]) -> Table:
+    """Return a table with the paired test of every pair of outputs, in each metric."""
     columns = [Column("pair", "Outputs"), Column("metric", ""), Column("gain", "Gain", "+.2f")]
     columns += [
         Column("ci", "95% interval", "+.2f", interval=True, sign_flipped=True),
@@ -83,7 +98,7 @@ def _pair_table(pairs: Sequence[OutputPair], scores: Sequence[ScoredOutput]) -> 
     columns += [Column("p_adjusted", "Adj. p", p_value), Column("ahead", "Ahead")]
     rows = []
     for pair in pairs:
-        first, second = (getattr(scores[place], pair.metric) for place in (pair.first, pair.second))
+        first, second = (getattr(scores[index], pair.metric) for index in (pair.first, pair.second))
         significant = is_significant(pair.p_adjusted)
         leader = pair.second if pair.gain > 0 else pair.first
         rows.append(

@@ -1,4 +1,4 @@
-"""`harness run` and `harness status`: a whole study, and how far it has come."""
+"""`harness run`, which runs a study, and `harness status`, which shows a study's progress."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -42,17 +42,18 @@ def run(
     from .progress import run_with_progress
     from .reporting import show_report
 
-    chosen = flags.applied_to(load_study(study) if study else Study())
+    configured = flags.applied_to(load_study(study) if study else Study())
     if dry_run:
-        _dry_run(chosen, as_json)
+        _dry_run(configured, as_json)
         return
-    record = run_with_progress(chosen)
-    show_report(RunFolder.open(chosen.run_folder), record, as_json, tables, told=record.warnings)
+    record = run_with_progress(configured)
+    show_report(RunFolder.open(configured.run_folder), record, as_json, tables, told=record.warnings)
     if record.failed:
         raise Exit(1)
 
 
 def _dry_run(study: "Study", as_json: bool) -> None:
+    """Print what the study has left to train, and the estimated cost."""
     from ..run.estimate import estimate_study
 
     warnings = WarningLog()
@@ -73,19 +74,20 @@ def _as_json(estimate: "StudyCost") -> dict[str, Any]:
         "treebanks": estimate.train_words,
         "schemes": estimate.schemes,
         "parsers": [
-            {"parser": part.search.name} | {key: getattr(part, key) for key in counts}
-            for part in estimate.parsers
+            {"parser": cost.search.name} | {key: getattr(cost, key) for key in counts}
+            for cost in estimate.parsers
         ],
         "searches": [
-            {"parser": part.search.name} | vars(draw) | {"options": draw.options.model_dump(mode="json")}
-            for part in estimate.parsers
-            for draw in part.search.configs
+            {"parser": cost.search.name} | vars(config) | {"options": config.options.model_dump(mode="json")}
+            for cost in estimate.parsers
+            for config in cost.search.configs
         ],
         "encodings": [asdict(encoding) for encoding in estimate.encodings],
     }
 
 
 def _show(estimate: "StudyCost", synthetic: bool) -> None:
+    """Print a study's planned trials, and the CPU time and disk space that they are estimated to need."""
     from rich.filesize import decimal
 
     from ..render.grid import Column
@@ -93,13 +95,12 @@ def _show(estimate: "StudyCost", synthetic: bool) -> None:
     from ..run.progress import duration
 
     print(f"Treebanks: {', '.join(estimate.train_words)}\nSchemes: {', '.join(estimate.schemes)}")
-    for search in (part.search for part in estimate.parsers):
+    for search in (cost.search for cost in estimate.parsers):
         print(f"\nTrials of {search.name} on each, with what differs from its defaults:")
-        for draw in search.configs:
-            changed = " ".join(
-                f"{key}={value}" for key, value in draw.options.model_dump(exclude_defaults=True).items()
-            )
-            print(f"{draw.number:4}  seed={draw.seed} {changed}".rstrip())
+        for config in search.configs:
+            non_defaults = config.options.model_dump(exclude_defaults=True)
+            changed = " ".join(f"{key}={value}" for key, value in non_defaults.items())
+            print(f"{config.number:4}  seed={config.seed} {changed}".rstrip())
     columns = [
         Column("parser", "Parser"),
         Column("trained", "Trained", ",d"),
@@ -110,7 +111,8 @@ def _show(estimate: "StudyCost", synthetic: bool) -> None:
     print()
     title = "What the study has trained, and has left"
     tables = [Table("estimate", title, columns, _as_json(estimate)["parsers"], synthetic=synthetic)]
-    if to_encode := [asdict(encoding) for encoding in estimate.encodings if not encoding.stored]:
+    to_encode = [asdict(encoding) for encoding in estimate.encodings if not encoding.stored]
+    if to_encode:
         columns = [
             Column("treebank", "Treebank"),
             Column("encoder", "Encoder"),
@@ -124,7 +126,7 @@ def _show(estimate: "StudyCost", synthetic: bool) -> None:
         print(f"{estimate.models:,} models, roughly {duration(estimate.cpu_seconds)} on one core.")
     else:
         print("Everything is trained already.")
-    unknown = ", ".join(part.search.name for part in estimate.parsers if part.model_bytes is None)
+    unknown = ", ".join(cost.search.name for cost in estimate.parsers if cost.model_bytes is None)
     besides = f", besides the models of {unknown}" if unknown else ""
     if estimate.bytes:
         print(f"It will store roughly {decimal(estimate.bytes, precision=0)} more{besides}.")
@@ -146,24 +148,29 @@ def status(
         if not plans:
             raise InputError("there is no run under runs/", "Name the run's --out folder.")
         run_dir = plans[-1].parent
-    found = study_status(run_dir)
+    progress = study_status(run_dir)
     counts = {
-        "done": found.done,
-        "running": len(found.running),
-        "failed": len(found.failed),
-        "left": found.left,
+        "done": progress.done,
+        "running": len(progress.running),
+        "failed": len(progress.failed),
+        "left": progress.left,
     }
     if as_json:
-        details = {"running_jobs": list(map(dict, found.running)), "failures": list(map(dict, found.failed))}
-        print_json({"name": found.name, "run": run_dir} | counts | details | {"damaged": found.damaged})
+        details = {
+            "running_jobs": list(map(dict, progress.running)),
+            "failures": list(map(dict, progress.failed)),
+        }
+        print_json({"name": progress.name, "run": run_dir} | counts | details | {"damaged": progress.damaged})
         return
-    print(f"{found.name} in {run_dir}: " + ", ".join(f"{count:,} {state}" for state, count in counts.items()))
-    for label in found.running:
+    print(
+        f"{progress.name} in {run_dir}: " + ", ".join(f"{count:,} {state}" for state, count in counts.items())
+    )
+    for label in progress.running:
         print(f"running  {label}")
-    for failure in found.failed:
+    for failure in progress.failed:
         print(
             f"failed   {failure.treebank} {failure.scheme} {failure.parser} {failure.job}: {failure.reason}"
         )
         print(f"         {failure.log}")
-    for path in found.damaged:
+    for path in progress.damaged:
         print(f"damaged  {path}")

@@ -69,7 +69,7 @@ class StudyFlags:
         option(
             metavar="N",
             group=COMMON,
-            help="Retrain the best trial under so many seeds.",
+            help="Retrain the best trial with this many seeds.",
             default="5; 1 with --folds or in `train`",
         ),
     ] = None
@@ -94,7 +94,7 @@ class StudyFlags:
         option(
             metavar="COLUMNS",
             group=DATA,
-            help="What parsers read, of form,lemma,upos,xpos,feats.",
+            help="The columns that parsers read, from form,lemma,upos,xpos,feats.",
             default="form,upos",
         ),
     ] = None
@@ -171,7 +171,7 @@ class StudyFlags:
         option(
             metavar="N",
             group=TRAINING,
-            help="Another number gives other hyperparameter samples and seeds.",
+            help="The seed from which hyperparameters and training seeds are sampled.",
             default="1",
         ),
     ] = None
@@ -231,7 +231,8 @@ def takes_study_flags(*names: str) -> Callable[[Command], Command]:
         shown: list[Parameter] = []
         for name, parameter in signature(command).parameters.items():
             shown += [STUDY_FLAGS[flag] for flag in names] if name == "flags" else [parameter]
-        with_flags.__signature__ = Signature([p.replace(kind=p.KEYWORD_ONLY) for p in shown])  # pyright: ignore[reportAttributeAccessIssue]
+        keyword_only = [parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in shown]
+        with_flags.__signature__ = Signature(keyword_only)  # pyright: ignore[reportAttributeAccessIssue]
         return with_flags
 
     return decorate

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 _DEFAULTS = {"parsers": ["udpipe"], "seeds": 1}
 _TAKEN_ONCE = {"data", "treebanks", "parsers", "schemes"}
+"""The study flags that `train` redefines to take a single value."""
 _FOR_COMPARING = {"controls", "attribute", "design", "curve", "as_published", "correlation"}
+"""The study flags that `train` lacks, since they only matter in a comparison."""
 
 
 @takes_study_flags(*(name for name in STUDY_FLAGS if name not in _TAKEN_ONCE | _FOR_COMPARING))
@@ -56,10 +58,10 @@ def train(
     from ..study.treebanks import select_treebanks
     from .progress import run_with_progress
 
-    given = flags.applied_to(load_study(study) if study else Study())
+    requested = flags.applied_to(load_study(study) if study else Study())
     # Unlike a comparison, one training needs neither a second parser nor several seeds.
-    unset = {key: value for key, value in _DEFAULTS.items() if key not in given.model_fields_set}
-    chosen = given.overridden(**unset).overridden(
+    unset = {key: value for key, value in _DEFAULTS.items() if key not in requested.model_fields_set}
+    configured = requested.overridden(**unset).overridden(
         data=data,
         treebanks=treebank,
         parsers=parser,
@@ -69,23 +71,24 @@ def train(
         design=[],
         curve=[],
     )
-    if len(chosen.parsers) > 1:
+    if len(configured.parsers) > 1:
         raise InputError(
-            f"the study has {len(chosen.parsers)} parsers",
-            f"Choose one with --parser: {', '.join(chosen.parsers)}.",
+            f"the study has {len(configured.parsers)} parsers",
+            f"Choose one with --parser: {', '.join(configured.parsers)}.",
         )
-    if chosen.imports(chosen.parsers[0]):
+    if configured.imports(configured.parsers[0]):
         raise InputError(
-            f"{chosen.parsers[0]} is imported output, which trains nothing", "Use `harness run`."
+            f"{configured.parsers[0]} is imported output, which trains nothing", "Use `harness run`."
         )
-    if len(names := [bank.name for bank in select_treebanks(chosen, lambda message: None)]) > 1:
+    names = [candidate.name for candidate in select_treebanks(configured, lambda message: None)]
+    if len(names) > 1:
         raise InputError(
             f"there are {len(names)} treebanks", f"Choose one with --treebank: {', '.join(names)}."
         )
-    # A comparison's record, which its report is rebuilt from, is worth more than one training's.
-    root = chosen.run_folder
-    compared = is_checksummed(root / RECORD) and RunFolder.open(root).record().contrasts
-    record = run_with_progress(chosen, publish=not compared)
+    # Do not replace the record of a comparison in this folder: its report is rebuilt from that record.
+    root = configured.run_folder
+    holds_comparison = is_checksummed(root / RECORD) and RunFolder.open(root).record().contrasts
+    record = run_with_progress(configured, publish=not holds_comparison)
     show = print_json if as_json else _show
     show(_summary(record, root))
     if record.failed:
@@ -93,6 +96,7 @@ def train(
 
 
 def _summary(record: "Record", root: Path) -> dict[str, Any]:
+    """Return the JSON object for a study of one system. `root` is the run folder."""
     [cell] = record.cells
     return {
         "treebank": cell.treebank,
@@ -118,31 +122,30 @@ def _summary(record: "Record", root: Path) -> dict[str, Any]:
 
 
 def _show(summary: dict[str, Any]) -> None:
+    """Print a `_summary` as a table of dev and test scores, then the model's and predictions' paths."""
     from ..render.grid import Column, StyledCell
     from ..render.table import Table, print_tables
 
     has_folds = any(trial["fold"] > 1 for trial in summary["trials"])
-    rows = [
-        {
-            "model": StyledCell(
-                _name(trial, has_folds), bold=not has_folds and trial["number"] == summary["winner"]
-            ),
-            "split": "dev",
-        }
-        | trial["dev"]
-        for trial in summary["trials"]
-    ]
+    rows = []
+    for trial in summary["trials"]:
+        is_best = not has_folds and trial["number"] == summary["winner"]
+        rows.append(
+            {"model": StyledCell(_trial_name(trial, has_folds), bold=is_best), "split": "dev"} | trial["dev"]
+        )
     if summary["test"]:
-        winner = "each fold's winner" if has_folds else f"trial {summary['winner']}, the winner"
-        rows.append({"model": StyledCell(winner, bold=True), "split": "test"} | summary["test"])
+        selected = "each fold's best trial" if has_folds else f"trial {summary['winner']}, best on dev"
+        rows.append({"model": StyledCell(selected, bold=True), "split": "test"} | summary["test"])
     if seeds := summary["seeds"]:
         means = {metric: fmean(scores[metric] for scores in seeds) for metric in ("uas", "las")}
         rows.append(seeds[0] | means | {"model": f"mean of {len(seeds)} fresh seeds", "split": "test"})
     scores = [Column("uas", "UAS", ".2f"), Column("las", "LAS", ".2f"), Column("words", "Words", ",d")]
     title = f"{summary['parser']} on {summary['treebank']} in {summary['scheme']}"
     rules = f"the rules of SUD {summary['sud_rules'][summary['treebank']]}"
-    if summary["derived"] or "+" in summary["scheme"]:
-        title += f", derived by conversion with {rules}" if summary["derived"] else f", by {rules}"
+    if summary["derived"]:
+        title += f", derived by conversion with {rules}"
+    elif "+" in summary["scheme"]:
+        title += f", by {rules}"
     columns = [Column("model", "Model"), Column("split", "Split"), *scores]
     print_tables(
         [Table("train", title, columns, rows, synthetic=summary["synthetic"], signature=summary["signature"])]
@@ -151,5 +154,5 @@ def _show(summary: dict[str, Any]) -> None:
         print(f"Model: {summary['model']}\nPredictions: {summary['predictions']}")
 
 
-def _name(trial: dict[str, Any], has_folds: bool) -> str:
+def _trial_name(trial: dict[str, Any], has_folds: bool) -> str:
     return f"fold {trial['fold']} trial {trial['number']}" if has_folds else f"trial {trial['number']}"

@@ -64,8 +64,8 @@ def convert(
     """Convert a file to another scheme and write CoNLL-U to standard output.
 
     `sud` is the steps case, mark, aux, cop, conj, flat and labels: SUD as release 2.17
-    converts it, or with --sud 2.6 as that does. The way back reads any release. Only HEAD and DEPREL
-    change: comments, multiword tokens and empty nodes are kept.
+    converts it, or with --sud 2.6 as 2.6 does. Back-conversion reads any release. Only HEAD and
+    DEPREL change: comments, multiword tokens and empty nodes are kept.
 
     Example: harness convert en_gum-ud-test.conllu --to sud > en_gum-sud-test.conllu
     """

@@ -24,7 +24,7 @@ Tolerance = Annotated[float, Field(ge=0)] | Literal["auto"]
 Percentage = Annotated[float, Field(ge=0, le=100)]
 ScoreBySeed = Annotated[list[Percentage], Field(min_length=1)]
 CellName = tuple[str, str, str]
-"""A treebank, a scheme and a parser."""
+"""The (treebank, scheme, parser) that identifies a cell: one system's results on one treebank."""
 
 
 class _Strict(Stored):
@@ -32,13 +32,13 @@ class _Strict(Stored):
 
 
 class SeedScores(_Strict):
-    """The scores under each seed, which `--tolerance auto` tests."""
+    """One system's test scores with each seed. `--tolerance auto` tests changes against their variance."""
 
     uas: ScoreBySeed
     las: ScoreBySeed
     las_full: ScoreBySeed | None = None
     words: int = Field(ge=1, le=10**12)
-    """The size of the test set."""
+    """The number of words in the test set."""
     errors: dict[str, Percentage]
     """For each gold relation, the points of LAS that are lost on its words, as a mean over the seeds."""
 
@@ -52,12 +52,14 @@ class CellScores(_Strict):
     uas: Percentage
     las: Percentage
     las_full: Percentage | None = None
-    """None in a baseline of release 0.1."""
+    """LAS on whole labels, subtypes included. None in a baseline that release 0.1 wrote."""
     data: str
+    """A checksum of the prepared train, dev and test files, and of any word vectors."""
     parser_version: str
     options: str
+    """A checksum of the search, inputs, number of seeds, label policy and plug-in setup."""
     spread: SeedScores | None = None
-    """A baseline stores it only under `--tolerance auto`."""
+    """The scores with each seed. A baseline stores them only under `--tolerance auto`."""
 
     @model_validator(mode="after")
     def _require_seeds_of_every_metric(self) -> Self:
@@ -71,7 +73,7 @@ class CellScores(_Strict):
 
     @property
     def metrics(self) -> list[str]:
-        """Return the metrics for which the cell has a score."""
+        """The metrics for which the cell has a score."""
         return [metric for metric in GATE_METRICS if getattr(self, metric) is not None]
 
 
@@ -80,11 +82,11 @@ class Baseline(_Strict):
 
     format: int = FORMAT_VERSION
     tolerance: Tolerance = 0.5
-    """Every baseline is written with its tolerance. A file without one is read as release 0.1 read it."""
+    """How far a score may fall. Files are always written with it; the default is release 0.1's."""
     signature: str
     synthetic: bool
     study: dict[str, Any]
-    """In the keys of a study file, with paths relative to the baseline's folder."""
+    """The study's settings, as in a study file, with paths relative to the baseline's folder."""
     source: StudySource | None = None
     cells: list[CellScores] = Field(min_length=1)
 
@@ -162,7 +164,7 @@ class Baseline(_Strict):
 
 
 def _is_nested_beyond(value: Any, levels: int) -> bool:
-    """Return whether `value` has more than so many levels of tables and lists."""
+    """Return whether `value` has more than `levels` levels of nested dicts and lists."""
     if not isinstance(value, dict | list):
         return False
     items = value.values() if isinstance(value, dict) else value

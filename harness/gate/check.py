@@ -41,18 +41,18 @@ class CheckedCell:
 
 @dataclass(frozen=True)
 class TestedCell(CheckedCell):
-    """A result under `--tolerance auto`."""
+    """A `CheckedCell` with the result of its significance test, under `--tolerance auto`."""
 
     p_adjusted: float
     detectable: float
-    """The smallest drop that the check would have caught four times in five."""
+    """The smallest drop that the check would have detected with 80% power."""
     fell_most: dict[str, float]
     """For LAS, the gold relations that lost the most points, with the points that each lost."""
 
 
 @dataclass(frozen=True)
 class _Pair:
-    """A cell that both the baseline and the new run have, and one of its metrics."""
+    """One metric of one system on one treebank, with its scores in the baseline and in the new run."""
 
     old: CellScores
     new: CellScores
@@ -123,7 +123,7 @@ def _unpaired(
 
 
 def _compare(pair: _Pair, *, moved: bool) -> CheckedCell:
-    """Return the result for a pair of scores. `moved` says whether their difference counts."""
+    """Return the result for a pair of scores. `moved` says whether the change is beyond the tolerance."""
     old, new = pair.old, pair.new
     status: CellStatus = "same"
     if moved:

@@ -10,7 +10,10 @@ from .result import Check
 
 @dataclass(frozen=True)
 class ResultFiles:
-    """Where the result goes. The files may lie anywhere, so each ends in a checksum of its own text."""
+    """The paths of a check's Markdown and JUnit reports.
+
+    The paths may be anywhere, so each file ends in a checksum of its text, which shows that a check wrote it.
+    """
 
     markdown: Path
     junit: Path
@@ -30,7 +33,7 @@ class ResultFiles:
                 raise not_ours(path, flag)
 
     def write(self, check: Check) -> None:
-        """Write both files."""
+        """Write the check as Markdown and as JUnit XML, unless that would replace a user's file."""
         self.require_replaceable()
         write_atomically(self.markdown, _with_checksum(check.table().render("md")))
         write_atomically(self.junit, _with_checksum(check.junit()))

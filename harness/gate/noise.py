@@ -9,7 +9,7 @@ from scipy.special import nctdtrinc, stdtrit
 from ...eval.stats.inference import ALPHA, POWER, Estimate
 
 FEWEST_SEEDS = 3
-"""With fewer seeds than this, their sample variance is too uncertain to test against."""
+"""The fewest seeds whose sample variance is reliable enough to test a change against."""
 
 
 def estimate_change(before: Sequence[float], after: Sequence[float], words: int) -> Estimate:

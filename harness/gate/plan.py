@@ -16,7 +16,7 @@ from .source import StudySource
 
 CURRENT_DEFAULTS = Study.model_fields["defaults"].default
 FORMER_DEFAULT_TOLERANCE = 0.5
-"""What release 0.1 stored where the user gave no tolerance."""
+"""The tolerance that release 0.1 stored in a baseline if the user gave none."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,9 @@ def plan_check(
     """
     stored = None if update and not baseline_path.exists() else Baseline.read(baseline_path)
     baseline = None if update else stored
-    chosen_tolerance = _default_tolerance(stored, update) if tolerance is None else _parse(tolerance)
+    chosen_tolerance = (
+        _default_tolerance(stored, update) if tolerance is None else _parse_tolerance(tolerance)
+    )
     if baseline and chosen_tolerance == "auto" and not all(cell.spread for cell in baseline.cells):
         hint = "Write it again with --update --tolerance auto."
         raise InputError("the baseline keeps no scores by seed, which a test needs", hint, path=baseline_path)
@@ -73,8 +75,8 @@ def plan_check(
     return CheckPlan(baseline_path, baseline, study, source, chosen_tolerance)
 
 
-def _parse(tolerance: str) -> Tolerance:
-    """Return the value of `--tolerance`."""
+def _parse_tolerance(tolerance: str) -> Tolerance:
+    """Parse the text of `--tolerance` into points from 0 to 100, or `auto`."""
     if tolerance == "auto":
         return "auto"
     error = InputError(f"--tolerance cannot be {tolerance!r}", "Give points from 0 to 100, or auto.")
@@ -105,7 +107,10 @@ def _inherits_former_defaults(baseline: Baseline) -> bool:
 def _choose_source(
     baseline_path: Path, stored: Baseline | None, study_name: str | None, update: bool
 ) -> StudySource | None:
-    """Return the study file that an updated baseline would record. Refuse an edit that would be ignored."""
+    """Return the study file that an updated baseline would record, or None if there is none.
+
+    Raise an error if the baseline's study file was edited, and the edit would be ignored or go unrecorded.
+    """
     stored_source = stored.source if stored else None
     if not study_name:
         if stored_source:

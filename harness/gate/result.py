@@ -25,7 +25,7 @@ class Check:
     """The result of a check. The fields are the keys of its JSON."""
 
     cells: Sequence[CheckedCell]
-    """Empty if failed jobs kept `--update` from writing the baseline."""
+    """The result for each score. Empty if failed jobs kept `--update` from writing the baseline."""
     tolerance: Tolerance
     signature: str
     synthetic: bool

@@ -70,7 +70,7 @@ def run_check(
 def _without_vanished_treebanks(
     study: Study, baseline_treebanks: list[str], tell: Callable[[str], None]
 ) -> Study:
-    """Leave out the baseline's treebanks that the data no longer has, so that the rest are still checked.
+    """Return `study` without the baseline's treebanks that the data now lacks, to check the others.
 
     Their scores are reported as missing. An unknown name that is not the baseline's stays, and is refused.
     """

@@ -13,24 +13,27 @@ from .results import Results
 
 @dataclass(frozen=True)
 class Attribution:
-    """The effect of one step. A negative `delta` means that the step raises the score."""
+    """The add-one and leave-one-out ablation of one step. A negative `delta` means that the step helps."""
 
     step: str
-    """A step, or `heads` for the six that move heads."""
+    """The step's name, or `heads` for the six steps that move heads, taken together."""
     treebank: str | None
     parser: str
     metric: str
     heads_moved: float
     """The percentage of words whose head the step changes when taken alone."""
     alone: Effect
-    """UD minus UD with the step."""
+    """Add-one: the score of UD, minus the score of UD with this step."""
     last: Effect
-    """All the other steps, minus all steps."""
+    """Leave-one-out: the score with all the other steps, minus the score with all steps."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class StepAsUD(Effect):
-    """UD minus UD with one step whose output is converted back, on the words that convert exactly."""
+    """The score of training on UD, minus that of training with one step and converting back to UD.
+
+    Only the words whose gold arcs convert exactly are scored.
+    """
 
     step: str
     parser: str
@@ -44,17 +47,19 @@ def _as_ud(findings: Findings, results: Sequence[Results]) -> Iterator[StepAsUD]
 
 
 def _attribution(findings: Findings, results: Sequence[Results]) -> Iterator[Attribution]:
+    """Yield both ablations of each step, on the treebanks that have all the scores, and pooled."""
     both_ways = zip(
         findings.record.contrasts_on("step alone"), findings.record.contrasts_on("step last"), strict=True
     )
     for contrasts, metric in product(both_ways, METRICS):
-        step, parser, stepped = contrasts[0].step, contrasts[0].parser, contrasts[0].second.scheme
+        add_one = contrasts[0]
+        stepped = add_one.second.scheme
         complete = [result for result in results if all(map(result.scored.sides, contrasts))]
         moved = {result.name: result.treebank.schemes[stepped].heads_moved or 0.0 for result in complete}
         both_effects = (effects(findings, measured(complete, contrast, metric)) for contrast in contrasts)
         for alone, last in zip(*both_effects, strict=True):
             share = moved[alone.treebank] if alone.treebank else findings.average(moved)
-            yield Attribution(step, alone.treebank, parser, metric, share, alone, last)
+            yield Attribution(add_one.step, alone.treebank, add_one.parser, metric, share, alone, last)
 
 
 def pooled_steps(rows: Sequence[Attribution], metric: str = "las") -> list[Attribution]:
@@ -62,9 +67,9 @@ def pooled_steps(rows: Sequence[Attribution], metric: str = "las") -> list[Attri
     return [row for row in rows if row.treebank is None and row.metric == metric]
 
 
-def _family(record: Record, row: Attribution | StepAsUD) -> tuple[str, bool]:
+def _holm_family(record: Record, row: Attribution | StepAsUD) -> tuple[str, bool]:
     return row.metric, row.treebank is None
 
 
-ATTRIBUTION = Analysis("attribution", _attribution, family=_family, tests=("alone.p", "last.p"))
-ATTRIBUTION_AS_UD = Analysis("attribution_as_ud", _as_ud, family=_family)
+ATTRIBUTION = Analysis("attribution", _attribution, family=_holm_family, tests=("alone.p", "last.p"))
+ATTRIBUTION_AS_UD = Analysis("attribution_as_ud", _as_ud, family=_holm_family)

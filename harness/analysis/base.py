@@ -1,4 +1,4 @@
-"""Grouping rows, and adjusting the p-values of each group for their number."""
+"""Grouping rows, and applying Holm's correction to the p-values of each group."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence

@@ -13,8 +13,11 @@ from .results import Results, Schemes
 
 
 @dataclass(frozen=True)
-class GapPart(Pairing):
-    """One part of a comparison's difference on one treebank. `eval.breakdown.Part` has the fields."""
+class DifferencePart(Pairing):
+    """One part of a parser's difference between two schemes on one treebank, such as that on long arcs.
+
+    `eval.breakdown.Part` describes the fields.
+    """
 
     metric: str
     split: str
@@ -40,18 +43,19 @@ class MeanPart:
     caveat: str
 
 
-def _parts(findings: Findings, results: Sequence[Results]) -> Iterator[GapPart]:
+def _parts(findings: Findings, results: Sequence[Results]) -> Iterator[DifferencePart]:
     for result in results:
         for (contrast, cells), metric in product(result.compared(), METRICS):
             a, b = (result.scored.evaluations(cell.outputs) for cell in cells)
             caveat = shortfall(findings.record.seeds, cells)
             for part in breakdown(result.classes(contrast.schemes), a, b, metric):
-                yield GapPart(
+                yield DifferencePart(
                     contrast.schemes, result.name, contrast.parser, metric, **vars(part), caveat=caveat
                 )
 
 
 def _mean_parts(findings: Findings, results: Sequence[Results]) -> Iterator[MeanPart]:
+    """Yield each part's macro-average over treebanks, for each pair of schemes, parser and metric."""
     for key, rows in grouped(findings[PARTS], lambda part: (part.schemes, part.parser, part.metric)).items():
         weights = findings.pooling(row.treebank for row in rows).weights
         caveat = summed_caveat(row.caveat for row in rows)

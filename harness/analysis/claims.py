@@ -1,4 +1,4 @@
-"""What may be said of each pair of schemes. The terminal, the page and the paper only word it.
+"""The conclusion on each pair of schemes, which the terminal, the page and the paper put into words.
 
 A scheme is learned better only if the parser trained on it leads both when the two outputs are scored as the
 one scheme and when they are scored as the other. Converting a faulty parse changes its score, so neither of
@@ -17,7 +17,7 @@ from .effects import Effect, plain_effect
 from .findings import Analysis, Findings
 from .results import Results, Schemes
 from .scheme_pairs import SCHEME_PAIRS
-from .yardsticks import YARDSTICKS, YardstickGap, reads_unseen_tags
+from .yardsticks import YARDSTICKS, YardstickDifference, reads_unseen_tags
 
 Row = TypeVar("Row", bound=Effect)
 Unmet = Literal[
@@ -32,6 +32,7 @@ Unmet = Literal[
     "short_budget",
     "unseen_tags",
 ]
+"""The conditions that can keep a scheme from being called learned better. `_unmet` tests each."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,30 +46,35 @@ class Claim(Effect):
     parser: str
     metric: str = "las"
     kind: Literal["higher", "learned_better", "undetected"]
+    """`learned_better` if `unmet` is empty. Otherwise `higher` if the difference is significant."""
     leader: str | None
-    scored_as: list[YardstickGap]
-    """The difference when both outputs are scored as each of the two schemes, as far as conversions go."""
+    """The scheme that is significantly ahead, or None."""
+    scored_as: list[YardstickDifference]
+    """The difference with both outputs scored in each of the two schemes, where a conversion exists."""
     unmet: list[Unmet]
-    """What stands in the way of `learned_better`, with the most basic first."""
+    """The reasons why the claim is not `learned_better`, with the most basic first."""
 
-    def column(self, scheme: str) -> YardstickGap | None:
+    def column(self, scheme: str) -> YardstickDifference | None:
         """Return the difference with both outputs scored in `scheme`, or None if there is no conversion."""
-        return next((gap for gap in self.scored_as if gap.yardstick == scheme), None)
+        return next((row for row in self.scored_as if row.yardstick == scheme), None)
 
 
 def _claims(findings: Findings, results: Sequence[Results]) -> Iterator[Claim]:
+    """Yield the conclusion for each pair of schemes and each parser."""
     record = findings.record
-    pooled = {(pair.schemes, name): row for pair in findings.pairs for name, row in by_parser(pair).items()}
+    pooled = {}
+    for pair in findings.pairs:
+        pooled |= {(pair.schemes, name): row for name, row in by_parser(pair).items()}
     over_all_pairs = {(test.schemes, test.parser): test.p_adjusted for test in findings[SCHEME_PAIRS]}
-    gaps = [
-        gap
-        for gap in findings[YARDSTICKS]
-        if (gap.treebank, gap.metric) == (None, "las") and gap.yardstick in gap.schemes
+    converted = [
+        row
+        for row in findings[YARDSTICKS]
+        if (row.treebank, row.metric) == (None, "las") and row.yardstick in row.schemes
     ]
     columns = []
     for side in (0, 1):
         scored_as_side = {
-            (gap.schemes, gap.parser): gap for gap in gaps if gap.yardstick == gap.schemes[side]
+            (row.schemes, row.parser): row for row in converted if row.yardstick == row.schemes[side]
         }
         columns.append(_as_one_family(record, scored_as_side))
     for (schemes, parser), row in pooled.items():
@@ -92,9 +98,9 @@ def _claims(findings: Findings, results: Sequence[Results]) -> Iterator[Claim]:
 
 
 def _as_one_family(record: Record, rows: dict[tuple[Schemes, str], Row]) -> dict[tuple[Schemes, str], Row]:
-    """Adjust the p-values of all schemes that are compared with the first as one family.
+    """Return `rows` with Holm's correction applied over all comparisons with the study's first scheme.
 
-    Each such scheme is one more chance of a false claim. Controls are left as they are.
+    Each such comparison is one more chance of a false claim. Rows of controls are left as they are.
     """
     family = [key for key in rows if key[0][0] == record.contrasts[0][0]]
     adjusted = zip(family, holm([rows[key].p for key in family]), strict=True)
@@ -102,18 +108,18 @@ def _as_one_family(record: Record, rows: dict[tuple[Schemes, str], Row]) -> dict
 
 
 def _unmet(
-    record: Record, schemes: Schemes, parser: str, native: Effect, scored_as: list[YardstickGap]
+    record: Record, schemes: Schemes, parser: str, native: Effect, scored_as: list[YardstickDifference]
 ) -> list[Unmet]:
     """Return the reasons why neither scheme can be called learned better, with the most basic first."""
     [info] = (info for info in record.parsers if info.name == parser)
-    leaders = {gap.ahead(schemes) for gap in scored_as}
+    leaders = {row.ahead(schemes) for row in scored_as}
     has_user_steps = any(step in record.study.step for name in schemes for step in record.scheme(name).steps)
     conditions: dict[Unmet, object] = {
         "doubted_output": info.doubts,
         "not_rescored": record.measures < REVISION and (has_user_steps or len(scored_as) < 2),
         "no_conversion": not scored_as,
         "one_way": len(scored_as) == 1,
-        "too_far_apart": not all(gap.reliable for gap in scored_as),
+        "too_far_apart": not all(row.reliable for row in scored_as),
         "no_lead": None in leaders or len(leaders) > 1,
         "one_seed": not native.seed_noise_counted,
         "two_folds": record.folds == 2,

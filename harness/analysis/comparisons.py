@@ -1,4 +1,4 @@
-"""Scheme against scheme, each scored against its own gold trees: by treebank, and pooled."""
+"""Score differences between schemes, each against its own gold trees: by treebank, and pooled."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from ...eval.scores import METRICS
 from ...eval.stats.difference import Difference
 from ...eval.stats.mcnemar import mcnemar
 from ...eval.stats.pooling import Heterogeneity
-from ..store.record import Record
+from ..store.record import ParserInfo, Record
 from ..study.system import Contrast
 from .base import grouped
 from .contrasts import Measured, ScoredTestSet
@@ -20,11 +20,12 @@ from .results import Results, Schemes
 
 @dataclass(frozen=True)
 class Winners:
-    """The scores of the two selected models, on which McNemar's test is made."""
+    """The test scores of the two models that were selected on dev, which McNemar's test compares."""
 
     a: float
     b: float
     only_a: int
+    """The number of words that only the first model has right."""
     only_b: int
 
 
@@ -49,7 +50,7 @@ class Comparison(Effect):
 
 @dataclass(frozen=True, kw_only=True)
 class Pooled(Effect):
-    """One parser, or the mean of a family's parsers, across treebanks."""
+    """The difference between two schemes pooled over treebanks, for one parser or one parser family."""
 
     schemes: Schemes
     by: Literal["parser", "family"]
@@ -57,26 +58,27 @@ class Pooled(Effect):
     metric: str
     detectable: float
     heterogeneity: Heterogeneity | None
-    """None with one treebank."""
+    """How much the treebanks' true differences vary. None with one treebank."""
 
 
 def compare(test_set: ScoredTestSet, contrast: Contrast, metric: str) -> Comparison:
     """Return the comparison of two systems that both have a score on the test set."""
-    gap, (first, second) = test_set.measure(contrast, metric), test_set.sides(contrast)
-    assert gap and first.test and second.test
+    measured = test_set.measure(contrast, metric)
+    first, second = test_set.sides(contrast)
+    assert measured and first.test and second.test
     a, b = test_set.evaluations([first.test, second.test])
-    words = mcnemar(a.correct(metric), b.correct(metric))
+    by_word = mcnemar(a.correct(metric), b.correct(metric))
     return Comparison(
-        **vars(treebank_effect(test_set.name, gap)),
+        **vars(treebank_effect(test_set.name, measured)),
         schemes=contrast.schemes,
         parser=contrast.parser,
         metric=metric,
-        mcnemar_p=words.p,
-        se=gap.difference.estimate.se,
-        detectable=gap.difference.estimate.detectable,
+        mcnemar_p=by_word.p,
+        se=measured.difference.estimate.se,
+        detectable=measured.difference.estimate.detectable,
         seeds=(len(first.outputs), len(second.outputs)),
         trials=(len(first.trials), len(second.trials)),
-        winners=Winners(getattr(a, metric), getattr(b, metric), words.only_a, words.only_b),
+        winners=Winners(getattr(a, metric), getattr(b, metric), by_word.only_a, by_word.only_b),
         synthetic=test_set.synthetic,
         folds=len(test_set.folds),
         words=a.words,
@@ -90,12 +92,13 @@ def _comparisons(findings: Findings, results: Sequence[Results]) -> Iterator[Com
 
 
 def _missing(findings: Findings, results: Sequence[Results]) -> Iterator[Pairing]:
+    """Yield the comparisons that cannot be made, because a scheme has no score on the treebank."""
     for result, contrast in product(results, findings.record.contrasts_on("scheme")):
         if not result.scored.sides(contrast):
             yield Pairing(contrast.schemes, result.name, contrast.parser)
 
 
-def mean_gaps(
+def mean_differences(
     results: Sequence[Results], schemes: Schemes, parsers: Sequence[str], metric: str
 ) -> dict[str, Measured]:
     """Return, by treebank, the schemes' difference averaged over `parsers`.
@@ -113,17 +116,23 @@ def mean_gaps(
     return means
 
 
+def _names(parsers: Sequence[ParserInfo]) -> list[str]:
+    return [parser.name for parser in parsers]
+
+
 def _pooled(findings: Findings, results: Sequence[Results]) -> Iterator[Pooled]:
+    """Yield the pooled difference of each pair of schemes, for each parser and each parser family."""
     families = grouped(findings.record.parsers, lambda parser: parser.family)
-    sets: list[tuple[Any, str, list[str]]] = [("parser", name, [name]) for name in findings.parsers]
-    sets += [("family", name, [p.name for p in parsers]) for name, parsers in families.items() if name]
-    answered = {(row.schemes, row.parser) for row in findings[COMPARISONS]}
-    for schemes, (by, name, parsers), metric in product(findings.record.contrasts, sets, METRICS):
-        present = [parser for parser in parsers if (schemes, parser) in answered]
-        if parts := mean_gaps(results, schemes, present, metric):
+    parser_groups: list[tuple[Any, str, list[str]]] = [("parser", name, [name]) for name in findings.parsers]
+    parser_groups += [("family", name, _names(parsers)) for name, parsers in families.items() if name]
+    compared = {(row.schemes, row.parser) for row in findings[COMPARISONS]}
+    for schemes, (by, name, parsers), metric in product(findings.record.contrasts, parser_groups, METRICS):
+        present = [parser for parser in parsers if (schemes, parser) in compared]
+        if parts := mean_differences(results, schemes, present, metric):
             pooling = findings.pooling(parts)
             mean = pooled_effect(pooling, parts)
-            estimate, heterogeneity = pooling.pool({n: part.difference.estimate for n, part in parts.items()})
+            estimates = {treebank: part.difference.estimate for treebank, part in parts.items()}
+            estimate, heterogeneity = pooling.pool(estimates)
             absent = ", ".join(sorted(set(parsers) - set(present)))
             caveat = f"{mean.caveat} Without {absent}: no results.".strip() if absent else mean.caveat
             yield Pooled(
@@ -148,10 +157,10 @@ def averages(pair: SchemePair) -> bool:
 
 
 def pairs_apart(record: Record, row: Any) -> Schemes | None:
-    """Return the part of a Holm family's key that separates the pooled rows of different scheme pairs.
+    """Return the row's pair of schemes if its Holm family is limited to that pair, and otherwise None.
 
-    A control then never weakens the main answer. With one treebank, the pooled rows repeat that
-    treebank's rows and must get the same adjustment, so the key is None.
+    Pooled rows are corrected pair by pair, so that adding a control never weakens the main result. With one
+    treebank, the pooled rows repeat that treebank's rows and must get the same adjustment.
     """
     return row.schemes if row.treebank is None and len(record.treebanks) > 1 else None
 

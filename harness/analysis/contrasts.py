@@ -35,23 +35,23 @@ class Measured(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ScoredTestSet:
-    """A test set, and the cells of the systems that were scored on it."""
+    """A test set, with the results (cells) of the systems that were scored on it."""
 
     name: str
     cells: Mapping[System, Cell]
     lengths: NDArray[np.int64]
-    """The words in each sentence."""
+    """The number of words in each sentence."""
     folds: Sequence[int]
-    """The sentences in each fold."""
+    """The number of sentences in each fold."""
     documents: NDArray[np.int64] | None = None
     seeds: int = 1
     """How many seeds each system was meant to have."""
     derived: Collection[str] = ()
-    """The schemes that rest on SUD made by conversion."""
+    """The schemes that are based on SUD converted from UD, and not on a SUD release."""
     synthetic: bool = False
 
     def sides(self, contrast: Contrast) -> list[Cell]:
-        """Return both cells of a contrast, or none if either has no score."""
+        """Return the results of the contrast's two systems, or [] if either has no score."""
         has_both = all(system in self.cells for system in contrast.systems)
         return [self.cells[system] for system in contrast.systems] if has_both else []
 
@@ -75,7 +75,7 @@ class ScoredTestSet:
         first, second = (self._evaluations(_marks(cell, scored_as), words) for cell in cells)
         if not (first and second and first[0].words):
             return None
-        # Imported files do not say which training they are from, but the very same results are of one.
+        # Imported files do not name their model, so identical results are taken to share one.
         identical = [output.marks for output in first] == [output.marks for output in second]
         paired = identical or same_trainings(cells[0].outputs, cells[1].outputs)
         difference = mean_difference(first, second, metric, self.folds, paired=paired)
@@ -89,6 +89,7 @@ class ScoredTestSet:
         )
 
     def _evaluations(self, marks: Sequence[str], words: Words) -> list[Evaluation]:
+        """Decode each output's stored per-word correctness (`marks`), keeping only the selected words."""
         sentence_of_word = np.repeat(np.arange(len(self.lengths)), self.lengths)
         lengths = np.bincount(sentence_of_word[words], minlength=len(self.lengths))
         whole = (Evaluation.from_marks(output, self.lengths) for output in marks)
@@ -99,6 +100,7 @@ class ScoredTestSet:
 
 
 def _marks(cell: Cell, scored_as: str | None) -> list[str]:
+    """Return each output's per-word correctness in the scheme `scored_as`, or in its own scheme if None."""
     return cell.yardsticks.get(scored_as, []) if scored_as else [output.marks for output in cell.outputs]
 
 
@@ -122,10 +124,14 @@ def shortfall(seeds_asked: int, cells: Sequence[Cell], points: Sequence[CurvePoi
     }
     sentences = []
     for kind, sides in budgets.items():
-        if any(done < due for done, due in sides):
-            fault = "Unequal" if len(set(sides)) > 1 else "Incomplete"
-            counts = (f"{done} of {due} for {name}" for name, (done, due) in zip(names, sides, strict=True))
-            sentences.append(f"{fault} budget{'s' if len(cells) > 1 else ''} of {kind}: {', '.join(counts)}.")
+        if any(done < asked for done, asked in sides):
+            problem = "Unequal" if len(set(sides)) > 1 else "Incomplete"
+            counts = (
+                f"{done} of {asked} for {name}" for name, (done, asked) in zip(names, sides, strict=True)
+            )
+            sentences.append(
+                f"{problem} budget{'s' if len(cells) > 1 else ''} of {kind}: {', '.join(counts)}."
+            )
     return " ".join(sentences)
 
 

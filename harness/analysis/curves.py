@@ -30,8 +30,8 @@ class CurveScore:
 
 
 @dataclass(frozen=True)
-class CurveGap(Pairing):
-    """A comparison at one size of the training set."""
+class CurveDifference(Pairing):
+    """One parser's difference between two schemes on one treebank, at one size of the training set."""
 
     metric: str
     fraction: float
@@ -46,43 +46,52 @@ class CurveGap(Pairing):
 
 def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[CurveScore]:
     for cell in findings.record.cells:
-        for point in (point for point in cell.curve if point.outputs):
-            uas, las = (
-                fmean(getattr(output.scores, metric) for output in point.outputs) for metric in METRICS
-            )
-            size = point.fraction, point.sentences, point.words, len(point.outputs)
+        for point in cell.curve:
+            if not point.outputs:
+                continue
             yield CurveScore(
-                cell.treebank,
-                cell.scheme,
-                cell.parser,
-                *size,
-                uas,
-                las,
-                shortfall(findings.record.seeds, [cell], [point]),
+                treebank=cell.treebank,
+                scheme=cell.scheme,
+                parser=cell.parser,
+                fraction=point.fraction,
+                sentences=point.sentences,
+                words=point.words,
+                seeds=len(point.outputs),
+                uas=fmean(output.scores.uas for output in point.outputs),
+                las=fmean(output.scores.las for output in point.outputs),
+                caveat=shortfall(findings.record.seeds, [cell], [point]),
             )
 
 
-def _gaps(findings: Findings, results: Sequence[Results]) -> Iterator[CurveGap]:
+def _differences(findings: Findings, results: Sequence[Results]) -> Iterator[CurveDifference]:
+    """Yield the schemes' difference at each training size at which both have outputs."""
     for result in results:
         for contrast, cells in result.compared():
-            for a, b, metric in product(cells[0].curve, cells[1].curve, METRICS):
-                if a.fraction == b.fraction and a.outputs and b.outputs:
-                    sides = result.scored.evaluations(a.outputs), result.scored.evaluations(b.outputs)
-                    paired = same_trainings(a.outputs, b.outputs)
-                    gap = mean_difference(*sides, metric, result.treebank.folds, paired=paired)
-                    scores = gap.a, gap.b, gap.a - gap.b, gap.b - gap.a, gap.estimate.ci
-                    caveat = shortfall(findings.record.seeds, cells, (a, b))
-                    yield CurveGap(
-                        contrast.schemes,
-                        result.name,
-                        contrast.parser,
-                        metric,
-                        a.fraction,
-                        a.words,
-                        *scores,
-                        caveat,
-                    )
+            for first, second, metric in product(cells[0].curve, cells[1].curve, METRICS):
+                if first.fraction != second.fraction or not first.outputs or not second.outputs:
+                    continue
+                difference = mean_difference(
+                    result.scored.evaluations(first.outputs),
+                    result.scored.evaluations(second.outputs),
+                    metric,
+                    result.treebank.folds,
+                    paired=same_trainings(first.outputs, second.outputs),
+                )
+                yield CurveDifference(
+                    schemes=contrast.schemes,
+                    treebank=result.name,
+                    parser=contrast.parser,
+                    metric=metric,
+                    fraction=first.fraction,
+                    words=first.words,
+                    a=difference.a,
+                    b=difference.b,
+                    delta=difference.a - difference.b,
+                    gain=difference.b - difference.a,
+                    ci=difference.estimate.ci,
+                    caveat=shortfall(findings.record.seeds, cells, (first, second)),
+                )
 
 
 CURVES = Analysis("curves", _scores)
-CURVE_GAPS = Analysis("curve_gaps", _gaps)
+CURVE_DIFFERENCES = Analysis("curve_gaps", _differences)

@@ -1,4 +1,4 @@
-"""What a parser gains as UD when it is trained under the steps that were chosen for it on dev."""
+"""Scheme selection on dev (`--design`): the gain from training on that scheme and converting to UD."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,12 +21,13 @@ class DesignGain(Effect):
     scheme: str | None
     """The scheme that the most folds chose. None when pooled."""
     by_fold: list[str]
+    """The scheme that each fold selected. Empty when pooled."""
     model: str | None
     """The path of that scheme's model, relative to the run folder."""
 
 
 def usual_choice(cell: Cell) -> Choice:
-    """Return the choice of the most folds. Ties go to the scheme with the highest mean dev score."""
+    """Return the scheme selection that the most folds made. Ties go to the highest mean dev score."""
 
     def support(choice: Choice) -> tuple[int, float]:
         chosen = sum(other.scheme == choice.scheme for other in cell.choices)

@@ -11,17 +11,19 @@ from .results import Results, Schemes
 
 
 @dataclass(frozen=True)
-class DisplacementGap:
-    """For each scheme, the distances of its gold arcs from the parser's and from random transitions'."""
+class DisplacementDistances:
+    """Earth mover's distances between distributions of signed arc lengths, with one value per scheme."""
 
     schemes: Schemes
     treebank: str
     parser: str
     from_output: tuple[float, float]
+    """The distance between the gold trees and the parser's output."""
     from_inherent: tuple[float, float]
+    """The distance between the gold trees and trees built by random transitions."""
 
 
-def _gaps(findings: Findings, results: Sequence[Results]) -> Iterator[DisplacementGap]:
+def _distances(findings: Findings, results: Sequence[Results]) -> Iterator[DisplacementDistances]:
     for result in results:
         inherent = None
         for contrast, cells in result.compared():
@@ -30,25 +32,29 @@ def _gaps(findings: Findings, results: Sequence[Results]) -> Iterator[Displaceme
             sides = [(gold, output) for gold, output in zip(golds, outputs, strict=True) if gold and output]
             if len(sides) == 2 and all(gold.values and output.values for gold, output in sides):
                 inherent = inherent or Displacements.inherent(result.lengths.tolist())
-                a, b = (
-                    (gold.distance(output) or 0.0, gold.distance(inherent) or 0.0) for gold, output in sides
-                )
-                yield DisplacementGap(
-                    contrast.schemes, result.name, contrast.parser, (a[0], b[0]), (a[1], b[1])
+                output_a, output_b = (gold.distance(output) or 0.0 for gold, output in sides)
+                inherent_a, inherent_b = (gold.distance(inherent) or 0.0 for gold, _ in sides)
+                yield DisplacementDistances(
+                    contrast.schemes,
+                    result.name,
+                    contrast.parser,
+                    from_output=(output_a, output_b),
+                    from_inherent=(inherent_a, inherent_b),
                 )
 
 
 def _correlations(findings: Findings, results: Sequence[Results]) -> Iterator[Correlation]:
-    changes: dict[tuple[object, ...], dict[str, float]] = {
-        (gap.schemes, gap.treebank, gap.parser): {
-            name: sub(*getattr(gap, name)) for name in ("from_output", "from_inherent")
+    """Correlate, across treebanks, the schemes' score difference with their difference in each distance."""
+    changes: dict[tuple[object, ...], dict[str, float]] = {}
+    for row in findings[DISPLACEMENTS]:
+        changes[row.schemes, row.treebank, row.parser] = {
+            "from_output": sub(*row.from_output),
+            "from_inherent": sub(*row.from_inherent),
         }
-        for gap in findings[DISPLACEMENTS]
-    }
     return correlations(findings, lambda row: changes.get((row.schemes, row.treebank, row.parser), {}))
 
 
-DISPLACEMENTS = Analysis("displacements", _gaps)
+DISPLACEMENTS = Analysis("displacements", _distances)
 DISPLACEMENT_CORRELATIONS = Analysis(
     "displacement_correlations", _correlations, family=metric_and_pair, tests=("p", "p_permutation")
 )

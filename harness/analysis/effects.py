@@ -1,4 +1,4 @@
-"""A contrast as rows: one for each treebank, and one that pools the treebanks."""
+"""The difference between two systems as result rows: one for each treebank, and one that pools them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -27,9 +27,9 @@ class Tested:
     ci: Interval
     p: float
     p_adjusted: float = 1.0
-    """Adjusted by Holm's method, within the family that the row's `Analysis` defines."""
+    """The p-value after Holm's correction, within the family that the row's `Analysis` defines."""
     caveat: str
-    """Says so when a side did not get the trials or seeds that were asked for; otherwise empty."""
+    """A warning that a system got fewer trials or seeds than were asked for, or ""."""
 
     @property
     def significant(self) -> bool:
@@ -44,20 +44,20 @@ class Effect(Tested):
     """The first side's score: the mean over seeds and, if pooled, the macro-average over treebanks."""
     b: float
     delta: float
-    """First minus second. `ci` and `prediction_interval` have this sign."""
+    """The first score minus the second. `ci` and `prediction_interval` have this sign."""
     gain: float
-    """Second minus first."""
+    """The second score minus the first."""
     treebank: str | None
-    """None when pooled."""
+    """The treebank's name, or None for a row that pools treebanks."""
     treebanks: int
     families: int | None
-    """How many language families it pools. None where it does not pool by family."""
+    """The number of language families that are pooled, or None if the row does not pool by family."""
     seed_noise_counted: bool
     derived: bool
-    """A side is SUD made by conversion, and not the release."""
+    """Whether either system uses SUD that was converted from UD, and not a SUD release."""
     imported: bool
     prediction_interval: Interval | None
-    """Where the true difference of a further treebank would fall. None with fewer than three."""
+    """The 95% range for a new treebank's true difference. None with under three treebanks or families."""
 
     @property
     def gain_ci(self) -> Interval:
@@ -65,7 +65,7 @@ class Effect(Tested):
 
     def sign_flipped(self) -> Self:
         """Return the same effect with its two sides swapped."""
-        further = self.prediction_interval and _negated(self.prediction_interval)
+        flipped_prediction = self.prediction_interval and _negated(self.prediction_interval)
         return replace(
             self,
             a=self.b,
@@ -73,7 +73,7 @@ class Effect(Tested):
             delta=self.gain,
             gain=self.delta,
             ci=self.gain_ci,
-            prediction_interval=further,
+            prediction_interval=flipped_prediction,
         )
 
     def ahead(self, sides: Sequence[str]) -> str | None:
@@ -92,7 +92,13 @@ def measured(
 def effects(
     findings: Findings, by_treebank: Mapping[str, Measured], pooled: Sequence[str] = ()
 ) -> list[Effect]:
-    """Return a row for each treebank, and last one that pools those named in `pooled`, or else all."""
+    """Return a row for each treebank, followed by a pooled row.
+
+    Args:
+        findings: The study's findings, which give the treebanks' weights.
+        by_treebank: The difference on each treebank.
+        pooled: The treebanks to pool. By default, all are pooled.
+    """
     if not by_treebank:
         return []
     rows = [treebank_effect(name, part) for name, part in by_treebank.items()]

@@ -1,4 +1,4 @@
-"""The parsers' pooled differences again, for the studies that pool by language family."""
+"""Each parser's pooled difference between schemes, for studies that pool by language family."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,11 +12,13 @@ from .results import Results, Schemes
 
 @dataclass(frozen=True, kw_only=True)
 class FamilyPooled(Effect):
+    """One parser's difference between two schemes, pooled with equal weight for each language family."""
+
     schemes: Schemes
     parser: str
     metric: str
     level: Literal["family", "genus"]
-    """Genera stand in for families where nearly all treebanks are of one."""
+    """The unit of pooling: `genus` if nearly all treebanks are of one family, and otherwise `family`."""
 
 
 def _rows(findings: Findings, results: Sequence[Results]) -> Iterator[FamilyPooled]:

@@ -1,4 +1,4 @@
-"""An analysis, which computes one kind of row, and the findings that hold the rows of all analyses."""
+"""`Analysis`, which computes one kind of result row, and `Findings`, which holds the rows of all."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Analysis(Generic[Row]):
     name: str
     """The name of its list of rows in `--json` and in `Findings`."""
     rows: Callable[["Findings", Sequence[Results]], Iterable[Row]]
-    """Yields dataclasses, given the rows of earlier analyses and each treebank's results."""
+    """The function that yields the rows, given earlier analyses' rows and each treebank's results."""
     family: Callable[[Record, Row], Hashable] | None = None
     """Key function: rows with the same key form one family for Holm's correction."""
     tests: Sequence[str] = ("p",)
@@ -85,9 +85,9 @@ class Findings:
     @cached_property
     def pairs(self) -> list["SchemePair"]:
         """The findings on each pair of schemes, with the study's main pair first."""
-        return [self._on_pair(schemes) for schemes in self.record.contrasts]
+        return [self._for_pair(schemes) for schemes in self.record.contrasts]
 
-    def _on_pair(self, schemes: Schemes) -> "SchemePair":
+    def _for_pair(self, schemes: Schemes) -> "SchemePair":
         kept_rows = {}
         for name, rows in self.others.items():
             kept_rows[name] = [row for row in rows if getattr(row, "schemes", schemes) == schemes]

@@ -1,4 +1,4 @@
-"""Parser against parser, and whether the scheme's effect depends on the parser."""
+"""Score differences between parsers, and whether the difference between schemes depends on the parser."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from itertools import combinations, product
 from typing import Any, Literal
 
 from ...eval.scores import METRICS
-from .comparisons import mean_gaps
+from .comparisons import mean_differences
 from .contrasts import Measured
 from .effects import Effect, effects, measured
 from .findings import Analysis, Findings, SchemePair
@@ -15,15 +15,19 @@ from .scores import mean_scores
 
 
 @dataclass(frozen=True, kw_only=True)
-class _OfParsers(Effect):
+class _ParserEffect(Effect):
+    """A difference between parsers, which is significant only if variance across seeds was counted."""
+
     @property
     def significant(self) -> bool:
-        """Whether the test passed and counted seed variance. With one seed, a parser differs from itself."""
+        """Whether the test passed and counted seed variance. Two seeds of one parser can also differ."""
         return self.seed_noise_counted and super().significant
 
 
 @dataclass(frozen=True, kw_only=True)
-class ParserComparison(_OfParsers):
+class ParserComparison(_ParserEffect):
+    """The score difference between two parsers on one scheme."""
+
     scheme: str
     parsers: tuple[str, str]
     metric: str
@@ -34,10 +38,10 @@ class ParserComparison(_OfParsers):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Interaction(_OfParsers):
-    """Whether the schemes differ more for one parser, or family, than for another.
+class Interaction(_ParserEffect):
+    """A test of whether two schemes differ more for one parser, or parser family, than for another.
 
-    `a` and `b` are the difference between the schemes with each.
+    `a` is the schemes' difference with the first parser, and `b` is their difference with the second.
     """
 
     schemes: Schemes
@@ -60,23 +64,27 @@ def _comparisons(findings: Findings, results: Sequence[Results]) -> Iterator[Par
 
 
 def _interactions(findings: Findings, results: Sequence[Results]) -> Iterator[Interaction]:
+    """Yield the interaction of each pair of schemes with each pair of parsers, and with the two families."""
     families = {}
     for family in ("transition", "graph"):
         families[family] = [parser.name for parser in findings.record.parsers if parser.family == family]
-    sets: dict[Any, dict[str, list[str]]] = {
+    parser_groups: dict[Any, dict[str, list[str]]] = {
         "parser": {name: [name] for name in findings.parsers},
         "family": families,
     }
-    for schemes, (by, members), metric in product(findings.record.contrasts, sets.items(), METRICS):
-        gaps = {name: mean_gaps(results, schemes, parsers, metric) for name, parsers in members.items()}
+    for schemes, (by, members), metric in product(findings.record.contrasts, parser_groups.items(), METRICS):
+        differences = {
+            name: mean_differences(results, schemes, parsers, metric) for name, parsers in members.items()
+        }
         for pair in combinations(members, 2):
-            first, second = (gaps[name] for name in pair)
-            both = {
-                name: Measured.of_parts(gap.difference.minus(second[name].difference), [gap, second[name]])
-                for name, gap in first.items()
-                if name in second
-            }
-            for effect in effects(findings, both):
+            first, second = (differences[name] for name in pair)
+            interactions = {}
+            for treebank in first:
+                if treebank in second:
+                    parts = first[treebank], second[treebank]
+                    difference = parts[0].difference.minus(parts[1].difference)
+                    interactions[treebank] = Measured.of_parts(difference, parts)
+            for effect in effects(findings, interactions):
                 yield Interaction(**vars(effect), schemes=schemes, by=by, parsers=pair, metric=metric)
 
 

@@ -35,9 +35,9 @@ class Pooling:
         return cls({name: 1 / (len(sizes) * sizes[unit]) for name, unit in units.items()}, units, by_family)
 
     def of_slice(self, shares: Mapping[str, float]) -> Self:
-        """Return the pooling of a slice that holds these shares of the treebanks' words.
+        """Return the pooling for a slice of the test sets, given its share of each treebank's words.
 
-        A treebank weighs as much as its words in the slice do in the whole, so that the slices add up.
+        Each treebank's weight is multiplied by that share, so that the slices add up to the whole.
         """
         return replace(
             self,
@@ -50,6 +50,7 @@ class Pooling:
         return len(set(self.units.values()))
 
     def mean(self, by_treebank: Mapping[str, float]) -> float:
+        """Return the weighted mean of one value for each treebank."""
         if len(self.weights) == 1:
             return by_treebank[next(iter(self.weights))]
         return fmean([by_treebank[name] for name in self.weights], list(self.weights.values()))

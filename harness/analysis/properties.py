@@ -1,4 +1,4 @@
-"""The trees' properties, and which of them go with the difference across treebanks."""
+"""Treebank properties, and their correlations with the score difference across treebanks."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,11 +17,13 @@ from .results import Results, Schemes
 PROPERTIES = ("adl", "atd", "ade", "le", "nproj")
 
 Changes = Callable[[Comparison], Mapping[str, float]]
-"""For a comparison, how some quantities differ between its schemes."""
+"""A function that returns, for a comparison, each quantity's first-scheme value minus its second."""
 
 
 @dataclass(frozen=True)
 class Point:
+    """One treebank in a correlation: its difference in a property, and its difference in score."""
+
     treebank: str
     property_delta: float
     delta: float
@@ -44,7 +46,7 @@ class Correlation(Tested):
 
 @dataclass(frozen=True, kw_only=True)
 class RegressionTerm(Tested):
-    """One property's part in a regression of a parser's differences on those of all five properties."""
+    """One property's coefficient, in a regression of score differences on all five property differences."""
 
     schemes: Schemes
     parser: str
@@ -70,11 +72,13 @@ class CrossingRatio:
 
 
 def properties_of(record: Record, treebank: TreebankData, scheme: str) -> PropertyValues:
+    """Return a scheme's properties on a treebank, by the definitions that the study asked for."""
     data = treebank.schemes[scheme]
     return data.as_published if record.as_published else data.properties
 
 
 def properties_by_treebank(record: Record, schemes: Schemes) -> dict[str, list[PropertyValues]]:
+    """Return the properties of both schemes, for each treebank that has both."""
     treebanks = (treebank for treebank in record.treebanks if set(schemes) <= set(treebank.schemes))
     return {
         treebank.name: [properties_of(record, treebank, scheme) for scheme in schemes]
@@ -93,7 +97,7 @@ def _property_changes(record: Record) -> Changes:
 
 
 def _across_treebanks(findings: Findings) -> Iterator[tuple[dict[str, Any], list[Comparison]]]:
-    """Yield each parser's comparisons, if enough to correlate, with the fields that they share."""
+    """Yield (shared fields, comparisons) for each scheme pair, parser and metric with enough treebanks."""
     for rows in grouped(findings[COMPARISONS], lambda row: (row.schemes, row.parser, row.metric)).values():
         if len(rows) >= FEWEST:
             shared = {name: getattr(rows[0], name) for name in ("schemes", "parser", "metric")}
@@ -129,7 +133,7 @@ def _regressions(findings: Findings, results: Sequence[Results]) -> Iterator[Reg
 
 
 def _crossing_ratios(findings: Findings, results: Sequence[Results]) -> Iterator[CrossingRatio]:
-    """Yield the ratios, skipping treebanks whose first scheme has no crossing arc."""
+    """Yield each treebank's `CrossingRatio` and their mean, skipping those that would divide by zero."""
     for schemes in findings.record.contrasts:
         pairs = properties_by_treebank(findings.record, schemes).items()
         ratios = [CrossingRatio(schemes, name, b.nproj / a.nproj) for name, (a, b) in pairs if a.nproj]
@@ -138,6 +142,7 @@ def _crossing_ratios(findings: Findings, results: Sequence[Results]) -> Iterator
 
 
 def metric_and_pair(record: Record, row: Correlation | RegressionTerm) -> tuple[str, Schemes]:
+    """Return the key of a row's family for Holm's correction: its metric and its pair of schemes."""
     return row.metric, row.schemes
 
 

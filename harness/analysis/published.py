@@ -21,12 +21,12 @@ MEASURES = (*METRICS, *PROPERTIES)
 
 @dataclass(frozen=True)
 class BesidePaper:
-    """A difference of ours, UD less SUD, beside the published one. Scores are means over parsers."""
+    """This study's difference, UD minus SUD, beside the published one. Scores are means over parsers."""
 
     schemes: Schemes
     treebank: str
     measure: str
-    """A metric or a property."""
+    """The name of a metric, such as `las`, or of a treebank property, such as `adl`."""
     ours: float
     published: float
 
@@ -38,11 +38,12 @@ class PaperAgreement:
     schemes: Schemes
     measure: str
     parser: str | None
-    """None for a property, and for the mean of our parsers."""
+    """The parser's name. None for a treebank property, and for the mean over this study's parsers."""
     treebanks: int
     ours: float
     published: float
     mean_distance: float
+    """The mean absolute difference between this study's values and the published values."""
     r: float | None
     """Spearman's correlation."""
     ci: Interval | None
@@ -52,20 +53,24 @@ class PaperAgreement:
 def published() -> dict[str, dict[str, float]]:
     """Return the published differences by treebank and measure. Scores are means over five parsers."""
     lines = Path(__file__).with_suffix(".csv").read_text(encoding="utf-8").splitlines()
-    return {
-        row["treebank"]: {
-            measure: fmean(float(value) for column, value in row.items() if column.split()[-1] == measure)
-            for measure in MEASURES
-        }
-        for row in csv.DictReader(line for line in lines if not line.startswith("#"))
-    }
+    differences = {}
+    for row in csv.DictReader(line for line in lines if not line.startswith("#")):
+        differences[row["treebank"]] = {measure: _mean_of_columns(row, measure) for measure in MEASURES}
+    return differences
+
+
+def _mean_of_columns(row: dict[str, str], measure: str) -> float:
+    """Return the mean of the CSV row's values in the columns whose heading ends in `measure`."""
+    return fmean(float(value) for column, value in row.items() if column.split()[-1] == measure)
 
 
 def _beside(findings: Findings, measure: str, parsers: Sequence[str]) -> Iterator[BesidePaper]:
     """Yield our difference beside the published one, on each shared treebank where all parsers finished."""
     theirs = published() if findings.record.beside_paper else {}
     deltas = {
-        (r.treebank, r.metric, r.parser): r.delta for r in findings[COMPARISONS] if r.schemes == SCHEMES
+        (row.treebank, row.metric, row.parser): row.delta
+        for row in findings[COMPARISONS]
+        if row.schemes == SCHEMES
     }
     for treebank in findings.record.treebanks:
         name = treebank.name
@@ -82,12 +87,18 @@ def _beside(findings: Findings, measure: str, parsers: Sequence[str]) -> Iterato
 
 
 def _agreement(findings: Findings, results: Sequence[Results]) -> Iterator[PaperAgreement]:
-    singly = findings.parsers if len(findings.parsers) > 1 else []
-    for measure, parser in [*product(METRICS, [None, *singly]), *product(PROPERTIES, [None])]:
+    """Yield the agreement for each metric (over all parsers, and for each) and for each property."""
+    single_parsers = findings.parsers if len(findings.parsers) > 1 else []
+    for measure, parser in [*product(METRICS, [None, *single_parsers]), *product(PROPERTIES, [None])]:
         if rows := list(_beside(findings, measure, [parser] if parser else findings.parsers)):
             ours, theirs = [row.ours for row in rows], [row.published for row in rows]
-            distance, ranks = fmean(abs(row.ours - row.published) for row in rows), correlate(ours, theirs)
-            test = (ranks.r, ranks.ci, ranks.p_permutation) if ranks else (None, None, None)
+            distance = fmean(abs(row.ours - row.published) for row in rows)
+            correlation = correlate(ours, theirs)
+            test = (
+                (correlation.r, correlation.ci, correlation.p_permutation)
+                if correlation
+                else (None, None, None)
+            )
             yield PaperAgreement(
                 SCHEMES, measure, parser, len(rows), fmean(ours), fmean(theirs), distance, *test
             )

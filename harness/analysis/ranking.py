@@ -1,4 +1,4 @@
-"""Three schemes or more, in the order of their gain over the first."""
+"""Ranking three or more schemes by their gain over the study's first scheme."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from .scheme_pairs import SCHEME_PAIRS
 
 @dataclass(frozen=True)
 class RankedScheme:
+    """One scheme's place in one parser's ranking by pooled LAS."""
+
     scheme: str
     parser: str
     rank: int
@@ -20,7 +22,7 @@ class RankedScheme:
     gain_converted: float | None
     """The gain with both outputs scored in the first scheme. None without a back-conversion."""
     below_best: bool
-    """Whether it is shown to score lower than the scheme of rank 1."""
+    """Whether the scheme scores significantly lower than the scheme of rank 1."""
     treebank: None = None
     metric: str = "las"
 
@@ -42,22 +44,20 @@ def ranked_claims(findings: Findings) -> dict[str, dict[str, Claim]]:
 
 def _ranking(findings: Findings, results: Sequence[Results]) -> Iterator[RankedScheme]:
     for parser, claims in ranked_claims(findings).items():
-        first, fullest = (
-            findings.record.contrasts[0][0],
-            max(claims.values(), key=lambda claim: claim.treebanks),
-        )
+        first = findings.record.contrasts[0][0]
+        most_complete = max(claims.values(), key=lambda claim: claim.treebanks)
         gains = {first: 0.0} | {scheme: claim.gain for scheme, claim in claims.items()}
         order = sorted(gains, key=lambda scheme: -gains[scheme])
         below = _below(findings, parser, order[0], claims)
         for scheme in order:
             claim = claims.get(scheme)
-            back = claim.column(first) if claim else None
-            converted = back.gain if back else None
+            back_converted = claim.column(first) if claim else None
+            converted = back_converted.gain if back_converted else None
             yield RankedScheme(
                 scheme,
                 parser,
                 rank=1 + sum(gain > gains[scheme] for gain in gains.values()),
-                score=claim.b if claim else fullest.a,
+                score=claim.b if claim else most_complete.a,
                 gain=gains[scheme],
                 gain_converted=0.0 if scheme == first else converted,
                 below_best=scheme in below,

@@ -43,6 +43,7 @@ class Results:
 
     @cached_property
     def scored(self) -> ScoredTestSet:
+        """The test set, with the results of every system that has a test score."""
         treebank = self.treebank
         cells = {cell.system: cell for cell in self.record.cells if cell.treebank == self.name and cell.test}
         return ScoredTestSet(
@@ -58,10 +59,12 @@ class Results:
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
+        """The number of scored words in each test sentence."""
         return np.array(list(map(len, self.gold(next(iter(self.treebank.schemes))))), np.int64)
 
     @cached_property
     def sentence_of_word(self) -> NDArray[np.int64]:
+        """For each test word, the index of its sentence."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
     @cached_property
@@ -80,6 +83,7 @@ class Results:
         )
 
     def gold(self, scheme: str) -> list[Sentence]:
+        """Read the gold test trees of a scheme."""
         return self.run.sentences(self.treebank.schemes[scheme].test)
 
     def classes(self, schemes: Schemes) -> WordClasses:
@@ -96,12 +100,16 @@ class Results:
         return [(contrast, cells) for contrast, cells in sides if cells]
 
     def measure(self, contrast: Contrast, metric: str, yardstick: Yardstick = None) -> Measured | None:
-        """Return the contrast's difference, or None if a side has no score on that yardstick."""
-        asked = contrast.systems, metric, yardstick
-        if asked not in self._measured and self.scored.sides(contrast):
+        """Return the difference between the contrast's two systems, or None if either has no score.
+
+        `yardstick` is the scheme that both outputs are converted to and scored in. With None, each output is
+        scored in its own scheme.
+        """
+        key = contrast.systems, metric, yardstick
+        if key not in self._measured and self.scored.sides(contrast):
             words = self.exact(contrast.schemes, yardstick) if yardstick else ALL_WORDS
-            self._measured[asked] = self.scored.measure(contrast, metric, yardstick, words)
-        return self._measured.get(asked)
+            self._measured[key] = self.scored.measure(contrast, metric, yardstick, words)
+        return self._measured.get(key)
 
     def exact(self, schemes: Schemes, yardstick: str) -> NDArray[np.bool_]:
         """Return a mask of the words whose gold arc converts exactly, in every direction that exists.

@@ -1,4 +1,4 @@
-"""Every two of the schemes that a study ranks, tested in LAS and adjusted as one family.
+"""Tests of LAS between every pair of the schemes that a study ranks, Holm-corrected as one family.
 
 The best scheme is known only after the results are seen, so any pair might be the one that is reported.
 """
@@ -13,6 +13,8 @@ from .results import Results, Schemes
 
 @dataclass(frozen=True, kw_only=True)
 class SchemePairTest(Effect):
+    """One parser's pooled difference in LAS between two of the ranked schemes."""
+
     schemes: Schemes
     parser: str
     metric: str = "las"

@@ -16,7 +16,7 @@ NO_RESULT = "No result: a job failed or was not run."
 
 @dataclass(frozen=True)
 class SystemScores:
-    """One system on one treebank."""
+    """One system's mean dev and test scores on one treebank, with standard deviations across seeds."""
 
     treebank: str
     scheme: str
@@ -35,10 +35,12 @@ class SystemScores:
 
 @dataclass(frozen=True)
 class Tagging:
+    """The accuracy of the predicted POS tags on one split of a treebank."""
+
     treebank: str
     split: str
     accuracy: float
-    """Over the words that are scored. For train it is that of the jackknifed tags."""
+    """The accuracy over the scored words. For the training set, it is that of the jackknifed tags."""
 
 
 def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[SystemScores]:

@@ -26,6 +26,8 @@ MOST_VALUES = 2000
 
 @dataclass(frozen=True, kw_only=True)
 class Slice(Effect):
+    """The difference between two schemes on the test words for which `key` has `value`."""
+
     schemes: Schemes
     parser: str
     metric: str
@@ -33,10 +35,11 @@ class Slice(Effect):
     value: str
     words: int
     share: float
-    """Its percentage of the whole. The slices' gains, weighted by their shares, give the whole gain."""
+    """The slice's percentage of the test words. Gains weighted by their shares sum to the whole gain."""
 
 
 def _slices(findings: Findings, results: Sequence[Results]) -> Iterator[Slice]:
+    """Yield the schemes' difference for each value of each `--by` key, by treebank and pooled."""
     for key, schemes in product(findings.record.slice_by, findings.record.contrasts):
         _require_key(results, key)
         parts = [_parts(result, key, schemes[0]) for result in results]
@@ -50,13 +53,13 @@ def _slices(findings: Findings, results: Sequence[Results]) -> Iterator[Slice]:
         values = [value for value in LENGTHS if value in sizes] if key == LENGTH else by_size
         for value, parser, metric in product(values, findings.parsers, METRICS):
             contrast = Contrast.of_schemes(schemes, parser)
-            gaps: dict[str, Measured] = {}
+            differences: dict[str, Measured] = {}
             for result, words_by_value in zip(results, parts, strict=True):
                 if value not in words_by_value:
                     continue
-                if gap := result.scored.measure(contrast, metric, words=words_by_value[value]):
-                    gaps[result.name] = gap
-            for row, words, share in _slice_effects(findings, results, contrast, gaps):
+                if difference := result.scored.measure(contrast, metric, words=words_by_value[value]):
+                    differences[result.name] = difference
+            for row, words, share in _slice_effects(findings, results, contrast, differences):
                 yield Slice(
                     **vars(row),
                     schemes=schemes,
@@ -70,17 +73,17 @@ def _slices(findings: Findings, results: Sequence[Results]) -> Iterator[Slice]:
 
 
 def _slice_effects(
-    findings: Findings, results: Sequence[Results], contrast: Contrast, gaps: Mapping[str, Measured]
+    findings: Findings, results: Sequence[Results], contrast: Contrast, differences: Mapping[str, Measured]
 ) -> Iterator[tuple[Effect, int, float]]:
     """Yield one slice's effect, words and share of the whole: on each treebank, and then pooled."""
     totals = {result.name: int(result.lengths.sum()) for result in results if result.scored.sides(contrast)}
-    words = {name: gap.difference.words for name, gap in gaps.items()}
-    shares = {name: words[name] / totals[name] for name in gaps}
-    for name, gap in gaps.items():
-        yield treebank_effect(name, gap), words[name], shares[name]
-    if gaps:
+    words = {name: part.difference.words for name, part in differences.items()}
+    shares = {name: words[name] / totals[name] for name in differences}
+    for name, part in differences.items():
+        yield treebank_effect(name, part), words[name], shares[name]
+    if differences:
         pooling = findings.pooling(totals).of_slice(shares)
-        yield pooled_effect(pooling, gaps), sum(words.values()), sum(pooling.weights.values())
+        yield pooled_effect(pooling, differences), sum(words.values()), sum(pooling.weights.values())
 
 
 def _require_key(results: Sequence[Results], key: str) -> None:

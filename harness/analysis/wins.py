@@ -1,4 +1,4 @@
-"""Plain counts of who is ahead, as Tuora et al. (2021) give them."""
+"""Counts of the comparisons that each scheme wins, as Tuora et al. (2021) report them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,17 +16,21 @@ from .results import Results, Schemes
 
 @dataclass(frozen=True)
 class Wins:
-    """Comparisons, of UAS and LAS together, won by the first scheme and by the second."""
+    """How many comparisons in a group each scheme wins. Each pair is (first scheme, second scheme).
+
+    UAS and LAS comparisons are counted together, unless `by` is `metric`.
+    """
 
     schemes: Schemes
     by: Literal["parser", "family", "group", "all", "metric"]
     name: str
     comparisons: int
     higher: tuple[int, int]
+    """The wins by mean score, significant or not."""
     mcnemar: tuple[int, int]
-    """The winners differ at p < 0.001."""
+    """The wins in which the two selected models differ by McNemar's test, at p < 0.001."""
     adjusted: tuple[int, int]
-    """The means differ at an adjusted p < 0.05."""
+    """The wins in which the mean scores differ at an adjusted p < 0.05."""
     caveat: str
 
     @property
@@ -52,23 +56,22 @@ def _wins(findings: Findings, results: Sequence[Results]) -> Iterator[Wins]:
     groups = {treebank.name: treebank.group for treebank in findings.record.treebanks}
     if any(groups.values()):
         groups = {name: group or findings.record.language_of(name) for name, group in groups.items()}
-    ways: dict[str, Callable[[Comparison], str | None]] = {
+    groupings: dict[str, Callable[[Comparison], str | None]] = {
         "parser": lambda row: row.parser,
         "family": lambda row: families[row.parser],
         "group": lambda row: groups.get(row.treebank or ""),
         "all": lambda _: "all",
     }
-    for schemes, (by, way) in product(findings.record.contrasts, ways.items()):
-        for name, rows in grouped(
-            (row for row in findings[COMPARISONS] if row.schemes == schemes), way
-        ).items():
+    for schemes, (by, group_of) in product(findings.record.contrasts, groupings.items()):
+        comparisons = [row for row in findings[COMPARISONS] if row.schemes == schemes]
+        for name, rows in grouped(comparisons, group_of).items():
             if name:
-                yield _won(by, name, rows)
+                yield _count_wins(by, name, rows)
 
 
 def _wins_by_metric(findings: Findings, results: Sequence[Results]) -> Iterator[Wins]:
     for (_, metric), rows in grouped(findings[COMPARISONS], lambda row: (row.schemes, row.metric)).items():
-        yield _won("metric", metric, rows)
+        yield _count_wins("metric", metric, rows)
 
 
 def _agreement(findings: Findings, results: Sequence[Results]) -> Iterator[Agreement]:
@@ -80,7 +83,7 @@ def _agreement(findings: Findings, results: Sequence[Results]) -> Iterator[Agree
             yield Agreement(*key, len(rows), higher, len(rows) in higher)
 
 
-def _won(by: Any, name: str, rows: Sequence[Comparison]) -> Wins:
+def _count_wins(by: Any, name: str, rows: Sequence[Comparison]) -> Wins:
     return Wins(
         schemes=rows[0].schemes,
         by=by,
@@ -96,6 +99,7 @@ def _won(by: Any, name: str, rows: Sequence[Comparison]) -> Wins:
 
 
 def _tally(deltas: Sequence[float]) -> tuple[int, int]:
+    """Return the numbers of positive and of negative differences."""
     return sum(delta > 0 for delta in deltas), sum(delta < 0 for delta in deltas)
 
 

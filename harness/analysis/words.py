@@ -33,6 +33,15 @@ def words(run: RunFolder | Path | str) -> "DataFrame":
     ID), `form`, `upos`, `head`, `deprel`, `predicted_head`, `predicted_deprel`, `head_right`, `label_right`,
     and one for each key of the comments. `label_right` needs the right head too, so its mean is LAS.
 
+    >>> from tempfile import TemporaryDirectory
+    >>> from learnability.harness import Study, run_study
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = run_study(Study(parsers="fast-graph", trials=1, seeds=1, limit=300, out=folder))
+    ...     table = words(folder)
+    >>> las_by_scheme = 100 * table.groupby("scheme")["label_right"].mean()
+    >>> list(las_by_scheme.index)
+    ['sud', 'ud']
+
     Args:
         run: A run folder, or its path.
     """
@@ -110,7 +119,7 @@ def _blocks(results: Results) -> Iterator[Columns]:
 
 
 def _word_columns(trees: Iterable[Sentence], origins: Sequence[Provenance] | None, words: int) -> Columns:
-    """Read streamed trees, of so many words in all, into arrays that use the word ids of the user's files."""
+    """Read trees into arrays that use the word IDs of the user's files. `words` is their total length."""
     columns: Columns = {
         name: np.full(words, _UNKNOWN_ID, np.int32) if name in _WORD_IDS else np.empty(words, object)
         for name in ("word", "form", "upos", "head", "deprel")

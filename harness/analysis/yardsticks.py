@@ -1,4 +1,4 @@
-"""Each pair of schemes scored in a common scheme (a yardstick), and with a counting baseline."""
+"""Differences between schemes when scored in a common scheme (a yardstick), and for a counting baseline."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,11 +15,11 @@ from .findings import Analysis, Findings
 from .results import Results, Schemes
 
 LEAST_COVERAGE = 80
-"""Where a smaller percentage of words convert exactly, two schemes are too far apart to tell."""
+"""The percentage of words that must convert exactly for a common-scheme score to be reliable."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class YardstickGap(Effect):
+class YardstickDifference(Effect):
     """The difference between two schemes' outputs after both are converted to the `yardstick` scheme."""
 
     schemes: Schemes
@@ -27,16 +27,16 @@ class YardstickGap(Effect):
     metric: str
     yardstick: str
     loss: tuple[float, float]
-    """The points that each side's gold trees lose there, over all words."""
+    """For each scheme, the points that its gold trees lose by conversion, over all words."""
     coverage: float
-    """The percentage of words that are scored."""
+    """The percentage of words whose gold arcs convert exactly. Only those words are scored."""
     reliable: bool
-    """Whether enough words convert exactly. Unreliable treebanks are not pooled, unless all are so."""
+    """Whether enough words convert exactly. Unreliable treebanks are pooled only if none is reliable."""
 
 
 @dataclass(frozen=True)
-class BaselineGap:
-    """What a parser that only counts UPOS pairs and distances scores."""
+class BaselineDifference:
+    """The two schemes' scores with a baseline parser that only counts UPOS pairs and distances."""
 
     schemes: Schemes
     treebank: str | None
@@ -51,9 +51,14 @@ class BaselineGap:
     parser: str = "counting"
 
 
-def _loss(results: Results, scheme: str, yardstick: str, metric: str) -> float:
-    """Return the points that a scheme's gold trees lose by conversion to the yardstick."""
-    return 100 - getattr(results.treebank.schemes[scheme].converted[yardstick], metric)
+def _mean_loss(
+    findings: Findings, results: Sequence[Results], scheme: str, yardstick: str, metric: str
+) -> float:
+    """Return the points that a scheme's gold trees lose by conversion to the yardstick, over treebanks."""
+    losses = {}
+    for result in results:
+        losses[result.name] = 100 - getattr(result.treebank.schemes[scheme].converted[yardstick], metric)
+    return findings.average(losses)
 
 
 def _coverage(results: Results, schemes: Schemes, yardstick: str) -> float:
@@ -61,28 +66,26 @@ def _coverage(results: Results, schemes: Schemes, yardstick: str) -> float:
 
 
 def _reliable(results: Sequence[Results], schemes: Schemes, yardstick: str) -> list[str]:
+    """Return the names of the treebanks on which enough words convert exactly to the yardstick."""
     return [result.name for result in results if _coverage(result, schemes, yardstick) >= LEAST_COVERAGE]
 
 
-def _yardsticks(findings: Findings, results: Sequence[Results]) -> Iterator[YardstickGap]:
+def _yardsticks(findings: Findings, results: Sequence[Results]) -> Iterator[YardstickDifference]:
+    """Yield each contrast's difference in every common scheme that is available: UD, SUD or its own two."""
     for contrast in findings.record.contrasts_on("scheme"):
         schemes, parser = contrast.schemes, contrast.parser
         for yardstick, metric in product(dict.fromkeys(SCHEMES + schemes), METRICS):
-            gaps = measured(results, contrast, metric, yardstick)
-            scored = {result.name: result for result in results if result.name in gaps}
+            differences = measured(results, contrast, metric, yardstick)
+            scored = {result.name: result for result in results if result.name in differences}
             reliable = _reliable(list(scored.values()), schemes, yardstick)
-            for effect in effects(findings, gaps, reliable):
-                covered = [
-                    scored[name] for name in ([effect.treebank] if effect.treebank else reliable or gaps)
-                ]
+            for effect in effects(findings, differences, reliable):
+                names = [effect.treebank] if effect.treebank else reliable or differences
+                covered = [scored[name] for name in names]
                 first, second = (
-                    findings.average(
-                        {result.name: _loss(result, scheme, yardstick, metric) for result in covered}
-                    )
-                    for scheme in schemes
+                    _mean_loss(findings, covered, scheme, yardstick, metric) for scheme in schemes
                 )
                 coverage = {result.name: _coverage(result, schemes, yardstick) for result in covered}
-                yield YardstickGap(
+                yield YardstickDifference(
                     **vars(effect),
                     schemes=schemes,
                     parser=parser,
@@ -100,29 +103,28 @@ def reads_unseen_tags(record: Record, schemes: Schemes, parser: ParserInfo) -> b
     return guessed and not (parser.imported or record.predicts_tags or "upos" in parser.inputs)
 
 
-def _baselines(findings: Findings, results: Sequence[Results]) -> list[BaselineGap]:
+def _baselines(findings: Findings, results: Sequence[Results]) -> list[BaselineDifference]:
+    """Return the counting baseline's rows: one for each treebank, and then their macro-averages."""
     rows = []
     for result in results:
-        for schemes, metric in product(
-            dict.fromkeys(contrast.schemes for contrast, _ in result.compared()), METRICS
-        ):
+        scheme_pairs = dict.fromkeys(contrast.schemes for contrast, _ in result.compared())
+        for schemes, metric in product(scheme_pairs, METRICS):
             first, second = (result.treebank.schemes[scheme].baseline for scheme in schemes)
             if first and second:
                 names, parts = result.classes(schemes).splits["head"]
                 differ = 100 * float((parts == names.index("differs")).mean())
                 derived = any(scheme in result.treebank.derived for scheme in schemes)
                 a, b = getattr(first, metric), getattr(second, metric)
-                rows.append(BaselineGap(schemes, result.name, metric, a, b, a - b, b - a, differ, derived))
+                rows.append(
+                    BaselineDifference(schemes, result.name, metric, a, b, a - b, b - a, differ, derived)
+                )
     for (schemes, metric), by_treebank in grouped(rows, lambda row: (row.schemes, row.metric)).items():
         a, b, differ = (
             findings.average({row.treebank: getattr(row, name) for row in by_treebank})
             for name in ("a", "b", "heads_differ")
         )
-        rows.append(
-            BaselineGap(
-                schemes, None, metric, a, b, a - b, b - a, differ, any(row.derived for row in by_treebank)
-            )
-        )
+        derived = any(row.derived for row in by_treebank)
+        rows.append(BaselineDifference(schemes, None, metric, a, b, a - b, b - a, differ, derived))
     return rows
 
 

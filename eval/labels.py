@@ -29,7 +29,7 @@ class LabelPolicy:
     """A rule for truncating dependency labels. Call it on a label to get the part that is scored.
 
     `conll18` drops everything from the first colon, and `full` drops nothing. `sud` drops subtypes and deep
-    features, but keeps SUD's two-part relations.
+    features, but keeps the two-part relations in `SUD_RELATIONS`, such as `comp:obj`.
 
     >>> LabelPolicy("sud")("comp:obj@x"), LabelPolicy("conll18")("comp:obj@x")
     ('comp:obj', 'comp')

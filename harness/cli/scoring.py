@@ -69,8 +69,12 @@ def stats(
     policy = label_policy(labels, keep, files)
     punct_rule = punct or "drop"
     properties = treebank_properties(
-        *files, policy=policy, punct=punct_rule, as_published=as_published, warn=warn
-    )  # pyright: ignore[reportArgumentType]
+        *files,
+        policy=policy,
+        punct=punct_rule,  # pyright: ignore[reportArgumentType]
+        as_published=as_published,
+        warn=warn,
+    )
     headings = {
         key: key.upper() if isinstance(value, float) else key.title()
         for key, value in asdict(properties).items()

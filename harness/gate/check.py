@@ -123,7 +123,10 @@ def _unpaired(
 
 
 def _compare(pair: _Pair, *, moved: bool) -> CheckedCell:
-    """Return the result for a pair of scores. `moved` says whether the change is beyond the tolerance."""
+    """Return the result for a pair of scores.
+
+    `moved` says whether the change counts: it exceeds the tolerance or, under `auto`, is significant.
+    """
     old, new = pair.old, pair.new
     status: CellStatus = "same"
     if moved:

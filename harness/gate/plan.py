@@ -109,7 +109,7 @@ def _choose_source(
 ) -> StudySource | None:
     """Return the study file that an updated baseline would record, or None if there is none.
 
-    Raise an error if the baseline's study file was edited, and the edit would be ignored or go unrecorded.
+    Raise an error if the baseline's study file was edited, and the edit would be ignored.
     """
     stored_source = stored.source if stored else None
     if not study_name:

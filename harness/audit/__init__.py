@@ -1,1 +1,1 @@
-"""What in one treebank is hard to parse, and what is probably wrong. docs/method.md gives the method."""
+"""Auditing a treebank: hard relations and likely annotation errors. docs/method.md gives the method."""

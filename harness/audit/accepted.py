@@ -1,4 +1,4 @@
-"""The suspects that a maintainer has checked and found right."""
+"""The `--accepted` file: suspected errors that a maintainer has reviewed and found to be correct."""
 
 import csv
 import json
@@ -13,32 +13,45 @@ from ...data.text import read_lines
 from .text import TextWord
 
 ARC = ("word", "form", "head", "deprel")
+"""The columns that identify a word and its arc. `word` is the CoNLL-U ID. A row needs all four."""
 SENTENCE = ("sent_id", "sentence")
-REMEDY = "Give rows of the audit's tables/suspects.csv under its first line, or of its JSON."
+"""The columns that identify a sentence. A row needs at least one."""
+HINT = "Give the header and some rows of the audit's tables/suspects.csv, or rows of its JSON output."
 
 
 class Accepted:
-    """A word is known by its arc, and by its sentence's id or words, and so by no line."""
+    """The suspects already reviewed, read from a CSV or JSON file. With no file, nothing is accepted.
+
+    A word matches a row on (ID, FORM, HEAD, DEPREL) and on the sent_id or the text, never on the line number.
+    """
 
     def __init__(self, path: Path | None = None) -> None:
         self._known: set[tuple[str, ...]] = set()
-        for line, row in _rows(path) if path else ():
-            cells = {key: _cell(row[key]) for key in (*ARC, *SENTENCE) if row.get(key) not in (None, "")}
-            cells |= {key: cells[key].removesuffix(".0") for key in ("word", "head") if key in cells}
-            names = [key for key in SENTENCE if key in cells]
-            if lacking := [key for key in ARC if key not in cells] + ["sent_id"] * (not names):
-                raise InputError(f"the row has no {', '.join(lacking)}", REMEDY, path=path, line=line)
-            self._known |= {(*(cells[key] for key in ARC), name, cells[name]) for name in names}
+        for line, row in _read_rows(path) if path else ():
+            values = {
+                key: _normalised(row[key]) for key in (*ARC, *SENTENCE) if row.get(key) not in (None, "")
+            }
+            values |= {key: values[key].removesuffix(".0") for key in ("word", "head") if key in values}
+            sentence_keys = [key for key in SENTENCE if key in values]
+            missing = [key for key in ARC if key not in values]
+            if not sentence_keys:
+                missing.append("sent_id")
+            if missing:
+                raise InputError(f"the row has no {', '.join(missing)}", HINT, path=path, line=line)
+            arc = tuple(values[key] for key in ARC)
+            self._known |= {(*arc, key, values[key]) for key in sentence_keys}
 
     def __call__(self, word: TextWord) -> bool:
+        """Return whether the file lists `word` with its current head and label."""
         if not self._known:
             return False
-        arc = tuple(map(_cell, (word.position + 1, word.form, word.head, word.deprel)))
+        arc = tuple(map(_normalised, (word.position + 1, word.form, word.head, word.deprel)))
         names = zip(SENTENCE, (word.sentence.sent_id, " ".join(word.sentence.forms)), strict=True)
-        return any((*arc, name, _cell(value)) in self._known for name, value in names if value)
+        return any((*arc, name, _normalised(value)) in self._known for name, value in names if value)
 
 
-def _rows(path: Path) -> Iterator[tuple[int | None, Mapping[str, Any]]]:
+def _read_rows(path: Path) -> Iterator[tuple[int | None, Mapping[str, Any]]]:
+    """Yield each row of a CSV or JSON file of suspects with its line number, which is None for JSON."""
     lines = list(read_lines(path))
     try:
         if path.suffix.lower() == ".json":
@@ -46,18 +59,18 @@ def _rows(path: Path) -> Iterator[tuple[int | None, Mapping[str, Any]]]:
             rows = content if isinstance(content, list) else content.get("suspects", content.get("rows"))
             yield from ((None, dict(row)) for row in rows)
         elif lines:
-            # A spreadsheet saves with the separator of its user's language.
+            # The delimiter that a spreadsheet writes depends on its locale.
             reader = csv.DictReader(lines, delimiter=max(",;\t", key=lines[0].count), skipinitialspace=True)
             reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
             if not set(ARC) <= set(reader.fieldnames):
-                raise InputError("the first line does not name the columns", REMEDY, path=path, line=1)
+                raise InputError("the first line does not name the columns", HINT, path=path, line=1)
             yield from ((reader.line_num, row) for row in reader if any(row.values()))
     except RecursionError:
-        raise InputError("the JSON is nested too deeply", REMEDY, path=path) from None
+        raise InputError("the JSON is nested too deeply", HINT, path=path) from None
     except (ValueError, TypeError, AttributeError, csv.Error) as error:
-        raise InputError(f"this is no list of suspects ({error})", REMEDY, path=path) from None
+        raise InputError(f"expected a list of suspects ({error})", HINT, path=path) from None
 
 
-def _cell(value: object) -> str:
-    """Without the quote that keeps a spreadsheet from running a cell."""
+def _normalised(value: object) -> str:
+    """Return `value` as stripped NFC text, without the leading ' that escapes a spreadsheet formula."""
     return re.sub(r"^'(?=\s*[=+\-@])", "", normalize("NFC", str(value))).strip()

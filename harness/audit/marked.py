@@ -1,4 +1,4 @@
-"""Copies of the user's files in which each suspect has `ToDo` in MISC, and no other byte differs."""
+"""Copies of the audited files in which each suspected error has `ToDo` in MISC, and no other byte differs."""
 
 import re
 from collections.abc import Sequence
@@ -10,22 +10,24 @@ from .suspects import Suspect
 
 
 def marked_copy(file: Path, suspects: Sequence[Suspect]) -> bytes | None:
-    """None for a file that has no MISC column."""
+    """Return the bytes of `file` with a `ToDo` note on each suspect, or None if MISC is missing."""
     lines = file.read_bytes().splitlines(keepends=True)
     columns = declared_columns(lines[0].decode()) or COLUMNS
     for suspect in suspects:
         line = lines[suspect.word.line - 1].decode()
-        cells = (content := line.rstrip(" \r\n")).split("\t")
-        if "MISC" not in columns[: len(cells)]:
+        content = line.rstrip(" \r\n")
+        fields = content.split("\t")
+        if "MISC" not in columns[: len(fields)]:
             return None
-        cells[columns.index("MISC")] = _with_note(cells[columns.index("MISC")], suspect)
-        lines[suspect.word.line - 1] = ("\t".join(cells) + line[len(content) :]).encode()
+        fields[columns.index("MISC")] = _with_note(fields[columns.index("MISC")], suspect)
+        lines[suspect.word.line - 1] = ("\t".join(fields) + line[len(content) :]).encode()
     return b"".join(lines)
 
 
 def _with_note(misc: str, suspect: Suspect) -> str:
+    """Return a MISC value with `ToDo=auditRANK:HEAD:LABEL` added, or merged into an existing `ToDo`."""
     note = f"audit{suspect.rank}:{suspect.proposal.head}:{suspect.proposal.label}".replace("|", "/")
     if misc in (BLANK, ""):
         return f"ToDo={note}"
-    marked, had_one = re.subn(r"(?:^|(?<=\|))ToDo=[^|]*", lambda old: f"{old[0]},{note}", misc, count=1)
-    return marked if had_one else f"{misc}|ToDo={note}"
+    marked, had_todo = re.subn(r"(?:^|(?<=\|))ToDo=[^|]*", lambda old: f"{old[0]},{note}", misc, count=1)
+    return marked if had_todo else f"{misc}|ToDo={note}"

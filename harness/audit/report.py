@@ -14,49 +14,64 @@ from ..render.document import PAGE, Document
 from ..render.figure import FigureSize
 from ..render.grid import plain
 from ..store.outputs import write_outputs
-from . import drawing, summary
+from . import summary, tree_layout
 from .auditing import MARKED, Audit
 from .marked import marked_copy
+from .tables import audit_tables
 
-MOST_ROWS = 30
-"""Of a long table on the page."""
+MAX_ROWS = 30
+"""The most rows that the page shows of a table, except that of relations. The table files have every row."""
 
 
 @dataclass(frozen=True)
 class AuditReport:
+    """Where `write_audit` wrote the report, and the warnings from auditing and writing."""
+
     path: Path
-    """Of report.html. tables/, figures/ and marked/ lie beside it."""
+    """The path of report.html. The folders tables/, figures/ and marked/ are next to it."""
     warnings: list[str]
 
 
 def write_audit(audit: Audit) -> AuditReport:
-    """Write the page, the tables, and copies of the audited files with the suspects marked.
+    """Write an audit's page and tables, and copies of the audited files with the suspects marked in MISC.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from learnability.data import write_conllu
+    >>> from learnability.data.sample import generate_sample
+    >>> from learnability.harness import audit_treebank
+    >>> with TemporaryDirectory() as folder:
+    ...     write_conllu(f"{folder}/toy.conllu", generate_sample()["ud"]["train"][:120])
+    ...     write_audit(audit_treebank(f"{folder}/toy.conllu", out=f"{folder}/run")).path.name
+    'report.html'
 
     Args:
-        audit: What `audit_treebank` gave.
+        audit: The result of `audit_treebank`. The files go into its run folder.
     """
-    text, tables, warnings = audit.text, summary.audit_tables(audit), list(audit.warnings)
-    shortened = {name: replace(table, rows=table.rows[:MOST_ROWS]) for name, table in tables.items()}
+    text = audit.text
+    tables = audit_tables(audit)
+    warnings = list(audit.warnings)
+    shortened = {name: replace(table, rows=table.rows[:MAX_ROWS]) for name, table in tables.items()}
     context = {
         "audit": audit,
         "kinds": grouped(audit.suspects, lambda suspect: suspect.kind),
         "tables": shortened | {"relations": tables["relations"]},
         "summary": summary,
-        "drawing": drawing,
+        "tree_layout": tree_layout,
         "counted": counted,
-        "most_rows": MOST_ROWS,
+        "max_rows": MAX_ROWS,
     }
     files = Document(
         f"Audit of {text.name}",
         Path(__file__).with_name("templates") / "audit.html",
         context,
         tables=list(tables.values()),
-        figures={"confusions": partial(_confusions, audit)} if audit.confusions else {},
+        figures={"confusions": partial(_confusion_matrix, audit)} if audit.confusions else {},
         synthetic=text.synthetic,
     ).files()
     by_file = grouped(audit.suspects, lambda suspect: suspect.word.sentence.path)
     for file in text.files:
-        if file.is_file() and (copy := marked_copy(file, by_file.get(file, []))):
+        copy = marked_copy(file, by_file.get(file, [])) if file.is_file() else None
+        if copy:
             files[f"{MARKED}/{text.short_name(file)}"] = copy
         else:
             warnings.append(f"{file} has no MISC column, or cannot be read twice, and so gets no marked copy")
@@ -64,7 +79,8 @@ def write_audit(audit: Audit) -> AuditReport:
     return AuditReport(written.paths[PAGE], warnings + written.warnings)
 
 
-def _confusions(audit: Audit, figure_size: FigureSize) -> tuple[Figure, str]:
+def _confusion_matrix(audit: Audit, figure_size: FigureSize) -> tuple[Figure, str]:
+    """Return a heat map of the most confused relations, with gold labels in rows, and its caption."""
     involved: Counter[str] = Counter()
     for row in audit.confusions:
         involved.update({row.relation: row.words, row.taken_for: row.words})
@@ -80,11 +96,10 @@ def _confusions(audit: Audit, figure_size: FigureSize) -> tuple[Figure, str]:
             shown = f"{count / 1000:.0f}k" if count >= 10_000 else str(count)
             colour = "white" if count > 0.4 * counts.max() else "black"
             axes.text(x + 0.5, y + 0.5, shown, ha="center", va="center", size=7, color=colour)
-    centres, labels = np.arange(len(names)) + 0.5, list(map(plain, names))
+    centres = np.arange(len(names)) + 0.5
+    labels = list(map(plain, names))
     axes.set_xticks(centres, labels, rotation=90)
     axes.set_yticks(centres, labels)
-    axes.set(xlabel="The parsers' label", ylabel="The treebank's label", ylim=(len(names), 0))
-    caption = (
-        f"How many words of each relation are taken for each other, among the {len(names)} most confused."
-    )
+    axes.set(xlabel="Predicted label", ylabel="Gold label", ylim=(len(names), 0))
+    caption = f"Label confusions, in words, among the {len(names)} most confused relations."
     return figure, caption

@@ -1,4 +1,4 @@
-"""The words whose annotation the committee doubts, and how well it parses each relation."""
+"""Turning a parser ensemble's votes into ranked error candidates ("suspects") and scores by relation."""
 
 import heapq
 from collections import Counter
@@ -7,30 +7,49 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...eval.labels import DEFAULT_POLICY
-from .committee import Attached, Votes
+from .arc_statistics import ArcFacts, ArcStatistics, Evidence, arc_facts, scored_arcs
+from .ensemble import Attachment, Votes
 from .text import AuditedText, TextWord
-from .usage import ArcFacts, Evidence, Usage, arc_facts, scored_arcs
 
-# Set on errors planted in three treebanks, and on what the maintainers of Swedish-LinES changed.
-VOTE, FIT, SAME_HEAD = 2, 2, -6
+# Weights in a suspect's score. They were tuned on errors planted in three treebanks, and on the corrections
+# that the maintainers of Swedish-LinES made.
+HELD_OUT_WEIGHT = 2
+IN_SAMPLE_WEIGHT = 2
+SAME_HEAD_WEIGHT = -6
 
 
-class DoubtedWord(NamedTuple):
-    """A word on which more of the parsers that never saw it agree with each other than with the treebank."""
+class Candidate(NamedTuple):
+    """An error candidate: a word for which some other arc got more held-out votes than the gold arc."""
 
     word: TextWord
-    proposal: Attached
+    proposal: Attachment
+    """The head and label with the most held-out votes."""
     votes: int
-    """For the proposal, less those for the treebank's arc."""
+    """The held-out votes for the proposal, minus those for the gold arc."""
     fit: int
-    """The same among the parsers that were trained on it."""
+    """The in-sample votes for the proposal, minus those for the gold arc.
+
+    In-sample votes come from parsers whose training data included this word.
+    """
 
 
 @dataclass(frozen=True)
 class Suspect:
+    """A ranked error candidate: a word whose head or label in the treebank may be wrong.
+
+    Attributes:
+        rank: The position in the ranking, from 1.
+        word: The word, with its gold arc.
+        proposal: The head and label that the parsers prefer.
+        score: What the ranking sorts by. Higher means more likely to be an error.
+        votes: The held-out votes for the proposal, minus those for the gold arc.
+        fit: The same margin among the in-sample parsers, which were trained on this word.
+        evidence: How often the treebank annotates similar words in each of the two ways.
+    """
+
     rank: int
     word: TextWord
-    proposal: Attached
+    proposal: Attachment
     score: float
     votes: int
     fit: int
@@ -38,7 +57,10 @@ class Suspect:
 
     @property
     def kind(self) -> str:
-        """One decision often settles all suspects of a kind."""
+        """The proposed change, such as "obl → nmod" or "obl, with another head".
+
+        The page groups suspects by kind, since one annotation decision often settles a whole group.
+        """
         old, new = DEFAULT_POLICY(self.word.deprel), DEFAULT_POLICY(self.proposal.label)
         if old == new:
             return f"{old}, with another head"
@@ -47,79 +69,110 @@ class Suspect:
 
 @dataclass(frozen=True)
 class RelationScore:
+    """The ensemble's labelled precision and recall for one relation, which has `words` gold words."""
+
     relation: str
     words: int
     precision: float | None
-    """The percentage of words given this label that have the right head and label. None if none was."""
+    """The percentage of words predicted to have this label whose head and label are right.
+
+    None if the label was never predicted.
+    """
     recall: float
+    """The percentage of the relation's gold words that get the right head and label."""
 
 
 @dataclass(frozen=True)
 class Confusion:
+    """How many words with the gold label `relation` the ensemble labelled `taken_for`."""
+
     relation: str
     taken_for: str
     words: int
 
 
 class Tally:
-    """What the committee's commonest vote gets right, and where it doubts. Punctuation is left out."""
+    """A comparison of the ensemble's held-out plurality vote with the gold trees, ignoring punctuation.
+
+    It collects the error candidates in `candidates`, and the counts behind the scores by relation.
+    """
 
     def __init__(self, text: AuditedText, votes: Iterable[Votes]) -> None:
-        self.doubts: list[DoubtedWord] = []
+        self.candidates: list[Candidate] = []
         self._labels: Counter[tuple[str, str]] = Counter()
         self._right: Counter[str] = Counter()
         words = (
             TextWord(sentence, position) for sentence in text.sentences for position in range(len(sentence))
         )
-        for word, cast in zip(words, votes, strict=True):
-            gold = Attached(word.head, word.deprel).as_scored
+        for word, word_votes in zip(words, votes, strict=True):
+            gold = Attachment(word.head, word.deprel).as_scored
             if gold.label == "punct" or word.sentence.upos[word.position] == "PUNCT":
                 continue
-            chosen = max(cast.held_out, key=cast.held_out.__getitem__)
+            held_out = word_votes.held_out
+            chosen = max(held_out, key=held_out.__getitem__)
             self._labels[gold.label, chosen.label] += 1
             self._right[gold.label] += chosen == gold
-            if (lead := cast.held_out[chosen] - cast.held_out[gold]) > 0:
-                proposal = Attached(chosen.head, cast.spelled[chosen])
-                self.doubts.append(DoubtedWord(word, proposal, lead, cast.fitted[chosen] - cast.fitted[gold]))
+            margin = held_out[chosen] - held_out[gold]
+            if margin > 0:
+                in_sample_margin = word_votes.in_sample[chosen] - word_votes.in_sample[gold]
+                proposal = Attachment(chosen.head, word_votes.full_labels[chosen])
+                self.candidates.append(Candidate(word, proposal, margin, in_sample_margin))
 
     def relations(self) -> list[RelationScore]:
-        """From the commonest down."""
-        gold, given = Counter(), Counter()
+        """Return the precision and recall of each gold relation, most frequent relation first."""
+        gold, predicted = Counter(), Counter()
         for (relation, label), count in self._labels.items():
             gold[relation] += count
-            given[label] += count
-        return [
-            RelationScore(
-                name, words, 100 * right / given[name] if given[name] else None, 100 * right / words
-            )
-            for name, words in gold.most_common()
-            for right in [self._right[name]]
-        ]
+            predicted[label] += count
+        scores = []
+        for relation, words in gold.most_common():
+            right = self._right[relation]
+            precision = 100 * right / predicted[relation] if predicted[relation] else None
+            scores.append(RelationScore(relation, words, precision, 100 * right / words))
+        return scores
 
     def confusions(self) -> list[Confusion]:
+        """Return each pair of a gold label and a different predicted label, most frequent first."""
         return [
             Confusion(*labels, words) for labels, words in self._labels.most_common() if len(set(labels)) > 1
         ]
 
 
 def rank_suspects(
-    usage: Usage, doubts: Iterable[DoubtedWord], top: int, hidden: Callable[[TextWord], bool]
+    statistics: ArcStatistics,
+    candidates: Iterable[Candidate],
+    top: int,
+    is_accepted: Callable[[TextWord], bool],
 ) -> list[Suspect]:
-    def scored() -> Iterator[tuple[float, DoubtedWord]]:
-        for doubt in doubts:
-            same_head = doubt.proposal.head == doubt.word.head
-            votes = VOTE * doubt.votes + FIT * doubt.fit + SAME_HEAD * same_head
-            if not hidden(doubt.word):
-                yield votes + usage.rarity(*both_facts(doubt)), doubt
+    """Return the `top` highest-scoring error candidates, skipping words for which `is_accepted` is true.
 
-    return [
-        Suspect(rank, d.word, d.proposal, score, d.votes, d.fit, usage.evidence(d.word, *both_facts(d)))
-        for rank, (score, d) in enumerate(heapq.nlargest(top, scored(), key=lambda pair: pair[0]), 1)
-    ]
+    A score adds the weighted vote margins, a penalty if the proposal changes only the label, and how much
+    more typical of the treebank the proposed arc is than the gold arc.
+    """
+
+    def scored() -> Iterator[tuple[float, Candidate]]:
+        for candidate in candidates:
+            if is_accepted(candidate.word):
+                continue
+            same_head = candidate.proposal.head == candidate.word.head
+            vote_score = (
+                HELD_OUT_WEIGHT * candidate.votes
+                + IN_SAMPLE_WEIGHT * candidate.fit
+                + SAME_HEAD_WEIGHT * same_head
+            )
+            yield vote_score + statistics.rarity(*gold_and_proposed_facts(candidate)), candidate
+
+    suspects = []
+    for rank, (score, candidate) in enumerate(heapq.nlargest(top, scored(), key=lambda pair: pair[0]), 1):
+        word, proposal, votes, fit = candidate
+        evidence = statistics.evidence(word, *gold_and_proposed_facts(candidate))
+        suspects.append(Suspect(rank, word, proposal, score, votes, fit, evidence))
+    return suspects
 
 
-def both_facts(doubt: DoubtedWord) -> tuple[ArcFacts, ArcFacts]:
-    """Of the treebank's arc, and of the proposal."""
-    word, arcs = doubt.word, scored_arcs(doubt.word.sentence)
-    gold = Attached(word.head, word.deprel)
-    return arc_facts(*word, *gold.as_scored, arcs), arc_facts(*word, *doubt.proposal.as_scored, arcs)
+def gold_and_proposed_facts(candidate: Candidate) -> tuple[ArcFacts, ArcFacts]:
+    """Return the properties of an error candidate's gold arc, and those of its proposed arc."""
+    word = candidate.word
+    arcs = scored_arcs(word.sentence)
+    gold = Attachment(word.head, word.deprel)
+    return arc_facts(*word, *gold.as_scored, arcs), arc_facts(*word, *candidate.proposal.as_scored, arcs)

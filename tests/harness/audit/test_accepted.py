@@ -63,7 +63,7 @@ def test_an_empty_list_or_none_accepts_nothing(tmp_path):
         ),
         ("ok.csv", "word,form,head,deprel\n1,a,2,det\n", r"ok\.csv:2: .* no sent_id"),
         ("ok.csv", "s1,1,a,2,det\n", r"ok\.csv:1: .* columns"),
-        ("ok.json", "3", "no list of suspects"),
+        ("ok.json", "3", "expected a list of suspects"),
     ],
 )
 def test_a_bad_list_is_refused_with_its_line(tmp_path, name, content, message):

@@ -13,7 +13,8 @@ from learnability.data import InputError, LearnabilityError, convert, read_conll
 from learnability.data.conllu import format_conllu
 from learnability.data.sample import generate_sample
 from learnability.harness import audit_treebank, study_status, write_audit
-from learnability.harness.audit.summary import audit_json, audit_tables, on_accuracy
+from learnability.harness.audit.summary import describe_accuracy
+from learnability.harness.audit.tables import audit_json, audit_tables
 from learnability.parsers.fast.adapter import FastGraph, FastTransition
 from support import in_process
 from toy_study import command, command_json
@@ -34,7 +35,7 @@ def spoiled(sentence):
 
 
 def with_odd_lines(sentence):
-    """A multiword token, an empty node, a note in MISC and markup in a word."""
+    """Add a multiword token, an empty node, a note in MISC and markup in a word."""
     rest = "\t_" * 8
     extras = (*sentence.extras, (0, f"1-2\tfused{rest}"), (1, f"1.1\tgap{rest}"))
     misc = tuple("ToDo=mine|SpaceAfter=No" for _ in sentence.forms)
@@ -54,14 +55,14 @@ def audited(tmp_path_factory):
     )
     write_conllu(folder / "b.conllu", sentences[200:])
     before = {file: file.read_bytes() for file in folder.iterdir()}
-    found = command_json("audit", folder, "--out", out := folder.parent / "run", "--top", 30)
+    result = command_json("audit", folder, "--out", out := folder.parent / "run", "--top", 30)
     assert before == {file: file.read_bytes() for file in folder.iterdir()}
-    return folder, out, found, {sentences[n].sent_id for n in planted}
+    return folder, out, result, {sentences[n].sent_id for n in planted}
 
 
 def test_planted_errors_come_first_with_the_right_proposal_and_evidence(audited):
-    _, _, found, planted = audited
-    first = found["suspects"][: len(planted)]
+    _, _, result, planted = audited
+    first = result["suspects"][: len(planted)]
     assert {row["sent_id"] for row in first} == planted
     for row in first:
         assert (row["deprel"], row["proposed_deprel"], row["proposed_head"]) == ("amod", "det", row["head"])
@@ -69,9 +70,9 @@ def test_planted_errors_come_first_with_the_right_proposal_and_evidence(audited)
 
 
 def test_each_suspect_is_at_its_line_in_the_users_file(audited):
-    folder, _, found, _ = audited
-    assert {row["file"] for row in found["suspects"]} == {str(file) for file in folder.iterdir()}
-    for row in found["suspects"]:
+    folder, _, result, _ = audited
+    assert {row["file"] for row in result["suspects"]} == {str(file) for file in folder.iterdir()}
+    for row in result["suspects"]:
         cells = (folder / row["file"]).read_bytes().splitlines()[row["line"] - 1].decode().split("\t")
         assert [cells[n] for n in (0, 1, 6, 7)] == [
             str(row[key]) for key in ("word", "form", "head", "deprel")
@@ -79,27 +80,27 @@ def test_each_suspect_is_at_its_line_in_the_users_file(audited):
 
 
 def test_marked_copies_differ_only_by_todo_in_the_suspects_misc(audited):
-    folder, out, found, _ = audited
+    folder, out, result, _ = audited
     for file in folder.iterdir():
         lines = zip(
             *((place / file.name).read_bytes().splitlines(True) for place in (folder, out / "marked")),
             strict=True,
         )
         changed = {number: pair for number, pair in enumerate(lines, 1) if len(set(pair)) > 1}
-        assert changed.keys() == {row["line"] for row in found["suspects"] if row["file"] == str(file)}
+        assert changed.keys() == {row["line"] for row in result["suspects"] if row["file"] == str(file)}
         for old, new in changed.values():
             assert new.count(b"ToDo=") == 1
             assert re.sub(rb"(,|\|ToDo=)audit[^|\s]*", b"", re.sub(rb"\tToDo=audit\S*", b"\t_", new)) == old
 
 
 def test_scores_count_every_word_but_punctuation(audited):
-    folder, _, found, planted = audited
+    folder, _, result, planted = audited
     labels = [x.split(":")[0] for file in folder.iterdir() for s in read_conllu(file) for x in s.deprels]
-    assert {row["relation"]: row["words"] for row in found["relations"]} == {
+    assert {row["relation"]: row["words"] for row in result["relations"]} == {
         label: labels.count(label) for label in set(labels) - {"punct"}
     }
-    assert {"relation": "amod", "taken_for": "det", "words": len(planted)} in found["confusions"]
-    [det] = (row for row in found["relations"] if row["relation"] == "det")
+    assert {"relation": "amod", "taken_for": "det", "words": len(planted)} in result["confusions"]
+    [det] = (row for row in result["relations"] if row["relation"] == "det")
     right = det["recall"] * det["words"] / 100
     assert det["recall"] > 99 and det["precision"] == pytest.approx(
         100 * right / (det["words"] + len(planted))
@@ -114,16 +115,16 @@ def test_the_page_keeps_markup_as_text_and_names_no_folder(audited):
 
 
 def test_again_it_trains_nothing_and_fits_a_screen(audited):
-    folder, out, found, _ = audited
+    folder, out, result, _ = audited
     done = command("audit", folder, "--out", out, "--top", 30)
     assert "LAS" not in done.stderr and study_status(out).left == 0
-    first = found["suspects"][0]
+    first = result["suspects"][0]
     assert f"\n{first['file']}:{first['line']}: " in done.stdout and len(done.stdout.splitlines()) <= 24
 
 
 @pytest.mark.parametrize("delimiter", [",", ";"])
 def test_accepted_suspects_stay_hidden_when_lines_move_until_the_arc_changes(audited, tmp_path, delimiter):
-    folder, out, found, _ = audited
+    folder, out, result, _ = audited
     with (out / "tables/suspects.csv").open(encoding="utf-8", newline="") as file:
         header, first, second, *_ = csv.reader(file)
     second[header.index("deprel")] = "what it was before"
@@ -135,7 +136,7 @@ def test_accepted_suspects_stay_hidden_when_lines_move_until_the_arc_changes(aud
     again = audit_treebank(moved, accepted=accepted, out=out, top=29)
     assert again.hidden == 1
     assert [s.word.sentence.sent_id for s in again.suspects] == [
-        f"new-{r['sent_id']}" for r in found["suspects"][1:]
+        f"new-{r['sent_id']}" for r in result["suspects"][1:]
     ]
 
 
@@ -178,7 +179,7 @@ def test_a_small_sud_treebank_with_a_far_smaller_release_is_audited_with_warning
     assert any("the parsers are weak" in line for line in write_audit(audit).warnings)
 
 
-def test_swapping_two_releases_only_turns_the_sign(tmp_path):
+def test_swapping_two_releases_only_flips_the_sign(tmp_path):
     clean = sample()[:130]
     noisy = [spoiled(s) if n % 2 and "det" in s.deprels else s for n, s in enumerate(clean)]
     noisy[4] = replace(noisy[4], upos=("X", *noisy[4].upos[1:]))
@@ -186,17 +187,19 @@ def test_swapping_two_releases_only_turns_the_sign(tmp_path):
     write_conllu(new := tmp_path / "new.conllu", clean[:1:-1])
     audits = [audit_treebank(a, against=b, out=tmp_path) for a, b in ((new, old), (old, new))]
     ahead, back = map(audit_json, audits)
-    assert "more accurately by fast-graph (+" in on_accuracy(audits[0])
-    assert "less accurately by fast-graph (−" in on_accuracy(audits[1])
-    assert on_accuracy(audits[0]).count("95% interval") == 2
+    assert "more accurately by fast-graph (+" in describe_accuracy(audits[0])
+    assert "less accurately by fast-graph (−" in describe_accuracy(audits[1])
+    assert describe_accuracy(audits[0]).count("95% interval") == 2
     moves = Counter(row["change"] for row in audit_tables(audits[0])["sentences"].rows)
     assert moves == {"added": 3, "removed": 2}
     assert not any("share too few" in warning for warning in audits[0].warnings)
-    mended = sum(a.deprels != b.deprels for a, b in zip(noisy[2:-3], clean[2:-3], strict=True))
-    assert ahead["changes"] == [{"old": "amod", "new": "det", "words": mended, "with_new_head": 0}]
+    fixed = sum(a.deprels != b.deprels for a, b in zip(noisy[2:-3], clean[2:-3], strict=True))
+    assert ahead["changes"] == [{"old": "amod", "new": "det", "words": fixed, "with_new_head": 0}]
     assert ahead["sentences"] == {"shared": 125, "added": 3, "removed": 2}
     for first, second in zip(ahead["comparisons"], back["comparisons"], strict=True):
         assert (first["a"], first["b"], first["p"]) == (second["b"], second["a"], pytest.approx(second["p"]))
         assert first["metric"] == "uas" or (first["delta"] < 0 and first["p_adjusted"] < 0.05)
-    same = command_json("audit", new, "--against", new, "--out", tmp_path)
-    assert not same["changes"] and {(row["delta"], row["p"]) for row in same["comparisons"]} == {(0, 1)}
+    unchanged = command_json("audit", new, "--against", new, "--out", tmp_path)
+    assert not unchanged["changes"] and {(row["delta"], row["p"]) for row in unchanged["comparisons"]} == {
+        (0, 1)
+    }

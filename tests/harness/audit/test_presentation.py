@@ -9,13 +9,14 @@ from matplotlib.figure import Figure
 from learnability.data import Sentence, read_conllu, write_conllu
 from learnability.harness import RunFolder, write_audit
 from learnability.harness.audit import report, summary
+from learnability.harness.audit.arc_statistics import Evidence
 from learnability.harness.audit.auditing import Audit
-from learnability.harness.audit.committee import Attached
-from learnability.harness.audit.drawing import DrawnArc, two_arcs, whole_tree
+from learnability.harness.audit.ensemble import Attachment
 from learnability.harness.audit.marked import marked_copy
 from learnability.harness.audit.suspects import Confusion, RelationScore, Suspect
+from learnability.harness.audit.tables import audit_json, audit_tables
 from learnability.harness.audit.text import AuditedText, TextWord
-from learnability.harness.audit.usage import Evidence
+from learnability.harness.audit.tree_layout import DrawnArc, two_arcs, whole_tree
 
 TREE = Sentence.of(
     "abcdefg", [3, 3, 0, 3, 4, 5, 6], ["det", "amod", "root", *["dep"] * 4], upos="ABCDEFG", sent_id="s1"
@@ -29,7 +30,7 @@ RELATIONS = [
 
 def suspect(sentence, position, head, label="obj", rank=1):
     return Suspect(
-        rank, TextWord(sentence, position), Attached(head, label), 7.5, 3, -1, Evidence(["A.", "B."], None)
+        rank, TextWord(sentence, position), Attachment(head, label), 7.5, 3, -1, Evidence(["A.", "B."], None)
     )
 
 
@@ -43,18 +44,18 @@ def audit(tmp_path):
 
 def test_las_weights_each_relation_by_its_words(audit):
     assert audit.las == pytest.approx((60 * 90 + 20 * 45) / 99)
-    assert "7 words" in summary.on_size(audit) and "63.6%" in summary.on_size(audit)
+    assert "7 words" in summary.describe_size(audit) and "63.6%" in summary.describe_size(audit)
 
 
 def test_the_hardest_relations_leave_out_rare_ones_unless_all_are_rare(audit):
-    assert "obl (45% of 20 right), det (90% of 60 right)." in summary.on_relations(audit)
-    assert "iobj" not in summary.on_relations(audit)
+    assert "obl (45% of 20 right), det (90% of 60 right)." in summary.describe_relations(audit)
+    assert "iobj" not in summary.describe_relations(audit)
     assert summary.hardest(replace(audit, relations=RELATIONS[2:])) == RELATIONS[2:]
 
 
 def test_confusions_name_the_treebanks_label_first(audit):
-    assert "obl taken for det (11)" in summary.on_confusions(audit)
-    assert "none" in summary.on_confusions(replace(audit, confusions=[]))
+    assert "obl taken for det (11)" in summary.describe_confusions(audit)
+    assert "none" in summary.describe_confusions(replace(audit, confusions=[]))
 
 
 def test_an_arc_in_words_names_its_head_unless_it_is_the_root():
@@ -63,7 +64,7 @@ def test_an_arc_in_words_names_its_head_unless_it_is_the_root():
 
 
 def test_json_and_tables_give_the_suspects_place_arc_and_proposal(audit):
-    result, tables = summary.audit_json(audit), summary.audit_tables(audit)
+    result, tables = audit_json(audit), audit_tables(audit)
     place = {"rank": 1, "file": str(audit.text.files[0]), "line": 3, "sent_id": "s1", "word": 2, "form": "b"}
     arcs = {"head": 3, "deprel": "amod", "proposed_head": 7, "proposed_deprel": "obj"}
     reasons = {
@@ -85,7 +86,7 @@ def test_the_whole_tree_has_every_arc_above_and_the_proposal_below():
     assert drawn.words == [(form, form.upper(), form == "b") for form in "abcdefg"]
     assert set(drawn.above) == {
         DrawnArc("det", 2, 6, 2, "backward"),
-        DrawnArc("amod", 4, 6, 1, "backward own"),
+        DrawnArc("amod", 4, 6, 1, "backward gold"),
         DrawnArc("root", 5, 7, 3, "root"),
         *(DrawnArc("dep", start, start + 2, 1, "forward") for start in (6, 8, 10, 12)),
     }
@@ -104,7 +105,7 @@ def test_the_whole_tree_has_every_arc_above_and_the_proposal_below():
 def test_two_arcs_keep_a_gap_of_one_word_and_put_dots_for_a_longer_one(head, words, below):
     drawn = two_arcs(suspect(TREE, 0, head))
     assert "".join(form for form, _, _ in drawn.words) == words
-    assert (drawn.above, drawn.below) == ([DrawnArc("det", 2, 6, 1, "backward own")], below)
+    assert (drawn.above, drawn.below) == ([DrawnArc("det", 2, 6, 1, "backward gold")], below)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])

@@ -8,7 +8,7 @@ import pytest
 from learnability.data import Sentence
 from learnability.harness import RunFolder
 from learnability.harness.audit.releases import Change, Releases
-from learnability.harness.audit.summary import on_changes
+from learnability.harness.audit.summary import describe_changes
 from learnability.harness.audit.text import AuditedText
 
 
@@ -16,10 +16,8 @@ def tree(number, heads=(2, 0, 2), labels=("nsubj", "root", "obj")):
     return Sentence.of([f"{word}{number}" for word in ("a", "b", "c")], heads, labels, upos=["X"] * 3)
 
 
-def releases(old, new, fewest_words=1):
-    return Releases(
-        AuditedText([Path("old.conllu")], old), AuditedText([Path("new.conllu")], new), fewest_words
-    )
+def releases(old, new, min_words=1):
+    return Releases(AuditedText([Path("old.conllu")], old), AuditedText([Path("new.conllu")], new), min_words)
 
 
 def test_changes_are_counted_by_label_in_the_shared_sentences():
@@ -37,19 +35,17 @@ def test_changes_are_counted_by_label_in_the_shared_sentences():
     assert (both.removed, len(both.shared), both.added, both.retagged) == (old[:1], 5, new[-2:], 2)
     assert both.changes() == [Change("obj", "obl", 2, 1), Change("nsubj", "nsubj", 1, 1)]
     for fact in (
-        "2 sentences came, 1 went and 5 stayed",
-        "2 words got another UPOS, and 3 another head or label",
+        "2 sentences added, 1 removed and 5 shared",
+        "2 words changed UPOS, and 3 changed head or label",
         "obj → obl (2), nsubj with another head (1).",
     ):
-        assert fact in on_changes(both)
+        assert fact in describe_changes(both)
 
 
-@pytest.mark.parametrize(("shared", "fewest_words", "cells"), [(10, 30, 4), (10, 31, 0), (9, 1, 0)])
-def test_parsers_are_compared_only_with_enough_shared_words_and_sentences(
-    tmp_path, shared, fewest_words, cells
-):
+@pytest.mark.parametrize(("shared", "min_words", "cells"), [(10, 30, 4), (10, 31, 0), (9, 1, 0)])
+def test_parsers_are_compared_only_with_enough_shared_words_and_sentences(tmp_path, shared, min_words, cells):
     trees = [tree(number) for number in range(shared)]
-    both = releases(trees, [*trees, tree(99)], fewest_words)
+    both = releases(trees, [*trees, tree(99)], min_words)
     assert len(both.list_cells(RunFolder.create(tmp_path))) == cells
     assert both.comparisons([]) == []
 

@@ -1,4 +1,4 @@
-"""The cells that an audit asks for: built-in parsers on folds of a text, with no search and no model kept."""
+"""Training data and trainers for an audit: the built-in parsers, with no tuning and no model kept."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,27 +16,29 @@ PARSERS = ("fast-graph", "fast-transition")
 
 
 class Split(NamedTuple):
-    """The positions in a text of the sentences to train on and to parse."""
+    """One train/test split of the audited sentences, as indices into the list of sentences."""
 
     train: Sequence[int]
     test: Sequence[int]
 
     @classmethod
     def without_dev(cls, partition: Partition) -> "Split":
+        """Return a cross-validation partition as a split, with its dev sentences added to train."""
         return cls(sorted([*partition.train, *partition.dev]), partition.test)
 
 
 def store_folds(
     run: RunFolder, scheme: str, trees: Sequence[Sentence], splits: Sequence[Split]
 ) -> list[FoldData]:
-    """Store each split's files, without comments and MISC, so that editing those trains nothing again.
+    """Write each split's train, dev and test files to the run folder, and return a fold for each split.
 
-    An audit selects nothing on dev, so one sentence of train stands in for it.
+    Comments, DEPS and MISC are left out, so that editing them does not cause retraining. An audit selects
+    nothing on dev, so the first training sentence serves as the dev set.
     """
-    blocks = [
-        format_sentence(replace(s, deps=blank_column(len(s)), misc=blank_column(len(s)), extras=())).encode()
-        for s in trees
-    ]
+    blocks = []
+    for tree in trees:
+        blank = blank_column(len(tree))
+        blocks.append(format_sentence(replace(tree, deps=blank, misc=blank, extras=())).encode())
     folds = []
     for split in splits:
         train, dev, test = (
@@ -49,6 +51,9 @@ def store_folds(
 
 
 def untuned(parser: str, inputs: Sequence[str], first_seed: int, **options: int) -> Trainer:
-    """Return a trainer with fixed options, whose folds take consecutive seeds."""
+    """Return a trainer that runs `parser` with fixed `options` and no hyperparameter search.
+
+    `inputs` names the CoNLL-U columns that the parser reads. Folds take consecutive seeds from `first_seed`.
+    """
     search = ParserSearch.single(parser, inputs, first_seed, **options)
     return Trainer(search, search.parser.version(), fold_stride=1, selects=False)

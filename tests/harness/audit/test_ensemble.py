@@ -10,7 +10,7 @@ from learnability.data.conllu import format_conllu
 from learnability.data.sample import generate_sample
 from learnability.data.transforms.conversion import BackConversion
 from learnability.harness import RunFolder
-from learnability.harness.audit.committee import Voter, Votes, list_voters, votes
+from learnability.harness.audit.ensemble import Member, Votes, count_votes, list_members
 from learnability.harness.audit.text import AuditedText
 from learnability.harness.run.plan import plan_cell
 
@@ -25,28 +25,30 @@ def forms(sentences):
     return [s.forms for s in sentences]
 
 
-def folds_of(voter):
-    return [fold for [fold] in voter.request.folds]
+def folds_of(member):
+    return [fold for [fold] in member.request.folds]
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    return RunFolder.create(tmp_path_factory.mktemp("committee"))
+    return RunFolder.create(tmp_path_factory.mktemp("ensemble"))
 
 
 @pytest.fixture(scope="module")
-def voters(run):
-    return list_voters(run, AuditedText([run.root / "toy.conllu"], TREES))
+def members(run):
+    return list_members(run, AuditedText([run.root / "toy.conllu"], TREES))
 
 
-def test_each_parser_votes_held_out_and_in_sample_under_both_kinds_of_heads(voters):
-    members = [(v.request.system.parser, v.held_out, folds_of(v)[0].scheme) for v in voters]
-    assert len(members) == len(set(members)) == 2 * 2 * 2
-    assert [len(set(column)) for column in zip(*members, strict=True)] == [2, 2, 2]
+def test_each_parser_votes_held_out_and_in_sample_under_both_kinds_of_heads(members):
+    kinds = [
+        (member.request.system.parser, member.held_out, folds_of(member)[0].scheme) for member in members
+    ]
+    assert len(kinds) == len(set(kinds)) == 2 * 2 * 2
+    assert [len(set(column)) for column in zip(*kinds, strict=True)] == [2, 2, 2]
 
 
-def test_held_out_voters_train_on_all_but_the_sentences_that_they_parse(run, voters):
-    held_out = [fold for voter in voters if voter.held_out for fold in folds_of(voter)]
+def test_held_out_members_train_on_all_but_the_sentences_that_they_parse(run, members):
+    held_out = [fold for member in members if member.held_out for fold in folds_of(member)]
     assert len(held_out) == 4 * 4
     for fold in held_out:
         train, dev, test = (
@@ -56,25 +58,25 @@ def test_held_out_voters_train_on_all_but_the_sentences_that_they_parse(run, vot
         assert sorted(train + test) == sorted(forms(TREES))
 
 
-def test_in_sample_voters_parse_what_they_trained_on(run, voters):
-    in_sample = [fold for voter in voters if not voter.held_out for fold in folds_of(voter)]
+def test_in_sample_members_parse_what_they_trained_on(run, members):
+    in_sample = [fold for member in members if not member.held_out for fold in folds_of(member)]
     assert len(in_sample) == 4
     for fold in in_sample:
         assert fold.training.train == fold.test and forms(run.sentences(fold.test)) == forms(TREES)
 
 
-def test_a_voters_order_gives_the_position_of_each_sentence_that_it_parses(run, voters):
-    for voter in voters:
-        parsed = [s for fold in folds_of(voter) for s in run.sentences(fold.test)]
-        assert sorted(voter.order) == list(range(len(TREES)))
-        assert forms(parsed) == forms(TREES[position] for position in voter.order)
+def test_a_members_order_gives_the_position_of_each_sentence_that_it_parses(run, members):
+    for member in members:
+        parsed = [s for fold in folds_of(member) for s in run.sentences(fold.test)]
+        assert sorted(member.order) == list(range(len(TREES)))
+        assert forms(parsed) == forms(TREES[position] for position in member.order)
 
 
-def test_voters_that_learn_suds_heads_are_converted_back_to_the_trees_as_given(run, voters):
-    flipped = [voter for voter in voters if voter.request.system.trained_as]
+def test_members_that_learn_suds_heads_are_converted_back_to_the_trees_as_given(run, members):
+    flipped = [member for member in members if member.request.system.trained_as]
     assert len(flipped) == 4
-    for voter in flipped:
-        folds, given = folds_of(voter), arcs(TREES[position] for position in voter.order)
+    for member in flipped:
+        folds, given = folds_of(member), arcs(TREES[position] for position in member.order)
         learned = [s for fold in folds for s in run.sentences(fold.test)]
         assert arcs(s for fold in folds for s in run.sentences(fold.back.gold.test)) == given != arcs(learned)
         assert arcs(map(BackConversion(folds[0].back.steps), learned)) == given
@@ -83,13 +85,15 @@ def test_voters_that_learn_suds_heads_are_converted_back_to_the_trees_as_given(r
 
 
 def test_a_text_in_another_scheme_is_learned_as_given(run):
-    voters = list_voters(run, AuditedText([run.root / "sud.conllu"], list(convert(TREES, "sud"))))
-    assert {(fold.scheme, fold.back) for voter in voters for fold in folds_of(voter)} == {("as given", None)}
-    assert len({folds_of(voter)[0].test.sha256 for voter in voters if voter.held_out}) == 2
+    members = list_members(run, AuditedText([run.root / "sud.conllu"], list(convert(TREES, "sud"))))
+    assert {(fold.scheme, fold.back) for member in members for fold in folds_of(member)} == {
+        ("as given", None)
+    }
+    assert len({folds_of(member)[0].test.sha256 for member in members if member.held_out}) == 2
 
 
-def test_seeds_and_epochs_are_those_of_stored_audits(voters):
-    searches = [search for voter in voters for search in plan_cell(voter.request).searches]
+def test_seeds_and_epochs_are_those_of_stored_audits(members):
+    searches = [search for member in members for search in plan_cell(member.request).searches]
     recipes = [search.without_selection().test.job.recipe for search in searches]
     assert [(recipe.seed, recipe.options["epochs"]) for recipe in recipes] == [
         (first + offset, 2 if offset == 9 else 3) for first in (0, 10, 100, 110) for offset in (1, 2, 3, 4, 9)
@@ -97,21 +101,21 @@ def test_seeds_and_epochs_are_those_of_stored_audits(voters):
     assert not any(search.trials for search in searches)
 
 
-def test_votes_reach_their_words_whatever_the_order_of_voters_and_sentences(run):
+def test_votes_reach_their_words_whatever_the_order_of_members_and_sentences(run):
     def parse(heads, labels):
         return Sentence.of("ab"[: len(heads)], heads, labels)
 
     single, gold = parse([0], ["root"]), parse([2, 0], ["nmod", "root"])
-    members = [
+    outputs = [
         (False, [0, 1], [parse([0, 1], ["root", "obj"]), single]),
         (True, [1, 0], [single, parse([2, 0], ["nmod:poss", "root"])]),
         (True, [0, 1], [gold, parse([0], ["dep"])]),
     ]
-    voters = [Voter(None, order, held_out) for held_out, order, _ in members]
-    files = [run.put(format_conllu(parses).encode()) for *_, parses in members]
+    members = [Member(None, order, held_out) for held_out, order, _ in outputs]
+    files = [run.put(format_conllu(parses).encode()) for *_, parses in outputs]
     cells = [SimpleNamespace(test=SimpleNamespace(predictions=file)) for file in files]
     root, nmod, obj, dep = (0, "root"), (2, "nmod"), (1, "obj"), (0, "dep")
-    assert list(votes(run, AuditedText([], [gold, single]), voters, cells)) == [
+    assert list(count_votes(run, AuditedText([], [gold, single]), members, cells)) == [
         Votes(Counter([nmod, nmod]), Counter([root]), {nmod: "nmod:poss", root: "root"}),
         Votes(Counter([root, root]), Counter([obj]), {root: "root", obj: "obj"}),
         Votes(Counter([root, dep]), Counter([root]), {root: "root", dep: "dep"}),

@@ -21,29 +21,34 @@ if TYPE_CHECKING:
 
 REVISION = 1
 PART_SENTENCES = 256
+"""How many sentences are encoded and stored together, as one .npz file (a "part")."""
 
 
 @dataclass(frozen=True)
 class EncoderWeights:
-    """All that a sentence's vectors depend on."""
+    """The encoder and pooling that determine a sentence's vectors."""
 
     model: str
     revision: str
     pooling: str
     random_seed: int | None = None
+    """The seed for randomly initialised weights, or None for the pretrained weights."""
 
     @property
     def key(self) -> str:
-        # Another release may draw other weights from the same seed, and parts must never be mixed.
+        # Other library versions may draw other weights from the same seed, so their vectors must not mix.
+        """The cache key. It identifies the model by `revision`, so the model's name or path may change."""
         libraries = [] if self.random_seed is None else [version("torch"), version("transformers")]
         return content_key([REVISION, asdict(self) | {"model": None}, libraries])
 
 
 @dataclass(frozen=True)
 class Embeddings:
+    """A corpus's sentence vectors at every layer, read on demand from the .npz files in `parts`."""
+
     parts: tuple[Path, ...]
     rows: NDArray[np.intp]
-    """Where each sentence is in the parts laid end to end. Copies of a sentence share a row."""
+    """Each sentence's row in the concatenation of the parts. Duplicate sentences share a row."""
 
     @cached_property
     def key(self) -> str:
@@ -51,18 +56,21 @@ class Embeddings:
 
     @property
     def layers(self) -> int:
+        """How many layers have vectors."""
         with np.load(self.parts[0]) as arrays:
             return sum(name.startswith("layer") for name in arrays)
 
     @property
     def truncated(self) -> int:
+        """How many sentences were too long for the encoder, and were truncated."""
         return int(self._gather("truncated").sum())
 
     def layer(self, number: int) -> NDArray[np.float32]:
-        """Sentences × width. Layers are numbered from 1."""
+        """Return one layer's vectors, as an array of sentences × dimensions. Layers are numbered from 1."""
         return self._gather(f"layer{number}")
 
     def _gather(self, name: str) -> NDArray:
+        """Return the stored array called `name`, joined over the parts, with a row for each sentence."""
         pieces = []
         for part in self.parts:
             with np.load(part) as arrays:
@@ -72,7 +80,10 @@ class Embeddings:
 
 @dataclass(frozen=True)
 class EncodeSentences(CachedTask[StoredFile]):
-    """One part. All parts are made in this process, so that the encoder is loaded once."""
+    """A cached task that encodes a batch of sentences and stores their vectors as one .npz file.
+
+    All these tasks run in the calling process, so that the encoder is loaded only once.
+    """
 
     weights: EncoderWeights
     texts: list[str]
@@ -85,11 +96,13 @@ class EncodeSentences(CachedTask[StoredFile]):
 
     @property
     def archive(self) -> str:
+        """The path of the .npz file, relative to the run folder."""
         return f"{self.folder}/{self.key}.npz"
 
     def compute(self, run: RunFolder, scratch: Path) -> StoredFile:
         archive = run.root / self.archive
-        np.savez(buffer := io.BytesIO(), **self.encoder().encode(self.texts))
+        buffer = io.BytesIO()
+        np.savez(buffer, **self.encoder().encode(self.texts))
         write_atomically(archive, buffer.getvalue())
         return StoredFile(path=self.archive, sha256=file_digest(archive))
 
@@ -103,6 +116,12 @@ def embed(
     jobs: int,
     progress: Callable[[int, int], None],
 ) -> Embeddings:
+    """Return the vectors of `texts`, encoding only those parts that the run folder does not yet hold.
+
+    The encoder is loaded only if a part is missing. `progress` is then called with the number of distinct
+    sentences done and their total.
+    """
+
     @cache
     def encoder() -> "Encoder":
         from .encoder import Encoder

@@ -1,4 +1,4 @@
-"""A Hugging Face encoder, giving one vector a sentence and layer. Importing this imports torch."""
+"""A Hugging Face encoder that gives a vector per sentence and layer. Importing this imports torch."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -15,6 +15,8 @@ CPU_BATCH_TOKENS, GPU_BATCH_TOKENS = 512, 16384
 
 
 class Encoder(FrozenEncoder):
+    """A frozen encoder that pools each layer's subword vectors: by taking [CLS], or by their mean."""
+
     def __init__(self, model: str, pooling: str, random_seed: int | None, device: str, jobs: int) -> None:
         super().__init__(model, device, random_seed)
         self.pooling, self.jobs = pooling, jobs
@@ -22,7 +24,10 @@ class Encoder(FrozenEncoder):
             raise InputError(f"the model {model!r} starts with no [CLS] token", "Use --pooling mean.")
 
     def encode(self, texts: Sequence[str]) -> dict[str, Any]:
-        """Which sentences were `truncated`, and their vectors at `layer1` and each layer above it."""
+        """Return each layer's sentence vectors under the keys "layer1", "layer2" and so on.
+
+        The key "truncated" holds, for each sentence, whether it was too long for the model.
+        """
         lengths = [len(ids) for ids in self.tokenizer(list(texts), verbose=False)["input_ids"]]
         tokens = self.tokenizer(list(texts), truncation=True, max_length=self.limit)["input_ids"]
         budget = CPU_BATCH_TOKENS if self.device.type == "cpu" else GPU_BATCH_TOKENS
@@ -34,6 +39,7 @@ class Encoder(FrozenEncoder):
 
     @torch.inference_mode()
     def _pooled(self, tokens: list[list[int]]) -> NDArray[np.float32]:
+        """Encode one batch of token ids, and return an array of layers × sentences × dimensions."""
         width = max(map(len, tokens))
         padding = self.tokenizer.pad_token_id or 0
         ids = torch.tensor([row + [padding] * (width - len(row)) for row in tokens], device=self.device)
@@ -48,7 +54,10 @@ class Encoder(FrozenEncoder):
 
 
 def _batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Sentences of like length, as many as fit the budget once they are padded."""
+    """Yield the indices of sentences of similar length, in batches of at most `budget` padded tokens.
+
+    A sentence that is longer than the budget gets a batch to itself.
+    """
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         if batch and (len(batch) + 1) * lengths[index] > budget:

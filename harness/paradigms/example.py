@@ -1,4 +1,4 @@
-"""One pair of trees, drawn and worked out so that a reader can check each feature by hand."""
+"""A report's worked example: one sentence's two trees, drawn, with the arithmetic behind each feature."""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -18,42 +18,58 @@ from ..render.figure import COLOURS, GREY, PHONE, FigureSize
 from ..render.grid import plain
 from .corpus import Example
 
-LEVEL, LINE, CHARACTER, AXIS = 0.36, 0.17, 0.075, 0.5  # Inches.
+# Sizes in inches: a level of an upright tree, a line of a sideways tree, a character, and the depth axis.
+LEVEL, LINE, CHARACTER, AXIS = 0.36, 0.17, 0.075, 0.5
 BACKING = {"fc": "white", "ec": "none", "pad": 1}
 NOTHING = "0, as there is nothing to measure"
 
 
 class _Node(NamedTuple):
+    """A node of a tree to draw. `parent` is an index among the nodes, and `x` is in inches from the left."""
+
     text: str
     parent: int
     x: float
     depth: int
     first_word: int
+    """The index of the node's word, or of a phrase's first word. It orders a sideways tree's lines."""
 
 
-def workings(example: Example, rules: PhraseRules | None) -> list[list[str]]:
-    """For each side and feature, the value and what it is made of."""
+def worked_features(example: Example, rules: PhraseRules | None) -> list[list[str]]:
+    """Return, for each of the example's two trees, a line per feature with its value and its derivation.
+
+    For example, the line for depth may be "2, along says → glad → Lee".
+    """
     sentence, other = example.trees
     if isinstance(other, Sentence):
-        return [_work_arcs(sentence, sentence), _work_arcs(other, sentence)]
+        return [_worked_dependency(sentence, sentence), _worked_dependency(other, sentence)]
     assert rules
-    return [_work_arcs(sentence, sentence), _work_phrases(other, rules)]
+    return [_worked_dependency(sentence, sentence), _worked_constituency(other, rules)]
 
 
-def _work_arcs(sentence: Sentence, tagged: Sentence) -> list[str]:
-    forms, heads, depth = sentence.forms, sentence.heads, depths(sentence.heads)
+def _worked_dependency(sentence: Sentence, tagged: Sentence) -> list[str]:
+    """Explain the four features of a dependency tree. Predicates and punctuation come from `tagged`."""
+    forms, heads = sentence.forms, sentence.heads
+    depth = depths(heads)
     arcs = {word - 1: length for word, length in arc_lengths(sentence, tagged).items()}
     names = [f"{forms[head - 1]}→{form}" for form, head in zip(forms, heads, strict=True)]
-    found = [
+    predicate_names = [
         f"{forms[word - 1]} ({'a verb' if tagged.upos[word - 1] == 'VERB' else 'has a copula'})"
         for word in predicates(tagged)
     ]
     path = _path(depth.index(max(depth)), [head - 1 for head in heads], forms)
-    return [path, _mean(arcs, names), _greatest(arcs, names), _words_per(len(forms), "predicate", found)]
+    return [
+        path,
+        _mean(arcs, names),
+        _greatest(arcs, names),
+        _words_per(len(forms), "predicate", predicate_names),
+    ]
 
 
-def _work_phrases(tree: PhraseTree, rules: PhraseRules) -> list[str]:
-    counts, labels = phrase_counts(tree, rules), tree.labels
+def _worked_constituency(tree: PhraseTree, rules: PhraseRules) -> list[str]:
+    """Explain the four features of a phrase tree."""
+    counts = phrase_counts(tree, rules)
+    labels = tree.labels
     path = _path(max(counts.depths, key=counts.depths.__getitem__), tree.parents, labels)
     if rules.clause_length == "mean":
         clauses = _mean(counts.clauses, labels)
@@ -63,6 +79,7 @@ def _work_phrases(tree: PhraseTree, rules: PhraseRules) -> list[str]:
 
 
 def _path(node: int, parents: Sequence[int], names: Sequence[str]) -> str:
+    """Describe the depth of `node` by the path to it from the root, as in "2, along S → NP → DT"."""
     path = []
     while node != NO_PARENT:
         path.insert(0, names[node])
@@ -71,32 +88,44 @@ def _path(node: int, parents: Sequence[int], names: Sequence[str]) -> str:
 
 
 def _mean(lengths: Mapping[int, int], names: Sequence[str]) -> str:
+    """Describe the mean of `lengths`, keyed by node, as in "5 ÷ 2 = 2.5, from NP (2), VP (3)"."""
     if not lengths:
         return NOTHING
-    parts, total = (f"{names[node]} ({length})" for node, length in lengths.items()), sum(lengths.values())
+    parts = (f"{names[node]} ({length})" for node, length in lengths.items())
+    total = sum(lengths.values())
     return f"{total} ÷ {len(lengths)} = {total / len(lengths):.3g}, from {', '.join(parts)}"
 
 
 def _greatest(lengths: Mapping[int, int], names: Sequence[str]) -> str:
+    """Describe the maximum of `lengths`, keyed by node, as in "3, from VP"."""
     if not lengths:
         return NOTHING
     longest = max(lengths, key=lengths.__getitem__)
     return f"{lengths[longest]}, from {names[longest]}"
 
 
-def _words_per(words: int, noun: str, found: Sequence[str]) -> str:
-    if not found:
+def _words_per(words: int, noun: str, items: Sequence[str]) -> str:
+    """Describe the words per item, as in "6 words ÷ 2 clauses = 3, from S, SBAR" for the noun "clause"."""
+    if not items:
         return NOTHING
-    quotient = f"{counted(words, 'word')} ÷ {counted(len(found), noun)} = {words / len(found):.3g}"
-    return f"{quotient}, from {', '.join(found)}"
+    quotient = f"{counted(words, 'word')} ÷ {counted(len(items), noun)} = {words / len(items):.3g}"
+    return f"{quotient}, from {', '.join(items)}"
 
 
 def draw_example(example: Example, titles: Sequence[str], figure_size: FigureSize) -> Figure:
-    """Trees that are too wide for the sheet lie on their side, with a line for each node."""
-    trees = [_phrases(tree) if isinstance(tree, PhraseTree) else _words(tree) for tree in example.trees]
+    """Draw the example's two trees, one above the other, each under its title.
+
+    If the trees are too wide for `figure_size`, they are drawn sideways, with a line for each node.
+    """
+    trees = [
+        _phrase_nodes(tree) if isinstance(tree, PhraseTree) else _word_nodes(tree) for tree in example.trees
+    ]
     width = 0.3 + max(node.x for nodes in trees for node in nodes)
     upright = AXIS + width <= figure_size.inches
-    heights = [LEVEL * (2 + max(n.depth for n in nodes)) if upright else LINE * len(nodes) for nodes in trees]
+    if upright:
+        heights = [LEVEL * (2 + max(node.depth for node in nodes)) for nodes in trees]
+    else:
+        heights = [LINE * len(nodes) for nodes in trees]
     inches = AXIS + width if upright and not figure_size.narrow else PHONE.inches
     figure = Figure(figsize=(inches, sum(heights) + (0.7 if upright else 1.5)), layout="constrained")
     for number, axes in enumerate(figure.subplots(2, height_ratios=heights)):
@@ -116,20 +145,22 @@ def draw_example(example: Example, titles: Sequence[str], figure_size: FigureSiz
 
 
 def _centres(texts: Sequence[Sequence[str]]) -> list[float]:
-    """Of columns, each wide enough for its texts."""
+    """Return the centre in inches of each column in a row, where a column is as wide as its widest text."""
     widths = [0.12 + CHARACTER * max(map(cell_len, column)) for column in texts]
     return [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
 
 
-def _words(sentence: Sentence) -> list[_Node]:
-    centres, depth = _centres([[form] for form in sentence.forms]), depths(sentence.heads)
+def _word_nodes(sentence: Sentence) -> list[_Node]:
+    """Lay out a dependency tree, with each word in its own column at its depth."""
+    centres = _centres([[form] for form in sentence.forms])
+    depth = depths(sentence.heads)
     return [
         _Node(form, sentence.heads[i] - 1, centres[i], depth[i], i) for i, form in enumerate(sentence.forms)
     ]
 
 
-def _phrases(tree: PhraseTree) -> list[_Node]:
-    """Each part of speech with its word under it, and each phrase above the middle of its words."""
+def _phrase_nodes(tree: PhraseTree) -> list[_Node]:
+    """Lay out a phrase tree, with each word under its POS tag and each phrase centred over its words."""
     below: list[list[int]] = [[] for _ in tree.labels]
     for leaf, host in enumerate(tree.hosts):
         below[host].append(leaf)

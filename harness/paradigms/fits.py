@@ -1,6 +1,7 @@
-"""The probe's fits, as shared work.
+"""Fitting linear probes as cached tasks, so that an interrupted `harness probe` resumes.
 
-Importing this imports scikit-learn's models, so that the pool's children start with them loaded.
+Importing this module imports scikit-learn's models, so that the pool's child processes start with them
+loaded.
 """
 
 import hashlib
@@ -23,23 +24,31 @@ from .embeddings import Embeddings
 
 REVISION = 2
 FITS_PER_CORE = 8
-"""Between two reports of progress."""
+"""How many probes each core fits between two progress reports."""
 
 
 class StoredFit(Stored):
+    """The test scores of one probe, as the run folder stores them."""
+
     replicates: list[list[list[float | None]]]
+    """Spearman's ρ, indexed by jackknife replicate, raw or partial, and target. None where undefined."""
     unconverged: int
+    """How many of the targets' LinearSVR fits reached the iteration limit."""
 
 
 @dataclass(frozen=True, eq=False)
 class FitProbe(CachedTask[StoredFit]):
-    """Predicts every feature of both sides, from a layer's vectors or, without any, from sentence length."""
+    """A cached task that trains and scores a probe for every feature of both annotations, on one split.
+
+    The probe's input is one layer's sentence vectors, or the sentence length alone if `vectors` is None.
+    """
 
     vectors: Embeddings | None
     layer: int | None
     measures: Measures
     split: ProbeSplit
     groups: NDArray[np.intp]
+    """The jackknife group of each test sentence."""
     probe: str
     scale: bool
     seed: int
@@ -49,7 +58,11 @@ class FitProbe(CachedTask[StoredFit]):
 
     @property
     def needs_child(self) -> bool:
-        """A child has one thread, so `--jobs` changes no digit, and Ctrl-C need not wait for the solver."""
+        """Always true: each fit runs in a child process.
+
+        A child has one thread, so `--jobs` cannot change the results, and Ctrl-C need not wait for the
+        solver.
+        """
         return True
 
     def depends_on(self) -> Any:
@@ -59,12 +72,15 @@ class FitProbe(CachedTask[StoredFit]):
         return [REVISION, [inputs, self.layer, *map(_digest, arrays)], solver]
 
     def compute(self, run: RunFolder, scratch: Path) -> StoredFit:
-        lengths, test = self.measures.lengths, self.split.test
+        lengths = self.measures.lengths
+        test = self.split.test
         targets = self.measures.values.reshape(len(lengths), -1)
         if self.vectors and self.layer:
-            inputs, scale = self.vectors.layer(self.layer), self.scale
+            inputs = self.vectors.layer(self.layer)
+            scale = self.scale
         else:
-            inputs, scale = lengths[:, None].astype(float), True
+            inputs = lengths[:, None].astype(float)
+            scale = True
         fit = fit_probe(inputs, targets, self.split, self.probe, scale, self.seed)
         scores = replicate_scores(fit.predictions, targets[test], lengths[test], self.groups)
         return StoredFit(replicates=np.ma.masked_invalid(scores).tolist(), unconverged=fit.unconverged)
@@ -73,6 +89,10 @@ class FitProbe(CachedTask[StoredFit]):
 def fit_all(
     fits: Sequence[FitProbe], run: RunFolder, jobs: int, progress: Callable[[int, int], None]
 ) -> dict[FitProbe, StoredFit]:
+    """Return the result of every fit, computing the missing results in `jobs` parallel processes.
+
+    If any are missing, `progress` is called with the number of fits done and their total.
+    """
     stored = {fit: result for fit in fits if (result := fit.stored(run))}
     if missing := [fit for fit in fits if fit not in stored]:
         with open_pool(run, jobs, scheduler=None) as pool:

@@ -1,4 +1,4 @@
-"""What a report calls a corpus and its treebanks. A page is made to be mailed, so none of it is a path."""
+"""Display names for corpora and their treebanks. Reports are shared, so no name reveals a full path."""
 
 import re
 from collections.abc import Sequence
@@ -9,23 +9,29 @@ from ...data.languages import language_of
 from .aligned import AlignedFolder, AlignmentRecord, Side
 
 FILES_NAMED = 2
+"""The most files that a treebank's description lists. With more, it names only the first."""
 _UD_FOLDER = re.compile(r"S?UD_(\w+-\w+)")
 
 
 def titles(folders: Sequence[AlignedFolder]) -> list[str]:
-    """Each folder's language, or else its own name. Both, and then a number, tell two apart."""
+    """Return a distinct title for each aligned folder: its language if known, or else the folder's name.
+
+    Folders of one language become "Icelandic (old)" and "Icelandic (new)". Titles that still clash are
+    numbered.
+    """
     languages = [_language(folder.record) for folder in folders]
-    found = []
+    names = []
     for folder, language in zip(folders, languages, strict=True):
-        name = folder.run.root.resolve().name
-        found.append(
-            f"{language} ({name})" if language and languages.count(language) > 1 else language or name
-        )
-    return [f"{title} {number}" if found.count(title) > 1 else title for number, title in enumerate(found, 1)]
+        folder_name = folder.run.root.resolve().name
+        if language and languages.count(language) > 1:
+            names.append(f"{language} ({folder_name})")
+        else:
+            names.append(language or folder_name)
+    return [f"{name} {number}" if names.count(name) > 1 else name for number, name in enumerate(names, 1)]
 
 
 def treebanks(folder: AlignedFolder) -> tuple[str, str]:
-    """Where each side's trees came from."""
+    """Describe the source of each side's trees, as in "icepahc, in the format of IcePaHC"."""
     first, second = (_treebank(side) for side in folder.record.sides)
     if folder.record.preset and (model := find_preset(folder.record.preset).treebank):
         second += f", in the format of {model}"
@@ -33,7 +39,7 @@ def treebanks(folder: AlignedFolder) -> tuple[str, str]:
 
 
 def _language(record: AlignmentRecord) -> str | None:
-    """From the name of a UD treebank, or else from a preset that serves one language."""
+    """Infer the language from a UD treebank's folder name, or else from a single-language preset."""
     for side in record.sides:
         if match := _ud_folder(side):
             return language_of(match[1])
@@ -43,17 +49,19 @@ def _language(record: AlignmentRecord) -> str | None:
 
 
 def _ud_folder(side: Side) -> re.Match[str] | None:
+    """Match a side's source, or else its parent folder, against UD folder names such as UD_Welsh-CCG."""
     source = Path(side.source)
     return _UD_FOLDER.fullmatch(source.name) or _UD_FOLDER.fullmatch(source.parent.name)
 
 
 def _treebank(side: Side) -> str:
+    """Describe one side's source by its file or folder name, with its UD treebank's name if it has one."""
     source = Path(side.source).name
     if match := _ud_folder(side):
         return source if source == match[0] else f"{source} of {match[0]}"
     if source not in ("", "..", side.name):
         return source
-    # A folder that is called `dependency` names no treebank, so its files must.
+    # A folder name such as `dependency` does not identify the treebank, so use the file names.
     if 0 < len(side.files) <= FILES_NAMED:
         return " and ".join(side.files)
     if side.files:

@@ -21,27 +21,30 @@ from .corpus import MeasuredCorpus
 from .embeddings import Embeddings, EncoderWeights, embed
 
 MIN_SENTENCES = 30
-"""Distinct ones. A tenth of them is the fewest on which ρ can be anything but ±1."""
+"""The fewest distinct sentences to probe. A tenth is then 3, the fewest on which ρ can differ from ±1."""
 POOLINGS = ("cls", "mean")
 LENGTH = "length"
+"""The name of the baseline whose only input is the sentence length."""
 EXTRA = {"sklearn": "scikit-learn", "torch": "torch", "transformers": "transformers"}
+"""The modules that probing needs, each with the name of its package."""
 
 Progress: TypeAlias = Callable[[str, int, int], None]
-"""Hears what is being done, how much of it is finished, and how much there is."""
+"""A progress callback, which takes a description of the work, the amount done and the total."""
 
 
 @dataclass(frozen=True)
 class ProbeOptions:
-    """How to probe. Each field is the `harness probe` option of its name: see docs/parallel-trees.md."""
+    """The settings of a probing run, named as the options of `harness probe`: see docs/parallel-trees.md."""
 
     model: str = "google-bert/bert-base-multilingual-cased"
     probe: str = "svr"
     pooling: str = "cls"
     scale: bool = True
+    """Whether to standardise the vectors before fitting. `--unscaled` turns this off."""
     layers: tuple[int, ...] = ()
-    """Numbered from 1. Empty for all of them."""
+    """The layers to probe, numbered from 1. Empty means all layers."""
     seed: int = 1
-    """For the folds, the random weights and the solver."""
+    """The seed for the folds, the random weights and the solver."""
 
     def __post_init__(self) -> None:
         if self.probe not in PROBES:
@@ -50,28 +53,40 @@ class ProbeOptions:
             raise unknown("pooling", self.pooling, POOLINGS)
 
 
-class ProbeCell(NamedTuple):
+class ProbeCondition(NamedTuple):
+    """One experimental condition: what the probe takes as input, and which sentences it is tested on."""
+
     source: str
-    """What the probe sees: the vectors of `pretrained` or `random` weights, or the sentence's `length`."""
+    """The input: vectors from "pretrained" or "random" weights, or the sentence's "length"."""
     layer: int | None
+    """The layer that the vectors come from, or None if the input is the length."""
     setting: str
+    """The test set: "all" by cross-validation, or the shortest ("min") or longest ("max") tenth."""
 
 
 @dataclass(frozen=True)
 class Probed:
+    """The results of probing one corpus."""
+
     corpus: MeasuredCorpus
     options: ProbeOptions
     revision: str
+    """The revision of the encoder that was used."""
     layers: tuple[int, ...]
-    replicates: Mapping[ProbeCell, NDArray[np.float64]]
-    """Folds × the axes of `replicate_scores`, whose last is split into the two annotations × `FEATURES`."""
+    replicates: Mapping[ProbeCondition, NDArray[np.float64]]
+    """For each condition, ρ by fold × jackknife replicate × (raw, partial) × annotation × `FEATURES`.
+
+    Replicate 0 uses every test sentence. Partial ρ has sentence length partialled out.
+    """
     truncated: int
+    """How many sentences were too long for the encoder."""
     unconverged: int
+    """How many LinearSVR fits on vectors reached the iteration limit."""
 
     @property
-    def rho(self) -> Mapping[ProbeCell, NDArray[np.float64]]:
-        """Folds × the two annotations × `FEATURES`, with NaN where ρ is undefined."""
-        return {cell: values[:, 0, 0] for cell, values in self.replicates.items()}
+    def rho(self) -> Mapping[ProbeCondition, NDArray[np.float64]]:
+        """For each condition, Spearman's ρ by fold × annotation × `FEATURES`, with NaN where undefined."""
+        return {condition: values[:, 0, 0] for condition, values in self.replicates.items()}
 
     @property
     def last_layer(self) -> int:
@@ -79,17 +94,20 @@ class Probed:
 
     @property
     def duplicates(self) -> int:
+        """How many sentences repeat the text of an earlier sentence."""
         return len(self.corpus.texts) - len(set(self.corpus.texts))
 
 
 def require_extra() -> None:
-    remedy = "Install it: pip install scikit-learn 'torch>=2.6' 'transformers[sentencepiece]>=5.3'"
+    """Raise `MissingBackend` unless scikit-learn, torch and transformers are installed."""
+    hint = "Install it: pip install scikit-learn 'torch>=2.6' 'transformers[sentencepiece]>=5.3'"
     for module, package in EXTRA.items():
         if not find_spec(module):
-            raise MissingBackend(f"probing needs {package}", remedy)
+            raise MissingBackend(f"probing needs {package}", hint)
 
 
 def require_enough(corpus: MeasuredCorpus) -> None:
+    """Raise `InputError` if the corpus has too few distinct sentences to probe."""
     if (distinct := len(set(corpus.texts))) < MIN_SENTENCES:
         cause = f"probing needs {MIN_SENTENCES} different sentences, and this has {distinct}"
         raise InputError(cause, "Align more data.", path=corpus.run.root)
@@ -103,14 +121,23 @@ def probe_corpus(
     jobs: int | None = None,
     progress: Progress = lambda *_: None,
 ) -> Probed:
-    """How well each layer of an encoder predicts each side's features, beside random weights.
+    """Measure how well each layer of an encoder predicts the tree features of both annotations.
+
+    The baselines are the same encoder with random weights, and sentence length alone. The example needs an
+    aligned folder and downloads the encoder.
+
+    >>> from learnability.harness import measure_folders
+    >>> [corpus] = measure_folders(["runs/icelandic"])  # doctest: +SKIP
+    >>> probed = probe_corpus(corpus, ProbeOptions(probe="ridge", layers=(12,)))  # doctest: +SKIP
+    >>> probed.rho["pretrained", 12, "all"].shape  # doctest: +SKIP
+    (5, 2, 4)
 
     Args:
-        corpus: One from `measure_folders`.
+        corpus: A corpus from `measure_folders`.
         options: The encoder, the probe and the layers.
         device: Where the encoder runs, such as `cuda`.
-        jobs: Processes at a time. None takes all cores.
-        progress: Called with what is being counted, the number done and the total.
+        jobs: How many processes to run at once. None uses all cores.
+        progress: Called with a description of the work, the amount done and the total.
     """
     require_extra()
     require_enough(corpus)
@@ -123,31 +150,31 @@ def probe_corpus(
     layers = tuple(sorted(set(options.layers)))
     vectors: dict[str, Embeddings] = {}
     for source in weights:
-        encoded = partial(progress, f"{corpus.name}: sentences encoded with {source} weights")
+        report_encoding = partial(progress, f"{corpus.name}: sentences encoded with {source} weights")
         vectors[source] = embed(
-            corpus.texts, weights[source], corpus.run, device=device, jobs=jobs, progress=encoded
+            corpus.texts, weights[source], corpus.run, device=device, jobs=jobs, progress=report_encoding
         )
-        known = range(1, vectors[source].layers + 1)
-        if absent := [layer for layer in layers if layer not in known]:
-            raise InputError(f"the model has no layer {absent[0]}", f"Choose from 1 to {len(known)}.")
-        layers = layers or tuple(known)
+        available = range(1, vectors[source].layers + 1)
+        if absent := [layer for layer in layers if layer not in available]:
+            raise InputError(f"the model has no layer {absent[0]}", f"Choose from 1 to {len(available)}.")
+        layers = layers or tuple(available)
 
     inputs = [*product(vectors, layers), (LENGTH, None)]
     solver = options.probe, options.scale, options.seed
-    cells: dict[ProbeCell, list[FitProbe]] = {}
+    conditions: dict[ProbeCondition, list[FitProbe]] = {}
     for setting, splits in make_splits(corpus.texts, corpus.measures, options.seed).items():
         groups = deal_groups(corpus.texts, splits, options.seed)
         for source, layer in inputs:
-            cells[ProbeCell(source, layer, setting)] = [
+            conditions[ProbeCondition(source, layer, setting)] = [
                 FitProbe(vectors.get(source), layer, corpus.measures, split, group, *solver)
                 for split, group in zip(splits, groups, strict=True)
             ]
-    fitted = partial(progress, f"{corpus.name}: training sets fitted")
-    stored = fit_all([fit for fits in cells.values() for fit in fits], corpus.run, jobs, fitted)
+    report_fitting = partial(progress, f"{corpus.name}: training sets fitted")
+    stored = fit_all([fit for fits in conditions.values() for fit in fits], corpus.run, jobs, report_fitting)
     replicates = {}
-    for cell, fits in cells.items():
+    for condition, fits in conditions.items():
         values = np.array([stored[fit].replicates for fit in fits], float)
-        replicates[cell] = values.reshape(len(fits), -1, 2, 2, len(FEATURES))
+        replicates[condition] = values.reshape(len(fits), -1, 2, 2, len(FEATURES))
     unconverged = sum(result.unconverged for fit, result in stored.items() if fit.vectors)
     truncated = vectors["pretrained"].truncated
     return Probed(corpus, options, pretrained.revision, layers, replicates, truncated, unconverged)

@@ -1,4 +1,4 @@
-"""The probe's figures: Figures 3 to 6 of Alzetta et al. (2025), and the gaps with their intervals."""
+"""The figures of `harness probe`: Figures 3 to 6 of Alzetta et al. (2025), and the differences in ρ."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,9 +13,18 @@ from ...eval.paradigms.features import FEATURES
 from ...eval.paradigms.profile import SETS
 from ..render.figure import GREY, INK, FigureFactory, FigureSize, captioned, series
 from .probe import Probed
-from .probe_scores import COLUMNS, MEAN, SOURCES, defined_mean, last_gaps, main_gaps, main_gaps_across, scores
+from .probe_scores import (
+    COLUMNS,
+    MEAN,
+    SOURCES,
+    defined_mean,
+    last_layer_differences,
+    main_differences,
+    mean_main_differences,
+    scores,
+)
 from .report import (
-    MEANINGS,
+    FEATURE_NAMES,
     SET_TITLES,
     add_legend,
     formatted,
@@ -23,47 +32,60 @@ from .report import (
     in_prose,
     panel_title,
     panels,
-    short,
+    short_title,
 )
 
 
 def probe_figures(results: Sequence[Probed]) -> dict[str, FigureFactory]:
+    """Return the probing figures by name, given one result for each language."""
     first, second = map(in_prose, results[0].corpus.sides)
     by_set = {SET_TITLES[setting]: (setting, -1) for setting in SETS}
-    by_feature = {MEANINGS[feature].capitalize(): ("all", column) for column, feature in enumerate(FEATURES)}
-    gaps = f"{gap_title(results)}: the mean of the features on all sentences, with its 95% interval."
+    by_feature = {
+        FEATURE_NAMES[feature].capitalize(): ("all", column) for column, feature in enumerate(FEATURES)
+    }
+    intervals = (
+        f"{difference_title(results)}: the mean of the features on all sentences, with its 95% interval."
+    )
     layers = "Probing scores by layer, averaged over the four features. Higher is better."
     features = "Probing scores by layer and feature, on all sentences. Higher is better."
-    differences = f"{gap_title(results)}. Blue: {first} is predicted better. Red: {second} is."
+    differences = f"{difference_title(results)}. Blue: {first} is predicted better. Red: {second} is."
     return {
-        "gaps": captioned(gaps, partial(_gap_intervals, results)),
+        "gaps": captioned(intervals, partial(_interval_plot, results)),
         "layers": captioned(layers, partial(_curves, results, by_set)),
         "features": captioned(features, partial(_curves, results, by_feature)),
         "differences": captioned(differences, partial(_heat_maps, results)),
     }
 
 
-def gap_title(results: Sequence[Probed]) -> str:
+def difference_title(results: Sequence[Probed]) -> str:
+    """Return a title such as "UD − SUD in ρ, with pretrained weights at layer 12"."""
     first, second = map(heading, results[0].corpus.sides)
     return f"{first} − {second} in ρ, with pretrained weights at layer {results[0].last_layer}"
 
 
 def _draw_curves(axes: Axes, probed: Probed, setting: str, column: int) -> None:
+    """Plot ρ by layer for both annotations, with pretrained weights, random weights and length alone.
+
+    `setting` names the test set, and `column` is an index into `COLUMNS`.
+    """
     trained, random, length = (
         np.array([scores(probed, source, layer, setting)[:, column] for layer in probed.layers])
         for source in SOURCES
     )
     for i, side in enumerate(map(heading, probed.corpus.sides)):
-        look: dict[str, Any] = series(i) | {"markersize": 3, "linewidth": 1.3}
-        axes.plot(probed.layers, trained[:, i], label=f"{side}, pretrained", **look)
-        axes.plot(probed.layers, random[:, i], label=f"{side}, random", linestyle="--", mfc="white", **look)
-        axes.axhline(length[0, i], label=f"{side}, length alone", color=look["color"], linestyle=":")
+        style: dict[str, Any] = series(i) | {"markersize": 3, "linewidth": 1.3}
+        axes.plot(probed.layers, trained[:, i], label=f"{side}, pretrained", **style)
+        axes.plot(probed.layers, random[:, i], label=f"{side}, random", linestyle="--", mfc="white", **style)
+        axes.axhline(length[0, i], label=f"{side}, length alone", color=style["color"], linestyle=":")
     axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1))
     axes.grid(axis="y")
 
 
 def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]], figure_size: FigureSize) -> Figure:
-    """A row a language, and a column a view: a title, with the setting and the column of scores."""
+    """Draw a grid of plots of ρ by layer, with a row for each language and a column for each view.
+
+    `views` maps a panel's title to its test set and its index into `COLUMNS`.
+    """
     figure, grid = panels(figure_size, len(results), len(views), 2, on_phone=1 if len(views) % 2 else 2)
     for row, probed in zip(grid, results, strict=True):
         for axes, top, (title, view) in zip(row, grid[0], views.items(), strict=True):
@@ -78,19 +100,22 @@ def _curves(results: Sequence[Probed], views: dict[str, tuple[str, int]], figure
 
 
 def _heat_maps(results: Sequence[Probed], figure_size: FigureSize) -> Figure:
-    names = [short(probed.corpus) for probed in results]
-    maps = [last_gaps(results, setting) for setting in SETS]
+    """Draw the difference in ρ between the annotations by language and feature, one map per test set."""
+    names = [short_title(probed.corpus) for probed in results]
+    maps = [last_layer_differences(results, setting) for setting in SETS]
     if len(results) > 1:
-        names, maps = [*names, MEAN], [np.vstack([values, defined_mean(values, axis=0)]) for values in maps]
-    reach = max(0.05, np.nan_to_num(np.abs(maps)).max())
+        names.append(MEAN)
+        maps = [np.vstack([values, defined_mean(values, axis=0)]) for values in maps]
+    limit = max(0.05, np.nan_to_num(np.abs(maps)).max())
     figure, (row,) = panels(figure_size, 1, len(SETS), 0.9 + 0.3 * len(names), sharey=True)
     for axes, setting, values in zip(row, SETS, maps, strict=True):
-        axes.pcolormesh(values, cmap="RdBu", vmin=-reach, vmax=reach, edgecolors="white")
+        axes.pcolormesh(values, cmap="RdBu", vmin=-limit, vmax=limit, edgecolors="white")
         for (y, x), value in np.ndenumerate(values):
-            text, colour = formatted(value, "+.2f"), "white" if abs(value) > 0.6 * reach else INK
+            text = formatted(value, "+.2f")
+            colour = "white" if abs(value) > 0.6 * limit else INK
             axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, size=8)
         axes.set_xticks(
-            np.arange(len(COLUMNS)) + 0.5, [*MEANINGS.values(), "all four"], rotation=30, ha="right"
+            np.arange(len(COLUMNS)) + 0.5, [*FEATURE_NAMES.values(), "all four"], rotation=30, ha="right"
         )
         axes.set_title(SET_TITLES[setting])
         axes.tick_params(length=0)
@@ -100,21 +125,29 @@ def _heat_maps(results: Sequence[Probed], figure_size: FigureSize) -> Figure:
     return figure
 
 
-def _gap_intervals(results: Sequence[Probed], figure_size: FigureSize) -> Figure:
-    names = [short(probed.corpus) for probed in results] + ([MEAN] if len(results) > 1 else [])
+def _interval_plot(results: Sequence[Probed], figure_size: FigureSize) -> Figure:
+    """Plot each language's difference in mean ρ with its interval, raw and with length partialled out."""
+    names = [short_title(probed.corpus) for probed in results] + ([MEAN] if len(results) > 1 else [])
     figure, ((axes,),) = panels(figure_size, 1, 1, 0.9 + 0.35 * len(names))
-    for i, (label, partialled) in enumerate({"As it is": False, "Length partialled out": True}.items()):
-        found = [main_gaps(probed, partialled)[-1] for probed in results]
+    for i, (label, partialled) in enumerate({"Raw": False, "Length partialled out": True}.items()):
+        estimates = [main_differences(probed, partialled)[-1] for probed in results]
         if len(results) > 1:
-            found.append(main_gaps_across(results, partialled)[-1])
-        places, look = np.arange(len(names)) + 0.3 * i - 0.15, series(i + 2)
-        ends = np.array([gap.ci or (None, None) for gap in found], float)
-        axes.hlines(places, *ends.T, color=look["color"])
-        axes.plot(np.array([gap.value for gap in found], float), places, linestyle="", label=label, **look)
+            estimates.append(mean_main_differences(results, partialled)[-1])
+        positions = np.arange(len(names)) + 0.3 * i - 0.15
+        style = series(i + 2)
+        ends = np.array([difference.ci or (None, None) for difference in estimates], float)
+        axes.hlines(positions, *ends.T, color=style["color"])
+        axes.plot(
+            np.array([difference.value for difference in estimates], float),
+            positions,
+            linestyle="",
+            label=label,
+            **style,
+        )
     first, second = map(in_prose, results[0].corpus.sides)
-    reach = max(0.05, *np.abs(axes.get_xlim()))
+    limit = max(0.05, *np.abs(axes.get_xlim()))
     axes.axvline(0, color=GREY, linewidth=0.8)
-    axes.set(xlim=(-reach, reach), ylim=(len(names) - 0.5, -0.5))
+    axes.set(xlim=(-limit, limit), ylim=(len(names) - 0.5, -0.5))
     axes.set_xlabel(f"← {second}   |   {first} →\nis predicted better")
     axes.set_yticks(range(len(names)), names)
     add_legend(figure, axes, 2)

@@ -1,4 +1,8 @@
-"""The probe's scores with their intervals: by annotation, as gaps between the two, and across languages."""
+"""Probing scores (Spearman's ρ) with 95% intervals: by annotation, as differences, and across languages.
+
+`source`, `layer` and `setting` select a `ProbeCondition`. `partial` selects ρ with sentence length partialled
+out.
+"""
 
 from collections.abc import Sequence
 from math import inf
@@ -10,15 +14,16 @@ from numpy.typing import NDArray
 from ...eval.paradigms.features import FEATURES
 from ...eval.stats.inference import LEAST_ERROR, Estimate, is_significant, jackknife
 from ...eval.stats.pooling import pool
-from .probe import LENGTH, ProbeCell, Probed
+from .probe import LENGTH, ProbeCondition, Probed
 
 MEAN = "mean"
 COLUMNS = (*FEATURES, MEAN)
+"""The columns of every array of scores: the four tree features, and then their mean."""
 SOURCES = ("pretrained", "random", LENGTH)
 
 
 class Rho(NamedTuple):
-    """A ρ, or a difference of two, with its 95% interval. None stands for a value that is undefined."""
+    """A Spearman's ρ, or a difference between two, with its 95% interval and p. None means undefined."""
 
     value: float | None
     ci: tuple[float, float] | None = None
@@ -26,6 +31,7 @@ class Rho(NamedTuple):
 
     @classmethod
     def of(cls, value: float, estimate: Estimate | None, limit: float) -> Self:
+        """Return `value` with the p of `estimate`, if any, and its interval clipped to ±`limit`."""
         if estimate is None:
             return cls(None if np.isnan(value) else float(value))
         low, high = np.clip(estimate.ci, -limit, limit).tolist()
@@ -38,15 +44,18 @@ class Rho(NamedTuple):
 
 
 def defined_mean(values: NDArray[np.float64], axis: int) -> NDArray[np.float64]:
-    """Of the defined values, without NumPy's warning when there is none."""
+    """Return the mean along `axis`, ignoring NaN. Unlike `np.nanmean`, it does not warn if all are NaN."""
     return np.ma.masked_invalid(values).mean(axis=axis).filled(np.nan)
 
 
 def replicates(
     probed: Probed, source: str, layer: int | None, setting: str, partial: bool = False
 ) -> NDArray[np.float64]:
-    """The two annotations × `COLUMNS` × replicates, averaged over folds. The mean is of features in both."""
-    folds = probed.replicates[ProbeCell(source, None if source == LENGTH else layer, setting)]
+    """Return ρ averaged over folds, as an array of annotations × `COLUMNS` × jackknife replicates.
+
+    The "mean" column averages only the features whose ρ is defined for both annotations.
+    """
+    folds = probed.replicates[ProbeCondition(source, None if source == LENGTH else layer, setting)]
     by_feature = np.moveaxis(defined_mean(folds[:, :, int(partial)], axis=0), 0, -1)
     shared = np.where(np.isnan(by_feature).any(axis=0), np.nan, by_feature)
     return np.concatenate([by_feature, defined_mean(shared, axis=1)[:, None]], axis=1)
@@ -55,45 +64,70 @@ def replicates(
 def scores(
     probed: Probed, source: str, layer: int | None, setting: str, partial: bool = False
 ) -> NDArray[np.float64]:
-    """The two annotations × `COLUMNS`."""
+    """Return ρ on all test sentences, averaged over folds, as an array of annotations × `COLUMNS`."""
     return replicates(probed, source, layer, setting, partial)[..., 0]
 
 
 def with_intervals(replicated: NDArray[np.float64], limit: float = 1) -> list[Rho]:
-    """For each row of replicates. The interval is over the sampling of test sentences."""
+    """Return the estimate and jackknife interval, clipped to ±`limit`, for each row of replicates.
+
+    The interval reflects the sampling of test sentences.
+    """
     return [Rho.of(row[0], jackknife(row), limit) for row in replicated]
 
 
-def gaps(probed: Probed, source: str, layer: int | None, setting: str, partial: bool = False) -> list[Rho]:
-    """By `COLUMNS`, the first annotation minus the second. Both lose the same sentences, so it is paired."""
+def differences(
+    probed: Probed, source: str, layer: int | None, setting: str, partial: bool = False
+) -> list[Rho]:
+    """Return the first annotation's ρ minus the second's, with its interval, for each of `COLUMNS`.
+
+    The comparison is paired, since each jackknife replicate drops the same sentences from both annotations.
+    """
     return with_intervals(np.subtract(*replicates(probed, source, layer, setting, partial)), limit=2)
 
 
-def gains(probed: Probed, source: str) -> list[Rho]:
-    """By annotation, the pretrained weights' mean ρ minus another source's, at the last layer."""
-    ours, theirs = (replicates(probed, name, probed.last_layer, "all") for name in ("pretrained", source))
-    return with_intervals((ours - theirs)[:, -1], limit=2)
+def gains_over(probed: Probed, source: str) -> list[Rho]:
+    """Return, for each annotation, the pretrained encoder's mean ρ minus that of the baseline `source`.
+
+    The scores are those of the last probed layer on all sentences.
+    """
+    pretrained, baseline = (
+        replicates(probed, name, probed.last_layer, "all") for name in ("pretrained", source)
+    )
+    return with_intervals((pretrained - baseline)[:, -1], limit=2)
 
 
 def mean_across(values: Sequence[float] | NDArray[np.float64], limit: float = 1) -> Rho:
-    """Return the mean over the languages that have a value, with Student's interval over languages."""
-    known = np.asarray(values)[~np.isnan(values)]
-    if len(known) < 2:
-        return Rho(float(known[0]) if len(known) else None)
-    mean, _ = pool([Estimate(float(value), LEAST_ERROR, inf) for value in known])
+    """Return the mean of one value per language, ignoring NaN, with Student's interval over languages.
+
+    The interval is clipped to ±`limit`. With fewer than two values there is no interval.
+    """
+    defined = np.asarray(values)[~np.isnan(values)]
+    if len(defined) < 2:
+        return Rho(float(defined[0]) if len(defined) else None)
+    mean, _ = pool([Estimate(float(value), LEAST_ERROR, inf) for value in defined])
     return Rho.of(mean.delta, mean, limit)
 
 
-def last_gaps(results: Sequence[Probed], setting: str, partial: bool = False) -> NDArray[np.float64]:
-    """Languages × `COLUMNS`: the first annotation minus the second, pretrained, at the last layer."""
-    return np.array([np.subtract(*scores(p, "pretrained", p.last_layer, setting, partial)) for p in results])
+def last_layer_differences(
+    results: Sequence[Probed], setting: str, partial: bool = False
+) -> NDArray[np.float64]:
+    """Return the first annotation's ρ minus the second's, as an array of languages × `COLUMNS`.
+
+    The scores are those of the pretrained encoder at the last probed layer.
+    """
+    by_language = [scores(probed, "pretrained", probed.last_layer, setting, partial) for probed in results]
+    return np.array([first - second for first, second in by_language])
 
 
-def main_gaps(probed: Probed, partial: bool = False) -> list[Rho]:
-    """By `COLUMNS`, the gaps that a report leads with: pretrained, at the last layer, on all sentences."""
-    return gaps(probed, "pretrained", probed.last_layer, "all", partial)
+def main_differences(probed: Probed, partial: bool = False) -> list[Rho]:
+    """Return a report's headline differences in ρ between the two annotations, for each of `COLUMNS`.
+
+    They are for the pretrained encoder, at the last probed layer, on all sentences.
+    """
+    return differences(probed, "pretrained", probed.last_layer, "all", partial)
 
 
-def main_gaps_across(results: Sequence[Probed], partial: bool = False) -> list[Rho]:
-    """By `COLUMNS`, the mean of the languages' main gaps."""
-    return [mean_across(values, limit=2) for values in last_gaps(results, "all", partial).T]
+def mean_main_differences(results: Sequence[Probed], partial: bool = False) -> list[Rho]:
+    """Return the mean of `main_differences` over languages, with its interval, for each of `COLUMNS`."""
+    return [mean_across(values, limit=2) for values in last_layer_differences(results, "all", partial).T]

@@ -1,4 +1,4 @@
-"""What the profile's and the probe's reports share."""
+"""The report class and the formatting helpers that `harness profile` and `harness probe` share."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,17 +19,20 @@ from ..render.table import Table
 from ..render.wording import listed
 from ..store.outputs import Outputs
 from .corpus import MeasuredCorpus
-from .example import draw_example, workings
+from .example import draw_example, worked_features
 
 SET_TITLES = {"all": "All sentences", "min": "Shortest tenth", "max": "Longest tenth"}
-MEANINGS: dict[str, str] = dict(
+FEATURE_NAMES: dict[str, str] = dict(
     zip(FEATURES, ("depth", "mean length", "greatest length", "clause length"), strict=True)
 )
+"""Each tree feature's name in prose, by its key."""
 LANGUAGE, SET, FEATURE = (Column(key, key.capitalize()) for key in ("language", "set", "feature"))
 
 
 @dataclass(frozen=True)
 class ParadigmReport:
+    """The contents of a profile or probing report, ready to print or to write as an HTML page."""
+
     title: str
     summary: Sequence[str]
     warnings: Sequence[str]
@@ -40,7 +43,7 @@ class ParadigmReport:
     template: str = "paradigms.html"
     corpora: Sequence[MeasuredCorpus] = ()
     answers: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """By section, the sentences that it opens with."""
+    """For each section of the page, the sentences that open it with its findings."""
 
     @property
     def synthetic(self) -> bool:
@@ -48,13 +51,14 @@ class ParadigmReport:
 
     def write(self, folder: Path, warn: Callable[[str], None] = lambda message: None) -> Path:
         """Write the page, tables and figures into `folder`, and return the page's path."""
+        shown = next((corpus for corpus in self.corpora if corpus.example), None)
         context = {
             "report": self,
             "tables": {table.name: table for table in self.tables},
             "sides": [heading(side) for side in self.corpora[0].sides] if self.corpora else [],
             "coverage": [coverage(corpus) for corpus in self.corpora],
             "in_prose": in_prose,
-            "workings": next((workings(c.example, c.rules) for c in self.corpora if c.example), []),
+            "workings": worked_features(shown.example, shown.rules) if shown and shown.example else [],
         }
         languages = [corpus.title for corpus in self.corpora]
         title = f"{self.title} of {listed(languages)}" if 1 <= len(languages) <= 3 else self.title
@@ -71,48 +75,58 @@ class ParadigmReport:
 def with_signature(
     tables: Iterable[Table], corpora: Sequence[MeasuredCorpus], signatures: Iterable[str]
 ) -> list[Table]:
-    """Each table says how it was made, and whether from synthetic data."""
-    signature, synthetic = " ".join(dict.fromkeys(signatures)), any(corpus.synthetic for corpus in corpora)
+    """Return the tables, labelled with the corpora's distinct `signatures` and with whether any is synthetic.
+
+    A signature is a string that records the options behind a corpus's results.
+    """
+    signature = " ".join(dict.fromkeys(signatures))
+    synthetic = any(corpus.synthetic for corpus in corpora)
     return [replace(table, signature=signature, synthetic=synthetic) for table in tables]
 
 
 def formatted(value: Any, format: str = ".2f") -> str:
-    """A number or an interval, as a table shows it."""
+    """Format a number or an interval as a table would show it."""
     return Column("", format=format).show(value)
 
 
 def language_cell(corpus: MeasuredCorpus) -> StyledCell:
+    """Return a table cell that displays the corpus's title, and holds its name in CSV and JSON."""
     return StyledCell(corpus.name, words=corpus.title)
 
 
 def heading(side: str) -> str:
+    """Return an annotation's name for a heading, such as "UD" or "Dependency"."""
     return side.upper() if side in ("ud", "sud") else side.capitalize()
 
 
 def in_prose(side: str) -> str:
+    """Return an annotation's name for the middle of a sentence, such as "UD" or "dependency"."""
     return side.upper() if side in ("ud", "sud") else side
 
 
 def coverage(corpus: MeasuredCorpus) -> str:
-    """How much of each treebank the results speak of."""
+    """Say how many sentence pairs the corpus has, and how much of each treebank was left unpaired."""
     pairs = len(corpus.texts)
     line = (
         f"{corpus.title}: {counted(pairs, 'pair')} of {corpus.measures.lengths.mean():.1f} words on average."
     )
-    left = [
+    unpaired = [
         f"{count:,} of the {pairs + count:,} {in_prose(side)} trees ({_percent(count / (pairs + count))})"
         for side, count in zip(corpus.sides, corpus.unpaired, strict=True)
         if count
     ]
-    return f"{line} Left unpaired: {' and '.join(left)}." if left else f"{line} Every tree was paired."
+    return (
+        f"{line} Left unpaired: {' and '.join(unpaired)}." if unpaired else f"{line} Every tree was paired."
+    )
 
 
 def _percent(share: float) -> str:
+    """Format a share as a whole percentage, or with two decimals if it is under 1% or over 99%."""
     return f"{share:.0%}" if 0.01 <= share <= 0.99 else f"{share:.2%}"
 
 
-def examples(corpora: Sequence[MeasuredCorpus]) -> dict[str, FigureFactory]:
-    """Return a figure of two example trees, from the first language that has an example."""
+def example_figure(corpora: Sequence[MeasuredCorpus]) -> dict[str, FigureFactory]:
+    """Return the figure of example trees by name, from the first corpus that has an example, or else {}."""
     for corpus in corpora:
         if example := corpus.example:
             caption = f"The two trees of “{surface_text(example.trees[0])}” ({corpus.title})."
@@ -125,22 +139,28 @@ def examples(corpora: Sequence[MeasuredCorpus]) -> dict[str, FigureFactory]:
 def panels(
     figure_size: FigureSize, rows: int, columns: int, height: float, on_phone: int = 1, sharey: bool = False
 ) -> tuple[Figure, list[list[Axes]]]:
-    """On a phone each row is wrapped, with `on_phone` panels side by side."""
+    """Create a figure with a grid of panels, each `height` inches high, and return it with its rows of axes.
+
+    At phone width each row wraps, with `on_phone` panels side by side.
+    """
     across = on_phone if figure_size.narrow else columns
-    down, width = rows * columns // across, min(figure_size.inches, max(4.6, 0.4 + 2.6 * columns))
+    down = rows * columns // across
+    width = min(figure_size.inches, max(4.6, 0.4 + 2.6 * columns))
     figure = Figure(figsize=(width, 0.5 + height * down), layout="constrained")
     return figure, figure.subplots(down, across, squeeze=False, sharey=sharey).reshape(rows, -1).tolist()
 
 
-def short(corpus: MeasuredCorpus) -> str:
-    """Its title, cut in the middle if it would crowd a chart."""
+def short_title(corpus: MeasuredCorpus) -> str:
+    """Return the corpus's title, shortened in the middle to 18 characters so that it fits a figure."""
     title = plain(corpus.title)
     return title if len(title) <= 18 else f"{title[:9]}…{title[-8:]}"
 
 
 def panel_title(text: str, corpus: MeasuredCorpus, languages: int) -> str:
-    return f"{short(corpus)}\n{text}" if languages > 1 else text
+    """Return `text` as a panel's title, under the corpus's title if there are several `languages`."""
+    return f"{short_title(corpus)}\n{text}" if languages > 1 else text
 
 
 def add_legend(figure: Figure, axes: Axes, columns: int) -> None:
+    """Add one legend below the whole figure, with the entries of `axes` set in `columns` columns."""
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns)

@@ -26,7 +26,7 @@ def test_the_folder_holds_the_pairs_and_the_rest_with_reasons(tmp_path):
     write_conllu(tmp_path / "a.conllu", [flat("("), flat("b"), flat("a", "=1+1")])
     out = tmp_path / "out"
     record, malformed = align_treebanks(trees, tmp_path / "a.conllu", out)
-    assert (record.pairs, record.unmatched, [fault.line for fault in malformed]) == (2, 3, [3])
+    assert (record.pairs, record.unmatched, [error.line for error in malformed]) == (2, 3, [3])
     assert [tree for _, tree in AlignedFolder.open(out).pairs()] == read_constituency(trees).trees[::-2]
     assert read_constituency(out / "constituency.ptb").trees == read_constituency(trees).trees[::-2]
     rows = list(csv.DictReader((out / "unmatched.csv").read_text("utf-8-sig").splitlines()))

@@ -28,7 +28,7 @@ SENTENCE = Sentence.of(
 
 
 def aligned(tmp_path, trees="icepahc/a.psd", sentences="ud/a.conllu", preset="icelandic", out="out"):
-    """The two paths are of files, whose folders are aligned."""
+    """Write the files `trees` and `sentences`, align their folders, and return the aligned folder."""
     saved(tmp_path / trees, TREE if preset in ("icelandic", "icepahc") else TREE.replace("-x", ""))
     (tmp_path / sentences).parent.mkdir(parents=True, exist_ok=True)
     write_conllu(tmp_path / sentences, [SENTENCE, Sentence.of(["lone"], [0], ["root"])])
@@ -134,7 +134,7 @@ def test_the_pairs_that_go_the_other_way_are_counted(tmp_path):
     align_treebanks(saved(tmp_path / "a.ptb", "".join(trees)), tmp_path / "a.conllu", tmp_path / "out")
     text = text_of(tmp_path / "out")
     assert "every pair that differs" not in text
-    assert "constituency is higher in depth (2.84 against 2.00)" in text
+    assert "constituency is significantly higher in depth (2.84 against 2.00)" in text
     rows = json.loads((tmp_path / "out/profile/tables/pairs.json").read_text("utf-8"))["rows"]
     assert [rows[0][key] for key in ("dependency_higher", "constituency_higher", "equal")] == [2, 40, 3]
     [corpus] = measure_folders([tmp_path / "out"])
@@ -152,7 +152,7 @@ def test_icelandic_has_23_pairs_that_go_the_other_way(treebanks, tmp_path):
 
 
 @pytest.mark.parametrize("figure_size", [SCREEN, PHONE], ids=["upright", "sideways"])
-def test_a_wide_example_fits_the_sheet_and_no_label_touches_another(tmp_path, figure_size):
+def test_a_wide_example_fits_the_figure_and_no_label_touches_another(tmp_path, figure_size):
     write_conllu(tmp_path / "a.conllu", [Sentence.of("abc", [0, 1, 2], ["dep"] * 3)])
     trees = saved(
         tmp_path / "a.ptb", "(S (a.very.long.first.label (X a)) (a.very.long.second.label (X b)) (X c))"

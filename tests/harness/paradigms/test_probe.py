@@ -47,7 +47,7 @@ def probed(corpus):
 
 @pytest.fixture(scope="module")
 def saved_model(corpus, tmp_path_factory):
-    """A tiny BERT with the real tokenizer and room for 8 tokens."""
+    """Save a tiny BERT with the real tokenizer and room for 8 tokens."""
     from transformers import AutoTokenizer, BertConfig, BertModel
 
     folder = tmp_path_factory.mktemp("model")
@@ -112,9 +112,9 @@ def test_batched_vectors_are_those_of_each_sentence_alone(corpus, tmp_path, pool
     from transformers import AutoModel, AutoTokenizer
 
     texts = ["a much longer sentence comes first here", "short", "of middling length", "short"]
-    found = vectors_of(texts, SMALL_ENCODER, tmp_path, pooling).layer(3)
+    vectors = vectors_of(texts, SMALL_ENCODER, tmp_path, pooling).layer(3)
     model, tokenizer = AutoModel.from_pretrained(SMALL_ENCODER), AutoTokenizer.from_pretrained(SMALL_ENCODER)
-    for text, vector in zip(texts, found, strict=True):
+    for text, vector in zip(texts, vectors, strict=True):
         with torch.no_grad():
             (states,) = model(
                 **tokenizer(text, return_tensors="pt"), output_hidden_states=True

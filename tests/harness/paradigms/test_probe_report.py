@@ -8,7 +8,7 @@ from scipy import stats
 
 from learnability.eval.paradigms.probing import deal_groups, make_splits, replicate_scores
 from learnability.harness import ProbeOptions, align_treebanks, measure_folders
-from learnability.harness.paradigms.probe import ProbeCell, Probed
+from learnability.harness.paradigms.probe import ProbeCondition, Probed
 from learnability.harness.paradigms.probe_report import probe_json, probe_means, probe_report
 from learnability.harness.render.figure import SCREEN
 from parallel_support import assert_fits_a_phone, without_figures, write_chains
@@ -16,18 +16,21 @@ from parallel_support import assert_fits_a_phone, without_figures, write_chains
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
-    """The second side is nearly all length, which is all that is predicted of it. The first has more."""
+    """Return probing results for three made-up languages.
+
+    The second annotation is nearly all length, and only its length is predicted. The first has more signal.
+    """
     folder = tmp_path_factory.mktemp("planted")
     align_treebanks(*write_chains(folder, 300), folder / "chains")
     [corpus] = measure_folders([folder / "chains"])
 
     def language(seed):
         rng = np.random.default_rng(seed)
-        lengths, own, noise = rng.permutation(300), *rng.normal(size=(2, 300, 8))
+        lengths, signal, noise = rng.permutation(300), *rng.normal(size=(2, 300, 8))
         length = lengths[:, None] / 100
-        gold = length + own * np.repeat([1.5, 0.2], 4)
+        gold = length + signal * np.repeat([1.5, 0.2], 4)
         guesses = {
-            ("pretrained", 1): length + own * np.repeat([0.4, 0], 4) + noise * np.repeat([0.4, 0.1], 4),
+            ("pretrained", 1): length + signal * np.repeat([0.4, 0], 4) + noise * np.repeat([0.4, 0.1], 4),
             ("random", 1): length + noise * np.repeat([0.4, 0.1], 4),
             ("length", None): np.tile(length, 8),
         }
@@ -37,10 +40,10 @@ def planted(tmp_path_factory):
                 zip((split.test for split in splits), deal_groups(corpus.texts, splits, 1), strict=True)
             )
             for view, guess in guesses.items():
-                found = np.array(
+                result = np.array(
                     [replicate_scores(guess[t], gold[t], lengths[t], groups) for t, groups in tests]
                 )
-                replicates[ProbeCell(*view, setting)] = found.reshape(len(splits), -1, 2, 2, 4)
+                replicates[ProbeCondition(*view, setting)] = result.reshape(len(splits), -1, 2, 2, 4)
         return Probed(
             replace(corpus, name=f"l{seed}", title=f"l{seed}"),
             ProbeOptions(),
@@ -55,34 +58,36 @@ def planted(tmp_path_factory):
 
 
 def row(rows, **wanted):
-    [found] = (r for r in rows if r | wanted | {"source": "pretrained", "setting": "all"} == r)
-    return found
+    [result] = (r for r in rows if r | wanted | {"source": "pretrained", "setting": "all"} == r)
+    return result
 
 
-def test_a_gap_that_length_makes_turns_round_without_it(planted):
-    found = probe_json(planted[0])
-    gap = row(found["gaps"], feature="mean")
-    assert gap["ci"][1] < 0 < gap["partial_ci"][0]
-    first, second = (row(found["scores"], feature="avg-len", side=s) for s in ("dependency", "constituency"))
-    assert first["rho"] - second["rho"] == pytest.approx(row(found["gaps"], feature="avg-len")["delta"])
+def test_a_difference_due_to_length_flips_sign_without_it(planted):
+    result = probe_json(planted[0])
+    difference = row(result["gaps"], feature="mean")
+    assert difference["ci"][1] < 0 < difference["partial_ci"][0]
+    first, second = (row(result["scores"], feature="avg-len", side=s) for s in ("dependency", "constituency"))
+    assert first["rho"] - second["rho"] == pytest.approx(row(result["gaps"], feature="avg-len")["delta"])
     assert first["ci"][0] < first["rho"] < first["ci"][1]
     assert second["partial_rho"] < second["rho"] / 4 < first["partial_rho"]
-    assert {r["partial_rho"] for r in found["scores"] if r["source"] == "length"} == {None}
+    assert {r["partial_rho"] for r in result["scores"] if r["source"] == "length"} == {None}
 
 
 def test_the_mean_across_languages_has_the_interval_of_a_t_test(planted):
     deltas = [row(probe_json(probed)["gaps"], feature="mean")["delta"] for probed in planted]
-    found = row(probe_means(planted)["gaps"], feature="mean")
-    assert found["ci"] == pytest.approx(tuple(stats.ttest_1samp(deltas, 0).confidence_interval()))
+    result = row(probe_means(planted)["gaps"], feature="mean")
+    assert result["ci"] == pytest.approx(tuple(stats.ttest_1samp(deltas, 0).confidence_interval()))
 
 
 def test_the_page_says_what_was_planted(planted, tmp_path):
     report = probe_report(planted)
-    assert report.summary[1].startswith("l0: constituency is predicted better, by 0.")
-    assert "partialled out, dependency is predicted better" in report.summary[1]
-    assert report.summary[-2].startswith("Across the languages, constituency is predicted better")
+    assert report.summary[1].startswith("l0: constituency is predicted significantly better, by 0.")
+    assert "partialled out, dependency is predicted significantly better" in report.summary[1]
+    assert report.summary[-2].startswith(
+        "Across the languages, constituency is predicted significantly better"
+    )
     assert "for dependency it helps" in report.answers["training"][0]
-    assert "for constituency no effect is shown" in report.answers["training"][0]
+    assert "for constituency there is no significant effect" in report.answers["training"][0]
     with without_figures():
         page = report.write(tmp_path).read_text("utf-8")
     assert page.index("Every tree was paired") < page.index(report.summary[1]) < page.index("<h2")

@@ -22,7 +22,7 @@ WEIGHTS = EncoderWeights("no/such-model", "0" * 40, "cls")
 
 @pytest.fixture
 def run(tmp_path):
-    """A run folder that holds one part of an embedding."""
+    """Return a run folder that holds one part of an embedding."""
     (tmp_path / "embeddings").mkdir()
     np.savez(tmp_path / PART, truncated=[False, True], layer1=np.array([[1, 2], [3, 4]], np.float32))
     listed = StoredFile(path=PART, sha256=file_digest(tmp_path / PART))
@@ -45,9 +45,9 @@ def fit(run):
 
 
 def test_stored_vectors_are_used_without_the_model(run):
-    found = vectors_in(run)
-    assert (found.layer(1).tolist(), found.layers, found.truncated) == ([[3, 4], [1, 2], [3, 4]], 1, 2)
-    assert vectors_in(run, progress=lambda *_: pytest.fail("nothing is missing")).key == found.key
+    vectors = vectors_in(run)
+    assert (vectors.layer(1).tolist(), vectors.layers, vectors.truncated) == ([[3, 4], [1, 2], [3, 4]], 1, 2)
+    assert vectors_in(run, progress=lambda *_: pytest.fail("nothing is missing")).key == vectors.key
 
 
 @pytest.mark.extra

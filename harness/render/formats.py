@@ -83,7 +83,7 @@ def _csv(table: TableContent) -> str:
 
 def _json(table: TableContent) -> str:
     flipped = ", ".join(column.key for column in table.columns if column.sign_flipped)
-    signs = [f"Here, {flipped} are first minus second: a gain with the sign turned."] if flipped else []
+    signs = [f"Here, {flipped} are first minus second: a gain with the sign flipped."] if flipped else []
     about = {"title": table.title, "notes": [*table.notes, *signs], "synthetic": table.synthetic}
     content = {"format": 1, **about, "signature": table.signature, "rows": list(table.records())}
     return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"

@@ -1,7 +1,7 @@
 """The results that a verdict must not leave out: each of a few treebanks, and all that contradict it.
 
 A result contradicts the verdict's first sentence if it is significant, and has another leader than that
-sentence gives. So a significant lead on either side contradicts "no difference is detected".
+sentence gives. So a significant lead on either side contradicts "no significant difference".
 """
 
 from collections.abc import Iterator, Sequence
@@ -43,7 +43,7 @@ def describe_treebanks(
     ]
     if gives_all and None in by_leader:
         gains = (f"{row.treebank} ({signed(displayed_gain(row))} for {sides[1]})" for row in by_leader[None])
-        clauses.append(f"no difference is detected on {listed(gains, 'or')}")
+        clauses.append(f"there is no significant difference on {listed(gains, 'or')}")
     if clauses:
         yield f"{opening}, {'; '.join(clauses)}."
 
@@ -82,7 +82,7 @@ def _describe_uas(pair: SchemePair) -> Iterator[str]:
     ]
     for leader, same in grouped(rows, lambda row: row.ahead(titles)).items():
         gains = listed(f"by {abs(displayed_gain(row)):.2f} with {row.name}" for row in same)
-        yield f"In UAS, which ignores labels, {leader} is significantly ahead, {gains}."
+        yield f"In UAS, {leader} is significantly ahead, {gains}."
 
 
 def _describe_other_parsers_in_a_common_scheme(pair: SchemePair, claim: Claim) -> Iterator[str]:

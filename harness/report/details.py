@@ -33,8 +33,9 @@ from .tables.slices import MEANINGS
 MOST_PARTS = 20
 _CONTROLS = {
     "unlabelled": "A control that keeps only the heads",
-    "merged": "A control whose labels are joined until they are as varied as the other scheme's, by entropy. "
-    "Equal entropy is not equal difficulty, so it can leave a gap even between schemes with the same heads",
+    "merged": "A control whose labels are merged until their entropy matches "
+    "the other scheme's. Equal entropy is not equal difficulty, so it can leave a difference even "
+    "between schemes with the same heads",
 }
 
 
@@ -50,8 +51,8 @@ def details(findings: Findings) -> list[str]:
             a, b = map(findings.record.title_of, claim.schemes)
             ends = listed(signed(-end) for end in reversed(claim.prediction_interval))
             lines.append(
-                f"With {claim.parser}, the gain of {b} over {a} on a further {unit_name(findings)} would lie "
-                f"between {ends}."
+                f"With {claim.parser}, the gain of {b} over {a} on a new {unit_name(findings)} would lie "
+                f"between {ends} (95% prediction interval)."
             )
     return lines
 
@@ -74,10 +75,9 @@ def describe_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
         return lines
     if not all(row.seed_noise_counted for row in rows):
         return [
-            "One training of each cannot tell whether the gain depends on the parser: "
-            f"{seed_remedy(pair)} would."
+            f"A single seed cannot tell whether the gain depends on the parser: {seed_remedy(pair)} would."
         ]
-    return [f"No {by or 'parser'} is found to favour either scheme more than another does."]
+    return [f"No {by or 'parser'} favours either scheme significantly more than another does."]
 
 
 def describe_paper(pair: SchemePair) -> str:
@@ -92,8 +92,8 @@ def describe_paper(pair: SchemePair) -> str:
     if not ranks:
         return "Too few of the paper's treebanks are here to rank them." if rows else ""
     return (
-        f"Over {rows[0].treebanks} treebanks, our differences rank as the published ones with "
-        f"{listed(ranks)}."
+        f"Over {rows[0].treebanks} treebanks, our differences correlate with the published ones at "
+        f"Spearman's {listed(ranks)}."
     )
 
 
@@ -116,14 +116,14 @@ def describe_rules(record: Record) -> str:
 
 
 def step_name(step: str) -> str:
-    return "the six head steps together" if step == HEADS else f"“{step}”"
+    return "the six head transformations together" if step == HEADS else f"“{step}”"
 
 
 def step_description(record: Record, step: str) -> str:
     """A sentence without its full stop."""
     if own := record.study.step.get(step):
         renamed = ", ".join(f"{old} becomes {new}" for old, new in (own.relabel or {}).items())
-        fallback = f"The label {renamed}" if renamed else "The study's own step, which has no description"
+        fallback = f"The label {renamed}" if renamed else "A user-defined transformation with no description"
         return (own.description or fallback).rstrip(".")
     return ALL_HEADS if step == HEADS else _CONTROLS.get(step) or STEPS[step].description
 
@@ -168,16 +168,16 @@ def _summary_tables(findings: Findings) -> Iterator[Table]:
             | {f"as ud {row.parser}": brief_cell(row) for row in as_ud.get(step, ())}
             for step, same in grouped(steps, lambda row: row.step).items()
         ]
-        ways = {"gain": "Own terms", "as ud": "Scored as UD"} if as_ud else {"gain": ""}
+        ways = {"gain": "Native", "as ud": "Scored as UD"} if as_ud else {"gain": ""}
         columns = [
             Column(f"{way} {name}", name, "+.2f", ways[way]) for way in ways for name in findings.parsers
         ]
-        columns.insert(0, Column("step", "Step"))
+        columns.insert(0, Column("step", "Transformation"))
         meanings = [
             f"{step}: {lowered(step_description(findings.record, step))}."
             for step in findings.record.attributed
         ]
-        title = f"Gain from each step{towards_sud(findings.record)}, taken alone"
+        title = f"Gain from each single transformation{towards_sud(findings.record)}"
         notes = [*meanings, *_describe_untried(findings.record), BRIEF_NOTE]
         yield study_table(findings, "summary", title, columns, map(CellRow, rows), notes)
     if findings[DESIGNS]:
@@ -229,7 +229,7 @@ def _design_table(findings: Findings) -> Table:
         Column("gain", "Gain", "+.2f", read=brief_cell),
     ]
     return study_table(
-        findings, "summary", "Gain from the chosen steps, scored as UD", columns, rows, [BRIEF_NOTE]
+        findings, "summary", "Gain from the chosen transformations, scored as UD", columns, rows, [BRIEF_NOTE]
     )
 
 
@@ -242,7 +242,11 @@ def _describe_untried(record: Record) -> list[str]:
     if not towards_sud(record):
         return []
     untried = set(SUD_STEPS).difference(*(steps_of(part) for part in record.attributed))
-    return [f"SUD takes {len(SUD_STEPS)} steps, and this table leaves out {len(untried)}."] if untried else []
+    return (
+        [f"SUD takes {len(SUD_STEPS)} transformations, and this table leaves out {len(untried)}."]
+        if untried
+        else []
+    )
 
 
 def _parser_table(findings: Findings) -> Table:

@@ -106,13 +106,15 @@ def title(findings: Findings) -> str:
     """Of the whole study."""
     first = findings.record.title_of(findings.record.compared[0])
     if findings.record.designs:
-        return "The steps that give the best UD trees"
+        return "The transformations that give the best UD trees"
     if findings[RANKING]:
         return f"{first} against {len({row.scheme for row in findings[RANKING]}) - 1} other schemes"
     if findings.pairs:
         return findings.pairs[0].title
     if findings.record.attributed:
-        return "The steps from UD to SUD" if towards_sud(findings.record) else "Steps from UD"
+        return (
+            "The transformations from UD to SUD" if towards_sud(findings.record) else "Transformations of UD"
+        )
     parsers = findings.parsers
     return f"{parsers[0] if len(parsers) == 1 else counted(len(parsers), 'parser')} on {first}"
 
@@ -143,7 +145,7 @@ def _sources(record: Record) -> dict[str, list[str]]:
     }
     return {
         "The study's options": [f"{key}: {shown(value)}" for key, value in options.items()],
-        "The options that won each search" if record.searched else "The parsers' options": [
+        "The options of each best trial" if record.searched else "The parsers' options": [
             f"{cell.treebank}, {record.title_of(cell.scheme)}, {cell.parser}: "
             f"trial {cell.winner.number}, {shown(cell.winner.options)}"
             for cell in record.cells

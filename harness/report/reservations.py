@@ -14,7 +14,7 @@ from ..render.wording import listed
 from ..store.record import Record
 from .tables.notes import MOST_NAMED
 
-_COLUMNS = {"upos": "word classes", "feats": "morphological features"}
+_COLUMNS = {"upos": "POS tags", "feats": "morphological features"}
 
 
 def reservations(findings: Findings, claim: Claim | None) -> list[str]:
@@ -33,9 +33,7 @@ def reservations(findings: Findings, claim: Claim | None) -> list[str]:
 def seed_remedy(findings: Findings) -> str:
     imported = len(findings.record.imported) == len(findings.parsers)
     return (
-        "output from several trainings ({seed} in `predictions`, as with --seeds 5)"
-        if imported
-        else "--seeds 5"
+        "output from several seeds ({seed} in `predictions`, as with --seeds 5)" if imported else "--seeds 5"
     )
 
 
@@ -50,18 +48,17 @@ def _describe_evidence(findings: Findings, claim: Claim | None) -> Iterator[str]
     )
     if once and not said:
         yield (
-            f"Each score is from one training, which may be lucky: "
-            f"{seed_remedy(findings)} would allow for that."
+            f"Each score is from a single seed, which ignores variance across seeds: "
+            f"{seed_remedy(findings)} would measure it."
         )
     if record.cross_validated and record.folds < ADVISED_FOLDS:
         yield (
-            f"Testing on only {record.folds} parts of the text makes chance hard to judge: use --folds "
-            f"{ADVISED_FOLDS}."
+            f"With only {record.folds} folds, the variance is poorly estimated: use --folds {ADVISED_FOLDS}."
         )
     if findings[MISSING] or any(row.las is None for row in scores):
         yield "Some results are missing, and are left out."
     if any(row.caveat for row in findings[COMPARISONS]) or any(row.caveat and row.las for row in scores):
-        yield "Some trainings failed, so the budgets behind the scores are unequal or incomplete."
+        yield "Some training runs failed, so the budgets behind the scores are unequal or incomplete."
 
 
 def _describe_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
@@ -84,14 +81,15 @@ def _describe_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
         yield f"The test of learning leaves out {left_out}, where too few words convert exactly."
     if "unseen_tags" in claim.unmet[1:]:
         yield (
-            f"Converting reads the word classes that {claim.parser} never saw, which favours "
+            f"The conversion reads gold POS tags that {claim.parser} never saw, which favours "
             "converted output."
         )
     own = [name for name in claim.schemes if set(record.scheme(name).steps) & set(record.study.step)]
     cells = [cell for cell in record.cells if cell.parser == claim.parser and cell.scheme in claim.schemes]
     if own and claim.scored_as and (faulty := sum(out.non_trees for cell in cells for out in cell.outputs)):
         yield (
-            f"Of the parser's sentences, {faulty:,} are not trees, and keep their faulty arcs when converted."
+            f"Of the parser's sentences, {faulty:,} are not trees, "
+            "and keep their invalid arcs when converted."
         )
 
 
@@ -106,18 +104,18 @@ def _describe_data(record: Record) -> Iterator[str]:
             first = record.title_of(record.compared[0])
             yield (
                 f"The schemes' files give {counted(words, 'word')} different {name}, and parsers get "
-                f"{first}'s in all, which may favour it."
+                f"{first}'s in every scheme, which may favour {first}."
             )
     if record.imported:
         yield f"The output of {listed(record.imported)} is imported, and its training was not checked."
     if 0 < len(record.derived) < len(record.treebanks):
         yield f"{_which(record.derived, record)} had SUD derived from UD by rule, not the published SUD."
     if record.study.limit:
-        yield "The training data was cut by --limit, and more may change the answer."
+        yield "The training data was cut by --limit, and more data may change the answer."
     elif lacking := [t.name for t in record.treebanks if t.lacks_train]:
         yield (
             f"{_which(lacking, record)} had no training file, so parsers learned from little text, and more "
-            "may change the answer."
+            "data may change the answer."
         )
     # The verdict's first words say so too.
     if len(record.derived) == len(record.treebanks):
@@ -133,6 +131,6 @@ def _which(names: Sequence[str], record: Record) -> str:
 
 def _describe_inputs(record: Record) -> Iterator[str]:
     if record.predicts_tags:
-        yield "Parsers got word classes from a tagger, which makes mistakes."
+        yield "Parsers were given predicted POS tags, which contain errors."
     elif any("upos" in parser.inputs for parser in record.parsers):
-        yield "Parsers were given the correct word classes, which new text lacks."
+        yield "Parsers were given gold POS tags, which new text lacks."

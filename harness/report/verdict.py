@@ -25,13 +25,12 @@ from .reservations import reservations, seed_remedy
 from .tables.columns import displayed_gain
 from .tables.families import PLURALS
 
-LAS = "LAS (the percentage of words given the right head and label)"
 MOST_SCHEMES = 4
 _KINDS = ("undetected", "higher", "learned_better")
 _WITHHELD = {
-    "two_folds": "two parts are too few to test on, and --folds 5 would do",
-    "short_budget": "some trainings failed",
-    "unseen_tags": "converting reads word classes that the parser never saw",
+    "two_folds": "two folds are too few for the test, and --folds 5 would be enough",
+    "short_budget": "some training runs failed",
+    "unseen_tags": "the conversion reads gold POS tags that the parser never saw",
 }
 
 
@@ -81,7 +80,7 @@ def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
     title, place = findings.record.title_of, _place(findings, claim.treebanks, claim.families)
     if all(treebank.alike(claim.schemes) for treebank in findings.record.treebanks):
         both = listed(map(title, claim.schemes))
-        return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.2f} {LAS}."]
+        return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.2f} LAS."]
     higher, lower = map(title, _by_score(claim))
     others = [other for other in findings.pairs[0][CLAIMS] if other != claim]
     groups = grouped(others, lambda other: other.ahead(other.schemes))
@@ -91,7 +90,7 @@ def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
         alike = [claim.parser, *(other.parser for other in groups.pop(None, ()))]
         whose = f"with {claim.parser}, " if len(alike) > 1 else ""
         opening = (
-            f"no difference is detected with {listed(alike, 'or')}: {whose}{higher} scores "
+            f"there is no significant difference with {listed(alike, 'or')}: {whose}{higher} scores "
             f"{_scores(claim, lower)}"
         )
     clauses = [_describe_others(findings, same) for same in groups.values()]
@@ -118,16 +117,21 @@ def _describe_design(findings: Findings) -> list[str]:
     )
     if all(name == "ud" for row in own for name in row.by_fold):
         return [
-            f"{place}, no steps beat plain UD on dev, where {parser} scores {pooled.a:.2f} {LAS} on test."
+            f"{place}, no transformation beats plain UD on dev, "
+            f"and {parser} scores {pooled.a:.2f} LAS on test."
         ]
     if len(own) > 1:
-        what = f"the steps chosen for each on dev (most often {scheme}, on {count})"
+        what = f"the transformations chosen for each on dev (most often {scheme}, on {count})"
     elif len(set(own[0].by_fold)) > 1:
-        what = f"the steps chosen on dev (most often {scheme})"
+        what = f"the transformations chosen on dev (most often {scheme})"
     else:
         what = f"{scheme}, which was chosen on dev,"
-    result = {DESIGNED: "gives better UD trees", "ud": "gives worse UD trees", None: "is not shown to help"}
-    scores = f"{pooled.b:.2f} {LAS} against {pooled.a:.2f}, a gain of {_gain(pooled, DESIGNED, sides)}"
+    result = {
+        DESIGNED: "gives significantly better UD trees",
+        "ud": "gives significantly worse UD trees",
+        None: "makes no significant difference",
+    }
+    scores = f"{pooled.b:.2f} LAS against {pooled.a:.2f}, a gain of {_gain(pooled, DESIGNED, sides)}"
     sentences = [
         f"{place}, training {parser} with {what} and converting back {result[pooled.ahead(sides)]}: {scores}."
     ]
@@ -147,7 +151,7 @@ def _describe_design(findings: Findings) -> list[str]:
         rules = f" --sud {release}" if (release := findings.record.study.sud) else ""
         use = f"it, run `harness train --scheme {scheme}"
         if len(own) > 1:
-            use = "a treebank's steps, run `harness train --treebank NAME --scheme STEPS"
+            use = "a treebank's transformations, run `harness train --treebank NAME --scheme STEPS"
         sentences.append(
             f"To use {use} --parser {parser}{rules}` on the same data, and then `harness parse MODEL FILE "
             "--to ud`."
@@ -158,7 +162,7 @@ def _describe_design(findings: Findings) -> list[str]:
 def _describe_others(findings: Findings, same: Sequence[Claim]) -> str:
     """On other parsers that agree in which scheme scores higher, if either does."""
     if not (ahead := same[0].ahead(same[0].schemes)):
-        return f"no difference is detected with {listed((c.parser for c in same), 'or')}"
+        return f"there is no significant difference with {listed((c.parser for c in same), 'or')}"
     gains = span((abs(displayed_gain(c)) for c in same), ".2f")
     return f"{findings.record.title_of(ahead)} gains {gains} with {listed(c.parser for c in same)}"
 
@@ -172,7 +176,7 @@ def _describe_ranking(findings: Findings, claim: Claim) -> list[str]:
         f"{title(best)} scores highest of {len(rows)} schemes with {claim.parser}: {_scores(claim, against)}"
     )
     if tied := [title(row.scheme) for row in rows if row.scheme != best and not row.below_best]:
-        highest += f", but {_some(tied)} {'are' if len(tied) > 1 else 'is'} not shown to be worse"
+        highest += f", but {_some(tied)} {'are' if len(tied) > 1 else 'is'} not significantly worse"
     clauses, claims = [describe_learning(findings, claim)], ranked_claims(findings)[claim.parser]
     others = [other for other in claims.values() if other != claim]
     if learned := [
@@ -185,7 +189,7 @@ def _describe_ranking(findings: Findings, claim: Claim) -> list[str]:
         losses = [f"{title(c.schemes[1])} ({number(displayed_gain(c), '+.2f')})" for c in hurt]
         clauses.append(f"{_some(losses)} {'lower' if len(hurt) > 1 else 'lowers'} the score")
         if all((back := c.column(first)) and back.reliable and back.ahead(c.schemes) != first for c in hurt):
-            clauses[-1] += f", but not detectably once the output is converted back to {title(first)}"
+            clauses[-1] += f", but not significantly once the output is converted back to {title(first)}"
     return [f"{_place(findings, claim.treebanks, claim.families)}, {highest}.", f"{'; '.join(clauses)}."]
 
 
@@ -198,29 +202,30 @@ def describe_learning(findings: Findings, claim: Claim) -> str:
         yet = "" if claim.leader == higher else "Yet "
         return f"{yet}{better}: the parser trained on it is {_ahead_both_ways(findings, claim, claim.leader)}"
 
-    question = "Whether that is better learning" if claim.significant else "Whether either is easier to learn"
+    question = (
+        "Whether that reflects better learning" if claim.significant else "Whether either is easier to learn"
+    )
     match claim.unmet[0]:
         case "doubted_output":
-            return f"{question} cannot be told, as the imported output is in doubt"
+            return f"{question} cannot be determined, as the imported output is in doubt"
         case "not_rescored":
-            return f"{question} has not been tested: running the study again does that, and trains nothing"
+            return f"{question} has not been tested: rerun the study to test it, with no retraining"
         case "no_conversion":
-            why = "a scheme may just be easier to guess, and no conversion joins these"
-            return f"{question} cannot be told: {why}"
+            why = "a scheme may just be easier to predict, and there is no conversion between these schemes"
+            return f"{question} cannot be determined: {why}"
         case "one_way":
-            return f"{question} cannot be told, as {_describe_one_way(findings, claim)}"
+            return f"{question} cannot be determined, as {_describe_one_way(findings, claim)}"
         case "too_far_apart":
-            share = f"{min(gap.coverage for gap in claim.scored_as):.0f}% of words"
-            return (
-                f"{question} cannot be told: the schemes are too far apart, as only {share} convert exactly"
-            )
+            coverage = min(difference.coverage for difference in claim.scored_as)
+            why = f"the schemes are too far apart, as only {coverage:.0f}% of words convert exactly"
+            return f"{question} cannot be determined: {why}"
         case "no_lead":
             return _describe_no_lead(findings, claim)
         case reason:
             leader = claim.scored_as[0].ahead(claim.schemes) or higher
             ahead, why = (
                 _ahead_both_ways(findings, claim, leader),
-                _WITHHELD.get(reason) or _describe_luck(findings),
+                _WITHHELD.get(reason) or _describe_single_seed(findings),
             )
             return f"{title(leader)} is {ahead}, but that does not show better learning: {why}"
 
@@ -238,7 +243,7 @@ def _describe_one_way(findings: Findings, claim: Claim) -> str:
     [gap], higher = claim.scored_as, _by_score(claim)[0]
     [source] = map(findings.record.title_of, set(claim.schemes) - {gap.yardstick})
     target, left = findings.record.title_of(gap.yardstick), _gain(gap, higher, claim.schemes)
-    way = f"{target} has no way back to {source}"
+    way = f"{target} has no back-conversion to {source}"
     given = abs(displayed_gain(claim)) - _signed_for(gap, higher, claim.schemes)
     if gap.yardstick == higher and given > 0:
         return (
@@ -256,15 +261,15 @@ def _describe_no_lead(findings: Findings, claim: Claim) -> str:
         for gap in claim.scored_as
     )
     conclusion = (
-        "That is not shown to be better learning"
+        "That is not shown to reflect better learning"
         if claim.significant
         else "Neither is shown to be easier to learn"
     )
     return f"{conclusion}: {title(higher)} gains {gains}"
 
 
-def _describe_luck(findings: Findings) -> str:
-    return f"one training of each may be luck, which {seed_remedy(findings)} would allow for"
+def _describe_single_seed(findings: Findings) -> str:
+    return f"a single seed ignores variance across seeds, which {seed_remedy(findings)} would measure"
 
 
 def _describe_one_scheme(findings: Findings) -> list[str]:
@@ -286,29 +291,28 @@ def _describe_one_scheme(findings: Findings) -> list[str]:
         )
     if findings[ATTRIBUTION]:
         return [
-            f"{place}, {scheme} scores {score:.2f} {LAS} with {best}.",
+            f"{place}, {scheme} scores {score:.2f} LAS with {best}.",
             *by_treebank,
             _describe_steps(findings, best),
         ]
     if not gaps:
         heads = findings.average({row.treebank: row.uas or 0 for row in rows})
-        return [f"{place}, {best} scores {score:.2f} {LAS} and {heads:.2f} UAS in {scheme}.", *by_treebank]
+        return [f"{place}, {best} scores {score:.2f} LAS and {heads:.2f} UAS in {scheme}.", *by_treebank]
     (second, gap), *_ = gaps.items()
     scores = (
-        f"{score:.2f} {LAS} against {means[second]:.2f} for {second}, a gain of "
-        f"{_gain(gap, best, gap.parsers)}"
+        f"{score:.2f} LAS against {means[second]:.2f} for {second}, a gain of {_gain(gap, best, gap.parsers)}"
     )
     sentences = [f"{place}, {best} scores highest of {1 + len(others)} parsers in {scheme}: {scores}."]
     if not gap.seed_noise_counted:
-        unsure = f"That does not show which is the better parser, as {_describe_luck(findings)}."
+        unsure = f"That does not show which is the better parser, as {_describe_single_seed(findings)}."
         return [*sentences, unsure, *_describe_parsers_by_treebank(findings, best, second)]
     by_test = grouped(gaps, lambda name: gaps[name].ahead(gaps[name].parsers) == best)
     clauses = []
     if worse := by_test.get(True):
-        clauses.append(f"it is shown to be better than {listed(worse)}")
+        clauses.append(f"significantly better than {listed(worse)}")
     if tied := by_test.get(False):
-        clauses.append(f"it cannot be told from {listed(tied, 'or')}")
-    sentences.append(f"Allowing for chance, {', but '.join(clauses)}.")
+        clauses.append(f"not significantly better than {listed(tied, 'or')}")
+    sentences.append(f"It is {', but '.join(clauses)}.")
     return [*sentences, *_describe_parsers_by_treebank(findings, best, second)]
 
 
@@ -323,10 +327,7 @@ def _describe_parsers_by_treebank(findings: Findings, best: str, second: str) ->
     for row in rows:
         leader = row.ahead(row.parsers)
         if (row.treebank, row.metric) == (None, "uas") and leader not in (None, best):
-            yield (
-                f"In UAS, which ignores labels, {leader} is significantly ahead of {best}, "
-                f"by {abs(displayed_gain(row)):.2f}."
-            )
+            yield (f"In UAS, {leader} is significantly ahead of {best}, by {abs(displayed_gain(row)):.2f}.")
 
 
 def _describe_steps(findings: Findings, parser: str) -> str:
@@ -341,10 +342,10 @@ def _describe_steps(findings: Findings, parser: str) -> str:
         ).items()
     ]
     if not clauses:
-        return f"No step{towards_sud(findings.record)}, taken alone, is found to change that."
+        return f"No single transformation{towards_sud(findings.record)} changes that score significantly."
     return (
-        f"Of the steps{towards_sud(findings.record)}, taken alone, that is {' and '.join(clauses)}, "
-        "which need not be better or worse learning."
+        f"With one transformation{towards_sud(findings.record)} at a time, that score is significantly "
+        f"{' and '.join(clauses)}, which need not reflect better or worse learning."
     )
 
 
@@ -387,7 +388,7 @@ def _scores(claim: Claim, rival: str = "") -> str:
     high, low = (claim.b, claim.a) if claim.gain > 0 else (claim.a, claim.b)
     gain = _gain(claim, _by_score(claim)[0], claim.schemes)
     whose = f" for {rival}" if rival else ""
-    return f"{high:.2f} {LAS} against {low:.2f}{whose}, a gain of {gain}"
+    return f"{high:.2f} LAS against {low:.2f}{whose}, a gain of {gain}"
 
 
 def _signed_for(effect: Effect, side: str, sides: Sequence[str]) -> float:
@@ -401,7 +402,7 @@ def _gain(effect: Effect, side: str, sides: Sequence[str], brief: bool = False) 
     interval = f"{number(low, form)} to {number(high, form)}"
     if brief:
         return f"by {number(gain, form)}, interval {interval}"
-    by_chance = (
-        ", which among so many tests may be chance" if low * high > 0 and not effect.significant else ""
+    correction = (
+        ", not significant after Holm's correction" if low * high > 0 and not effect.significant else ""
     )
-    return f"{number(gain, form)} (95% interval {interval}{by_chance})"
+    return f"{number(gain, form)} (95% interval {interval}{correction})"

@@ -69,7 +69,7 @@ def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str
     if rules := describe_rules(record):
         yield latex_prose(rules)
     if steps - CONTROLS.keys():
-        yield "A name after a plus sign is a step that changes only heads and labels."
+        yield "A name after a plus sign is a tree transformation that changes only heads and labels."
     if built_in:
         meanings = (
             f"with \\emph{{{s}}}, {latex_prose(lowered(STEPS[s].description))}"
@@ -78,13 +78,14 @@ def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str
         )
         some = "" if len(built_in) == len(SUD_STEPS) else ", among them these"
         yield (
-            f"Seven steps lead from UD to SUD{some}:"
+            f"Seven transformations lead from UD to SUD{some}:"
             if built_in <= set(SUD_STEPS)
-            else "The steps are these:"
+            else "The transformations are these:"
         )
         yield f"{'; '.join(meanings)}."
     if own := sorted(taken - {*built_in, *CONTROLS}):
-        yield f"We wrote the {'steps' if len(own) > 1 else 'step'} {latex_names(own)} ourselves."
+        noun = "transformations" if len(own) > 1 else "transformation"
+        yield f"We wrote the {noun} {latex_names(own)} ourselves."
     for control in (name for name in CONTROLS if name in steps):
         controlled = (scheme.title for scheme in schemes if scheme.control == control)
         yield f"In {latex_names(controlled)}, {CONTROLS[control]}."
@@ -97,8 +98,9 @@ def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str
     if record.attributed:
         parts = ("the six that move heads together" if part == HEADS else part for part in record.attributed)
         yield (
-            f"We measured {latex_prose(listed(parts))} in two ways, "
-            "each with models of its own: taken alone from UD, and added after all the other steps."
+            f"We ablated {latex_prose(listed(parts))} in two ways, "
+            "each with models of its own: added to plain UD (add-one), "
+            "and added after all the other transformations (leave-one-out)."
         )
 
 

@@ -109,7 +109,10 @@ def _describe_training(record: Record, study: Study, trained: list[ParserInfo]) 
             fixes = study.set or any(study.parser_settings(parser.name).set for parser in same)
             yield f"For {whose} we kept the {'other ' if fixes else ''}default options, with no search."
     if record.seeds > 1:
-        yield f"Scores are means over {record.seeds} further trainings with those options, under fresh seeds."
+        yield (
+            f"Scores are means over {record.seeds} further training runs with those options, "
+            "under fresh seeds."
+        )
     if record.cross_validated:
         yield "No two folds share a seed."
     if shares := sorted({p.fraction for cell in record.cells for p in cell.curve if p.fraction < 1}):

@@ -27,7 +27,7 @@ def describe_scores(findings: Findings) -> Iterator[str]:
     yield _describe_labels(findings.record.policy)
     yield from _describe_yardsticks(findings)
     if findings[BASELINES]:
-        yield "A baseline that only counts UPOS pairs and distances shows the gap before learning."
+        yield "A baseline that only counts UPOS pairs and distances shows the difference before learning."
     if findings[COMPARISONS] or findings[ATTRIBUTION] or findings[PARSER_COMPARISONS] or findings[DESIGNS]:
         yield from _describe_tests(findings)
     yield from _describe_properties(findings)
@@ -48,7 +48,8 @@ def _describe_yardsticks(findings: Findings) -> Iterator[str]:
         for name in dict.fromkeys(gap.yardstick for gap in findings[YARDSTICKS])
     ]:
         yield (
-            f"As common yardsticks, outputs were also converted to, and scored in, {latex_names(converted)}."
+            f"For evaluation in a common scheme, outputs were also converted to, and scored in, "
+            f"{latex_names(converted)}."
         )
         yield (
             "There we score only the words whose gold head and label convert exactly, and we take a scheme "
@@ -56,11 +57,11 @@ def _describe_yardsticks(findings: Findings) -> Iterator[str]:
             "scored in each."
         )
     if not findings.record.derived and any(gap.derived for gap in findings[YARDSTICKS]):
-        yield "Where there were no SUD trees, those for that yardstick were derived by conversion."
+        yield "Where there were no SUD trees, the gold trees for scoring in SUD were derived by conversion."
     if not all(gap.reliable for gap in findings[YARDSTICKS]):
         yield rf"A conversion is marked unreliable where under {LEAST_COVERAGE}\% of words convert exactly."
     if findings[BASELINES] and not had:
-        yield "No conversion between the schemes is known, so each is scored only in its own terms."
+        yield "No conversion between the schemes is known, so each is scored only against its own gold trees."
 
 
 def _describe_tests(findings: Findings) -> Iterator[str]:
@@ -74,10 +75,10 @@ def _describe_tests(findings: Findings) -> Iterator[str]:
     if record.cross_validated:
         variance = "is the larger of those between sentences and between folds"
     elif seeded == {False}:
-        variance = "counts the choice of test sentences but, with one model a side, not that of seeds"
+        variance = "includes that across test sentences but, with one model per system, not that across seeds"
     else:
         where = "" if seeded == {True} else ", where there are several,"
-        variance = f"counts the choice of test sentences and{where} of seeds"
+        variance = f"includes that across test sentences and{where} across seeds"
     yield rf"Differences get two-sided $t$-tests and 95\% intervals, whose variance {variance}."
     yield (
         f"Where a test set has at least {FEWEST_DOCUMENTS} documents, we also cluster its sentences by "
@@ -97,7 +98,7 @@ def _describe_tests(findings: Findings) -> Iterator[str]:
             "as Universal Dependencies classifies its languages."
         )
     if any(row.prediction_interval for row in findings[POOLED]):
-        yield r"The interval for a further treebank is that of \citet{higgins-2009}."
+        yield r"The prediction interval for a new treebank is that of \citet{higgins-2009}."
     yield (
         r"Each family of tests is adjusted by the method of \citet{holm-1979}, at a level of 0.05; "
         "intervals are not adjusted."
@@ -112,10 +113,10 @@ def _describe_properties(findings: Findings) -> Iterator[str]:
     source = "computed as for the tables of" if record.as_published else "as defined by"
     yield rf"The trees' properties are {source} \citet{{tuora-2021}}."
     if findings[CORRELATIONS]:
-        together = ", and regress the scores' on all five together" if findings[REGRESSIONS] else ""
+        together = ", and regress the score differences on all five together" if findings[REGRESSIONS] else ""
         yield (
-            "We relate their differences to the scores' across treebanks by "
+            "We relate their differences to the score differences across treebanks by "
             f"{record.correlation.title()}'s correlation{together}."
         )
     if findings[BESIDE_PAPER]:
-        yield "We set our differences beside those that they published, averaged over their five parsers."
+        yield "We compare our differences with those that they published, averaged over their five parsers."

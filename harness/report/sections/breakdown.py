@@ -26,12 +26,12 @@ def section(findings: Findings) -> Section | None:
     if not (pair := shown_pair(findings)):
         return None
     text = (
-        "The first panel divides the difference between finding the head, and choosing the label once the "
-        "head is right. The others sort the words by their gold annotation, which is the treebank's own. A "
-        "word's arc length is the longer of its arcs in the two schemes. A bar is long when its words are "
-        "many, or when the schemes' scores on them are far apart. Read related bars together: where the "
-        "schemes choose different heads, the same hard decision falls on different words, such as on a noun "
-        "in one and on its preposition in the other."
+        "The first panel divides the difference into attachment, and labelling given the correct head. "
+        "The other panels group the words by their gold annotation. A word's arc length is the longer of "
+        "its arcs in the two schemes. A bar is long when it covers many words, or when the schemes' scores "
+        "on those words are far apart. Read related bars together: where the schemes choose different "
+        "heads, the same hard decision falls on different words, such as on a noun in one scheme and on "
+        "its preposition in the other."
     )
     question, figures = "Where does the difference arise?", {"breakdown": partial(_bars, pair)}
     asked = [f"slices-{file_stem(key)}" for key in findings.record.slice_by]
@@ -48,11 +48,11 @@ def _answer(pair: SchemePair) -> str:
         tasks = {row.part: _change(-row.contribution) for row in rows if row.split == "error"}
         largest = max((row for row in rows if row.split == "upos"), key=lambda row: abs(row.contribution))
         sentences.append(
-            f"With {parser}, {pair.b} {tasks['attachment']} in finding heads and {tasks['labelling']} "
-            f"in choosing labels; the word class that weighs most is {largest.part} "
+            f"With {parser}, {pair.b} {tasks['attachment']} in attachment and {tasks['labelling']} "
+            f"in labelling; the POS tag that contributes most is {largest.part} "
             f"({signed(0 - largest.contribution)})."
         )
-    return " ".join([*sentences, "These are descriptions, not tests."])
+    return " ".join([*sentences, "These figures are descriptive, and not tested for significance."])
 
 
 def _change(gain: float) -> str:

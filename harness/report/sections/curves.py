@@ -66,11 +66,12 @@ def _answer(findings: Findings) -> str:
     return (
         f"The gain in LAS of {pair.b} over {pair.a} is {first} "
         f"with the least training data and {last} with all of it"
-        f"{f', as a mean over {len(lines)} curves' if len(lines) > 1 else ''}. That change is not tested. "
+        f"{f', as a mean over {len(lines)} curves' if len(lines) > 1 else ''}. "
+        "That change is not tested for significance. "
         + (
             f"On {counted(changing, 'curve')}, the intervals put each scheme ahead at some size."
             if changing
-            else "Nowhere do the intervals show the lead changing hands."
+            else "On no curve do the intervals put each scheme ahead at some size."
         )
     )
 

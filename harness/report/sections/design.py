@@ -24,15 +24,15 @@ def section(findings: Findings) -> Section | None:
     what = next(iter(chosen)) if len(chosen) == 1 else f"most often {commonest}"
     steps = dict.fromkeys(step for name in chosen for step in record.scheme(name).steps)
     text = (
-        "A parser was trained under each candidate, and its parse of sentences kept apart (dev) was "
-        "converted back to UD. The best was then tested against plain UD, on sentences that played no part "
-        "in the choice. ud+heads is the six steps case, mark, aux, cop, conj and flat."
+        "A parser was trained on each candidate scheme, and its dev output was converted back to UD. The "
+        "best candidate was then compared with plain UD on the test set, which played no part in the "
+        "choice. ud+heads is the six transformations case, mark, aux, cop, conj and flat."
     )
     return Section(
         "design",
-        "Design",
-        "Which steps give the best UD trees?",
-        f"Of {len(record.designs[0].choices[0].dev)} candidates, dev chose {what}.",
+        "Selection",
+        "Which transformations give the best UD trees?",
+        f"Of {len(record.designs[0].choices[0].dev)} candidates, the best on dev was {what}.",
         [text],
         {step: f"{step_description(record, step)}." for step in steps},
         open_tables=["designs-by-treebank" if findings.several_treebanks else "designs"],
@@ -51,5 +51,5 @@ def _gains(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
     figure = plot(
         labels, panels, "Gain in LAS over training on UD", figure_size, summary=findings.several_treebanks
     )
-    caption = "What the steps chosen on dev gain on test, scored as UD, with the 95% interval."
+    caption = "The test gain from the transformations chosen on dev, scored as UD, with the 95% interval."
     return figure, caption

@@ -44,10 +44,10 @@ def size(findings: Findings) -> Section | None:
     if not (pair := shown_pair(findings)):
         return None
     text = (
-        f"A gain is {'a scheme' if findings[RANKING] else pair.b}'s score less {pair.a}'s, so above "
+        f"A gain is {'a scheme' if findings[RANKING] else pair.b}'s score minus {pair.a}'s, so above "
         "zero is better. "
-        "A 95% interval holds the true gains that fit the results. A gain is detected, or significant, where "
-        "its p-value stays under 0.05 after it is adjusted for the number of tests."
+        "Intervals are 95% confidence intervals. A gain is significant if p < 0.05 after Holm's correction "
+        "for multiple comparisons."
     )
     folded = (_forests(pair, "las") if findings[RANKING] else {}) | (
         _forests(pair, "uas") if findings.several_treebanks else {}
@@ -55,7 +55,7 @@ def size(findings: Findings) -> Section | None:
     return Section(
         "size",
         "Size",
-        "How large is the difference, and how sure?",
+        "How large is the difference, and is it significant?",
         _describe_ranks(findings) if findings[RANKING] else _leads(pair, "In LAS"),
         [text],
         folded_figures=folded,
@@ -70,11 +70,11 @@ def _describe_ranks(findings: Findings) -> str:
             (claim for claim in claims.values() if claim.significant), lambda claim: claim.gain > 0
         )
         clauses = [
-            f"LAS {'rises' if rises else 'falls'} with "
+            f"LAS {'rises' if rises else 'falls'} significantly with "
             f"{listed(findings.record.title_of(c.schemes[1]) for c in same)}"
             for rises, same in sure.items()
         ]
-        sentences.append(f"With {parser}, {'; '.join(clauses) or 'no gain or loss is detected'}.")
+        sentences.append(f"With {parser}, {'; '.join(clauses) or 'no gain or loss is significant'}.")
     return " ".join(sentences)
 
 
@@ -82,10 +82,11 @@ def learning(findings: Findings) -> Section | None:
     if not (claim := headline(findings)) or not (pair := shown_pair(findings)):
         return None
     text = (
-        "A higher score may only mean that a scheme's trees are easier to guess: one that hangs each word on "
-        "the word before is parsed at 100%. So each parser's output is also converted to the other scheme, "
-        "and both are scored as each. Converting a faulty parse damages it, so each scheme has an advantage "
-        "when it is the one scored as. Only a scheme that leads both ways counts as easier to learn."
+        "A higher score may only mean that a scheme's trees are easier to predict: a scheme that attaches "
+        "each word to the previous word is parsed at 100%. So each parser's output is also converted to the "
+        "other scheme, and both outputs are scored in both schemes. Converting an imperfect parse adds "
+        "errors, which favours the scheme used for scoring. A scheme counts as easier to learn only if it "
+        "is significantly ahead in both."
     )
     gain = f"With {claim.parser}, the gain of {pair.b} over {pair.a} is {signed(displayed_gain(claim))} LAS."
     return Section(
@@ -108,7 +109,7 @@ def parsers(findings: Findings) -> Section | None:
         ]
         differing = f"{sum(row.significant for row in rows)} of {len(rows)} pairs of parsers"
         lines = [
-            f"Yes: the scheme's effect differs in {differing}.",
+            f"Yes: the scheme's effect differs significantly in {differing}.",
             *describe_interactions(pair, by="family"),
         ]
     tables = ["interactions"] if len(findings.parsers) <= MOST_SENTENCES else []
@@ -152,13 +153,15 @@ def controls(findings: Findings) -> Section | None:
 def _leads(pair: SchemePair, opening: str) -> str:
     by_leader = grouped(pair[CLAIMS], lambda claim: claim.ahead((pair.a, pair.b)))
     clauses = [
-        f"{leader} is ahead by {span(abs(displayed_gain(c)) for c in same)} points "
+        f"{leader} is significantly ahead by {span(abs(displayed_gain(c)) for c in same)} points "
         f"with {listed(c.parser for c in same)}"
         for leader, same in by_leader.items()
         if leader
     ]
     if undecided := by_leader.get(None):
-        clauses.append(f"no difference is detected with {listed((c.parser for c in undecided), 'or')}")
+        clauses.append(
+            f"there is no significant difference with {listed((c.parser for c in undecided), 'or')}"
+        )
     return f"{opening}, {'; '.join(clauses) or 'nothing could be compared'}."
 
 
@@ -188,7 +191,7 @@ def _parsers(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
     figure = plot(
         [best, *gaps], {"": [None, *gaps.values()]}, f"Gain in LAS over {best}", figure_size, origin=0
     )
-    caption = "The parsers from the best down: each one's LAS less the best's, with its 95% interval."
+    caption = "The parsers from the best down: each one's LAS minus the best parser's, with its 95% interval."
     return figure, caption
 
 
@@ -207,7 +210,7 @@ def _by_treebank(pair: SchemePair, metric: str, figure_size: FigureSize) -> tupl
         "and its width is its interval."
     )
     if any(row.prediction_interval for row in pooled.values()):
-        caption += f" The dotted line is where a further {unit_name(pair)}'s true gain would fall."
+        caption += f" The dotted line is the 95% prediction interval for a new {unit_name(pair)}'s true gain."
     figure = plot([*names, "Pooled"], panels, gain_axis(pair, metric.upper()), figure_size, summary=True)
     return figure, caption
 
@@ -226,7 +229,7 @@ def _scored_as(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
     claims: Sequence[Claim] = pair[CLAIMS]
     schemes = [name for name in pair.schemes if any(claim.column(name) for claim in claims)]
     panels = {claim.parser: [claim, *map(claim.column, schemes)] for claim in claims}
-    labels = ["Each scored as itself", *(f"Both scored as {pair.record.title_of(name)}" for name in schemes)]
+    labels = ["Each in its own scheme", *(f"Both scored as {pair.record.title_of(name)}" for name in schemes)]
     caption = (
         f"The gain of {pair.b} over {pair.a} when the same outputs are scored in each way, with its "
         "95% interval."

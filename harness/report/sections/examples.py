@@ -37,7 +37,7 @@ def section(findings: Findings, run: RunFolder) -> Section | None:
         return None
     answer = (
         f"Here {'are' if len(figures) > 1 else 'is'} {counted(len(figures), 'test sentence')}, "
-        "picked to be short and to show errors. That illustrates, and is no evidence."
+        "picked to be short and to show errors. Examples are illustrations, not evidence."
     )
     text = (
         "Gold trees stand above the words, with each arrow running from a head to its dependent. Where the "

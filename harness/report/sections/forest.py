@@ -103,7 +103,7 @@ def _draw(axes: Axes, y: float, row: Effect | None, style: Mapping[str, Any], di
 def _add_estimate_key(figure: Figure, names: Sequence[str], rows: Sequence[Effect]) -> None:
     """Each series by its name, and what each kind of marker that is drawn means."""
     handles = [Line2D([], [], ms=4.5, **series(number)) for number in range(len(names))]
-    kinds = {True: (GREY, "beyond chance"), False: ("white", "may be chance, given the number of tests")}
+    kinds = {True: (GREY, "significant"), False: ("white", "not significant (Holm-corrected)")}
     drawn = [kinds[kind] for kind in kinds if any(row.significant == kind for row in rows)]
     handles += [Line2D([], [], color=GREY, marker="o", ms=4.5, mfc=fill) for fill, _ in drawn]
     add_key(figure, handles, [*map(plain, names), *(meaning for _, meaning in drawn)])

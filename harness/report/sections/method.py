@@ -11,20 +11,20 @@ from ..details import describe_rules
 from .base import Section
 
 BASES = {
-    "ud": "UD (Universal Dependencies) hangs function words on content words: "
+    "ud": "UD (Universal Dependencies) attaches function words to content words: "
     "in “at night”, “night” is the head.",
     "sud": "SUD (Surface-syntactic UD) makes most function words heads: in “at night”, “at” is the head.",
 }
 FAMILIES = {
-    "transition": "transition-based, building a tree step by step along the sentence",
-    "graph": "graph-based, scoring the possible arcs and seeking the best tree",
+    "transition": "transition-based",
+    "graph": "graph-based",
     None: "of no stated kind",
 }
 INPUTS = {
-    "form": "the words",
+    "form": "word forms",
     "lemma": "lemmas",
-    "upos": "parts of speech (UPOS)",
-    "xpos": "the treebank's own tags (XPOS)",
+    "upos": "POS tags (UPOS)",
+    "xpos": "treebank-specific tags (XPOS)",
     "feats": "morphological features",
     "vectors": "word vectors",
 }
@@ -47,12 +47,7 @@ def section(findings: Findings) -> Section:
 
 def describe_schemes(record: Record, names: Sequence[str]) -> str:
     bases = [BASES[base] for name in names if (base := record.scheme(name).base) in BASES]
-    return " ".join(
-        [
-            "A scheme annotates a sentence as a tree, in which each word hangs on a head.",
-            *dict.fromkeys(bases),
-        ]
-    )
+    return " ".join(dict.fromkeys(bases))
 
 
 def describe_parsers(record: Record) -> str:
@@ -60,7 +55,7 @@ def describe_parsers(record: Record) -> str:
         f"{listed(parser.name for parser in same)} {'are' if len(same) > 1 else 'is'} {FAMILIES[family]}"
         for family, same in grouped(record.parsers, lambda parser: parser.family).items()
     )
-    return f"A parser learns from annotated sentences to find the trees of new ones: {'; '.join(kinds)}."
+    return f"Parsers: {'; '.join(kinds)}."
 
 
 def describe_size(record: Record) -> str:
@@ -84,12 +79,8 @@ def _terms(record: Record) -> dict[str, str]:
             for inputs, same in by_inputs.items()
         )
         if "upos" in (name for inputs in by_inputs for name in inputs):
-            source = (
-                "predicted by a tagger"
-                if record.predicts_tags
-                else "the treebank's own (gold), not a tagger's"
-            )
-            terms["Input"] += f" The parts of speech were {source}."
+            source = "predicted" if record.predicts_tags else "gold"
+            terms["Input"] += f" These were {source} POS tags."
     if rules := describe_rules(record):
         terms["Rules"] = rules
     if limit := record.study.limit:
@@ -102,31 +93,32 @@ def _terms(record: Record) -> dict[str, str]:
         terms["Overlap"] = f"Sentences that are also in the test set were removed from train: {removed}."
     if record.cross_validated:
         terms["Folds"] = (
-            f"Each treebank was cut into {record.folds} parts. "
-            "Each part was tested once, by a model trained on the others."
+            f"Each treebank was cross-validated over {record.folds} folds. "
+            "Each fold was tested once, by a model trained on the others."
         )
     if trained:
         terms["Trials"] = (
-            "A trial trains a parser with one choice of its options. Every scheme got the same choices, "
-            "and only the one that scored best on sentences kept apart (dev) was tested."
+            "A trial trains a parser with one hyperparameter setting. Every scheme got the same settings, "
+            "and only the setting that scored best on dev was tested."
             if record.searched
-            else "Each parser was trained with one choice of its options (one trial), "
+            else "Each parser was trained with one hyperparameter setting (one trial), "
             "the same in every scheme."
         )
-        terms["Seeds"] = "A seed fixes the random choices in training, which move a score a little. " + (
-            f"Scores are means over {record.seeds} trainings with different seeds, "
-            "and intervals allow for that luck."
-            if record.seeds > 1
-            else "Each fold was trained with its own seed, so intervals allow for that luck."
-            if record.cross_validated
-            else "This study has one seed, so its intervals do not allow for that luck."
-        )
+        terms["Seeds"] = _describe_seeds(record)
     terms["Punctuation"] = (
         "Punctuation marks were kept, and are scored like words."
         if record.study.punct == "keep"
-        else "Marks were dropped before training and scoring, since where they hang is a convention. "
-        "A mark that heads another word was kept."
+        else "Punctuation was removed before training and scoring, since its attachment is a convention. "
+        "A punctuation mark that heads another word was kept."
     )
     kept = f" {listed(record.policy.keep)} stayed uncut." if record.policy.keep else ""
     terms["Labels"] = LABELS[record.policy.name] + kept
     return terms
+
+
+def _describe_seeds(record: Record) -> str:
+    if record.seeds > 1:
+        return f"Scores are means over {record.seeds} seeds, and intervals include the variance across seeds."
+    if record.cross_validated:
+        return "Each fold was trained with its own seed, so intervals include the variance across seeds."
+    return "This study has one seed, so its intervals do not include the variance across seeds."

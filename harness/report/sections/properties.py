@@ -45,14 +45,14 @@ def section(findings: Findings) -> Section | None:
         for row in pair[CORRELATIONS]
     }
     text = (
-        "A dependency's length is the distance in words to its head, and a word's depth is how far it hangs "
-        "below the root. An entropy is higher where the directions of a relation's arcs, or the labels, are "
-        "harder to guess."
+        "Dependency length is the distance in words from a dependent to its head, and token depth is a "
+        "word's distance from the root. Arc direction entropy and label entropy are higher where the "
+        "directions of a relation's arcs, or the labels, are less predictable."
     )
     return Section(
         "properties",
         "Trees",
-        "Does the shape of the trees go with the difference?" if plots else "How do the trees differ?",
+        "Do the trees' properties correlate with the difference?" if plots else "How do the trees differ?",
         _answer(pair),
         [text],
         figures=plots.get("las", {}),
@@ -67,9 +67,9 @@ def _answer(pair: SchemePair) -> str:
         return _shapes(pair)
     links = grouped((row for row in rows if row.significant), lambda row: (row.property, row.r > 0))
     if not links:
-        return "No property is found to go with the LAS difference, once the number of tests is allowed for."
+        return "No property correlates significantly with the LAS difference after Holm's correction."
     clauses = (
-        f"the {'higher' if rises else 'lower'} its {PROPERTY_NAMES[name]} is beside the other's "
+        f"the {'higher' if rises else 'lower'} its {PROPERTY_NAMES[name]} is relative to the other's "
         f"(with {listed(row.parser for row in same)})"
         for (name, rises), same in links.items()
     )
@@ -91,9 +91,9 @@ def _shapes(pair: SchemePair) -> str:
     if not clauses:
         return "The schemes differ in none of the five properties."
     return (
-        f"{'On average, beside' if len(pairs) > 1 else 'Beside'} {pair.a}, "
+        f"{'On average, compared with' if len(pairs) > 1 else 'Compared with'} {pair.a}, "
         f"{pair.b} has {'; and '.join(clauses)}. "
-        f"To test whether that goes with the scores takes {FEWEST} treebanks whose differences vary."
+        f"Testing for a correlation with the scores takes {FEWEST} treebanks whose differences vary."
     )
 
 
@@ -143,7 +143,7 @@ def _scatter_panel(
     """Returns where each treebank's dot is."""
     axes.axhline(0, color=INK, linewidth=0.7)
     axes.set_title(wrapped(f"{PROPERTY_NAMES[name].capitalize()} ({name.upper()})", 2.7), size=8.5)
-    axes.set_xlabel(wrapped(plain(f"{pair.b} less {pair.a}"), 2.4, 7.5), size=7.5)
+    axes.set_xlabel(wrapped(plain(f"{pair.b} minus {pair.a}"), 2.4, 7.5), size=7.5)
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.margins(0.1)
     for row in rows if len(rows) > 1 else ():

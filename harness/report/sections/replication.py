@@ -19,8 +19,8 @@ def section(findings: Findings) -> Section | None:
     if not (pair := next((pair for pair in findings.pairs[:1] if pair[BESIDE_PAPER]), None)):
         return None
     text = (
-        "The study is that of Tuora, Przepiórkowski and Leczkowski (2021). Spearman's ρ is 1 where two lists "
-        "put the treebanks in the same order, and 0 where their orders are unrelated."
+        "The study is that of Tuora, Przepiórkowski and Leczkowski (2021). Spearman's ρ compares how "
+        "their differences and ours rank the treebanks."
     )
     question = "Does it agree with the published study?"
     figures = {"beside-paper": partial(_beside_paper, pair)}

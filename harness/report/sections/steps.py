@@ -36,12 +36,16 @@ def section(findings: Findings) -> Section | None:
     if not findings[ATTRIBUTION]:
         return None
     text = (
-        "A step changes one decision of UD's. Each was taken alone, and also added to all of SUD's "
-        "other steps. These are each scheme's own scores, so a gain need not be better learning."
+        "Each transformation changes one of UD's annotation decisions. Each was added to plain UD "
+        "(add-one), and added last to all of SUD's other transformations (leave-one-out). Each scheme is "
+        "scored against its own gold trees, so a gain need not reflect better learning."
     )
     terms = {step: f"{step_description(findings.record, step)}." for step in findings.record.attributed}
-    question, figures = "Which decisions help, and which hurt?", {"attribution": partial(_figure, findings)}
-    return Section("steps", "Decisions", question, _answer(findings), [text], terms, figures)
+    question, figures = (
+        "Which transformations help, and which hurt?",
+        {"attribution": partial(_figure, findings)},
+    )
+    return Section("steps", "Ablation", question, _answer(findings), [text], terms, figures)
 
 
 def _answer(findings: Findings) -> str:
@@ -50,7 +54,7 @@ def _answer(findings: Findings) -> str:
     everyone = list(grouped(rows, lambda row: row.parser))
     sure = [row for row in rows if row.alone.significant]
     clauses = []
-    for helps, verb in ((True, "rises"), (False, "falls")):
+    for helps, verb in ((True, "rises significantly"), (False, "falls significantly")):
         by_step = grouped((row for row in sure if (row.alone.delta < 0) == helps), lambda row: row.step)
         names = [
             step_name(step)
@@ -59,8 +63,8 @@ def _answer(findings: Findings) -> str:
         ]
         clauses += [f"{verb} with {listed(names)}"] if names else []
     if not clauses:
-        return "No step, taken alone, is found to change LAS."
-    return f"When one step at a time is taken from UD, LAS {', and '.join(clauses)}."
+        return "No single transformation changes LAS significantly."
+    return f"When one transformation at a time is applied to UD, LAS {', and '.join(clauses)}."
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,7 @@ class StepExample:
 def _figure(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
     """A row for each step. Its bars stand beside its example or, on a narrow sheet, under it."""
     las = pooled_steps(findings[ATTRIBUTION])
-    panels = [("Taken alone", las, "alone"), ("Added last", las, "last")]
+    panels = [("Add-one", las, "alone"), ("Leave-one-out", las, "last")]
     parsers, steps = list(grouped(las, lambda row: row.parser)), findings.record.attributed
     width = figure_size.inches - 0.1
     trees = width if figure_size.narrow else max(2.8, 0.42 * width)
@@ -169,15 +173,16 @@ def _figure(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
     keys = [Patch(color=series(rank)["color"]) for rank in range(len(parsers))] + [Patch(fc="white", ec=GREY)]
     # Only so that the key may stand outside; the axes are placed above.
     drawn.set_layout_engine("constrained")
-    add_key(drawn, keys, [*map(plain, parsers), "may be chance"])
+    add_key(drawn, keys, [*map(plain, parsers), "not significant"])
     drawn.set_layout_engine(None)
     alone = [row.alone for row in las]
-    notes = [f"Gain in points. {NO_SUM}", "Above the words: UD. Below: the arcs that the step changes."]
+    notes = [f"Gain in points. {NO_SUM}", "Above the words: UD. Below: the changed arcs."]
     text = wrapped("\n".join([*notes, *seed_notes(alone), *caveats(alone)]), width, 8)
     front.text(width / 2, -total - 0.42, text, ha="center", va="top", size=8)
     caption = (
-        "What each step gains in LAS, with its 95% interval: when it is taken alone from UD, "
-        f"and when it is added after all others. A filled bar has an adjusted p < {ALPHA}."
+        "The gain in LAS from each transformation, with its 95% interval: when it is added to plain UD "
+        "(add-one), and when it is added after all the others (leave-one-out). "
+        f"A filled bar is significant (adjusted p < {ALPHA})."
     )
     return drawn, caption
 

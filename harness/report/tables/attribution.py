@@ -13,14 +13,18 @@ from .columns import EFFECT, GAIN, METRIC, PARSER, TEST, columns_within
 from .notes import BOLD, seed_notes
 from .registry import register
 
-NO_SUM = "Steps do not add up: what one does depends on which others are taken."
-ALL_HEADS = "The six steps that move heads, with UD's labels"
+NO_SUM = "Gains are not additive: a transformation's effect depends on which others are applied."
+ALL_HEADS = "The six transformations that move heads, with UD's labels"
 
 
 def _as_ud_tables(findings: Findings) -> Iterator[Table]:
-    rows, title = findings[ATTRIBUTION_AS_UD], "What each step gains once its output is converted back to UD"
-    notes = ["Each step is taken alone. One with no way back is left out.", BOLD, *seed_notes(rows)]
-    columns = [PARSER, METRIC, Column("step", "Step"), *EFFECT]
+    rows, title = findings[ATTRIBUTION_AS_UD], "Gain from each transformation after back-conversion to UD"
+    notes = [
+        "Each transformation is added to plain UD. Any without a back-conversion is left out.",
+        BOLD,
+        *seed_notes(rows),
+    ]
+    columns = [PARSER, METRIC, Column("step", "Transformation"), *EFFECT]
     return effect_tables(findings, "attribution-as-ud", title, columns, rows, notes, keys=3)
 
 
@@ -38,21 +42,23 @@ def _tables(findings: Findings) -> Iterator[Table]:
     columns = [
         PARSER,
         Column("score", "Score", read=lambda row: row.metric.upper()),
-        *(Column("step", "Step"), METRIC.hidden(), Column("yardstick", read=lambda _: "own")),
+        *(Column("step", "Transformation"), METRIC.hidden(), Column("yardstick", read=lambda _: "own")),
         Column("heads_moved", "Heads moved", "{:.1f}%".format),
-        *columns_within("alone", "Taken alone", gain),
-        *columns_within("last", "Added last", gain),
+        *columns_within("alone", "Add-one", gain),
+        *columns_within("last", "Leave-one-out", gain),
     ]
     rows = sorted(findings[ATTRIBUTION], key=lambda row: row.metric)
     notes = [
-        "Gain: the score with the step less that without it. Alone, it is taken from UD; last, "
-        "after all others.",
+        "Gain: the score with the transformation minus the score without it. Add-one: it is added to "
+        "plain UD. Leave-one-out: it is added after all the others.",
         f"{HEADS}: {lowered(ALL_HEADS)}.",
         NO_SUM,
         BOLD,
         *seed_notes(row.alone for row in findings[ATTRIBUTION]),
     ]
-    return effect_tables(findings, "attribution", "What each step does", columns, rows, notes, keys=3)
+    return effect_tables(
+        findings, "attribution", "Ablation of the transformations", columns, rows, notes, keys=3
+    )
 
 
 register(ATTRIBUTION, "steps", study_tables=_tables)

@@ -16,7 +16,7 @@ from .base import CellRow, study_table
 from .columns import METRIC
 from .registry import register
 
-TASKS = {"attachment": "finding heads", "labelling": "choosing labels"}
+TASKS = {"attachment": "attachment", "labelling": "labelling"}
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def _mean_tables(pair: SchemePair) -> Iterator[Table]:
     notes = [
         f"Points that {pair.b} gains over {pair.a}, {averaged_over(pair)}: above zero, {pair.b} does "
         "better there. "
-        "The parts of each split add up to the whole difference. They are descriptions, not tests."
+        "The parts of each split add up to the whole difference. They are not tested for significance."
     ]
     yield study_table(pair, "breakdown", "Where the difference arises", columns, rows, notes, keys=2)
 

@@ -18,7 +18,7 @@ from .registry import register
 
 BOTH = "Gain if both scored as"
 TOO_FAR = f"Under {LEAST_COVERAGE}% of words convert exactly, which is too few to tell."
-BRIEF_NOTE = "Gains in LAS ± 95% interval. Bold: beyond chance, given the number of tests."
+BRIEF_NOTE = "Gains in LAS ± 95% interval. Bold: significant after Holm's correction."
 
 
 def brief_cell(effect: Effect) -> StyledCell:
@@ -38,7 +38,7 @@ def brief(key: str, heading: str, group: str, effect: Callable[[Claim], Effect |
         return (
             brief_cell(estimate)
             if estimate
-            else StyledCell(None, words="no way back" if claim.scored_as else "")
+            else StyledCell(None, words="no conversion" if claim.scored_as else "")
         )
 
     return Column(key, heading, "+.2f", group, read=cell)
@@ -95,7 +95,7 @@ def _tables(findings: Findings) -> Iterator[Table]:
         Column("coverage", "Words scored", "{:.1f}%".format),
     ]
     notes = [
-        f"LAS, on the words whose gold head and label convert exactly. Gain: trained as {b}, less "
+        f"LAS, on the words whose gold head and label convert exactly. Gain: trained as {b}, minus "
         f"trained as {a}.",
         BOLD,
         *pooling_notes(findings),

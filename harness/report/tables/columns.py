@@ -13,7 +13,7 @@ TREEBANK, PARSER, SCHEME = (Column(key, key.title()) for key in ("treebank", "pa
 METRIC = Column("metric", "", read=lambda row: row.metric.upper())
 INTERVAL = Column("ci", "95% interval", "+.2f", interval=True)
 TEST = [INTERVAL, Column("p", "p", p_value), Column("p_adjusted", "Adj. p", p_value)]
-PREDICTION = Column("prediction_interval", "A further treebank", "+.2f", interval=True, sign_flipped=True)
+PREDICTION = Column("prediction_interval", "New treebank", "+.2f", interval=True, sign_flipped=True)
 BY_PERMUTATION = [Column("p_permutation", "p", p_value), Column("p_permutation_adjusted", "Adj. p", p_value)]
 
 

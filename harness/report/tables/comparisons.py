@@ -21,19 +21,17 @@ from .columns import EFFECT, METRIC, PARSER, PREDICTION, TREEBANK, hiding_empty,
 from .notes import BOLD, ONE_SEED, gain_note, has_relatives, pooling_notes, seed_notes, unit_name
 from .registry import register
 
-DETECTABLE = (
-    "Detectable: the smallest true difference that would give an unadjusted p < 0.05 four times in five."
-)
+DETECTABLE = "Detectable: the smallest true difference that would give an unadjusted p < 0.05 with 80% power."
 SPREAD = (
     "k: the number of units pooled. τ: the standard deviation of their true differences. "
-    "I²: how much of their spread is more than noise."
+    "I²: the share of their variance that is not sampling error."
 )
 _ABSENT = StyledCell(None, note=NO_RESULT)
 
 
 def single_models(record: Record) -> str:
     """Name the models on which McNemar's test is made."""
-    return "the models that won the search" if record.searched else "the models of one training"
+    return "the models selected on dev" if record.searched else "the models of one training run"
 
 
 def caveat_on(pair: SchemePair, treebank: str | None) -> str:
@@ -75,7 +73,7 @@ def _table1(pair: SchemePair, name: str, means: bool) -> Table:
         what = "Test scores" + (f" over {record.folds} folds" if record.cross_validated else "")
         what += f", as means over {record.seeds} seeds" if record.seeds > 1 else ""
         resampled = "folds" if record.cross_validated else "seeds"
-        notes += [f"Bold: p < {ALPHA} over sentences and {resampled}, after Holm's adjustment."]
+        notes += [f"Bold: p < {ALPHA} over sentences and {resampled}, after Holm's correction."]
     else:
         what = f"Test scores of {single_models(record)}"
         notes += [f"Bold: p < {STRICT} by McNemar's test.", ONE_SEED]
@@ -132,7 +130,7 @@ def _pooled_tables(pair: SchemePair) -> Iterator[Table]:
         Column("detectable", None if several else "Detectable", ".2f"),
         *hiding_empty(spreads, rows),
         *(spread("q", "q"), spread("heterogeneity_p", "p"), Column("seed_noise_counted")),
-        *hiding_empty([replace(PREDICTION, heading=f"A further {unit.split()[-1]}")], rows),
+        *hiding_empty([replace(PREDICTION, heading=f"New {unit.split()[-1]}")], rows),
     ]
     absent = [
         CellRow(
@@ -147,8 +145,8 @@ def _pooled_tables(pair: SchemePair) -> Iterator[Table]:
         notes.append(f"They are {listed(sorted(set(pair.families.values())))}.")
     notes += [BOLD, SPREAD if several else DETECTABLE, *seed_notes(pair[COMPARISONS])]
     if any(row.prediction_interval for row in rows):
-        notes.append(f"A further {unit}: where its true difference would fall, 95 times in 100.")
-    title = "The difference pooled over treebanks" if several else "The difference, and how sure it is"
+        notes.append(f"New {unit}: the 95% prediction interval for its true difference.")
+    title = "The difference pooled over treebanks" if several else "The difference and its significance"
     yield study_table(pair, "pooled", title, columns, [*rows, *absent], notes, keys=2)
 
 

@@ -25,12 +25,12 @@ def _tables(findings: Findings) -> Iterator[Table]:
         *(Column("a", "UD", ".2f", "Trained as"), Column("b", "chosen", ".2f", "Trained as"), *EFFECT),
     ]
     notes = [
-        "Both are scored as UD, on test. Gain: the chosen scheme less UD.",
+        "Both are scored as UD, on test. Gain: the chosen scheme minus UD.",
         BOLD,
         *seed_notes(findings[DESIGNS]),
     ]
     yield from effect_tables(
-        findings, "designs", "The gain from the chosen steps", columns, findings[DESIGNS], notes, 2
+        findings, "designs", "The gain from the chosen transformations", columns, findings[DESIGNS], notes, 2
     )
     rows = []
     for cell in findings.record.designs:
@@ -45,7 +45,7 @@ def _tables(findings: Findings) -> Iterator[Table]:
         Column("las", "LAS", ".2f"),
         Column("chosen", "Chosen", "d"),
     ]
-    note = "The best of many is partly lucky, so these overstate its gain. Chosen: in how many folds."
+    note = "Selection bias makes these scores overstate the best candidate's gain. Chosen: in how many folds."
     yield study_table(
         findings, "candidates", "Each candidate on dev, scored as UD", columns, rows, [note], keys=3
     )

@@ -39,7 +39,7 @@ def _gap_tables(pair: SchemePair) -> Iterator[Table]:
             for displacement, arcs in zip(gold.values, gold.arcs, strict=True):
                 rows.append(CellRow({"displacement": displacement, "arcs": int(arcs)}, treebank.name, scheme))
     columns = list(map(Column, ("treebank", "scheme", "displacement", "arcs")))
-    title = "Gold test arcs by the head's position less the dependent's"
+    title = "Gold test arcs by the head's position minus the dependent's"
     yield study_table(pair, "displacement-distributions", title, columns, rows)
 
 
@@ -58,7 +58,7 @@ def _correlation_tables(pair: SchemePair) -> Iterator[Table]:
     ]
     columns += [Column("r", "r", "+.2f", read=r), INTERVAL, *BY_PERMUTATION]
     notes = [
-        f"Differences are {pair.b} less {pair.a}: below zero, the nearer scheme scores higher. p is by "
+        f"Differences are {pair.b} minus {pair.a}: below zero, the nearer scheme scores higher. p is by "
         "permutation.",
         "A better parse lies nearer to gold by construction, so the distance from the output "
         "explains nothing.",

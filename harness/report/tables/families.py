@@ -20,7 +20,7 @@ def _tables(pair: SchemePair) -> Iterator[Table]:
     columns = [
         *(PARSER, METRIC, Column("families", PLURALS[level].split()[1].title(), "d"), *EFFECT),
         *map(Column, ("level", "treebanks", "seed_noise_counted")),
-        replace(PREDICTION, heading=f"A further {level}"),
+        replace(PREDICTION, heading=f"New {level}"),
     ]
     notes = [
         gain_note(pair),

@@ -10,10 +10,10 @@ from ...store.record import Record
 
 MOST_NAMED = 3
 BOLD = (
-    f"Bold: p < {ALPHA} after Holm's adjustment for the number of tests (Adj. p). "
+    f"Bold: p < {ALPHA} after Holm's correction for multiple comparisons (Adj. p). "
     "Intervals are not adjusted, so one can exclude zero and not be bold."
 )
-ONE_SEED = "With one seed, seed noise is not counted."
+ONE_SEED = "With one seed, variance across seeds is not included."
 
 
 def pooling_notes(findings: Findings) -> list[str]:
@@ -37,7 +37,7 @@ def seed_notes(rows: Iterable[Effect]) -> list[str]:
 
 
 def gain_note(pair: SchemePair) -> str:
-    return f"Gain: {pair.b} less {pair.a}, so above zero {pair.b} does better."
+    return f"Gain: {pair.b} minus {pair.a}, so above zero {pair.b} does better."
 
 
 def provenance_notes(record: Record, schemes: Collection[str] = ()) -> list[str]:
@@ -57,7 +57,7 @@ def provenance_notes(record: Record, schemes: Collection[str] = ()) -> list[str]
         )
     if record.predicts_tags:
         who = "The parsers that were trained here" if record.imported else "Parsers"
-        notes.append(f"{who} got predicted UPOS.")
+        notes.append(f"{who} were given predicted UPOS.")
     return notes
 
 

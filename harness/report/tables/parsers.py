@@ -24,13 +24,16 @@ def _columns(first: Column, sides: Sequence[Column], difference: Sequence[Column
 
 
 def _bold_note(rows: Sequence[Effect]) -> str:
-    one_seed = "Nothing is bold where there is one seed, since a parser then often differs from itself."
+    one_seed = (
+        "Nothing is bold where there is one seed, "
+        "since two seeds of one parser would often differ significantly."
+    )
     return f"{BOLD} {one_seed}" if seed_notes(rows) else BOLD
 
 
 def _comparison_tables(findings: Findings) -> Iterator[Table]:
     rows, sides = findings[PARSER_COMPARISONS], [Column(side, side.upper(), ".2f", "Score") for side in "ab"]
-    columns, notes = _columns(SCHEME, sides, [*EFFECT, PREDICTION]), ["Gain: B less A.", _bold_note(rows)]
+    columns, notes = _columns(SCHEME, sides, [*EFFECT, PREDICTION]), ["Gain: B minus A.", _bold_note(rows)]
     return effect_tables(findings, "parsers", "Parser against parser", columns, rows, notes, keys=4)
 
 

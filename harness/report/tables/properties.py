@@ -72,7 +72,7 @@ def _table2(pair: SchemePair) -> Table:
             a, b = (getattr(side, name) for side in sides)
             rows[treebank].cells.update({f"{name}_a": a, f"{name}_b": b, f"{name}_delta": a - b})
     title = "Table 2. Properties of the trees"
-    notes = [f"Change: {pair.b} less {pair.a}.", _property_note(record)]
+    notes = [f"Change: {pair.b} minus {pair.a}.", _property_note(record)]
     return study_table(pair, "table2", title, [*columns, Column("as_published")], rows.values(), notes)
 
 
@@ -99,9 +99,9 @@ def _table3(pair: SchemePair) -> Table:
         rows[row.parser, row.metric].cells.update(cells)
     before, after = sum(is_significant(row.p) for row in tests), sum(row.significant for row in tests)
     notes = [
-        f"Bold: p < {ALPHA} before adjustment. That holds for {before} of "
+        f"Bold: p < {ALPHA} before correction. That holds for {before} of "
         f"{counted(len(tests), 'correlation')}, "
-        f"and for {after} after Holm's adjustment."
+        f"and for {after} after Holm's correction."
     ]
     if len(tests) < len(rows) * len(PROPERTIES):
         notes += [f"n/a: a difference never varies, or fewer than {FEWEST} treebanks have results."]
@@ -132,7 +132,7 @@ def _correlation_tables(pair: SchemePair) -> Iterator[Table]:
             title,
             columns,
             rows,
-            [f"Differences are {pair.b} less {pair.a}.", BOLD],
+            [f"Differences are {pair.b} minus {pair.a}.", BOLD],
             keys=3,
         )
 
@@ -149,9 +149,9 @@ def _regression_tables(pair: SchemePair) -> Iterator[Table]:
         ]
         columns += [Column("r_squared", "R²", ".2f"), Column("treebanks"), Column("model_p")]
         notes = [
-            f"Differences are {pair.b} less {pair.a}. Slope: in standard deviations, with the other "
+            f"Differences are {pair.b} minus {pair.a}. Slope: in standard deviations, with the other "
             "properties held fixed.",
-            "VIF: how many times a property's likeness to the others multiplies its slope's variance.",
+            "VIF: the variance inflation factor, from a property's collinearity with the others.",
             BOLD,
         ]
         title = "Regression of the score differences on all five properties"

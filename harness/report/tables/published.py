@@ -37,7 +37,7 @@ def _beside_tables(pair: SchemePair) -> Iterator[Table]:
         cells["las_ours"] = StyledCell(cells["las_ours"], note=caveat)
         rows.append(CellRow(cells, treebank))
     title = "Our differences beside the published ones"
-    notes = [f"Each is {pair.b} less {pair.a}, which turns the published sign.", CREDIT]
+    notes = [f"Each is {pair.b} minus {pair.a}, which flips the published sign.", CREDIT]
     yield study_table(pair, "beside-paper", title, [TREEBANK, *columns], rows, notes)
 
 
@@ -45,7 +45,7 @@ def _agreement_tables(pair: SchemePair) -> Iterator[Table]:
     if not pair.is_main:
         return
     ours, theirs = (
-        Column(side, side.title(), "+.2f", f"{pair.b} less {pair.a}, mean", sign_flipped=True)
+        Column(side, side.title(), "+.2f", f"{pair.b} minus {pair.a}, mean", sign_flipped=True)
         for side in _SIDES
     )
     columns = [

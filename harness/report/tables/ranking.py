@@ -13,7 +13,7 @@ from .columns import PARSER, hiding_empty
 from .notes import pooling_notes
 from .registry import register
 
-TIED = "Not shown to score lower than the best."
+TIED = "Not significantly worse than the best."
 
 
 def ranking_tables(findings: Findings) -> Iterator[Table]:

@@ -38,7 +38,7 @@ def _wins_tables(pair: SchemePair) -> Iterator[Table]:
     notes = [
         "UAS and LAS each count as a comparison. Higher: by any margin. "
         f"McNemar: {single_models(pair.record)} differ at p < {STRICT}. "
-        f"Adjusted: the test scores differ at p < {ALPHA} after Holm's adjustment.",
+        f"Adjusted: the test scores differ at p < {ALPHA} after Holm's correction.",
         *seed_notes(pair[COMPARISONS]),
     ]
     if missing := len(pair[MISSING]):
@@ -64,7 +64,7 @@ def _agreement_tables(pair: SchemePair) -> Iterator[Table]:
             f"{sum(row.unanimous for row in rows)} of {counted(len(rows), 'treebank')} in {metric.upper()}"
             for metric, rows in grouped(pair[AGREEMENT], lambda row: row.metric).items()
         )
-        notes = [f"All lean the same way on {listed(shares)}."]
+        notes = [f"All parsers agree in sign on {listed(shares)}."]
         yield study_table(
             pair, "agreement", "Whether the parsers agree", columns, pair[AGREEMENT], notes, keys=2
         )

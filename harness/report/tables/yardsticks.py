@@ -13,7 +13,7 @@ from .columns import EFFECT, METRIC, PARSER, PREDICTION, scheme_columns
 from .notes import BOLD, gain_note, seed_notes
 from .registry import register
 
-UNRELIABLE = "Unreliable: the gold trees themselves differ too much on this yardstick."
+UNRELIABLE = "Unreliable: the gold trees themselves differ too much when converted to this scheme."
 DERIVED_GOLD = "Scored against SUD that is derived by conversion."
 
 
@@ -24,7 +24,7 @@ def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
         return StyledCell(name, note=note if gap.reliable else UNRELIABLE)
 
     columns = [
-        *(PARSER, Column("yardstick"), Column("label", "Yardstick", read=label), METRIC),
+        *(PARSER, Column("yardstick"), Column("label", "Evaluation", read=label), METRIC),
         *(Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f"), *EFFECT),
         *(column.hidden() for column in scheme_columns(pair, "loss", ".2f")),
         *map(Column, ("reliable", "treebanks", "seed_noise_counted")),
@@ -33,7 +33,7 @@ def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
     ]
     notes = [
         gain_note(pair),
-        "A scheme scores only the words that convert exactly.",
+        "Only the words that convert exactly are scored.",
         BOLD,
         *seed_notes(pair[COMPARISONS]),
     ]
@@ -41,11 +41,13 @@ def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
     blind = [parser.name for parser in record.parsers if reads_unseen_tags(record, pair.schemes, parser)]
     if blind:
         notes.append(
-            f"Converting reads gold UPOS, which {listed(blind)} never saw: that favours converted parses."
+            f"The conversion reads gold UPOS, which {listed(blind)} never saw: that favours converted parses."
         )
     if len({gap.treebanks for gap in pair[YARDSTICKS] if gap.treebank is None}) > 1:
-        notes.append("A treebank on which a yardstick is unreliable is left out of that yardstick's mean.")
-    title = "The difference on common yardsticks"
+        notes.append(
+            "A treebank on which scoring in a scheme is unreliable is left out of that scheme's mean."
+        )
+    title = "The difference in a common evaluation scheme"
     return effect_tables(pair, "yardsticks", title, columns, pair[YARDSTICKS], notes, keys=3)
 
 
@@ -61,9 +63,9 @@ def _baseline_tables(pair: SchemePair) -> Iterator[Table]:
         Column("heads_differ", "Heads that differ", "{:.1f}%".format),
     ]
     rows = [row for row in pair[BASELINES] if row.treebank or pair.several_treebanks]
-    title = "What a parser scores that only counts UPOS pairs and distances"
+    title = "Scores of a baseline that only counts UPOS pairs and distances"
     yield study_table(
-        pair, "baselines", title, columns, rows, [gain_note(pair), "It is a description, not a test."], 2
+        pair, "baselines", title, columns, rows, [gain_note(pair), "It is not tested for significance."], 2
     )
 
 

@@ -31,8 +31,8 @@ def answer(section, found, **changes):
 
 def test_a_lead_is_named_only_with_the_parsers_that_show_it(found):
     text = answer("size", found)
-    assert text.startswith("In LAS, SUD is ahead by 1")
-    assert text.endswith("points with beta; no difference is detected with alpha.")
+    assert text.startswith("In LAS, SUD is significantly ahead by 1")
+    assert text.endswith("points with beta; there is no significant difference with alpha.")
     assert answer("parsers", found).endswith("LAS more over UD with beta than with alpha.")
 
 
@@ -46,23 +46,25 @@ def test_learning_has_its_own_answer(found):
 
 def test_steps_that_help_are_told_from_those_that_hurt(found):
     text = answer("steps", found)
-    assert "rises with “case”" in text and "falls with “aux”" in text
+    assert "rises significantly with “case”" in text and "falls significantly with “aux”" in text
 
 
 def test_the_breakdown_names_the_scheme_that_gains(found):
     for row in found.breakdown:
         if (row.metric, row.part) == ("las", "attachment"):
             change = f"{'loses' if row.contribution > 0 else 'gains'} {abs(row.contribution):.2f}"
-            assert f"With {row.parser}, SUD {change} in finding heads" in answer("breakdown", found)
+            assert f"With {row.parser}, SUD {change} in attachment" in answer("breakdown", found)
     assert "With beta, SUD gains 1" in answer("breakdown", found)
     table = next(table for _, table in tables_of(found.pairs[0]) if table.name == "breakdown")
-    assert [entry.text for entry in table.formatted_rows()[0][:2]] == ["Heads or labels", "finding heads"]
+    assert [entry.text for entry in table.formatted_rows()[0][:2]] == ["Heads or labels", "attachment"]
     first = next(table.records())
     assert (first["split"], first["part"]) == ("Kind of error", "attachment")
 
 
 def test_a_lead_changes_hands_only_by_its_intervals(found):
-    assert answer("curves", found).endswith("Nowhere do the intervals show the lead changing hands.")
+    assert answer("curves", found).endswith(
+        "On no curve do the intervals put each scheme ahead at some size."
+    )
     for interval, crosses in (((1, 9), True), ((-1, 9), False)):
         gaps = [replace(g, delta=4, ci=interval) if g.fraction < 1 else g for g in found.curve_gaps]
         text = answer("curves", found, curve_gaps=gaps)
@@ -76,5 +78,5 @@ def test_a_property_is_named_only_after_adjustment(tmp_path):
     def said(p_adjusted):
         return answer("properties", found, correlations=[replace(row, r=-0.9, p=0.01, p_adjusted=p_adjusted)])
 
-    assert said(0.2).startswith("No property is found")
+    assert said(0.2).startswith("No property correlates significantly")
     assert "better in LAS the lower its label entropy is" in said(0.01)

@@ -217,4 +217,4 @@ def test_a_study_without_results_has_a_page_that_says_so(tmp_path):
     run = change_cells(simulated_run(tmp_path, folds=3), lambda _: {"test": None, "budget": 3})
     page = write_report(run).path.read_text(encoding="utf-8")
     assert "nothing is compared" in page and "No model has a test score." in page
-    assert "Table 3" not in page and "won the search" not in page
+    assert "Table 3" not in page and "selected on dev" not in page and "best trial" not in page

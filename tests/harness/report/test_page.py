@@ -1,3 +1,5 @@
+import re
+
 from learnability.harness import write_report
 from learnability.harness.store.record import Failure
 from simulated import change_cells, publish, simulated_run
@@ -43,3 +45,12 @@ def test_doubts_about_imported_output_are_in_the_verdict(tmp_path):
     parsers = [record.parsers[0].model_copy(update={"doubts": [doubt]})]
     report = write_report(publish(run, record.model_copy(update={"parsers": parsers})))
     assert doubt in str(report.verdict) and doubt in report.warnings
+
+
+def test_the_page_defines_las_once_and_uses_the_fields_terms(tmp_path):
+    run = simulated_run(tmp_path, parsers={"alpha": "graph"}, yardsticks={"ud": -12, "sud": -12})
+    page = write_report(run).path.read_text(encoding="utf-8")
+    prose = re.sub(r"<style>.*?</style>|<[^>]*>", " ", page, flags=re.DOTALL)
+    assert prose.count("percentage of words with the correct head and label") == 1
+    assert "gold POS tags" in prose and "variance across seeds" in prose
+    assert not re.findall(r"yardstick|word class|chance|luck|way back|own terms", prose, re.IGNORECASE)

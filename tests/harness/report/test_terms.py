@@ -11,7 +11,7 @@ def test_a_search_is_spoken_of_only_where_there_was_one(tmp_path, folds, budget,
     run = simulated_run(tmp_path, parsers={"alpha": "graph"}, folds=folds)
     method = section(analyse(change_cells(run, lambda _: {"budget": budget}))).terms
     assert ("scored best" in method["Trials"]) == searches
-    assert ("Folds" in method) == ("do not allow" not in method["Seeds"]) == bool(folds)
+    assert ("Folds" in method) == ("do not include" not in method["Seeds"]) == bool(folds)
 
 
 def test_only_the_schemes_of_the_study_are_explained(tmp_path):

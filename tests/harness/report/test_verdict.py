@@ -13,7 +13,7 @@ from simulated import change_cells, publish, sample_trees, simulated_run, with_s
 
 ALPHA = {"alpha": "graph"}
 BOTH_WAYS = {"ud": -12, "sud": -12}
-JARGON = r"yardstick|baseline|UPOS|Holm|adjusted|(?<!-)\bseeds?\b|(?<!-)\bfolds?\b|Δ|\bp\b"
+PRIVATE_WORDS = r"yardstick|word class|chance|luck|way back|own terms|detect|taken alone|Δ"
 
 
 def study(folder, *arguments, **options):
@@ -23,8 +23,8 @@ def study(folder, *arguments, **options):
 def checked(report):
     """What holds of every verdict."""
     text = str(report.verdict)
-    assert not re.search(JARGON, text), text
-    assert "LAS" not in text or text.index("LAS") == text.index("LAS (the percentage of words")
+    assert not re.search(PRIVATE_WORDS, everything(report)), everything(report)
+    assert "LAS (" not in text and "percentage of words" not in text  # The page defines LAS, once.
     learned = any(claim.kind == "learned_better" for claim in report.findings.claims)
     assert learned or "learned better" not in everything(report)
     return report
@@ -54,7 +54,7 @@ def test_a_lead_is_named_only_for_the_parsers_that_show_it(tmp_path):
     assert report.verdict.answer.startswith(
         "On average over 4 treebanks, SUD scores higher than UD with beta"
     )
-    assert "; no difference is detected with alpha." in report.verdict.answer
+    assert "; there is no significant difference with alpha." in report.verdict.answer
     assert [claim.kind for claim in report.findings.claims] == ["undetected", "higher"]
 
 
@@ -69,12 +69,12 @@ def test_a_lead_is_named_only_for_the_parsers_that_show_it(tmp_path):
         (
             {"seeds": 5, "yardsticks": {"ud": 0, "sud": -12}},
             ["no_lead"],
-            "That is not shown to be better learning",
+            "That is not shown to reflect better learning",
         ),
         (
             {"seeds": 5, "yardsticks": {"ud": -12, "sud": 0}},
             ["no_lead"],
-            "That is not shown to be better learning",
+            "That is not shown to reflect better learning",
         ),
         ({"seeds": 5, "yardsticks": {"ud": 12, "sud": -12}}, ["no_lead"], "SUD gains −1"),
         ({"seeds": 5, "yardsticks": {"sud": -6}}, ["one_way"], "merely converting UD's output gives"),
@@ -139,7 +139,7 @@ def test_it_says_when_heads_alone_go_the_other_way(learned):
 
     assert "UAS" not in everything(report_on(learned))
     answer = checked(report_on(change_cells(learned, all_heads_right, scheme="ud"))).verdict.answer
-    assert "In UAS, which ignores labels, UD is significantly ahead, by 1" in answer
+    assert "In UAS, UD is significantly ahead, by 1" in answer
 
 
 def test_what_is_said_of_the_data(learned):
@@ -149,7 +149,7 @@ def test_what_is_said_of_the_data(learned):
         learned, record.model_copy(update={"treebanks": [record.treebanks[0].model_copy(update=changes)]})
     )
     report = checked(report_on(learned))
-    assert "give 40 words different word classes, and parsers get UD's" in report.verdict.answer
+    assert "give 40 words different POS tags, and parsers get UD's" in report.verdict.answer
     assert [line.split()[:3] for line in report.verdict.reservations] == [
         ["One", "had", "no"],
         ["Parsers", "were", "given"],
@@ -160,11 +160,11 @@ def test_with_few_treebanks_it_names_the_result_on_each(tmp_path):
     gaps = {"A": 14, "B": 12, "C": 0, "D": -12}
     report = study(tmp_path, gaps, ALPHA, seeds=5, gap=lambda treebank, _: gaps[treebank])
     gain = {row.treebank: displayed_gain(row) for row in report.findings.comparisons if row.metric == "las"}
-    assert "no difference is detected with alpha" in report.verdict.answer
+    assert "there is no significant difference with alpha" in report.verdict.answer
     assert (
         f"UD is significantly ahead on A (by {-gain['A']:.2f}) and B (by {-gain['B']:.2f}); "
         f"SUD is significantly ahead on D (by {gain['D']:.2f}); "
-        f"no difference is detected on C ({signed(gain['C'])} for SUD)."
+        f"there is no significant difference on C ({signed(gain['C'])} for SUD)."
     ) in report.verdict.answer
 
 
@@ -180,7 +180,7 @@ def test_with_many_treebanks_it_names_those_that_go_the_other_way_with_any_parse
 
 def test_leads_on_single_treebanks_go_against_no_difference(tmp_path):
     report = study(tmp_path, "ABCDEFG", ALPHA, seeds=5, gap=lambda name, _: 30 if name in "AB" else -12)
-    assert "no difference is detected with alpha" in report.verdict.answer
+    assert "there is no significant difference with alpha" in report.verdict.answer
     assert "SUD is significantly ahead on 5 of the 7 treebanks" in report.verdict.answer
 
 
@@ -241,7 +241,7 @@ def test_nine_schemes_are_ranked_and_none_is_left_out(tmp_path):
         assert row["gain_converted"] == (0 if row["scheme"] == "ud" else None)
     top, second = (row["scheme"] for row in ranking[:2])
     assert report.verdict.answer.startswith(f"On One, {top} scores highest of 9 schemes")
-    assert f"but {second} is not shown to be worse" in report.verdict.answer
+    assert f"but {second} is not significantly worse" in report.verdict.answer
     assert re.search(r"worst \(−\d\d\.\d\d\) and bad \(−1\d\.\d\d\) lower the score", report.verdict.answer)
     [table] = summary_tables(report.findings)
     assert [row["scheme"] for row in table.records()] == [row["scheme"] for row in ranking]
@@ -281,7 +281,7 @@ def test_the_first_scheme_can_be_the_best(tmp_path):
         "UD scores highest of 3 schemes" in report.verdict.answer
         and "for the next, bad," in report.verdict.answer
     )
-    assert "but not detectably once the output is converted back to UD" in report.verdict.answer
+    assert "but not significantly once the output is converted back to UD" in report.verdict.answer
     converted = {gap.schemes[1]: -gap.delta for gap in report.findings.yardsticks if gap.metric == "las"}
     assert {row.scheme: row.gain_converted for row in report.findings.ranking} == converted | {"ud": 0}
 
@@ -308,7 +308,9 @@ def test_one_scheme_ranks_its_parsers(tmp_path):
     assert numbers(report.verdict.answer)[:3] == pytest.approx(
         [scores[best], scores[second], scores[best] - scores[second]], abs=0.0101
     )
-    assert f"better than slow, but it cannot be told from {second}" in report.verdict.answer
+    assert (
+        f"significantly better than slow, but not significantly better than {second}" in report.verdict.answer
+    )
     [table] = summary_tables(report.findings)
     assert [(row["parser"], row["gain"]) for row in table.records()] == [
         (name, pytest.approx(scores[name] - scores[best])) for name in order

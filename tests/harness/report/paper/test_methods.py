@@ -26,9 +26,11 @@ def test_one_model_on_one_treebank_claims_no_seeds_pooling_or_other_parsers(tmp_
     text = said(simulated_run(tmp_path, parsers={"udpipe": "transition"}))
     assert "We used One in UD and SUD." in text
     assert "we ran 3 trials on each treebank and scheme" in text
-    assert "with one model a side, not that of seeds" in text
+    assert "with one model per system, not that across seeds" in text
     assert r"labels:sud\textbar{}punct:drop" in text
-    assert not re.search("fold|fresh seeds|pooled|synthetic|derived|predicted|step|interaction", text)
+    assert not re.search(
+        "fold|fresh seeds|pooled|synthetic|derived|predicted|step|transformation|interaction", text
+    )
     assert cited(text) == {"nivre", "gerdes", "straka", "zeman", "holm", "mcnemar", "tuora"}
 
 
@@ -41,10 +43,10 @@ def test_seeds_and_several_treebanks(tmp_path):
         "Punctuation was kept",
         r"20\% of the training sentences were held out",
         "We fixed epochs = 5",
-        "means over 3 further trainings",
+        "means over 3 further training runs",
         r"samples of 50\%",
         "scored in, UD.",
-        "test sentences and of seeds",
+        "test sentences and across seeds",
         "Spearman's correlation",
     ):
         assert phrase in text

@@ -1,4 +1,4 @@
-"""The look of every figure, and the files it is saved as."""
+"""The shared style of all figures, and their rendering as SVG and PDF."""
 
 import base64
 import io
@@ -41,7 +41,7 @@ STYLE = {
     "svg.hashsalt": "learnability",  # The same data gives the same bytes.
 }
 
-SMALL = 7.5  # Points: for notes and labels.
+SMALL = 7.5  # The font size of notes and labels, in points.
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class FigureSize:
     """The medium that a figure is drawn for. Fonts keep their size in each, and the layout adapts."""
 
     inches: float
-    """The most that the figure may be wide."""
+    """The figure's greatest width."""
     formats: tuple[str, ...] = ("svg", "pdf")
 
     @property
@@ -91,9 +91,8 @@ def wrapped(text: str, inches: float, size: float = 8.5) -> str:
 def add_key(figure: Figure, handles: Sequence[Artist], labels: Sequence[str]) -> None:
     """Add a legend above the figure, in as many columns as fit."""
     room = _characters(figure.get_figwidth(), SMALL)
-    columns = (
-        len(labels) if sum(len(text) + 6 for text in labels) <= room else room // (max(map(len, labels)) + 6)
-    )
+    fits_one_row = sum(len(text) + 6 for text in labels) <= room
+    columns = len(labels) if fits_one_row else room // (max(map(len, labels)) + 6)
     spacing = {"handlelength": 1.6, "handletextpad": 0.5, "columnspacing": 1.2}
     figure.legend(
         handles, labels, loc="outside upper center", ncols=max(1, columns), fontsize=SMALL, **spacing
@@ -125,12 +124,12 @@ class RenderedFigure:
     """A figure as the bytes of its files."""
 
     name: str
-    """The stem of its files."""
+    """The stem of the figure's file names."""
     caption: str
     svg: bytes
     pdf: bytes
     inches: float
-    """The width."""
+    """The figure's width."""
     phone: "RenderedFigure | None" = None
     """The same figure, drawn for a narrow screen."""
 
@@ -172,6 +171,7 @@ class RenderedFigure:
 
 
 def _has_glyphs(figure: Figure) -> bool:
+    """Return whether Matplotlib's default font has every character in the figure."""
     font = get_font(findfont(FontProperties()))
     characters = {char for text in figure.findobj(Text) for char in text.get_text()} - {"\n"}
     return all(font.get_char_index(ord(char)) for char in characters)

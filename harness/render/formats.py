@@ -1,4 +1,4 @@
-"""How a `Table` is written in each format. In all of them, users' text stays text."""
+"""Writing a table for the terminal, or as CSV, JSON or Markdown. Users' text is escaped in every format."""
 
 import csv
 import io
@@ -33,26 +33,29 @@ def terminal(table: TableContent, width: int) -> Iterator[Text]:
 
 def _terminal_lines(table: TableContent) -> Iterator[Text]:
     columns, formatted_rows = table.shown, table.formatted_rows()
-    # Bold is lost in a pipe or a log, so it gets a star too. Marks hang to the right of the digits.
-    marks = [
+    # Bold is lost in a pipe or a log, so it gets a star too. Stars and daggers follow the digits.
+    suffixes = [
         [("*" if formatted.bold else "") + formatted.symbol for formatted in row] for row in formatted_rows
     ]
-    hangs = [max((len(row[i]) for row in marks), default=0) for i in range(len(columns))]
+    suffix_widths = [max((len(row[i]) for row in suffixes), default=0) for i in range(len(columns))]
     headings = [plain(column.heading or "") for column in columns]
     widths = [
-        max(map(cell_len, [h, *(row[i].text for row in formatted_rows)])) for i, h in enumerate(headings)
+        max(map(cell_len, [heading, *(row[i].text for row in formatted_rows)]))
+        for i, heading in enumerate(headings)
     ]
     spanning, start = [], 0
     for group, count in table.groups:
-        span = sum(widths[start : start + count]) + sum(hangs[start : start + count]) + 2 * (count - 1)
+        span = (
+            sum(widths[start : start + count]) + sum(suffix_widths[start : start + count]) + 2 * (count - 1)
+        )
         widths[start] += max(0, cell_len(group) - span)
         spanning.append(plain(f" {group} ".center(span, "─") if cell_len(group) + 2 <= span else group))
         spanning[-1] = spanning[-1].center(span) if group else " " * span
         start += count
 
-    def cell(i: int, text: str, mark: str = "", bold: bool = False) -> Text:
-        gap, rest = " " * (widths[i] - cell_len(text)), " " * (hangs[i] - len(mark))
-        padded = gap + text + mark + rest if columns[i].format else text + mark + gap + rest
+    def cell(i: int, text: str, suffix: str = "", bold: bool = False) -> Text:
+        gap, rest = " " * (widths[i] - cell_len(text)), " " * (suffix_widths[i] - len(suffix))
+        padded = gap + text + suffix + rest if columns[i].format else text + suffix + gap + rest
         return Text(padded, "bold" if bold else "")
 
     def line(cells: Iterator[Text]) -> Text:
@@ -63,9 +66,11 @@ def _terminal_lines(table: TableContent) -> Iterator[Text]:
     if spanning:
         yield line(map(Text, spanning))
     yield line(cell(i, heading) for i, heading in enumerate(headings))
-    yield Text("─" * (sum(widths) + sum(hangs) + 2 * (len(columns) - 1)), "dim")
-    for row, row_marks in zip(formatted_rows, marks, strict=True):
-        yield line(cell(i, formatted.text, row_marks[i], formatted.bold) for i, formatted in enumerate(row))
+    yield Text("─" * (sum(widths) + sum(suffix_widths) + 2 * (len(columns) - 1)), "dim")
+    for row, row_suffixes in zip(formatted_rows, suffixes, strict=True):
+        yield line(
+            cell(i, formatted.text, row_suffixes[i], formatted.bold) for i, formatted in enumerate(row)
+        )
 
 
 def _csv(table: TableContent) -> str:
@@ -73,7 +78,7 @@ def _csv(table: TableContent) -> str:
         # A spreadsheet runs text that starts like a formula. Numbers, negative ones too, are not text.
         return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) else value
 
-    if not table.rows and table.notes:  # An empty file would look like a fault.
+    if not table.rows and table.notes:  # An empty file would look like an error.
         table = replace(table, rows=[{"": StyledCell(None, note=" ".join(table.notes))}])
     buffer = io.StringIO()
     rows = [table.fields(), *(record.values() for record in table.records())]

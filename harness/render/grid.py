@@ -1,7 +1,7 @@
-"""One kind of table, for every command and every format.
+"""The content of a table, which every command and every output format shares.
 
-People get rounded numbers, bold cells and footnotes. Programs (CSV, JSON, data frames) get unrounded
-values, with the footnotes, the signature and the word on synthetic data as columns, so that no format
+Displayed tables have rounded numbers, bold cells and footnotes. CSV, JSON and data frames have unrounded
+values, and carry the footnotes, the signature and the synthetic-data flag as columns, so that no format
 drops a caveat.
 """
 
@@ -28,27 +28,32 @@ def plain(text: str) -> str:
 
 def p_value(p: float) -> str:
     """Format a p-value, without rounding a significant one up to 0.050."""
-    return "<0.001" if p < 0.001 else "<0.050" if 0.0495 <= p < 0.05 else f"{p:.3f}"
+    if p < 0.001:
+        return "<0.001"
+    return "<0.050" if 0.0495 <= p < 0.05 else f"{p:.3f}"
 
 
 @dataclass(frozen=True)
 class Column:
+    """A table column: where its values come from, and how they are displayed."""
+
     key: str
-    """Its name in rows, CSV, JSON and data frames."""
+    """The column's name in rows, CSV, JSON and data frames."""
     heading: str | None = None
-    """What people read. A column without one is for programs only."""
+    """The displayed heading. A column without a heading appears only in CSV, JSON and data frames."""
     format: str | Callable[[float], str] | None = None
     """A format specification such as `+.2f`, or a function such as `p_value`. None is for text."""
     group: str = ""
     """A heading that neighbouring columns share. A wide table is split between groups."""
     interval: bool = False
-    """Values are (low, high), which programs get as `<key>_low` and `<key>_high`."""
+    """Whether values are (low, high) pairs, which CSV and JSON split into `<key>_low` and `<key>_high`."""
     read: Callable[[Any], Any] | None = None
-    """How it gets its value from a typed row, unless that is the field named `key`."""
+    """A function that gets the column's value from a row. By default, the attribute named `key` is used."""
     sign_flipped: bool = False
-    """People see the opposite sign: a gain, where programs get first minus second."""
+    """Whether to display the negated value: a gain, where CSV and JSON have first minus second."""
 
     def of(self, row: Any) -> Any:
+        """Return the column's value for a row of an analysis."""
         return self.read(row) if self.read else getattr(row, self.key)
 
     def hidden(self) -> Self:
@@ -60,6 +65,7 @@ class Column:
         return replace(self, group=group)
 
     def show(self, value: Any) -> str:
+        """Format a value for display. None and NaN become "n/a"."""
         if value is None or (isinstance(value, float) and isnan(value)):
             return MISSING
         if self.format is None or isinstance(value, str):
@@ -78,11 +84,11 @@ class StyledCell:
     bold: bool = False
     note: str = ""
     words: str = ""
-    """What people read in place of the value, which programs still get."""
+    """Text to display in place of the value. CSV and JSON still get the value."""
 
 
 def gain_cell(first: float, second: float, bold: bool = False, note: str = "") -> StyledCell:
-    """Return the cell for second minus first. People see the difference of the scores as displayed."""
+    """Return the cell for second minus first. It displays the difference of the rounded scores."""
     return StyledCell(second - first, bold, note, signed(rounded_gain(first, second)))
 
 
@@ -100,13 +106,13 @@ class TableContent:
     """A table's content, which the formats lay out."""
 
     name: str
-    """The stem of its files."""
+    """The stem of the table's file names."""
     title: str
     columns: Sequence[Column]
     rows: Sequence[Mapping[str, Any]]
     """Values, plain or `StyledCell`, by column key. None or an absent key is shown as missing."""
     notes: Sequence[str] = ()
-    """Sentences that say how to read it."""
+    """Sentences under the table that say how to read it."""
     keys: int = 1
     """How many leading columns name a row. Every part of a split table repeats them."""
     synthetic: bool = False
@@ -123,19 +129,20 @@ class TableContent:
         return spans if any(group for group, _ in spans) else []
 
     def _symbols(self) -> dict[str, str]:
+        """Return a footnote symbol for each distinct cell note, in order of appearance."""
         notes = dict.fromkeys(note for row in self.rows for note in _notes(row))
         return {note: SYMBOLS[i % 4] * (i // 4 + 1) for i, note in enumerate(notes)}
 
     def formatted_rows(self) -> list[list[FormattedCell]]:
-        symbols, shown = self._symbols(), self.shown
-        cells = ([(column, _styled(row.get(column.key))) for column in shown] for row in self.rows)
-        return [
-            [
-                FormattedCell(column.show(cell.words or cell.value), cell.bold, symbols.get(cell.note, ""))
-                for column, cell in row
-            ]
-            for row in cells
-        ]
+        """Return the displayed cells of each row, without the hidden columns."""
+        symbols = self._symbols()
+        shown = self.shown
+
+        def formatted(column: Column, row: Mapping[str, Any]) -> FormattedCell:
+            cell = _styled(row.get(column.key))
+            return FormattedCell(column.show(cell.words or cell.value), cell.bold, symbols.get(cell.note, ""))
+
+        return [[formatted(column, row) for column in shown] for row in self.rows]
 
     def footer(self) -> list[str]:
         """Return the lines under the table: notes, footnotes and the signature."""
@@ -154,12 +161,15 @@ class TableContent:
             for i, column in enumerate(shown)
         }
         lead = shown[: self.keys]
-        parts, room = [[]], (full := width + 2 - sum(widths[column.key] for column in lead))
+        full = width + 2 - sum(widths[column.key] for column in lead)
+        room = full
+        parts = [[]]
         for _, run in groupby(shown[self.keys :], lambda column: column.group or column):
             block = list(run)
             needed = max(sum(widths[column.key] for column in block), len(block[0].group) + 2)
             if parts[-1] and needed > room:
-                parts, room = [*parts, []], full
+                parts.append([])
+                room = full
             parts[-1] += block
             room -= needed
         return [replace(self, columns=[*lead, *part]) for part in parts]
@@ -194,13 +204,15 @@ def _notes(row: Mapping[str, Any]) -> Iterable[str]:
 
 
 def _width(column: Column, formatted_rows: list[FormattedCell]) -> int:
-    marks = max((len(formatted.symbol) + formatted.bold for formatted in formatted_rows), default=0)
+    suffix_width = max((len(formatted.symbol) + formatted.bold for formatted in formatted_rows), default=0)
     return (
-        max(map(cell_len, [column.heading or "", *(formatted.text for formatted in formatted_rows)])) + marks
+        max(map(cell_len, [column.heading or "", *(formatted.text for formatted in formatted_rows)]))
+        + suffix_width
     )
 
 
 def _flattened(column: Column, value: Any) -> dict[str, Any]:
+    """Return a value as CSV or JSON fields: two for an interval, with NaN as None and no NumPy types."""
     names = [f"{column.key}_low", f"{column.key}_high"] if column.interval else [column.key]
     values = value if isinstance(value, tuple) else (value,) * len(names)
     items = (item.item() if hasattr(item, "item") else item for item in values)  # NumPy's scalars

@@ -6,10 +6,11 @@ from rich.cells import cell_len
 from .grid import Column, FormattedCell, TableContent
 
 WIDTH = 132
-"""The characters that a desktop's window holds, and a printed page in small type."""
+"""The widest table, in characters, that fits a desktop window or a printed page in small type."""
 
 
 def html_table(table: TableContent) -> Markup:
+    """Return a table as an HTML figure with its caption and notes, split if it is wider than `WIDTH`."""
     parts = "".join(map(_table_part, table.split(WIDTH))) if table.rows else ""
     notes = "".join(f"<p>{escape(line)}</p>" for line in table.footer())
     caption = f"<figcaption>{escape(table.title)}</figcaption>\n"
@@ -25,7 +26,7 @@ def _table_part(table: TableContent) -> str:
     ]
 
     def cells(row: list[FormattedCell], tag: str) -> str:
-        # On a narrow screen the first cell stands for all that name the row.
+        # On a narrow screen, the first cell also shows the text of the other key columns.
         others = " · ".join(formatted.text + formatted.symbol for formatted in row[1:keys] if formatted.text)
         label = f'<span data-others="{escape(others)}">{_content(row[0])}</span>'
         rest = (
@@ -48,14 +49,15 @@ def _table_part(table: TableContent) -> str:
 
 
 def _groups(table: TableContent) -> str:
+    """Return the HTML row of spanning headings, or "" if the table has none."""
     cells: list[str] = []
     start = 0
     for group, count in table.groups:
         if group:
             cells.append(f'<th colspan="{count}" class="group"><div><span>{escape(group)}</span></div></th>')
         else:
-            places = range(start, start + count)
-            cells += ['<td class="key"></td>' if 0 < i < table.keys else "<td></td>" for i in places]
+            indices = range(start, start + count)
+            cells += ['<td class="key"></td>' if 0 < i < table.keys else "<td></td>" for i in indices]
         start += count
     return f"<tr>{''.join(cells)}</tr>" if cells else ""
 

@@ -1,4 +1,4 @@
-"""Text and tables in LaTeX. Users' text stays text."""
+"""Writing text and tables as LaTeX, with users' text escaped."""
 
 import re
 import unicodedata
@@ -11,14 +11,17 @@ from .wording import listed
 
 @dataclass(frozen=True)
 class FloatRoom:
-    """What a float holds, in characters and rows, at the size of its type."""
+    """The room for a LaTeX table, in characters and rows, and the font sizes that this assumes."""
 
     page: int
+    """The width of the page, in characters."""
     column: int
     """A table no wider than this takes one column of two."""
     rows: int
     body: str
+    """The LaTeX command that sets the font size of the cells."""
     notes: str
+    """The LaTeX command that sets the font size of the notes."""
     shrinks: bool = False
     """Whether a table that is still too wide is scaled down, which needs graphicx."""
 
@@ -51,6 +54,7 @@ def _latex_character(char: str) -> str:
 
 
 def latex_text(text: str) -> str:
+    """Escape text, so that LaTeX prints it literally."""
     escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", plain(text))))
     return re.sub("-(?=-)", "-{}", escaped)  # Two hyphens would become a dash.
 
@@ -66,10 +70,12 @@ def latex_prose(text: str) -> str:
 
 
 def label(kind: str, name: str) -> str:
+    """Return a LaTeX label such as "tab:scored-as", with unsafe characters replaced by hyphens."""
     return f"{kind}:{re.sub('[^A-Za-z0-9]+', '-', name)}"
 
 
 def latex_names(names: Iterable[str]) -> str:
+    """Escape names for LaTeX, and join them as in "a, b and c"."""
     return listed(map(latex_prose, names))
 
 
@@ -91,7 +97,12 @@ def _tabular(table: TableContent, formatted_rows: list[list[FormattedCell]]) -> 
     yield rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}"
     yield r"\toprule"
     if table.groups:
-        yield " & ".join(rf"\multicolumn{{{n}}}{{c}}{{{latex_text(g)}}}" for g, n in table.groups) + r" \\"
+        yield (
+            " & ".join(
+                rf"\multicolumn{{{count}}}{{c}}{{{latex_text(group)}}}" for group, count in table.groups
+            )
+            + r" \\"
+        )
         end = 0
         for group, count in table.groups:
             end += count
@@ -113,10 +124,10 @@ def floats(table: TableContent, room: FloatRoom = ARTICLE) -> str:
         formatted_rows = part.formatted_rows()
         # Long names in the columns that every part repeats can leave no room for the rest.
         crowded = (
-            sum(max(len(e.text) for e in cells) + 2 for cells in zip(*formatted_rows, strict=True))
+            sum(max(len(cell.text) for cell in cells) + 2 for cells in zip(*formatted_rows, strict=True))
             > room.page + 2
         )
-        size, gap = (room.notes, 2) if crowded else (room.body, 3.5)
+        size, padding = (room.notes, 2) if crowded else (room.body, 3.5)
         for start in range(0, len(formatted_rows) or 1, room.rows):
             heading = (
                 rf"\caption{{{title}}}\label{{{label('tab', table.name)}}}"
@@ -128,7 +139,7 @@ def floats(table: TableContent, room: FloatRoom = ARTICLE) -> str:
                 tabular = rf"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{{tabular}}}"
             lines += [
                 rf"\begin{{{kind}}}[htp]",
-                rf"\centering{size}\setlength{{\tabcolsep}}{{{gap}pt}}",
+                rf"\centering{size}\setlength{{\tabcolsep}}{{{padding}pt}}",
                 heading,
                 r"\smallskip",
                 tabular,

@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 
 class Table(TableContent):
+    """A table of results, which can be printed, shown in a notebook, or exported in several formats."""
+
     def to_frame(self) -> "DataFrame":
+        """Return the unrounded values as a pandas data frame, with the same columns as the CSV file."""
         from pandas import DataFrame
 
         return DataFrame(list(self.records()), columns=self.fields())
@@ -36,7 +39,7 @@ def _suffixes(table: Table) -> tuple[str, ...]:
 
 def table_files(tables: Iterable[Table]) -> dict[str, str]:
     """Return the tables' files by name: CSV and JSON, and Markdown and LaTeX if any column is shown."""
-    return {f"{t.name}.{suffix}": t.render(suffix) for t in tables for suffix in _suffixes(t)}
+    return {f"{table.name}.{suffix}": table.render(suffix) for table in tables for suffix in _suffixes(table)}
 
 
 def print_tables(tables: Iterable[Table]) -> None:

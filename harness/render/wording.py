@@ -1,4 +1,4 @@
-"""Names and numbers as sentences and file names give them."""
+"""Formatting names and numbers for sentences and file names."""
 
 import re
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from ..store.files import content_key
 
 
 def listed(names: Iterable[str], conjunction: str = "and") -> str:
+    """Join one or more names as in "a, b and c"."""
     *others, last = names
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
@@ -17,6 +18,7 @@ def number(value: float, form: str = ".2f") -> str:
 
 
 def signed(value: float) -> str:
+    """Format a number with its sign and two decimals. A value that rounds to zero is "+0.00"."""
     return number(value, "+z.2f")
 
 

@@ -23,29 +23,31 @@ from .warnings import warnings
 
 @dataclass(frozen=True)
 class Chapter:
-    """The tables on one pair of schemes, by their plain names."""
+    """The tables on one pair of schemes."""
 
     contrast: SchemePair
     tables: dict[str, Table]
+    """The tables by name, without the suffix that names the pair in their files."""
 
 
 @dataclass(frozen=True)
 class Report:
-    """What `write_report` wrote, with its tables as objects."""
+    """A study's report: its statistics, verdict, warnings and tables, as `write_report` returns them."""
 
     path: Path
-    """Of report.html."""
+    """The path of report.html."""
     findings: Findings
     verdict: Verdict
     warnings: list[str]
     chapters: list[Chapter]
     tables: dict[str, Table]
-    """By the stem of their files, such as `table1`."""
+    """Every table by the stem of its files, such as `table1`."""
 
     def __repr__(self) -> str:
         return f"<Report {self.path}: {self.verdict}>"
 
     def to_json(self) -> dict[str, Any]:
+        """Return the results as `harness report --json` prints them."""
         record = self.findings.record
         analyses = [topic.analysis for topic in TOPICS if topic.in_json]
         lists = {analysis.name: list(map(asdict, self.findings[analysis])) for analysis in analyses}
@@ -97,15 +99,23 @@ def _chapter(pair: SchemePair) -> Chapter:
 def write_report(run: RunFolder | Path | str, record: Record | None = None) -> Report:
     """Rebuild every table and figure of the study that last finished in a run folder.
 
+    >>> from tempfile import TemporaryDirectory
+    >>> from learnability.harness import Study, run_study
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = run_study(Study(parsers="fast-graph", schemes="ud", trials=1, seeds=1, limit=300, out=folder))
+    ...     report = write_report(folder)
+    >>> report.path.name, report.tables["scores"].title
+    ('report.html', 'Scores of each parser on each scheme')
+
     Args:
         run: A run folder, or its path.
-        record: The folder's record, which may have another `correlation` or `as_published`. That of
-            another study is refused.
+        record: A copy of the folder's record to report on, which may have another `correlation` or
+            `as_published`. A record of a different study is refused.
     """
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
     record = record or run.record()
     report = report_on(run, record)
     files = study_page(run, report.findings, report.verdict, list(report.tables.values())).files()
-    del files["tables/index.tex"]  # It is of no use in a paper, and too wide for one.
+    del files["tables/index.tex"]  # The index is of no use in a paper, and too wide for one.
     written = write_for_record(run, record, files, STUDY)
     return replace(report, path=written.paths[PAGE], warnings=report.warnings + written.warnings)

@@ -13,6 +13,14 @@ from .tables.registry import TOPICS
 def analyse(run: RunFolder | Path | str, record: Record | None = None) -> Findings:
     """Compute every statistic of the study that last finished in a run folder, or of `record`.
 
+    >>> from tempfile import TemporaryDirectory
+    >>> from learnability.harness import Study, run_study
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = run_study(Study(parsers="fast-graph", trials=1, seeds=1, limit=300, out=folder))
+    ...     findings = analyse(folder)
+    >>> [(claim.parser, claim.schemes) for claim in findings.claims]
+    [('fast-graph', ('ud', 'sud'))]
+
     Args:
         run: A run folder, or its path.
         record: A record to use in place of the folder's own.

@@ -1,7 +1,7 @@
-"""The results that a verdict must not leave out: each of a few treebanks, and all that contradict it.
+"""Sentences that a verdict must include: results that contradict it, and per-treebank results if few.
 
-A result contradicts the verdict's first sentence if it is significant, and has another leader than that
-sentence gives. So a significant lead on either side contradicts "no significant difference".
+A result contradicts the verdict's first sentence if it is significant, and its leader is not the leader
+that the sentence names. So a significant lead for either system contradicts "no significant difference".
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,41 +21,47 @@ NAMED_BELOW = 5
 
 
 def describe_treebanks(
-    rows: Sequence[Effect], sides: Sequence[str], leader: str | None, opening: str, *, every: bool
+    rows: Sequence[Effect], systems: Sequence[str], leader: str | None, opening: str, *, every: bool
 ) -> Iterator[str]:
-    """Yield a sentence on single treebanks, if there are several and something is to be said.
+    """Yield at most one sentence on which system leads on which treebank, if there are several treebanks.
 
     Args:
         rows: One comparison on each treebank.
-        sides: What to call its two sides.
-        leader: The side that the verdict puts ahead over all treebanks, if either.
+        systems: The names of the two systems compared.
+        leader: The system that the verdict puts ahead over all treebanks, if either.
         opening: The sentence's first words.
         every: Give every result if the treebanks are few, and not only those that contradict `leader`.
     """
     if len(rows) < 2:
         return
     gives_all = every and len(rows) < NAMED_BELOW
-    by_leader = grouped(rows, lambda row: row.ahead(sides))
+    by_leader = grouped(rows, lambda row: row.ahead(systems))
     clauses = [
-        f"{side} is significantly ahead on {_name_leads(same, len(rows))}"
-        for side, same in by_leader.items()
-        if side and (gives_all or side != leader)
+        f"{system} is significantly ahead on {_name_leads(group, len(rows))}"
+        for system, group in by_leader.items()
+        if system and (gives_all or system != leader)
     ]
     if gives_all and None in by_leader:
-        gains = (f"{row.treebank} ({signed(displayed_gain(row))} for {sides[1]})" for row in by_leader[None])
+        gains = (
+            f"{row.treebank} ({signed(displayed_gain(row))} for {systems[1]})" for row in by_leader[None]
+        )
         clauses.append(f"there is no significant difference on {listed(gains, 'or')}")
     if clauses:
         yield f"{opening}, {'; '.join(clauses)}."
 
 
 def _name_leads(rows: Sequence[Effect], total: int) -> str:
+    """List the treebanks in `rows` with the lead on each, or count them out of `total` if they are many."""
     if len(rows) >= NAMED_BELOW:
         return f"{len(rows)} of the {total} treebanks"
     return listed(f"{row.treebank} (by {abs(displayed_gain(row)):.2f})" for row in rows)
 
 
 def qualify_claim(findings: Findings, claim: Claim) -> Iterator[str]:
-    """Yield the sentences that must follow a verdict which opens with this claim."""
+    """Yield sentences on per-treebank results, and on significant results that contradict `claim`.
+
+    `claim` is the conclusion that the verdict opens with.
+    """
     [pair] = (pair for pair in findings.pairs if pair.schemes == claim.schemes)
     titles = pair.a, pair.b
     for parser_claim in sorted(pair[CLAIMS], key=lambda other: other != claim):
@@ -80,24 +86,30 @@ def _describe_uas(pair: SchemePair) -> Iterator[str]:
         for parser, row in by_parser(pair, "uas").items()
         if row.ahead(titles) not in (None, las_leaders[parser])
     ]
-    for leader, same in grouped(rows, lambda row: row.ahead(titles)).items():
-        gains = listed(f"by {abs(displayed_gain(row)):.2f} with {row.name}" for row in same)
+    for leader, group in grouped(rows, lambda row: row.ahead(titles)).items():
+        gains = listed(f"by {abs(displayed_gain(row)):.2f} with {row.name}" for row in group)
         yield f"In UAS, {leader} is significantly ahead, {gains}."
 
 
 def _describe_other_parsers_in_a_common_scheme(pair: SchemePair, claim: Claim) -> Iterator[str]:
-    """The verdict's second sentence already gives these results for the claim's own parser."""
+    """Yield a sentence for each result in a common evaluation scheme that contradicts `claim`.
+
+    The claim's own parser is skipped, because the verdict's second sentence gives its results.
+    """
     titles = pair.a, pair.b
     for other in pair[CLAIMS]:
-        for gap in other.scored_as if other != claim else ():
-            if gap.reliable and gap.ahead(titles) not in (None, claim.ahead(titles)):
+        if other == claim:
+            continue
+        for row in other.scored_as:
+            if row.reliable and row.ahead(titles) not in (None, claim.ahead(titles)):
                 yield (
-                    f"With {other.parser} and both outputs scored as {pair.record.title_of(gap.yardstick)} "
-                    f"trees, {gap.ahead(titles)} is significantly ahead, by {abs(displayed_gain(gap)):.2f}."
+                    f"With {other.parser} and both outputs scored as {pair.record.title_of(row.yardstick)} "
+                    f"trees, {row.ahead(titles)} is significantly ahead, by {abs(displayed_gain(row)):.2f}."
                 )
 
 
 def _describe_controls(findings: Findings, claim: Claim) -> Iterator[str]:
+    """Yield a sentence for each control, such as unlabelled trees, whose result contradicts `claim`."""
     record = findings.record
     leader = claim.ahead(claim.schemes)
     for control in findings[CLAIMS]:
@@ -121,5 +133,6 @@ def _describe_other_rankings(findings: Findings, claim: Claim) -> Iterator[str]:
 
 
 def _describe_lead(findings: Findings, effect: Effect, schemes: Sequence[str], parser: str) -> str:
+    """Return a clause on which of two `schemes` leads, given a significant `effect` between them."""
     leader, other = map(findings.record.title_of, schemes if effect.delta > 0 else reversed(schemes))
     return f"{leader} is significantly ahead of {other} with {parser}, by {abs(displayed_gain(effect)):.2f}"

@@ -1,11 +1,11 @@
-"""What follows the verdict where there is room: its small tables, and sentences on further findings."""
+"""The summary tables and secondary findings that follow the verdict, and descriptions of transformations."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...data.steps import HEADS, STEPS, SUD_STEPS
 from ...eval.scores import METRICS
-from ..analysis.attribution import ATTRIBUTION, ATTRIBUTION_AS_UD, pooled_steps
+from ..analysis.attribution import ATTRIBUTION, ATTRIBUTION_AS_UD, Attribution, pooled_steps
 from ..analysis.base import grouped
 from ..analysis.claims import CLAIMS
 from ..analysis.designs import DESIGNS
@@ -31,6 +31,7 @@ from .tables.ranking import ranking_tables
 from .tables.slices import MEANINGS
 
 MOST_PARTS = 20
+"""The most slices of the test set that a summary table shows."""
 _CONTROLS = {
     "unlabelled": "A control that keeps only the heads",
     "merged": "A control whose labels are merged until their entropy matches "
@@ -40,12 +41,12 @@ _CONTROLS = {
 
 
 def details(findings: Findings) -> list[str]:
-    lines = [
-        line
-        for pair in findings.pairs[:1]
-        for line in (*describe_interactions(pair), describe_paper(pair))
-        if line
-    ]
+    """Return sentences on interactions, on agreement with Tuora et al. (2021), and on prediction
+    intervals.
+    """
+    lines = []
+    for pair in findings.pairs[:1]:
+        lines += filter(None, [*describe_interactions(pair), describe_paper(pair)])
     for claim in findings[CLAIMS]:
         if claim.prediction_interval:
             a, b = map(findings.record.title_of, claim.schemes)
@@ -58,11 +59,18 @@ def details(findings: Findings) -> list[str]:
 
 
 def describe_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
-    """On LAS, pooled, and only what the adjusted tests support."""
+    """Return sentences on whether the pooled LAS difference between two schemes depends on the parser.
+
+    Only interactions that are significant after Holm's correction are reported.
+
+    Args:
+        pair: The results for the two schemes.
+        by: "parser" to compare single parsers, "family" to compare parser families, or None for both.
+    """
     rows = [
-        r
-        for r in distinct_interactions(pair)
-        if (r.treebank, r.metric) == (None, "las") and by in (None, r.by)
+        row
+        for row in distinct_interactions(pair)
+        if (row.treebank, row.metric) == (None, "las") and by in (None, row.by)
     ]
     lines = []
     for row in (row for row in rows if row.significant):
@@ -81,7 +89,10 @@ def describe_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
 
 
 def describe_paper(pair: SchemePair) -> str:
-    """How our treebanks rank beside the paper's, in a sentence. Empty where they are not set side by side."""
+    """Return a sentence on the rank correlation of our differences with those of Tuora et al. (2021).
+
+    Return "" if the study is not compared with that paper.
+    """
     rows = [row for row in pair[PAPER_AGREEMENT] if row.measure in METRICS and not row.parser]
     ranks = [
         f"ρ = {number(row.r)} in {row.measure.upper()} (95% interval {number(row.ci[0])} to "
@@ -98,46 +109,59 @@ def describe_paper(pair: SchemePair) -> str:
 
 
 def describe_rules(record: Record) -> str:
-    """Whose rules the steps followed, and how well they fit. Empty where nothing was converted."""
-    stepped = any(step in SUD_STEPS for scheme in record.schemes.values() for step in scheme.steps)
-    if not stepped and not any(treebank.references or treebank.derived for treebank in record.treebanks):
+    """Say which SUD release's rules the conversions follow, and how well they reproduce SUD's files.
+
+    Return "" if nothing was converted.
+    """
+    uses_sud_steps = any(step in SUD_STEPS for scheme in record.schemes.values() for step in scheme.steps)
+    if not uses_sud_steps and not any(
+        treebank.references or treebank.derived for treebank in record.treebanks
+    ):
         return ""
     releases = grouped(record.sud_rules, record.sud_rules.__getitem__)
     if len(releases) == 1:
-        [whose] = releases
+        [release_names] = releases
     else:
-        whose = ", and those of ".join(
-            f"{release} on {listed(same) if len(same) <= MOST_NAMED else f'{len(same)} treebanks'}"
-            for release, same in releases.items()
+        release_names = ", and those of ".join(
+            f"{release} on {listed(names) if len(names) <= MOST_NAMED else f'{len(names)} treebanks'}"
+            for release, names in releases.items()
         )
-    fits = [t.sud_agreement for t in record.treebanks if t.sud_agreement is not None]
-    fit = f" They match SUD's files on {span(fits, '.1f')}% of words." if fits else ""
-    return f"Conversions follow the rules of SUD {whose}.{fit}"
+    agreements = [
+        treebank.sud_agreement for treebank in record.treebanks if treebank.sud_agreement is not None
+    ]
+    agreement = f" They match SUD's files on {span(agreements, '.1f')}% of words." if agreements else ""
+    return f"Conversions follow the rules of SUD {release_names}.{agreement}"
 
 
 def step_name(step: str) -> str:
+    """Return a transformation's name as it appears in a sentence."""
     return "the six head transformations together" if step == HEADS else f"“{step}”"
 
 
 def step_description(record: Record, step: str) -> str:
-    """A sentence without its full stop."""
-    if own := record.study.step.get(step):
-        renamed = ", ".join(f"{old} becomes {new}" for old, new in (own.relabel or {}).items())
+    """Return what a transformation or control does, as a sentence without its full stop."""
+    if user_step := record.study.step.get(step):
+        renamed = ", ".join(f"{old} becomes {new}" for old, new in (user_step.relabel or {}).items())
         fallback = f"The label {renamed}" if renamed else "A user-defined transformation with no description"
-        return (own.description or fallback).rstrip(".")
+        return (user_step.description or fallback).rstrip(".")
     return ALL_HEADS if step == HEADS else _CONTROLS.get(step) or STEPS[step].description
 
 
 def step_meanings(record: Record, schemes: Iterable[str]) -> list[str]:
+    """Return a "name: description." line for each transformation that the named schemes use."""
     steps = dict.fromkeys(step for name in schemes for step in record.scheme(name).steps)
     return [f"{step}: {lowered(step_description(record, step))}." for step in steps]
 
 
 def summary_tables(findings: Findings) -> list[Table]:
-    """Every scheme, step or parser that the study asks about. The verdict's list has the caveats."""
-    notices = provenance_notes(findings.record)
+    """Return the small tables that the terminal shows under the verdict.
+
+    They cover every scheme, transformation or parser that the study compares. Notes on the data are left
+    out, because the verdict's caveats give them, and only the last table has the signature.
+    """
+    data_notes = provenance_notes(findings.record)
     *others, last = (
-        replace(table, notes=[note for note in table.notes if note not in notices], synthetic=False)
+        replace(table, notes=[note for note in table.notes if note not in data_notes], synthetic=False)
         for table in _summary_tables(findings)
     )
     return [*(replace(table, signature="") for table in others), last]
@@ -145,9 +169,9 @@ def summary_tables(findings: Findings) -> list[Table]:
 
 def _summary_tables(findings: Findings) -> Iterator[Table]:
     unranked = [
-        c
-        for c in findings[CLAIMS]
-        if not findings[RANKING] or c.schemes[0] != findings.record.contrasts[0][0]
+        claim
+        for claim in findings[CLAIMS]
+        if not findings[RANKING] or claim.schemes[0] != findings.record.contrasts[0][0]
     ]
 
     def explained(table: Table, schemes: Iterable[str]) -> Table:
@@ -158,48 +182,42 @@ def _summary_tables(findings: Findings) -> Iterator[Table]:
     for claims in grouped(unranked, lambda claim: claim.schemes).values():
         yield explained(claim_table(findings, "summary", claims), claims[0].schemes)
     if steps := pooled_steps(findings[ATTRIBUTION]):
-        as_ud = grouped(
-            (row for row in findings[ATTRIBUTION_AS_UD] if (row.treebank, row.metric) == (None, "las")),
-            lambda row: row.step,
-        )
-        rows = [
-            {"step": step}
-            | {f"gain {row.parser}": brief_cell(row.alone) for row in same}
-            | {f"as ud {row.parser}": brief_cell(row) for row in as_ud.get(step, ())}
-            for step, same in grouped(steps, lambda row: row.step).items()
-        ]
-        ways = {"gain": "Native", "as ud": "Scored as UD"} if as_ud else {"gain": ""}
-        columns = [
-            Column(f"{way} {name}", name, "+.2f", ways[way]) for way in ways for name in findings.parsers
-        ]
-        columns.insert(0, Column("step", "Transformation"))
-        meanings = [
-            f"{step}: {lowered(step_description(findings.record, step))}."
-            for step in findings.record.attributed
-        ]
-        title = f"Gain from each single transformation{towards_sud(findings.record)}"
-        notes = [*meanings, *_describe_untried(findings.record), BRIEF_NOTE]
-        yield study_table(findings, "summary", title, columns, map(CellRow, rows), notes)
+        yield _ablation_table(findings, steps)
     if findings[DESIGNS]:
         yield _design_table(findings)
     elif not findings[CLAIMS] and not steps:
         yield _parser_table(findings)
 
 
+def _ablation_table(findings: Findings, steps: Sequence[Attribution]) -> Table:
+    """Return each transformation's add-one gain with each parser, natively and after back-conversion."""
+    record = findings.record
+    pooled_as_ud = (row for row in findings[ATTRIBUTION_AS_UD] if (row.treebank, row.metric) == (None, "las"))
+    as_ud = grouped(pooled_as_ud, lambda row: row.step)
+    rows = []
+    for step, step_rows in grouped(steps, lambda row: row.step).items():
+        native = {f"gain {row.parser}": brief_cell(row.alone) for row in step_rows}
+        converted = {f"as ud {row.parser}": brief_cell(row) for row in as_ud.get(step, ())}
+        rows.append(CellRow({"step": step, **native, **converted}))
+    headings = {"gain": "Native", "as ud": "Scored as UD"} if as_ud else {"gain": ""}
+    columns = [Column("step", "Transformation")]
+    for prefix, heading in headings.items():
+        columns += [Column(f"{prefix} {parser}", parser, "+.2f", heading) for parser in findings.parsers]
+    meanings = [f"{step}: {lowered(step_description(record, step))}." for step in record.attributed]
+    title = f"Gain from each single transformation{towards_sud(record)}"
+    notes = [*meanings, *_describe_untried(record), BRIEF_NOTE]
+    return study_table(findings, "summary", title, columns, rows, notes)
+
+
 def slice_summaries(findings: Findings) -> Iterator[Table]:
-    """For each key of `--by`, the main pair's gain in LAS on its largest parts."""
-    rows = (
-        row
-        for pair in findings.pairs[:1]
-        for row in pair[SLICES]
-        if (row.treebank, row.metric) == (None, "las")
-    )
-    for key, own in grouped(rows, lambda row: row.key).items():
-        parts = [
-            {"value": value, "words": same[0].words, "share": same[0].share}
-            | {f"gain {row.parser}": brief_cell(row) for row in same}
-            for value, same in grouped(own, lambda row: row.value).items()
-        ]
+    """Yield a table for each key of `--by`, with the main pair's gain in LAS on the largest slices."""
+    slices = findings.pairs[0][SLICES] if findings.pairs else []
+    rows = (row for row in slices if (row.treebank, row.metric) == (None, "las"))
+    for key, key_rows in grouped(rows, lambda row: row.key).items():
+        parts = []
+        for value, by_parser in grouped(key_rows, lambda row: row.value).items():
+            gains = {f"gain {row.parser}": brief_cell(row) for row in by_parser}
+            parts.append({"value": value, "words": by_parser[0].words, "share": by_parser[0].share, **gains})
         columns = [
             Column("value", key),
             Column("words", "Words", ",d"),
@@ -208,10 +226,11 @@ def slice_summaries(findings: Findings) -> Iterator[Table]:
         columns += [Column(f"gain {name}", name, "+.2f") for name in findings.parsers]
         more = [f"The {len(parts) - MOST_PARTS:,} smallest are in tables/."] * (len(parts) > MOST_PARTS)
         title = f"Gain of {findings.pairs[0].b} over {findings.pairs[0].a}, by {MEANINGS.get(key, key)}"
-        yield Table("summary", title, columns, parts[:MOST_PARTS], [BRIEF_NOTE, *seed_notes(own), *more])
+        yield Table("summary", title, columns, parts[:MOST_PARTS], [BRIEF_NOTE, *seed_notes(key_rows), *more])
 
 
 def _design_table(findings: Findings) -> Table:
+    """Return the test LAS of plain UD and of the scheme selected on dev, both scored as UD."""
     rows = [
         row
         for row in findings[DESIGNS]
@@ -239,6 +258,7 @@ def towards_sud(record: Record) -> str:
 
 
 def _describe_untried(record: Record) -> list[str]:
+    """Return a note on how many of SUD's transformations the ablation leaves out, if it leaves out any."""
     if not towards_sud(record):
         return []
     untried = set(SUD_STEPS).difference(*(steps_of(part) for part in record.attributed))
@@ -250,14 +270,15 @@ def _describe_untried(record: Record) -> list[str]:
 
 
 def _parser_table(findings: Findings) -> Table:
-    """For a study of one scheme: its parsers from the best down."""
-    scheme, gaps = findings.record.compared[0], against_best(findings)
+    """Return the parsers' scores in a study of one scheme, from the best parser down."""
+    scheme = findings.record.compared[0]
+    differences = against_best(findings)
     scores = {metric: mean_scores(findings, scheme, metric) for metric in METRICS}
     rows = []
     for name, las in sorted(scores["las"].items(), key=lambda item: -item[1]):
-        gain = brief_cell(gaps[name]) if name in gaps else StyledCell(0.0, words=" ")
+        gain = brief_cell(differences[name]) if name in differences else StyledCell(0.0, words=" ")
         rows.append(CellRow({"las": las, "uas": scores["uas"][name], "gain": gain}, parser=name))
     columns = [PARSER, Column("las", "LAS", ".2f"), Column("uas", "UAS", ".2f")]
-    columns += [Column("gain", "Against the best", "+.2f")] if gaps else []
+    columns += [Column("gain", "Against the best", "+.2f")] if differences else []
     title = f"Scores in {findings.record.title_of(scheme)}"
-    return study_table(findings, "summary", title, columns, rows, [BRIEF_NOTE] if gaps else [])
+    return study_table(findings, "summary", title, columns, rows, [BRIEF_NOTE] if differences else [])

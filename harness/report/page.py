@@ -1,4 +1,7 @@
-"""report.html. It is mailed on its own, so it points to no file and names no folder."""
+"""Assembling a study's report.html.
+
+The page is meant to be shared alone, so it links to no file and reveals none of the user's folder names.
+"""
 
 import json
 import re
@@ -38,16 +41,20 @@ SECTIONS = [
     difference.controls,
     curves.section,
 ]
-_OF_THE_MACHINE = ("out", "data", "jobs", "scheduler", "timeout", "keep_models")
+"""The functions that build the page's sections, in order. Each returns None if it has nothing to show."""
+_MACHINE_OPTIONS = ("out", "data", "jobs", "scheduler", "timeout", "keep_models")
+"""Study options that only say where and how jobs run. The page leaves them out."""
 
 
 def sections(findings: Findings) -> list[Section]:
-    return [section for make in SECTIONS if (section := make(findings))]
+    """Return the sections that apply to a study, in order. `study_page` adds the example trees."""
+    return [section for build in SECTIONS if (section := build(findings))]
 
 
 def study_document(findings: Findings, parts: Sequence[Section]) -> Document:
     """Return a document with the figures of these sections, which the page and the paper both draw."""
-    record, figures = findings.record, _top_figures(findings)
+    record = findings.record
+    figures = _top_figures(findings)
     for part in parts:
         figures |= {**part.figures, **part.folded_figures}
     return Document(
@@ -77,11 +84,12 @@ def _watermarks(record: Record) -> list[str]:
 
 def study_page(run: RunFolder, findings: Findings, verdict: Verdict, tables: Sequence[Table]) -> Document:
     """Return the study's whole report: the page, its figures, and `tables` to write as files."""
-    record, parts = findings.record, sections(findings)
+    record = findings.record
+    parts = sections(findings)
     if example_trees := examples.section(findings, run):
         parts.append(example_trees)
     schemes = [name for name in record.compared if not record.scheme(name).control]
-    # The steps of attribution lead to SUD, even in a study that has none.
+    # An ablation's transformations lead to SUD, so explain SUD even if no parser is trained on it.
     schemes += ["sud"] if record.attributed else []
     context = {
         "record": record,
@@ -103,7 +111,7 @@ def study_page(run: RunFolder, findings: Findings, verdict: Verdict, tables: Seq
 
 
 def title(findings: Findings) -> str:
-    """Of the whole study."""
+    """Return the study's title, for the page and the paper."""
     first = findings.record.title_of(findings.record.compared[0])
     if findings.record.designs:
         return "The transformations that give the best UD trees"
@@ -120,28 +128,32 @@ def title(findings: Findings) -> str:
 
 
 def _tables(findings: Findings, parts: Sequence[Section]) -> dict[str, list[Table]]:
-    """By section. The signature stands once, at the end."""
+    """Return the tables to show on the page, by section id.
+
+    Their signatures are removed, because the page gives the signature once, at the end.
+    """
     placed = defaultdict(list)
-    of_all = {part.id for part in parts if findings[RANKING] and not part.pair}
+    study_wide = {part.id for part in parts if findings[RANKING] and not part.pair}
     for part_of_study in filter(None, (difference.shown_pair(findings), findings)):
         for topic, table in tables_of(part_of_study):
-            if part_of_study is not findings and topic.section in of_all:
+            if part_of_study is not findings and topic.section in study_wide:
                 continue
-            if (
-                table.shown
-                and table.rows
-                and (findings.several_treebanks or not table.name.endswith("-by-treebank"))
-            ):
+            redundant = table.name.endswith("-by-treebank") and not findings.several_treebanks
+            if table.shown and table.rows and not redundant:
                 placed[topic.section].append(replace(table, signature=""))
     return placed
 
 
 def _sources(record: Record) -> dict[str, list[str]]:
+    """Return the provenance lists at the end of the page, as lines of text by heading."""
+
     def shown(value: Any) -> str:
         return json.dumps(value, ensure_ascii=False)
 
     options = {
-        k: v for k, v in record.settings.items() if k not in _OF_THE_MACHINE and v not in (None, [], {})
+        key: value
+        for key, value in record.settings.items()
+        if key not in _MACHINE_OPTIONS and value not in (None, [], {})
     }
     return {
         "The study's options": [f"{key}: {shown(value)}" for key, value in options.items()],
@@ -153,27 +165,34 @@ def _sources(record: Record) -> dict[str, list[str]]:
         ],
         "The SHA-256 of each data file": [
             f"{digest}  {PurePath(path).name}"
-            for each in record.treebanks
-            for path, digest in each.sources.items()
+            for treebank in record.treebanks
+            for path, digest in treebank.sources.items()
         ],
         "The ends of the failed jobs' logs": [
-            f"{f.treebank}, {record.title_of(f.scheme)}, {f.parser}, {f.job}: {f.reason}\n{f.log_tail}\n"
-            for f in record.failed
+            f"{failure.treebank}, {record.title_of(failure.scheme)}, {failure.parser}, "
+            f"{failure.job}: {failure.reason}\n{failure.log_tail}\n"
+            for failure in record.failed
         ],
     }
 
 
 def _folder_remover(record: Record) -> Callable[[str], str]:
-    """It leaves of each path in a text only the last name, and of the study's own folder a dot."""
+    """Return a function that removes folder names from a text.
+
+    The function cuts each absolute path down to its last component, and replaces the value of a JSON
+    "folder" field with ".".
+    """
     paths = list(_paths([record.settings, [list(treebank.sources) for treebank in record.treebanks]]))
     folders = sorted({str(up) for path in paths for up in path.parents[:-1]}, key=len, reverse=True)
-    # A folder that the study names may hold spaces. Any other, as in a log, is known by its slashes.
+    # The study's own folders are matched literally, since they may hold spaces. Other paths, such as
+    # those in a log, are recognised by their slashes.
     starts = [*(f"{re.escape(folder)}/" for folder in folders), r"/(?:[^\s/\"']+/){2}"]
     leading = re.compile(rf"(?<![\w/.])(?:{'|'.join(starts)})(?:[^\s/\"']+/)*")
     return lambda text: leading.sub("", re.sub(r'("folder": )"[^"]*"', r'\1"."', text))
 
 
 def _paths(value: Any) -> Iterator[PurePath]:
+    """Yield every absolute path among the strings in nested dicts and lists."""
     if isinstance(value, str) and value.startswith("/"):
         yield PurePath(value)
     elif isinstance(value, dict | list):

@@ -1,4 +1,4 @@
-"""What a reader must know before quoting the answer, a sentence for each, with the weightiest first."""
+"""The verdict's caveats: what a reader must know before quoting a study's result."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,12 +18,15 @@ _COLUMNS = {"upos": "POS tags", "feats": "morphological features"}
 
 
 def reservations(findings: Findings, claim: Claim | None) -> list[str]:
-    """`claim` is the one that the verdict opens with."""
+    """Return the caveats as one sentence each, with the most important first.
+
+    `claim` is the conclusion that the verdict opens with, if it has one.
+    """
     pair = next((pair for pair in findings.pairs if claim and pair.schemes == claim.schemes), None)
     lines = [
         *findings.record.doubts,
         *_describe_evidence(findings, claim),
-        *(_describe_scope(pair, claim) if pair and claim else ()),
+        *(_describe_generality(pair, claim) if pair and claim else ()),
         *_describe_data(findings.record),
         *_describe_inputs(findings.record),
     ]
@@ -31,6 +34,7 @@ def reservations(findings: Findings, claim: Claim | None) -> list[str]:
 
 
 def seed_remedy(findings: Findings) -> str:
+    """Return how to get several seeds, as a noun phrase: a flag, or more files if all output is imported."""
     imported = len(findings.record.imported) == len(findings.parsers)
     return (
         "output from several seeds ({seed} in `predictions`, as with --seeds 5)" if imported else "--seeds 5"
@@ -38,15 +42,16 @@ def seed_remedy(findings: Findings) -> str:
 
 
 def _describe_evidence(findings: Findings, claim: Claim | None) -> Iterator[str]:
-    record, scores = findings.record, findings[SCORES]
-    once = not record.cross_validated and any(row.seeds == 1 for row in scores)
-    # Where that is what keeps it from a claim, the verdict has said so already.
-    said = (
-        claim.unmet[:1] == ["one_seed"]
-        if claim
-        else len(findings.parsers) > 1 and not (findings[ATTRIBUTION] or record.designs)
-    )
-    if once and not said:
+    """Yield caveats on a single seed, too few folds, missing results and failed training runs."""
+    record = findings.record
+    scores = findings[SCORES]
+    single_seed = not record.cross_validated and any(row.seeds == 1 for row in scores)
+    # The verdict already mentions the single seed if that is why it draws no conclusion.
+    if claim:
+        already_said = claim.unmet[:1] == ["one_seed"]
+    else:
+        already_said = len(findings.parsers) > 1 and not (findings[ATTRIBUTION] or record.designs)
+    if single_seed and not already_said:
         yield (
             f"Each score is from a single seed, which ignores variance across seeds: "
             f"{seed_remedy(findings)} would measure it."
@@ -61,22 +66,27 @@ def _describe_evidence(findings: Findings, claim: Claim | None) -> Iterator[str]
         yield "Some training runs failed, so the budgets behind the scores are unequal or incomplete."
 
 
-def _describe_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
-    """How far the claim holds for other parsers, treebanks and words."""
+def _describe_generality(pair: SchemePair, claim: Claim) -> Iterator[str]:
+    """Yield caveats on how far `claim` extends to other parsers, languages and words."""
     record = pair.record
     bests = {row.parser: row.scheme for row in reversed(pair[RANKING]) if row.rank == 1}
-    if others := [f"{record.title_of(s)} with {p}" for p, s in bests.items() if s != bests[claim.parser]]:
+    others = [
+        f"{record.title_of(scheme)} with {parser}"
+        for parser, scheme in bests.items()
+        if scheme != bests[claim.parser]
+    ]
+    if others:
         yield f"The best scheme depends on the parser: it is {listed(others)}."
     rows = [row for row in pair[COMPARISONS] if (row.parser, row.metric) == (claim.parser, "las")]
-    kin = {record.clusters.names[row.treebank] for row in rows if row.treebank}
+    families = {record.clusters.names[row.treebank] for row in rows if row.treebank}
     if (
         claim.significant
         and not claim.families
-        and len(kin) < len(rows)
-        and any(t.group for t in record.treebanks)
+        and len(families) < len(rows)
+        and any(treebank.group for treebank in record.treebanks)
     ):
-        yield f"The treebanks are all {listed(sorted(kin), 'or')}, so other languages may differ."
-    if fewer := [gap for gap in claim.scored_as if gap.treebanks < claim.treebanks]:
+        yield f"The treebanks are all {listed(sorted(families), 'or')}, so other languages may differ."
+    if fewer := [row for row in claim.scored_as if row.treebanks < claim.treebanks]:
         left_out = counted(claim.treebanks - fewer[0].treebanks, "treebank")
         yield f"The test of learning leaves out {left_out}, where too few words convert exactly."
     if "unseen_tags" in claim.unmet[1:]:
@@ -84,23 +94,26 @@ def _describe_scope(pair: SchemePair, claim: Claim) -> Iterator[str]:
             f"The conversion reads gold POS tags that {claim.parser} never saw, which favours "
             "converted output."
         )
-    own = [name for name in claim.schemes if set(record.scheme(name).steps) & set(record.study.step)]
+    user_defined = [name for name in claim.schemes if set(record.scheme(name).steps) & set(record.study.step)]
     cells = [cell for cell in record.cells if cell.parser == claim.parser and cell.scheme in claim.schemes]
-    if own and claim.scored_as and (faulty := sum(out.non_trees for cell in cells for out in cell.outputs)):
+    non_trees = sum(output.non_trees for cell in cells for output in cell.outputs)
+    if user_defined and claim.scored_as and non_trees:
         yield (
-            f"Of the parser's sentences, {faulty:,} are not trees, "
+            f"Of the parser's sentences, {non_trees:,} are not trees, "
             "and keep their invalid arcs when converted."
         )
 
 
 def _describe_data(record: Record) -> Iterator[str]:
+    """Yield caveats on synthetic, derived, inconsistent or small data, and on imported output."""
     if record.synthetic:
         yield "The data is synthetic, and says nothing about any real language."
-    read = {
-        column for parser in record.parsers for column in (_COLUMNS if parser.imported else parser.inputs)
-    }
+    read = set()
+    for parser in record.parsers:
+        read.update(_COLUMNS if parser.imported else parser.inputs)  # An imported parser may read anything.
     for column, name in _COLUMNS.items():
-        if column in read and (words := sum(t.columns_differ.get(column, 0) for t in record.treebanks)):
+        words = sum(treebank.columns_differ.get(column, 0) for treebank in record.treebanks)
+        if column in read and words:
             first = record.title_of(record.compared[0])
             yield (
                 f"The schemes' files give {counted(words, 'word')} different {name}, and parsers get "
@@ -112,17 +125,18 @@ def _describe_data(record: Record) -> Iterator[str]:
         yield f"{_which(record.derived, record)} had SUD derived from UD by rule, not the published SUD."
     if record.study.limit:
         yield "The training data was cut by --limit, and more data may change the answer."
-    elif lacking := [t.name for t in record.treebanks if t.lacks_train]:
+    elif lacking := [treebank.name for treebank in record.treebanks if treebank.lacks_train]:
         yield (
             f"{_which(lacking, record)} had no training file, so parsers learned from little text, and more "
             "data may change the answer."
         )
-    # The verdict's first words say so too.
+    # This comes last, because the verdict's first words already mention derived SUD.
     if len(record.derived) == len(record.treebanks):
         yield "SUD derived from UD by rule is not the published SUD."
 
 
 def _which(names: Sequence[str], record: Record) -> str:
+    """List treebanks as the subject of a sentence, or count them if they are too many to name."""
     if len(names) <= MOST_NAMED:
         return listed(names)
     total = len(record.treebanks)

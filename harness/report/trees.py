@@ -1,4 +1,4 @@
-"""Drawing the arcs of a tree."""
+"""Drawing the arcs of a dependency tree with Matplotlib."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,26 +12,33 @@ from matplotlib.path import Path
 from ..render.figure import COLOURS, GREY, INK
 from ..render.grid import plain
 
-LEVEL = 0.2  # Inches.
+LEVEL = 0.2  # The height of one level of arcs, in inches.
 ERROR = COLOURS[1]
 
 
 @dataclass(frozen=True)
 class Arc:
+    """A dependency arc between 1-based word positions. A root's `head` is 0."""
+
     head: int
     word: int
     label: str
     missed: bool
+    """Whether to highlight the arc as an error."""
 
 
 def arc_levels(arcs: list[Arc]) -> dict[Arc, int]:
-    """Each arc stands above the shorter ones that it overlaps, and a root's above them all."""
+    """Return the height at which to draw each arc, counted from 1.
+
+    An arc stands above the shorter arcs that it overlaps, and a root's arc above all that pass over its
+    word.
+    """
     levels: dict[Arc, int] = {}
     for arc in sorted(arcs, key=lambda arc: (not arc.head, abs(arc.head - arc.word))):
         left, right = sorted((arc.head, arc.word)) if arc.head else (arc.word - 0.5, arc.word + 0.5)
         under = (
-            n
-            for other, n in levels.items()
+            level
+            for other, level in levels.items()
             if other.head and min(other.head, other.word) < right and left < max(other.head, other.word)
         )
         levels[arc] = 1 + max(under, default=0)
@@ -41,8 +48,18 @@ def arc_levels(arcs: list[Arc]) -> dict[Arc, int]:
 def draw_arc(
     axes: Axes, arc: Arc, centres: Sequence[float], y: float, rise: float, below: str = ERROR
 ) -> None:
-    """Gold arcs rise and the parser's hang, dashed, so that errors show without colour too."""
-    end, top, colour = centres[arc.word - 1], y + rise, INK if rise > 0 else below
+    """Draw a labelled arc, solid above the words or dashed below, so that the two differ without colour.
+
+    Args:
+        axes: The axes to draw on, in inches.
+        arc: The arc to draw.
+        centres: The x coordinate of each word's centre.
+        y: The y coordinate of the arc's ends.
+        rise: The arc's height: positive for a gold arc, and negative for a predicted or changed arc.
+        below: The colour of an arc below the words.
+    """
+    end, top = centres[arc.word - 1], y + rise
+    colour = INK if rise > 0 else below
     if arc.head and arc.head != arc.word:
         step = 1 if arc.word > arc.head else -1
         # Higher arcs leave a head nearer its middle, so that they nest.

@@ -1,6 +1,7 @@
-"""The study's answer: the scores, whether they show better learning, what goes against it, and one caveat.
+"""The verdict: a paragraph that states a study's result in words.
 
-This module only words what the claims hold.
+It gives the scores, whether they show better learning, any results to the contrary, and the main caveat.
+The statistics and conclusions come from the `analysis` package, and this module only words them.
 """
 
 from collections import Counter
@@ -26,34 +27,42 @@ from .tables.columns import displayed_gain
 from .tables.families import PLURALS
 
 MOST_SCHEMES = 4
+"""The most schemes that a sentence lists by name."""
 _KINDS = ("undetected", "higher", "learned_better")
+"""The kinds of conclusion, from the weakest to the strongest."""
 _WITHHELD = {
     "two_folds": "two folds are too few for the test, and --folds 5 would be enough",
     "short_budget": "some training runs failed",
     "unseen_tags": "the conversion reads gold POS tags that the parser never saw",
 }
+"""Why a lead in both schemes does not count as better learning, by the failed condition in `Claim.unmet`."""
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """A study's result in words, with its caveats."""
+
     answer: str
-    """It ends with the reservation that matters most, so that it can be quoted alone."""
+    """The main paragraph. It ends with the most important caveat, so that it can be quoted alone."""
     reservations: list[str]
-    """The others, a sentence for each."""
+    """The remaining caveats, one sentence each."""
     details: list[str]
+    """Sentences on secondary findings, such as interactions of parser and scheme."""
 
     def __str__(self) -> str:
         return self.answer
 
 
 def verdict(findings: Findings) -> Verdict:
+    """Return the verdict on a study, whether it selects a scheme on dev, compares schemes, or has only
+    one.
+    """
     claim = None if findings[DESIGNS] else headline(findings)
     if findings[DESIGNS]:
         sentences = _describe_design(findings)
     elif claim:
-        sentences = (
-            _describe_ranking(findings, claim) if findings[RANKING] else _describe_pair(findings, claim)
-        )
+        describe = _describe_ranking if findings[RANKING] else _describe_pair
+        sentences = describe(findings, claim)
         sentences += qualify_claim(findings, claim)
     elif findings.pairs:
         sentences = [
@@ -62,22 +71,26 @@ def verdict(findings: Findings) -> Verdict:
         ]
     else:
         sentences = _describe_one_scheme(findings)
-    others = reservations(findings, claim)
-    return Verdict(" ".join(sentences + others[:1]), others[1:], details(findings))
+    caveats = reservations(findings, claim)
+    return Verdict(" ".join(sentences + caveats[:1]), caveats[1:], details(findings))
 
 
 def headline(findings: Findings) -> Claim | None:
-    """The claim to open with. In a ranking it is on the best scheme, or on the next if the first is best.
+    """Return the conclusion that the verdict opens with, or None if no schemes were compared.
 
-    Among parsers it goes to the strongest kind of claim, and then to the most accurate parser.
+    In a ranking of three or more schemes, the conclusion is about the best scheme other than the study's
+    first. Of several parsers' conclusions, the strongest kind wins, and then the most accurate parser.
     """
     best = [next(iter(claims.values())) for claims in ranked_claims(findings).values()]
-    claims = best or [claim for pair in findings.pairs[:1] for claim in pair[CLAIMS]]
+    main_claims = findings.pairs[0][CLAIMS] if findings.pairs else []
+    claims = best or main_claims
     return max(claims, key=lambda claim: (_KINDS.index(claim.kind), claim.a + claim.b), default=None)
 
 
 def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
-    title, place = findings.record.title_of, _place(findings, claim.treebanks, claim.families)
+    """Return the opening sentences for two schemes: which scores higher, and whether it is learned better."""
+    title = findings.record.title_of
+    place = _place(findings, claim.treebanks, claim.families)
     if all(treebank.alike(claim.schemes) for treebank in findings.record.treebanks):
         both = listed(map(title, claim.schemes))
         return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.2f} LAS."]
@@ -93,52 +106,57 @@ def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
             f"there is no significant difference with {listed(alike, 'or')}: {whose}{higher} scores "
             f"{_scores(claim, lower)}"
         )
-    clauses = [_describe_others(findings, same) for same in groups.values()]
+    clauses = [_describe_others(findings, group) for group in groups.values()]
     learning = describe_learning(findings, claim)
     if claim.kind == "learned_better" and others:
-        same = [claim, *(c for c in others if (c.kind, c.leader) == (claim.kind, claim.leader))]
-        if len(same) > 1:
-            learning += f"; that also holds with {listed(c.parser for c in same[1:])}"
-        if rest := [c.parser for c in others if c not in same]:
+        agreeing = [
+            claim,
+            *(other for other in others if (other.kind, other.leader) == (claim.kind, claim.leader)),
+        ]
+        if len(agreeing) > 1:
+            learning += f"; that also holds with {listed(other.parser for other in agreeing[1:])}"
+        if rest := [other.parser for other in others if other not in agreeing]:
             learning += f"; that is not shown with {listed(rest, 'or')}"
     return [f"{place}, {'; '.join([opening, *clauses])}.", f"{learning}."]
 
 
 def _describe_design(findings: Findings) -> list[str]:
-    """It opens with the parser that ends up the most accurate."""
+    """Return the verdict's sentences for scheme selection on dev.
+
+    They open with the parser that has the best test LAS when trained on its selected scheme.
+    """
     rows = [row for row in findings[DESIGNS] if row.metric == "las"]
     pooled = max((row for row in rows if row.treebank is None), key=lambda row: row.b)
-    own = [row for row in rows if row.treebank and row.parser == pooled.parser]
-    [(scheme, count)] = Counter(row.scheme for row in own).most_common(1)
-    place, parser, sides = (
-        _place(findings, pooled.treebanks, pooled.families),
-        pooled.parser,
-        ("ud", DESIGNED),
-    )
-    if all(name == "ud" for row in own for name in row.by_fold):
+    treebank_rows = [row for row in rows if row.treebank and row.parser == pooled.parser]
+    [(scheme, count)] = Counter(row.scheme for row in treebank_rows).most_common(1)
+    place = _place(findings, pooled.treebanks, pooled.families)
+    parser = pooled.parser
+    systems = "ud", DESIGNED
+    if all(name == "ud" for row in treebank_rows for name in row.by_fold):
         return [
             f"{place}, no transformation beats plain UD on dev, "
             f"and {parser} scores {pooled.a:.2f} LAS on test."
         ]
-    if len(own) > 1:
-        what = f"the transformations chosen for each on dev (most often {scheme}, on {count})"
-    elif len(set(own[0].by_fold)) > 1:
-        what = f"the transformations chosen on dev (most often {scheme})"
+    if len(treebank_rows) > 1:
+        selection = f"the transformations chosen for each on dev (most often {scheme}, on {count})"
+    elif len(set(treebank_rows[0].by_fold)) > 1:
+        selection = f"the transformations chosen on dev (most often {scheme})"
     else:
-        what = f"{scheme}, which was chosen on dev,"
+        selection = f"{scheme}, which was chosen on dev,"
     result = {
         DESIGNED: "gives significantly better UD trees",
         "ud": "gives significantly worse UD trees",
         None: "makes no significant difference",
     }
-    scores = f"{pooled.b:.2f} LAS against {pooled.a:.2f}, a gain of {_gain(pooled, DESIGNED, sides)}"
+    scores = f"{pooled.b:.2f} LAS against {pooled.a:.2f}, a gain of {_gain(pooled, DESIGNED, systems)}"
     sentences = [
-        f"{place}, training {parser} with {what} and converting back {result[pooled.ahead(sides)]}: {scores}."
+        f"{place}, training {parser} with {selection} and converting back "
+        f"{result[pooled.ahead(systems)]}: {scores}."
     ]
     titles = "plain UD", "the chosen scheme"
     leader = pooled.ahead(titles)
-    for other, same in grouped(rows, lambda row: row.parser).items():
-        *by_treebank, overall = same
+    for other, parser_rows in grouped(rows, lambda row: row.parser).items():
+        *by_treebank, overall = parser_rows
         if overall.ahead(titles) not in (None, leader):
             sentences.append(
                 f"With {other}, {overall.ahead(titles)} is significantly ahead, "
@@ -147,55 +165,75 @@ def _describe_design(findings: Findings) -> list[str]:
         sentences += describe_treebanks(
             by_treebank, titles, leader, f"By treebank with {other}", every=other == parser
         )
-    if scheme != "ud" and pooled.gain > 0:
-        rules = f" --sud {release}" if (release := findings.record.study.sud) else ""
-        use = f"it, run `harness train --scheme {scheme}"
-        if len(own) > 1:
-            use = "a treebank's transformations, run `harness train --treebank NAME --scheme STEPS"
-        sentences.append(
-            f"To use {use} --parser {parser}{rules}` on the same data, and then `harness parse MODEL FILE "
-            "--to ud`."
-        )
+    if scheme and scheme != "ud" and pooled.gain > 0:
+        sentences.append(_describe_commands(findings, parser, scheme, len(treebank_rows)))
     return sentences
 
 
-def _describe_others(findings: Findings, same: Sequence[Claim]) -> str:
-    """On other parsers that agree in which scheme scores higher, if either does."""
-    if not (ahead := same[0].ahead(same[0].schemes)):
-        return f"there is no significant difference with {listed((c.parser for c in same), 'or')}"
-    gains = span((abs(displayed_gain(c)) for c in same), ".2f")
-    return f"{findings.record.title_of(ahead)} gains {gains} with {listed(c.parser for c in same)}"
+def _describe_commands(findings: Findings, parser: str, scheme: str, treebanks: int) -> str:
+    """Return a sentence with the commands that train `parser` on the selected scheme and parse to UD."""
+    release = findings.record.study.sud
+    rules = f" --sud {release}" if release else ""
+    if treebanks > 1:
+        subject, flags = "a treebank's transformations", "--treebank NAME --scheme STEPS"
+    else:
+        subject, flags = "it", f"--scheme {scheme}"
+    return (
+        f"To use {subject}, run `harness train {flags} --parser {parser}{rules}` on the same data, "
+        "and then `harness parse MODEL FILE --to ud`."
+    )
+
+
+def _describe_others(findings: Findings, claims: Sequence[Claim]) -> str:
+    """Return a clause on parsers whose `claims` all have the same significant leader, or all have none."""
+    if not (ahead := claims[0].ahead(claims[0].schemes)):
+        return f"there is no significant difference with {listed((claim.parser for claim in claims), 'or')}"
+    gains = span((abs(displayed_gain(claim)) for claim in claims), ".2f")
+    return f"{findings.record.title_of(ahead)} gains {gains} with {listed(claim.parser for claim in claims)}"
 
 
 def _describe_ranking(findings: Findings, claim: Claim) -> list[str]:
-    title, first = findings.record.title_of, claim.schemes[0]
+    """Return the opening sentences for three or more schemes: the best, and which ones help or hurt."""
+    title = findings.record.title_of
+    first = claim.schemes[0]
     rows = [row for row in findings[RANKING] if row.parser == claim.parser]
-    best, rival = _by_score(claim)
-    against = title(rival) if rival == first else f"the next, {title(rival)}"
+    best, compared = _by_score(claim)
+    against = title(compared) if compared == first else f"the next, {title(compared)}"
     highest = (
         f"{title(best)} scores highest of {len(rows)} schemes with {claim.parser}: {_scores(claim, against)}"
     )
-    if tied := [title(row.scheme) for row in rows if row.scheme != best and not row.below_best]:
+    tied = [title(row.scheme) for row in rows if row.scheme != best and not row.below_best]
+    if tied:
         highest += f", but {_some(tied)} {'are' if len(tied) > 1 else 'is'} not significantly worse"
-    clauses, claims = [describe_learning(findings, claim)], ranked_claims(findings)[claim.parser]
+    clauses = [describe_learning(findings, claim)]
+    claims = ranked_claims(findings)[claim.parser]
     others = [other for other in claims.values() if other != claim]
-    if learned := [
-        title(c.schemes[1]) for c in others if (c.kind, c.leader) == ("learned_better", c.schemes[1])
-    ]:
+    learned = [
+        title(other.schemes[1])
+        for other in others
+        if (other.kind, other.leader) == ("learned_better", other.schemes[1])
+    ]
+    if learned:
         clauses.append(
             f"{_some(learned)} {'are' if len(learned) > 1 else 'is'} learned better than {title(first)}"
         )
-    if hurt := [c for c in reversed(claims.values()) if c.ahead(c.schemes) == first]:
-        losses = [f"{title(c.schemes[1])} ({number(displayed_gain(c), '+.2f')})" for c in hurt]
+    hurt = [other for other in reversed(claims.values()) if other.ahead(other.schemes) == first]
+    if hurt:
+        losses = [f"{title(other.schemes[1])} ({number(displayed_gain(other), '+.2f')})" for other in hurt]
         clauses.append(f"{_some(losses)} {'lower' if len(hurt) > 1 else 'lowers'} the score")
-        if all((back := c.column(first)) and back.reliable and back.ahead(c.schemes) != first for c in hurt):
+        converted = [other.column(first) for other in hurt]
+        if all(row and row.reliable and row.ahead(row.schemes) != first for row in converted):
             clauses[-1] += f", but not significantly once the output is converted back to {title(first)}"
     return [f"{_place(findings, claim.treebanks, claim.families)}, {highest}.", f"{'; '.join(clauses)}."]
 
 
 def describe_learning(findings: Findings, claim: Claim) -> str:
-    """A sentence without its full stop."""
-    title, higher = findings.record.title_of, _by_score(claim)[0]
+    """Return a sentence, without its full stop, on whether either scheme of `claim` is learned better.
+
+    If neither is shown to be, the sentence gives the first condition that failed.
+    """
+    title = findings.record.title_of
+    higher, _ = _by_score(claim)
     if claim.kind == "learned_better" and claim.leader:
         [other] = set(claim.schemes) - {claim.leader}
         better = f"{title(claim.leader)} is learned better than {title(other)}"
@@ -223,42 +261,46 @@ def describe_learning(findings: Findings, claim: Claim) -> str:
             return _describe_no_lead(findings, claim)
         case reason:
             leader = claim.scored_as[0].ahead(claim.schemes) or higher
-            ahead, why = (
-                _ahead_both_ways(findings, claim, leader),
-                _WITHHELD.get(reason) or _describe_single_seed(findings),
-            )
+            ahead = _ahead_both_ways(findings, claim, leader)
+            why = _WITHHELD.get(reason) or _describe_single_seed(findings)
             return f"{title(leader)} is {ahead}, but that does not show better learning: {why}"
 
 
 def _ahead_both_ways(findings: Findings, claim: Claim, leader: str) -> str:
+    """Return "ahead whether both outputs are scored as ...", with `leader`'s gain in each scheme."""
     ways = (
-        f"as {findings.record.title_of(gap.yardstick)} trees "
-        f"({_gain(gap, leader, claim.schemes, brief=True)})"
-        for gap in claim.scored_as
+        f"as {findings.record.title_of(difference.yardstick)} trees "
+        f"({_gain(difference, leader, claim.schemes, brief=True)})"
+        for difference in claim.scored_as
     )
     return f"ahead whether both outputs are scored {' or '.join(ways)}"
 
 
 def _describe_one_way(findings: Findings, claim: Claim) -> str:
-    [gap], higher = claim.scored_as, _by_score(claim)[0]
-    [source] = map(findings.record.title_of, set(claim.schemes) - {gap.yardstick})
-    target, left = findings.record.title_of(gap.yardstick), _gain(gap, higher, claim.schemes)
-    way = f"{target} has no back-conversion to {source}"
-    given = abs(displayed_gain(claim)) - _signed_for(gap, higher, claim.schemes)
-    if gap.yardstick == higher and given > 0:
+    """Return a clause for schemes that convert in one direction only, with the gain after conversion."""
+    title = findings.record.title_of
+    [converted] = claim.scored_as
+    higher, _ = _by_score(claim)
+    [source] = map(title, set(claim.schemes) - {converted.yardstick})
+    target = title(converted.yardstick)
+    remaining = _gain(converted, higher, claim.schemes)
+    one_way = f"{target} has no back-conversion to {source}"
+    from_conversion = abs(displayed_gain(claim)) - _signed_for(converted, higher, claim.schemes)
+    if converted.yardstick == higher and from_conversion > 0:
         return (
-            f"{way}, but merely converting {source}'s output gives {given:.2f} of the gain and leaves {left}"
+            f"{one_way}, but merely converting {source}'s output gives {from_conversion:.2f} of the gain "
+            f"and leaves {remaining}"
         )
-    return (
-        f"{way}; with both outputs scored as {target} trees, {findings.record.title_of(higher)} gains {left}"
-    )
+    return f"{one_way}; with both outputs scored as {target} trees, {title(higher)} gains {remaining}"
 
 
 def _describe_no_lead(findings: Findings, claim: Claim) -> str:
-    title, higher = findings.record.title_of, _by_score(claim)[0]
+    """Return a sentence, without its full stop, for when no scheme leads under both ways of scoring."""
+    title = findings.record.title_of
+    higher, _ = _by_score(claim)
     gains = ", and ".join(
-        f"{_gain(gap, higher, claim.schemes)} with both outputs scored as {title(gap.yardstick)} trees"
-        for gap in claim.scored_as
+        f"{_gain(row, higher, claim.schemes)} with both outputs scored as {title(row.yardstick)} trees"
+        for row in claim.scored_as
     )
     conclusion = (
         "That is not shown to reflect better learning"
@@ -273,7 +315,9 @@ def _describe_single_seed(findings: Findings) -> str:
 
 
 def _describe_one_scheme(findings: Findings) -> list[str]:
-    if not (means := mean_scores(findings, findings.record.compared[0]) if findings[SCORES] else {}):
+    """Return the verdict's sentences for a study of one scheme: its parsers' scores, or its ablation."""
+    means = mean_scores(findings, findings.record.compared[0]) if findings[SCORES] else {}
+    if not means:
         return ["No model has a test score."]
     (best, score), *others = sorted(means.items(), key=lambda item: -item[1])
     scheme = findings.record.title_of(findings.record.compared[0])
@@ -282,7 +326,8 @@ def _describe_one_scheme(findings: Findings) -> list[str]:
         for row in findings[SCORES]
         if (row.scheme, row.parser) == (findings.record.compared[0], best) and row.las is not None
     ]
-    pooling, gaps = findings.pooling(row.treebank for row in rows), against_best(findings)
+    pooling = findings.pooling(row.treebank for row in rows)
+    differences = against_best(findings)
     place = _place(findings, len(rows), pooling.unit_count if pooling.by_family else None)
     by_treebank = []
     if 1 < len(rows) < NAMED_BELOW:
@@ -295,18 +340,17 @@ def _describe_one_scheme(findings: Findings) -> list[str]:
             *by_treebank,
             _describe_steps(findings, best),
         ]
-    if not gaps:
-        heads = findings.average({row.treebank: row.uas or 0 for row in rows})
-        return [f"{place}, {best} scores {score:.2f} LAS and {heads:.2f} UAS in {scheme}.", *by_treebank]
-    (second, gap), *_ = gaps.items()
-    scores = (
-        f"{score:.2f} LAS against {means[second]:.2f} for {second}, a gain of {_gain(gap, best, gap.parsers)}"
-    )
+    if not differences:
+        uas = findings.average({row.treebank: row.uas or 0 for row in rows})
+        return [f"{place}, {best} scores {score:.2f} LAS and {uas:.2f} UAS in {scheme}.", *by_treebank]
+    (second, difference), *_ = differences.items()
+    gain = _gain(difference, best, difference.parsers)
+    scores = f"{score:.2f} LAS against {means[second]:.2f} for {second}, a gain of {gain}"
     sentences = [f"{place}, {best} scores highest of {1 + len(others)} parsers in {scheme}: {scores}."]
-    if not gap.seed_noise_counted:
+    if not difference.seed_noise_counted:
         unsure = f"That does not show which is the better parser, as {_describe_single_seed(findings)}."
         return [*sentences, unsure, *_describe_parsers_by_treebank(findings, best, second)]
-    by_test = grouped(gaps, lambda name: gaps[name].ahead(gaps[name].parsers) == best)
+    by_test = grouped(differences, lambda name: differences[name].ahead(differences[name].parsers) == best)
     clauses = []
     if worse := by_test.get(True):
         clauses.append(f"significantly better than {listed(worse)}")
@@ -317,13 +361,16 @@ def _describe_one_scheme(findings: Findings) -> list[str]:
 
 
 def _describe_parsers_by_treebank(findings: Findings, best: str, second: str) -> Iterator[str]:
-    """Yield the best parser's results against the second best, and wherever another parser beats it."""
+    """Yield sentences on the best parser against the second best, and on any parser that beats it.
+
+    Another parser may beat the best one in LAS on a single treebank, or in pooled UAS.
+    """
     scheme = findings.record.compared[0]
     rows = [row for row in findings[PARSER_COMPARISONS] if row.scheme == scheme and best in row.parsers]
     by_treebank = (row for row in rows if row.treebank and row.metric == "las")
-    for parsers, same in grouped(by_treebank, lambda row: row.parsers).items():
+    for parsers, pair_rows in grouped(by_treebank, lambda row: row.parsers).items():
         opening = f"By treebank, of {listed(parsers)}"
-        yield from describe_treebanks(same, parsers, best, opening, every=second in parsers)
+        yield from describe_treebanks(pair_rows, parsers, best, opening, every=second in parsers)
     for row in rows:
         leader = row.ahead(row.parsers)
         if (row.treebank, row.metric) == (None, "uas") and leader not in (None, best):
@@ -331,16 +378,15 @@ def _describe_parsers_by_treebank(findings: Findings, best: str, second: str) ->
 
 
 def _describe_steps(findings: Findings, parser: str) -> str:
+    """Return a sentence on the transformations that significantly change `parser`'s LAS when added to UD."""
     rows = [
         row for row in pooled_steps(findings[ATTRIBUTION]) if row.parser == parser and row.alone.significant
     ]
-    clauses = [
-        f"{'raised' if rises else 'lowered'} by "
-        + listed(f"{step_name(r.step)} ({number(displayed_gain(r.alone), '+.2f')})" for r in same)
-        for rises, same in grouped(
-            sorted(rows, key=lambda row: -row.alone.gain), lambda row: row.alone.gain > 0
-        ).items()
-    ]
+    rows.sort(key=lambda row: -row.alone.gain)
+    clauses = []
+    for rises, group in grouped(rows, lambda row: row.alone.gain > 0).items():
+        steps = (f"{step_name(row.step)} ({number(displayed_gain(row.alone), '+.2f')})" for row in group)
+        clauses.append(f"{'raised' if rises else 'lowered'} by {listed(steps)}")
     if not clauses:
         return f"No single transformation{towards_sud(findings.record)} changes that score significantly."
     return (
@@ -350,7 +396,15 @@ def _describe_steps(findings: Findings, parser: str) -> str:
 
 
 def _place(findings: Findings, treebanks: int, families: int | None = None) -> str:
-    """Where the scores are from, with what must not be lost when the verdict is quoted."""
+    """Return the verdict's first words, such as "On average over 3 treebanks (synthetic data)".
+
+    The parenthesis holds caveats on the data, so that they survive when the verdict is quoted.
+
+    Args:
+        findings: The study's results.
+        treebanks: How many treebanks the score is pooled over.
+        families: How many language families or genera it is pooled over, if it is pooled by those.
+    """
     record = findings.record
     names = {row.treebank for row in findings[COMPARISONS]} or {
         row.treebank for row in findings[SCORES] if row.las is not None
@@ -362,7 +416,7 @@ def _place(findings: Findings, treebanks: int, families: int | None = None) -> s
     if record.study.limit:
         sizes = (treebank.sizes["train"].words for treebank in record.treebanks)
         notes[f"trained on {span(sizes, ',')} words"] = True
-    held = "; ".join(note for note, holds in notes.items() if holds)
+    caveats = "; ".join(note for note, holds in notes.items() if holds)
     if len(names) == 1:
         place = f"On {next(iter(names))}"
     else:
@@ -370,34 +424,43 @@ def _place(findings: Findings, treebanks: int, families: int | None = None) -> s
         place = f"On average over {share}{len(names)} treebanks"
         if families and families < treebanks:
             place = f"On average over {families} {PLURALS[record.clusters.level]}, from {treebanks} treebanks"
-    return f"{place} ({held})" if held else place
+    return f"{place} ({caveats})" if caveats else place
 
 
 def _some(names: Sequence[str]) -> str:
+    """List scheme names, and cut a list longer than `MOST_SCHEMES` short with "and N more in the table"."""
     if len(names) <= MOST_SCHEMES:
         return listed(names)
     return f"{', '.join(names[: MOST_SCHEMES - 1])} and {len(names) - MOST_SCHEMES + 1} more in the table"
 
 
 def _by_score(claim: Claim) -> tuple[str, str]:
+    """Return the claim's two schemes, with the higher-scoring scheme first."""
     first, second = claim.schemes
     return (second, first) if claim.gain > 0 else (first, second)
 
 
-def _scores(claim: Claim, rival: str = "") -> str:
+def _scores(claim: Claim, lower_name: str = "") -> str:
+    """Format both scores and the gain, as in "80.00 LAS against 79.00 for SUD, a gain of 1.00 (...)"."""
     high, low = (claim.b, claim.a) if claim.gain > 0 else (claim.a, claim.b)
     gain = _gain(claim, _by_score(claim)[0], claim.schemes)
-    whose = f" for {rival}" if rival else ""
+    whose = f" for {lower_name}" if lower_name else ""
     return f"{high:.2f} LAS against {low:.2f}{whose}, a gain of {gain}"
 
 
-def _signed_for(effect: Effect, side: str, sides: Sequence[str]) -> float:
-    return -displayed_gain(effect) if side == sides[0] else displayed_gain(effect)
+def _signed_for(effect: Effect, system: str, systems: Sequence[str]) -> float:
+    """Return the displayed gain of `system` over the other of the effect's two `systems`."""
+    return -displayed_gain(effect) if system == systems[0] else displayed_gain(effect)
 
 
-def _gain(effect: Effect, side: str, sides: Sequence[str], brief: bool = False) -> str:
-    """One side's gain over the other, with its interval."""
-    gain, (low, high) = _signed_for(effect, side, sides), effect.ci if side == sides[0] else effect.gain_ci
+def _gain(effect: Effect, system: str, systems: Sequence[str], brief: bool = False) -> str:
+    """Format the gain of `system` over the other of the effect's two `systems`, with its 95% interval.
+
+    Unless `brief` is set, add a remark if the interval excludes zero but the gain is not significant after
+    Holm's correction.
+    """
+    gain = _signed_for(effect, system, systems)
+    low, high = effect.ci if system == systems[0] else effect.gain_ci
     form = "z.2f"
     interval = f"{number(low, form)} to {number(high, form)}"
     if brief:

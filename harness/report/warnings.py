@@ -1,4 +1,4 @@
-"""What a reader of the report must be told of how the study went."""
+"""Warnings about a study's data, and about its missing, incomplete or failed results."""
 
 import re
 from itertools import product
@@ -11,7 +11,11 @@ from .tables.notes import MOST_NAMED
 
 
 def warnings(findings: Findings, *, logs: bool = True) -> list[str]:
-    """The record's own, then each comparison that is missing or not as asked, then each failed job."""
+    """Return the study's warnings, without duplicates.
+
+    Those stored in the record come first, then identical schemes, incomplete or missing comparisons, and
+    failed jobs. With `logs`, a failed job's warning ends with the path of its log.
+    """
 
     def place(schemes: tuple[str, ...], treebank: str | None, parser: str) -> str:
         return f"{treebank}, with {parser} in {' against '.join(map(findings.record.title_of, schemes))}"
@@ -25,38 +29,48 @@ def warnings(findings: Findings, *, logs: bool = True) -> list[str]:
             for treebank, pair in product(findings.record.treebanks, findings.record.contrasts)
             if treebank.alike(pair)
         ),
-        *(f"{place(c.schemes, c.treebank, c.parser)}: {c.caveat}" for c in findings[COMPARISONS] if c.caveat),
         *(
-            f"{place(m.schemes, m.treebank, m.parser)}: not compared, as a result is missing."
-            for m in findings[MISSING]
+            f"{place(row.schemes, row.treebank, row.parser)}: {row.caveat}"
+            for row in findings[COMPARISONS]
+            if row.caveat
         ),
         *(
-            f"{place((f.scheme,), f.treebank, f.parser)}: {f.job} failed: {f.reason.rstrip('.')}."
-            + (f" See {f.log}" if logs else "")
-            for f in findings.record.failed
+            f"{place(row.schemes, row.treebank, row.parser)}: not compared, as a result is missing."
+            for row in findings[MISSING]
+        ),
+        *(
+            f"{place((failure.scheme,), failure.treebank, failure.parser)}: "
+            f"{failure.job} failed: {failure.reason.rstrip('.')}." + (f" See {failure.log}" if logs else "")
+            for failure in findings.record.failed
         ),
     ]
     return list(dict.fromkeys(lines))
 
 
 def like_warnings(findings: Findings) -> list[list[str]]:
-    """In groups that differ only in names and numbers. What holds of several treebanks is said once."""
+    """Return the warnings as sentences for the page, in groups that differ only in names and numbers.
+
+    A warning that is identical for several treebanks becomes one sentence, as in "On A and C, no dev
+    file."
+    """
     record = findings.record
     treebanks = [treebank.name for treebank in record.treebanks]
 
-    def parts(line: str) -> tuple[str, str]:
+    def split_treebank(line: str) -> tuple[str, str]:
         name = next((name for name in treebanks if line.startswith((f"{name}: ", f"{name}, "))), "")
         return name, line.removeprefix(name)
 
-    def merged(same: list[str]) -> str:
-        names, rest = [name for line in same if (name := parts(line)[0])], parts(same[0])[1]
+    def merged(duplicates: list[str]) -> str:
+        names = [name for name, _ in map(split_treebank, duplicates) if name]
+        _, rest = split_treebank(duplicates[0])
         if len(names) == len(treebanks) > MOST_NAMED:
             names = [f"all {len(names)} treebanks"]
-        # A terminal's line begins with its place, and a page's is a sentence.
+        # Turn the terminal's "A: message" into the sentence "On A, message."
         text = f"On {listed(names)}, {rest[2:]}" if names else rest
         return text if text.endswith(".") else f"{text}."
 
-    lines = map(merged, grouped(warnings(findings, logs=False), lambda line: parts(line)[1]).values())
+    by_message = grouped(warnings(findings, logs=False), lambda line: split_treebank(line)[1])
+    lines = map(merged, by_message.values())
     names = sorted([*treebanks, *(parser.name for parser in record.parsers)], key=len, reverse=True)
     varying = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)|\d[\d,.]*|s\b")
     return list(grouped(lines, lambda line: varying.sub("", line)).values())

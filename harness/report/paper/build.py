@@ -1,4 +1,4 @@
-"""Writing `paper/` into a run folder: the method, the verdict, the exhibits and the works cited."""
+"""Writing `paper/` into a run folder: the method, verdict, tables, figures and bibliography."""
 
 import re
 from collections.abc import Sequence
@@ -32,20 +32,28 @@ TO_ADD = (
 
 @dataclass(frozen=True)
 class Paper:
-    """What `write_paper` wrote."""
+    """The LaTeX draft that `write_paper` wrote."""
 
     path: Path
-    """Of main.tex."""
+    """The path of main.tex."""
     warnings: list[str]
-    """They name any file that you had edited, and the new one beside it."""
+    """A warning for each file that the user had edited, which names the new version written beside it."""
 
 
 def write_paper(run: RunFolder | Path | str, findings: Findings | None = None) -> Paper:
     """Write a study's method, tables, figures and references as LaTeX, under `paper/` in its run folder.
 
+    >>> from tempfile import TemporaryDirectory
+    >>> from learnability.harness import Study, run_study
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = run_study(Study(parsers="fast-graph", schemes="ud", trials=1, seeds=1, limit=300, out=folder))
+    ...     paper = write_paper(folder)
+    >>> paper.path.name
+    'main.tex'
+
     Args:
         run: The folder of a finished study.
-        findings: Its analysis, if you have one already.
+        findings: The result of `analyse` on that folder, to save computing it again.
     """
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
     findings = findings or analyse(run)
@@ -57,30 +65,37 @@ def write_paper(run: RunFolder | Path | str, findings: Findings | None = None) -
         MAIN: _main(findings, shown),
     }
     written = write_for_record(
-        run, findings.record, {f"{PAPER}/{name}": c for name, c in files.items()}, PAPER
+        run, findings.record, {f"{PAPER}/{name}": content for name, content in files.items()}, PAPER
     )
     return Paper(written.paths[f"{PAPER}/{MAIN}"], written.warnings)
 
 
 def _main(findings: Findings, shown: Sequence[Exhibit]) -> str:
-    def placed(in_appendix: bool) -> str:
-        own = [exhibit for exhibit in shown if exhibit.in_appendix == in_appendix]
-        inputs = (rf"\input{{{exhibit.stem}}}" for exhibit in own)
-        return "\n".join([f"See {listed(exhibit.reference for exhibit in own)}.", "", *inputs])
+    """Return main.tex, filled in with the title, the verdict, and the tables and figures in `shown`."""
 
-    said = verdict(findings)
+    def placed(in_appendix: bool) -> str:
+        selected = [exhibit for exhibit in shown if exhibit.in_appendix == in_appendix]
+        inputs = (rf"\input{{{exhibit.stem}}}" for exhibit in selected)
+        return "\n".join([f"See {listed(exhibit.reference for exhibit in selected)}.", "", *inputs])
+
+    study_verdict = verdict(findings)
     template = Template(TEMPLATE.read_text(encoding="utf-8"))
     return template.substitute(
         title=latex_prose(title(findings)),
         floats=20 + 5 * len(shown),
-        verdict="\n\n".join(map(latex_prose, [said.answer, " ".join(said.reservations), *said.details])),
+        verdict="\n\n".join(
+            map(
+                latex_prose,
+                [study_verdict.answer, " ".join(study_verdict.reservations), *study_verdict.details],
+            )
+        ),
         results=placed(False),
         appendix=placed(True),
     )
 
 
 def methods(findings: Findings) -> str:
-    """LaTeX that needs only natbib, with a sentence on each line."""
+    """Return the method section as LaTeX that needs only natbib, with one sentence per line."""
     record = findings.record
     study = record.study
     version = latex_prose(record.versions.get("learnability", VERSION))
@@ -99,7 +114,7 @@ def methods(findings: Findings) -> str:
 
 
 def bibliography(latex: str) -> str:
-    """The entries that this text cites, and no others. Users' text cites none, as it has been escaped."""
+    """Return the BibTeX entries that `latex` cites. Users' text cannot cite any, as it has been escaped."""
     entries = {
         match[1]: match[0]
         for match in re.finditer(r"@\w+\{([^,]+),.*?\n\}\n", LIBRARY.read_text(encoding="utf-8"), re.DOTALL)

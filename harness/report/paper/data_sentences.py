@@ -1,4 +1,4 @@
-"""The method's sentences on treebanks and schemes."""
+"""The paper's method sentences on treebanks, schemes and splits."""
 
 from collections.abc import Iterator
 
@@ -26,9 +26,10 @@ CONTROLS = {
 
 
 def describe_data(findings: Findings, study: Study) -> Iterator[str]:
+    """Yield LaTeX sentences on the treebanks, the schemes, preprocessing and the splits."""
     record = findings.record
-    own = [scheme for pair in record.contrasts for scheme in pair] or study.schemes
-    schemes = [record.scheme(name) for name in dict.fromkeys(own)]
+    names = [scheme for pair in record.contrasts for scheme in pair] or study.schemes
+    schemes = [record.scheme(name) for name in dict.fromkeys(names)]
     treebanks = [treebank.name for treebank in record.treebanks]
     what = (
         f"{len(treebanks)} treebanks, {latex_names(treebanks)},"
@@ -54,13 +55,14 @@ def describe_data(findings: Findings, study: Study) -> Iterator[str]:
 
 
 def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str]:
+    """Yield sentences on where the schemes come from, and on every transformation and control used."""
     record = findings.record
     steps = {step for scheme in schemes for step in scheme.steps}
     chosen = [record.scheme(name).steps for cell in record.designs for name in cell.choices[0].dev]
     taken = steps.union(*map(steps_of, record.attributed), *chosen)
     built_in = taken.intersection(STEPS) - set(record.study.step)
     bases = {scheme.base for scheme in schemes}
-    if built_in or "sud" in {gap.yardstick for gap in findings[YARDSTICKS]}:
+    if built_in or "sud" in {row.yardstick for row in findings[YARDSTICKS]}:
         bases |= SOURCES.keys()
     yield from (sentence for base, sentence in SOURCES.items() if base in bases)
     if derived := findings.record.derived:
@@ -72,9 +74,9 @@ def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str
         yield "A name after a plus sign is a tree transformation that changes only heads and labels."
     if built_in:
         meanings = (
-            f"with \\emph{{{s}}}, {latex_prose(lowered(STEPS[s].description))}"
-            for s in STEPS
-            if s in built_in
+            f"with \\emph{{{step}}}, {latex_prose(lowered(STEPS[step].description))}"
+            for step in STEPS
+            if step in built_in
         )
         some = "" if len(built_in) == len(SUD_STEPS) else ", among them these"
         yield (
@@ -83,9 +85,9 @@ def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str
             else "The transformations are these:"
         )
         yield f"{'; '.join(meanings)}."
-    if own := sorted(taken - {*built_in, *CONTROLS}):
-        noun = "transformations" if len(own) > 1 else "transformation"
-        yield f"We wrote the {noun} {latex_names(own)} ourselves."
+    if user_defined := sorted(taken - {*built_in, *CONTROLS}):
+        noun = "transformations" if len(user_defined) > 1 else "transformation"
+        yield f"We wrote the {noun} {latex_names(user_defined)} ourselves."
     for control in (name for name in CONTROLS if name in steps):
         controlled = (scheme.title for scheme in schemes if scheme.control == control)
         yield f"In {latex_names(controlled)}, {CONTROLS[control]}."
@@ -105,7 +107,10 @@ def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str
 
 
 def _describe_splits(record: Record, study: Study) -> Iterator[str]:
-    train, test = (span((t.sizes[split].words for t in record.treebanks), ",") for split in ("train", "test"))
+    train, test = (
+        span((treebank.sizes[split].words for treebank in record.treebanks), ",")
+        for split in ("train", "test")
+    )
     held_out = latex_prose(f"{100 * (study.dev_fraction or DEV_FRACTION):g}%")
     if record.cross_validated:
         yield (

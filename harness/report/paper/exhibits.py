@@ -1,4 +1,4 @@
-"""Which of a study's tables and figures a paper has, each sized for a column or a page of ACL's format."""
+"""Selecting a study's tables and figures for the paper, each sized for a column or page of ACL's format."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from ..tables.registry import tables_of
 
 COLUMN, PAGE = FigureSize(3.03, formats=("pdf",)), FigureSize(6.29, formats=("pdf",))
 TALLEST = 8.7
-"""Inches, which leave room on a page for a caption."""
+"""The greatest height of a figure in inches, which leaves room on the page for a caption."""
 ROOM = FloatRoom(
     page=122,
     column=56,
@@ -24,8 +24,10 @@ ROOM = FloatRoom(
     notes=r"\fontsize{8}{9}\selectfont",
     shrinks=True,
 )
-"""The widest table is scaled down by less than an eighth, and so keeps type of 7 points."""
+"""The room for a table. The widest is scaled down by under an eighth, so its type stays at 7 points."""
 
+# The names of the tables to include, in order: in the results of a comparison of schemes, in the results
+# of a study of one scheme, in the appendix, and in the appendix of a study of several treebanks.
 RESULTS = (
     "designs-by-treebank",
     "ranking",
@@ -56,16 +58,18 @@ FIGURES = {
 
 @dataclass(frozen=True)
 class Exhibit:
-    """A table or a figure."""
+    """A table or figure of the paper, with its files."""
 
     stem: str
-    """Of its LaTeX file, within the paper's folder."""
+    """The path of the exhibit's LaTeX file within the paper's folder, without the extension."""
     reference: str
+    """The LaTeX that refers to the exhibit in running text."""
     files: dict[str, str | bytes]
     in_appendix: bool
 
 
 def exhibits(findings: Findings) -> list[Exhibit]:
+    """Return the paper's tables, followed by its figures."""
     return [*_tables(findings), *_figures(findings)]
 
 
@@ -84,8 +88,9 @@ def _tables(findings: Findings) -> Iterator[Exhibit]:
 
 
 def _table(table: Table, in_appendix: bool) -> Exhibit:
-    """The method gives the signature once for all."""
-    stem, latex = f"tables/{table.name}", floats(replace(table, signature=""), ROOM)
+    """Return a table as an exhibit, without its signature, which the method section gives once."""
+    stem = f"tables/{table.name}"
+    latex = floats(replace(table, signature=""), ROOM)
     return Exhibit(stem, rf"Table~\ref{{{label('tab', table.name)}}}", {f"{stem}.tex": latex}, in_appendix)
 
 
@@ -98,25 +103,31 @@ def _figures(findings: Findings) -> Iterator[Exhibit]:
 
 
 def _figure(document: Document, name: str, figure_size: FigureSize, in_appendix: bool) -> Exhibit:
-    """One that overflows a column is drawn again for the page, and scaled down only if it overflows that."""
-    picture = document.render_figure(name, figure_size)
-    scale = _scale_to_fit(picture, figure_size)
+    """Return a figure as an exhibit that fits the page.
+
+    A figure that overflows a column is redrawn at the page's width, and is scaled down only if it
+    overflows the page too.
+    """
+    rendered = document.render_figure(name, figure_size)
+    scale = _scale_to_fit(rendered, figure_size)
     if scale < 1 and figure_size == COLUMN:
         return _figure(document, name, PAGE, in_appendix)
-    stem, key = f"figures/{picture.name}", label("fig", picture.name)
+    stem = f"figures/{rendered.name}"
+    key = label("fig", rendered.name)
     kind = "figure" if figure_size == COLUMN else "figure*"
     lines = [
         r"% Needs \usepackage{graphicx}. At a scale of 1, no type in it is under 7 points.",
         rf"\begin{{{kind}}}[htp]",
         r"\centering",
         rf"\includegraphics[scale={scale:.3g}]{{{stem}.pdf}}",
-        rf"\caption{{{caption(picture.caption)}}}\label{{{key}}}",
+        rf"\caption{{{caption(rendered.caption)}}}\label{{{key}}}",
         rf"\end{{{kind}}}",
     ]
-    files = {f"{stem}.tex": "\n".join(lines) + "\n", f"{stem}.pdf": picture.pdf}
+    files = {f"{stem}.tex": "\n".join(lines) + "\n", f"{stem}.pdf": rendered.pdf}
     return Exhibit(stem, rf"Figure~\ref{{{key}}}", files, in_appendix)
 
 
-def _scale_to_fit(picture: RenderedFigure, figure_size: FigureSize) -> float:
-    width, height = map(float, re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", picture.pdf)[0])
+def _scale_to_fit(rendered: RenderedFigure, figure_size: FigureSize) -> float:
+    """Return the scale, at most 1, at which a figure's PDF fits `figure_size` and the page's height."""
+    width, height = map(float, re.findall(rb"/MediaBox \[ 0 0 (\S+) (\S+) \]", rendered.pdf)[0])
     return min(1, (72 * figure_size.inches + 1) / width, 72 * TALLEST / height)

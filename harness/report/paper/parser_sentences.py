@@ -1,4 +1,4 @@
-"""The method's sentences on parsers, their inputs and their training."""
+"""The paper's method sentences on parsers, their inputs and their training."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -36,9 +36,10 @@ INPUTS = {
 
 
 def describe_parsers(record: Record, study: Study) -> Iterator[str]:
+    """Yield LaTeX sentences on each parser, its inputs and its training, and on any failed jobs."""
     cells = grouped((cell for cell in record.cells if not cell.system.trained_as), lambda cell: cell.parser)
     for parser in record.parsers:
-        yield _described(parser, study, cells.get(parser.name, []))
+        yield _describe_parser(parser, study, cells.get(parser.name, []))
     if trained := [parser for parser in record.parsers if not parser.imported]:
         yield from _describe_inputs(record, trained)
         yield from _describe_training(record, study, trained)
@@ -46,7 +47,8 @@ def describe_parsers(record: Record, study: Study) -> Iterator[str]:
         yield f"{counted(len(record.failed), 'job')} failed, and the tables mark the affected results."
 
 
-def _described(parser: ParserInfo, study: Study, cells: list[Cell]) -> str:
+def _describe_parser(parser: ParserInfo, study: Study, cells: list[Cell]) -> str:
+    """Return a sentence on a parser's version, architecture and fixed options. `cells` are its results."""
     name = f"The parser {latex_prose(parser.name)}"
     if parser.imported:
         seeds = max((len(cell.outputs) for cell in cells), default=1)
@@ -54,15 +56,17 @@ def _described(parser: ParserInfo, study: Study, cells: list[Cell]) -> str:
             f"{name} was run outside the study: we scored its output for {counted(seeds, 'seed')} "
             "on the same test words, and did not check its training."
         )
-    own = study.parser_settings(parser.name)
-    adapter = None if "train" in own.setup else own.use
+    settings = study.parser_settings(parser.name)
+    adapter = None if "train" in settings.setup else settings.use
     chosen = next((trial.options for cell in cells for trial in cell.trials), {})
     what = ADAPTERS.get(adapter or "", f"an external {parser.family}-based parser")
-    fixed = f", with {_options(own.set)}" if own.set else ""
+    fixed = f", with {_options(settings.set)}" if settings.set else ""
     return f"{name}, version {latex_prose(parser.version)}, is {what}{_encoder(adapter, chosen)}{fixed}."
 
 
 def _encoder(adapter: str | None, chosen: Mapping[str, Any]) -> str:
+    """Return a clause on the pretrained encoder named in the options `chosen`, or "" if there is none."""
+
     def named(model: str) -> str:
         return latex_prose(model) + (r" \citep{conneau-2020}" if "xlm-roberta" in model else "")
 
@@ -80,10 +84,10 @@ def _encoder(adapter: str | None, chosen: Mapping[str, Any]) -> str:
 def _describe_inputs(record: Record, trained: list[ParserInfo]) -> Iterator[str]:
     accuracies = [treebank.tagging["test"] for treebank in record.treebanks if treebank.tagging]
     described = INPUTS | ({"upos": "predicted UPOS"} if accuracies else {})
-    for inputs, same in grouped(trained, lambda parser: tuple(parser.inputs)).items():
-        whose = "" if same == record.parsers else f" of {latex_names(parser.name for parser in same)}"
-        given = listed(described.get(name, latex_prose(name)) for name in inputs or ["form"])
-        yield f"The input{whose}, the same in every scheme, was gold tokens with {given}."
+    for inputs, parsers in grouped(trained, lambda parser: tuple(parser.inputs)).items():
+        whose = "" if parsers == record.parsers else f" of {latex_names(parser.name for parser in parsers)}"
+        columns = listed(described.get(name, latex_prose(name)) for name in inputs or ["form"])
+        yield f"The input{whose}, the same in every scheme, was gold tokens with {columns}."
     if accuracies:
         yield (
             "UPOS was predicted by a linear tagger, jackknifed on the training set, "
@@ -98,15 +102,15 @@ def _describe_training(record: Record, study: Study, trained: list[ParserInfo]) 
     }
     if study.set:
         yield f"We fixed {_options(study.set)} for each parser with such an option."
-    for trials, same in grouped(trained, lambda parser: budgets[parser.name]).items():
-        whose = "each parser" if same == record.parsers else latex_names(parser.name for parser in same)
+    for trials, parsers in grouped(trained, lambda parser: budgets[parser.name]).items():
+        whose = "each parser" if parsers == record.parsers else latex_names(parser.name for parser in parsers)
         if trials > 1:
             yield (
                 f"For {whose} we ran {trials} trials on each {place}, "
                 "with the same options and seeds in every scheme, and chose the best by development LAS."
             )
         else:
-            fixes = study.set or any(study.parser_settings(parser.name).set for parser in same)
+            fixes = study.set or any(study.parser_settings(parser.name).set for parser in parsers)
             yield f"For {whose} we kept the {'other ' if fixes else ''}default options, with no search."
     if record.seeds > 1:
         yield (
@@ -115,7 +119,9 @@ def _describe_training(record: Record, study: Study, trained: list[ParserInfo]) 
         )
     if record.cross_validated:
         yield "No two folds share a seed."
-    if shares := sorted({p.fraction for cell in record.cells for p in cell.curve if p.fraction < 1}):
+    if shares := sorted(
+        {point.fraction for cell in record.cells for point in cell.curve if point.fraction < 1}
+    ):
         yield (
             "For learning curves, the same options were trained on nested samples of "
             f"{latex_names(f'{100 * share:g}%' for share in shares)} of the training sentences."
@@ -123,4 +129,5 @@ def _describe_training(record: Record, study: Study, trained: list[ParserInfo]) 
 
 
 def _options(values: Mapping[str, Any]) -> str:
+    """Format options for LaTeX, as in "epochs = 5 and layer = 8"."""
     return latex_names(f"{key} = {value}" for key, value in values.items())

@@ -1,4 +1,4 @@
-"""The method's sentences on scores, yardsticks and tests."""
+"""The paper's method sentences on metrics, common evaluation schemes and significance tests."""
 
 from collections.abc import Iterator
 
@@ -24,8 +24,9 @@ POLICIES = {
 
 
 def describe_scores(findings: Findings) -> Iterator[str]:
+    """Yield LaTeX sentences on how the parsers were scored, and on how differences were tested."""
     yield _describe_labels(findings.record.policy)
-    yield from _describe_yardsticks(findings)
+    yield from _describe_common_schemes(findings)
     if findings[BASELINES]:
         yield "A baseline that only counts UPOS pairs and distances shows the difference before learning."
     if findings[COMPARISONS] or findings[ATTRIBUTION] or findings[PARSER_COMPARISONS] or findings[DESIGNS]:
@@ -41,12 +42,10 @@ def _describe_labels(policy: LabelPolicy) -> str:
     )
 
 
-def _describe_yardsticks(findings: Findings) -> Iterator[str]:
-    had = {gap.yardstick for gap in findings[YARDSTICKS]}
-    if converted := [
-        findings.record.title_of(name)
-        for name in dict.fromkeys(gap.yardstick for gap in findings[YARDSTICKS])
-    ]:
+def _describe_common_schemes(findings: Findings) -> Iterator[str]:
+    schemes = dict.fromkeys(row.yardstick for row in findings[YARDSTICKS])
+    converted = [findings.record.title_of(name) for name in schemes]
+    if converted:
         yield (
             f"For evaluation in a common scheme, outputs were also converted to, and scored in, "
             f"{latex_names(converted)}."
@@ -56,11 +55,11 @@ def _describe_yardsticks(findings: Findings) -> Iterator[str]:
             "to be easier to learn than another only if its parser is significantly ahead when both are "
             "scored in each."
         )
-    if not findings.record.derived and any(gap.derived for gap in findings[YARDSTICKS]):
+    if not findings.record.derived and any(row.derived for row in findings[YARDSTICKS]):
         yield "Where there were no SUD trees, the gold trees for scoring in SUD were derived by conversion."
-    if not all(gap.reliable for gap in findings[YARDSTICKS]):
+    if not all(row.reliable for row in findings[YARDSTICKS]):
         yield rf"A conversion is marked unreliable where under {LEAST_COVERAGE}\% of words convert exactly."
-    if findings[BASELINES] and not had:
+    if findings[BASELINES] and not converted:
         yield "No conversion between the schemes is known, so each is scored only against its own gold trees."
 
 
@@ -103,7 +102,7 @@ def _describe_tests(findings: Findings) -> Iterator[str]:
         r"Each family of tests is adjusted by the method of \citet{holm-1979}, at a level of 0.05; "
         "intervals are not adjusted."
     )
-    # The counts of wins give it for every study of several treebanks.
+    # With several treebanks, McNemar's test always appears, in the table of wins.
     if findings[COMPARISONS] and (several or not averages(findings.pairs[0])):
         yield r"We also give the test of \citet{mcnemar-1947} on the words of the two selected models."
 

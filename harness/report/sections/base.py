@@ -1,4 +1,4 @@
-"""What a section of the page is. An answer claims what a test shows, and otherwise only describes."""
+"""The content of one section of report.html."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,17 +9,23 @@ from ...render.figure import FigureFactory
 
 @dataclass(frozen=True)
 class Section:
+    """A section of report.html: a question, its answer, and the text and figures that support the answer."""
+
     id: str
-    """The tables of the analyses that name it follow its figures."""
+    """The HTML anchor. Tables registered under this id are shown after the section's figures."""
     link: str
+    """The section's label in the navigation bar."""
     question: str
     answer: str
+    """The answer to `question`. It claims only what a significance test shows, and otherwise describes."""
     text: Sequence[str] = ()
     terms: Mapping[str, str] = field(default_factory=dict)
+    """Definitions to list under the text, by term."""
     figures: Mapping[str, FigureFactory] = field(default_factory=dict)
-    """By the stem of their files."""
+    """The figures that are always visible, by the stem of their files."""
     folded_figures: Mapping[str, FigureFactory] = field(default_factory=dict)
+    """The figures that are collapsed until the reader opens them."""
     open_tables: Sequence[str] = ()
-    """The others are folded away."""
+    """The names of the tables that are always visible. The section's other tables are collapsed."""
     pair: SchemePair | None = None
-    """The one pair of schemes that it is about, if it is."""
+    """The pair of schemes that the section is about, if it is about a single pair."""

@@ -1,4 +1,4 @@
-"""Where the difference arises."""
+"""The page's section that breaks the LAS difference down by kind of error and class of word."""
 
 from functools import partial
 
@@ -20,6 +20,7 @@ from .difference import shown_pair
 from .forest import caveats, daggered
 
 MOST_BARS = 12
+"""The most rows in the panels by POS tag and by relation."""
 
 
 def section(findings: Findings) -> Section | None:
@@ -33,7 +34,8 @@ def section(findings: Findings) -> Section | None:
         "heads, the same hard decision falls on different words, such as on a noun in one scheme and on "
         "its preposition in the other."
     )
-    question, figures = "Where does the difference arise?", {"breakdown": partial(_bars, pair)}
+    question = "Where does the difference arise?"
+    figures = {"breakdown": partial(_bars, pair)}
     asked = [f"slices-{file_stem(key)}" for key in findings.record.slice_by]
     return Section(
         "breakdown", "Where", question, _answer(pair), [text], figures=figures, open_tables=asked, pair=pair
@@ -41,7 +43,7 @@ def section(findings: Findings) -> Section | None:
 
 
 def _answer(pair: SchemePair) -> str:
-    """Parser by parser, since they can gain in opposite ways."""
+    """Return a sentence for each parser on where its LAS difference arises, since parsers can disagree."""
     parts = grouped((row for row in pair[BREAKDOWN] if row.metric == "las"), lambda row: row.parser)
     sentences = []
     for parser, rows in parts.items():
@@ -60,6 +62,7 @@ def _change(gain: float) -> str:
 
 
 def _bars(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
+    """Draw a panel for each way of dividing the LAS difference, with a bar for each part and parser."""
     rows = [row for row in pair[BREAKDOWN] if row.metric == "las"]
     by_parser = grouped(rows, lambda row: row.parser)
     panels = []
@@ -105,8 +108,12 @@ def _bars(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
 
 
 def _largest(split: Division, table: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """The parts that matter most, by their mean, with the rest as one so that the sum is kept."""
-    names = [split.label(part) for part in split.parts]
+    """Return the names and columns of the parts to draw, from `table`, which has a row for each parser.
+
+    Of POS tags and relations, only those with the largest mean absolute contribution are kept. The rest
+    are summed as "all others", so that the bars still add up to the whole difference.
+    """
+    names = [*split.parts.values()]
     if split.key not in ("upos", "relation"):
         return names, table
     by_size = np.argsort(-np.abs(table).mean(axis=0), kind="stable")

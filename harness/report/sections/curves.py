@@ -1,4 +1,4 @@
-"""Whether more training data changes the answer."""
+"""The page's section on learning curves: whether more training data changes the result."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -21,10 +21,12 @@ from .difference import shown_pair
 from .forest import caveats, daggered
 
 OPEN_CURVES = 2
+"""How many treebanks' figures are visible at first. The rest are collapsed."""
 
 
 def section(findings: Findings) -> Section | None:
-    shown = pair.schemes if (pair := shown_pair(findings)) else findings.record.compared[:2]
+    pair = shown_pair(findings)
+    shown = pair.schemes if pair else findings.record.compared[:2]
     treebanks = dict.fromkeys(point.treebank for point in findings[CURVES] if point.scheme in shown)
     if not treebanks:
         return None
@@ -45,24 +47,24 @@ def section(findings: Findings) -> Section | None:
     )
 
 
-def _mean_gain(findings: Findings, gaps: Sequence[CurveGap]) -> float:
-    """Return the mean over parsers of the macro-average over treebanks."""
-    by_parser = grouped(gaps, lambda gap: gap.parser).values()
-    a = fmean(findings.average({gap.treebank: gap.a for gap in same}) for same in by_parser)
-    b = fmean(findings.average({gap.treebank: gap.b for gap in same}) for same in by_parser)
+def _mean_gain(findings: Findings, differences: Sequence[CurveGap]) -> float:
+    """Return the second scheme's gain, macro-averaged over treebanks and then averaged over parsers."""
+    by_parser = grouped(differences, lambda row: row.parser).values()
+    a = fmean(findings.average({row.treebank: row.a for row in rows}) for rows in by_parser)
+    b = fmean(findings.average({row.treebank: row.b for row in rows}) for rows in by_parser)
     return rounded_gain(a, b)
 
 
 def _answer(findings: Findings) -> str:
     pair = shown_pair(findings)
-    gaps = [gap for gap in pair[CURVE_GAPS] if gap.metric == "las"] if pair else []
-    if not pair or not gaps:
+    differences = [row for row in pair[CURVE_GAPS] if row.metric == "las"] if pair else []
+    if not pair or not differences:
         lines = grouped(findings[CURVES], lambda point: (point.treebank, point.scheme, point.parser)).values()
         gains = [line[-1].las - line[0].las for line in lines]
         return f"From the smallest training set to the whole, LAS changes by {span(gains, '+.2f')} points."
-    lines = list(grouped(gaps, lambda gap: (gap.treebank, gap.parser)).values())
+    lines = list(grouped(differences, lambda row: (row.treebank, row.parser)).values())
     first, last = (signed(_mean_gain(findings, [line[end] for line in lines])) for end in (0, -1))
-    changing = sum(map(_changes_hands, lines))
+    changing = sum(map(_lead_reverses, lines))
     return (
         f"The gain in LAS of {pair.b} over {pair.a} is {first} "
         f"with the least training data and {last} with all of it"
@@ -76,20 +78,21 @@ def _answer(findings: Findings) -> str:
     )
 
 
-def _changes_hands(line: Sequence[CurveGap]) -> bool:
-    return any(gap.ci[0] > 0 for gap in line) and any(gap.ci[1] < 0 for gap in line)
+def _lead_reverses(line: Sequence[CurveGap]) -> bool:
+    """Return whether a curve's interval lies above zero at one training size, and below zero at another."""
+    return any(row.ci[0] > 0 for row in line) and any(row.ci[1] < 0 for row in line)
 
 
 def _curves(findings: Findings, treebank: str, figure_size: FigureSize) -> tuple[Figure, str]:
-    """LAS in the two schemes, and the gain of the second."""
+    """Draw a treebank's learning curves: LAS in two schemes, and the second scheme's gain over the first."""
     main = shown_pair(findings)
     parsers = findings.parsers
     schemes = list(main.schemes if main else findings.record.compared[:2])
     points = [point for point in findings[CURVES] if point.treebank == treebank and point.scheme in schemes]
-    gaps = (
-        [gap for gap in main[CURVE_GAPS] if (gap.treebank, gap.metric) == (treebank, "las")] if main else []
+    differences = (
+        [row for row in main[CURVE_GAPS] if (row.treebank, row.metric) == (treebank, "las")] if main else []
     )
-    count = 2 if gaps else 1
+    count = 2 if differences else 1
     size = (
         (figure_size.inches, 0.7 + 2.1 * count)
         if figure_size.narrow
@@ -102,30 +105,32 @@ def _curves(findings: Findings, treebank: str, figure_size: FigureSize) -> tuple
         style = series(parsers.index(parser)) | (
             {"ls": "--", "mfc": "white"} if schemes.index(scheme) else {}
         )
-        grid[0].plot([p.words for p in line], [p.las for p in line], ms=4, lw=1.2, **style)
+        grid[0].plot([point.words for point in line], [point.las for point in line], ms=4, lw=1.2, **style)
         labels.append(daggered(f"{parser}, {findings.record.title_of(scheme)}", line))
     add_key(figure, list(grid[0].lines), labels)
     grid[0].set(title=plain(treebank), ylabel="Test LAS")
-    for parser, line in grouped(gaps, lambda gap: gap.parser).items():
+    for parser, line in grouped(differences, lambda row: row.parser).items():
         number = parsers.index(parser)
         aside = 1.03 ** (number - (len(parsers) - 1) / 2)  # So that the intervals don't hide each other.
-        words, style = [gap.words * aside for gap in line], series(number)
-        grid[1].plot(words, [-gap.delta for gap in line], ms=4, lw=1.2, **style)
+        words, style = [row.words * aside for row in line], series(number)
+        grid[1].plot(words, [-row.delta for row in line], ms=4, lw=1.2, **style)
         grid[1].vlines(
-            words, [-gap.ci[1] for gap in line], [-gap.ci[0] for gap in line], color=style["color"], lw=0.7
+            words, [-row.ci[1] for row in line], [-row.ci[0] for row in line], color=style["color"], lw=0.7
         )
-    if main and gaps:
+    if main and differences:
         grid[1].axhline(0, color=INK, linewidth=0.7)
         grid[1].set(title=plain(f"{main.b} over {main.a}"), ylabel="Gain in LAS")
     for axes in grid:
         _size_axis(axes, sorted({point.words for point in points}))
     add_notes(figure, caveats(points) + (seed_notes(main[COMPARISONS]) if main else []))
-    caption = f"Learning curves on {treebank}." + (" Bars are 95% intervals of the gain." if gaps else "")
+    caption = f"Learning curves on {treebank}." + (
+        " Bars are 95% intervals of the gain." if differences else ""
+    )
     return figure, caption
 
 
 def _size_axis(axes: Axes, sizes: list[int]) -> None:
-    """Logarithmic, and labelled at the sizes trained, leaving out any that would overlap a larger one."""
+    """Make the x axis logarithmic, with ticks at the training `sizes`. Skip any too close to a larger one."""
     ticks: list[int] = []
     for size in reversed(sizes):
         if not ticks or ticks[-1] / size > (sizes[-1] / sizes[0]) ** (1 / 5):

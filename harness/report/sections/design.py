@@ -1,4 +1,4 @@
-"""Which steps were chosen for a parser, and what they gain."""
+"""The page's section on scheme selection: which transformations were chosen on dev, and their test gain."""
 
 from collections import Counter
 from functools import partial
@@ -40,13 +40,20 @@ def section(findings: Findings) -> Section | None:
 
 
 def top_figures(findings: Findings) -> dict[str, FigureFactory]:
+    """Return the figure to show under the verdict, if the study selects a scheme on dev."""
     return {"designs": partial(_gains, findings)} if findings[DESIGNS] else {}
 
 
 def _gains(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
+    """Draw a forest plot of the selected schemes' test gain over UD, with a panel for each parser."""
     rows = grouped((row for row in findings[DESIGNS] if row.metric == "las"), lambda row: row.parser)
-    names = [*(treebank.name for treebank in findings.record.treebanks), *[None] * findings.several_treebanks]
-    panels = {p: list(map({row.treebank: row for row in own}.get, names)) for p, own in rows.items()}
+    names: list[str | None] = [treebank.name for treebank in findings.record.treebanks]
+    if findings.several_treebanks:
+        names.append(None)  # The pooled row.
+    panels = {}
+    for parser, parser_rows in rows.items():
+        by_treebank = {row.treebank: row for row in parser_rows}
+        panels[parser] = [by_treebank.get(name) for name in names]
     labels = [name or "Pooled" for name in names]
     figure = plot(
         labels, panels, "Gain in LAS over training on UD", figure_size, summary=findings.several_treebanks

@@ -1,4 +1,4 @@
-"""How large the difference is, whether it is learning, and whether it holds for other parsers and pairs."""
+"""The page's sections on the score difference: its size, its cause, and whether it holds more widely."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -24,15 +24,20 @@ from .base import Section
 from .forest import gain_axis, plot
 
 MOST_SENTENCES = 3
+"""With more interactions than this, the page counts them. With more parsers, it collapses their table."""
 
 
 def shown_pair(findings: Findings) -> SchemePair | None:
-    """The pair that the verdict opens with, which the page goes into. The others are left to tables/."""
+    """Return the pair of schemes that the verdict opens with, or None if nothing was compared.
+
+    The page details only this pair. The other pairs' tables are in tables/.
+    """
     claim = headline(findings)
     return next((pair for pair in findings.pairs if claim and pair.schemes == claim.schemes), None)
 
 
 def top_figures(findings: Findings) -> dict[str, FigureFactory]:
+    """Return the forest plot to show under the verdict: of ranked schemes, of one pair, or of parsers."""
     if findings[RANKING]:
         return {"ranking": partial(_ranking, findings)}
     if pair := shown_pair(findings):
@@ -41,6 +46,7 @@ def top_figures(findings: Findings) -> dict[str, FigureFactory]:
 
 
 def size(findings: Findings) -> Section | None:
+    """Return the section on the size and significance of the difference."""
     if not (pair := shown_pair(findings)):
         return None
     text = (
@@ -49,9 +55,11 @@ def size(findings: Findings) -> Section | None:
         "Intervals are 95% confidence intervals. A gain is significant if p < 0.05 after Holm's correction "
         "for multiple comparisons."
     )
-    folded = (_forests(pair, "las") if findings[RANKING] else {}) | (
-        _forests(pair, "uas") if findings.several_treebanks else {}
-    )
+    folded = {}
+    if findings[RANKING]:
+        folded |= _forests(pair, "las")
+    if findings.several_treebanks:
+        folded |= _forests(pair, "uas")
     return Section(
         "size",
         "Size",
@@ -64,21 +72,23 @@ def size(findings: Findings) -> Section | None:
 
 
 def _describe_ranks(findings: Findings) -> str:
+    """Return a sentence for each parser on which schemes score significantly above or below the first."""
     sentences = []
     for parser, claims in ranked_claims(findings).items():
-        sure = grouped(
+        by_direction = grouped(
             (claim for claim in claims.values() if claim.significant), lambda claim: claim.gain > 0
         )
         clauses = [
             f"LAS {'rises' if rises else 'falls'} significantly with "
-            f"{listed(findings.record.title_of(c.schemes[1]) for c in same)}"
-            for rises, same in sure.items()
+            f"{listed(findings.record.title_of(claim.schemes[1]) for claim in group)}"
+            for rises, group in by_direction.items()
         ]
         sentences.append(f"With {parser}, {'; '.join(clauses) or 'no gain or loss is significant'}.")
     return " ".join(sentences)
 
 
 def learning(findings: Findings) -> Section | None:
+    """Return the section on whether the difference remains when both outputs are scored in one scheme."""
     if not (claim := headline(findings)) or not (pair := shown_pair(findings)):
         return None
     text = (
@@ -101,11 +111,14 @@ def learning(findings: Findings) -> Section | None:
 
 
 def parsers(findings: Findings) -> Section | None:
+    """Return the section on whether the difference between the schemes depends on the parser."""
     if not (pair := shown_pair(findings)) or not pair[INTERACTIONS]:
         return None
     if len(lines := describe_interactions(pair)) > MOST_SENTENCES:
         rows = [
-            r for r in distinct_interactions(pair) if (r.treebank, r.metric, r.by) == (None, "las", "parser")
+            row
+            for row in distinct_interactions(pair)
+            if (row.treebank, row.metric, row.by) == (None, "las", "parser")
         ]
         differing = f"{sum(row.significant for row in rows)} of {len(rows)} pairs of parsers"
         lines = [
@@ -119,6 +132,7 @@ def parsers(findings: Findings) -> Section | None:
 
 
 def scores(findings: Findings) -> Section:
+    """Return the section on the test scores themselves."""
     pair = shown_pair(findings)
     by_scheme = grouped((row for row in findings[SCORES] if row.las is not None), lambda row: row.scheme)
     spans = [
@@ -138,6 +152,7 @@ def scores(findings: Findings) -> Section:
 
 
 def controls(findings: Findings) -> Section | None:
+    """Return the section on control pairs, such as the same schemes with merged labels or none."""
     if not (others := [pair for pair in findings.pairs if pair.schemes[0] != findings.pairs[0].schemes[0]]):
         return None
     return Section(
@@ -151,21 +166,25 @@ def controls(findings: Findings) -> Section | None:
 
 
 def _leads(pair: SchemePair, opening: str) -> str:
+    """Return a sentence, starting with `opening`, on which scheme is significantly ahead with which
+    parsers.
+    """
     by_leader = grouped(pair[CLAIMS], lambda claim: claim.ahead((pair.a, pair.b)))
     clauses = [
-        f"{leader} is significantly ahead by {span(abs(displayed_gain(c)) for c in same)} points "
-        f"with {listed(c.parser for c in same)}"
-        for leader, same in by_leader.items()
+        f"{leader} is significantly ahead by {span(abs(displayed_gain(claim)) for claim in claims)} points "
+        f"with {listed(claim.parser for claim in claims)}"
+        for leader, claims in by_leader.items()
         if leader
     ]
     if undecided := by_leader.get(None):
         clauses.append(
-            f"there is no significant difference with {listed((c.parser for c in undecided), 'or')}"
+            f"there is no significant difference with {listed((claim.parser for claim in undecided), 'or')}"
         )
     return f"{opening}, {'; '.join(clauses) or 'nothing could be compared'}."
 
 
 def _forests(pair: SchemePair, metric: str) -> dict[str, FigureFactory]:
+    """Return the pair's forest plot by file stem: a row for each treebank or, given only one, each parser."""
     return (
         {f"forest-{metric}": partial(_by_treebank, pair, metric)}
         if pair.several_treebanks
@@ -174,36 +193,47 @@ def _forests(pair: SchemePair, metric: str) -> dict[str, FigureFactory]:
 
 
 def _ranking(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
-    """A panel for each parser, with the schemes in the order of the verdict's parser."""
-    claims, claim, first = ranked_claims(findings), headline(findings), findings.pairs[0].a
+    """Draw each scheme's gain over the first, with a panel for each parser, in the verdict's order."""
+    claims = ranked_claims(findings)
+    claim = headline(findings)
+    first = findings.pairs[0].a
     rows = [row for row in findings[RANKING] if claim and row.parser == claim.parser]
     order = list(dict.fromkeys(row.scheme for row in (*rows, *findings[RANKING])))
-    panels = {parser: [own.get(scheme) for scheme in order] for parser, own in claims.items()}
-    labels, zero = list(map(findings.record.title_of, order)), order.index(findings.pairs[0].schemes[0])
+    panels = {parser: [by_scheme.get(scheme) for scheme in order] for parser, by_scheme in claims.items()}
+    labels = list(map(findings.record.title_of, order))
+    zero = order.index(findings.pairs[0].schemes[0])
     figure = plot(labels, panels, f"Gain in LAS over {first}", figure_size, origin=zero)
     caption = f"The schemes from the best down: each one's gain in LAS over {first}, with its 95% interval."
     return figure, caption
 
 
 def _parsers(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
-    gaps = against_best(findings)
-    best = next(iter(gaps.values())).parsers[0]
+    """Draw each parser's LAS difference from the best parser, for a study of one scheme."""
+    differences = against_best(findings)
+    best = next(iter(differences.values())).parsers[0]
     figure = plot(
-        [best, *gaps], {"": [None, *gaps.values()]}, f"Gain in LAS over {best}", figure_size, origin=0
+        [best, *differences],
+        {"": [None, *differences.values()]},
+        f"Gain in LAS over {best}",
+        figure_size,
+        origin=0,
     )
     caption = "The parsers from the best down: each one's LAS minus the best parser's, with its 95% interval."
     return figure, caption
 
 
 def _by_treebank(pair: SchemePair, metric: str, figure_size: FigureSize) -> tuple[Figure, str]:
-    """A panel for each parser, with a row for each treebank above the pooled gain."""
+    """Draw the gain on each treebank above the pooled gain, with a panel for each parser."""
     rows = {(row.parser, row.treebank): row for row in pair[COMPARISONS] if row.metric == metric}
-    pooled, by_treebank = by_parser(pair, metric), grouped(rows.values(), lambda row: row.treebank)
-    deltas = {name: fmean(row.delta for row in same) for name, same in by_treebank.items()}
+    pooled = by_parser(pair, metric)
+    by_treebank = grouped(rows.values(), lambda row: row.treebank)
+    deltas = {name: fmean(row.delta for row in group) for name, group in by_treebank.items()}
     names = sorted(
         (treebank.name for treebank in pair.record.treebanks), key=lambda name: deltas.get(name, 101)
     )
-    panels = {p: [*(rows.get((p, name)) for name in names), pooled.get(p)] for p in pair.parsers}
+    panels = {
+        parser: [*(rows.get((parser, name)) for name in names), pooled.get(parser)] for parser in pair.parsers
+    }
     caption = (
         f"The gain in {metric.upper()} of {pair.b} over {pair.a} on each treebank, with its 95% interval. "
         f"The diamond is their mean, in which each {unit_name(pair)} counts once, "
@@ -216,9 +246,10 @@ def _by_treebank(pair: SchemePair, metric: str, figure_size: FigureSize) -> tupl
 
 
 def _by_parser(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
-    """For a study of one treebank: a panel for each metric, with a row for each parser."""
+    """Draw each parser's gain, with a panel for each metric, for a study of one treebank."""
     panels = {
-        m.upper(): [by_parser(pair, m).get(parser) for parser in pair.parsers] for m in reversed(METRICS)
+        metric.upper(): [by_parser(pair, metric).get(parser) for parser in pair.parsers]
+        for metric in reversed(METRICS)
     }
     figure = plot(pair.parsers, panels, gain_axis(pair, "points"), figure_size, colour_rows=True)
     caption = f"The gain of {pair.b} over {pair.a} with each parser, with its 95% interval."
@@ -226,6 +257,7 @@ def _by_parser(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
 
 
 def _scored_as(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
+    """Draw the gain under native evaluation, and with both outputs scored in each of the two schemes."""
     claims: Sequence[Claim] = pair[CLAIMS]
     schemes = [name for name in pair.schemes if any(claim.column(name) for claim in claims)]
     panels = {claim.parser: [claim, *map(claim.column, schemes)] for claim in claims}
@@ -238,9 +270,11 @@ def _scored_as(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
 
 
 def _by_pair(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
-    """The pairs beside their controls."""
+    """Draw the gain within every pair of schemes, controls included, with a panel for each parser."""
     lines = [(pair, metric) for metric in reversed(METRICS) for pair in findings.pairs]
-    panels = {p: [by_parser(pair, metric).get(p) for pair, metric in lines] for p in findings.parsers}
+    panels = {
+        parser: [by_parser(pair, metric).get(parser) for pair, metric in lines] for parser in findings.parsers
+    }
     labels = [f"{pair.b} over {pair.a}, {metric.upper()}" for pair, metric in lines]
     caption = "The gain within each pair of schemes, with its 95% interval."
     return plot(labels, panels, "Gain, in points", figure_size), caption

@@ -1,4 +1,4 @@
-"""A few test sentences drawn in both schemes, with a parser's errors."""
+"""The page's section that draws a few test sentences in both schemes, with a parser's errors."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -25,11 +25,11 @@ from ..trees import ERROR, LEVEL, Arc, arc_levels, draw_arc
 from .base import Section
 from .difference import shown_pair
 
-BEST_LENGTH, LONGEST = 7, 20
+BEST_LENGTH, LONGEST = 7, 20  # The preferred and the greatest length of an example, in words.
 CHARACTER, ROW, TOP_MARGIN = 0.075, 0.21, 0.12  # Inches.
 
 Arcs = tuple[list[Arc], list[Arc]]
-"""The gold arcs, and the parser's where they differ."""
+"""A sentence's gold arcs, and the predicted arcs that differ from them."""
 
 
 def section(findings: Findings, run: RunFolder) -> Section | None:
@@ -50,18 +50,22 @@ def section(findings: Findings, run: RunFolder) -> Section | None:
 
 
 def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
-    """From the first parser with results, on its largest test set."""
+    """Return the example figures by file stem, from the first parser with results, on its largest test
+    set.
+    """
     record = pair.record
     compared = {(row.parser, row.treebank) for row in pair[COMPARISONS]}
     parser = next(name for name in pair.parsers if any(name == done for done, _ in compared))
     treebanks = [treebank for treebank in record.treebanks if (parser, treebank.name) in compared]
     treebank = max(treebanks, key=lambda treebank: treebank.sizes["test"].words)
     tests = {
-        c.scheme: c.test for c in record.cells if c.test and (c.treebank, c.parser) == (treebank.name, parser)
+        cell.scheme: cell.test
+        for cell in record.cells
+        if cell.test and (cell.treebank, cell.parser) == (treebank.name, parser)
     }
-    known: SentenceCache = {}  # The four files share their words, which are then parsed once.
-    golds = [list(run.stream(treebank.schemes[scheme].test, known)) for scheme in pair.schemes]
-    parses = [list(run.stream(tests[scheme].predictions, known)) for scheme in pair.schemes]
+    cache: SentenceCache = {}  # The four files share their words, which are then parsed once.
+    golds = [list(run.stream(treebank.schemes[scheme].test, cache)) for scheme in pair.schemes]
+    parses = [list(run.stream(tests[scheme].predictions, cache)) for scheme in pair.schemes]
     figures = {}
     for number, index in enumerate(_choose(golds, [tests[scheme].marks for scheme in pair.schemes]), 1):
         trees = [
@@ -75,23 +79,39 @@ def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
 
 
 def _choose(golds: list[list[Sentence]], marks: list[str]) -> Iterator[int]:
-    """Short sentences: one with errors in the first scheme only, one in the second only, and one in both."""
+    """Yield the indices of up to three short test sentences to draw.
+
+    One has errors in the first scheme only, one in the second only, and one in both. If the parser made no
+    errors, a single correct sentence is chosen.
+
+    Args:
+        golds: The gold test sentences in each of the two schemes.
+        marks: The parser's per-token correctness in each scheme, as `Evaluation.from_marks` reads it.
+    """
     lengths = np.array([len(sentence) for sentence in golds[0]])
     wrong = (~Evaluation.from_marks(side, lengths).labelled for side in marks)
-    a, b = (np.add.reduceat(side, lengths.cumsum() - lengths, dtype=np.int64) for side in wrong)
+    errors_a, errors_b = (np.add.reduceat(side, lengths.cumsum() - lengths, dtype=np.int64) for side in wrong)
 
     def awkwardness(index: int) -> tuple[bool, int]:
+        """Return a sort key that prefers differing trees, then about `BEST_LENGTH` words and two errors."""
         alike = golds[0][index].heads == golds[1][index].heads
-        return alike, abs(lengths[index] - BEST_LENGTH) + abs(max(a[index], b[index]) - 2)
+        return alike, abs(lengths[index] - BEST_LENGTH) + abs(max(errors_a[index], errors_b[index]) - 2)
 
-    kinds = [(a > 0) & (b == 0), (a == 0) & (b > 0), (a > 0) & (b > 0)]
-    for kind in kinds if (a + b).any() else [a == 0]:
+    kinds = [
+        (errors_a > 0) & (errors_b == 0),
+        (errors_a == 0) & (errors_b > 0),
+        (errors_a > 0) & (errors_b > 0),
+    ]
+    for kind in kinds if (errors_a + errors_b).any() else [errors_a == 0]:
         if candidates := np.flatnonzero(kind & (lengths <= LONGEST)).tolist():
             yield min(candidates, key=awkwardness)
 
 
 def _arcs(gold: Sentence, parsed: Sentence, policy: LabelPolicy) -> Arcs:
-    truths, guesses = (list(zip(s.heads, map(policy, s.deprels), strict=True)) for s in (gold, parsed))
+    """Return the gold arcs and the wrongly predicted arcs, with labels normalised by `policy`."""
+    truths, guesses = (
+        list(zip(tree.heads, map(policy, tree.deprels), strict=True)) for tree in (gold, parsed)
+    )
     pairs = list(enumerate(zip(truths, guesses, strict=True), 1))
     return (
         [Arc(truth[0], word, truth[1], truth != guess) for word, (truth, guess) in pairs],
@@ -110,34 +130,30 @@ def _title(axes: Axes, y: float, scheme: str, errors: Sequence[Arc]) -> None:
 
 
 def _in_rows(forms: Sequence[str], schemes: Sequence[str], trees: Sequence[Arcs]) -> Figure:
-    """A word a row, with the gold arcs on its left. One unit of the axes is one inch."""
+    """Draw a sentence for a phone: one word per row, with the gold arcs on the left. Units are inches."""
     figure = Figure()
     axes, y = figure.add_axes((0, 0, 1, 1)), -TOP_MARGIN
     for scheme, (gold, errors) in zip(schemes, trees, strict=True):
         _title(axes, y, scheme, errors)
-        levels, wrong, rows = arc_levels([arc for arc in gold if arc.head]), {a.word: a for a in errors}, []
-        left, y = min(1.2, 0.1 + 0.13 * max(levels.values(), default=0)), y - 0.1
+        levels = arc_levels([arc for arc in gold if arc.head])
+        wrong = {arc.word: arc for arc in errors}
+        left = min(1.2, 0.1 + 0.13 * max(levels.values(), default=0))
+        rows = []
+        y -= 0.1
         for form, arc in zip(forms, gold, strict=True):
-            rows.append(y := y - ROW)
+            y -= ROW
+            rows.append(y)
             colour, weight = (ERROR, "bold") if arc.missed else (INK, "normal")
             axes.text(left + 0.05, y, form, va="center", size=9.5, color=colour, weight=weight)
             axes.text(PHONE.inches - 0.1, y, plain(arc.label), va="center", ha="right", size=8, color=GREY)
             if error := wrong.get(arc.word):
                 head = f" of “{forms[error.head - 1]}”" if 0 < error.head <= len(forms) else ""
-                axes.text(
-                    left + 0.15,
-                    y := y - 0.16,
-                    plain(f"parsed as {error.label}{head}"),
-                    va="center",
-                    size=8,
-                    color=ERROR,
-                )
+                y -= 0.16
+                prediction = plain(f"parsed as {error.label}{head}")
+                axes.text(left + 0.15, y, prediction, va="center", size=8, color=ERROR)
         for arc, level in levels.items():
-            x, start, end = (
-                left * (1 - level / (max(levels.values()) + 0.5)),
-                rows[arc.head - 1],
-                rows[arc.word - 1],
-            )
+            x = left * (1 - level / (max(levels.values()) + 0.5))
+            start, end = rows[arc.head - 1], rows[arc.word - 1]
             start += 0.05 if end > start else -0.05
             path = Path([(left, start), (x, start), (x, end), (left, end)])
             axes.add_patch(FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=7, lw=0.8, color=GREY))
@@ -146,6 +162,7 @@ def _in_rows(forms: Sequence[str], schemes: Sequence[str], trees: Sequence[Arcs]
 
 
 def _sized(figure: Figure, width: float, bottom: float) -> Figure:
+    """Resize a figure to its drawing, which is `width` inches wide and runs from y = 0 down to `bottom`."""
     [axes] = figure.axes
     axes.set(xlim=(0, width), ylim=(bottom + 0.1, 0))
     axes.axis("off")
@@ -154,7 +171,7 @@ def _sized(figure: Figure, width: float, bottom: float) -> Figure:
 
 
 def _in_a_line(forms: Sequence[str], schemes: Sequence[str], trees: Sequence[Arcs]) -> Figure:
-    """One unit of the axes is one inch."""
+    """Draw a sentence on one line per scheme, with gold arcs above and errors below. Units are inches."""
     label = max(len(arc.label) for tree in trees for arcs in tree for arc in arcs)
     letters = [sum(1 + (east_asian_width(char) in "WF") for char in form) for form in forms]
     widths = [max(CHARACTER * count + 0.2, 0.058 * label + 0.34) for count in letters]

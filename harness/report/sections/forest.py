@@ -1,4 +1,4 @@
-"""Forest plots, each difference as a point on its interval, and the notes that other plots share."""
+"""Forest plots, which show each difference as a point on its confidence interval, and shared plot notes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -18,15 +18,18 @@ CAVEAT = "† Unequal or incomplete budgets of trials or seeds."
 
 
 def caveats(rows: Iterable[Any]) -> list[str]:
+    """Return the footnote on incomplete budgets if any row has a caveat, else an empty list."""
     return [CAVEAT] if any(row.caveat for row in rows) else []
 
 
 def daggered(label: str, rows: Iterable[Any]) -> str:
+    """Return a legend label, with a dagger if any of its rows has a caveat."""
     return plain(f"{label} †" if caveats(rows) else label)
 
 
 def gain_axis(pair: SchemePair, unit: str) -> str:
-    # No arrows to each side: the label is centred, and zero seldom is.
+    """Return the label of an axis that shows the second scheme's gain over the first."""
+    # The label has no direction arrows, because it is centred and zero seldom is.
     return plain(f"Gain of {pair.b} over {pair.a}, in {unit}")
 
 
@@ -39,12 +42,20 @@ def plot(
     colour_rows: bool = False,
     origin: int | None = None,
 ) -> Figure:
-    """`origin` is the row that the others are gains over. With `summary`, the last row pools the others.
+    """Draw a forest plot of gains. Panels that would be too narrow to read are merged, as coloured series.
 
-    Where panels would be too slim to read, they share one, each with its own colour and marker.
+    Args:
+        labels: The name of each row.
+        panels: For each panel's title, an effect for each row, or None where there is no result.
+        axis: The label of the x axis.
+        figure_size: The medium to draw for.
+        summary: Whether the last row pools the others. It is then drawn as a diamond.
+        colour_rows: Whether each row, and not each panel, gets its own colour.
+        origin: The index of the row that the gains are measured from, which is marked at zero.
     """
     shared = len(panels) > 1 and (figure_size.inches - 1.6) / len(panels) < 0.9
-    count, width = 1 if shared else len(panels), min(figure_size.inches, 2.4 + 2.4 * len(panels))
+    count = 1 if shared else len(panels)
+    width = min(figure_size.inches, 2.4 + 2.4 * len(panels))
     names = [wrapped(plain(label), width * (0.46 if figure_size.narrow else 0.34), 8) for label in labels]
     tallest = max(name.count("\n") + 1 for name in names)
     row_height = max(0.06 + 0.14 * tallest, 0.03 + 0.085 * len(panels) if shared else 0)
@@ -81,14 +92,15 @@ def plot(
 
 
 def _draw(axes: Axes, y: float, row: Effect | None, style: Mapping[str, Any], diamond: float) -> None:
-    """`diamond` is the height of one, to draw in place of a point on a line."""
+    """Draw one effect as a point on its interval or, if `diamond` is not 0, as a diamond of that height."""
     colour = style["color"]
     if row is None:
         axes.text(
             0.02, y, "no result", transform=axes.get_yaxis_transform(), va="center", color=colour, size=7
         )
         return
-    (low, high), fill = row.gain_ci, colour if row.significant else "white"
+    low, high = row.gain_ci
+    fill = colour if row.significant else "white"
     if diamond:
         heights = [y, y - diamond / 2, y, y + diamond / 2]
         axes.fill([low, row.gain, high, row.gain], heights, fc=fill, ec=colour, zorder=3)
@@ -101,7 +113,7 @@ def _draw(axes: Axes, y: float, row: Effect | None, style: Mapping[str, Any], di
 
 
 def _add_estimate_key(figure: Figure, names: Sequence[str], rows: Sequence[Effect]) -> None:
-    """Each series by its name, and what each kind of marker that is drawn means."""
+    """Add a legend that names each series, and explains the filled and hollow markers that are drawn."""
     handles = [Line2D([], [], ms=4.5, **series(number)) for number in range(len(names))]
     kinds = {True: (GREY, "significant"), False: ("white", "not significant (Holm-corrected)")}
     drawn = [kinds[kind] for kind in kinds if any(row.significant == kind for row in rows)]

@@ -1,4 +1,4 @@
-"""What was compared and how, in words that a newcomer can read."""
+"""The page's method section, and its opening descriptions of the schemes, parsers and data."""
 
 from collections.abc import Sequence
 
@@ -39,45 +39,51 @@ LABELS = {
 def section(findings: Findings) -> Section:
     record = findings.record
     scored = f"{counted(len(record.parsers), 'parser')} {'were' if len(record.parsers) > 1 else 'was'} scored"
-    same = ", with the same test sentences in each scheme" if findings.pairs else ""
-    answer = f"{scored} on {counted(len(record.treebanks), 'treebank')}{same}."
+    shared_test = ", with the same test sentences in each scheme" if findings.pairs else ""
+    answer = f"{scored} on {counted(len(record.treebanks), 'treebank')}{shared_test}."
     tables = ["treebanks"] if len(record.treebanks) < 5 else []
     return Section("method", "Method", "What was done?", answer, terms=_terms(record), open_tables=tables)
 
 
 def describe_schemes(record: Record, names: Sequence[str]) -> str:
+    """Return a sentence each on UD and SUD, if any of the named schemes is based on it."""
     bases = [BASES[base] for name in names if (base := record.scheme(name).base) in BASES]
     return " ".join(dict.fromkeys(bases))
 
 
 def describe_parsers(record: Record) -> str:
+    """Return a sentence on which of the study's parsers are transition-based, and which graph-based."""
     kinds = (
-        f"{listed(parser.name for parser in same)} {'are' if len(same) > 1 else 'is'} {FAMILIES[family]}"
-        for family, same in grouped(record.parsers, lambda parser: parser.family).items()
+        f"{listed(parser.name for parser in parsers)} "
+        f"{'are' if len(parsers) > 1 else 'is'} {FAMILIES[family]}"
+        for family, parsers in grouped(record.parsers, lambda parser: parser.family).items()
     )
     return f"Parsers: {'; '.join(kinds)}."
 
 
 def describe_size(record: Record) -> str:
-    """Under the title."""
+    """Return the page's subtitle, which gives the treebanks and their training and test sizes."""
     treebanks = record.treebanks
     parts = [treebanks[0].name if len(treebanks) == 1 else counted(len(treebanks), "treebank")]
     for split, verb in (("train", "trained"), ("test", "tested")):
-        sizes = span((each.sizes[split].words for each in treebanks), ",")
+        sizes = span((treebank.sizes[split].words for treebank in treebanks), ",")
         parts.append(f"{verb} on {sizes} words{' each' if len(treebanks) > 1 else ''}")
     return ", ".join(parts)
 
 
 def _terms(record: Record) -> dict[str, str]:
-    """By term, how the scores were come by."""
+    """Return the method as a short description for each heading, such as "Input", "Trials" and "Seeds"."""
     trained = [parser for parser in record.parsers if not parser.imported]
     terms = {}
-    if by_inputs := grouped((p for p in trained if p.inputs), lambda parser: tuple(parser.inputs)):
-        terms["Input"] = " ".join(
-            f"{'Parsers' if len(same) == len(record.parsers) else listed(p.name for p in same)} "
-            f"read {listed(INPUTS.get(name, name) for name in inputs)}, the same in every scheme."
-            for inputs, same in by_inputs.items()
-        )
+    by_inputs = grouped((parser for parser in trained if parser.inputs), lambda parser: tuple(parser.inputs))
+    if by_inputs:
+        sentences = []
+        for inputs, parsers in by_inputs.items():
+            everyone = len(parsers) == len(record.parsers)
+            subject = "Parsers" if everyone else listed(parser.name for parser in parsers)
+            columns = listed(INPUTS.get(name, name) for name in inputs)
+            sentences.append(f"{subject} read {columns}, the same in every scheme.")
+        terms["Input"] = " ".join(sentences)
         if "upos" in (name for inputs in by_inputs for name in inputs):
             source = "predicted" if record.predicts_tags else "gold"
             terms["Input"] += f" These were {source} POS tags."

@@ -1,4 +1,4 @@
-"""How the schemes' trees differ, and whether that goes with the scores."""
+"""The page's section on how the schemes' trees differ, and whether that correlates with the scores."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -32,7 +32,7 @@ from .base import Section
 from .difference import shown_pair
 from .forest import caveats, daggered
 
-MOST_BESIDE = 480  # Characters of the key to the treebanks that fit in place of a panel.
+MOST_BESIDE = 480  # The longest treebank legend, in characters, that fits in the spare panel.
 _SMALL: dict[str, Any] = {"ls": "", "ms": 3.5, "mfc": "white", "mew": 0.9}
 _DOT: dict[str, Any] = {"ls": "", "marker": "o", "ms": 4.5, "color": INK, "mec": "white", "mew": 0.5}
 
@@ -63,6 +63,7 @@ def section(findings: Findings) -> Section | None:
 
 
 def _answer(pair: SchemePair) -> str:
+    """Name the tree properties that correlate significantly with the LAS difference, if any were tested."""
     if not (rows := [row for row in pair[CORRELATIONS] if row.metric == "las"]):
         return _shapes(pair)
     links = grouped((row for row in rows if row.significant), lambda row: (row.property, row.r > 0))
@@ -70,13 +71,16 @@ def _answer(pair: SchemePair) -> str:
         return "No property correlates significantly with the LAS difference after Holm's correction."
     clauses = (
         f"the {'higher' if rises else 'lower'} its {PROPERTY_NAMES[name]} is relative to the other's "
-        f"(with {listed(row.parser for row in same)})"
-        for (name, rises), same in links.items()
+        f"(with {listed(row.parser for row in group)})"
+        for (name, rises), group in links.items()
     )
     return f"Across treebanks, a scheme does better in LAS {listed(clauses)}. That does not show a cause."
 
 
 def _shapes(pair: SchemePair) -> str:
+    """Say which tree properties are higher or lower in the second scheme, for a study with no
+    correlations.
+    """
     pairs = properties_by_treebank(pair.record, pair.schemes)
     if not pairs:
         return "No treebank has both schemes."
@@ -98,9 +102,9 @@ def _shapes(pair: SchemePair) -> str:
 
 
 def _scatter(pair: SchemePair, metric: str, figure_size: FigureSize) -> tuple[Figure, str]:
-    """A panel for each property, and in it a numbered point for each treebank."""
+    """Draw the score gain against the change in each tree property, with a numbered dot for each treebank."""
     rows = [row for row in pair[CORRELATIONS] if row.metric == metric]
-    numbers = {t.name: str(number) for number, t in enumerate(pair.record.treebanks, 1)}
+    numbers = {treebank.name: str(number) for number, treebank in enumerate(pair.record.treebanks, 1)}
     shape = (len(PROPERTIES), 1) if figure_size.narrow else (3, 2)
     figure = Figure((figure_size.inches, 0.4 + 2.5 * shape[0]), layout=ConstrainedLayoutEngine(hspace=0.05))
     grid = figure.subplots(*shape, sharey=True, squeeze=False)
@@ -125,7 +129,7 @@ def _scatter(pair: SchemePair, metric: str, figure_size: FigureSize) -> tuple[Fi
         )
     if len(by_parser := grouped(rows, lambda row: row.parser)) > 1:
         handles = [Line2D([], [], **_SMALL, **series(pair.parsers.index(name))) for name in by_parser]
-        labels = [daggered(name, same) for name, same in by_parser.items()]
+        labels = [daggered(name, group) for name, group in by_parser.items()]
         add_key(figure, [*handles, Line2D([], [], **_DOT)], [*labels, "mean of the parsers"])
     add_notes(figure, caveats(rows) if beside else [key, *caveats(rows)])
     for axes, points in zip(grid.flat, means, strict=False):
@@ -140,7 +144,10 @@ def _scatter(pair: SchemePair, metric: str, figure_size: FigureSize) -> tuple[Fi
 def _scatter_panel(
     axes: Axes, pair: SchemePair, name: str, rows: Sequence[Correlation]
 ) -> dict[str, tuple[float, float]]:
-    """Returns where each treebank's dot is."""
+    """Draw the panel for the property `name`, and return the position of each treebank's dot.
+
+    The dot is the mean over parsers. With several parsers, each also gets a small marker.
+    """
     axes.axhline(0, color=INK, linewidth=0.7)
     axes.set_title(wrapped(f"{PROPERTY_NAMES[name].capitalize()} ({name.upper()})", 2.7), size=8.5)
     axes.set_xlabel(wrapped(plain(f"{pair.b} minus {pair.a}"), 2.4, 7.5), size=7.5)
@@ -150,8 +157,8 @@ def _scatter_panel(
         x, y = zip(*((-point.property_delta, -point.delta) for point in row.points), strict=True)
         axes.plot(x, y, **_SMALL, **series(pair.parsers.index(row.parser)))
     points = grouped((point for row in rows for point in row.points), lambda point: point.treebank)
-    x = [-same[0].property_delta for same in points.values()]
-    deltas = [[-point.delta for point in same] for same in points.values()]
+    x = [-group[0].property_delta for group in points.values()]
+    deltas = [[-point.delta for point in group] for group in points.values()]
     y = list(map(fmean, deltas))
     axes.vlines(x, list(map(min, deltas)), list(map(max, deltas)), color=GREY, lw=0.5, alpha=0.6, zorder=1)
     axes.plot(x, y, **_DOT)

@@ -1,4 +1,4 @@
-"""Our differences against the published ones."""
+"""The page's section that compares our differences with those published by Tuora et al. (2021)."""
 
 from functools import partial
 
@@ -28,7 +28,10 @@ def section(findings: Findings) -> Section | None:
 
 
 def _beside_paper(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
-    """A row a treebank, in the published order, so that agreement in rank shows as a slope."""
+    """Draw our gain beside the published gain, with a row for each treebank and a panel for each metric.
+
+    Rows are sorted by the published UAS difference, so that agreement in rank shows as a slope.
+    """
     rows = {metric: [row for row in pair[BESIDE_PAPER] if row.measure == metric] for metric in METRICS}
     order = [row.treebank for row in sorted(rows["uas"], key=lambda row: row.published)]
     ranks = {row.measure: row.r for row in pair[PAPER_AGREEMENT] if not row.parser}
@@ -36,11 +39,15 @@ def _beside_paper(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, st
     size = min(figure_size.inches, 6.5), 0.8 + shape[0] * (0.5 + 0.16 * len(order))
     figure = Figure(size, layout="constrained")
     grid = figure.subplots(*shape, sharex=True, sharey=True)
-    for axes, (metric, own) in zip(grid, rows.items(), strict=True):
-        y = [order.index(row.treebank) for row in own]
-        axes.hlines(y, [-row.published for row in own], [-row.ours for row in own], color=FAINT, lw=2)
-        for number, side in enumerate(("ours", "published")):
-            axes.plot([-getattr(row, side) for row in own], y, ls="", ms=4, label=side, **series(number))
+    for axes, (metric, metric_rows) in zip(grid, rows.items(), strict=True):
+        y = [order.index(row.treebank) for row in metric_rows]
+        axes.hlines(
+            y, [-row.published for row in metric_rows], [-row.ours for row in metric_rows], color=FAINT, lw=2
+        )
+        for number, source in enumerate(("ours", "published")):
+            axes.plot(
+                [-getattr(row, source) for row in metric_rows], y, ls="", ms=4, label=source, **series(number)
+            )
         axes.axvline(0, color=INK, linewidth=0.7)
         rank = "" if ranks[metric] is None else f", ρ = {ranks[metric]:.2f}".replace("-", "−")
         axes.set(title=metric.upper() + rank, ylim=(len(order) - 0.4, -0.6))

@@ -1,4 +1,4 @@
-"""Which decisions help and which hurt: for each step, an example tree and bars for what it gains."""
+"""The page's ablation section: an example tree for each transformation, and bars for its gain in LAS."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ from .base import Section
 from .forest import caveats
 
 HELPS, HURTS, CHANGED = "#e6f4ea", "#fdecea", "#6f2da8"
-_LINE, _LEVEL, _BAR, _GAP = 0.125, 0.125, 0.13, 0.14  # Inches, as all lengths here.
+_LINE, _LEVEL, _BAR, _GAP = 0.125, 0.125, 0.13, 0.14  # In inches, like every length in this module.
 
 
 def section(findings: Findings) -> Section | None:
@@ -41,25 +41,25 @@ def section(findings: Findings) -> Section | None:
         "scored against its own gold trees, so a gain need not reflect better learning."
     )
     terms = {step: f"{step_description(findings.record, step)}." for step in findings.record.attributed}
-    question, figures = (
-        "Which transformations help, and which hurt?",
-        {"attribution": partial(_figure, findings)},
-    )
+    question = "Which transformations help, and which hurt?"
+    figures = {"attribution": partial(_figure, findings)}
     return Section("steps", "Ablation", question, _answer(findings), [text], terms, figures)
 
 
 def _answer(findings: Findings) -> str:
-    """Grouped by what each step does alone, and with which parsers."""
+    """Say which transformations significantly raise or lower LAS when added to UD, and with which parsers."""
     rows = pooled_steps(findings[ATTRIBUTION])
-    everyone = list(grouped(rows, lambda row: row.parser))
-    sure = [row for row in rows if row.alone.significant]
+    parsers = list(grouped(rows, lambda row: row.parser))
+    significant = [row for row in rows if row.alone.significant]
     clauses = []
     for helps, verb in ((True, "rises significantly"), (False, "falls significantly")):
-        by_step = grouped((row for row in sure if (row.alone.delta < 0) == helps), lambda row: row.step)
+        by_step = grouped(
+            (row for row in significant if (row.alone.delta < 0) == helps), lambda row: row.step
+        )
         names = [
             step_name(step)
-            + ("" if len(same) == len(everyone) else f" (for {listed(row.parser for row in same)})")
-            for step, same in by_step.items()
+            + ("" if len(step_rows) == len(parsers) else f" (for {listed(row.parser for row in step_rows)})")
+            for step, step_rows in by_step.items()
         ]
         clauses += [f"{verb} with {listed(names)}"] if names else []
     if not clauses:
@@ -69,33 +69,31 @@ def _answer(findings: Findings) -> str:
 
 @dataclass(frozen=True)
 class StepExample:
-    """A step in words, and its sentence with UD's arcs and those that the step changes."""
+    """The illustration of a transformation: its description, and an example with the arcs that it changes."""
 
     step: str
     description: str
     forms: Sequence[str]
     above: dict[Arc, int]
+    """The level of each UD arc, drawn above the words."""
     below: dict[Arc, int]
+    """The level of each arc that the transformation changes, drawn below the words."""
 
     @classmethod
     def of(cls, step: str, description: str, width: float, sentence: Sentence | None) -> Self:
+        """Lay out the example `sentence` for a width in inches. Without one, only the description is
+        drawn.
+        """
         description = wrapped(plain(description), width - max(0.45, 0.085 * len(step)), SMALL)
         if not sentence:
             return cls(step, description, (), {}, {})
-        before, after = (
-            [
-                Arc(h, word, label, False)
-                for word, (h, label) in enumerate(zip(s.heads, s.deprels, strict=True), 1)
-                if h
-            ]
-            for s in (sentence, take_steps(sentence, [step]))
-        )
+        before, after = _arcs(sentence), _arcs(take_steps(sentence, [step]))
         changed = [arc for arc in after if arc not in before]
         return cls(step, description, sentence.forms, arc_levels(before), arc_levels(changed))
 
     @property
     def baseline(self) -> float:
-        """How far under its top the words stand."""
+        """The distance in inches from the top of the illustration down to its words."""
         return 0.2 + _LINE * (1 + self.description.count("\n")) + _LEVEL * max(self.above.values(), default=0)
 
     @property
@@ -114,27 +112,37 @@ class StepExample:
                 draw_arc(axes, arc, centres, y + side * 0.065, side * _LEVEL * level, CHANGED)
 
 
+def _arcs(sentence: Sentence) -> list[Arc]:
+    """Return a sentence's arcs, except the root's."""
+    words = enumerate(zip(sentence.heads, sentence.deprels, strict=True), 1)
+    return [Arc(head, word, label, False) for word, (head, label) in words if head]
+
+
 def _figure(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
-    """A row for each step. Its bars stand beside its example or, on a narrow sheet, under it."""
+    """Draw a row for each transformation, with bars beside its example or, in a narrow figure, under it."""
     las = pooled_steps(findings[ATTRIBUTION])
     panels = [("Add-one", las, "alone"), ("Leave-one-out", las, "last")]
-    parsers, steps = list(grouped(las, lambda row: row.parser)), findings.record.attributed
+    parsers = list(grouped(las, lambda row: row.parser))
+    steps = findings.record.attributed
     width = figure_size.inches - 0.1
     trees = width if figure_size.narrow else max(2.8, 0.42 * width)
     built_in = {name: STEPS[name].example for name in STEPS.keys() - findings.record.study.step.keys()}
     examples = [
-        StepExample.of(s, step_description(findings.record, s), trees, built_in.get(s)) for s in steps
+        StepExample.of(step, step_description(findings.record, step), trees, built_in.get(step))
+        for step in steps
     ]
     bars = 0.1 + _BAR * len(parsers)
     heights = [
-        each.height + 0.16 + bars if figure_size.narrow else max(each.height, bars) for each in examples
+        example.height + 0.16 + bars if figure_size.narrow else max(example.height, bars)
+        for example in examples
     ]
     edges = [-depth for depth in accumulate(heights, initial=0)]
     middles = [
         bottom + (bars if figure_size.narrow else height) / 2
         for bottom, height in zip(edges[1:], heights, strict=True)
     ]
-    above, total = 0.5 + 0.14 * (len(parsers) // 2) if figure_size.narrow else 0.68, sum(heights)
+    above = 0.5 + 0.14 * (len(parsers) // 2) if figure_size.narrow else 0.68
+    total = sum(heights)
     drawn = Figure((width, total + above))
 
     def add_axes(left: float, span: float) -> Axes:
@@ -145,16 +153,20 @@ def _figure(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
     start = 0 if figure_size.narrow else trees + _GAP
     span = (width - start + _GAP) / len(panels) - _GAP
     lefts = [start + number * (span + _GAP) for number in range(len(panels))]
-    ends = [-end for _, rows, way in panels for row in rows for end in getattr(row, way).ci]
+    ends = [-end for _, rows, ablation in panels for row in rows for end in getattr(row, ablation).ci]
     reach = max(map(abs, ends), default=0) or 1
     limits = min([*ends, -0.3 * reach]) - 0.05 * reach, max([*ends, 0.3 * reach]) + 0.05 * reach
-    for left, (title, rows, way) in zip(lefts, panels, strict=True):
+    for left, (title, rows, ablation) in zip(lefts, panels, strict=True):
         axes = add_axes(left, span)
         _panel(axes, "" if figure_size.narrow else title, limits)
         for row in rows:
             rank = parsers.index(row.parser)
             _bar(
-                axes, row, way, rank, middles[steps.index(row.step)] - _BAR * (rank - (len(parsers) - 1) / 2)
+                axes,
+                row,
+                ablation,
+                rank,
+                middles[steps.index(row.step)] - _BAR * (rank - (len(parsers) - 1) / 2),
             )
 
     front = add_axes(0, width)
@@ -171,7 +183,7 @@ def _figure(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
         example.draw(front, trees, top)
 
     keys = [Patch(color=series(rank)["color"]) for rank in range(len(parsers))] + [Patch(fc="white", ec=GREY)]
-    # Only so that the key may stand outside; the axes are placed above.
+    # An "outside" legend needs a layout engine. The axes have already been placed by hand.
     drawn.set_layout_engine("constrained")
     add_key(drawn, keys, [*map(plain, parsers), "not significant"])
     drawn.set_layout_engine(None)
@@ -188,6 +200,7 @@ def _figure(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
 
 
 def _panel(axes: Axes, title: str, limits: tuple[float, float]) -> None:
+    """Set up a panel for bars, shaded red for losses and green for gains."""
     axes.set_xlim(limits)
     axes.set_title(title, size=8)
     axes.set_xlabel("← hurts\u2003helps →", size=SMALL, labelpad=2)
@@ -200,8 +213,9 @@ def _panel(axes: Axes, title: str, limits: tuple[float, float]) -> None:
     axes.grid(axis="x", color="white")
 
 
-def _bar(axes: Axes, row: Attribution, way: str, rank: int, y: float) -> None:
-    effect, colour = getattr(row, way), series(rank)["color"]
+def _bar(axes: Axes, row: Attribution, ablation: str, rank: int, y: float) -> None:
+    """Draw one gain with its interval. `ablation` is "alone" or "last", and `rank` is the parser's index."""
+    effect, colour = getattr(row, ablation), series(rank)["color"]
     fill = colour if effect.significant else "white"
     axes.add_artist(Rectangle((0, y - 0.4 * _BAR), -effect.delta, 0.8 * _BAR, fc=fill, ec=colour, lw=0.8))
     axes.plot([-end for end in effect.ci], [y, y], color=INK, lw=0.7)

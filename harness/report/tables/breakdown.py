@@ -16,8 +16,6 @@ from .base import CellRow, study_table
 from .columns import METRIC
 from .registry import register
 
-TASKS = {"attachment": "attachment", "labelling": "labelling"}
-
 
 @dataclass(frozen=True)
 class Division:
@@ -32,9 +30,6 @@ class Division:
     def heading(self) -> str:
         """The displayed title. The parts are points gained, so “Kind of error” would suggest the opposite."""
         return "Heads or labels" if self.key == "error" else self.title
-
-    def label(self, part: str) -> str:
-        return TASKS[part] if self.key == "error" else self.parts[part]
 
 
 def divisions(pair: SchemePair) -> Iterator[Division]:
@@ -90,7 +85,7 @@ def _mean_tables(pair: SchemePair) -> Iterator[Table]:
         for part, name in split.parts.items():
             labels = {
                 "split": StyledCell(split.title, words=split.heading),
-                "part": StyledCell(name, words=split.label(part)),
+                "part": name,
             }
             rows.append(CellRow(labels | cells(by_part[split.key, part])))
     notes = [

@@ -79,17 +79,17 @@ def _scheme_columns(findings: Findings, shown: bool) -> list[Column]:
 
 def _tables(findings: Findings) -> Iterator[Table]:
     yield claim_table(findings, "contrasts", findings[CLAIMS])
-    if not (gaps := [gap for claim in findings[CLAIMS] for gap in claim.scored_as]):
+    if not (differences := [row for claim in findings[CLAIMS] for row in claim.scored_as]):
         return
-    title_of, several = findings.record.title_of, len({gap.schemes for gap in gaps}) > 1
-    a, b = ("A", "B") if several else map(title_of, gaps[0].schemes)
+    title_of, several = findings.record.title_of, len({row.schemes for row in differences}) > 1
+    a, b = ("A", "B") if several else map(title_of, differences[0].schemes)
     columns = [
         *_scheme_columns(findings, shown=several),
         PARSER,
         Column(
             "yardstick",
             "Scored as",
-            read=lambda gap: StyledCell(gap.yardstick, words=title_of(gap.yardstick)),
+            read=lambda row: StyledCell(row.yardstick, words=title_of(row.yardstick)),
         ),
         *(Column("a", a, ".2f", "Trained as"), Column("b", b, ".2f", "Trained as"), *EFFECT),
         Column("coverage", "Words scored", "{:.1f}%".format),
@@ -99,10 +99,10 @@ def _tables(findings: Findings) -> Iterator[Table]:
         f"trained as {a}.",
         BOLD,
         *pooling_notes(findings),
-        *seed_notes(gaps),
+        *seed_notes(differences),
     ]
     yield study_table(
-        findings, "scored-as", "Trained as, scored as", columns, gaps, notes, keys=4 if several else 2
+        findings, "scored-as", "Trained as, scored as", columns, differences, notes, keys=4 if several else 2
     )
 
 

@@ -26,7 +26,7 @@ def _score_tables(findings: Findings) -> Iterator[Table]:
     )
 
 
-def _gap_tables(pair: SchemePair) -> Iterator[Table]:
+def _difference_tables(pair: SchemePair) -> Iterator[Table]:
     columns = [TREEBANK, PARSER, METRIC, Column("fraction"), Column("words", "Training words", ",")]
     columns += [Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f")]
     columns += [
@@ -46,4 +46,4 @@ def _gap_tables(pair: SchemePair) -> Iterator[Table]:
 
 
 register(CURVES, "curves", study_tables=_score_tables)
-register(CURVE_GAPS, "curves", pair_tables=_gap_tables)
+register(CURVE_GAPS, "curves", pair_tables=_difference_tables)

@@ -18,7 +18,7 @@ from .registry import register
 DISTANCES = {"from_output": "From the parser's output", "from_inherent": "From random transitions"}
 
 
-def _gap_tables(pair: SchemePair) -> Iterator[Table]:
+def _distance_tables(pair: SchemePair) -> Iterator[Table]:
     if not pair.is_main:
         return
     first, *others = (
@@ -70,5 +70,5 @@ def _correlation_tables(pair: SchemePair) -> Iterator[Table]:
     )
 
 
-register(DISPLACEMENTS, "properties", pair_tables=_gap_tables)
+register(DISPLACEMENTS, "properties", pair_tables=_distance_tables)
 register(DISPLACEMENT_CORRELATIONS, "properties", pair_tables=_correlation_tables)

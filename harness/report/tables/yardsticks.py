@@ -17,11 +17,11 @@ UNRELIABLE = "Unreliable: the gold trees themselves differ too much when convert
 DERIVED_GOLD = "Scored against SUD that is derived by conversion."
 
 
-def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
-    def label(gap: YardstickGap) -> StyledCell:
-        name = f"scored in {pair.record.title_of(gap.yardstick)}"
-        note = DERIVED_GOLD if gap.derived and not pair.record.derived else ""
-        return StyledCell(name, note=note if gap.reliable else UNRELIABLE)
+def _common_scheme_tables(pair: SchemePair) -> Iterator[Table]:
+    def label(row: YardstickGap) -> StyledCell:
+        name = f"scored in {pair.record.title_of(row.yardstick)}"
+        note = DERIVED_GOLD if row.derived and not pair.record.derived else ""
+        return StyledCell(name, note=note if row.reliable else UNRELIABLE)
 
     columns = [
         *(PARSER, Column("yardstick"), Column("label", "Evaluation", read=label), METRIC),
@@ -43,7 +43,7 @@ def _yardstick_tables(pair: SchemePair) -> Iterator[Table]:
         notes.append(
             f"The conversion reads gold UPOS, which {listed(blind)} never saw: that favours converted parses."
         )
-    if len({gap.treebanks for gap in pair[YARDSTICKS] if gap.treebank is None}) > 1:
+    if len({row.treebanks for row in pair[YARDSTICKS] if row.treebank is None}) > 1:
         notes.append(
             "A treebank on which scoring in a scheme is unreliable is left out of that scheme's mean."
         )
@@ -69,5 +69,5 @@ def _baseline_tables(pair: SchemePair) -> Iterator[Table]:
     )
 
 
-register(YARDSTICKS, "learning", pair_tables=_yardstick_tables)
+register(YARDSTICKS, "learning", pair_tables=_common_scheme_tables)
 register(BASELINES, "learning", pair_tables=_baseline_tables)

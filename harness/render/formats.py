@@ -54,8 +54,8 @@ def _terminal_lines(table: TableContent) -> Iterator[Text]:
         start += count
 
     def cell(i: int, text: str, suffix: str = "", bold: bool = False) -> Text:
-        gap, rest = " " * (widths[i] - cell_len(text)), " " * (suffix_widths[i] - len(suffix))
-        padded = gap + text + suffix + rest if columns[i].format else text + suffix + gap + rest
+        padding, rest = " " * (widths[i] - cell_len(text)), " " * (suffix_widths[i] - len(suffix))
+        padded = padding + text + suffix + rest if columns[i].format else text + suffix + padding + rest
         return Text(padded, "bold" if bold else "")
 
     def line(cells: Iterator[Text]) -> Text:

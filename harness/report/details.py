@@ -41,9 +41,7 @@ _CONTROLS = {
 
 
 def details(findings: Findings) -> list[str]:
-    """Return sentences on interactions, on agreement with Tuora et al. (2021), and on prediction
-    intervals.
-    """
+    """Return sentences on interactions, agreement with Tuora et al. (2021), and prediction intervals."""
     lines = []
     for pair in findings.pairs[:1]:
         lines += filter(None, [*describe_interactions(pair), describe_paper(pair)])

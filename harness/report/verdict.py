@@ -54,9 +54,7 @@ class Verdict:
 
 
 def verdict(findings: Findings) -> Verdict:
-    """Return the verdict on a study, whether it selects a scheme on dev, compares schemes, or has only
-    one.
-    """
+    """Return the verdict on a study that selects a scheme on dev, compares schemes, or has only one."""
     claim = None if findings[DESIGNS] else headline(findings)
     if findings[DESIGNS]:
         sentences = _describe_design(findings)

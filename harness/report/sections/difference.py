@@ -166,9 +166,7 @@ def controls(findings: Findings) -> Section | None:
 
 
 def _leads(pair: SchemePair, opening: str) -> str:
-    """Return a sentence, starting with `opening`, on which scheme is significantly ahead with which
-    parsers.
-    """
+    """Return a sentence that starts with `opening`, on which scheme leads with which parsers."""
     by_leader = grouped(pair[CLAIMS], lambda claim: claim.ahead((pair.a, pair.b)))
     clauses = [
         f"{leader} is significantly ahead by {span(abs(displayed_gain(claim)) for claim in claims)} points "

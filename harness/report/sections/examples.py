@@ -50,9 +50,7 @@ def section(findings: Findings, run: RunFolder) -> Section | None:
 
 
 def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
-    """Return the example figures by file stem, from the first parser with results, on its largest test
-    set.
-    """
+    """Return example figures by file stem, from the first parser with results, on its largest test set."""
     record = pair.record
     compared = {(row.parser, row.treebank) for row in pair[COMPARISONS]}
     parser = next(name for name in pair.parsers if any(name == done for done, _ in compared))

@@ -78,9 +78,7 @@ def _answer(pair: SchemePair) -> str:
 
 
 def _shapes(pair: SchemePair) -> str:
-    """Say which tree properties are higher or lower in the second scheme, for a study with no
-    correlations.
-    """
+    """Say which tree properties are higher or lower in the second scheme than in the first."""
     pairs = properties_by_treebank(pair.record, pair.schemes)
     if not pairs:
         return "No treebank has both schemes."

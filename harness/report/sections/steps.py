@@ -81,9 +81,7 @@ class StepExample:
 
     @classmethod
     def of(cls, step: str, description: str, width: float, sentence: Sentence | None) -> Self:
-        """Lay out the example `sentence` for a width in inches. Without one, only the description is
-        drawn.
-        """
+        """Lay out the description, and the example `sentence` if there is one, for a width in inches."""
         description = wrapped(plain(description), width - max(0.45, 0.085 * len(step)), SMALL)
         if not sentence:
             return cls(step, description, (), {}, {})

@@ -46,14 +46,18 @@ def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -
         return lambda row: column.of(getattr(row, field))
 
     shown = (column.hidden() if column.key == "p" else column for column in columns)
-    return [replace(c, key=f"{field}_{c.key}", group=group, read=reader(c)) for c in shown]
+    return [
+        replace(column, key=f"{field}_{column.key}", group=group, read=reader(column)) for column in shown
+    ]
 
 
 def hiding_empty(columns: Iterable[Column], rows: Sequence[Any]) -> list[Column]:
     """Hide empty columns from displayed tables. They stay in CSV and JSON."""
     return [
-        c if any(plain_value(c.of(row)) is not None for row in rows) else replace(c, heading=None)
-        for c in columns
+        column
+        if any(plain_value(column.of(row)) is not None for row in rows)
+        else replace(column, heading=None)
+        for column in columns
     ]
 
 

@@ -25,8 +25,8 @@ def _beside_tables(pair: SchemePair) -> Iterator[Table]:
     if not pair.is_main:
         return
     columns = [
-        Column(f"{m}_{side}", side.title(), "+.2f", m.upper(), sign_flipped=True)
-        for m, side in product(MEASURES, _SIDES)
+        Column(f"{measure}_{side}", side.title(), "+.2f", measure.upper(), sign_flipped=True)
+        for measure, side in product(MEASURES, _SIDES)
     ]
     rows = []
     for treebank, differences in grouped(pair[BESIDE_PAPER], lambda row: row.treebank).items():

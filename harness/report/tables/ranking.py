@@ -41,7 +41,7 @@ def ranking_tables(findings: Findings) -> Iterator[Table]:
         *(Column("scheme", "Scheme", read=name), Column("rank"), Column("score", "LAS", ".2f")),
         of_claim(brief("gain", "Gain", "", lambda claim: claim)),
         of_claim(brief("gain_converted", title, BOTH, lambda claim: claim.column(first))),
-        of_claim(brief("gain_as_itself", "itself", BOTH, lambda c: c.column(c.schemes[1]))),
+        of_claim(brief("gain_as_itself", "itself", BOTH, lambda claim: claim.column(claim.schemes[1]))),
         *hiding_empty([Column("learned_better", "Learned", read=learned)], findings[RANKING]),
         Column("below_best"),
     ]

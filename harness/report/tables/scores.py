@@ -20,7 +20,10 @@ def _score_tables(findings: Findings) -> Iterator[Table]:
     columns = [TREEBANK, SCHEME, PARSER, trials, Column("budget"), Column("seeds")]
     columns += [Column(f"dev_{metric}", metric.upper(), ".2f", "Dev") for metric in METRICS]
     columns += [Column(metric, metric.upper(), ".2f", "Test") for metric in METRICS]
-    columns += [Column(f"{m}_sd", m.upper() if seeds > 1 else None, ".2f", "SD of seeds") for m in METRICS]
+    columns += [
+        Column(f"{metric}_sd", metric.upper() if seeds > 1 else None, ".2f", "SD of seeds")
+        for metric in METRICS
+    ]
     dev = "best trial" if findings.record.searched else "one trial"
     test = f"the mean of {seeds} retrainings of it under fresh seeds" if seeds > 1 else "the same model"
     title, notes = "Scores of each parser on each scheme", [f"Dev: the {dev}. Test: {test}."]

@@ -25,7 +25,7 @@ def _counts(pair: SchemePair) -> list[Column]:
     tests = {"higher": "Higher", "mcnemar": "McNemar", "adjusted": "Adjusted"}
     return [
         Column("comparisons", "Of", "d"),
-        *(c for key in tests for c in scheme_columns(pair, key, "d", tests[key])),
+        *(column for key in tests for column in scheme_columns(pair, key, "d", tests[key])),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Which steps were chosen for a parser, and what they gain."""
+"""The page's section on scheme selection: which transformations were chosen on dev, and their test gain."""
 
 from collections import Counter
 from functools import partial
@@ -24,15 +24,15 @@ def section(findings: Findings) -> Section | None:
     what = next(iter(chosen)) if len(chosen) == 1 else f"most often {commonest}"
     steps = dict.fromkeys(step for name in chosen for step in record.scheme(name).steps)
     text = (
-        "A parser was trained under each candidate, and its parse of sentences kept apart (dev) was "
-        "converted back to UD. The best was then tested against plain UD, on sentences that played no part "
-        "in the choice. ud+heads is the six steps case, mark, aux, cop, conj and flat."
+        "A parser was trained on each candidate scheme, and its dev output was converted back to UD. The "
+        "best candidate was then compared with plain UD on the test set, which played no part in the "
+        "choice. ud+heads is the six transformations case, mark, aux, cop, conj and flat."
     )
     return Section(
         "design",
-        "Design",
-        "Which steps give the best UD trees?",
-        f"Of {len(record.designs[0].choices[0].dev)} candidates, dev chose {what}.",
+        "Selection",
+        "Which transformations give the best UD trees?",
+        f"Of {len(record.designs[0].choices[0].dev)} candidates, the best on dev was {what}.",
         [text],
         {step: f"{step_description(record, step)}." for step in steps},
         open_tables=["designs-by-treebank" if findings.several_treebanks else "designs"],
@@ -40,16 +40,23 @@ def section(findings: Findings) -> Section | None:
 
 
 def top_figures(findings: Findings) -> dict[str, FigureFactory]:
+    """Return the figure to show under the verdict, if the study selects a scheme on dev."""
     return {"designs": partial(_gains, findings)} if findings[DESIGNS] else {}
 
 
 def _gains(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
+    """Draw a forest plot of the selected schemes' test gain over UD, with a panel for each parser."""
     rows = grouped((row for row in findings[DESIGNS] if row.metric == "las"), lambda row: row.parser)
-    names = [*(treebank.name for treebank in findings.record.treebanks), *[None] * findings.several_treebanks]
-    panels = {p: list(map({row.treebank: row for row in own}.get, names)) for p, own in rows.items()}
+    names: list[str | None] = [treebank.name for treebank in findings.record.treebanks]
+    if findings.several_treebanks:
+        names.append(None)  # The pooled row.
+    panels = {}
+    for parser, parser_rows in rows.items():
+        by_treebank = {row.treebank: row for row in parser_rows}
+        panels[parser] = [by_treebank.get(name) for name in names]
     labels = [name or "Pooled" for name in names]
     figure = plot(
         labels, panels, "Gain in LAS over training on UD", figure_size, summary=findings.several_treebanks
     )
-    caption = "What the steps chosen on dev gain on test, scored as UD, with the 95% interval."
+    caption = "The test gain from the transformations chosen on dev, scored as UD, with the 95% interval."
     return figure, caption

@@ -18,7 +18,7 @@ from .registry import register
 
 BOTH = "Gain if both scored as"
 TOO_FAR = f"Under {LEAST_COVERAGE}% of words convert exactly, which is too few to tell."
-BRIEF_NOTE = "Gains in LAS ± 95% interval. Bold: beyond chance, given the number of tests."
+BRIEF_NOTE = "Gains in LAS ± 95% interval. Bold: significant after Holm's correction."
 
 
 def brief_cell(effect: Effect) -> StyledCell:
@@ -38,7 +38,7 @@ def brief(key: str, heading: str, group: str, effect: Callable[[Claim], Effect |
         return (
             brief_cell(estimate)
             if estimate
-            else StyledCell(None, words="no way back" if claim.scored_as else "")
+            else StyledCell(None, words="no conversion" if claim.scored_as else "")
         )
 
     return Column(key, heading, "+.2f", group, read=cell)
@@ -79,30 +79,30 @@ def _scheme_columns(findings: Findings, shown: bool) -> list[Column]:
 
 def _tables(findings: Findings) -> Iterator[Table]:
     yield claim_table(findings, "contrasts", findings[CLAIMS])
-    if not (gaps := [gap for claim in findings[CLAIMS] for gap in claim.scored_as]):
+    if not (differences := [row for claim in findings[CLAIMS] for row in claim.scored_as]):
         return
-    title_of, several = findings.record.title_of, len({gap.schemes for gap in gaps}) > 1
-    a, b = ("A", "B") if several else map(title_of, gaps[0].schemes)
+    title_of, several = findings.record.title_of, len({row.schemes for row in differences}) > 1
+    a, b = ("A", "B") if several else map(title_of, differences[0].schemes)
     columns = [
         *_scheme_columns(findings, shown=several),
         PARSER,
         Column(
             "yardstick",
             "Scored as",
-            read=lambda gap: StyledCell(gap.yardstick, words=title_of(gap.yardstick)),
+            read=lambda row: StyledCell(row.yardstick, words=title_of(row.yardstick)),
         ),
         *(Column("a", a, ".2f", "Trained as"), Column("b", b, ".2f", "Trained as"), *EFFECT),
         Column("coverage", "Words scored", "{:.1f}%".format),
     ]
     notes = [
-        f"LAS, on the words whose gold head and label convert exactly. Gain: trained as {b}, less "
+        f"LAS, on the words whose gold head and label convert exactly. Gain: trained as {b}, minus "
         f"trained as {a}.",
         BOLD,
         *pooling_notes(findings),
-        *seed_notes(gaps),
+        *seed_notes(differences),
     ]
     yield study_table(
-        findings, "scored-as", "Trained as, scored as", columns, gaps, notes, keys=4 if several else 2
+        findings, "scored-as", "Trained as, scored as", columns, differences, notes, keys=4 if several else 2
     )
 
 

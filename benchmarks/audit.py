@@ -18,7 +18,7 @@ from learnability.data import Sentence, write_conllu
 from learnability.data.same_words import partners
 from learnability.data.trees import is_tree
 from learnability.harness import Study, audit_treebank, run_study
-from learnability.harness.audit.committee import Attached
+from learnability.harness.audit.ensemble import Attachment
 from learnability.harness.audit.suspects import Suspect
 from learnability.harness.audit.text import AuditedText, TextWord
 from measuring import HARNESS, conclude, measure
@@ -44,11 +44,11 @@ LIKE_LABELS = [
     *(("det", "amod"), ("ccomp", "advcl"), ("cc", "advmod"), ("flat", "compound"), ("obj", "iobj")),
 ]
 
-Guess = tuple[TextWord, Attached | None]
+Guess = tuple[TextWord, Attachment | None]
 
 
-def arc_of(word: TextWord) -> Attached:
-    return Attached(word.head, word.deprel).as_scored
+def arc_of(word: TextWord) -> Attachment:
+    return Attachment(word.head, word.deprel).as_scored
 
 
 def like_pairs(words: Sequence[TextWord]) -> list[Guess]:
@@ -61,7 +61,7 @@ def like_pairs(words: Sequence[TextWord]) -> list[Guess]:
     for word in words:
         labels[pair(word)][arc_of(word).label] += 1
     ranked = sorted(words, key=lambda w: labels[pair(w)][arc_of(w).label] / max(labels[pair(w)].values()))
-    return [(word, Attached(word.head, labels[pair(word)].most_common(1)[0][0])) for word in ranked]
+    return [(word, Attachment(word.head, labels[pair(word)].most_common(1)[0][0])) for word in ranked]
 
 
 def score_rankings(name: str, old: Path, later: Sequence[Sentence], out: Path) -> tuple[int, int]:

@@ -91,7 +91,7 @@ def best_on_gum(cells: Sequence[Cell]) -> dict[str, bool]:
 
 
 def train_on(name: str, sentences: Sequence[Sentence], source: Path, dev: Path) -> Cost:
-    """A whole command, start-up included. The sentences are written to `source`."""
+    """Measure a whole command, start-up included. The sentences are written to `source`."""
     write_conllu(source, sentences)
     splits = {"train": source, "dev": dev, "test": dev}
     listed = "".join(f"{split} = {json.dumps(str(path))}\n" for split, path in splits.items())

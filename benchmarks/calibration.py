@@ -94,13 +94,13 @@ def differences(
 
 
 def misses(found: Difference, truth: float) -> bool:
-    """The interval lacks the truth just when the test rejects that true hypothesis."""
+    """Return whether the interval lacks the truth, so that the test rejects a true hypothesis."""
     low, high = found.estimate.ci
     return not low <= truth <= high
 
 
 def check_folds(data: Path, out: Path) -> dict[str, bool]:
-    """A draw is a fresh little treebank. The truth is what the other draws from its source give together."""
+    """Test on fresh little treebanks. The truth for each is the joint result of the others from its source."""
     draws: dict[str, list[list[list[Evaluation]]]] = {name: [] for name in SOURCES}
     for draw, (number, name) in product(range(DRAWS_A_SOURCE), enumerate(SOURCES)):
         text = source(data, name)
@@ -133,7 +133,7 @@ def check_folds(data: Path, out: Path) -> dict[str, bool]:
 
 
 def check_parsers(data: Path, out: Path) -> dict[str, bool]:
-    """A draw is new seeds and test sentences from a stock of both. The truth is the whole stock's result."""
+    """Test on seeds and sentences that are sampled from a stock. The truth is the whole stock's result."""
     text, rng = source(data, SOURCES[0]), np.random.default_rng(2)
     known, test = np.split(
         rng.choice(len(text["ud"]), FIXED_TRAIN + FIXED_TEST, replace=False), [FIXED_TRAIN]
@@ -185,7 +185,7 @@ def train_pool(data: Path, out: Path, jobs: int) -> list[Evaluation]:
 
 
 def p_values(ours: list[Evaluation], theirs: list[Evaluation], metric: str) -> dict[str, float]:
-    """Tests that take fewer than five seeds get the first of each five."""
+    """Run the tests over seeds. Those that take fewer than five seeds get the first of each five."""
     return {
         "McNemar, 1 seed": mcnemar(ours[0].correct(metric), theirs[0].correct(metric)).p,
         "Sentences, 1 seed": mean_difference(ours[:1], theirs[:1], metric).estimate.p,
@@ -197,7 +197,7 @@ def p_values(ours: list[Evaluation], theirs: list[Evaluation], metric: str) -> d
 
 
 def check_seeds(data: Path, out: Path, jobs: int) -> dict[str, bool]:
-    """A parser against itself, where only the seeds differ."""
+    """Test a parser against itself, where only the seeds differ."""
     trained = train_pool(data, out / "seeds", jobs)
     rng = np.random.default_rng(1)
     draws = [[trained[index] for index in rng.choice(POOL, 10, replace=False)] for _ in range(COMPARISONS)]

@@ -1,4 +1,4 @@
-"""The tests of docs/findings.md that no single study's report makes. Each is of a gain: SUD less UD."""
+"""The tests of docs/findings.md that no single study's report makes. Each is of a gain: SUD minus UD."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ class Arm:
 
 
 def change(before: Arm, after: Arm, metric: str, yardstick: Yardstick) -> Test:
-    """The interaction test, on arms that may be of two studies with the same folds."""
+    """Test the interaction, on arms that may be of two studies with the same folds."""
     a, b = (arm.gaps(PAIR, metric, yardstick) for arm in (after, before))
     parts = {
         name: Measured.of_parts(a[name].difference.minus(b[name].difference), [a[name], b[name]])
@@ -73,7 +73,7 @@ def change(before: Arm, after: Arm, metric: str, yardstick: Yardstick) -> Test:
 
 
 def heads_less_labels(arm: Arm) -> Test:
-    """The LAS of UD with SUD's heads, less that of UD with SUD's labels."""
+    """Return the LAS of UD with SUD's heads, minus that of UD with SUD's labels."""
     parts = arm.gaps((alone("labels")[1], alone(HEADS)[1]), "las", None)
     return Test.of(pooled_effect(arm.found.pooling(parts), parts))
 
@@ -96,7 +96,7 @@ def mean(values: list[float]) -> Test:
 
 
 def indo_european(gains: Mapping[str, float]) -> tuple[Test, Test, Test]:
-    """The mean over its genera, the mean over the other families, and Welch's test of the two."""
+    """Return the mean over a family's genera, the mean over the other families, and Welch's test of the two."""
     sides = grouped(group_means(gains).items(), lambda item: item[0][0] == INDO_EUROPEAN)
     inside, outside = ([gain for _, gain in sides[side]] for side in (True, False))
     welch = ttest_ind(inside, outside, equal_var=False)
@@ -129,6 +129,6 @@ def heads_moved(arm: Arm) -> dict[str, float]:
 
 
 def less_baseline(arm: Arm) -> Test:
-    """The parser's gain in LAS less the counting baseline's: a t-test over the groups."""
+    """Test the parser's gain in LAS minus the counting baseline's, by a t-test over the groups."""
     counting = {row.treebank: -row.delta for row in arm.found.baselines if row.metric == "las"}
     return mean(list(group_means({name: gain - counting[name] for name, gain in arm.gains.items()}).values()))

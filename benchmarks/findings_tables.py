@@ -49,7 +49,7 @@ def names(arms: Iterable[Arm]) -> list[str]:
 
 
 def gap(arm: Arm, metric: str, yardstick: Yardstick, treebank: str | None = None) -> Any:
-    """The row that the verdict rests on, or a treebank's own."""
+    """Return the row that the verdict rests on, or a treebank's own."""
     found, where = arm.found, {"schemes": PAIR, "parser": arm.parser, "metric": metric}
     if treebank and yardstick:
         return one(found.yardsticks, **where, treebank=treebank, yardstick=yardstick)
@@ -106,7 +106,7 @@ def designs(found: Findings) -> Rows:
 
 def steps(arm: Arm) -> Rows:
     found = arm.found
-    yield ["Gain in LAS", "Alone", "Added last", "Alone, scored as UD"]
+    yield ["Gain in LAS", "Add-one", "Leave-one-out", "Add-one, scored as UD"]
     for step in found.record.attributed:
         own, as_ud = (
             one(rows, step=step, treebank=None, metric="las")
@@ -136,7 +136,7 @@ def the_21(*arms: Arm) -> Rows:
 
 
 def by_treebank(*arms: Arm) -> Rows:
-    yield ["SUD's gain in LAS", "In its own terms", "Both scored as UD", "Both scored as SUD"]
+    yield ["SUD's gain in LAS", "Native", "Both scored as UD", "Both scored as SUD"]
     for treebank in arms[0].found.record.treebanks:
         for arm in arms:
             rows = (gap(arm, "las", yardstick, treebank.name) for yardstick in (None, *PAIR))
@@ -144,7 +144,7 @@ def by_treebank(*arms: Arm) -> Rows:
 
 
 def paper(found: Findings) -> Rows:
-    yield ["SUD less UD", "Our mean", "The paper's", "Spearman's ρ"]
+    yield ["SUD minus UD", "Our mean", "The paper's", "Spearman's ρ"]
     for row in found.paper_agreement:
         if not row.parser:
             yield [row.measure.upper(), signed(0 - row.ours), signed(0 - row.published), shown(row.r, row.ci)]

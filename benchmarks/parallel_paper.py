@@ -33,7 +33,7 @@ SWAPPED = 0.2
 
 
 def measured_alone(folder: Path) -> tuple[Measures, list[Path | None]]:
-    """The phrase trees in the order of their files, with no dependency side, and the file of each."""
+    """Return the phrase trees in the order of their files, with no dependency side, and the file of each."""
     trees = read_constituency(folder / "constituency", folder.name).trees
     rules = PhraseRules(find_preset(folder.name).clauses)
     values = np.array([([np.nan] * 4, constituency_features(tree, rules)) for tree in trees])

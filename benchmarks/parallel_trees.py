@@ -20,7 +20,7 @@ VOCABULARY = 100_000
 
 
 def pair(rng: Random) -> tuple[str, str]:
-    """A random binary tree, indented as treebanks are, and the dependency tree that its heads make."""
+    """Return a random binary tree, indented as treebanks are, and the dependency tree of its heads."""
     forms = [f"word{int(VOCABULARY ** rng.random())}" for _ in range(rng.randint(2, 50))]
     tags = rng.choices(["NOUN", "VERB", "ADP", "DET", "PUNCT"], k=len(forms))
     heads = [0] * len(forms)

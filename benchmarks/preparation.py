@@ -28,7 +28,7 @@ def repeat(treebank: Treebank, root: Path) -> int:
 
 
 def prepared(run: Path) -> tuple[set[str], list[object]]:
-    """The files, whose names are their hashes, and the properties."""
+    """Return the files, whose names are their hashes, and the properties."""
     found: list[object] = []
 
     def note(fields: dict[str, object]) -> dict[str, object]:

@@ -44,7 +44,7 @@ def audit(
     """
     from ..audit.auditing import MARKED, audit_treebank
     from ..audit.report import write_audit
-    from ..audit.summary import audit_json
+    from ..audit.tables import audit_json
     from .progress import terminal_progress
 
     progress = terminal_progress()

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...data.errors import counted
 from ...eval.paradigms.features import FEATURES
-from ...eval.paradigms.profile import SETS, SIGNIFICANCE, TENTHS, FeatureGap, Profile, SetProfile
+from ...eval.paradigms.profile import SETS, SIGNIFICANCE, TENTHS, FeatureDifference, Profile, SetProfile
 from ...eval.paradigms.traces import KINDS, Association, associate
 from ...eval.stats.inference import is_significant
 from ..render.grid import Column, StyledCell, p_value
@@ -40,7 +40,7 @@ TRACES: dict[str, str] = dict(zip(KINDS, ("empty elements", "indexed traces"), s
 def profile_json(corpus: MeasuredCorpus, profile: Profile) -> dict[str, Any]:
     """Return one corpus's profile, as `harness profile --json` prints it."""
 
-    def feature(difference: FeatureGap) -> dict[str, Any]:
+    def feature(difference: FeatureDifference) -> dict[str, Any]:
         sides = zip(corpus.sides, difference.sides, difference.higher, strict=True)
         spreads = {side: spread._asdict() | {"higher": higher} for side, spread, higher in sides}
         names = ("percent_difference", "r", "p", "significant", "differing")

@@ -111,7 +111,7 @@ def _no_collection() -> Iterator[None]:
 
 @cache
 def cache_folder() -> Path | None:
-    """The first place that can be written to. With none, every process compiles for itself."""
+    """Return the first writable folder for compiled code, or None, in which case every process compiles."""
     # Numba watches a function's own file but not its callees', so the name covers all the sources.
     digest = hashlib.sha256(f"{sys.version} {numba.__version__} {get_host_cpu_name()}".encode())
     for source in sorted(PACKAGE.glob("*.py")):

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from ....data.errors import counted
 from ...analysis.base import grouped
 from ...analysis.comparisons import COMPARISONS
-from ...analysis.curves import CURVE_GAPS, CURVES, CurveGap
+from ...analysis.curves import CURVE_DIFFERENCES, CURVES, CurveDifference
 from ...analysis.findings import Findings
 from ...render.figure import FAINT, INK, FigureSize, add_key, add_notes, series
 from ...render.grid import plain
@@ -47,7 +47,7 @@ def section(findings: Findings) -> Section | None:
     )
 
 
-def _mean_gain(findings: Findings, differences: Sequence[CurveGap]) -> float:
+def _mean_gain(findings: Findings, differences: Sequence[CurveDifference]) -> float:
     """Return the second scheme's gain, macro-averaged over treebanks and then averaged over parsers."""
     by_parser = grouped(differences, lambda row: row.parser).values()
     a = fmean(findings.average({row.treebank: row.a for row in rows}) for rows in by_parser)
@@ -57,7 +57,7 @@ def _mean_gain(findings: Findings, differences: Sequence[CurveGap]) -> float:
 
 def _answer(findings: Findings) -> str:
     pair = shown_pair(findings)
-    differences = [row for row in pair[CURVE_GAPS] if row.metric == "las"] if pair else []
+    differences = [row for row in pair[CURVE_DIFFERENCES] if row.metric == "las"] if pair else []
     if not pair or not differences:
         lines = grouped(findings[CURVES], lambda point: (point.treebank, point.scheme, point.parser)).values()
         gains = [line[-1].las - line[0].las for line in lines]
@@ -78,7 +78,7 @@ def _answer(findings: Findings) -> str:
     )
 
 
-def _lead_reverses(line: Sequence[CurveGap]) -> bool:
+def _lead_reverses(line: Sequence[CurveDifference]) -> bool:
     """Return whether a curve's interval lies above zero at one training size, and below zero at another."""
     return any(row.ci[0] > 0 for row in line) and any(row.ci[1] < 0 for row in line)
 
@@ -90,7 +90,9 @@ def _curves(findings: Findings, treebank: str, figure_size: FigureSize) -> tuple
     schemes = list(main.schemes if main else findings.record.compared[:2])
     points = [point for point in findings[CURVES] if point.treebank == treebank and point.scheme in schemes]
     differences = (
-        [row for row in main[CURVE_GAPS] if (row.treebank, row.metric) == (treebank, "las")] if main else []
+        [row for row in main[CURVE_DIFFERENCES] if (row.treebank, row.metric) == (treebank, "las")]
+        if main
+        else []
     )
     count = 2 if differences else 1
     size = (

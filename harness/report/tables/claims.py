@@ -7,7 +7,7 @@ from ...analysis.claims import CLAIMS, Claim
 from ...analysis.effects import Effect
 from ...analysis.findings import Findings
 from ...analysis.scheme_pairs import SCHEME_PAIRS
-from ...analysis.yardsticks import LEAST_COVERAGE, YardstickGap
+from ...analysis.yardsticks import LEAST_COVERAGE, YardstickDifference
 from ...render.grid import Column, StyledCell
 from ...render.table import Table
 from ...render.wording import signed
@@ -23,7 +23,7 @@ BRIEF_NOTE = "Gains in LAS ± 95% interval. Bold: significant after Holm's corre
 
 def brief_cell(effect: Effect) -> StyledCell:
     """Return a cell with the gain and half its interval, as in “+1.20 ±0.35”."""
-    too_far = isinstance(effect, YardstickGap) and not effect.reliable
+    too_far = isinstance(effect, YardstickDifference) and not effect.reliable
     words = f"{signed(displayed_gain(effect))} ±{(effect.ci[1] - effect.ci[0]) / 2:.2f}"
     return StyledCell(
         effect.gain, effect.significant and not too_far, TOO_FAR if too_far else effect.caveat, words
@@ -69,7 +69,7 @@ def claim_table(findings: Findings, name: str, claims: Sequence[Claim]) -> Table
 
 def _scheme_columns(findings: Findings, shown: bool) -> list[Column]:
     def column(key: str, heading: str, side: int) -> Column:
-        def cell(row: Claim | YardstickGap) -> StyledCell:
+        def cell(row: Claim | YardstickDifference) -> StyledCell:
             return StyledCell(row.schemes[side], words=findings.record.title_of(row.schemes[side]))
 
         return Column(key, heading if shown else None, read=cell)

@@ -6,7 +6,7 @@ from itertools import chain
 from ....eval.scores import METRICS
 from ...analysis.base import grouped
 from ...analysis.comparisons import COMPARISONS
-from ...analysis.curves import CURVE_GAPS, CURVES
+from ...analysis.curves import CURVE_DIFFERENCES, CURVES
 from ...analysis.findings import Findings, SchemePair
 from ...render.grid import Column, StyledCell, gain_cell
 from ...render.table import Table
@@ -34,7 +34,9 @@ def _difference_tables(pair: SchemePair) -> Iterator[Table]:
         Column("gain", "Gain", "+.2f", read=lambda row: gain_cell(row.a, row.b, note=row.caveat)),
         GAIN_INTERVAL,
     ]
-    rows = chain(*grouped(pair[CURVE_GAPS], lambda row: (row.treebank, row.parser, row.metric)).values())
+    rows = chain(
+        *grouped(pair[CURVE_DIFFERENCES], lambda row: (row.treebank, row.parser, row.metric)).values()
+    )
     notes = [
         gain_note(pair),
         "Intervals are not adjusted, and hold for this one sample of the training sentences.",
@@ -46,4 +48,4 @@ def _difference_tables(pair: SchemePair) -> Iterator[Table]:
 
 
 register(CURVES, "curves", study_tables=_score_tables)
-register(CURVE_GAPS, "curves", pair_tables=_difference_tables)
+register(CURVE_DIFFERENCES, "curves", pair_tables=_difference_tables)

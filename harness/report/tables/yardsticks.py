@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...analysis.comparisons import COMPARISONS
 from ...analysis.findings import SchemePair
-from ...analysis.yardsticks import BASELINES, YARDSTICKS, YardstickGap, reads_unseen_tags
+from ...analysis.yardsticks import BASELINES, YARDSTICKS, YardstickDifference, reads_unseen_tags
 from ...render.grid import Column, StyledCell, gain_cell
 from ...render.table import Table
 from ...render.wording import listed
@@ -18,7 +18,7 @@ DERIVED_GOLD = "Scored against SUD that is derived by conversion."
 
 
 def _common_scheme_tables(pair: SchemePair) -> Iterator[Table]:
-    def label(row: YardstickGap) -> StyledCell:
+    def label(row: YardstickDifference) -> StyledCell:
         name = f"scored in {pair.record.title_of(row.yardstick)}"
         note = DERIVED_GOLD if row.derived and not pair.record.derived else ""
         return StyledCell(name, note=note if row.reliable else UNRELIABLE)

@@ -13,7 +13,7 @@ from learnability.eval.paradigms.features import (
     dependency_features,
     is_clause,
 )
-from learnability.eval.paradigms.profile import feature_gap
+from learnability.eval.paradigms.profile import feature_difference
 from parallel_support import nested_trees, saved, written
 
 WORDS = ["Kim", "is", "glad", "to", "swim", "."]
@@ -94,7 +94,7 @@ def test_english_reference_values(treebanks):
     assert len(dependency) == 4636
     assert dependency.mean(0) == pytest.approx([4.105, 2.508, 10.087, 8.813], abs=0.001)
     assert constituency.mean(0) == pytest.approx([7.834, 4.854, 15.108, 13.190], abs=0.001)
-    effects = [feature_gap(*columns).r for columns in zip(dependency.T, constituency.T, strict=True)]
+    effects = [feature_difference(*columns).r for columns in zip(dependency.T, constituency.T, strict=True)]
     assert effects == pytest.approx([0.86, 0.81, 0.66, 0.70], abs=0.005)
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from learnability.eval import profile_measures
-from learnability.eval.paradigms.profile import Measures, feature_gap
+from learnability.eval.paradigms.profile import Measures, feature_difference
 
 
 def test_a_contrast_worked_on_paper():
-    found = feature_gap(np.array([2.0, 4, 6, 8, 5]), np.array([1.0, 6, 9, 12, 5]))
+    found = feature_difference(np.array([2.0, 4, 6, 8, 5]), np.array([1.0, 6, 9, 12, 5]))
     # One pair ties. The others have ranks +1, −2, −3, −4, so W is 1, with mean 5 and variance 7.5.
     assert (found.differing, found.significant) == (4, False)
     assert found.higher == (1, 3)
@@ -19,12 +19,12 @@ def test_a_contrast_worked_on_paper():
 
 def test_the_test_is_paired():
     values = np.arange(100.0)
-    assert feature_gap(values, values + 0.1).r == pytest.approx(1)
-    assert feature_gap(values, values[::-1] + 0.1).r < 0.05
+    assert feature_difference(values, values + 0.1).r == pytest.approx(1)
+    assert feature_difference(values, values[::-1] + 0.1).r < 0.05
 
 
 def test_what_is_undefined_is_none():
-    found = feature_gap(np.zeros(3), np.zeros(3))
+    found = feature_difference(np.zeros(3), np.zeros(3))
     assert (found.sides[0].cv, found.percent_difference, found.r, found.p) == (None,) * 4
     single = profile_measures(Measures(np.array([3]), np.ones((1, 2, 4))))
     assert single.sets["min"].contrasts["avg-len"].sides[0] == (1, None, None)

@@ -9,7 +9,7 @@ from learnability.harness.analysis.claims import CLAIMS
 from learnability.harness.analysis.comparisons import Pooled
 from learnability.harness.analysis.ranking import RANKING
 from learnability.harness.analysis.scheme_pairs import SchemePairTest
-from learnability.harness.analysis.yardsticks import YardstickGap
+from learnability.harness.analysis.yardsticks import YardstickDifference
 from simulated import effect_fields, simulated_run, with_settings
 
 PAIR, CASE, AUX = ("ud", "sud"), ("ud", "ud+case"), ("ud", "ud+aux")
@@ -36,7 +36,7 @@ def native(gain, p=0.001, schemes=PAIR, **fields):
 
 def scored_as(yardstick, gain, p=0.001, schemes=PAIR, **fields):
     about = {"schemes": schemes, "parser": "alpha", "metric": "las", "reliable": True}
-    return YardstickGap(
+    return YardstickDifference(
         **effect_fields(gain, p) | about | fields, yardstick=yardstick, loss=(0, 0), coverage=95
     )
 

@@ -32,7 +32,9 @@ def test_one_family_with_many_treebanks_earns_no_claim(tmp_path):
     deltas = {row.treebank: row.delta for row in found.findings.comparisons if row.metric == "las"}
     means = [fmean(deltas.pop(name) for name in SLAVIC), *deltas.values()]
     assert row["delta"] == pytest.approx(fmean(means))
-    assert found.verdict.answer.startswith("On average over 4 language families, from 9 treebanks, no diff")
+    assert found.verdict.answer.startswith(
+        "On average over 4 language families, from 9 treebanks, there is no significant difference"
+    )
     assert "Quenya" in {row.name for row in found.findings.wins if row.by == "group"}
 
 

@@ -38,7 +38,7 @@ def test_the_table_gives_the_direction_and_the_reservation(tmp_path, monkeypatch
         "A is ahead by 66.67 LAS",
         "−66.67",
         "[red]gold",
-        "Seed noise is not counted",
+        "Variance across seeds is not counted",
         "labels:sud",
     ):
         assert text in shown

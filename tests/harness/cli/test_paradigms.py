@@ -38,9 +38,9 @@ def test_align_and_profile(tmp_path):
     assert result["report"] == str(out / "profile/report.html")
     page = (out / "profile/report.html").read_text("utf-8")
     assert page.index("Left unpaired: 1 of the 41 constituency trees (2%).") < page.index("<h2")
-    assert "constituency is higher in depth" in page
-    assert "no difference is shown in clause length" in page
-    assert "cannot be told, since the phrase trees have no empty elements" in page
+    assert "constituency is significantly higher in depth" in page
+    assert "the means do not differ significantly in clause length" in page
+    assert "cannot be tested, since the phrase trees have no empty elements" in page
 
 
 def test_languages_side_by_side(tmp_path, blank_pdfs):

@@ -59,7 +59,14 @@ def test_a_rebuilt_report_is_the_same_byte_for_byte_and_leaves_nothing_stale(tmp
     report(used.root, tables=True)
     assert contents(used.root) == contents(fresh.root) | {"tables/mine.txt": b"mine"}
     shown = capsys.readouterr().out
-    for text in ("Table 1.", "Table 2.", "Too few treebanks", "Wins", "On One, no difference", "Signature"):
+    for text in (
+        "Table 1.",
+        "Table 2.",
+        "Too few treebanks",
+        "Wins",
+        "On One, there is no significant difference",
+        "Signature",
+    ):
         assert text in shown
 
 
@@ -71,7 +78,10 @@ def test_a_replication_ends_with_its_rank_agreement(tmp_path, capsys, monkeypatc
     publish(run, run.record().model_copy(update={"beside_paper": True}))
     monkeypatch.setenv("COLUMNS", "200")
     report(tmp_path)
-    assert "Over 5 treebanks, our differences rank as the published ones with ρ = " in capsys.readouterr().out
+    assert (
+        "Over 5 treebanks, our differences correlate with the published ones at Spearman's ρ = "
+        in capsys.readouterr().out
+    )
 
 
 @pytest.mark.parametrize("published", [False, True])

@@ -41,7 +41,7 @@ def test_each_pair_has_the_test_of_compare_adjusted_over_all_pairs(files):
 )
 def test_every_form_says_that_it_counts_no_seed_noise(files, flags, text):
     printed = command("eval", *files, *flags).stdout
-    assert text in printed and "Seed noise is not counted" in printed
+    assert text in printed and "Variance across seeds is not counted" in printed
 
 
 @pytest.mark.parametrize("order", [(1, 3), (3, 1)])

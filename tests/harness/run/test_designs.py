@@ -61,7 +61,7 @@ def test_the_rows_the_verdict_the_page_and_the_paper_give_the_gain(designed):
     assert f"gain of {round(own['b'], 2) - round(own['a'], 2):.2f} " in str(
         report.verdict
     ) and "learned" not in str(report.verdict)
-    assert "Which steps give the best UD trees?" in report.path.read_text(encoding="utf-8")
+    assert "Which transformations give the best UD trees?" in report.path.read_text(encoding="utf-8")
     assert "tested only that choice" in write_paper(toy.out).path.with_name("methods.tex").read_text()
 
 
@@ -111,7 +111,7 @@ def test_candidates_that_are_ud_under_other_names_gain_nothing(toy):
     assert {choice.scheme for cell in record.designs for choice in cell.choices} != {"ud"}
     report = report_on(RunFolder.open(toy.out))
     [pooled] = (row for row in report.findings.designs if (row.treebank, row.metric) == (None, "las"))
-    assert pooled.ci[0] < 0 < pooled.ci[1] and "is not shown to help" in str(report.verdict)
+    assert pooled.ci[0] < 0 < pooled.ci[1] and "makes no significant difference" in str(report.verdict)
 
 
 def test_the_candidates_are_ours_and_the_users_that_come_back():

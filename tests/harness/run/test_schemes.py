@@ -151,7 +151,7 @@ def test_the_previous_word_scheme_is_not_called_better_learned(toy):
     said = str(verdict(found.scope))
     assert "UD+mine scores higher than UD" in said
     assert "learned better" not in said
-    assert "UD+mine has no way back to UD" in said
+    assert "UD+mine has no back-conversion to UD" in said
     assert {(row.yardstick, row.reliable) for row in found.yardsticks} == {
         ("ud+mine", True),
     }
@@ -177,7 +177,7 @@ def test_schemes_whose_tags_differ_and_a_missing_training_file_get_a_reservation
     path.write_text(path.read_text().replace("\tADJ\t", "\tX\t", 3))
     toy.run(trials=1, folds=2)
     said = " ".join(verdict(analyse(toy.out).scope).reservations)
-    assert "give 3 words different word classes" in said and "Toy-One had no training file" in said
+    assert "give 3 words different POS tags" in said and "Toy-One had no training file" in said
 
 
 def test_files_of_an_unknown_scheme_have_no_yardstick(toy):
@@ -189,7 +189,7 @@ def test_files_of_an_unknown_scheme_have_no_yardstick(toy):
         )
     toy.run(schemes=["ud", "mine"], trials=1)
     assert analyse(toy.out).yardsticks == []
-    assert "no conversion joins these" in str(verdict(analyse(toy.out).scope))
+    assert "there is no conversion between these schemes" in str(verdict(analyse(toy.out).scope))
 
 
 def test_an_own_step_has_its_way_back_and_editing_it_redoes_what_depends_on_it(toy):
@@ -248,7 +248,7 @@ def test_attribution_sets_each_step_against_ud_and_against_all_others(toy, blank
     assert rows["case"]["last"]["delta"] == pytest.approx(las[every.replace("+case", "")] - las[every])
     assert rows["heads"]["alone"]["delta"] == pytest.approx(las["ud"] - las[every.removesuffix("+labels")])
     assert rows["labels"]["heads_moved"] == 0 < rows["case"]["heads_moved"] < rows["heads"]["heads_moved"]
-    assert "do not add up" in (toy.out / "figures/attribution.svg").read_text()
+    assert "are not additive" in (toy.out / "figures/attribution.svg").read_text()
 
 
 def test_a_scheme_that_attribution_trained_gets_every_yardstick_once_it_is_compared(toy):

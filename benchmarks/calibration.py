@@ -100,7 +100,7 @@ def misses(found: Difference, truth: float) -> bool:
 
 
 def check_folds(data: Path, out: Path) -> dict[str, bool]:
-    """Test on fresh little treebanks. The truth for each is the joint result of the others from its source."""
+    """Test on fresh little treebanks. The truth for each is the result of the others from its source."""
     draws: dict[str, list[list[list[Evaluation]]]] = {name: [] for name in SOURCES}
     for draw, (number, name) in product(range(DRAWS_A_SOURCE), enumerate(SOURCES)):
         text = source(data, name)

@@ -96,7 +96,7 @@ def mean(values: list[float]) -> Test:
 
 
 def indo_european(gains: Mapping[str, float]) -> tuple[Test, Test, Test]:
-    """Return the mean over a family's genera, the mean over the other families, and Welch's test of the two."""
+    """Return the mean over one family's genera, the mean over the others, and Welch's test of the two."""
     sides = grouped(group_means(gains).items(), lambda item: item[0][0] == INDO_EUROPEAN)
     inside, outside = ([gain for _, gain in sides[side]] for side in (True, False))
     welch = ttest_ind(inside, outside, equal_var=False)

@@ -110,7 +110,7 @@ def _pair_table(pairs: Sequence[OutputPair], scores: Sequence[ScoredOutput]) -> 
             }
         )
     notes = [
-        f"Bold, and Ahead: p < {ALPHA} after Holm's adjustment over all pairs. Intervals are not adjusted.",
+        f"Bold, and Ahead: p < {ALPHA} after Holm's correction over all pairs. Intervals are not adjusted.",
         "The tests are over sentences, or over documents where there are enough.",
     ]
     return Table("pairs", "Paired tests", columns, rows, notes, 2)

@@ -146,7 +146,7 @@ def _compare(pair: _Pair, *, moved: bool) -> CheckedCell:
 
 
 def _test_pairs(pairs: Sequence[_Pair]) -> list[CheckedCell]:
-    """Test every pair, with Holm's adjustment over all, so that a larger study has no more false alarms."""
+    """Test every pair, with Holm's correction over all, so that a larger study has no more false alarms."""
     estimates = []
     for pair in pairs:
         old, new = pair.spreads

@@ -45,7 +45,7 @@ def detectable(estimate: Estimate, tests: int) -> float:
 
     Args:
         estimate: The change in one score.
-        tests: The number of scores that Holm's adjustment covers.
+        tests: The number of scores that Holm's correction covers.
     """
     critical_t = stdtrit(estimate.df, 1 - ALPHA / tests / 2)
     noncentrality = nctdtrinc(estimate.df, 1 - POWER, critical_t)

@@ -128,7 +128,7 @@ def test_the_page_opens_without_errors_or_requests(report, browser):
     widths = page.evaluate(SHOWN + ".map(image => image.naturalWidth)")
     assert len(widths) == len(texts(report, "figures/*.svg")) and all(widths)
     assert page.inner_text(".verdict b") == report.verdict.answer
-    assert MARKUP in page.inner_text("section.caution")
+    assert MARKUP in page.inner_text("section.caveat")
     assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
     for width in (1280, 800, 360):
         page.set_viewport_size({"width": width, "height": 800})

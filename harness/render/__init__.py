@@ -1,1 +1,1 @@
-"""How any table, figure or page is written. It knows no study."""
+"""Writing tables, figures and HTML pages in each output format, whatever results they hold."""

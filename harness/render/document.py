@@ -1,4 +1,7 @@
-"""A self-contained HTML page with its tables and figures, as a study, an audit and a profile write one."""
+"""A self-contained HTML page with its tables and figures.
+
+The reports of a study, an audit and a profile are each written as a `Document`.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,7 +29,7 @@ class Document:
     tables: Sequence[Table] = ()
     """The tables to write as files. The page shows those that the template takes from `context`."""
     figures: Mapping[str, FigureFactory] = field(default_factory=dict)
-    """By the stem of their files."""
+    """The function that draws each figure, by the figure's file name without its extension."""
     synthetic: bool = False
     """Whether the page and every figure must say that the data is synthetic."""
     watermarks: Sequence[str] = ()

@@ -61,7 +61,7 @@ SCREEN, PHONE = FigureSize(8), FigureSize(3.4, ("svg",))
 
 
 def series(number: int) -> dict[str, Any]:
-    """Return the colour and marker of the n-th parser, scheme or other series."""
+    """Return the Matplotlib colour and marker for the plotted series with this index. The styles cycle."""
     return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
 
 
@@ -74,7 +74,10 @@ def styled() -> Iterator[None]:
 
 
 def settle(figure: Figure) -> None:
-    """Fix the layout, rounded, because the solver's last digits vary and would change the files' bytes."""
+    """Run the figure's layout engine once, and freeze the axes at rounded positions.
+
+    The solver's last digits vary from run to run, and would otherwise change the saved files' bytes.
+    """
     if engine := figure.get_layout_engine():
         engine.execute(figure)
         for axes in figure.axes:

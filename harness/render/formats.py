@@ -17,7 +17,10 @@ from .latex import floats
 
 
 def terminal(table: TableContent, width: int) -> Iterator[Text]:
-    """Yield a table's lines for a terminal. Rich's tables lack spanning headings, and truncate numbers."""
+    """Yield a table's lines for a terminal, split into several tables if it exceeds `width` characters.
+
+    The layout is done here because Rich's own tables lack spanning headings, and truncate numbers.
+    """
     yield Text(plain(table.title), "bold")
     for number, part in enumerate(table.split(width) if table.rows else ()):
         if number:

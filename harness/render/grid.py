@@ -3,6 +3,9 @@
 Displayed tables have rounded numbers, bold cells and footnotes. CSV, JSON and data frames have unrounded
 values, and carry the footnotes, the signature and the synthetic-data flag as columns, so that no format
 drops a caveat.
+
+The signature is a line that identifies the setup behind the results. A gain is the second system's score
+minus the first's. Key columns are the leading columns, which name a row.
 """
 
 import re
@@ -50,10 +53,10 @@ class Column:
     read: Callable[[Any], Any] | None = None
     """A function that gets the column's value from a row. By default, the attribute named `key` is used."""
     sign_flipped: bool = False
-    """Whether to display the negated value: a gain, where CSV and JSON have first minus second."""
+    """Whether to display the value negated, as a gain. CSV and JSON keep it as first score minus second."""
 
     def of(self, row: Any) -> Any:
-        """Return the column's value for a row of an analysis."""
+        """Return the column's value for a row object: `read(row)`, or else its attribute named `key`."""
         return self.read(row) if self.read else getattr(row, self.key)
 
     def hidden(self) -> Self:
@@ -103,7 +106,7 @@ class FormattedCell:
 
 @dataclass(frozen=True)
 class TableContent:
-    """A table's content, which the formats lay out."""
+    """A table's title, columns, rows and notes, independent of any output format."""
 
     name: str
     """The stem of the table's file names."""

@@ -11,12 +11,12 @@ from .wording import listed
 
 @dataclass(frozen=True)
 class FloatRoom:
-    """The room for a LaTeX table, in characters and rows, and the font sizes that this assumes."""
+    """The space available to a LaTeX table, in characters and rows, and the font sizes that this assumes."""
 
     page: int
     """The width of the page, in characters."""
     column: int
-    """A table no wider than this takes one column of two."""
+    """The width in characters up to which a table takes one column of a two-column page. 0 means never."""
     rows: int
     body: str
     """The LaTeX command that sets the font size of the cells."""
@@ -27,7 +27,7 @@ class FloatRoom:
 
 
 ARTICLE = FloatRoom(78, 0, 42, r"\footnotesize", r"\scriptsize")
-"""The page of the article class, the narrowest in common use."""
+"""The space for a table on a page of LaTeX's article class, the narrowest page in common use."""
 LONG_WORD = 20
 
 _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {

@@ -23,7 +23,7 @@ def signed(value: float) -> str:
 
 
 def rounded_gain(first: float, second: float) -> float:
-    """Return second minus first as a reader works it out from the two scores, shown with two decimals."""
+    """Return `second` minus `first`, each rounded to two decimals, so that it matches the printed scores."""
     return round(second, 2) - round(first, 2)
 
 
@@ -39,6 +39,9 @@ def lowered(text: str) -> str:
 
 
 def file_stem(name: str) -> str:
-    """Return a file name that is safe on any file system, and differs for different names."""
+    """Return `name` as a safe file name, without an extension.
+
+    If characters must be replaced or the name cut, a short hash is added to keep different names apart.
+    """
     safe = re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:80]
     return safe if safe == name else f"{safe}-{content_key(name)[:6]}"

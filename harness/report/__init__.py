@@ -1,1 +1,1 @@
-"""Tables, figures and the HTML report of a run."""
+"""The tables, figures, HTML report and LaTeX draft that present a finished study's results."""

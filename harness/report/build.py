@@ -1,4 +1,9 @@
-"""Writing a study's tables, figures and report.html into its run folder."""
+"""Writing a study's tables, figures and report.html into its run folder.
+
+A run folder is the directory that holds a study's files. The record is the stored account of a study's
+settings and results. The verdict is the paragraph that states the study's result. A scheme is an annotation
+scheme, such as UD or SUD. The main pair is the first pair of schemes that the study compares.
+"""
 
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -73,7 +78,10 @@ class Report:
 
 
 def report_on(run: RunFolder, record: Record | None = None) -> Report:
-    """Return the verdict and the tables, without drawing or writing anything."""
+    """Return the report on the study in `run`, without drawing figures or writing the report's files.
+
+    `record`, if given, is used in place of the folder's own.
+    """
     findings = analyse(run, record)
     chapters = [_chapter(pair) for pair in findings.pairs]
     tables = [table for chapter in chapters for table in chapter.tables.values()]

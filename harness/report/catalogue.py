@@ -1,4 +1,8 @@
-"""Running every analysis that the report has registered."""
+"""Computing all the statistics of a study, by running each analysis in `tables.registry.TOPICS`.
+
+A run folder is the directory that holds a study's files. The record is the stored account of a study's
+settings and results.
+"""
 
 from pathlib import Path
 

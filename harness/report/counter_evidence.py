@@ -2,6 +2,11 @@
 
 A result contradicts the verdict's first sentence if it is significant, and its leader is not the leader
 that the sentence names. So a significant lead for either system contradicts "no significant difference".
+
+The verdict is the paragraph that states the study's result. A claim is the conclusion on one pair of schemes
+with one parser. A system is an annotation scheme or a parser, and the leader is the one that is significantly
+ahead. A ranking is a comparison of three or more schemes. A control is a scheme with its labels merged or
+removed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -78,7 +83,7 @@ def qualify_claim(findings: Findings, claim: Claim) -> Iterator[str]:
 
 
 def _describe_uas(pair: SchemePair) -> Iterator[str]:
-    """Yield a sentence for each scheme that leads in UAS with a parser, but not in LAS."""
+    """Yield a sentence for each scheme that leads significantly in UAS with a parser, but not in LAS."""
     titles = pair.a, pair.b
     las_leaders = {claim.parser: claim.ahead(titles) for claim in pair[CLAIMS]}
     rows = [
@@ -92,9 +97,10 @@ def _describe_uas(pair: SchemePair) -> Iterator[str]:
 
 
 def _describe_other_parsers_in_a_common_scheme(pair: SchemePair, claim: Claim) -> Iterator[str]:
-    """Yield a sentence for each result in a common evaluation scheme that contradicts `claim`.
+    """Yield a sentence for each lead that contradicts `claim` when both outputs are scored in one scheme.
 
-    The claim's own parser is skipped, because the verdict's second sentence gives its results.
+    Results are skipped if the conversion to that scheme is unreliable. So is the claim's own parser, because
+    the verdict's second sentence gives its results.
     """
     titles = pair.a, pair.b
     for other in pair[CLAIMS]:
@@ -120,7 +126,10 @@ def _describe_controls(findings: Findings, claim: Claim) -> Iterator[str]:
 
 
 def _describe_other_rankings(findings: Findings, claim: Claim) -> Iterator[str]:
-    """Yield a sentence for each scheme that beats the ranking's best with another parser or on a treebank."""
+    """Yield sentences on schemes that significantly beat the one ranked best with `claim`'s parser.
+
+    They may do so with another parser, or on a single treebank. Yield nothing if there is no ranking.
+    """
     best = next((row.scheme for row in findings[RANKING] if row.parser == claim.parser), None)
     for test in findings[SCHEME_PAIRS]:
         if best in test.schemes and test.ahead(test.schemes) not in (None, best):

@@ -1,4 +1,11 @@
-"""The summary tables and secondary findings that follow the verdict, and descriptions of transformations."""
+"""The summary tables and secondary findings that follow the verdict, and descriptions of transformations.
+
+The verdict is the paragraph that states the study's result. A scheme is an annotation scheme, such as UD or
+SUD. A gain is the second scheme's score minus the first's. A step is a tree transformation, and an ablation
+measures each step's effect on the score. A control is a scheme with its labels merged or removed. The record
+is the stored account of a study's settings and results. The signature is a line that identifies a study's
+setup.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -41,7 +48,11 @@ _CONTROLS = {
 
 
 def details(findings: Findings) -> list[str]:
-    """Return sentences on interactions, agreement with Tuora et al. (2021), and prediction intervals."""
+    """Return sentences on the secondary findings that the study has.
+
+    They say whether the difference between the first pair of schemes depends on the parser, how it agrees
+    with Tuora et al. (2021), and what gain to expect on a new treebank or language family.
+    """
     lines = []
     for pair in findings.pairs[:1]:
         lines += filter(None, [*describe_interactions(pair), describe_paper(pair)])
@@ -87,9 +98,10 @@ def describe_interactions(pair: SchemePair, by: str | None = None) -> list[str]:
 
 
 def describe_paper(pair: SchemePair) -> str:
-    """Return a sentence on the rank correlation of our differences with those of Tuora et al. (2021).
+    """Return a sentence on how our per-treebank score differences correlate with Tuora et al.'s (2021).
 
-    Return "" if the study is not compared with that paper.
+    The differences are between the two schemes of `pair`, and the correlation is Spearman's. Return "" if the
+    study is not compared with that paper.
     """
     rows = [row for row in pair[PAPER_AGREEMENT] if row.measure in METRICS and not row.parser]
     ranks = [
@@ -188,7 +200,10 @@ def _summary_tables(findings: Findings) -> Iterator[Table]:
 
 
 def _ablation_table(findings: Findings, steps: Sequence[Attribution]) -> Table:
-    """Return each transformation's add-one gain with each parser, natively and after back-conversion."""
+    """Return a table of the LAS gain from adding each transformation alone to UD, with each parser.
+
+    The gain is given in the transformed scheme and, where available, with the output converted back to UD.
+    """
     record = findings.record
     pooled_as_ud = (row for row in findings[ATTRIBUTION_AS_UD] if (row.treebank, row.metric) == (None, "las"))
     as_ud = grouped(pooled_as_ud, lambda row: row.step)
@@ -208,7 +223,11 @@ def _ablation_table(findings: Findings, steps: Sequence[Attribution]) -> Table:
 
 
 def slice_summaries(findings: Findings) -> Iterator[Table]:
-    """Yield a table for each key of `--by`, with the main pair's gain in LAS on the largest slices."""
+    """Yield a table of LAS gains for each way of slicing the test set that `--by` asked for.
+
+    A slice is a subset of the test words, such as those with one relation. The gains are for the study's
+    first pair of schemes, and a table shows at most `MOST_PARTS` slices.
+    """
     slices = findings.pairs[0][SLICES] if findings.pairs else []
     rows = (row for row in slices if (row.treebank, row.metric) == (None, "las"))
     for key, key_rows in grouped(rows, lambda row: row.key).items():
@@ -251,7 +270,7 @@ def _design_table(findings: Findings) -> Table:
 
 
 def towards_sud(record: Record) -> str:
-    """Return " towards SUD" if every ablated step is one of SUD's, else ""."""
+    """Return " towards SUD" if every ablated step is part of the conversion from UD to SUD, else ""."""
     return " towards SUD" if PARTS.keys() >= set(record.attributed) else ""
 
 

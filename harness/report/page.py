@@ -1,6 +1,10 @@
 """Assembling a study's report.html.
 
 The page is meant to be shared alone, so it links to no file and reveals none of the user's folder names.
+
+The verdict is the paragraph that states the study's result. The record is the stored account of a study's
+settings and results. The signature is a line that identifies a study's setup. Derived SUD is converted from
+UD by rule, not read from SUD's release. Imported output is that of a parser that was run outside the study.
 """
 
 import json
@@ -52,7 +56,10 @@ def sections(findings: Findings) -> list[Section]:
 
 
 def study_document(findings: Findings, parts: Sequence[Section]) -> Document:
-    """Return a document with the figures of these sections, which the page and the paper both draw."""
+    """Return a document with only the figures: those under the verdict, and those of the sections `parts`.
+
+    Both report.html and the LaTeX draft of a paper take their figures from it.
+    """
     record = findings.record
     figures = _top_figures(findings)
     for part in parts:
@@ -145,7 +152,10 @@ def _tables(findings: Findings, parts: Sequence[Section]) -> dict[str, list[Tabl
 
 
 def _sources(record: Record) -> dict[str, list[str]]:
-    """Return the provenance lists at the end of the page, as lines of text by heading."""
+    """Return the lists that end the page, as lines of text by heading.
+
+    They give the study's and the parsers' options, the data files' checksums, and the failed jobs' logs.
+    """
 
     def shown(value: Any) -> str:
         return json.dumps(value, ensure_ascii=False)

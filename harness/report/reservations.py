@@ -1,4 +1,9 @@
-"""The verdict's caveats: what a reader must know before quoting a study's result."""
+"""The verdict's caveats: what a reader must know before quoting a study's result.
+
+The verdict is the paragraph that states the study's result. A claim is the conclusion on one pair of schemes
+with one parser. A scheme is an annotation scheme, such as UD or SUD. Derived SUD is converted from UD by
+rule, not read from SUD's release. Imported output is that of a parser that was run outside the study.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -34,7 +39,10 @@ def reservations(findings: Findings, claim: Claim | None) -> list[str]:
 
 
 def seed_remedy(findings: Findings) -> str:
-    """Return how to get several seeds, as a noun phrase: a flag, or more files if all output is imported."""
+    """Return a noun phrase that tells the user how to get results from several random seeds.
+
+    It is "--seeds 5" or, if every parser's output is imported, a request for output from several seeds.
+    """
     imported = len(findings.record.imported) == len(findings.parsers)
     return (
         "output from several seeds ({seed} in `predictions`, as with --seeds 5)" if imported else "--seeds 5"

@@ -2,6 +2,12 @@
 
 It gives the scores, whether they show better learning, any results to the contrary, and the main caveat.
 The statistics and conclusions come from the `analysis` package, and this module only words them.
+
+A scheme is an annotation scheme, such as UD or SUD. A claim is the conclusion on one pair of schemes with one
+parser. A scheme is learned better if the parser trained on it is significantly ahead whichever of the two
+schemes both outputs are converted to and scored in. Scheme selection picks, on dev, the tree transformations
+that give the best UD trees after converting back. An `Effect` is the difference between two systems' scores,
+with its interval and p-value. A displayed gain is the difference of the two scores as rounded for print.
 """
 
 from collections import Counter
@@ -29,7 +35,7 @@ from .tables.families import PLURALS
 MOST_SCHEMES = 4
 """The most schemes that a sentence lists by name."""
 _KINDS = ("undetected", "higher", "learned_better")
-"""The kinds of conclusion, from the weakest to the strongest."""
+"""The kinds of claim, weakest first: no significant difference, a significant one, and better learning."""
 _WITHHELD = {
     "two_folds": "two folds are too few for the test, and --folds 5 would be enough",
     "short_budget": "some training runs failed",
@@ -54,7 +60,7 @@ class Verdict:
 
 
 def verdict(findings: Findings) -> Verdict:
-    """Return the verdict on a study that selects a scheme on dev, compares schemes, or has only one."""
+    """Return the study's result in words, with its caveats and secondary findings."""
     claim = None if findings[DESIGNS] else headline(findings)
     if findings[DESIGNS]:
         sentences = _describe_design(findings)
@@ -74,10 +80,11 @@ def verdict(findings: Findings) -> Verdict:
 
 
 def headline(findings: Findings) -> Claim | None:
-    """Return the conclusion that the verdict opens with, or None if no schemes were compared.
+    """Return the claim that the verdict opens with, or None if no schemes were compared.
 
-    In a ranking of three or more schemes, the conclusion is about the best scheme other than the study's
-    first. Of several parsers' conclusions, the strongest kind wins, and then the most accurate parser.
+    Each parser offers one claim: on the study's first pair of schemes or, with three or more schemes, on the
+    best of the others against the first. A claim of better learning is preferred, then a significant
+    difference, and ties go to the parser with the highest LAS over the two schemes.
     """
     best = [next(iter(claims.values())) for claims in ranked_claims(findings).values()]
     main_claims = findings.pairs[0][CLAIMS] if findings.pairs else []
@@ -228,7 +235,8 @@ def _describe_ranking(findings: Findings, claim: Claim) -> list[str]:
 def describe_learning(findings: Findings, claim: Claim) -> str:
     """Return a sentence, without its full stop, on whether either scheme of `claim` is learned better.
 
-    If neither is shown to be, the sentence gives the first condition that failed.
+    If neither is shown to be, the sentence gives the most basic reason, such as a missing conversion between
+    the schemes, no significant lead, or a single seed.
     """
     title = findings.record.title_of
     higher, _ = _by_score(claim)
@@ -293,7 +301,10 @@ def _describe_one_way(findings: Findings, claim: Claim) -> str:
 
 
 def _describe_no_lead(findings: Findings, claim: Claim) -> str:
-    """Return a sentence, without its full stop, for when no scheme leads under both ways of scoring."""
+    """Return a sentence, without its full stop, that says neither scheme is shown to be learned better.
+
+    It is for when neither leads in both evaluation schemes, and it gives the gain in each.
+    """
     title = findings.record.title_of
     higher, _ = _by_score(claim)
     gains = ", and ".join(
@@ -359,9 +370,9 @@ def _describe_one_scheme(findings: Findings) -> list[str]:
 
 
 def _describe_parsers_by_treebank(findings: Findings, best: str, second: str) -> Iterator[str]:
-    """Yield sentences on the best parser against the second best, and on any parser that beats it.
+    """Yield sentences on parser `best` against `second` by treebank, and on any parser that beats `best`.
 
-    Another parser may beat the best one in LAS on a single treebank, or in pooled UAS.
+    Another parser may significantly beat the best one in LAS on a single treebank, or in pooled UAS.
     """
     scheme = findings.record.compared[0]
     rows = [row for row in findings[PARSER_COMPARISONS] if row.scheme == scheme and best in row.parsers]

@@ -1,4 +1,8 @@
-"""Warnings about a study's data, and about its missing, incomplete or failed results."""
+"""Warnings about a study's data, and about its missing, incomplete or failed results.
+
+The record is the stored account of a study's settings and results. A scheme is an annotation scheme, such as
+UD or SUD. A job is one task of the study, such as training a model. The page is report.html.
+"""
 
 import re
 from itertools import product

@@ -1,4 +1,8 @@
-"""Writing `paper/` into a run folder: the method, verdict, tables, figures and bibliography."""
+"""Writing `paper/` into a run folder: the method, verdict, tables, figures and bibliography.
+
+`paper/` holds the LaTeX draft of a paper on a study. A run folder is the directory that holds a study's
+files. The verdict is the paragraph that states the study's result.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""The paper's method sentences on treebanks, schemes and splits."""
+"""The sentences on treebanks, schemes and splits in the method section of a study's LaTeX draft.
+
+A scheme is an annotation scheme, such as UD or SUD. A control is a scheme with its labels merged or removed.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,8 @@
-"""Selecting a study's tables and figures for the paper, each sized for a column or page of ACL's format."""
+"""Selecting a study's tables and figures for the paper, each sized for a column or page of ACL's format.
+
+The paper is the LaTeX draft written for a study, and an exhibit is one of its tables or figures. The
+signature is a line that identifies a study's setup.
+"""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +28,7 @@ ROOM = FloatRoom(
     notes=r"\fontsize{8}{9}\selectfont",
     shrinks=True,
 )
-"""The room for a table. The widest is scaled down by under an eighth, so its type stays at 7 points."""
+"""The space and font sizes for a table on an ACL page. Scaled to fit, the widest still has 7-point type."""
 
 # The names of the tables to include, in order: in the results of a comparison of schemes, in the results
 # of a study of one scheme, in the appendix, and in the appendix of a study of several treebanks.

@@ -1,4 +1,4 @@
-"""The paper's method sentences on parsers, their inputs and their training."""
+"""The sentences on parsers, their inputs and training in the method section of a study's LaTeX draft."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -48,7 +48,11 @@ def describe_parsers(record: Record, study: Study) -> Iterator[str]:
 
 
 def _describe_parser(parser: ParserInfo, study: Study, cells: list[Cell]) -> str:
-    """Return a sentence on a parser's version, architecture and fixed options. `cells` are its results."""
+    """Return a sentence on a parser's version, architecture and fixed options.
+
+    For a parser that was run outside the study, say only that, and how many seeds were scored. `cells` are
+    the parser's results on each treebank and annotation scheme.
+    """
     name = f"The parser {latex_prose(parser.name)}"
     if parser.imported:
         seeds = max((len(cell.outputs) for cell in cells), default=1)

@@ -1,4 +1,4 @@
-"""The paper's method sentences on metrics, common evaluation schemes and significance tests."""
+"""The sentences on scoring and significance tests in the method section of a study's LaTeX draft."""
 
 from collections.abc import Iterator
 

@@ -28,4 +28,4 @@ class Section:
     open_tables: Sequence[str] = ()
     """The names of the tables that are always visible. The section's other tables are collapsed."""
     pair: SchemePair | None = None
-    """The pair of schemes that the section is about, if it is about a single pair."""
+    """The results for the two annotation schemes that the section is about, if it names a single pair."""

@@ -1,4 +1,8 @@
-"""The page's section that breaks the LAS difference down by kind of error and class of word."""
+"""The section of report.html that breaks down the LAS difference between two annotation schemes.
+
+The difference is divided in several ways, such as by kind of error or by POS tag. Each way gives parts, such
+as one for each tag, whose contributions add up to the whole difference.
+"""
 
 from functools import partial
 

@@ -1,4 +1,7 @@
-"""The page's section on learning curves: whether more training data changes the result."""
+"""The section of report.html on learning curves: whether more training data changes the result.
+
+A scheme is an annotation scheme, such as UD or SUD. A gain is the second scheme's score minus the first's.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -79,7 +82,7 @@ def _answer(findings: Findings) -> str:
 
 
 def _lead_reverses(line: Sequence[CurveDifference]) -> bool:
-    """Return whether a curve's interval lies above zero at one training size, and below zero at another."""
+    """Return whether each scheme leads at some training size, by the 95% interval of their difference."""
     return any(row.ci[0] > 0 for row in line) and any(row.ci[1] < 0 for row in line)
 
 

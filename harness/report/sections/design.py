@@ -1,4 +1,8 @@
-"""The page's section on scheme selection: which transformations were chosen on dev, and their test gain."""
+"""The section of report.html on scheme selection: which transformations won on dev, and their test gain.
+
+A candidate scheme is UD with some tree transformations applied. The gain is the chosen scheme's score minus
+plain UD's, with both outputs scored as UD. The verdict is the paragraph that states the study's result.
+"""
 
 from collections import Counter
 from functools import partial
@@ -40,7 +44,10 @@ def section(findings: Findings) -> Section | None:
 
 
 def top_figures(findings: Findings) -> dict[str, FigureFactory]:
-    """Return the figure to show under the verdict, if the study selects a scheme on dev."""
+    """Return the forest plot of test gains by file stem, or {} if the study selects no scheme on dev.
+
+    The page shows it under the verdict.
+    """
     return {"designs": partial(_gains, findings)} if findings[DESIGNS] else {}
 
 

@@ -1,4 +1,10 @@
-"""The page's sections on the score difference: its size, its cause, and whether it holds more widely."""
+"""The sections of report.html on the score difference between annotation schemes, such as UD and SUD.
+
+They give its size, its cause, and whether it holds more widely. A gain is the second scheme's score minus the
+first's. The verdict is the paragraph that states the study's result. The first scheme is the baseline, with
+which a ranking compares two or more others. An interaction is a difference between two parsers' gains. A
+control is a scheme with its labels merged or removed.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -24,7 +30,10 @@ from .base import Section
 from .forest import gain_axis, plot
 
 MOST_SENTENCES = 3
-"""With more interactions than this, the page counts them. With more parsers, it collapses their table."""
+"""How many significant interactions can get a sentence each. If there are more, the page counts them.
+
+The table of interactions is also collapsed if the study has more parsers than this.
+"""
 
 
 def shown_pair(findings: Findings) -> SchemePair | None:
@@ -37,7 +46,10 @@ def shown_pair(findings: Findings) -> SchemePair | None:
 
 
 def top_figures(findings: Findings) -> dict[str, FigureFactory]:
-    """Return the forest plot to show under the verdict: of ranked schemes, of one pair, or of parsers."""
+    """Return the forest plot to show under the verdict, by file stem, or {} if nothing was compared.
+
+    It compares the ranked schemes, or else one pair of schemes, or else the parsers of a one-scheme study.
+    """
     if findings[RANKING]:
         return {"ranking": partial(_ranking, findings)}
     if pair := shown_pair(findings):
@@ -46,7 +58,11 @@ def top_figures(findings: Findings) -> dict[str, FigureFactory]:
 
 
 def size(findings: Findings) -> Section | None:
-    """Return the section on the size and significance of the difference."""
+    """Return the section on how large the LAS difference between the schemes is, and if it is significant.
+
+    It covers the two schemes that the verdict opens with or, in a ranking, each scheme against the first.
+    Return None if no parser has results on two schemes that the study compares.
+    """
     if not (pair := shown_pair(findings)):
         return None
     text = (
@@ -88,7 +104,10 @@ def _describe_ranks(findings: Findings) -> str:
 
 
 def learning(findings: Findings) -> Section | None:
-    """Return the section on whether the difference remains when both outputs are scored in one scheme."""
+    """Return the section on whether two schemes still differ when both outputs are scored in one scheme.
+
+    The two are those that the verdict opens with. Return None if no schemes were compared.
+    """
     if not (claim := headline(findings)) or not (pair := shown_pair(findings)):
         return None
     text = (
@@ -111,7 +130,10 @@ def learning(findings: Findings) -> Section | None:
 
 
 def parsers(findings: Findings) -> Section | None:
-    """Return the section on whether the difference between the schemes depends on the parser."""
+    """Return the section on whether the difference between the schemes depends on the parser.
+
+    Return None if no schemes were compared, or if there is no interaction to test, as with a single parser.
+    """
     if not (pair := shown_pair(findings)) or not pair[INTERACTIONS]:
         return None
     if len(lines := describe_interactions(pair)) > MOST_SENTENCES:
@@ -132,7 +154,7 @@ def parsers(findings: Findings) -> Section | None:
 
 
 def scores(findings: Findings) -> Section:
-    """Return the section on the test scores themselves."""
+    """Return the section that gives the test scores in each scheme, as opposed to their differences."""
     pair = shown_pair(findings)
     by_scheme = grouped((row for row in findings[SCORES] if row.las is not None), lambda row: row.scheme)
     spans = [
@@ -152,7 +174,10 @@ def scores(findings: Findings) -> Section:
 
 
 def controls(findings: Findings) -> Section | None:
-    """Return the section on control pairs, such as the same schemes with merged labels or none."""
+    """Return the section on whether the schemes still differ with their labels merged or removed.
+
+    Return None if the study compares no such controls.
+    """
     if not (others := [pair for pair in findings.pairs if pair.schemes[0] != findings.pairs[0].schemes[0]]):
         return None
     return Section(
@@ -221,7 +246,7 @@ def _parsers(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
 
 
 def _by_treebank(pair: SchemePair, metric: str, figure_size: FigureSize) -> tuple[Figure, str]:
-    """Draw the gain on each treebank above the pooled gain, with a panel for each parser."""
+    """Draw a forest plot with a row for each treebank's gain, then a pooled row, and a panel per parser."""
     rows = {(row.parser, row.treebank): row for row in pair[COMPARISONS] if row.metric == metric}
     pooled = by_parser(pair, metric)
     by_treebank = grouped(rows.values(), lambda row: row.treebank)
@@ -255,7 +280,7 @@ def _by_parser(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
 
 
 def _scored_as(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
-    """Draw the gain under native evaluation, and with both outputs scored in each of the two schemes."""
+    """Draw the LAS gain with each output scored in its own scheme, and with both scored in each scheme."""
     claims: Sequence[Claim] = pair[CLAIMS]
     schemes = [name for name in pair.schemes if any(claim.column(name) for claim in claims)]
     panels = {claim.parser: [claim, *map(claim.column, schemes)] for claim in claims}

@@ -1,4 +1,4 @@
-"""The page's section that draws a few test sentences in both schemes, with a parser's errors."""
+"""The section of report.html that draws a few test sentences in two annotation schemes, with parse errors."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -50,7 +50,11 @@ def section(findings: Findings, run: RunFolder) -> Section | None:
 
 
 def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
-    """Return example figures by file stem, from the first parser with results, on its largest test set."""
+    """Return example figures by file stem, from the first parser with results, on its largest test set.
+
+    The errors shown are that parser's, in the two schemes of `pair`. The result is empty if no suitable
+    sentence has at most `LONGEST` words.
+    """
     record = pair.record
     compared = {(row.parser, row.treebank) for row in pair[COMPARISONS]}
     parser = next(name for name in pair.parsers if any(name == done for done, _ in compared))
@@ -91,7 +95,10 @@ def _choose(golds: list[list[Sentence]], marks: list[str]) -> Iterator[int]:
     errors_a, errors_b = (np.add.reduceat(side, lengths.cumsum() - lengths, dtype=np.int64) for side in wrong)
 
     def awkwardness(index: int) -> tuple[bool, int]:
-        """Return a sort key that prefers differing trees, then about `BEST_LENGTH` words and two errors."""
+        """Return a sort key for a test sentence, which is lowest for the best example.
+
+        It prefers gold heads that differ between the schemes, then about `BEST_LENGTH` words and two errors.
+        """
         alike = golds[0][index].heads == golds[1][index].heads
         return alike, abs(lengths[index] - BEST_LENGTH) + abs(max(errors_a[index], errors_b[index]) - 2)
 

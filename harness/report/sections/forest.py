@@ -1,4 +1,9 @@
-"""Forest plots, which show each difference as a point on its confidence interval, and shared plot notes."""
+"""Forest plots, which show each difference as a point on its confidence interval, and shared plot notes.
+
+An `Effect` is the difference between two systems' scores, with its interval and p-value. Its gain is the
+second system's score minus the first's. A caveat warns that a system got fewer hyperparameter trials or seeds
+than were asked for. Those numbers are the system's budget.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

@@ -1,4 +1,8 @@
-"""The page's method section, and its opening descriptions of the schemes, parsers and data."""
+"""The method section of report.html, and the page's opening descriptions of the schemes, parsers and data.
+
+A scheme is an annotation scheme, such as UD or SUD. The record is the stored account of a study's settings
+and results.
+"""
 
 from collections.abc import Sequence
 
@@ -46,7 +50,7 @@ def section(findings: Findings) -> Section:
 
 
 def describe_schemes(record: Record, names: Sequence[str]) -> str:
-    """Return a sentence each on UD and SUD, if any of the named schemes is based on it."""
+    """Return a sentence explaining UD and one explaining SUD, each only if a named scheme builds on it."""
     bases = [BASES[base] for name in names if (base := record.scheme(name).base) in BASES]
     return " ".join(dict.fromkeys(bases))
 

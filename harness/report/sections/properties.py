@@ -1,4 +1,9 @@
-"""The page's section on how the schemes' trees differ, and whether that correlates with the scores."""
+"""The section of report.html on how two schemes' trees differ, and whether that correlates with the scores.
+
+A scheme is an annotation scheme, such as UD or SUD. A tree property is a statistic of a treebank in one
+scheme, such as mean dependency length or label entropy. A gain is the second scheme's score minus the
+first's.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -63,7 +68,10 @@ def section(findings: Findings) -> Section | None:
 
 
 def _answer(pair: SchemePair) -> str:
-    """Name the tree properties that correlate significantly with the LAS difference, if any were tested."""
+    """Say which tree properties' changes correlate significantly with the LAS gain across treebanks.
+
+    If no correlation was tested, say instead how the two schemes' properties differ.
+    """
     if not (rows := [row for row in pair[CORRELATIONS] if row.metric == "las"]):
         return _shapes(pair)
     links = grouped((row for row in rows if row.significant), lambda row: (row.property, row.r > 0))

@@ -1,4 +1,7 @@
-"""The page's section that compares our differences with those published by Tuora et al. (2021)."""
+"""The section of report.html that compares our UD-SUD score differences with Tuora et al.'s (2021).
+
+A gain is the second scheme's score minus the first's.
+"""
 
 from functools import partial
 

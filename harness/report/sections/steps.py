@@ -1,4 +1,8 @@
-"""The page's ablation section: an example tree for each transformation, and bars for its gain in LAS."""
+"""The ablation section of report.html: an example tree for each transformation, and its gain in LAS.
+
+A step is a tree transformation. Its gain is the score with it minus the score without it, when it is added to
+plain UD ("alone") or after all the others ("last"). An arc's level is its height, counted from 1.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

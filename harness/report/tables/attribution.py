@@ -1,4 +1,4 @@
-"""Tables of what each tree transformation gains."""
+"""Tables of an ablation: how much each tree transformation changes the parsers' scores."""
 
 from collections.abc import Iterator
 

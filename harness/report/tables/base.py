@@ -1,4 +1,10 @@
-"""Making a table from an analysis's rows, with the provenance that every table of a study carries."""
+"""Making a table from an analysis's rows, with the provenance that every table of a study carries.
+
+An analysis computes one kind of statistic, as a list of rows. The provenance is the study's signature, a line
+that identifies its setup, and notes on its data. Derived SUD is converted from UD by rule, not read from
+SUD's release. Imported output is that of a parser that was run outside the study. An `Effect` is the
+difference between two systems' scores, with its interval and p-value.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +19,7 @@ from .notes import derived_treebanks, pooling_notes, provenance_notes
 
 @dataclass(frozen=True)
 class CellRow:
-    """A table row that is assembled from cells, because no single row of an analysis corresponds to it."""
+    """A table row given as values by column key, for when no single row of an analysis corresponds to it."""
 
     cells: dict[str, Any]
     """The values by column key. A column without a value is shown as missing."""
@@ -65,7 +71,11 @@ def effect_tables(
     notes: Sequence[str],
     keys: int,
 ) -> Iterator[Table]:
-    """Yield a table of the pooled rows, and `<name>-by-treebank` with the other rows. See `study_table`."""
+    """Yield two tables: `name` with the rows pooled over treebanks, and `<name>-by-treebank` with the rest.
+
+    A pooled row is one whose `treebank` is None. Empty columns are hidden. The arguments are passed on to
+    `study_table`: `keys` is the number of leading columns that identify a row.
+    """
     pooled = [row for row in rows if row.treebank is None]
     pooled_notes = [*notes, *pooling_notes(findings)]
     yield study_table(findings, name, title, hiding_empty(columns, pooled), pooled, pooled_notes, keys)
@@ -87,6 +97,9 @@ def _provenance_cells(findings: Findings, row: Any, pair: Sequence[str]) -> dict
 
     An `Effect` has both fields. For other rows they follow from the row's treebank, schemes and parser,
     and a row that names no treebank or parser is about all of them.
+
+    The result has the keys "derived" and "imported". If the row's treebank is among only some with derived
+    SUD, "treebank" gives its name with a footnote.
     """
     record = findings.record
     treebank, scheme, parser = (getattr(row, field, None) for field in ("treebank", "scheme", "parser"))

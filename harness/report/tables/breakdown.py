@@ -1,4 +1,7 @@
-"""Tables that divide a difference by kind of error and class of word."""
+"""Tables that divide the score difference between two annotation schemes by kind of error and class of word.
+
+A part is one such kind or class, such as labelling errors or nouns, with its contribution to the difference.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,16 +22,19 @@ from .registry import register
 
 @dataclass(frozen=True)
 class Division:
-    """One way to divide the difference, with the names to display."""
+    """One way to divide the score difference into parts, such as by POS tag, with the names to display."""
 
     key: str
     title: str
     parts: dict[str, str]
-    """What each part is called, in the order of showing."""
+    """The displayed name of each part, by its key, in display order."""
 
     @property
     def heading(self) -> str:
-        """The displayed title. The parts are points gained, so “Kind of error” would suggest the opposite."""
+        """The title to display: `title`, except that “Kind of error” becomes “Heads or labels”.
+
+        The numbers are points gained, which a heading about errors would make look like points lost.
+        """
         return "Heads or labels" if self.key == "error" else self.title
 
 
@@ -97,7 +103,7 @@ def _mean_tables(pair: SchemePair) -> Iterator[Table]:
 
 
 def _part_tables(pair: SchemePair) -> Iterator[Table]:
-    """Yield every treebank's parts, as a table for CSV and JSON only."""
+    """Yield one table, for CSV and JSON only, of each part's contribution on each treebank."""
     columns = [
         Column("treebank"),
         Column("parser"),

@@ -1,4 +1,9 @@
-"""Tables of each claim's gain, natively and with both outputs scored in one scheme."""
+"""Tables of the LAS gain with each output scored in its own scheme, and with both scored in one scheme.
+
+A scheme is an annotation scheme, such as UD or SUD. A claim is the conclusion on one pair of schemes with one
+parser. A gain is the second scheme's score minus the first's. An `Effect` is the difference between two
+systems' scores, with its interval and p-value.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -22,7 +27,7 @@ BRIEF_NOTE = "Gains in LAS ± 95% interval. Bold: significant after Holm's corre
 
 
 def brief_cell(effect: Effect) -> StyledCell:
-    """Return a cell with the gain and half its interval, as in “+1.20 ±0.35”."""
+    """Return a table cell with the gain and the half-width of its 95% interval, as in “+1.20 ±0.35”."""
     too_far = isinstance(effect, YardstickDifference) and not effect.reliable
     words = f"{signed(displayed_gain(effect))} ±{(effect.ci[1] - effect.ci[0]) / 2:.2f}"
     return StyledCell(
@@ -31,7 +36,10 @@ def brief_cell(effect: Effect) -> StyledCell:
 
 
 def brief(key: str, heading: str, group: str, effect: Callable[[Claim], Effect | None]) -> Column:
-    """Return a column of `brief_cell`s, for the effect that a function takes from each claim."""
+    """Return a column that shows, as in “+1.20 ±0.35”, the gain of the `Effect` that `effect(claim)` gives.
+
+    If that is None, the cell reads "no conversion", or "n/a" if the claim has no converted scores at all.
+    """
 
     def cell(claim: Claim) -> StyledCell:
         estimate = effect(claim)

@@ -1,4 +1,9 @@
-"""Columns that the tables of a study and of an audit share."""
+"""Table columns that several reports share, mostly for score differences and their tests.
+
+An `Effect` is the difference between two systems' scores, with its interval and p-value. Its gain is the
+second score minus the first. A caveat warns that a system got fewer hyperparameter trials or seeds than were
+asked for. A scheme is an annotation scheme, such as UD or SUD.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -18,7 +23,7 @@ BY_PERMUTATION = [Column("p_permutation", "p", p_value), Column("p_permutation_a
 
 
 def displayed_gain(effect: Effect) -> float:
-    """Return the gain that a reader gets by subtracting the two rounded scores."""
+    """Return the effect's second score minus its first, each rounded to two decimals as in the tables."""
     return rounded_gain(effect.a, effect.b)
 
 
@@ -40,7 +45,11 @@ EFFECT = [Column("delta"), GAIN, GAIN_INTERVAL, *TEST[1:]]
 
 
 def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -> list[Column]:
-    """Return columns for an `Effect` held in a row's `field`. The unadjusted p is hidden to save room."""
+    """Return copies of `columns` that read from the `Effect` in each row's attribute `field`.
+
+    Their keys get the prefix `<field>_`, and they stand under the heading `group`. The unadjusted p is hidden
+    to save room.
+    """
 
     def reader(column: Column) -> Callable[[Any], Any]:
         return lambda row: column.of(getattr(row, field))

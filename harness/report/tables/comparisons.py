@@ -1,4 +1,7 @@
-"""Tables of scheme against scheme: on each treebank, and pooled."""
+"""Tables that compare the scores in two annotation schemes: on each treebank, and pooled over treebanks.
+
+A caveat warns that a system got fewer hyperparameter trials or seeds than were asked for.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -30,17 +33,20 @@ _ABSENT = StyledCell(None, note=NO_RESULT)
 
 
 def single_models(record: Record) -> str:
-    """Name the models on which McNemar's test is made."""
+    """Return a phrase for the models that McNemar's test compares, such as "the models selected on dev"."""
     return "the models selected on dev" if record.searched else "the models of one training run"
 
 
 def caveat_on(pair: SchemePair, treebank: str | None) -> str:
-    """Return the caveat of the comparisons on a treebank, or on all treebanks if it is None."""
+    """Return one caveat for the comparisons on `treebank` (on all, if None), or "" if there is none."""
     return summed_caveat(row.caveat for row in pair[COMPARISONS] if treebank in (None, row.treebank))
 
 
 def with_caveat(pair: SchemePair, column: Column) -> Column:
-    """Return the column with the comparisons' caveat as a footnote, for rows that have none."""
+    """Return the column with each cell footnoted by the caveat of the comparisons on its row's treebank.
+
+    It is for rows with no caveat of their own. A row without a treebank gets the caveat for all treebanks.
+    """
     return replace(
         column,
         read=lambda row: StyledCell(column.of(row), note=caveat_on(pair, getattr(row, "treebank", None))),
@@ -48,7 +54,11 @@ def with_caveat(pair: SchemePair, column: Column) -> Column:
 
 
 def _table1(pair: SchemePair, name: str, means: bool) -> Table:
-    """Return Table 1 of Tuora et al. (2021), for the means over seeds or for the selected models."""
+    """Return each parser's test scores in both schemes, laid out as Table 1 of Tuora et al. (2021).
+
+    With `means`, scores are averaged over seeds or folds and the p-values are Holm-corrected. Otherwise they
+    are those of the single models selected on dev, compared by McNemar's test.
+    """
     record, p_field = pair.record, "p_adjusted" if means else "mcnemar_p"
     columns = [TREEBANK, METRIC]
     for parser in pair.parsers:

@@ -1,4 +1,4 @@
-"""Tables of scores and differences by the size of the training set."""
+"""Tables of learning curves: scores, and differences between annotation schemes, by training set size."""
 
 from collections.abc import Iterator
 from itertools import chain

@@ -1,4 +1,4 @@
-"""Tables of the schemes that were selected on dev, and of what they gain on test."""
+"""Tables of the annotation schemes that were selected on dev, and of their test gain over plain UD."""
 
 from collections.abc import Iterator
 from statistics import fmean

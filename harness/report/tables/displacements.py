@@ -1,4 +1,8 @@
-"""Tables of the distances between distributions of signed arc lengths."""
+"""Tables of the distances between distributions of signed arc lengths.
+
+Each annotation scheme's gold arcs are compared, by earth mover's distance, with the parser's output and with
+the arcs that random transitions build.
+"""
 
 from collections.abc import Iterator
 from itertools import product

@@ -1,4 +1,4 @@
-"""The table of differences pooled over language families."""
+"""The table of score differences between two annotation schemes, pooled over language families or genera."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""Notes under a study's tables. The page and the paper use some of them too."""
+"""Notes under a study's tables. report.html and the LaTeX draft use some of them too.
+
+A scheme is an annotation scheme, such as UD or SUD. Derived SUD is converted from UD by rule, not read from
+SUD's release. Imported output is that of a parser that was run outside the study.
+"""
 
 from collections.abc import Collection, Iterable
 
@@ -28,7 +32,7 @@ def has_relatives(findings: Findings) -> bool:
 
 
 def unit_name(findings: Findings) -> str:
-    """Return the name of what counts once in a pooled difference."""
+    """Return what counts once in a macro-average: "treebank", "language family" or "language genus"."""
     return f"language {findings.record.clusters.level}" if has_relatives(findings) else "treebank"
 
 

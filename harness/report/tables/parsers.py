@@ -1,4 +1,4 @@
-"""Tables of parser against parser, and of the interaction of parser and scheme."""
+"""Tables that compare parsers, and that test whether the annotation scheme's effect depends on the parser."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Tables of the trees' properties, and of their correlations with the score differences."""
+"""Tables of tree properties, such as mean dependency length, in each annotation scheme.
+
+They also relate, across treebanks, two schemes' difference in a property to their difference in score.
+"""
 
 from collections.abc import Iterator
 from itertools import product
@@ -77,7 +80,10 @@ def _table2(pair: SchemePair) -> Table:
 
 
 def _table3(pair: SchemePair) -> Table:
-    """Return Table 3. With too few treebanks it has no rows, and a note that says why."""
+    """Return Table 3: the correlations, across treebanks, of score differences with property differences.
+
+    With too few treebanks it has no rows, and a note that says why.
+    """
     method, tests, columns = pair.record.correlation, pair[CORRELATIONS], [PARSER, METRIC]
     for name in PROPERTIES:
         columns += [

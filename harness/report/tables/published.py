@@ -1,4 +1,4 @@
-"""Tables that set our differences beside those of Tuora et al. (2021)."""
+"""Tables that set our differences between UD and SUD beside those of Tuora et al. (2021)."""
 
 from collections.abc import Iterator
 from itertools import product

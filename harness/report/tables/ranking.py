@@ -1,4 +1,4 @@
-"""The table that ranks three schemes or more."""
+"""The table that ranks three or more annotation schemes by LAS, with their gains over the study's first."""
 
 from collections.abc import Iterator
 from dataclasses import replace

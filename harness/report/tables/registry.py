@@ -1,4 +1,8 @@
-"""The analyses that every study runs, each with the functions that lay out its tables."""
+"""The analyses that every study runs, each with the functions that lay out its tables.
+
+An analysis computes one kind of statistic, as a list of rows. `Findings` holds the rows of all analyses, and
+a `SchemePair` those on one pair of annotation schemes. The page is report.html.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -10,7 +14,10 @@ from ...render.table import Table
 
 @dataclass(frozen=True)
 class Topic:
-    """An analysis and its place in the report. `register` describes the fields."""
+    """An analysis, the functions that make its tables, and the id of the page's section that shows them.
+
+    `always` makes the tables even if the analysis has no rows, and `in_json` lists the rows in `--json`.
+    """
 
     analysis: Analysis[Any]
     section: str
@@ -21,7 +28,7 @@ class Topic:
 
 
 TOPICS: list[Topic] = []
-"""In the order of the imports in this package's `__init__.py`."""
+"""Every registered analysis, in the order in which they run: that of the imports in `__init__.py`."""
 
 
 def register(
@@ -49,7 +56,10 @@ def register(
 
 
 def tables_of(findings: Findings) -> Iterator[tuple[Topic, Table]]:
-    """Yield the tables on a `SchemePair`, or else those on the study as a whole, each with its topic."""
+    """Yield each table with the topic that made it.
+
+    If `findings` is a `SchemePair`, these are the tables on that pair, and otherwise the study-wide ones.
+    """
     for topic in TOPICS:
         if not topic.always and not findings[topic.analysis]:
             continue

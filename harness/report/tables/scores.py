@@ -1,4 +1,4 @@
-"""Tables of each system's scores, the sizes of the data and the tagger's accuracy."""
+"""Tables of each parser's scores in each annotation scheme, the data sizes and the POS tagger's accuracy."""
 
 from collections.abc import Iterator
 from itertools import product

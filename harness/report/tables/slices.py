@@ -1,4 +1,4 @@
-"""Tables of the difference on slices of the test set."""
+"""Tables of the score difference between two annotation schemes on subsets of the test set, as by length."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Tables that count the comparisons won by each scheme."""
+"""Tables that count how often each of two annotation schemes scores higher, over treebanks and parsers."""
 
 from collections.abc import Iterator
 from dataclasses import replace

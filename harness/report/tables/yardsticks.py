@@ -1,4 +1,8 @@
-"""Tables of the difference in a common evaluation scheme, and of the counting baseline."""
+"""Tables of two annotation schemes' score difference when both outputs are converted to one scheme.
+
+That scheme is called the yardstick. A further table gives the scores of a baseline parser that only counts
+UPOS pairs and distances.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,8 @@
-"""Ablation of the steps from UD to SUD: each added alone to UD, and each added last to all others."""
+"""Ablation of the steps from UD to SUD: each added alone to UD, and each added last to all others.
+
+A step is one tree transformation of the conversion from UD to SUD, such as making adpositions heads. Pooled
+means averaged over treebanks.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,7 +29,7 @@ class Attribution:
     alone: Effect
     """Add-one: the score of UD, minus the score of UD with this step."""
     last: Effect
-    """Leave-one-out: the score with all the other steps, minus the score with all steps."""
+    """Leave-one-out: the score with every step except this one, minus the score with every step."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +51,10 @@ def _as_ud(findings: Findings, results: Sequence[Results]) -> Iterator[StepAsUD]
 
 
 def _attribution(findings: Findings, results: Sequence[Results]) -> Iterator[Attribution]:
-    """Yield both ablations of each step, on the treebanks that have all the scores, and pooled."""
+    """Yield each step's add-one and leave-one-out ablations, by treebank and pooled.
+
+    A treebank is left out unless it has the scores for both ablations.
+    """
     both_ways = zip(
         findings.record.contrasts_on("step alone"), findings.record.contrasts_on("step last"), strict=True
     )

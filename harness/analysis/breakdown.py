@@ -1,4 +1,8 @@
-"""The difference between two schemes, divided by kind of error and class of word."""
+"""The score difference between two annotation schemes, divided by kind of error and class of word.
+
+A split is one way to divide the difference, such as by arc length. Its parts, such as arcs of length 7 or
+more, add up to the whole difference.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,7 +20,8 @@ from .results import Results, Schemes
 class DifferencePart(Pairing):
     """One part of a parser's difference between two schemes on one treebank, such as that on long arcs.
 
-    `eval.breakdown.Part` describes the fields.
+    `share` is the percentage of words in the part, and `a` and `b` are the two schemes' scores on them.
+    `contribution` is the points that the part adds to the whole difference, first scheme minus second.
     """
 
     metric: str

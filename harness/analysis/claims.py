@@ -1,8 +1,9 @@
-"""The conclusion on each pair of schemes, which the terminal, the page and the paper put into words.
+"""The conclusion (claim) on each pair of annotation schemes, which the reports put into words.
 
-A scheme is learned better only if the parser trained on it leads both when the two outputs are scored as the
-one scheme and when they are scored as the other. Converting a faulty parse changes its score, so neither of
-these two columns is neutral, but a parse that was merely converted ties in one of them.
+A scheme is learned better only if the parser trained on it leads both when the two parsers' outputs are
+scored as the one scheme and when they are scored as the other. Each of these two ways of scoring is called a
+column. Converting a faulty parse changes its score, so neither column is neutral, but a parse that was merely
+converted ties in one of them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -32,7 +33,7 @@ Unmet = Literal[
     "short_budget",
     "unseen_tags",
 ]
-"""The conditions that can keep a scheme from being called learned better. `_unmet` tests each."""
+"""The reasons that can keep a scheme from being called learned better, such as having only one seed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +47,10 @@ class Claim(Effect):
     parser: str
     metric: str = "las"
     kind: Literal["higher", "learned_better", "undetected"]
-    """`learned_better` if `unmet` is empty. Otherwise `higher` if the difference is significant."""
+    """`learned_better` if nothing in `unmet` rules it out.
+
+    Otherwise `higher` if the difference in LAS is significant, and `undetected` if it is not.
+    """
     leader: str | None
     """The scheme that is significantly ahead, or None."""
     scored_as: list[YardstickDifference]
@@ -100,7 +104,8 @@ def _claims(findings: Findings, results: Sequence[Results]) -> Iterator[Claim]:
 def _as_one_family(record: Record, rows: dict[tuple[Schemes, str], Row]) -> dict[tuple[Schemes, str], Row]:
     """Return `rows` with Holm's correction applied over all comparisons with the study's first scheme.
 
-    Each such comparison is one more chance of a false claim. Rows of controls are left as they are.
+    Each such comparison is one more chance of a false claim. No adjusted p-value is lowered. Rows whose pair
+    does not start with that scheme are left as they are.
     """
     family = [key for key in rows if key[0][0] == record.contrasts[0][0]]
     adjusted = zip(family, holm([rows[key].p for key in family]), strict=True)

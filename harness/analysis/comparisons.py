@@ -1,4 +1,10 @@
-"""Score differences between schemes, each against its own gold trees: by treebank, and pooled."""
+"""Score differences between schemes, each against its own gold trees: by treebank, and pooled.
+
+A scheme is an annotation scheme, and a difference is the first scheme's score minus the second's. A system is
+a parser with the annotation scheme that it outputs. A contrast is a pair of systems to compare. Pooled means
+averaged over treebanks. A parser family is a kind of parser, such as graph-based. A Holm family is a set of
+p-values that are corrected together.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -45,7 +51,7 @@ class Comparison(Effect):
     synthetic: bool
     folds: int
     words: int
-    """The number of scored words."""
+    """The number of test words that were scored."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,8 +165,9 @@ def averages(pair: SchemePair) -> bool:
 def pairs_apart(record: Record, row: Any) -> Schemes | None:
     """Return the row's pair of schemes if its Holm family is limited to that pair, and otherwise None.
 
-    Pooled rows are corrected pair by pair, so that adding a control never weakens the main result. With one
-    treebank, the pooled rows repeat that treebank's rows and must get the same adjustment.
+    Pooled rows are corrected pair by pair, so that adding a pair of schemes as a control never weakens the
+    main pair's result. Rows on a single treebank get None. So do the pooled rows of a one-treebank study,
+    which repeat that treebank's rows and must get the same adjustment.
     """
     return row.schemes if row.treebank is None and len(record.treebanks) > 1 else None
 

@@ -1,4 +1,10 @@
-"""Measuring a contrast between two systems on one test set, whatever the systems differ in."""
+"""Measuring a contrast between two systems on one test set, whatever the systems differ in.
+
+A system is a parser with the annotation scheme that it outputs. A contrast is a pair of systems to compare. A
+cell holds one system's results on one test set. An output is one trained model's parse of the test set, and a
+trial is one training in a hyperparameter search. A caveat warns that a system got fewer trials or seeds than
+were asked for.
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -100,7 +106,10 @@ class ScoredTestSet:
 
 
 def _marks(cell: Cell, scored_as: str | None) -> list[str]:
-    """Return each output's per-word correctness in the scheme `scored_as`, or in its own scheme if None."""
+    """Return each output's per-word correctness in the scheme `scored_as`, or in its own scheme if None.
+
+    The list is empty if the outputs were not converted to `scored_as`.
+    """
     return cell.yardsticks.get(scored_as, []) if scored_as else [output.marks for output in cell.outputs]
 
 
@@ -112,7 +121,8 @@ def same_trainings(first: Sequence[Output], second: Sequence[Output]) -> bool:
 def shortfall(seeds_asked: int, cells: Sequence[Cell], points: Sequence[CurvePoint] = ()) -> str:
     """Return a caveat if any cell lacks trials or seeds that were asked for, and otherwise "".
 
-    If `points` holds a learning-curve point for each cell, the seeds of those points are counted.
+    Cells whose parses were imported from files are ignored. If `points` holds a learning-curve point for each
+    cell, the seeds of those points are counted.
     """
     cells = [cell for cell in cells if not cell.imported]
     by_parser = len({cell.parser for cell in cells}) > 1

@@ -1,4 +1,8 @@
-"""Scores, and the difference between schemes, by the size of the training set."""
+"""Learning curves: parsing scores, and their difference between two schemes, by training set size.
+
+A system is a parser with the annotation scheme that it outputs. A difference is the first scheme's score
+minus the second's.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,9 @@
-"""Scheme selection on dev (`--design`): the gain from training on that scheme and converting to UD."""
+"""Scheme selection on dev (`--design`): the gain from training on that scheme and converting to UD.
+
+In each fold, `--design` trains a parser on several candidate annotation schemes, and selects the one with the
+best dev LAS after conversion back to UD. A cell holds one parser's results on one treebank, and a pooled row
+averages over treebanks.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +28,7 @@ class DesignGain(Effect):
     by_fold: list[str]
     """The scheme that each fold selected. Empty when pooled."""
     model: str | None
-    """The path of that scheme's model, relative to the run folder."""
+    """The path of the model trained on `scheme`, relative to the run folder. None when pooled."""
 
 
 def usual_choice(cell: Cell) -> Choice:

@@ -1,4 +1,8 @@
-"""Whether the signed lengths of a scheme's arcs suit a parser. docs/statistics.md has the method."""
+"""Whether the signed arc lengths (displacements) of an annotation scheme suit a parser.
+
+Their distribution in the gold trees is compared with that in the parser's output, and with that in trees
+built by random transitions. docs/statistics.md has the method.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,9 @@
-"""The difference between two systems as result rows: one for each treebank, and one that pools them."""
+"""The difference between two systems as result rows: one for each treebank, and one that pools them.
+
+A system is a parser with the annotation scheme that it outputs. A contrast is a pair of systems to compare.
+Its two systems are called its sides. Differences are in points of LAS or UAS, and to pool them is to take
+their weighted mean over treebanks.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -38,7 +43,7 @@ class Tested:
 
 @dataclass(frozen=True, kw_only=True)
 class Effect(Tested):
-    """A difference in points, on one treebank or pooled over several."""
+    """The difference between two systems' scores, in points, on one treebank or pooled over several."""
 
     a: float
     """The first side's score: the mean over seeds and, if pooled, the macro-average over treebanks."""
@@ -77,7 +82,10 @@ class Effect(Tested):
         )
 
     def ahead(self, sides: Sequence[str]) -> str | None:
-        """Return the one of two `sides` that scores significantly higher, or None."""
+        """Return the name of the side that scores significantly higher, or None if neither does.
+
+        `sides` names the first side and the second.
+        """
         return sides[self.delta < 0] if self.significant else None
 
 

@@ -1,4 +1,9 @@
-"""`Analysis`, which computes one kind of result row, and `Findings`, which holds the rows of all."""
+"""`Analysis`, which computes one kind of result row, and `Findings`, which holds the rows of all.
+
+A row is one result, such as one parser's score difference between two annotation schemes on one treebank. A
+study is one experiment over parsers, schemes and treebanks, and its record holds its stored results. The main
+pair is the first pair of schemes that the study compares.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -44,7 +49,11 @@ class Analysis(Generic[Row]):
 
 @dataclass(frozen=True, repr=False)
 class Findings:
-    """A study's statistics. Each list of rows that docs/reports.md describes is an attribute of that name."""
+    """A study's statistics, as a list of rows for each analysis.
+
+    Read a list as `findings[analysis]`, or by its name, as in `findings.comparisons`. docs/reports.md
+    describes the lists.
+    """
 
     record: Record
     others: dict[str, list[Any]]
@@ -69,7 +78,7 @@ class Findings:
 
     @property
     def missing(self) -> list[Pairing]:
-        """Comparisons that could not be made, because a side has no result."""
+        """The comparisons between two schemes that could not be made, because one scheme has no score."""
         return self.others["missing"]
 
     @property
@@ -79,7 +88,7 @@ class Findings:
 
     @property
     def derived(self) -> list[str]:
-        """The treebanks on which a parser learned SUD that was made by conversion."""
+        """The treebanks on which a parser was trained on SUD converted from UD, and not on a SUD release."""
         return self.record.derived
 
     @cached_property
@@ -103,7 +112,10 @@ class Findings:
         return Pooling.of({name: self.families[name] for name in treebanks})
 
     def average(self, by_treebank: Mapping[str, float]) -> float:
-        """Return the macro-average of a value over treebanks."""
+        """Return the macro-average of a value over treebanks.
+
+        With three language families or more, each family has equal weight. Otherwise each treebank has.
+        """
         return self.pooling(by_treebank).mean(by_treebank)
 
     @property
@@ -125,7 +137,7 @@ class SchemePair(Findings):
 
     @property
     def is_main(self) -> bool:
-        """Whether this is the study's first pair, whose files have names without a suffix."""
+        """Whether this is the study's first pair of schemes, whose report files get no suffix."""
         return self.schemes == self.record.contrasts[0]
 
     @property

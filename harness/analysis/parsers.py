@@ -1,4 +1,9 @@
-"""Score differences between parsers, and whether the difference between schemes depends on the parser."""
+"""Score differences between parsers, and whether the difference between schemes depends on the parser.
+
+A scheme is an annotation scheme. An interaction is the score difference between two schemes with one parser,
+minus that with another. The two parser families are transition-based and graph-based. Pooled means averaged
+over treebanks.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +25,10 @@ class _ParserEffect(Effect):
 
     @property
     def significant(self) -> bool:
-        """Whether the test passed and counted seed variance. Two seeds of one parser can also differ."""
+        """Whether the adjusted p-value is significant and the test counted variance across seeds.
+
+        Without that variance, even two trainings of one parser could differ significantly.
+        """
         return self.seed_noise_counted and super().significant
 
 
@@ -112,7 +120,10 @@ def against_best(findings: Findings) -> dict[str, ParserComparison]:
 
 
 def distinct_interactions(pair: SchemePair) -> list[Interaction]:
-    """Return the interactions, without those between families that only repeat two parsers' rows."""
+    """Return the interactions for one pair of schemes, without redundant rows on parser families.
+
+    Those rows are dropped if at most two parsers have a family, since they would repeat the parsers' rows.
+    """
     parsers = [parser for parser in pair.record.parsers if parser.family]
     return [row for row in pair[INTERACTIONS] if row.by == "parser" or len(parsers) > 2]
 

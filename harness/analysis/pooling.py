@@ -56,7 +56,11 @@ class Pooling:
         return fmean([by_treebank[name] for name in self.weights], list(self.weights.values()))
 
     def pool(self, by_treebank: Mapping[str, Estimate]) -> tuple[Estimate, Heterogeneity | None]:
-        """Return the mean difference, tested over the units, and the units' heterogeneity."""
+        """Return the weighted mean of the treebanks' score differences, and how much the differences vary.
+
+        The test and the heterogeneity are over units: language families if `by_family`, and otherwise
+        treebanks. The heterogeneity is None with one unit.
+        """
         estimates, weights = defaultdict(list), defaultdict(list)
         for name, unit in self.units.items():
             estimates[unit].append(by_treebank[name])

@@ -1,4 +1,9 @@
-"""Treebank properties, and their correlations with the score difference across treebanks."""
+"""Treebank properties, and their correlations with the score difference across treebanks.
+
+The five properties are average dependency length (`adl`), average token depth (`atd`), arc direction entropy
+(`ade`), label entropy (`le`) and the share of non-projective sentences (`nproj`). A difference, in a property
+or in a parser's score, is the first annotation scheme's value minus the second's.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -72,7 +77,10 @@ class CrossingRatio:
 
 
 def properties_of(record: Record, treebank: TreebankData, scheme: str) -> PropertyValues:
-    """Return a scheme's properties on a treebank, by the definitions that the study asked for."""
+    """Return a scheme's properties on a treebank.
+
+    They follow the definitions of Tuora et al. (2021) if `record.as_published`, and otherwise this package's.
+    """
     data = treebank.schemes[scheme]
     return data.as_published if record.as_published else data.properties
 

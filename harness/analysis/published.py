@@ -1,4 +1,8 @@
-"""Our differences beside those that Tuora, Przepiórkowski and Leczkowski (2021) published."""
+"""This study's UD − SUD differences beside those of Tuora, Przepiórkowski and Leczkowski (2021).
+
+Each difference is UD minus SUD on one treebank. A measure is either a parsing metric (UAS or LAS) or a
+property of the trees, such as average dependency length.
+"""
 
 import csv
 from collections.abc import Iterator, Sequence
@@ -45,7 +49,10 @@ class PaperAgreement:
     mean_distance: float
     """The mean absolute difference between this study's values and the published values."""
     r: float | None
-    """Spearman's correlation."""
+    """Spearman's correlation of this study's differences with the published ones, across treebanks.
+
+    None with fewer than five treebanks, or if either set of differences is constant.
+    """
     ci: Interval | None
     p_permutation: float | None
 
@@ -65,7 +72,11 @@ def _mean_of_columns(row: dict[str, str], measure: str) -> float:
 
 
 def _beside(findings: Findings, measure: str, parsers: Sequence[str]) -> Iterator[BesidePaper]:
-    """Yield our difference beside the published one, on each shared treebank where all parsers finished."""
+    """Yield this study's difference in `measure` beside the published one, for each treebank that has both.
+
+    Scores are averaged over `parsers`. A treebank is skipped unless every parser of the study has a result on
+    it. Nothing is yielded unless the record's `beside_paper` is true.
+    """
     theirs = published() if findings.record.beside_paper else {}
     deltas = {
         (row.treebank, row.metric, row.parser): row.delta

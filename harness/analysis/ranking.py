@@ -1,4 +1,9 @@
-"""Ranking three or more schemes by their gain over the study's first scheme."""
+"""Ranking three or more schemes by their gain over the study's first scheme.
+
+A scheme is an annotation scheme, and its gain is its LAS minus the first scheme's, pooled (averaged) over
+treebanks. A claim is the conclusion on one pair of schemes with one parser: their difference, and whether it
+is significant.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +25,7 @@ class RankedScheme:
     gain: float
     """The gain over the first scheme, with each output scored in its own scheme."""
     gain_converted: float | None
-    """The gain with both outputs scored in the first scheme. None without a back-conversion."""
+    """The gain after this scheme's output is converted to the first scheme. None if it cannot be."""
     below_best: bool
     """Whether the scheme scores significantly lower than the scheme of rank 1."""
     treebank: None = None

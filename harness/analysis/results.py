@@ -1,4 +1,8 @@
-"""A study's results on one treebank, with the gold trees and comments that analyses read."""
+"""A study's results on one treebank, with the gold trees and comments that analyses read.
+
+A system is a parser with the annotation scheme that it outputs. A contrast is a pair of systems to compare. A
+cell holds one system's results on one test set. A record is the stored results of a whole study.
+"""
 
 import json
 from dataclasses import dataclass, field
@@ -75,7 +79,10 @@ class Results:
 
     @cached_property
     def documents(self) -> NDArray[np.int64]:
-        """The number of each test sentence's document. A sentence outside any is a document of its own."""
+        """For each test sentence, an ID of its document: the index of that document's first test sentence.
+
+        A sentence outside any document is a document of its own.
+        """
         names = [origin.comments.get(DOCUMENT) for origin in self.origins or ()] or [None] * len(self.lengths)
         first_sentences: dict[str | int, int] = {}
         return np.array(
@@ -112,9 +119,11 @@ class Results:
         return self._measured.get(key)
 
     def exact(self, schemes: Schemes, yardstick: str) -> NDArray[np.bool_]:
-        """Return a mask of the words whose gold arc converts exactly, in every direction that exists.
+        """Return a mask of the test words whose gold head and label convert exactly to `yardstick`.
 
-        Only these words are scored in a common scheme, so that a perfect parser scores 100 there.
+        The conversion from each of `schemes` is checked, where it exists. If `yardstick` is one of the two,
+        so is the conversion in the other direction. Only these words are scored in a common scheme, so that a
+        perfect parser scores 100 there.
         """
         exact = np.ones(self.lengths.sum(), bool)
         for source, target in product(schemes, schemes if yardstick in schemes else [yardstick]):

@@ -1,4 +1,7 @@
-"""Each system's scores, and the tagger's accuracy."""
+"""Each system's UAS and LAS, and the accuracy of the predicted POS tags.
+
+A system is a parser with the annotation scheme that it outputs.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,9 @@
-"""The difference on parts of the test set: by length, relation, document, or any comment of the user's."""
+"""The score difference between two annotation schemes on parts (slices) of the test set.
+
+A slice is the test words that share one value of a key given to `--by`. The key is sentence length, gold
+relation in the first scheme, or the name of a CoNLL-U comment, such as `genre`. Pooled means averaged over
+treebanks.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -35,7 +40,10 @@ class Slice(Effect):
     value: str
     words: int
     share: float
-    """The slice's percentage of the test words. Gains weighted by their shares sum to the whole gain."""
+    """The slice's percentage of the test words.
+
+    The score differences of one key's slices, weighted by these shares, sum to the overall difference.
+    """
 
 
 def _slices(findings: Findings, results: Sequence[Results]) -> Iterator[Slice]:
@@ -87,7 +95,10 @@ def _slice_effects(
 
 
 def _require_key(results: Sequence[Results], key: str) -> None:
-    """Raise an InputError unless `key` is built in or names a comment in the test files."""
+    """Raise an InputError unless `key` is `length`, `relation` or the name of a comment in the test files.
+
+    A comment's name is also refused if the run was stored without its comments.
+    """
     if key in (LENGTH, RELATION):
         return
     if any(result.origins is None for result in results):

@@ -1,4 +1,8 @@
-"""Counts of the comparisons that each scheme wins, as Tuora et al. (2021) report them."""
+"""Counts of the comparisons that each scheme wins, as Tuora et al. (2021) report them.
+
+A comparison is one parser's scores in two annotation schemes, on one treebank and in one metric. The scheme
+with the higher score wins it.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -28,9 +32,9 @@ class Wins:
     higher: tuple[int, int]
     """The wins by mean score, significant or not."""
     mcnemar: tuple[int, int]
-    """The wins in which the two selected models differ by McNemar's test, at p < 0.001."""
+    """The wins in which the two schemes' best models on dev differ by McNemar's test, at p < 0.001."""
     adjusted: tuple[int, int]
-    """The wins in which the mean scores differ at an adjusted p < 0.05."""
+    """The wins in which the mean scores differ at a Holm-adjusted p < 0.05."""
     caveat: str
 
     @property

@@ -1,4 +1,8 @@
-"""A study's results as one row for each test word, system and seed."""
+"""A study's results as one row for each test word, system and seed.
+
+A system is a parser with the annotation scheme that it outputs. A run folder is where a study stores its
+results.
+"""
 
 import warnings
 from collections import defaultdict
@@ -119,7 +123,11 @@ def _blocks(results: Results) -> Iterator[Columns]:
 
 
 def _word_columns(trees: Iterable[Sentence], origins: Sequence[Provenance] | None, words: int) -> Columns:
-    """Read trees into arrays that use the word IDs of the user's files. `words` is their total length."""
+    """Read trees into an array for each of `word`, `form`, `upos`, `head` and `deprel`.
+
+    `words` is the trees' total length. `origins` gives each sentence's word IDs in the user's files, which
+    `word` and `head` use. Without it, both are -1.
+    """
     columns: Columns = {
         name: np.full(words, _UNKNOWN_ID, np.int32) if name in _WORD_IDS else np.empty(words, object)
         for name in ("word", "form", "upos", "head", "deprel")

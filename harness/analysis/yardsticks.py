@@ -1,4 +1,9 @@
-"""Differences between schemes when scored in a common scheme (a yardstick), and for a counting baseline."""
+"""Differences between schemes when scored in a common scheme (a yardstick), and for a counting baseline.
+
+Two parsers trained on different annotation schemes have their outputs converted to the yardstick, and scored
+against its gold trees. A word converts exactly if converting its gold arc gives the target scheme's gold arc.
+The baseline is a parser that only counts UPOS pairs and distances. Pooled means averaged over treebanks.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -31,7 +36,10 @@ class YardstickDifference(Effect):
     coverage: float
     """The percentage of words whose gold arcs convert exactly. Only those words are scored."""
     reliable: bool
-    """Whether enough words convert exactly. Unreliable treebanks are pooled only if none is reliable."""
+    """Whether at least 80% of the words convert exactly.
+
+    A pooled row covers only the reliable treebanks, or all treebanks if none is reliable.
+    """
 
 
 @dataclass(frozen=True)
@@ -71,7 +79,10 @@ def _reliable(results: Sequence[Results], schemes: Schemes, yardstick: str) -> l
 
 
 def _yardsticks(findings: Findings, results: Sequence[Results]) -> Iterator[YardstickDifference]:
-    """Yield each contrast's difference in every common scheme that is available: UD, SUD or its own two."""
+    """Yield each parser's difference between two schemes, by treebank and pooled, in every yardstick.
+
+    The yardsticks tried are UD, SUD and the two schemes themselves.
+    """
     for contrast in findings.record.contrasts_on("scheme"):
         schemes, parser = contrast.schemes, contrast.parser
         for yardstick, metric in product(dict.fromkeys(SCHEMES + schemes), METRICS):

@@ -1,4 +1,8 @@
-"""The `--accepted` file: suspected errors that a maintainer has reviewed and found to be correct."""
+"""The `--accepted` file: suspected errors that a maintainer has reviewed and found to be correct.
+
+A suspect is a word whose head or label the audit flags. An accepted suspect's annotation stands, so the audit
+leaves it out of its list.
+"""
 
 import csv
 import json

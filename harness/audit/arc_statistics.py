@@ -1,4 +1,8 @@
-"""Counts of a treebank's arcs, used to judge whether a gold arc or a proposed arc is the more typical."""
+"""Counts of a treebank's arcs, used to judge whether a gold arc or a proposed arc is the more typical.
+
+The gold arc is a word's head and label in the treebank. The proposed arc is the one that the audit's parsers
+prefer.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

@@ -1,4 +1,9 @@
-"""Running an audit: read a treebank, train a parser ensemble on it, and rank likely annotation errors."""
+"""Running an audit: read a treebank, train a parser ensemble on it, and rank likely annotation errors.
+
+A suspect is a word whose gold head or label may be wrong, because a parser ensemble proposes another. A
+held-out vote comes from a parser that was not trained on the sentence. The run folder holds the audit's
+trainings and reports.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +32,7 @@ MIN_WORDS = 1000
 FEW_WORDS = 10_000
 """A treebank with fewer words than this gets a warning that its suspects are unreliable."""
 SECONDS_PER_WORD = 1e-4
-"""The time that counting the votes and writing the page take, for the estimate of time left."""
+"""The seconds per word that counting votes and writing the report take, for estimating the time left."""
 MARKED = "marked"
 """The subfolder of the run folder for copies of the input files with the suspects marked in MISC."""
 
@@ -46,7 +51,10 @@ class Audit:
     confusions: list[Confusion]
     releases: Releases | None
     comparisons: list[Comparison]
-    """Parser scores on the older release against the newer. Empty if the releases share too little."""
+    """Each parser's scores on the treebank's older release against the newer.
+
+    Empty if no older release was given, or if the releases share too few sentences.
+    """
     warnings: list[str]
 
     @property

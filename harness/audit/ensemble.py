@@ -47,7 +47,7 @@ class Attachment(NamedTuple):
 
 @dataclass(frozen=True)
 class Member:
-    """One member of the ensemble."""
+    """One voting parser of the ensemble: what to train (`request`), and how its output maps to sentences."""
 
     request: CellRequest
     order: list[int]
@@ -94,7 +94,7 @@ def list_members(run: RunFolder, text: AuditedText) -> list[Member]:
 
 
 def _with_back_conversion(fold: FoldData, steps: tuple[str, ...], original: FoldData) -> FoldData:
-    """Return `fold`, set to invert the transformations `steps` on its parses.
+    """Return `fold`, set to convert its parses back by undoing the tree transformations `steps`.
 
     `original` is the same fold before the transformations, and supplies the gold trees.
     """

@@ -1,4 +1,7 @@
-"""Copies of the audited files in which each suspected error has `ToDo` in MISC, and no other byte differs."""
+"""Copies of the audited files in which each suspected error has `ToDo` in MISC, and no other byte differs.
+
+A suspect is a word whose gold head or label may be wrong, because a parser ensemble proposes another.
+"""
 
 import re
 from collections.abc import Sequence

@@ -86,8 +86,8 @@ class Releases:
     def list_cells(self, run: RunFolder) -> list[CellRequest]:
         """Return a request to cross-validate each parser on each release, or [] if too little is shared.
 
-        The shared sentences have the same words, so the releases are compared as two annotation schemes would
-        be. Each release keeps its own POS tags.
+        The folds are written to the run folder. The shared sentences have the same words, so the releases are
+        compared as two annotation schemes would be. Each release keeps its own POS tags.
         """
         requests = []
         for index, release in enumerate(RELEASE_NAMES if self._splits else ()):

@@ -1,4 +1,9 @@
-"""Writing an audit's page, tables and marked copies."""
+"""Writing an audit's page, tables and marked copies.
+
+An audit looks for annotation errors in a treebank. A suspect is a word whose gold head or label may be wrong,
+because a parser ensemble proposes another. A marked copy is an input file with a `ToDo` note in the MISC
+column of each suspect.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, replace

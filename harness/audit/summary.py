@@ -1,4 +1,8 @@
-"""The sentences that summarise an audit, in the terminal and on the page."""
+"""The sentences that summarise an audit, in the terminal and on the page.
+
+An audit parses a treebank with an ensemble of parsers, to find its hardest relations and likely annotation
+errors. It can also compare the treebank with an older release of itself.
+"""
 
 from ...data.errors import counted
 from ...data.sentence import Sentence

@@ -1,4 +1,9 @@
-"""Turning a parser ensemble's votes into ranked error candidates ("suspects") and scores by relation."""
+"""Turning a parser ensemble's votes into ranked error candidates ("suspects") and scores by relation.
+
+Each parser votes for a head and label for every word. Held-out votes come from parsers that were not trained
+on the word's sentence, and in-sample votes from parsers that were. The proposal is the head and label with
+the most held-out votes.
+"""
 
 import heapq
 from collections import Counter

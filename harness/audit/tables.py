@@ -1,4 +1,8 @@
-"""An audit's results as tables and as JSON."""
+"""An audit's results as tables and as JSON.
+
+An audit looks for annotation errors in a treebank, and can compare it with an older release. A suspect is a
+word whose gold head or label may be wrong, because a parser ensemble proposes another.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace

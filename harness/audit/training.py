@@ -32,8 +32,9 @@ def store_folds(
 ) -> list[FoldData]:
     """Write each split's train, dev and test files to the run folder, and return a fold for each split.
 
-    Comments, DEPS and MISC are left out, so that editing them does not cause retraining. An audit selects
-    nothing on dev, so the first training sentence serves as the dev set.
+    A fold refers to the stored files, and is labelled with the annotation scheme `scheme`. Comments, DEPS and
+    MISC are left out, so that editing them does not cause retraining. An audit selects nothing on dev, so the
+    first training sentence serves as the dev set.
     """
     blocks = []
     for tree in trees:

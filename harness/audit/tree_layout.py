@@ -1,4 +1,8 @@
-"""Layout of a suspected error's dependency tree on a CSS grid, so that the browser renders any script."""
+"""Layout of a suspect's dependency tree on a CSS grid, so that a browser can show any writing system.
+
+A suspect is a word whose gold head or label may be wrong, because a parser ensemble proposes another. That
+proposed arc is drawn below the words, and the gold arcs above.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,6 +1,7 @@
 """Writing and reading an aligned folder, which holds two treebanks' trees for the same sentences.
 
-docs/parallel-trees.md gives the format.
+The two treebanks are called sides. A preset names a constituency treebank's conventions for labels and empty
+elements. docs/parallel-trees.md gives the folder's format.
 """
 
 import json

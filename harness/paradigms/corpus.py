@@ -1,4 +1,9 @@
-"""Computing the depth and width features of paired trees, which are the input to profiling and probing."""
+"""Computing the depth and width features of paired trees, which are the input to profiling and probing.
+
+A corpus has two annotations (sides) of the same sentences: dependency and constituency trees, or two
+dependency schemes such as UD and SUD. The four tree features are depth, mean and greatest length of arcs or
+phrases, and mean clause length. An aligned folder holds the paired trees, as `harness align` wrote them.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Sentence vectors, computed once and stored in parts, so that an interrupted encoding resumes."""
+"""Sentence vectors, computed once and stored in parts, so that an interrupted encoding resumes.
+
+A part is one .npz file, with an encoder's vectors at every layer for a batch of sentences. Parts are cached
+in the corpus's run folder.
+"""
 
 import io
 from collections.abc import Callable, Sequence

@@ -1,4 +1,7 @@
-"""A report's worked example: one sentence's two trees, drawn, with the arithmetic behind each feature."""
+"""A report's worked example: one sentence's two trees, drawn, with the arithmetic behind each feature.
+
+The four tree features are depth, mean and greatest length of arcs or phrases, and mean clause length.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate

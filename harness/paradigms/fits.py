@@ -2,6 +2,11 @@
 
 Importing this module imports scikit-learn's models, so that the pool's child processes start with them
 loaded.
+
+A probe is a linear model that predicts a tree feature from an encoder's sentence vectors. Its score is
+Spearman's ρ between the predicted and true values. The targets are the features of two annotations of each
+sentence, such as its UD and SUD trees. Partial ρ has sentence length partialled out. A fit trains and scores
+the probes of all targets on one train/test split.
 """
 
 import hashlib

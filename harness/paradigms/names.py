@@ -1,4 +1,8 @@
-"""Display names for corpora and their treebanks. Reports are shared, so no name reveals a full path."""
+"""Display names for corpora and their treebanks. Reports are shared, so no name reveals a full path.
+
+An aligned folder holds a corpus: two treebanks' trees for the same sentences. The two treebanks are its
+sides. A preset names a constituency treebank's conventions, such as `penn`.
+"""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +43,10 @@ def treebanks(folder: AlignedFolder) -> tuple[str, str]:
 
 
 def _language(record: AlignmentRecord) -> str | None:
-    """Infer the language from a UD treebank's folder name, or else from a single-language preset."""
+    """Infer the language from a UD treebank's folder name, or else from a single-language preset.
+
+    Return None if neither identifies it.
+    """
     for side in record.sides:
         if match := _ud_folder(side):
             return language_of(match[1])

@@ -1,4 +1,10 @@
-"""Layer-wise probing of one corpus. Vectors and fits are stored in its folder, so a rerun resumes."""
+"""Layer-wise probing of one corpus. Vectors and fits are stored in its folder, so a rerun resumes.
+
+A corpus has two annotations (sides) of the same sentences: dependency and constituency trees, or two
+dependency schemes such as UD and SUD. The four tree features are depth, mean and greatest length of arcs or
+phrases, and mean clause length. A probe is a linear model that predicts a tree feature from an encoder's
+sentence vectors. Its score is Spearman's ρ between the predicted and true values.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -21,7 +27,10 @@ from .corpus import MeasuredCorpus
 from .embeddings import Embeddings, EncoderWeights, embed
 
 MIN_SENTENCES = 30
-"""The fewest distinct sentences to probe. A tenth is then 3, the fewest on which ρ can differ from ±1."""
+"""The fewest distinct sentences that a corpus needs to be probed.
+
+Probes are also tested on its shortest and longest tenth, and ρ needs 3 sentences to differ from ±1.
+"""
 POOLINGS = ("cls", "mean")
 LENGTH = "length"
 """The name of the baseline whose only input is the sentence length."""
@@ -34,7 +43,10 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 
 @dataclass(frozen=True)
 class ProbeOptions:
-    """The settings of a probing run, named as the options of `harness probe`: see docs/parallel-trees.md."""
+    """The settings of a probing run, named as the options of `harness probe`.
+
+    `model` is the Hugging Face encoder, `probe` is `svr` or `ridge`, and `pooling` is `cls` or `mean`.
+    """
 
     model: str = "google-bert/bert-base-multilingual-cased"
     probe: str = "svr"

@@ -1,4 +1,10 @@
-"""The figures of `harness probe`: Figures 3 to 6 of Alzetta et al. (2025), and the differences in ρ."""
+"""The figures of `harness probe`: Figures 3 to 6 of Alzetta et al. (2025), and the differences in ρ.
+
+A corpus has two annotations (sides) of the same sentences: dependency and constituency trees, or two
+dependency schemes such as UD and SUD. A probe is a linear model that predicts a tree feature from an
+encoder's sentence vectors. Its score is Spearman's ρ between the predicted and true values. A difference is
+the first annotation's ρ minus the second's, and the mean ρ is the average over the four tree features.
+"""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,13 @@
-"""The results of `harness probe` as JSON, tables and sentences."""
+"""The results of `harness probe` as JSON, tables and sentences.
+
+A corpus has two annotations (sides) of the same sentences: dependency and constituency trees, or two
+dependency schemes such as UD and SUD. A probe is a linear model that predicts a tree feature from an
+encoder's sentence vectors. Its score is Spearman's ρ between the predicted and true values. The mean ρ is its
+average over the four tree features, and a difference is the first annotation's ρ minus the second's.
+
+A condition is a probe's input (pretrained vectors, vectors from random weights, or sentence length), with its
+layer and test set. Partial ρ has sentence length partialled out, and raw ρ does not.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -61,7 +70,11 @@ def probe_json(probed: Probed) -> dict[str, Any]:
 
 
 def probe_means(results: Sequence[Probed]) -> dict[str, Any]:
-    """Return rows like the "scores" and "gaps" of `probe_json`, averaged over the languages."""
+    """Return the probing scores ("scores") and their differences ("gaps"), averaged over the languages.
+
+    There is a row for each condition and feature, including the mean of the features. Scores have one for
+    each annotation.
+    """
     rows: dict[str, list[dict[str, Any]]] = {"scores": [], "gaps": []}
     for condition in results[0].replicates:
         raw = np.array([scores(probed, *condition) for probed in results])

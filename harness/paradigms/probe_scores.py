@@ -1,7 +1,15 @@
 """Probing scores (Spearman's ρ) with 95% intervals: by annotation, as differences, and across languages.
 
-`source`, `layer` and `setting` select a `ProbeCondition`. `partial` selects ρ with sentence length partialled
-out.
+A corpus has two annotations (sides) of the same sentences: dependency and constituency trees, or two
+dependency schemes such as UD and SUD. The four tree features are depth, mean and greatest length of arcs or
+phrases, and mean clause length. A probe is a linear model that predicts a tree feature from an encoder's
+sentence vectors. Its score is Spearman's ρ between the predicted and true values. The mean ρ is its average
+over the features.
+
+`source` is the probe's input: vectors from "pretrained" or "random" weights, or the sentence's "length".
+`layer` is the encoder's layer, and `setting` is the test set. The test sets are "all" (by cross-validation),
+and the shortest ("min") and longest ("max") tenth of the sentences. `partial` selects ρ with sentence length
+partialled out.
 """
 
 from collections.abc import Sequence
@@ -71,7 +79,7 @@ def scores(
 def with_intervals(replicated: NDArray[np.float64], limit: float = 1) -> list[Rho]:
     """Return the estimate and jackknife interval, clipped to ±`limit`, for each row of replicates.
 
-    The interval reflects the sampling of test sentences.
+    A row holds the statistic on all test sentences, and then with each group of them left out in turn.
     """
     return [Rho.of(row[0], jackknife(row), limit) for row in replicated]
 
@@ -87,9 +95,10 @@ def differences(
 
 
 def gains_over(probed: Probed, source: str) -> list[Rho]:
-    """Return, for each annotation, the pretrained encoder's mean ρ minus that of the baseline `source`.
+    """Return how far the pretrained encoder beats the baseline `source` in ρ, for each annotation.
 
-    The scores are those of the last probed layer on all sentences.
+    `source` is "random" or "length". ρ is averaged over the cross-validation folds of all sentences and over
+    the tree features, at the last probed layer. Each gain comes with its 95% interval.
     """
     pretrained, baseline = (
         replicates(probed, name, probed.last_layer, "all") for name in ("pretrained", source)

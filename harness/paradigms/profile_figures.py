@@ -1,4 +1,10 @@
-"""The figures of `harness profile`, which compare the tree features of two annotations."""
+"""The figures of `harness profile`, which compare the tree features of two annotations.
+
+A corpus has two annotations (sides) of the same sentences: dependency and constituency trees, or two
+dependency schemes such as UD and SUD. The four tree features are depth, mean and greatest length of arcs or
+phrases, and mean clause length. A profile compares the annotations on each feature, over three sets of
+sentences: all, the shortest tenth and the longest tenth.
+"""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,6 +1,10 @@
 """The results of `harness profile` as JSON, tables and sentences.
 
-They include Tables 2 to 5 of Alzetta et al. (2025). A corpus's *sides* are its two annotations.
+A corpus has two annotations (sides) of the same sentences: dependency and constituency trees, or two
+dependency schemes such as UD and SUD. The four tree features are depth, mean and greatest length of arcs or
+phrases, and mean clause length. A profile compares the annotations on each feature, over three sets of
+sentences: all, the shortest tenth and the longest tenth. The tables include Tables 2 to 5 of Alzetta et al.
+(2025).
 """
 
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,9 @@
-"""The report class and the formatting helpers that `harness profile` and `harness probe` share."""
+"""The report class and the formatting helpers that `harness profile` and `harness probe` share.
+
+A corpus has two annotations (sides) of the same sentences: dependency and constituency trees, or two
+dependency schemes such as UD and SUD. `harness profile` compares the depth and width of their trees, and
+`harness probe` asks how well a language model encodes those features.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -126,7 +131,10 @@ def _percent(share: float) -> str:
 
 
 def example_figure(corpora: Sequence[MeasuredCorpus]) -> dict[str, FigureFactory]:
-    """Return the figure of example trees by name, from the first corpus that has an example, or else {}."""
+    """Return {"example": a figure of one sentence's two trees}, from the first corpus that has an example.
+
+    Return {} if no corpus has one.
+    """
     for corpus in corpora:
         if example := corpus.example:
             caption = f"The two trees of “{surface_text(example.trees[0])}” ({corpus.title})."

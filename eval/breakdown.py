@@ -1,6 +1,8 @@
 """Breaking down a score difference between two schemes by kind of error and by class of word.
 
 A split is one way to divide the difference, such as by arc length. Its parts add up to the whole.
+
+A scheme is an annotation scheme, such as UD or SUD. Both schemes annotate the same test words.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,7 +25,11 @@ FIXED_PARTS = {
     "length": ("1", "2", "3–6", "7+", "root"),
     "crossing": ("neither", "first", "second", "both"),
 }
-"""The names of each split's parts. The parts of `upos` and `relation` depend on the data."""
+"""The names of the parts of each split, except `upos` and `relation`, whose parts depend on the data.
+
+`head` is whether a word's gold head is the same in both schemes, `length` is that of the longer of its two
+gold arcs (`root` if it is the root in either), and `crossing` says in which schemes its arc crosses another.
+"""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""Significance tests between parser outputs on the same words."""
+"""Significance tests between parser outputs on the same words.
+
+An output is one parser's parse of a test set. It is scored against the gold trees of its own annotation
+scheme, such as UD or SUD.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -70,7 +74,7 @@ def compare(
 
     The two gold sets may differ in trees, but not in words.
 
-    With `punct`, only the words that a study of the two schemes would keep are scored.
+    With `punct="drop"`, words that are PUNCT leaves in both gold trees are not scored.
 
     >>> from learnability.data import Sentence
     >>> ud = [Sentence.of(["in", "Rome"], [2, 0], ["case", "root"])]

@@ -46,7 +46,10 @@ class _Text:
 
 
 def counting_baseline(train: Sequence[Sentence], test: Sequence[Sentence]) -> list[Sentence]:
-    """Parse the test sentences, choosing heads and labels by their frequency in the training trees."""
+    """Parse the test sentences, choosing heads and labels by their frequency in the training trees.
+
+    Raise `InputError` if `train` is empty.
+    """
     if not train:
         raise InputError("there are no training sentences to count in")
     tag_set = {tag for sentence in chain(train, test) for tag in sentence.upos}
@@ -108,14 +111,15 @@ def _smoothed(hits: NDArray[np.number], chances: NDArray[np.number]) -> NDArray[
 
 
 def _arc_types(upos: Sequence[str], heads: Iterable[int]) -> list[tuple[object, ...]]:
-    """Return (UPOS, head's UPOS, whether the head is to the left) for each word, or () for a root."""
+    """Return each word's arc type: (UPOS, head's UPOS, whether the head is to the left), or () if root."""
     return [(upos[word], upos[head - 1], head <= word) if head else () for word, head in enumerate(heads)]
 
 
 def _commonest_labels(train: Sequence[Sentence]) -> dict[tuple[object, ...], str]:
     """Return the most frequent label of each arc type. A tie goes to the label seen first.
 
-    As a back-off for unseen arc types, the result also has a key (UPOS,) for each dependent's tag.
+    An arc type is (dependent's UPOS, head's UPOS, whether the head is to the left), or () for a root. As a
+    back-off for unseen arc types, the result also has a key (UPOS,) for each dependent's tag.
     """
     counts: Counter[tuple[tuple[object, ...], str]] = Counter()
     for sentence in train:

@@ -1,4 +1,8 @@
-"""The difference between two sets of outputs on the same sentences."""
+"""The difference in mean attachment score between two systems on the same sentences.
+
+A system is, for example, a parser trained on one annotation scheme. It has one output, or parse of the test
+set, for each random seed, and an `Evaluation` records which words of an output are correct.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -74,7 +78,10 @@ def _as_list(side: Iterable[Evaluation] | Evaluation) -> list[Evaluation]:
 
 
 def _correct_counts(outputs: Sequence[Evaluation], metric: str) -> Counts:
-    """Count the correct words, with a row for each output and a column for each sentence, even if empty."""
+    """Count the correct words, with a row for each output and a column for each sentence.
+
+    A sentence with no scored word still gets a column, of zeros.
+    """
     count = len(outputs[0].lengths)
     sentence_of_word = np.repeat(np.arange(count), outputs[0].lengths)
     return np.array(

@@ -1,6 +1,9 @@
 """Displacement bias, after Anderson and Gómez-Rodríguez (2020).
 
 An arc's displacement is its head's position minus its dependent's, so it tells both length and direction.
+
+Root arcs have no displacement, and are left out throughout. A transition system's inherent distribution is
+that of the displacements in the trees that it builds when every transition is chosen at random.
 """
 
 from collections import Counter
@@ -27,11 +30,11 @@ class Displacements:
     values: tuple[int, ...]
     """The distinct displacements, in rising order."""
     arcs: tuple[float, ...]
-    """How many arcs have each value."""
+    """How many arcs have each displacement in `values`. An estimated count may be fractional."""
 
     @classmethod
     def of(cls, trees: Iterable[Sentence]) -> Self:
-        """Count the displacements of the arcs in some trees."""
+        """Count the displacements of the arcs in some trees, leaving out the arcs from the root."""
         heads = (enumerate(tree.heads, 1) for tree in trees)
         return cls._counted(Counter(head - word for arcs in heads for word, head in arcs if head > 0))
 

@@ -17,7 +17,10 @@ PolicyName = Literal["sud", "conll18", "full"]
 # In SUD these are relations of their own, not subtypes. The last two are UD's appos and reparandum.
 SUD_RELATIONS = ("comp:aux", "comp:pred", "comp:obj", "comp:obl", "conj:appos", "conj:dicto")
 _SUD_RELATION = re.compile(r"(comp:[^:@$/]+|conj:appos|conj:dicto)(?![^:@$/])")
-"""Matches `SUD_RELATIONS`, and SUD relations such as comp:cleft that Tuora et al. (2021) truncate."""
+"""Matches the two-part SUD relation that opens a label: any `comp:…`, `conj:appos` or `conj:dicto`.
+
+That includes relations such as comp:cleft, which Tuora et al. (2021) and the `sud` policy cut to `comp`.
+"""
 _UNIVERSAL = UD_RELATIONS | {"comp", "mod", "subj", "udep", "unk"}
 """The main relations of UD and SUD. Whatever follows one of them in a label is a subtype."""
 # A sign that opens a label, as in Constraint Grammar's @SUBJ, is part of its name. mSUD adds /m within words.
@@ -61,7 +64,7 @@ class LabelPolicy:
                 raise unknown("label", kept, labels)
 
     def review(self, labels: Iterable[str]) -> list[str]:
-        """Return warnings about gold labels that seem to be distinct relations but are merged."""
+        """Return warnings about gold `labels` that this policy merges though they seem distinct relations."""
         labels = {normalize("NFC", label) for label in set(labels)}
         merged: dict[str, set[str]] = defaultdict(set)
         for label in labels:

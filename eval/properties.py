@@ -1,4 +1,9 @@
-"""The five treebank properties of Tuora et al. (2021). Logarithms are natural."""
+"""The five treebank properties of Tuora et al. (2021). Logarithms are natural.
+
+They are average dependency length (ADL), average token depth (ATD), arc direction entropy, label entropy, and
+the share of non-projective sentences. The paper's code, which `as_published` follows, averages ADL and ATD by
+sentence rather than by word, and takes ⌈log₂(depth + 1)⌉ for a depth.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -25,7 +30,7 @@ _BATCH = 500
 
 @dataclass(frozen=True)
 class Properties:
-    """The size and five structural measures of a set of trees. docs/method.md defines each measure.
+    """The numbers of sentences, words and distinct labels in a set of trees, and their five properties.
 
     >>> from learnability.data import Sentence
     >>> properties = treebank_properties([Sentence.of(["Dogs", "bark"], [2, 0], ["nsubj", "root"])])
@@ -55,7 +60,7 @@ def treebank_properties(
     as_published: bool = False,
     warn: Callable[[str], None] = lambda _: None,
 ) -> Properties:
-    """Measure the trees of some files or sentences together, after a study's preprocessing.
+    """Measure the trees of some files or sentences together, by default after dropping punctuation.
 
     >>> from learnability.data import Sentence
     >>> tree = Sentence.of(["The", "old", "dog"], [3, 3, 0], ["det", "amod", "root"])
@@ -84,7 +89,11 @@ def measure(sentences: Iterable[Sentence], policy: LabelPolicy, as_published: bo
 
 
 def measure_splits(splits: Splits, policy: LabelPolicy) -> tuple[Properties, Properties]:
-    """Return the properties of all splits together: by our definitions, and by Tuora et al.'s (2021)."""
+    """Return the properties of a treebank's splits together, by this package's definitions and as published.
+
+    The second result follows the code of Tuora et al. (2021), which also takes the share of non-projective
+    sentences from the training set alone, if there is one.
+    """
     tally = _Tally().add(splits.get("train", ()))
     # The paper's code counts crossing arcs in the training set alone.
     in_train = {"nproj": tally.crossed / tally.sentences} if tally.sentences else {}

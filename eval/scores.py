@@ -46,7 +46,7 @@ class Evaluation:
     """A hash of the scored words and sentence boundaries, to tell whether two scores share a test set."""
     warnings: tuple[str, ...] = ()
     documents: NDArray[np.int64] | None = None
-    """The number of each sentence's document, if the gold text has `# newdoc` comments."""
+    """Each sentence's document number, or None if the gold text has no `# newdoc` comments."""
 
     @property
     def words(self) -> int:
@@ -69,12 +69,15 @@ class Evaluation:
 
     @property
     def marks(self) -> str:
-        """The stored form, with one digit for each word: 0 wrong head, 1 right head only, 2 both right."""
+        """The results to store, one digit per word: 0 wrong head, 1 right head only, 2 both right."""
         return (self.attached.astype(np.uint8) + self.labelled + ord("0")).tobytes().decode()
 
     @classmethod
     def from_marks(cls, marks: str, lengths: NDArray[np.int64]) -> Self:
-        """Rebuild an evaluation from its `marks` string and the number of words in each sentence."""
+        """Rebuild an evaluation from its `marks` string and the number of words in each sentence.
+
+        `marks` has one digit per word: 0 wrong head, 1 right head only, 2 right head and label.
+        """
         digits = np.frombuffer(marks.encode(), np.uint8) - ord("0")
         return cls(digits >= 1, digits == 2, lengths)
 
@@ -102,8 +105,10 @@ def evaluate(
         gold: The gold trees.
         predicted: A parse of the same words.
         policy: A label policy, or its name: `sud`, `conll18` or `full`.
-        punct: `drop` or `keep`, to score the words that a study would. None scores every word as given.
-        other_golds: The same words in other schemes. Punctuation with a dependent in any is kept.
+        punct: `drop` or `keep` punctuation, as when the harness prepares a treebank for training. None scores
+            every word as given.
+        other_golds: The same words in annotation schemes other than `gold`'s. Under `drop`, punctuation with
+            a dependent in any scheme is kept.
     """
     policy = as_policy(policy)
     punctuation = PunctuationCount()
@@ -118,7 +123,11 @@ def evaluate(
 
 
 def _score(pairs: Iterable[tuple[Sentence, Sentence]], policy: LabelPolicy, punct: str) -> Evaluation:
-    """Score (gold, predicted) pairs of sentences. `punct` is used only in the signature."""
+    """Score (gold, predicted) pairs of sentences, and raise `InputError` if there are none.
+
+    `punct` removes no word here. It is only named in the result's `signature`, the record of the scoring
+    settings.
+    """
     attached: list[bool] = []
     labelled: list[bool] = []
     lengths: list[int] = []

@@ -1,4 +1,8 @@
-"""Helpers that parser adapters share: version checks, epoch selection, word vectors and torch devices."""
+"""Helpers that parser adapters share: version checks, epoch selection, word vectors and torch devices.
+
+An adapter is the class through which the harness trains and runs a parser, and its back end is the library or
+program that does the work. A trial is one training run of a parser, with one setting of its hyperparameters.
+"""
 
 import os
 import re

@@ -6,6 +6,10 @@ count is fixed, and whose whole process group is killed on a timeout or when the
 
 A built-in adapter may have a `preload()` method that imports its back end. That method is called once, in the
 process that the children are forked from, so it must start no thread.
+
+An adapter's back end is the library or program that it wraps. A trial is one training run of a parser, with
+one setting of its hyperparameters. A study is a run of this harness that trains and compares parsers on
+treebanks in several annotation schemes.
 """
 
 from collections.abc import Mapping, Sequence
@@ -101,7 +105,9 @@ class Training(Generic[OptionsT]):
     """A file of word vectors for the treebank's vocabulary, in word2vec's text format with a header."""
     device: str = "cpu"
     encoding: Path | None = None
-    """A folder with a pretrained encoder's vectors for these sentences, if the options are `EncoderOptions`.
+    """A folder with a pretrained encoder's vectors for the training and development sentences.
+
+    The harness supplies it if the parser's options extend `EncoderOptions`. Otherwise it is None.
     """
 
 

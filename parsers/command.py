@@ -1,4 +1,10 @@
-"""The adapter for a user's parser, defined by a `train` and a `parse` command in the study file."""
+"""The adapter for a user's parser, defined by a `train` and a `parse` command in the study file.
+
+The study file is the TOML file that configures an experiment. A command is a list of arguments with
+placeholders. The harness fills some, such as `{train}`. Any other is an option, with a default,
+`{epochs=10}`, or with values to search, `{epochs=10|20}`. A trial is one training run of a parser, with one
+setting of its hyperparameters.
+"""
 
 import json
 import math
@@ -54,7 +60,10 @@ class CommandParser(Commands):
             raise InputError("the train command never names {train}", "Add it: it is the training file.")
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
-        """Return a trial's options in a grid search over the listed values, last option fastest."""
+        """Return the options of trial `trial`, counted from 1, in a grid search over the listed values.
+
+        The last option varies fastest, and the grid starts again once it is exhausted.
+        """
         combination = (trial - 1) % math.prod(map(len, self.choices.values()))
         drawn = {}
         for name, values in reversed(self.choices.items()):

@@ -3,6 +3,10 @@
 A command is a list of arguments with placeholders. The harness fills some, such as `{train}`. Any other is an
 option with a default, `{epochs=10}`, or with several values to search, `{epochs=10|20}`. Doubled braces,
 `{{text}}`, stand for literal ones.
+
+The study file is the TOML file that configures an experiment, and a transformation rewrites trees. A
+command's role is its key in that file, such as `train` or `parse`. The commands' version is a string that
+changes when they or their files do, so that stale results are not reused.
 """
 
 import glob
@@ -72,7 +76,10 @@ class Commands:
         return version
 
     def run(self, role: str, values: Mapping[str, Any], **streams: Any) -> None:
-        """Run the command for `role`, with `values` in its placeholders. `streams` go to `subprocess.run`."""
+        """Run the command for `role` with `values` in its placeholders. Raise `BackendError` if it fails.
+
+        `streams` go to `subprocess.run`.
+        """
         values = {**self.defaults, "python": sys.executable, **values}
         command = [_fill(argument, values) for argument in self.commands[role]]
         check_exit(f"the {role} command", subprocess.run(command, cwd=self.folder, **streams).returncode)
@@ -141,7 +148,10 @@ class Commands:
         return os.path.isfile(self.folder / name)  # noqa: PTH113
 
     def _program(self, name: str) -> Path:
-        """Return the path of an executable, given as a name on PATH or as a path from `self.folder`."""
+        """Return the path of an executable, given as a name on PATH or as a path from `self.folder`.
+
+        Raise `MissingBackend` if there is no such executable.
+        """
         is_path = Path(name).name != name
         if executable := shutil.which(self.folder / name if is_path else name):
             return Path(executable)
@@ -150,10 +160,10 @@ class Commands:
 
 
 def is_same_version(stored: str, current: str) -> bool:
-    """Return whether a stored parser version matches the current one.
+    """Return whether the version string stored with a parser's results matches its current one.
 
-    Earlier releases stored a command's version without the " (files ...)" suffix, and such a version still
-    matches.
+    Earlier versions of this package stored a command's version without the " (files ...)" suffix, the
+    checksum of further files that it uses. Such a string still matches.
     """
     return current == stored or current.startswith(f"{stored} (files ")
 

@@ -66,7 +66,10 @@ class Mate:
         self.jar = Path(jar).expanduser().absolute() if jar else None
 
     def version(self) -> str:
-        """Return a checksum of the jar, since the jar states no version."""
+        """Return a checksum of the jar, since the jar states no version.
+
+        Raise `MissingBackend` if the jar or Java is missing.
+        """
         checksum = hashlib.sha256(self._checked_jar().read_bytes()).hexdigest()
         if not shutil.which("java"):
             raise MissingBackend("java is not installed", INSTALL_JAVA)

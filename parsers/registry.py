@@ -1,4 +1,10 @@
-"""Looks up parsers by name. An adapter's module is imported only when that parser is loaded."""
+"""Looks up parsers by name. An adapter's module is imported only when that parser is loaded.
+
+An adapter is the class through which the harness trains and runs a parser. A study is a run of this harness
+that trains and compares parsers on treebanks in several annotation schemes. A parser's setup is the keys of
+its `[parser.NAME]` table, in the study's TOML file, that configure the adapter. A setup with `train` and
+`parse` commands defines a parser that runs them.
+"""
 
 import inspect
 from collections.abc import Callable, Mapping

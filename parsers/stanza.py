@@ -23,7 +23,9 @@ class StanzaOptions(Options):
 
     epochs: PositiveInt = 40
     patience: PositiveInt = 8
-    """How many epochs without a better dev score trigger the second optimiser, and then the end of training.
+    """How many epochs without a better dev score make Stanza switch to its second optimiser.
+
+    After the switch, as many epochs without a better score end training.
     """
     batch_size: PositiveInt | None = None
     """Words per batch. If unset, it depends on the size of the training set."""

@@ -36,7 +36,7 @@ SAME_WORDS = {"augment_nopunct": 0, "drop_initial_punct_prob": 0}
 
 @dataclass
 class DevScorer:
-    """A replacement for Stanza's dev scorer, which ignores label subtypes, that uses the study's policy."""
+    """A dev scorer that compares labels as the harness does. It replaces Stanza's, which ignores subtypes."""
 
     best: BestEpoch
     step: int = 0

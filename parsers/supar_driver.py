@@ -32,7 +32,10 @@ ANY_TREE = {"tree": True, "proj": False, "punct": True, "partial": False}
 
 
 class Biaffine(BiaffineDependencyParser):
-    """SuPar's parser, changed to select epochs by LAS under the study's label policy, not on full labels."""
+    """SuPar's parser, changed to select epochs by the harness's LAS.
+
+    SuPar's own LAS compares full labels, whereas the harness may be set to ignore their subtypes.
+    """
 
     best: BestEpoch
     improvements = 0

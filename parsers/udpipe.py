@@ -30,8 +30,8 @@ _EMBEDDINGS = {
 class UDPipeOptions(Options):
     """UDPipe's options, under its names for them.
 
-    None means UDPipe's default. For the embedding of a column, None means 20 if the study uses that column,
-    and otherwise 0.
+    None means UDPipe's default. For the embedding of a column, None means 20 if that column is among the
+    parser's inputs, and otherwise 0.
     """
 
     aliases: ClassVar[Mapping[str, str]] = {"epochs": "iterations"}
@@ -72,7 +72,11 @@ class UDPipe:
         return version("ufal.udpipe")
 
     def draw(self, trial: int, rng: Random) -> Mapping[str, Any]:
-        """Cycle through the transition systems: 21 trials are Tuora et al.'s (2021) seven runs of each."""
+        """Return the transition system and UDPipe's `run` number for one trial of a hyperparameter search.
+
+        Trials cycle through the three systems, and each cycle takes the next `run`, from which UDPipe samples
+        other hyperparameters. So 21 trials are Tuora et al.'s (2021) seven runs of each system.
+        """
         run, system = divmod(trial - 1, len(SYSTEMS))
         return {"transition_system": SYSTEMS[system], "run": run + 1}
 

@@ -1,4 +1,8 @@
-"""UUParser (de Lhoneux et al. 2017), transition-based and graph-based, through its command line."""
+"""UUParser (de Lhoneux et al. 2017), transition-based and graph-based, through its command line.
+
+A trial is one training run of a parser, with one setting of its hyperparameters. A `LabelPolicy` says which
+subtypes of a label count in LAS.
+"""
 
 import gzip
 import json

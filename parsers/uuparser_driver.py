@@ -1,9 +1,11 @@
-"""UUParser's command line, changed to select the best epoch under the study's label policy.
+"""UUParser's command line, changed to select the best epoch by LAS under a given label policy.
 
     python -m learnability.parsers.uuparser_driver POLICY_AS_JSON UUPARSER_FLAG...
 
 Unpatched, UUParser scores dev without label subtypes, which merges relations that SUD keeps apart,
 and it keeps every epoch's weights.
+
+A label policy says which subtypes of a dependency label count in LAS.
 """
 
 import builtins

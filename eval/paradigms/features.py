@@ -1,6 +1,7 @@
 """Four measures of the depth and width of a dependency or constituency tree.
 
-A measure is 0 if the tree has nothing to measure, such as no clause.
+The measures, or features, are the tree's depth, the mean and the maximum length of its arcs or phrases, and
+its mean clause length. A measure is 0 if the tree has nothing to measure, such as no clause.
 """
 
 import re
@@ -60,7 +61,10 @@ def predicates(sentence: Sentence) -> list[int]:
 
 
 def arc_lengths(sentence: Sentence, tagged: Sentence) -> dict[int, int]:
-    """Return each arc's length by dependent ID, without the root and words that are PUNCT in `tagged`."""
+    """Return each arc's length by dependent ID, without the root and words that are PUNCT in `tagged`.
+
+    `tagged` has the same words as `sentence`, and supplies only their UPOS.
+    """
     arcs = enumerate(zip(sentence.heads, tagged.upos, strict=True), 1)
     return {word: abs(head - word) for word, (head, tag) in arcs if head and tag != "PUNCT"}
 

@@ -1,4 +1,8 @@
-"""Linear probes: how well a sentence's vector predicts the features of its trees."""
+"""Linear probes: how well a sentence's vector predicts the features of its trees.
+
+The vector comes from a pretrained encoder. A target is one feature to predict, such as a tree's depth, and a
+split is one division of the sentences into a training and a test set.
+"""
 
 import warnings
 from collections.abc import Sequence
@@ -81,7 +85,8 @@ def fit_probe(
 ) -> Fit:
     """Fit a probe for each column of `targets` on the split's training set, and predict its test set.
 
-    `probe` is `svr` or `ridge`: scikit-learn's LinearSVR or Ridge, with default settings.
+    `probe` is `svr` or `ridge`: scikit-learn's LinearSVR or Ridge, with default settings. If the training set
+    is empty, every prediction is 0.
 
     Scaling standardises each dimension on the training set and makes the mean squared norm 1. Layers vary
     a hundredfold in spread, so without it each would be regularised differently, and LinearSVR seldom

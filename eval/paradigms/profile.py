@@ -1,4 +1,9 @@
-"""How tree features differ between two annotations: in all sentences, the shortest and the longest."""
+"""How tree features differ between two annotations: in all sentences, the shortest and the longest.
+
+The two annotations are two trees for each sentence, such as a dependency and a constituency tree. A feature
+is a measure of a tree, such as its depth. The sets of sentences are `all`, the shortest tenth (`min`) and the
+longest tenth (`max`). The method follows Alzetta et al. (2025).
+"""
 
 from dataclasses import dataclass
 from math import isnan, sqrt
@@ -39,7 +44,10 @@ class Measures:
 
 
 class Spread(NamedTuple):
-    """A feature's mean, standard deviation and coefficient of variation."""
+    """A feature's mean, standard deviation and coefficient of variation.
+
+    `sd` and `cv` are None for a single sentence, and `cv` also if the mean is 0.
+    """
 
     mean: float
     sd: float | None
@@ -94,8 +102,11 @@ class Profile:
 
     sets: dict[str, SetProfile]
     training_shift: dict[str, dict[str, tuple[float | None, float | None]]]
-    """For `min` and `max`, by feature: how far the mean moves in each annotation when that tenth is left
-    out, as a percentage of the mean of what remains. That is the divisor of the paper's Table 5."""
+    """For `min` and `max`, by feature: how far each annotation's mean moves when that tenth is left out.
+
+    The move is a percentage of the mean of what remains, as in Table 5 of Alzetta et al. (2025). It is None
+    if that mean is 0 or no sentence remains.
+    """
     length: dict[str, LengthEffect]
 
 
@@ -146,7 +157,10 @@ def _set_profile(measures: Measures, members: NDArray[np.intp]) -> SetProfile:
 def _training_shift(
     measures: Measures, left_out: NDArray[np.intp]
 ) -> dict[str, tuple[float | None, float | None]]:
-    """Return, by feature, the percentage by which each annotation's mean moves without `left_out`."""
+    """Return, by feature, how far each annotation's mean moves when the sentences `left_out` are removed.
+
+    The move is a percentage of the new mean. It is None if that mean is 0 or no sentence remains.
+    """
     rest = np.delete(measures.values, left_out, axis=0)
     if not len(rest):
         return dict.fromkeys(FEATURES, (None, None))

@@ -54,7 +54,7 @@ class Association:
 def discontinuity(sentence: Sentence, tree: PhraseTree) -> Discontinuity:
     """Return whether a sentence's dependency tree has crossing arcs, and its phrase tree empty elements.
 
-    As in a study, a crossing that is due to punctuation alone does not count.
+    A crossing that is due to punctuation alone does not count.
     """
     crossing = any(crossing_arcs(sentence.heads)) and any(
         any(crossing_arcs(bare.heads)) for (bare,) in clean_jointly([[sentence]], "drop")

@@ -2,6 +2,10 @@
 
 Sentences are shared by the two systems and seeds are not: a crossed design with random effects, whose
 variance components are estimated by moments. docs/statistics.md gives the formulas and the calibration.
+
+A system is, for example, a parser trained on one annotation scheme, once for each random seed. Scores are
+percentages, and their differences are in points. A sentence's residual is its contribution to a score or a
+difference, minus the share expected from its length.
 """
 
 from collections.abc import Sequence
@@ -21,7 +25,10 @@ from .inference import Estimate
 Counts = NDArray[np.int64]
 
 FEWEST_DOCUMENTS = 5
-"""Sentences are clustered by document from this effective number of documents up."""
+"""The least effective number of documents at which a test treats sentences as clustered by document.
+
+The effective number is that of equally long documents that would give as much evidence.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +127,7 @@ class Difference:
 
     @classmethod
     def average(cls, parts: Sequence[Self]) -> Self:
-        """Return the mean of several parsers' differences on one test set.
+        """Return the mean of several differences on one test set, such as UD minus SUD for each parser.
 
         Averaging reduces the variance across seeds, but not the sampling variance that the parsers share.
         """
@@ -158,7 +165,12 @@ class Difference:
 
     @cached_property
     def estimate(self) -> Estimate:
-        """The estimate with the widest interval: over sentences or folds, or over documents."""
+        """The difference with its standard error, from which its interval and p-value follow.
+
+        Sentences, folds and documents are each tried as the unit of sampling, where there are any. The larger
+        variance of the first two is used, unless documents give a wider interval. With a single sentence the
+        standard error is 100 points.
+        """
         delta = self.a - self.b
         count = len(self.residuals)
         if count < 2:  # One sentence tells nothing of any other.
@@ -189,7 +201,10 @@ class Difference:
         )
 
     def _fold_variance(self) -> float:
-        """Return the variance across folds, which covers test sentences, training sets and seeds."""
+        """Return the variance of the difference as estimated from the folds, or 0 if there are no folds.
+
+        It covers the variation of test sentences, training sets and seeds.
+        """
         if not self.folds:
             return 0.0
         fold_residuals = np.array(

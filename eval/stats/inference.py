@@ -17,7 +17,10 @@ LEAST_ERROR = 1e-12
 
 
 def is_significant(p: float | None, level: float = ALPHA) -> bool:
-    """Return whether a p-value is below `level`. Every command decides significance with this function."""
+    """Return whether a p-value is below `level`. None, for a test that could not be made, gives False.
+
+    Every command decides significance with this function.
+    """
     return p is not None and p < level
 
 
@@ -77,9 +80,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def jackknife(replicates: NDArray[np.float64]) -> Estimate | None:
-    """Return a statistic with its jackknife standard error, or None with a NaN or under two groups.
+    """Return a statistic with its jackknife standard error.
 
-    `replicates` holds the statistic on all the data, and then with each group left out in turn.
+    `replicates` holds the statistic on all the data, and then with each group left out in turn. The result is
+    None if any replicate is NaN, or if there are fewer than two groups.
     """
     whole, *left_out = replicates
     if len(left_out) < 2 or np.isnan(replicates).any():

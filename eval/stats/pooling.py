@@ -1,4 +1,8 @@
-"""The mean difference over treebanks, whose true differences need not be the same."""
+"""The mean difference over treebanks, whose true differences need not be the same.
+
+A treebank's difference is that between two systems' scores on it, in percentage points: for example, a
+parser's LAS on UD minus its LAS on SUD.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +36,8 @@ def pool(
     """Return the macro-average of the treebanks' differences, and their heterogeneity.
 
     The interval is that of a t-test over treebanks, but is never narrower than the treebanks' own errors
-    allow: a few treebanks can agree by chance. A single estimate is returned as it is.
+    allow: a few treebanks can agree by chance. A single estimate is returned as it is, with None for the
+    heterogeneity.
 
     >>> mean, heterogeneity = pool([Estimate(1.0, 0.2, 100), Estimate(3.0, 0.2, 100)])
     >>> mean.delta, round(heterogeneity.tau, 1)
@@ -78,7 +83,8 @@ def prediction_interval(
 ) -> tuple[float, float] | None:
     """Return where a further treebank's true difference falls 95 times in 100, from the results of `pool`.
 
-    The interval is that of Higgins, Thompson and Spiegelhalter, which needs three treebanks.
+    The interval is that of Higgins, Thompson and Spiegelhalter. Return None if there are fewer than three
+    treebanks, or if `heterogeneity` is None.
     """
     if heterogeneity is None or treebanks < 3:
         return None
@@ -86,7 +92,10 @@ def prediction_interval(
 
 
 def _shares(weights: Sequence[float] | None, count: int) -> NDArray[np.float64]:
-    """Return the weights scaled to a sum of one."""
+    """Return `count` weights scaled to a sum of one, or equal shares if `weights` is None.
+
+    Raise `BadValue` unless there are `count` weights, all above zero.
+    """
     values = np.ones(count) if weights is None else np.array(weights, float)
     if len(values) != count or not (values > 0).all():
         raise BadValue("each estimate needs one weight above zero")

@@ -12,7 +12,7 @@ from statsmodels.tools import add_constant
 from .inference import ALPHA
 
 EXTRA_POINTS = 5
-"""The points needed beyond one for each predictor: five predictors take ten treebanks."""
+"""How many more data points than predictors a regression needs: five predictors take ten treebanks."""
 
 
 @dataclass(frozen=True)

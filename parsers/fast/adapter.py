@@ -1,4 +1,9 @@
-"""The adapters of `fast-transition` and `fast-graph`. NumPy and Numba load only to train or parse."""
+"""The adapters of `fast-transition` and `fast-graph`. NumPy and Numba load only to train or parse.
+
+An adapter is the class through which the harness trains and runs a parser. A revision is a numbered, frozen
+set of a parser's feature templates and settings. A trial is one training run of a parser, with one setting of
+its hyperparameters.
+"""
 
 from collections.abc import Mapping, Sequence
 from importlib import import_module

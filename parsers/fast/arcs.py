@@ -2,6 +2,9 @@
 
 A few cheap features make a shortlist of each word's likeliest heads, and only those arcs are scored with all
 the features. Throughout, `word` is the dependent, and `tags` holds each word's UPOS as one bit.
+
+The cheap features are called coarse. Weights lie in one hash table, whose indices are buckets. To gather
+features is to list their weights' buckets in `parts.gathered`, ready to be summed or updated.
 """
 
 from typing import NamedTuple

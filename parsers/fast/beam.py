@@ -2,6 +2,11 @@
 
 A state is referred to by its row in `Beam.states`. The beam is a range of rows, from `first` up to `end`, and
 an `item` is a position in that range.
+
+A feature template, such as `s0.form s1.upos`, joins atoms. An atom reads one slot, which holds a word or a
+number. A compiled template is a row of atom numbers. A feature's bucket is its index in the hash table of
+weights. The four actions are SHIFT, SWAP, LEFT and RIGHT, and the margin is by how much the gold actions must
+outscore the others in training.
 """
 
 from collections.abc import Sequence
@@ -40,7 +45,8 @@ _NO_PRUNING = 1 << 60
 _MIN_MARGIN = 8
 """The least margin used to compute the pruning threshold, which is a multiple of the margin.
 
-Without this floor, a small margin would make the search greedy.
+A state that trails the best by more than the threshold leaves the beam. Without this floor, a small margin
+would make the search greedy.
 """
 _CANDIDATE = np.dtype([("score", np.int64), ("item", np.int64), ("action", np.int64)])
 
@@ -50,7 +56,11 @@ class Beam(NamedTuple):
 
     atoms: Atoms
     tables: np.ndarray
-    """The compiled feature templates of transitions, as `templates.drop_out` returns them."""
+    """The feature templates that score actions, as an array of variants × templates × atom numbers.
+
+    For dropout, each variant lacks a random share of the templates, and training sentences use the variants
+    in turn. In parsing there is one variant, with every template.
+    """
     states: States
     slots: np.ndarray
     values: np.ndarray

@@ -1,6 +1,10 @@
 """The fast parsers' options, which users set, and their configs, which each revision fixes.
 
 All revisions run on the same compiled code, and differ only in their `ParserConfig`.
+
+A revision is a numbered, frozen set of feature templates and settings of the parsers `fast-transition` and
+`fast-graph`. A feature template, such as `h.upos d.form`, names the properties of words that a feature joins.
+Features are hashed to buckets, the entries of one table of weights.
 """
 
 from collections.abc import Callable, Mapping
@@ -70,7 +74,7 @@ class ParserConfig:
     min_form_count: int = 0
     """A form that occurs fewer times than this in training is replaced by its UPOS and last two letters."""
     table_growth: float = 0
-    """The exponent by which the weight table grows with the training set beyond `training.USUAL_LIMIT`.
+    """The exponent by which the weight table grows with the training set, once it has 2²⁴ buckets.
 
     Growth is sublinear because ever fewer features are new. With 0 the table stops growing.
     """
@@ -85,15 +89,23 @@ class TransitionConfig(ParserConfig):
     joint: bool
     """Whether label scores count in the beam. If so, training also adds a margin for each wrong arc."""
     prune_threshold: float | None
-    """By how many margins a hypothesis may trail the best and stay in the beam. None sets no limit."""
+    """How far a hypothesis may trail the best and stay in the beam, as a multiple of the `margin` option.
+
+    None sets no limit. Parsing allows half as much again, and a margin below 8 counts as 8.
+    """
     widening: int
-    """How many times wider the beam is in parsing than in training."""
+    """How many times wider the beam is in parsing than in training, up to a width of `MAX_BEAM`.
+
+    A beam of width 1 is not widened.
+    """
 
 
 class PartTemplates(NamedTuple):
-    """The graph parser's feature templates, for each kind of part (factor) that `parts.py` defines.
+    """The graph parser's comma-separated feature templates, for each kind of part (factor) of a tree.
 
-    Templates do not mention direction or distance: `parts.py` conjoins every feature with both.
+    The parts are an arc, an arc with a word between its ends, two adjacent siblings, a chain of two arcs, an
+    arc that crosses another, any two dependents of one head, an arc scored cheaply for pruning, and an arc's
+    label. Templates do not mention direction or distance, which are added when a part is scored.
     """
 
     arc: str
@@ -112,9 +124,9 @@ class GraphConfig(ParserConfig):
 
     parts: PartTemplates
     shortlist: int
-    """How many candidate heads per word survive pruning in training.
+    """How many candidate heads per word survive pruning in training, at most.
 
-    Parsing keeps twice as many, and 0 turns pruning off.
+    Parsing keeps twice as many, and both numbers are tripled if UPOS is not an input. 0 turns pruning off.
     """
     pair_reach: int = 1 << 30
     """The greatest distance at which two dependents of one head are scored as a pair.

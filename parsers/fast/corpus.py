@@ -1,4 +1,8 @@
-"""Sentences and trees as arrays for the compiled code. Strings are hashed, so a model needs no vocabulary."""
+"""Sentences and trees as arrays for Numba's code. Strings are hashed, so a model needs no vocabulary.
+
+A corpus is an array with a column for each word feature. A sentence of n words has n + 2 rows in it: the
+root, the words, and a padding row.
+"""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
@@ -51,9 +55,11 @@ _NEIGHBOURS = {
 }
 """The features copied from a nearby word: a name, then the feature to copy and that word's offset."""
 COLUMNS = (*chain.from_iterable(_VIEWS.values()), "kind", *_NEIGHBOURS, "lead", "trail", "next", "prior")
-"""The word features that a template can name.
+"""The word features that a feature template can name, in the order of a corpus's columns.
 
-See `_kinds` for `kind`, and `_add_function_words` for the last four.
+`kind` is UPOS plus the form of a closed-class word, or plus the last letter of any other. `lead` and `trail`
+are the `kind` of a function word before and after the word, with only modifiers in between. `next` and
+`prior` are the UPOS of the nearest word on each side that is neither a function word nor a modifier.
 """
 UPOS = COLUMNS.index("upos")
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ")

@@ -1,4 +1,9 @@
-"""The graph parser's search: score arcs, find the best spanning tree, hill-climb from it, and label it."""
+"""The graph parser's search: score arcs, find the best spanning tree, hill-climb from it, and label it.
+
+A word's shortlist holds its likeliest heads by a coarse score, from a few cheap features. Only those arcs are
+scored in full. A feature template names the properties of words that a feature joins, such as `h.upos
+d.form`, and is compiled into a row of numbers that stand for them.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

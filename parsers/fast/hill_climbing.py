@@ -3,6 +3,9 @@
 The search is approximate because finding the best non-projective tree is NP-hard once siblings or
 grandparents count. Every move detaches words, by setting their head to `DETACHED`, and attaches them again.
 Throughout, `arcs[dependent, head]` is an arc's first-order score.
+
+The full score adds the higher-order parts: siblings, grandparents, pairs of dependents and crossing arcs. A
+`tree` array has a column per word, and its row `HEADS` holds the heads. Time counts the words visited so far.
 """
 
 import numpy as np

@@ -1,4 +1,7 @@
-"""Decorators that compile the parsers' inner loops with Numba, and cache the machine code between runs."""
+"""Decorators that compile the parsers' inner loops with Numba, and cache the machine code between runs.
+
+A kernel is a compiled function that only other compiled functions call.
+"""
 
 import gc
 import hashlib

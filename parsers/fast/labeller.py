@@ -1,4 +1,10 @@
-"""The classifier that chooses an arc's label, or in the tagger a word's tag, and its training."""
+"""The classifier that chooses an arc's label, or in the tagger a word's tag, and its training.
+
+It is a linear model whose weights share one hash table with the parser's. A feature hashes to a bucket in the
+table, and its weight for class c lies c buckets further on. Each label has two classes: one for left
+dependents and one for right. A feature template, such as `h.upos d.form`, joins atoms. An atom reads one
+slot, which holds a word or a number. A compiled template is a row of atom numbers.
+"""
 
 from typing import NamedTuple
 

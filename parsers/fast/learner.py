@@ -65,7 +65,11 @@ def in_units(score: float) -> int:
 
 @kernel
 def dropout_draw(weights: Weights, tables: np.ndarray) -> int:
-    """Return the index of the dropout variant in `tables` that the current sentence uses."""
+    """Return the index of the variant in `tables` that the current sentence uses.
+
+    `tables` holds variants of the list of feature templates, each without a random share of them, for
+    dropout. Sentences use the variants in turn.
+    """
     return int64(np.uint32(weights.clock[0]) % np.uint32(len(tables)))
 
 
@@ -82,8 +86,9 @@ def locate(
     """Fill `buckets` with the table index of each feature's weight for `class_`, and prefetch the weights.
 
     Args:
-        tables: The compiled feature templates, as `drop_out` returns them.
-        values: The values of the templates' atoms, from `read_atoms`.
+        tables: The feature templates, as dropout variants × templates × indices into `values`. The current
+            sentence's variant is used.
+        values: The hashed values that the templates combine, such as a word's form or UPOS.
     """
     table = tables[dropout_draw(weights, tables)]
     for template in range(len(buckets)):

@@ -1,4 +1,8 @@
-"""A trained fast parser or tagger, stored as a JSON file and a NumPy archive with no pickle."""
+"""A trained fast parser or tagger, stored as a JSON file and a NumPy archive with no pickle.
+
+The weights lie in a hash table, whose entries are buckets. A revision is a numbered, frozen set of feature
+templates and settings of the parsers `fast-transition` and `fast-graph`.
+"""
 
 import json
 from collections.abc import Iterator

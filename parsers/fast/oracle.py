@@ -1,4 +1,8 @@
-"""The static oracle for arc-standard with swap, which swaps lazily (Nivre, Kuhlmann and Hall 2009)."""
+"""The static oracle for arc-standard with swap, which swaps lazily (Nivre, Kuhlmann and Hall 2009).
+
+Arrays are indexed by a sentence's rows: the root at 0, then the words, then one row of padding. Parser states
+are the rows of `states`.
+"""
 
 from typing import NamedTuple
 

@@ -3,6 +3,10 @@
 Scoring a part takes two steps. `gather` lists the buckets of the part's weights and prefetches them. Then
 `total` adds the weights up, or `update` changes them. So the waits for memory overlap, and scoring and
 training always use the same features.
+
+A feature template, such as `h.upos d.form`, names properties of the words in a part's roles: head (h),
+dependent (d) and a third word (x). Their values are hashed to a key, which picks a bucket: an index in the
+table of weights. The weight for class c lies c buckets further on.
 """
 
 from typing import NamedTuple, TypeAlias

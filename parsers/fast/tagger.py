@@ -20,7 +20,7 @@ from .templates import Atoms, compile_templates, drop_out, read_atoms
 REVISION = 1
 """The tagger's version, which identifies stored tags and taggers. Raise it if a tag could change."""
 FOLDS = 5
-"""The number of folds in jackknifing."""
+"""The number of folds in jackknifing, which tags each fold of a training set by training on the rest."""
 
 _NAME = f"tagger {REVISION}"
 _LEXICON = "lexicon.npy"

@@ -1,6 +1,9 @@
 """The tagger's features. In the templates, w is the word, p and pp precede it, and n and nn follow it.
 
 A lexicon records which tags each form had in training, so the tagger can look ahead at words not yet tagged.
+
+A corpus is an array with a row for each word, two boundary rows for each sentence, and a column for each
+hashed feature. Its `tags` column holds the hash of the set of tags that the lexicon gives the word's form.
 """
 
 import re

@@ -1,4 +1,9 @@
-"""The training loop, epoch selection on dev, and parsing with a saved model, for both fast parsers."""
+"""The training loop, epoch selection on dev, and parsing with a saved model, for both fast parsers.
+
+Features are hashed to buckets, the entries of one table of weights. A corpus has a row for each word and two
+more for each sentence. A revision is a numbered, frozen set of a parser's features and settings, which its
+config holds.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -35,7 +40,8 @@ def table_size(rows: int, config: ParserConfig, megabytes: int | None) -> int:
 def train(job: Training[Any], parser: str, config: ParserConfig, run_pass: RunPass) -> None:
     """Train a model, and save the epoch that is best on dev into `job.model`.
 
-    `parser` is the name and revision to record in the model, such as "fast-graph 3".
+    Epochs before `config.first_dev_epoch` are not candidates, unless they are the last. A tie goes to the
+    later epoch. `parser` is the name and revision to record in the model, such as "fast-graph 3".
     """
     names, root_labels, other_labels = seen_labels(job.train)
     labels = tuple(names)
@@ -82,7 +88,7 @@ def parse(job: Parsing[Any], configs: Mapping[str, ParserConfig], run_pass: RunP
 
 
 class _DevSet:
-    """The encoded dev set, which scores parses under the study's label policy."""
+    """The encoded dev set, which scores parses after cutting label subtypes as `job.policy` says."""
 
     def __init__(self, job: Training[Any], labels: Sequence[str], common: np.ndarray | None) -> None:
         self.corpus = encode_words(job.dev, job.inputs, common)

@@ -1,4 +1,8 @@
-"""The graph parser's last stage, which labels the arcs of a finished tree from left to right."""
+"""The graph parser's last stage, which labels the arcs of a finished tree from left to right.
+
+Its features are built from atoms. An atom reads one slot, which holds either a word near the arc, such as its
+head or a sibling, or a number, such as its length.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

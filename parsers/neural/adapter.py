@@ -1,4 +1,9 @@
-"""The options and adapters of `neural-graph` and `neural-transition`. Torch loads only to train or parse."""
+"""The options and adapters of `neural-graph` and `neural-transition`. Torch loads only to train or parse.
+
+Both parsers read word vectors from a frozen pretrained encoder, such as XLM-R. An adapter is the class
+through which the harness trains and runs a parser. A trial is one training run of a parser, with one setting
+of its hyperparameters.
+"""
 
 from collections.abc import Mapping
 from importlib import import_module
@@ -14,7 +19,7 @@ from .source import DEFAULT_ENCODER
 
 INSTALL = "pip install 'torch>=2.6' 'transformers[sentencepiece]>=5.3'"
 REVISION = 2
-"""The neural parsers' version, which is in each trial's key. Raise it if a result could change."""
+"""The neural parsers' version, which is in each trial's cache key. Raise it if a result could change."""
 START_UP_SECONDS = 5
 WORDS_TO_SEE = 850_000
 """The number of training words, summed over epochs, that the default number of epochs aims at."""

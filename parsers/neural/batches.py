@@ -1,4 +1,8 @@
-"""Turns sentences into batches of the tensors that the neural parsers read."""
+"""Turns sentences into batches of the tensors that the neural parsers read.
+
+A word has a vector from a frozen pretrained encoder, and tags: its values in the input columns other than the
+form, such as `upos NOUN` or `feats Case=Nom`.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The network that both neural parsers share. The parsers differ only in their `Attacher`.
+"""The network that both neural parsers share. They differ only in `Attacher`, which predicts heads.
 
 The names of the modules' attributes are the keys of stored weights, so they must not change.
 """

@@ -21,7 +21,10 @@ BETAS, WEIGHT_DECAY, LARGEST_GRADIENT = (0.9, 0.95), 0.05, 1.0
 
 
 def train(job: Training[NeuralOptions], attacher: MakeAttacher) -> None:
-    """Train a parser whose heads come from `attacher`, and save the epoch that is best on dev."""
+    """Train a parser, and save the epoch that is best on dev into `job.model`.
+
+    `attacher` builds the part of the network that predicts heads, which is graph-based or transition-based.
+    """
     device = select_device(job.device)
     encoding = _encoding(job, [*job.train, *job.dev])
     torch.manual_seed(job.seed)
@@ -77,10 +80,10 @@ def _encoding(
     sentences: Iterable[Sentence],
     trained_on: Origin | None = None,
 ) -> Encoding:
-    """Return the encoder's vectors for the sentences: `job.encoding` if a study supplied it, else new ones.
+    """Return the pretrained encoder's vectors for the sentences: `job.encoding` if set, or else new ones.
 
-    New text, and a program that calls the adapter directly, come with no encoding. If `trained_on` is given,
-    the vectors must come from that encoder and layer.
+    New ones are written to `job.scratch`. If `trained_on` is given, raise `InputError` unless the vectors
+    come from that encoder and layer.
     """
     options = job.options
     if job.encoding:

@@ -1,6 +1,9 @@
 """The `neural-transition` parser: greedy arc-standard with swap, over the words' hidden states.
 
 It trains on a static oracle, so all of a batch's gold transitions are scored at once.
+
+A slot is one of the eight places in a configuration whose words the classifier sees: the stack's top three,
+the buffer's first, and the latest left and right dependents of the top two.
 """
 
 from collections.abc import Sequence

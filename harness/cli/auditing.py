@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..audit.text import TextWord
 
 SUSPECTS_SHOWN = 4
-"""How many error candidates are printed. Half as many are printed when two releases are compared."""
+"""How many likely annotation errors are printed. Half as many are when comparing two treebank releases."""
 
 
 def audit(

@@ -89,7 +89,7 @@ def _hints(rows: list[dict[str, Any]]) -> list[str]:
 
 
 def _describe_treebank(treebank: "Treebank") -> dict[str, Any]:
-    """Return a treebank's row for the listing. Its sizes are counted in its first scheme."""
+    """Return a treebank's row for the listing. Sizes are those of its first annotation scheme's files."""
     from ...data.languages import language_group
     from ...data.sample import generate_sample
     from ...data.treebanks import SCHEMES, SPLITS

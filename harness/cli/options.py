@@ -101,9 +101,10 @@ Device = Annotated[
 
 
 def label_policy(labels: str | None, keep: list[str] | None, files: Sequence[Path] = ()) -> "LabelPolicy":
-    """Return the label policy of `--labels` and `--keep`.
+    """Return the rule for how much of a dependency label is scored, from `--labels` and `--keep`.
 
-    Raise an error if `files` are given and a kept label occurs in none of them.
+    Raise an error if `files` are given and a label in `keep` occurs in none of them. That check is skipped if
+    any of them is not a regular file, such as a pipe.
     """
     from ...data.conllu import stream_conllu
     from ...eval.labels import LabelPolicy

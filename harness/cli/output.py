@@ -16,8 +16,9 @@ _CONTROLS_THAT_JSON_ALLOWS = re.compile(r"[\x7f-\x9f]")
 class _TolerantFile(io.FileIO):
     """A standard stream that discards what it cannot write.
 
-    When its reader has gone, as `head` does, the command still ends its work and gives its own status.
-    Any other failure to write results is raised, but only once, so that Python's flush at exit succeeds.
+    If the pipe's reader has exited, as `head` does, the command still finishes and gives its own status.
+    With `must_report_failure`, any other write error is raised, but only once, so that Python's flush at
+    exit succeeds.
     """
 
     must_report_failure = False
@@ -51,7 +52,10 @@ class _SanitisedStream(io.TextIOWrapper):
 
 
 def open_streams() -> None:
-    """Replace the standard streams by UTF-8 ones. Only redirected results keep control characters."""
+    """Replace standard output and standard error by UTF-8 streams that mask control characters.
+
+    Standard output keeps its control characters if it is not a terminal.
+    """
     results = _buffer_of(sys.stdout, must_report_failure=True)
     if results.isatty():
         sys.stdout = _SanitisedStream(results, redraws=False)

@@ -1,4 +1,9 @@
-"""`harness align`, `harness profile` and `harness probe`."""
+"""`harness align`, `harness profile` and `harness probe`.
+
+They compare two kinds of tree for the same sentences, usually phrase structure and dependency. `align` pairs
+the trees and writes them to an aligned folder, one for each language. `profile` compares their shapes, and
+`probe` tests how well a language model encodes them.
+"""
 
 import sys
 from collections.abc import Callable
@@ -203,7 +208,7 @@ class _Progress:
 
 
 def _json_body(results: dict[str, dict[str, Any]], means: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    """Return the JSON results: a single language's as they are, or several by name with their means."""
+    """Return the JSON to print: one language's results or, for several, each one's and their `means()`."""
     return next(iter(results.values())) if len(results) == 1 else {"languages": results, "means": means()}
 
 

@@ -1,4 +1,8 @@
-"""Running a study with its progress on standard error: a line for each job, with the time left."""
+"""Running a study with its progress on standard error: a line for each job, with the time left.
+
+A study is an experiment, a job trains or runs one parser, and the record is the study's results. The run
+folder holds a study's files and cached results.
+"""
 
 import shlex
 import sys

@@ -1,4 +1,8 @@
-"""`harness report`, and the summary that `harness run` prints when it finishes."""
+"""`harness report`, and the summary that `harness run` prints when it finishes.
+
+A study is an experiment that compares annotation schemes. Its record is its results, and its run folder holds
+its files. The verdict is the report's conclusion in words.
+"""
 
 from collections.abc import Container
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""`harness eval` with several outputs: their scores, and a paired test of every pair."""
+"""`harness eval` with several outputs: their scores, and a paired test of every pair.
+
+An output is a CoNLL-U file of one parser's predictions for the gold file's words.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict

@@ -1,4 +1,8 @@
-"""`harness run`, which runs a study, and `harness status`, which shows a study's progress."""
+"""`harness run`, which runs a study, and `harness status`, which shows a study's progress.
+
+A study is an experiment: parsers to train on treebanks in several annotation schemes. A trial is one training
+in a hyperparameter search.
+"""
 
 from dataclasses import asdict
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""The flags that `run`, `train` and `check` turn into a study."""
+"""The flags that `run`, `train` and `check` turn into a study.
+
+A study is an experiment's settings. The flags override the keys of its TOML file.
+"""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass

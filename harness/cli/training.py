@@ -1,4 +1,7 @@
-"""`harness train`: one parser on one scheme of one treebank."""
+"""`harness train`: training one parser on one annotation scheme of one treebank.
+
+Study flags are the options that it shares with `harness run`, which compares schemes and parsers.
+"""
 
 from pathlib import Path
 from statistics import fmean
@@ -96,7 +99,7 @@ def train(
 
 
 def _summary(record: "Record", root: Path) -> dict[str, Any]:
-    """Return the JSON object for a study of one system. `root` is the run folder."""
+    """Return what `harness train --json` prints, from the results (`record`) in the run folder `root`."""
     [cell] = record.cells
     return {
         "treebank": cell.treebank,

@@ -1,4 +1,8 @@
-"""A baseline: a study and the scores that it gave, in a JSON file that is meant for version control."""
+"""A baseline: a study and the scores that it gave, in a JSON file that is meant for version control.
+
+A study is an experiment's settings. `harness check` reruns it and fails if a score has dropped. A cell is one
+parser's results in one annotation scheme of one treebank.
+"""
 
 import json
 import os
@@ -15,7 +19,10 @@ from ..study.settings import Study
 from .source import PLACEMENT_KEYS, StudySource
 
 GATE_METRICS = ("uas", "las", "las_full")
-"""`las` cuts labels by the study's label policy. `las_full` compares whole labels, subtypes included."""
+"""The metrics that a check compares.
+
+`las` ignores the label subtypes that the study does not score. `las_full` compares whole labels.
+"""
 MAX_NESTING = 50
 """How deeply a baseline's study may nest its tables and lists."""
 
@@ -24,7 +31,7 @@ Tolerance = Annotated[float, Field(ge=0)] | Literal["auto"]
 Percentage = Annotated[float, Field(ge=0, le=100)]
 ScoreBySeed = Annotated[list[Percentage], Field(min_length=1)]
 CellName = tuple[str, str, str]
-"""The (treebank, scheme, parser) that identifies a cell: one system's results on one treebank."""
+"""The (treebank, scheme, parser) that identifies a cell: one parser's results in one scheme."""
 
 
 class _Strict(Stored):
@@ -32,7 +39,7 @@ class _Strict(Stored):
 
 
 class SeedScores(_Strict):
-    """One system's test scores with each seed. `--tolerance auto` tests changes against their variance."""
+    """One cell's test scores with each seed. `--tolerance auto` tests changes against their variance."""
 
     uas: ScoreBySeed
     las: ScoreBySeed
@@ -52,12 +59,12 @@ class CellScores(_Strict):
     uas: Percentage
     las: Percentage
     las_full: Percentage | None = None
-    """LAS on whole labels, subtypes included. None in a baseline that release 0.1 wrote."""
+    """LAS on whole labels, subtypes included. None in a baseline from version 0.1 of this package."""
     data: str
     """A checksum of the prepared train, dev and test files, and of any word vectors."""
     parser_version: str
     options: str
-    """A checksum of the search, inputs, number of seeds, label policy and plug-in setup."""
+    """A checksum of the hyperparameter trials, input columns, seed count, label policy and plug-in setup."""
     spread: SeedScores | None = None
     """The scores with each seed. A baseline stores them only under `--tolerance auto`."""
 
@@ -82,7 +89,11 @@ class Baseline(_Strict):
 
     format: int = FORMAT_VERSION
     tolerance: Tolerance = 0.5
-    """How far a score may fall. Files are always written with it; the default is release 0.1's."""
+    """The points by which a score may fall, or `auto` for a significance test.
+
+    It is always written to the file. The default, for a file without it, is that of version 0.1 of this
+    package.
+    """
     signature: str
     synthetic: bool
     study: dict[str, Any]
@@ -93,7 +104,10 @@ class Baseline(_Strict):
     @field_validator("study")
     @classmethod
     def _name_the_defaults(cls, study: dict[str, Any]) -> dict[str, Any]:
-        """Add the key `defaults`, which release 0.1 did not store."""
+        """Set `defaults` to "0.1" if the study lacks it, which version 0.1 of this package did not store.
+
+        The key names the version whose default settings the study follows.
+        """
         return {"defaults": "0.1"} | study
 
     @field_validator("study")

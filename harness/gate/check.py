@@ -1,4 +1,9 @@
-"""Deciding, for each score, whether it has dropped from the baseline's."""
+"""Deciding, for each score, whether it has dropped from the baseline's.
+
+A baseline holds the scores of an earlier run. A cell is one parser's results in one annotation scheme of one
+treebank. The tolerance is the number of points by which a score may fall, or `auto` for a significance test
+against the variance across seeds.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +24,7 @@ ROUNDING_ERROR = 1e-9
 
 @dataclass(frozen=True)
 class CheckedCell:
-    """The result for one metric of one parser, on one scheme of a treebank."""
+    """The outcome of comparing one metric of one cell with the baseline's."""
 
     treebank: str
     scheme: str
@@ -28,10 +33,10 @@ class CheckedCell:
     baseline: float | None
     score: float | None
     delta: float | None
-    """The new score minus the baseline's, so that a drop is negative."""
+    """The new score minus the baseline's, so that a drop is negative. None if either score is absent."""
     status: CellStatus
     changed: list[str]
-    """Which of `data`, `parser` and `options` differ from the baseline's."""
+    """Which of `data`, `parser` (its version) and `options` differ between the baseline and the new run."""
     detail: str
 
     @property
@@ -47,12 +52,12 @@ class TestedCell(CheckedCell):
     detectable: float
     """The smallest drop that the check would have detected with 80% power."""
     fell_most: dict[str, float]
-    """For LAS, the gold relations that lost the most points, with the points that each lost."""
+    """The gold relations that lost the most points of LAS, with each one's loss. Empty for other metrics."""
 
 
 @dataclass(frozen=True)
 class _Pair:
-    """One metric of one system on one treebank, with its scores in the baseline and in the new run."""
+    """One metric of one cell, with its scores in the baseline and in the new run."""
 
     old: CellScores
     new: CellScores

@@ -1,4 +1,7 @@
-"""Writing a check's Markdown and JUnit files without replacing a file of the user's."""
+"""Writing a check's Markdown and JUnit files without replacing a file of the user's.
+
+A check (`harness check`) reruns an experiment and compares its scores with stored ones.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,7 +36,11 @@ class ResultFiles:
                 raise not_ours(path, flag)
 
     def write(self, check: Check) -> None:
-        """Write the check as Markdown and as JUnit XML, unless that would replace a user's file."""
+        """Write the check's result as Markdown and as JUnit XML, replacing the reports of an earlier check.
+
+        Raise an error, and write neither file, if either path holds text that a check did not write or that
+        was edited since.
+        """
         self.require_replaceable()
         write_atomically(self.markdown, _with_checksum(check.table().render("md")))
         write_atomically(self.junit, _with_checksum(check.junit()))

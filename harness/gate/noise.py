@@ -1,4 +1,8 @@
-"""The significance test behind `--tolerance auto`."""
+"""The significance test behind `harness check --tolerance auto`.
+
+It tests whether a parser's score differs from the baseline's (a stored earlier run's) by more than training
+seeds explain.
+"""
 
 from collections.abc import Sequence
 from math import sqrt

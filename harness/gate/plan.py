@@ -1,4 +1,10 @@
-"""Choosing the study and the tolerance of a check, and refusing bad input before anything trains."""
+"""Choosing the study and the tolerance of a check, and refusing bad input before anything trains.
+
+A baseline is a JSON file that holds a study (an experiment's settings) and the scores that it gave. A check
+(`harness check`) reruns the study and compares the scores. An update (`--update`) writes the baseline anew.
+The tolerance is the number of points by which a score may fall, or `auto` for a significance test. A study's
+`defaults` key names the version of this package whose default settings it follows.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +22,7 @@ from .source import StudySource
 
 CURRENT_DEFAULTS = Study.model_fields["defaults"].default
 FORMER_DEFAULT_TOLERANCE = 0.5
-"""The tolerance that release 0.1 stored in a baseline if the user gave none."""
+"""The tolerance that version 0.1 of this package stored in a baseline if the user gave none."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ def plan_check(
 
     Args:
         baseline_path: The baseline file, which need not exist if `update` is set.
-        update: Write the baseline anew, under the current release's defaults.
+        update: Write the baseline anew, under the defaults of this package's current version.
         study_name: A study file, a built-in study or a run folder. None means the baseline's study.
         tolerance: A number of points, `auto`, or None for the baseline's tolerance.
         apply_flags: Returns a study with the command's other flags applied.
@@ -90,7 +96,11 @@ def _parse_tolerance(tolerance: str) -> Tolerance:
 
 
 def _default_tolerance(stored: Baseline | None, update: bool) -> Tolerance:
-    """Return the baseline's tolerance, or `auto` for a new baseline and in place of release 0.1's default."""
+    """Return the tolerance if `--tolerance` is not given: the stored baseline's, or `auto` without one.
+
+    An update also switches to `auto` if the baseline has the default tolerance of version 0.1 of this
+    package, and follows that version's defaults without its study file asking for them.
+    """
     if not stored:
         return "auto"
     if update and _inherits_former_defaults(stored) and stored.tolerance == FORMER_DEFAULT_TOLERANCE:
@@ -99,7 +109,7 @@ def _default_tolerance(stored: Baseline | None, update: bool) -> Tolerance:
 
 
 def _inherits_former_defaults(baseline: Baseline) -> bool:
-    """Return whether the baseline has release 0.1's defaults although its study file did not ask for them."""
+    """Return whether the baseline follows version 0.1's defaults although no study file asked for them."""
     requested = baseline.source is not None and "defaults" in baseline.source.keys
     return baseline.study["defaults"] == "0.1" and not requested
 
@@ -146,7 +156,11 @@ def _choose_study(
 
 
 def _recorded_study(folder: str) -> Study:
-    """Return the study of a run folder. Refuse a copied folder whose study runs the original's files."""
+    """Return the study that is recorded in a run folder, the output folder of an earlier run.
+
+    Raise an error if the folder was copied or moved and the study runs a parser's script or jar, since the
+    recorded path would still point to the original's.
+    """
     run = RunFolder.open(folder)
     record = run.record()
     settings: dict[str, Any] = dict(record.settings)

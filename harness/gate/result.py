@@ -1,4 +1,8 @@
-"""The result of a check, as a table, as JUnit XML and as JSON."""
+"""The result of a check, as a table, as JUnit XML and as JSON.
+
+A baseline is a JSON file that holds a study (an experiment's settings) and the scores that it gave. A check
+(`harness check`) reruns the study and compares the scores. With `--update` it writes the baseline anew.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -30,9 +34,9 @@ class Check:
     signature: str
     synthetic: bool
     derived: Sequence[str] = ()
-    """The treebanks whose SUD is made by conversion."""
+    """The treebanks whose SUD trees were converted from UD by this package, and not read from SUD files."""
     imported: Sequence[str] = ()
-    """The parsers whose output was made elsewhere."""
+    """The parsers that were not trained here, but whose predictions were read from the user's files."""
     failed: Sequence[Failure] = ()
 
     @property
@@ -96,7 +100,7 @@ class Check:
 
 
 def _displayed_change(cell: CheckedCell) -> float | None:
-    """Return the difference of the two scores as they are displayed, so that the three figures add up."""
+    """Return the new score minus the baseline's, each rounded as displayed, or None if either is absent."""
     if cell.baseline is None or cell.score is None:
         return None
     return round(cell.score, 2) - round(cell.baseline, 2)

@@ -1,4 +1,9 @@
-"""Running a planned check: training, comparing with the baseline, and writing the files."""
+"""Running a planned check: training, comparing with the baseline, and writing the files.
+
+A baseline is a JSON file that holds a study (an experiment's settings) and the scores that it gave. A check
+(`harness check`) reruns the study and compares the scores. A record is the results of one run of a study. A
+trial is one training in a hyperparameter search.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -70,9 +75,11 @@ def run_check(
 def _without_vanished_treebanks(
     study: Study, baseline_treebanks: list[str], tell: Callable[[str], None]
 ) -> Study:
-    """Return `study` without the baseline's treebanks that the data now lacks, to check the others.
+    """Return `study` without those of the baseline's treebanks that are no longer in the data.
 
-    Their scores are reported as missing. An unknown name that is not the baseline's stays, and is refused.
+    The remaining treebanks can then be checked, and the scores of the removed ones are reported as missing.
+    An unknown name that is not the baseline's is kept, so that running the study rejects it. If no treebank
+    would remain, the list is left unchanged.
     """
     available = available_treebanks(study)
     remaining = list(study.treebanks)

@@ -1,4 +1,8 @@
-"""Extracting the scores that the gate compares from a study's record and run folder."""
+"""Extracting the scores that the gate compares from a study's record and run folder.
+
+The gate (`harness check`) fails if a score has dropped since an earlier run. A record is a study's results,
+and the run folder holds its files. A cell is one parser's results in one annotation scheme of one treebank.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -50,7 +54,11 @@ def _score_cell(record: Record, cell: Cell, run: RunFolder) -> CellScores:
 
 
 def _options_fingerprint(record: Record, cell: Cell, inputs: list[str]) -> str:
-    """Return a checksum of the cell's search, inputs, number of seeds, label policy and plug-in setup."""
+    """Return a checksum of the settings that produced a cell.
+
+    They are the options and seed of each hyperparameter trial, the input columns, the number of seeds, which
+    label subtypes are scored and, for a plug-in parser, its own settings.
+    """
     search = [[trial.options, trial.seed] for trial in cell.trials]
     options = [search, inputs, record.seeds, record.policy.name, record.policy.keep]
     setup = record.study.parser.get(cell.parser, ParserSettings()).model_extra
@@ -58,7 +66,7 @@ def _options_fingerprint(record: Record, cell: Cell, inputs: list[str]) -> str:
 
 
 def _score_seeds(cell: Cell, gold: Sequence[Sentence], policy: LabelPolicy, run: RunFolder) -> SeedScores:
-    """Score each of the cell's outputs, and count their errors by gold relation."""
+    """Return the cell's test scores with each seed, and the mean points of LAS lost on each gold relation."""
     relations = [policy(label) for sentence in gold for label in sentence.deprels]
     lengths = np.array([len(sentence) for sentence in gold])
     score_full_labels = Scorer(gold, LabelPolicy("full"))

@@ -1,4 +1,8 @@
-"""Detecting edits to the study file that a baseline was made from."""
+"""Detecting edits to the study file that a baseline was made from.
+
+A baseline is a JSON file that holds a study (an experiment's settings) and the scores that it gave. A study
+file gives those settings in TOML.
+"""
 
 import json
 import os
@@ -52,7 +56,7 @@ class StudySource(Stored):
 
 
 def _checksums(study_file: Path) -> dict[str, str]:
-    """Return a checksum of the value of each top-level key, except for the placement keys."""
+    """Return a checksum of each top-level key's value, except for keys that only say where a study runs."""
     try:
         settings = tomllib.loads("".join(read_lines(study_file)))
         return {

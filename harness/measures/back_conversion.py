@@ -1,4 +1,7 @@
-"""The cached task that converts one parse back to UD and scores it against gold UD."""
+"""The cached task that converts one parse back to UD and scores it against gold UD.
+
+The parse is in a scheme that was made from UD by steps (tree transformations). Back-conversion inverts them.
+"""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path

@@ -1,4 +1,10 @@
-"""The base class of measures, and the gold trees, parses and conversions that a measure can use."""
+"""The base class of measures, and the gold trees, parses and conversions that a measure can use.
+
+A measure computes a result, such as attachment scores, from a parser's output. A scheme is an annotation
+scheme, and a step is a tree transformation that makes one scheme from another. A stage is a group of
+consecutive steps that are applied together. A fold is one train, dev and test split. Without cross-validation
+a treebank has a single fold.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -42,7 +48,7 @@ class Subject:
 
     @property
     def compared_schemes(self) -> list[str]:
-        """The schemes that the study compares with this scheme."""
+        """The schemes that the study compares with `self.scheme`. Empty if it is in no comparison."""
         pairs = [pair for pair in self.study.contrasts if self.scheme in pair]
         return [second if first == self.scheme else first for first, second in pairs]
 

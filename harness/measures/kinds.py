@@ -1,4 +1,8 @@
-"""The built-in measures: attachment scores in a given scheme, and the distribution of arc lengths."""
+"""The built-in measures: attachment scores in a given scheme, and the distribution of arc lengths.
+
+A scheme is an annotation scheme, and a contrast is a pair of schemes that a study compares. An add-one
+ablation compares UD with UD after one tree transformation, or one group of them.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Self

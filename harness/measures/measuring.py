@@ -1,4 +1,10 @@
-"""Applying every measure to a study's outputs, and adding the results to its cells and treebanks."""
+"""Applying every measure to a study's outputs, and adding the results to its cells and treebanks.
+
+A measure computes a result, such as attachment scores in some annotation scheme, from a parser's output. A
+cell is one parser's results in one annotation scheme of one treebank. A record is a study's stored results.
+Marks say, for each word, whether its head and label are correct. The counting baseline is a trivial parser
+that is built from counts in the training trees.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,7 +34,7 @@ REVISION = 2
 
 
 class ParseResults(Stored):
-    """The results of all measures for one parse. `scores` and `marks` are by evaluation scheme."""
+    """The results of all measures for one parse. `scores` and `marks` are keyed by the scheme scored in."""
 
     scores: dict[str, Scores]
     marks: dict[str, str]
@@ -177,7 +183,10 @@ def measure_cells(
 
 
 def rescored(run: RunFolder, record: Record) -> Record:
-    """Return an earlier release's record with the current measures, except any that need a user's command.
+    """Return the record with its measures recomputed, if an older version of this package made it.
+
+    Measures that need a user-defined tree transformation are skipped. A record that is up to date, or whose
+    files are missing or damaged, is returned unchanged.
 
     Nothing is written. The record keeps its old `measures` revision, since running the study again can add
     the measures that were skipped.

@@ -1,6 +1,9 @@
-"""Control conditions, which keep a scheme's heads and simplify its labels.
+"""Control conditions, which keep an annotation scheme's heads and simplify its labels.
 
 They separate the effect of a scheme's tree shapes from the effect of its label set.
+
+`unlabelled` gives all non-root arcs one label. `merged` merges rare labels until their entropy matches a
+target: the lowest among the schemes that are compared.
 """
 
 import re
@@ -48,6 +51,9 @@ def merge_labels(counts: Mapping[str, int], target: float) -> dict[str, str]:
     The two rarest labels or groups are merged repeatedly, so that no judgement about their meaning enters.
     The last merge is whichever lands nearest to the target. `root` is never merged. A group is named after
     its commonest label and the number of others, as in `xcomp+3`.
+
+    If merging misses the target by more than `ENTROPY_TOLERANCE`, single labels are moved between groups.
+    Raise an `InputError` if that misses too.
     """
     groups: dict[Group, int] = {(label,): count for label, count in sorted(counts.items())}
 

@@ -1,4 +1,9 @@
-"""Applying and inverting a scheme's steps (tree transformations), whether built in or user-defined."""
+"""Applying and inverting a scheme's steps (tree transformations), whether built in or user-defined.
+
+A scheme is an annotation scheme: a base, such as UD, and the steps that are applied to it. A user-defined
+step is a table of new labels or an external command. A control is a final step that only simplifies labels.
+SUD's rules are the conversion from UD as one release of SUD defines it.
+"""
 
 import errno
 import os
@@ -64,7 +69,7 @@ class Converter:
     def forward(
         self, steps: Sequence[str], sentences: Sequence[Sentence], scratch: Path
     ) -> Sequence[Sentence]:
-        """Apply the steps to the sentences. Controls are skipped here: `controlled` applies them."""
+        """Return the sentences after the steps, skipping any control, which `controls.controlled` applies."""
         for stage in stages(steps, self.user_steps):
             if stage[0] in self.user_steps:
                 sentences = self._run(stage[0], "forward", scratch, sentences)
@@ -116,7 +121,11 @@ class Converter:
         train: Iterable[Sentence] = (),
         warn: Callable[[str], None] = lambda _: None,
     ) -> Sequence[Sentence]:
-        """Convert any parse from `start` to `end` by way of UD, and warn of labels that UD does not allow."""
+        """Convert any parse from `start` to `end` by way of UD, and warn of labels that UD does not allow.
+
+        `train` holds UD trees, whose label statistics guide the conversion back to UD. Raise an `InputError`
+        if `start` cannot be converted to UD, or UD to `end`.
+        """
         inverted, applied = steps_from_ud(start), steps_from_ud(end)
         if inverted == applied and inverted is not None:
             return sentences
@@ -235,9 +244,10 @@ def steps_from_ud(scheme: Scheme) -> tuple[str, ...] | None:
 def convert_by_study(
     study: Study, file: Path, to: str, from_: str, train: Path | None, warn: Callable[[str], None]
 ) -> Iterable[Sentence]:
-    """Convert a file between schemes as `data.convert` does, with the study's rules and user-defined steps.
+    """Convert a CoNLL-U file from the scheme `from_` to `to`, with the study's SUD rules and its own steps.
 
-    If a user-defined step is involved, the whole file is held in memory.
+    `train` is a file of UD trees, whose label statistics guide a conversion back to UD. If a user-defined
+    step is involved, the whole file is held in memory.
     """
     start, end = study.scheme(from_), study.scheme(to)
     converter = Converter.with_steps(study.step, [start, end])

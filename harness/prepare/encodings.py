@@ -1,4 +1,8 @@
-"""Running a frozen encoder over each treebank's words once, for all schemes, seeds, trials and folds."""
+"""Running a frozen encoder over each treebank's words once, for all schemes, seeds, trials and folds.
+
+The encoder is a pretrained language model, and an encoding is the stored vectors that it gives for a
+treebank's words. A word is unknown to the encoder if its tokenizer cannot represent all of it.
+"""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -100,7 +104,7 @@ class WordsDigest(Stored):
     """The hash and the word count of a treebank's distinct sentences."""
 
     key: str
-    """The hash of the words alone, so that changing trees, tags or splits does not encode them again."""
+    """The hash of the words alone, so that a change of trees, tags or splits needs no new encoding."""
     words: int
 
 
@@ -201,10 +205,10 @@ class EncodeWords(CachedTask[StoredEncoding]):
         return StoredEncoding(index=self._stored(run, INDEX), vectors=self._stored(run, VECTORS))
 
     def _stored_under_all_files(self, run: RunFolder) -> StoredEncoding | None:
-        """Return the encoding that an earlier release stored for this local encoder, if there is one.
+        """Return the encoding that an older version of this package stored for this local encoder, or None.
 
-        Earlier releases hashed every file in the encoder's folder, not only the model's files. Reusing their
-        encoding keeps the keys of the jobs that read it.
+        Older versions hashed every file in the encoder's folder, not only the model's files. Reusing their
+        encoding keeps the cache keys of the jobs that read it.
         """
         if not (folder := Path(self.encoder.model)).is_dir():
             return None

@@ -1,4 +1,9 @@
-"""Storing the folds of a treebank's schemes in the run folder."""
+"""Storing the folds of a treebank's schemes in the run folder.
+
+A fold is one train, dev and test split. Without cross-validation a treebank has a single fold. A scheme is an
+annotation scheme, and a step is a tree transformation that makes one scheme from another. The run folder
+holds a study's files and cached results.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass

@@ -1,4 +1,9 @@
-"""Warnings that imported predictions look like a copy of gold, or like a parse in another scheme."""
+"""Warnings that imported predictions look like a copy of gold, or like a parse in another scheme.
+
+Imported predictions are parser output that was made outside the harness. A scheme is an annotation scheme,
+and a step is a tree transformation that makes one scheme from another. SUD's rules are the conversion from UD
+as one release of SUD defines it.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -31,7 +36,8 @@ FOREIGN_LABEL_THRESHOLD = 0.1
 AGREEMENT_RATIO, AGREEMENT_MARGIN = 3, 5
 """Output is reported as another scheme's if it agrees much more often with that scheme than with its own.
 
-On the words where the two schemes differ, the rule is: other >= ratio * own + margin.
+On the words where the two schemes differ, the rule is: other >= ratio * own + margin, in which `other` and
+`own` count the words whose predicted head and label match each scheme's gold tree.
 """
 
 Arc = tuple[int, str]
@@ -43,7 +49,7 @@ class OutputWarning(Stored):
     text: str
     """The warning, as a phrase to follow the file's name. It is empty if nothing is wrong."""
     release: Release | None = None
-    """The release of SUD's rules that the predictions follow, if their gold trees follow another."""
+    """The release of SUD's rules that the predictions follow, or None unless it differs from gold's."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""Importing predictions made outside the harness, and scoring them on the same words as trained parsers."""
+"""Importing predictions made outside the harness, and scoring them on the same words as trained parsers.
+
+A scheme is an annotation scheme. A cell is one parser's results in one annotation scheme of one treebank.
+Preparation is the filtering of a treebank before training, which may drop sentences and punctuation.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -109,7 +113,7 @@ def _words(sentences: Sequence[Sentence]) -> list[str]:
 def imported_cells(
     study: Study, parser: ImportedParser, treebanks: Sequence[PreparedTreebank], get_or_compute: GetOrCompute
 ) -> tuple[ParserInfo, list[Cell]]:
-    """Import a parser's predictions. Return its description, and a cell for each treebank and scheme."""
+    """Import a parser's predictions. Return its description, and a cell for each test set it parsed."""
     tasks = {}
     for prepared in treebanks:
         for scheme, data in prepared.data.schemes.items():

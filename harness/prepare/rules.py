@@ -1,4 +1,8 @@
-"""Choosing which release of SUD's conversion rules the steps follow on a treebank."""
+"""Choosing which release of SUD's conversion rules the steps follow on a treebank.
+
+The steps are the tree transformations that convert UD to SUD. Releases of the SUD treebanks, such as 2.6 and
+2.17, were converted by different rules. A treebank's SUD files are its released SUD trees.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,11 +23,15 @@ class RuleChoice(NamedTuple):
     agreement: float | None
     """The percentage of a sample's words that get the SUD files' head and label. None without SUD files."""
     note: str | None
-    """A warning, if the study names rules that fit worse than another release's."""
+    """A warning if the study names rules that fit the SUD files worse than another release's, or None."""
 
 
 def rules_without_sud_files(study: Study) -> Rules:
-    """Return the rules that the study names with `sud`, or else the default for its `defaults` setting."""
+    """Return the rules for a treebank with no SUD files: those of the release that `study.sud` names.
+
+    If it names none, return the default rules, or those of SUD 2.6 if the study follows the defaults of
+    version 0.1 of this package.
+    """
     if study.sud:
         return Rules(study.sud)
     return Rules("2.6") if study.defaults == "0.1" else DEFAULT_RULES

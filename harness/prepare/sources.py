@@ -61,7 +61,8 @@ class SourceFiles:
 def _determining_files(split: Sequence[Path]) -> list[Path]:
     """Return the files that determine a split's content.
 
-    A scheme with one file for each text is split like another scheme's files, so those files count too.
+    These are its own files. If those are divided by document and not by split, each sentence takes the split
+    that it has in another annotation scheme's files, so those files count too.
     """
     return [*split, *(chain(*split.reference.values()) if isinstance(split, Texts) else ())]
 

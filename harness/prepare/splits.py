@@ -1,4 +1,10 @@
-"""Preparing a treebank: gold trees in every scheme of a study, over the same words and in the same splits."""
+"""Preparing a treebank: gold trees in every scheme of a study, over the same words and in the same splits.
+
+A scheme is an annotation scheme. Some are read from the treebank's files (such as UD and SUD) and aligned,
+which means matching their sentences and words. Others, such as `ud+case`, are made from those by steps (tree
+transformations). A fold is one train, dev and test split. Without cross-validation a treebank has a single
+fold. Input columns are the CoNLL-U columns that a parser may read.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -49,7 +55,11 @@ class Preparation(Stored):
 
 @dataclass(frozen=True)
 class PrepareTreebank(CachedTask[Preparation]):
-    """Read a treebank, align its schemes, make the other schemes by their steps, and store every fold."""
+    """The cached task that stores one treebank's gold train, dev and test files in each scheme of a study.
+
+    It reads the schemes that the treebank has files for, and matches their sentences and words. Each scheme
+    without files, such as `ud+case`, is then made by transforming the trees that were read.
+    """
 
     source: SourceFiles
     converter: Converter
@@ -104,7 +114,11 @@ class PrepareTreebank(CachedTask[Preparation]):
             raise
 
     def with_uncached_fields(self, preparation: Preparation) -> Preparation:
-        """Add to a cached result what its key does not cover: file paths, the language group and notes."""
+        """Return a copy of a cached result with the fields that the cache key does not cover filled in.
+
+        They are the source files' paths and hashes, the language group, whether a train file is lacking, and
+        further notes for the user.
+        """
         name = self.source.treebank.name
         settings = self.source.study.treebank.get(name)
         group = (settings and settings.group) or language_group((settings and settings.language) or name)
@@ -209,9 +223,10 @@ class PrepareTreebank(CachedTask[Preparation]):
         )
 
     def _paired(self, first: str | None = None) -> Prepared:
-        """Read and align the treebank's schemes. All get the non-tree columns of the scheme `first`.
+        """Read and align the treebank's schemes.
 
-        The raw sentences are not bound to a variable, so `prepare` can free them early.
+        All get the columns other than HEAD and DEPREL from the scheme `first` or, if that is None, from the
+        first one read. The raw sentences are not bound to a variable, so `prepare` can free them early.
         """
         study = self.source.study
         return prepare(
@@ -232,7 +247,10 @@ class PrepareTreebank(CachedTask[Preparation]):
         return versions
 
     def _step_inputs(self, trees: dict[Scheme, Trees]) -> dict[Scheme, Trees]:
-        """Return the trees that steps start from: those that were read, with UD's own tags on UD's trees."""
+        """Return the trees to apply steps to: a copy of `trees`, which holds the schemes that were read.
+
+        If steps are needed and alignment gave UD another scheme's POS tags, UD gets its own tags back.
+        """
         study = self.source.study
         takes_steps = any(study.scheme(name).uncontrolled not in trees for name in study.prepared_schemes)
         if takes_steps and Scheme("ud") in list(trees)[1:]:

@@ -1,4 +1,8 @@
-"""Predicting UPOS tags once for each fold, so that every scheme and parser gets the same tags."""
+"""Predicting UPOS tags once for each fold, so that every scheme and parser gets the same tags.
+
+A fold is one train, dev and test split. Without cross-validation a treebank has a single fold. A scheme is an
+annotation scheme. Parsers usually get the sentences without punctuation; whole sentences still have it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,6 +1,7 @@
-"""POS tagging as release 0.1 did it, with a tagger that never saw the dropped punctuation.
+"""POS tagging as version 0.1 of this package did it.
 
-It is used only for the studies and models that 0.1 stored, so that their results stay the same.
+The tagger never saw the punctuation that is dropped before parsing. This is used only for the studies and
+models that version 0.1 stored, so that their results stay the same.
 """
 
 from collections.abc import Sequence
@@ -16,13 +17,17 @@ from .tags import TagFold, Tagged, tagger_module
 WORDS_LIKE_PUNCTUATION = "words-like-marks.txt"
 """The name of a file that lists the training words that look like punctuation but are not tagged PUNCT.
 
-Only a tagger of release 0.1 has this file, which is how such a tagger is recognised.
+Only a tagger of version 0.1 has this file, which is how such a tagger is recognised.
 """
 
 
 @dataclass(frozen=True)
 class TagFoldWithoutPunctuation(TagFold):
-    """Tag a fold with the cache key and the files of release 0.1. Pass the fold as `whole_sentences` too."""
+    """The cached task that trains a tagger on a fold without its punctuation, and tags the fold.
+
+    A fold is one train, dev and test split. Pass it as both `fold` and `whole_sentences`. The cache key and
+    the tagger's files are those of version 0.1, so that stored results are reused.
+    """
 
     def depends_on(self) -> Any:
         return [tagger_module().REVISION, self.fold.model_dump()]

@@ -1,4 +1,10 @@
-"""Preparing all that a study's jobs read: each treebank's splits, tags, subsets, vectors and encodings."""
+"""Preparing all that a study's jobs read: each treebank's splits, tags, subsets, vectors and encodings.
+
+A job trains or runs a parser. A scheme is an annotation scheme. Subsets are samples of a training set for a
+learning curve, vectors are pretrained word vectors, and encodings are the word representations from a frozen
+neural encoder. A fold is one train, dev and test split. Without cross-validation a treebank has a single
+fold.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -29,7 +29,11 @@ class Vectors(Stored):
 
 
 def vectors_source(study: Study, treebank: str) -> Path | None:
-    """Return the vectors file for a treebank: the study's only one, or the one for its name or language."""
+    """Return the vectors file for a treebank: the study's only one, or the one for its name or language.
+
+    Return None if the study has no vectors. Raise an `InputError` if it lists vectors by name or language,
+    and none match.
+    """
     if not isinstance(study.vectors, dict):
         return study.vectors
     settings = study.treebank.get(treebank)

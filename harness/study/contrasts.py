@@ -1,4 +1,9 @@
-"""The contrasts of a study (the pairs of systems to compare), and the schemes that `--design` tries."""
+"""The contrasts of a study (the pairs of systems to compare), and the schemes that `--design` tries.
+
+A system is a parser trained in an annotation scheme. A step is a tree transformation, and `ud+case` is UD
+after the step `case`. `--design` trains in several candidate schemes, and selects the one whose output,
+converted back to UD, is best on dev.
+"""
 
 from collections.abc import Sequence
 from itertools import combinations, product
@@ -37,7 +42,8 @@ def list_contrasts(
 
     Args:
         schemes: The schemes on which the parsers are compared with each other.
-        scheme_pairs: The schemes to compare: the first against each other one, and then the controls.
+        scheme_pairs: The schemes to compare: the study's first against each later one, and then the same
+            pairs with simplified labels (the controls).
         parsers: The parsers' names.
         steps: The steps to ablate.
         candidates: The training schemes among which `--design` selects. Empty without `--design`.

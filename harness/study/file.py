@@ -1,4 +1,7 @@
-"""Reading a study from a TOML file."""
+"""Reading a study from a TOML file.
+
+A study is an experiment's settings: which parsers to train on which treebanks and annotation schemes.
+"""
 
 import re
 import tomllib
@@ -63,7 +66,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
 
 
 def _check_depth(value: object, depth: int = 0) -> None:
-    """Refuse deep nesting that the TOML parser accepts, as it does for dotted keys."""
+    """Raise an error if `value` nests beyond `MAX_DEPTH`, which the TOML parser allows with dotted keys."""
     if depth > MAX_DEPTH:
         raise _nested_too_deeply()
     if isinstance(value, dict | list):
@@ -78,7 +81,7 @@ def _nested_too_deeply() -> InputError:
 def _check_parsers(study: Study) -> None:
     """Raise an error if the study sets an option that its parsers do not have.
 
-    Planning repeats this check with the flags applied, but by then an error cannot name the file.
+    The check is repeated once command-line flags are applied, but by then an error cannot name the file.
     """
     known: set[str] = set()
     for name in filterfalse(study.imports, dict.fromkeys([*study.parsers, *study.parser])):

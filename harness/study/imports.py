@@ -1,4 +1,8 @@
-"""Finding the prediction files of parsers that were run outside the harness."""
+"""Finding the prediction files of parsers that were run outside the harness.
+
+A study (an experiment's settings) gives such a parser a `predictions` path, in which {treebank}, {scheme} and
+{seed} stand for the treebank, the annotation scheme and the training seed.
+"""
 
 import glob
 import re
@@ -28,8 +32,8 @@ class ImportedParser:
 def find_imports(study: Study, treebanks: Sequence[str], warn: Callable[[str], None]) -> list[ImportedParser]:
     """Return each of the study's parsers that has `predictions`, with its files.
 
-    Every treebank needs a file for every seed in each of `study.schemes`. Files for the controls and
-    the ablation's schemes are optional.
+    Every treebank needs a file for every seed in each of `study.schemes`. A missing one is an error.
+    Files for the schemes that the study adds itself, for label controls and ablations, are optional.
     """
     return [_find_import(study, name, treebanks, warn) for name in study.parsers if study.imports(name)]
 

@@ -1,4 +1,8 @@
-"""Each parser's hyperparameter search. Every treebank and scheme gets the same options and seeds."""
+"""Each parser's hyperparameter search. Every treebank and scheme gets the same options and seeds.
+
+A trial is one training with one set of options (hyperparameters) and one seed. A study's `set` fixes options
+to given values in every trial. A scheme is an annotation scheme.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +22,7 @@ MAX_SEED = 2**31 - 1
 
 @dataclass(frozen=True)
 class TrialConfig:
-    """The hyperparameters and the seed of one trial. Trial 1 has the parser's defaults, apart from `set`."""
+    """The hyperparameters and the seed of one trial. Trial 1 has the defaults, except for fixed options."""
 
     number: int
     options: Options
@@ -39,7 +43,8 @@ class ParserSearch:
     adapter: str
     """The name of the underlying parser, which differs from `name` for a variant (`use = ...`).
 
-    Job keys hold this name, so a variant shares stored jobs with the parser that it uses.
+    A variant is a study's renamed copy of a parser, with other settings. Cache keys hold this name, so a
+    variant shares stored results with the parser that it uses.
     """
 
     @classmethod
@@ -122,7 +127,7 @@ def _first_seed(seed: int) -> int:
 
 
 def _trial_config(parser: Parser[Any], number: int, fixed: dict[str, Any], seed: int) -> TrialConfig:
-    """Sample the hyperparameters of trial `number`. The options in `fixed` override the sampled ones."""
+    """Return trial `number`, with sampled options (the defaults in trial 1) that `fixed` overrides."""
     trial_seed = _first_seed(seed) + number - 1
     sampled = parser.draw(number, Random(trial_seed)) if number > 1 else {}
     return TrialConfig(number, parser.schema.resolve({**sampled, **fixed}), trial_seed)

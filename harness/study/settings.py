@@ -1,6 +1,11 @@
 """`Study`, the settings that say what to train and compare, and the tables that a study file nests in it.
 
-The fields are the keys of a study file: see docs/studies.md.
+The fields are the keys of a study file, which is TOML: see docs/studies.md.
+
+A scheme is an annotation scheme: a base and any steps (tree transformations), as in `ud+case`. A control is a
+scheme with its labels simplified. A system is a parser trained in a scheme. `attribute` asks for an ablation
+of steps. `design` trains in several candidate schemes, and selects the one whose output, converted back to
+UD, is best on dev.
 """
 
 import re
@@ -46,9 +51,9 @@ DEFAULT_SEEDS = 5
 
 Budget = Annotated[Count, Field(le=MAX_TRIALS)]
 Defaults = Literal["0.1", "0.2"]
-"""The release of this package whose default settings a study follows.
+"""The version of this package whose default settings a study follows.
 
-A study that release 0.1 stored keeps the defaults of 0.1, so that its scores can be reproduced.
+A study that version 0.1 stored keeps the defaults of 0.1, so that its scores can be reproduced.
 """
 
 
@@ -99,7 +104,7 @@ class ParserSettings(_Table):
     inputs: Inputs | None = None
     set: dict[str, Any] = {}
     use: str | None = None
-    """For a variant, the name of the parser whose settings it starts from."""
+    """The name of another parser whose settings this one starts from, which makes it a variant of that."""
     predictions: Location | None = None
     """The path of predictions made outside the harness, with {treebank}, {scheme} and {seed} in it."""
     jar: Location | None = None
@@ -156,7 +161,10 @@ class StepSettings(_Table):
 
 
 def _step_name(name: str) -> str:
-    """Validate the name of a user-defined step."""
+    """Return a user-defined step's name, or raise an error if it is malformed or reserved.
+
+    It may hold letters, digits, `_` and `-`, and may not be one of SUD's steps or name a control.
+    """
     if (
         name in (*SUD_STEPS, *CONTROLS)
         or not re.fullmatch(r"[\w-]+", name)
@@ -177,9 +185,10 @@ def _default_parsers(values: dict[str, Any]) -> list[str]:
 
 
 def _default_seeds(values: dict[str, Any]) -> int:
-    """Return the default for `seeds`, given the study's earlier fields.
+    """Return the default number of training seeds, given the study's fields that precede `seeds`.
 
-    It is five, or one if folds already vary the seed, nothing is trained, or the defaults are 0.1's.
+    It is five. It is one under cross-validation (where each fold has its own seed), if no parser is trained,
+    or if the study follows the defaults of version 0.1 of this package.
     """
     tables = values.get("parser", {})
     trains = any(name not in tables or not tables[name].predictions for name in values.get("parsers", ()))
@@ -262,7 +271,7 @@ class Study(_Table, metaclass=_RaisingBadValue):
     @model_validator(mode="before")
     @classmethod
     def _a_design_needs_no_sud(cls, values: Any) -> Any:
-        """Default `schemes` to UD alone under `design`."""
+        """Default `schemes` to UD alone if the study sets `design`."""
         if isinstance(values, Mapping) and values.get("design"):
             return {"schemes": ["ud"], **values}
         return values
@@ -360,7 +369,10 @@ class Study(_Table, metaclass=_RaisingBadValue):
 
     @property
     def contrasts(self) -> list[tuple[str, str]]:
-        """The scheme pairs to compare: the first scheme against each other, also under each control."""
+        """The scheme pairs to compare: the first of `schemes` with each later one.
+
+        Each pair in which neither is a control already is repeated under each of `controls`.
+        """
         first, *others = map(self.scheme, self.schemes)
         controlled = [
             (first.then(control).name, other.then(control).name)
@@ -394,6 +406,7 @@ class Study(_Table, metaclass=_RaisingBadValue):
         """The training schemes among which `design` selects on dev. Plain UD is the first.
 
         If `design` lists none, they are the built-in candidates and the study's reversible schemes and steps.
+        The list is empty if `design` is off.
         """
         if not self.design:
             return []

@@ -1,4 +1,8 @@
-"""Systems, which are what a study evaluates on a test set, and contrasts, which are pairs of systems."""
+"""Systems, which are what a study evaluates on a test set, and contrasts, which are pairs of systems.
+
+A system is a parser with its training data and annotation scheme. A step is a tree transformation. With
+`--design`, a parser is trained in several schemes, and the one that gives the best UD trees on dev is used.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -11,7 +15,9 @@ DESIGNED = "designed"
 Question = Literal["scheme", "ranking", "parser", "step alone", "step last", "design"]
 """The question that a contrast answers. Each analysis takes the contrasts of one question.
 
-"step alone" is the add-one test of an ablation, and "step last" is the leave-one-out test.
+"scheme" compares the study's first scheme with another, and "ranking" any two of its schemes. "parser"
+compares two parsers on one scheme. "step alone" is the add-one test of an ablation, and "step last" is the
+leave-one-out test. "design" compares training in UD with training in the scheme that was selected on dev.
 """
 
 
@@ -25,7 +31,7 @@ class System:
     """The parser's name in the study, which also determines its input columns and options."""
     train_on: str = SELF
     trained_as: tuple[str, ...] = ()
-    """The schemes to train in, if not `scheme`. The parser's output is then converted back to `scheme`.
+    """The schemes to train in, or () to train in `scheme`. The output is converted back to `scheme`.
 
     If there are several, the one with the best dev score is used.
     """

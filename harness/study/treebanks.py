@@ -1,4 +1,9 @@
-"""Selecting the treebanks that a study runs on, and checking that they have the files that it needs."""
+"""Selecting the treebanks that a study runs on, and checking that they have the files that it needs.
+
+A study is an experiment's settings, and its `data` lists the folders that hold treebanks. A scheme is an
+annotation scheme. A base scheme, such as `ud` for `ud+case`, is the one that tree transformations start from.
+A treebank is complete if it has every split that the study needs in every base scheme.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -39,7 +44,7 @@ def _complete_treebanks(
 ) -> Sequence[Treebank]:
     """Return the treebanks that lack no file or that the study file describes, and warn of the others.
 
-    If there are none, return all, since an incomplete treebank's error says best what is wrong.
+    If no treebank qualifies, return all, since an incomplete treebank's error says best what is wrong.
     """
     complete = [bank for bank in available if not _missing_parts(study, bank) or bank.name in study.treebank]
     if not complete:
@@ -54,7 +59,10 @@ def _complete_treebanks(
 
 
 def _names_to_use(study: Study, available: Sequence[Treebank], warn: Callable[[str], None]) -> list[str]:
-    """Return `study.treebanks`, without the absent ones under `skip_absent` unless all are absent."""
+    """Return the names in `study.treebanks`.
+
+    If `study.skip_absent` is set, leave out with a warning those that are not `available`, unless none is.
+    """
     known = {treebank_key(name) for bank in available for name in (bank.name, bank.code or "")}
     present = [name for name in study.treebanks if treebank_key(name) in known]
     if not study.skip_absent or not present:

@@ -1,4 +1,7 @@
-"""Reading and writing CoNLL-U. The reader checks only the format; `trees.py` checks for valid trees."""
+"""Reading and writing CoNLL-U. The reader checks only the format; `trees.py` checks for valid trees.
+
+An error has a cause, which says what is wrong, and a remedy, which says how to fix it.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +21,7 @@ from .text import as_path, read_lines
 MAX_WORDS = 2000
 """The length of the longest sentence that the reader accepts."""
 SUFFIXES = (".conllu", ".conll", ".conllx", ".conllup", ".cupt")
-"""The extensions of CoNLL-U files. If two file names differ only in these, the earlier extension wins."""
+"""The extensions of CoNLL-U files. Of files that differ only in extension, the first listed is read."""
 
 _WIDTH = len(COLUMNS)
 _IDS = [*map(str, range(1, MAX_WORDS + 1)), "\t"]
@@ -53,7 +56,10 @@ def read_conllu(path: Path | str) -> list[Sentence]:
 
 
 def stream_conllu(path: Path, compact: bool = True) -> Iterator[Sentence]:
-    """Yield the sentences of a CoNLL-U file one at a time. See `parse_conllu` for `compact`."""
+    """Yield the sentences of a CoNLL-U file one at a time.
+
+    With `compact`, equal strings are interned, which is slower but saves memory.
+    """
     return parse_conllu(read_lines(path), path, compact)
 
 
@@ -150,9 +156,10 @@ def _sentence(
 
 
 def _far_head(text: str) -> int | None:
-    """Parse a HEAD that may be negative or above `MAX_WORDS`, returning None if it is not a number or `_`.
+    """Parse a HEAD that may be negative or above `MAX_WORDS`, since a parser may predict any number.
 
-    A parser may predict any number, so the range is checked later, in `trees.py`.
+    `_` gives `NO_HEAD`, any negative number gives `NEGATIVE_HEAD`, and other text that is not a number gives
+    None. Whether the head lies within the sentence is checked later.
     """
     if not _FAR_HEAD.fullmatch(text):
         return _HEADS.get(text)
@@ -256,7 +263,10 @@ def format_conllu(sentences: Iterable[Sentence]) -> str:
 
 
 def encode_conllu(sentences: Iterable[Sentence]) -> bytes:
-    """Return the sentences as UTF-8 CoNLL-U. A single `str` could take four bytes per character."""
+    """Return the sentences as CoNLL-U, encoded in UTF-8.
+
+    They are encoded one by one, since a single `str` of them all could take four bytes per character.
+    """
     buffer = BytesIO()
     buffer.writelines(format_sentence(sentence).encode() for sentence in sentences)
     return buffer.getvalue()

@@ -1,4 +1,9 @@
-"""Partitioning a treebank into train, dev and test: as released, or for cross-validation."""
+"""Partitioning a treebank into train, dev and test: as released, or for cross-validation.
+
+A scheme is an annotation scheme, such as UD or SUD. A position is a sentence's index in the whole treebank. A
+sentence's duplicates have the same words, and its alternatives are marked as other versions of it, such as
+other translations.
+"""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -14,7 +19,7 @@ from .treebanks import SPLITS, Splits
 MIN_SENTENCES_PER_FOLD = 2
 """The minimum number of distinct sentences per fold."""
 MIN_DOCUMENTS_PER_FOLD = 3
-"""Documents are kept whole only if there are at least this many per fold."""
+"""The number of documents per fold that a treebank needs for cross-validation to keep documents whole."""
 ADVISED_FOLDS = 5
 """The recommended minimum number of folds. With fewer, significance tests give too many false positives."""
 DEV_FRACTION = 0.1

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 NEARLY_ALL = 0.8
-"""If at least this share of the treebanks is in one language family, they are clustered by genus instead."""
+"""The share of treebanks in one family at which all are grouped by genus for statistics, not by family."""
 
 _LANGUAGES = {
     "Afro-Asiatic: Berber": "Kabyle",
@@ -150,13 +150,16 @@ def language_of(treebank_name: str) -> str:
 
 
 def lineage(treebank_name: str) -> Lineage:
-    """Return the family and genus of a treebank's language. An unlisted language is treated as an isolate."""
+    """Return the family and genus of a treebank's language.
+
+    A language that is not in this module's table gets its own name as both family and genus.
+    """
     language = language_of(treebank_name)
     return _LINEAGES.get(language, Lineage(language, language))
 
 
 def language_group(treebank_name: str) -> str | None:
-    """Return the language group under which a treebank's results are tallied, or None if it is unlisted.
+    """Return the language group in which a treebank's results are counted, or None for an unknown language.
 
     Indo-European languages are grouped by genus, as in Tuora et al. (2021), and so is Samoyedic. Other
     languages are grouped by family.
@@ -177,7 +180,7 @@ class Clusters(NamedTuple):
 
 
 def clusters(languages: Mapping[str, str]) -> Clusters:
-    """Group treebanks by language family, or by genus if nearly all are in one family.
+    """Group treebanks by language family, or by genus if at least 80% (`NEARLY_ALL`) are in one family.
 
     `languages` maps each treebank to its language, or to a name such as `English-GUM` that begins with the
     language.

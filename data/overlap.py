@@ -8,12 +8,15 @@ from .errors import InputError, counted
 from .sentence import Sentence
 
 TOLERATED_PERCENT = 1
-"""Overlap of up to this percentage of the test words is left in train, without a warning."""
+"""The percentage of test words that may be in sentences shared with train, without removal or warning."""
 
 
 @dataclass(frozen=True)
 class Overlap:
-    """Counts of the test sentences that also occur, word for word after preprocessing, in released train."""
+    """Counts of the test sentences that also occur in the treebank's original training split.
+
+    Sentences are compared by their word forms, after preprocessing such as dropping punctuation.
+    """
 
     test_sentences: int
     test_words: int
@@ -33,7 +36,10 @@ class OverlapCheck:
 
 
 def check_overlap(train: Sequence[Sentence], test: Sequence[Sentence], keep: bool) -> OverlapCheck:
-    """Find the test sentences that are also in train, and decide whether train must lose them.
+    """Find the test sentences that are also in train, and decide whether to remove them from train.
+
+    They are removed only if they hold over 1% (`TOLERATED_PERCENT`) of the test words. An error is raised if
+    that would leave train empty. The result's `overlap` is None if no sentence is shared.
 
     Args:
         train: The whole released train split, with punctuation already dropped.

@@ -1,4 +1,8 @@
-"""Making sure that every scheme holds the same sentences and words."""
+"""Making sure that every scheme holds the same sentences and words.
+
+A scheme is one annotation of a treebank, such as UD or SUD. `Versions` holds the treebank's sentences by
+scheme, and then by split (train, dev or test).
+"""
 
 from collections import deque
 from collections.abc import Iterable
@@ -15,7 +19,10 @@ INTERSECT = "--intersect keeps the sentences that are common and well formed in 
 
 @dataclass(frozen=True)
 class Dropped:
-    """A sentence that `intersect` removed from one scheme, with its location and the reason."""
+    """A sentence removed from one scheme, as it is missing or not a valid tree in some scheme.
+
+    `place` is its location in its file, and `reason` says why it was removed.
+    """
 
     scheme: str
     split: str

@@ -1,4 +1,8 @@
-"""Aligning a parser's output with the gold sentences, and dropping punctuation from both as a study does."""
+"""Aligning a parser's output with the gold sentences, and dropping punctuation from both as a study does.
+
+A study trains and scores parsers on the same sentences in several annotation schemes, such as UD and SUD. By
+default it drops each word that is a leaf tagged PUNCT in every scheme.
+"""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,7 +27,10 @@ class Predictions:
         self._read = self._resegmented = 0
 
     def beside(self, gold: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-        """Yield each gold sentence with the prediction for its words, re-segmenting the output if needed."""
+        """Yield each gold sentence with the prediction for its words, re-segmenting the output if needed.
+
+        An error is raised if the words differ, or if either the gold or the output ends before the other.
+        """
         waiting: deque[tuple[Sentence, int]] = deque()
         path, count = None, 0
         for gold_sentence in gold:
@@ -118,7 +125,11 @@ def drop_punctuation(
 
 
 def _reattached(heads: Sequence[int], kept: Sequence[int]) -> list[int]:
-    """Return the renumbered heads of the `kept` words. A dropped head becomes its nearest kept ancestor."""
+    """Return the renumbered heads of the words at the indices `kept`.
+
+    A dropped head is replaced by its nearest kept ancestor. If there is none, or the head is out of range,
+    the word becomes its own head.
+    """
     heads = in_range(heads)
     new_ids = {0: 0} | {word + 1: new for new, word in enumerate(kept, 1)}
     new_heads = []
@@ -132,7 +143,11 @@ def _reattached(heads: Sequence[int], kept: Sequence[int]) -> list[int]:
 
 
 def _labels(gold: Sentence, prediction: Sentence, kept: Sequence[int]) -> list[str]:
-    """Return the predicted labels of the `kept` words, with gold's label for the root renamed to `root`."""
+    """Return the predicted labels of the words at the indices `kept`.
+
+    A predicted root that has the gold root's label, such as `ROOT`, is labelled `root`, as the gold root will
+    be.
+    """
     root = gold.deprels[gold.heads.index(0)]
     return [
         "root"

@@ -1,4 +1,9 @@
-"""The preprocessing of Tuora et al. (2021), done jointly so that every scheme keeps the same words."""
+"""The preprocessing of Tuora et al. (2021), done jointly so that every scheme keeps the same words.
+
+A scheme is an annotation scheme, such as UD or SUD. A row is one sentence in every scheme. Preprocessing
+drops punctuation that is a leaf in every scheme, and gives all schemes the first scheme's input columns
+(FORM, LEMMA, UPOS, XPOS and FEATS), so that only the trees differ. Notes are warnings for the user.
+"""
 
 import re
 import unicodedata
@@ -27,7 +32,7 @@ INPUT_COLUMNS = {"form": "forms", "lemma": "lemmas", "upos": "upos", "xpos": "xp
 """The columns that a parser can take as input, each mapped to the `Sentence` field that holds it."""
 
 DROPPED_MARK = "Dropped=Yes"
-"""In `Prepared.whole_sentences`, the MISC value of a punctuation mark that parsers do not get."""
+"""The MISC value that marks dropped punctuation in the copies of sentences that keep it for a tagger."""
 
 _COMPARED = {"UPOS": attrgetter("upos"), "FEATS": attrgetter("feats")}
 _KEPT_COMMENT = re.compile(r"#\s*(sent_id|synthetic)\b")
@@ -55,14 +60,17 @@ class Prepared:
     documents: dict[str, list[int]] = field(default_factory=dict)
     """By split, the number of each sentence's document. `# newdoc` starts one, and so does each split."""
     alternatives: dict[str, list[list[int]]] = field(default_factory=dict)
-    """By split, groups of positions of sentences that `# parallel_id` marks as versions of one sentence."""
+    """By split, groups of positions of sentences that are versions of one sentence.
+
+    Such sentences share a `# parallel_id`, which at least one of them marks as an alternative with `alt`.
+    """
     columns_differ: dict[str, int] = field(default_factory=dict)
     """For `upos` and `feats`, the largest number of words on which any scheme differed from the first."""
     origins: list[Provenance] = field(default_factory=list)
     """The provenance of each test sentence."""
     overlap: Overlap | None = None
     whole_sentences: Splits = field(default_factory=dict)
-    """The FORM and UPOS of each sentence before dropping punctuation. Filled only on request."""
+    """By split, each sentence's FORM and UPOS with its punctuation, for a tagger. Empty unless requested."""
 
 
 class _Row(NamedTuple):
@@ -250,7 +258,7 @@ def sample_positions(count: int, fraction: float, purpose: str) -> list[int]:
 
 
 def limited_positions(lengths: Sequence[int], limit: int) -> list[int]:
-    """Return the sorted positions of a reproducible random sample of sentences with at most `limit` words.
+    """Return the sorted positions of a reproducible random sample of sentences, up to `limit` words in all.
 
     `lengths` gives each sentence's number of words. At least one sentence is chosen, however long it is.
     """
@@ -287,7 +295,11 @@ def _select_arcs(sentence: Sentence, kept: Sequence[int]) -> tuple[tuple[int, ..
 
 
 def _pair(versions: Versions, intersecting: bool) -> tuple[dict[str, deque[_Row]], list[str], list[Dropped]]:
-    """Pair the sentences of the splits that every scheme has. Return (rows by split, notes, dropped)."""
+    """Pair the sentences across schemes, in the splits that every scheme has.
+
+    Returns the rows by split, the notes, and the dropped sentences. A sentence that is missing or malformed
+    in any scheme is dropped if `intersecting` is true, and otherwise raises an error.
+    """
     shared = [split for split in SPLITS if all(split in splits for splits in versions.values())]
     if not (versions and shared):
         raise InputError("the schemes have no split in common", "Give each scheme the same splits.")
@@ -351,6 +363,8 @@ def _documents(columns: Sequence[Sequence[Sentence]]) -> tuple[int, dict[int, in
     """Return the index of the first scheme with any `# newdoc`, and its sentences' document numbers.
 
     `columns` holds each scheme's sentences. The numbers are keyed by `id(sentence)`.
+
+    If no scheme marks documents, the result is `(0, {})`.
     """
     for column, sentences in enumerate(columns):
         starts = [sentence.starts_document for sentence in sentences]
@@ -402,6 +416,6 @@ def _clean(
 
 
 def _whole_sentence(sentence: Sentence, kept: set[int]) -> Sentence:
-    """Return the sentence's FORM and UPOS, with `DROPPED_MARK` on the words outside `kept`."""
+    """Return a copy with only FORM and UPOS, and `Dropped=Yes` in MISC at each index outside `kept`."""
     misc = [BLANK if word in kept else DROPPED_MARK for word in range(len(sentence))]
     return Sentence.of(sentence.words, upos=_pick(sentence.upos, range(len(sentence))), misc=misc)

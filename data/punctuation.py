@@ -92,8 +92,8 @@ class _Arcs:
     def phrase_head(self, mark: int, limit: int) -> int | None:
         """Return the head of the phrase next to a punctuation mark, on the side of the position `limit`.
 
-        This is the phrase's highest word that the mark can attach to without crossing an arc, or None. Only
-        words strictly between the mark and `limit` count.
+        This is the phrase's highest word that the mark can attach to without crossing an arc. Only words
+        strictly between the mark and `limit` count, and the result is None if none of them qualifies.
         """
         side = range(mark + 1, limit) if mark < limit else range(mark - 1, limit, -1)
         neighbour = next((word for word in side if word not in self.marks), 0)

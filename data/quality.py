@@ -15,10 +15,12 @@ _Row = tuple[int, list[str]]
 
 
 def read_quality(path: Path) -> dict[str, float]:
-    """Read a CSV file of treebank names and quality scores, and return the scores by `treebank_key`.
+    """Read a CSV file of treebank names and quality scores, and return the scores by normalised name.
 
     Names are in the first column and scores in the second, unless headings such as `treebank` and `score` say
     otherwise.
+
+    A name is normalised by folding its case and removing `UD_` or `SUD_`, as in `english-gum`.
     """
     lines = list(read_lines(path))
     separator = _separator(lines)
@@ -66,7 +68,11 @@ def _filled_rows(lines: list[str], separator: str, path: Path) -> list[_Row]:
 
 
 def _find_columns(rows: list[_Row]) -> tuple[int, int, list[_Row]]:
-    """Return the indices of the name and score columns, and the rows below the headings, if there are any."""
+    """Return the indices of the name and score columns, and the rows of data.
+
+    These are the rows below the headings. Without a heading for the score, all rows are data, and the names
+    and scores are in the first filled column and the next.
+    """
     first_filled = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
     for position, (_, cells) in enumerate(rows):
         headings = [cell.casefold() for cell in cells]

@@ -48,7 +48,7 @@ def word_difference(first: Sentence, i: int, second: Sentence, j: int, remedy: s
 
 
 def caseless(sentence: Sentence) -> str:
-    """Return the sentence's forms as one case-folded string, a key that is equal for matching sentences."""
+    """Return the sentence's forms as one case-folded string, a key to find sentences with the same words."""
     return normalize("NFC", "\t".join(sentence.forms)).casefold()
 
 

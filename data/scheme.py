@@ -1,4 +1,10 @@
-"""Annotation schemes, and how their names, such as `ud+case+aux`, are parsed."""
+"""Annotation schemes, and how their names, such as `ud+case+aux`, are parsed.
+
+A name is a base, which is read from files (`ud`), then any steps (`+case`), then at most one control
+(`-merged`). A step is a tree transformation. A control takes away differences between label sets:
+`unlabelled` makes every label `dep`, and `merged` merges the rarest labels until the label entropy is near
+the lowest among the schemes being compared.
+"""
 
 import re
 from collections.abc import Container, Iterable, Iterator
@@ -9,7 +15,7 @@ from typing import Literal, Self, get_args
 from .steps import HEADS, STEPS, SUD_HEAD_STEPS
 
 Control = Literal["unlabelled", "merged"]
-"""A control condition: `unlabelled` makes every label `dep`, and `merged` lowers the label entropy."""
+"""A control condition: `unlabelled` makes every label `dep`, and `merged` merges the rarest labels."""
 CONTROLS = get_args(Control)
 
 
@@ -33,6 +39,8 @@ class Scheme:
 
         `user_steps` names the user-defined transformations. If any part after a `+` is not a known step,
         everything before the control is taken as the base.
+
+        `+heads` is shorthand for the steps that give UD trees SUD's heads.
         """
         stem, _, control = name.rpartition("-")
         controls = [control] if stem and control in CONTROLS else []

@@ -107,7 +107,7 @@ class Sentence:
 
     @property
     def parallel_id(self) -> tuple[str, bool] | None:
-        """The id in the `# parallel_id` comment and whether it has an `alt` suffix, or None.
+        """The id in the `# parallel_id` comment and whether it has an `alt` suffix, or None if it has no id.
 
         The id names a sentence of a parallel corpus. `alt` marks one of several translations of it.
         """

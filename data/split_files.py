@@ -1,4 +1,10 @@
-"""Assigning a folder's sentences to train, dev and test: by file name, or by another scheme's splits."""
+"""Assigning a folder's sentences to train, dev and test: by file name, or by another scheme's splits.
+
+A scheme is one annotation of a treebank, such as UD or SUD. If a scheme has one file per document, its
+sentences take the splits that they have in a reference scheme, which has files per split. The most usual name
+for such a file is UD's own, as in `en_gum-ud-train.conllu`. A large split may come in parts, as in `-train-a`
+and `-train-b`.
+"""
 
 import re
 from collections import defaultdict
@@ -12,7 +18,7 @@ from .same_words import caseless, partners
 from .sentence import Sentence
 
 UNPLACED = "unplaced"
-"""The name of a pseudo-split, for the sentences of `Texts` that are in no split of the reference scheme."""
+"""The name of a pseudo-split, for the sentences of per-document files that the reference scheme lacks."""
 
 # Large splits come in parts: -train-a, -train_A, -train-a-1. Longer endings (-test-parsed) are other files.
 _NAME = re.compile(r"(.*[-_.]|)(train|dev|test)((?:[-_.][a-z0-9]{1,2})*?)(\.s?ud)?", re.IGNORECASE)

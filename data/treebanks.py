@@ -1,4 +1,8 @@
-"""Finding treebanks: folders such as UD_English-GUM and SUD_English-GUM anywhere below a given one."""
+"""Finding treebanks: folders such as UD_English-GUM and SUD_English-GUM anywhere below a given one.
+
+A scheme is an annotation scheme, such as UD or SUD. Each folder holds one treebank in one scheme, and a split
+is train, dev or test.
+"""
 
 import os
 import re
@@ -140,7 +144,10 @@ def treebank_key(name: str) -> str:
 
 
 def choose_treebank(name: str, treebanks: Sequence[Treebank]) -> Treebank:
-    """Return the treebank with this name or code (`en_gum`), ignoring case and any `UD_` or `SUD_` prefix."""
+    """Return the treebank with this name or code (`en_gum`), ignoring case and any `UD_` or `SUD_` prefix.
+
+    An error is raised if no treebank matches, or if several do.
+    """
     wanted = treebank_key(name)
     by_name = [treebank for treebank in treebanks if treebank_key(treebank.name) == wanted]
     matches = by_name or [treebank for treebank in treebanks if (treebank.code or "").casefold() == wanted]
@@ -177,6 +184,8 @@ def _treebank(name: str, folders: Mapping[str, Sequence[Path]]) -> Treebank:
     """Build a treebank from each scheme's candidate folders, noting any ambiguity.
 
     A scheme with one file per document takes its splits from the first scheme that has split files.
+
+    The ambiguity is a description of several folders or files that could be the same data.
     """
     files: dict[str, Mapping[str, Sequence[Path]]] = {}
     ambiguity, unsplit = None, {}

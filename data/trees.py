@@ -1,4 +1,8 @@
-"""Dependency trees as tuples of heads. Nothing here recurses, so depth is no limit."""
+"""Dependency trees as tuples of heads.
+
+`heads[i]` is the ID of the head of the word with ID `i + 1`, and 0 marks the root. No function here is
+recursive, so trees may be of any depth.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache

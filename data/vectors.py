@@ -43,7 +43,7 @@ class Coverage:
     forms: int
     """The number of distinct forms."""
     found: int
-    """The number of those forms that have a vector under at least one of their `lookups`."""
+    """The number of distinct forms with a vector under any spelling that parsers try, such as lower case."""
     dimension: int
 
 

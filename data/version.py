@@ -1,3 +1,6 @@
-"""The package's version, kept in the lowest layer because score signatures and run folders record it."""
+"""This package's version, which is recorded with scores and results.
+
+It is defined in `data`, the lowest layer, so that every other part of the package can import it.
+"""
 
 VERSION = "0.2.0"

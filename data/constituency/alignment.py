@@ -1,6 +1,10 @@
 """Pairing two annotations of the same sentences: by id where there is one, and by words otherwise.
 
 An id never makes a pair alone. The words must agree too, as treebanks reuse ids for revised sentences.
+
+A spelling of a sentence is its words joined by tabs. A sentence with multiword tokens can have two: one with
+the tokens whole, and one with them split. A preset holds a constituency treebank's conventions for writing
+words. A side is one of the two treebanks being paired.
 """
 
 import unicodedata
@@ -111,7 +115,11 @@ def align_schemes(first: Reading[Sentence], second: Reading[Sentence]) -> Alignm
 
 
 def _comparable(words: Sequence[str], preset: Preset) -> str:
-    """Join the words with tabs, after normalising escapes, quotes, multiwords and the preset's spelling."""
+    """Join the words with tabs, in a normal form in which two treebanks' words can be compared.
+
+    Escapes such as `-LRB-` are decoded, Penn's quotation marks become plain ones, `in_front_of` is split at
+    its underscores, and the preset's own normalisation is applied.
+    """
     text = unescape(" ".join(map(PLAIN_NAMES.get, words, words))).replace("``", '"').replace("''", '"')
     text = JOINER.sub(" ", text) if "_" in text else text
     return "\t".join(unicodedata.normalize("NFC", preset.spelling(text)).split())
@@ -126,7 +134,10 @@ def _spells(sentence: Sentence, leaves: list[str], preset: Preset) -> bool:
     ends, word = {0}, 0
 
     def advance(choices: Sequence[Sequence[str]], any_case: bool = False) -> set[int]:
-        """Return the leaf positions that are reached by matching any of `choices` from any of `ends`."""
+        """Return the positions in the leaves at which one of the word sequences `choices` can end.
+
+        Each may start at any of `ends`, the positions that the sentence's earlier words have reached.
+        """
 
         def case(text: str) -> str:
             return text.casefold() if any_case else text
@@ -177,7 +188,11 @@ def _align(
     partners: dict[int, int] = {}
 
     def pair(our_tags: Sequence[str | None], their_tags: Sequence[str | None]) -> None:
-        """Pair the free trees that have the same tag (an id, or "") and words. Duplicates pair in order."""
+        """Pair the unpaired trees that have the same words and the same entry in the two lists of tags.
+
+        A tag is a sentence id, or "" to pair by words alone. A tree whose tag is None is skipped. Duplicates
+        pair in order.
+        """
         taken = set(partners.values())
         waiting: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
         for index, tag in enumerate(their_tags):
@@ -219,7 +234,10 @@ def _align(
 
 
 class _Side(NamedTuple):
-    """One treebank after alignment. `keys` has each tree's spellings, and `paired` holds indices."""
+    """One treebank after alignment.
+
+    `keys` has each tree's spellings, and `paired` has the indices of the trees that found a partner.
+    """
 
     trees: Sequence[PhraseTree | Sentence]
     malformed: list[InputError]

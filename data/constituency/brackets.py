@@ -2,6 +2,10 @@
 
 A file is cut into trees by its layout before any bracket is matched, so that a tree with unbalanced brackets
 does not swallow its neighbours.
+
+A piece is a candidate tree: the lines from one that starts at the left margin up to the next such line. A
+block is a run of pieces that no tree can extend beyond. A wrapper is a node, such as `(ROOT ...)`, that some
+treebanks put around each tree.
 """
 
 import re
@@ -98,7 +102,10 @@ def _is_next_wrapper(text: str, block: list[_Piece]) -> bool:
 
 
 def _is_flush_left(block: list[_Piece]) -> bool:
-    """Return whether the block's pieces are parts of the same trees, as in a file with no indentation."""
+    """Return whether the block's trees seem to span several pieces, as in a file with no indentation.
+
+    If so, the pieces must be joined before they are parsed.
+    """
     if len(block) == 1:
         return False
     if _ONLY_OPENS.fullmatch(" ".join(block[0].lines)):

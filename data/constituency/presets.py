@@ -1,6 +1,10 @@
 """The conventions of each supported constituency treebank: its format, escapes and empty elements.
 
 Clause labels are those of Alzetta et al. (2025), footnote 6.
+
+A preset is one treebank's set of conventions. Sequoia (French), IcePaHC (Icelandic), Floresta (Portuguese)
+and TUT (Italian) are such treebanks. A leaf is decoded into a list of words, which is empty for an empty
+element such as a trace.
 """
 
 import re
@@ -123,7 +127,10 @@ def _tut_tokens(tree: PhraseTree) -> Sequence[str]:
 
 
 def _tut_spelling(text: str) -> str:
-    """Fold case and turn accents into apostrophes. TUT often writes them so, and capitalises multiwords."""
+    """Fold case, and turn grave and acute accents into apostrophes.
+
+    TUT often writes `città` as `citta'`, and writes multiword expressions with capitals.
+    """
     return re.sub("[\u0300\u0301]", "'", unicodedata.normalize("NFD", text.casefold()))
 
 
@@ -156,7 +163,7 @@ class Preset:
     header: re.Pattern[str] | None = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
     """A pattern for the comment line that gives the next tree's id, as its first group."""
     file_id: str | None = None
-    """A template for the id of a file's only tree, with `{}` for the file's name."""
+    """A template for the id of a file's first tree, with `{}` for the file's name, or None for no such id."""
     line: Callable[[str], str] = _unchanged
     """A function that rewrites one line of the file as standard Penn brackets."""
     leaf: Callable[[str, str], list[str]] = _penn_leaf
@@ -219,7 +226,10 @@ ALIASES = {
 
 
 def find_preset(name: str) -> Preset:
-    """Return the preset for a language or treebank name, such as `dutch` or `Alpino`, ignoring case."""
+    """Return the preset for a language or treebank name, such as `dutch` or `Alpino`, ignoring case.
+
+    An unknown name raises an error.
+    """
     key = str(name).casefold()
     if preset := PRESETS.get(ALIASES.get(key, key)):
         return preset

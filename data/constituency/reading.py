@@ -1,4 +1,8 @@
-"""Reading constituency and dependency trees from files or folders, collecting errors for malformed trees."""
+"""Reading constituency and dependency trees from files or folders, collecting errors for malformed trees.
+
+A preset holds one constituency treebank's conventions: its file format, escapes and empty elements. A wrapper
+is a node, such as ROOT, that some treebanks put around each tree.
+"""
 
 import codecs
 import re
@@ -64,7 +68,11 @@ def read_constituency(
 
 
 def read_dependency(path: Path | str) -> Reading[Sentence]:
-    """Read the dependency trees in a CoNLL-U file, or in all CoNLL-U files below a folder."""
+    """Read the dependency trees in a CoNLL-U file, or in all CoNLL-U files below a folder.
+
+    The result has the valid trees in `trees`, and an error for each other sentence in `malformed`. If there
+    is no valid tree at all, an error is raised.
+    """
     files = _conllu_files(Path(path))
     if not files:
         raise InputError("there are no .conllu files here", "Name a CoNLL-U file or its folder.", path=path)
@@ -188,6 +196,8 @@ def _interpret(tree: PhraseTree, preset: Preset, sent_id: str | None) -> PhraseT
     """Decode a raw tree's leaves, and remove its wrapper, its ID and CODE nodes, and nodes without leaves.
 
     `sent_id` is the id to use if the tree has none.
+
+    An error is returned instead if the tree has no words.
     """
     sent_id = tree.sent_id or sent_id
     labels, parents = tree.labels, tree.parents

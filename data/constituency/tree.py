@@ -1,4 +1,7 @@
-"""`PhraseTree`, the type that every constituency format is read into. Nothing here recurses."""
+"""`PhraseTree`, the type that every constituency format is read into.
+
+No function here is recursive, so deep trees cannot reach Python's recursion limit.
+"""
 
 import re
 from dataclasses import dataclass, field

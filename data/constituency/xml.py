@@ -22,7 +22,7 @@ class Node(NamedTuple):
 
     label: str
     form: str | None = None
-    """The word, `TRACE`, or None for a phrase."""
+    """The word for a leaf, `*` (`TRACE`) for an empty element, or None for a phrase."""
     position: int = 0
     """The leaf's position in the sentence. Leaves with equal positions keep their order in the file."""
     empty: bool = False

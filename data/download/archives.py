@@ -1,4 +1,8 @@
-"""Taking treebanks out of release archives. Only plain files are written, and only below the destination."""
+"""Taking treebanks out of release archives. Only plain files are written, and only below the destination.
+
+A release archive is the .tgz file of one release of UD or SUD, which are the two (annotation) schemes. The
+destination is the folder to unpack into.
+"""
 
 import re
 import shutil
@@ -46,7 +50,7 @@ class Unpacked:
     scheme: str
     path: Path
     written: bool
-    """Whether the folder was written now. An existing folder is left unchanged."""
+    """Whether this unpacking wrote the folder. If not, it already existed and was left unchanged."""
 
 
 def list_archive(archive: Path) -> list[Packed]:
@@ -75,7 +79,7 @@ def list_archive(archive: Path) -> list[Packed]:
 
 
 def choose(packed: Sequence[Packed], names: Sequence[str]) -> list[Packed]:
-    """Return the treebanks with these names or codes, in archive order.
+    """Return the treebanks with these names (`English-GUM`) or codes (`en_gum`), in archive order.
 
     Raises an error unless each name is present in every scheme that `packed` has.
     """
@@ -95,7 +99,10 @@ def choose(packed: Sequence[Packed], names: Sequence[str]) -> list[Packed]:
 
 
 def unpack(packed: Sequence[Packed], out: Path) -> list[Unpacked]:
-    """Extract treebanks under `out`, at their archive paths. No folder appears until all are complete."""
+    """Extract treebanks under `out`, at their paths in the archive, and return the folder of each.
+
+    A treebank whose folder already exists is left unchanged. No new folder appears until all are extracted.
+    """
     out.mkdir(parents=True, exist_ok=True)
     # The staging folder is hidden, so that the remains of a killed run are not found as a treebank.
     with lock(out), TemporaryDirectory(prefix=".unpacking-", dir=out) as staging:

@@ -49,7 +49,7 @@ class CheckedFile:
 
 
 def cache_folder() -> Path:
-    """Return the download cache: `$LEARNABILITY_CACHE` if it is set, or else the user's cache folder."""
+    """Return the download cache: `$LEARNABILITY_CACHE` if set, or else `learnability` in the user's cache."""
     return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("learnability")).expanduser()
 
 
@@ -64,7 +64,10 @@ def lock(path: Path) -> FileLock:
 
 
 def check_local(path: Path, sha256: str | None = None) -> CheckedFile:
-    """Check that a local file is intact gzip, and that it has the checksum `sha256` if one is given."""
+    """Check that a local file is intact gzip, and that it has the checksum `sha256` if one is given.
+
+    Either failure raises an error. A file that matches `sha256` is trusted without the gzip check.
+    """
     if not path.is_file():
         raise InputError("there is no such file", "Name a .tgz archive.", path=path)
     digest, problem = _inspect(path, sha256)

@@ -1,4 +1,9 @@
-"""The work behind `harness fetch`: downloading, verifying and unpacking treebanks and word vectors."""
+"""The work behind `harness fetch`: downloading, verifying and unpacking treebanks and word vectors.
+
+A scheme is an annotation scheme, such as UD or SUD. Among the names of things to fetch, `paper` selects the
+treebanks or languages of Tuora et al. (2021), `sample` this package's synthetic treebank, and `all` every
+treebank of the release.
+"""
 
 import re
 from collections.abc import Sequence
@@ -86,7 +91,11 @@ def fetch(
 
 
 def _checksum(text: str | None, files: int) -> str | None:
-    """Validate the `--sha256` option for a fetch of this many `files`, and return it in lower case."""
+    """Return the `--sha256` option's value `text` in lower case, or None if the option was not given.
+
+    An error is raised if it is not a SHA-256 checksum, or if `files`, the number of files to fetch, is over
+    1.
+    """
     if text is None:
         return None
     if not re.fullmatch("[0-9a-fA-F]{64}", text):

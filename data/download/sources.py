@@ -47,7 +47,11 @@ def release_url(scheme: str, release: str, mirror: str | None = None) -> str:
 
 
 def vectors_urls(languages: Iterable[str], mirror: str | None = None) -> dict[str, str]:
-    """Return the URL of each language's fastText file, keyed by file name."""
+    """Return the URL of each language's fastText file, keyed by file name.
+
+    `languages` holds codes such as `en`, or `paper` for all languages of Tuora et al. (2021). A `mirror` is a
+    URL to use instead of fastText's own.
+    """
     of_paper = sorted(entry.language_code for entry in PAPER_TREEBANKS.values())
     urls = {}
     for language in map(str.lower, languages):

@@ -71,12 +71,12 @@ class Phrase:
         return replace(self, words=(*before, *self.words, *after))
 
     def left(self, label: str, dependent: "Phrase") -> "Phrase":
-        """Attach `dependent` with this UD label, and return the phrase with its words on the left."""
+        """Attach `dependent` with this UD label, and return this phrase preceded by the dependent's words."""
         self.link(label, dependent)
         return self.placing(before=dependent.words)
 
     def right(self, label: str, dependent: "Phrase") -> "Phrase":
-        """Attach `dependent` with this UD label, and return the phrase with its words on the right."""
+        """Attach `dependent` with this UD label, and return this phrase followed by the dependent's words."""
         self.link(label, dependent)
         return self.placing(after=dependent.words)
 

@@ -1,4 +1,7 @@
-"""The step `aux`, which makes an auxiliary the head of its verb, as in SUD."""
+"""The step `aux`, which makes an auxiliary the head of its verb, as in SUD.
+
+A step is a transformation of UD trees.
+"""
 
 from ..transforms.function_words import demote, promote
 from ..transforms.step import Step, example

@@ -1,4 +1,7 @@
-"""The step `case`, which makes an adposition the head of its noun, as in SUD."""
+"""The step `case`, which makes an adposition the head of its noun, as in SUD.
+
+A step is a transformation of UD trees.
+"""
 
 from ..transforms.function_words import demote, promote
 from ..transforms.step import Step, example

@@ -1,4 +1,8 @@
-"""The step `conj`, which attaches each conjunct to the previous conjunct, as in SUD."""
+"""The step `conj`, which attaches each conjunct to the previous conjunct, as in SUD.
+
+A step is a transformation of UD trees. A suffix is a marker that a step appends to a label, so that the step
+can be inverted.
+"""
 
 from ..transforms.chains import chain, is_member, later_members, unchain
 from ..transforms.mutable_tree import SHARED, MutableTree, by_label

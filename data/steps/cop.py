@@ -1,4 +1,7 @@
-"""The step `cop`, which makes a copula the head of its predicate, as in SUD."""
+"""The step `cop`, which makes a copula the head of its predicate, as in SUD.
+
+A step is a transformation of UD trees.
+"""
 
 from ..transforms.function_words import demote, promote
 from ..transforms.step import Step, example

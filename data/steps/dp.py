@@ -1,4 +1,8 @@
-"""The step `dp`, after the DP hypothesis of Abney (1987) and Hudson's Word Grammar (1984)."""
+"""The step `dp`, after the DP hypothesis of Abney (1987) and Hudson's Word Grammar (1984).
+
+A step is a transformation of UD trees. This one makes a determiner the head of its noun, and `back` inverts
+it. A suffix is a marker that a step appends to a label, so that the step can be inverted.
+"""
 
 from ..transforms.function_words import invert_arc
 from ..transforms.mutable_tree import DETERMINED, OF_DETERMINER, MutableTree, relation

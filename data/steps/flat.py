@@ -1,4 +1,8 @@
-"""The step `flat`, which attaches each word of a name or fixed expression to the previous word, as in SUD."""
+"""The step `flat`, which attaches each word of a name or fixed expression to the previous word, as in SUD.
+
+A step is a transformation of UD trees. The words so attached form a chain, and words of different kinds, such
+as `fixed` and `flat`, form separate chains. SUD's releases 2.6 and 2.17 chain different labels.
+"""
 
 from ..transforms.chains import Kinds, chain, unchain
 from ..transforms.mutable_tree import CHAINED, MutableTree, Release, by_label, relation

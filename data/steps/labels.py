@@ -1,4 +1,9 @@
-"""The step `labels`, which renames UD's relations to SUD's. It runs after the steps that change heads."""
+"""The step `labels`, which renames UD's relations to SUD's. It runs after the steps that change heads.
+
+A step is a transformation of UD trees. The earlier steps `case`, `mark`, `aux` and `cop` each promote the
+function words with that UD relation: they make them the heads of their content words. A release is the
+release of SUD, 2.6 or 2.17, whose conversion rules are followed.
+"""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -147,7 +152,10 @@ MAY_BE_OBLIQUE: dict[Release, Callable[[str], bool | None]] = {
 
 
 def forward(tree: MutableTree) -> None:
-    """Rename every label to SUD's, except those of function words whose step is not being applied."""
+    """Rename the tree's UD labels to SUD's, in place.
+
+    A `case`, `mark`, `aux` or `cop` label is kept if the step of that name is not among those being applied.
+    """
     heads, ud_labels, release = tree.heads, tree.labels, tree.release
     labels = tree.labels = list(map(_plain_names(release, FUNCTION_RELATIONS - tree.steps), ud_labels))
     may_be_oblique = MAY_BE_OBLIQUE[release]
@@ -184,7 +192,7 @@ def forward(tree: MutableTree) -> None:
 
 
 def back(tree: MutableTree) -> None:
-    """Rename the SUD labels that have one UD equivalent. `LabelGuesses` resolves the ambiguous labels."""
+    """Rename, in place, the SUD labels that have one UD equivalent. Ambiguous labels are guessed later."""
     tree.labels = list(map(plain_label, tree.labels))
     for word, suffixes in enumerate(tree.suffixes if any(tree.suffixes) else ()):
         if COUNTED in suffixes:
@@ -199,7 +207,10 @@ def _plain_names(release: Release, kept: frozenset[str]) -> Callable[[str], str]
 
 @cache
 def _named(release: Release, label: str, name: str | None = None) -> str:
-    """Return the SUD label for a UD label: `name` or the default name, with `*` replaced by the subtype."""
+    """Return the SUD label for a UD label: `name` if it is given, or else the release's default name.
+
+    A `*` in the name stands for the UD label's subtype, so `comp:aux*` for `aux:pass` gives `comp:aux@pass`.
+    """
     stem, _, subtype = label.partition(":")
     name = name or SUD_NAMES[release](label) or f"{stem}*"
     # A subtype that spells a suffix, as in `cop:own`, keeps its colon and so is not taken for one.

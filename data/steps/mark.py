@@ -1,4 +1,7 @@
-"""The step `mark`, which makes a subordinator the head of its clause, as in SUD."""
+"""The step `mark`, which makes a subordinator the head of its clause, as in SUD.
+
+A step is a transformation of UD trees.
+"""
 
 from ..transforms.function_words import demote, promote
 from ..transforms.step import Step, example

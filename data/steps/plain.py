@@ -1,4 +1,8 @@
-"""The step `plain`, which removes label subtypes, leaving what the CoNLL 2018 shared task scored."""
+"""The step `plain`, which removes label subtypes, leaving what the CoNLL 2018 shared task scored.
+
+A step is a transformation of UD trees. Its back-conversion guesses each word's subtype from counts in
+training trees, by the word's context: its relation, UPOS and form, or only its relation and UPOS.
+"""
 
 from collections import Counter
 

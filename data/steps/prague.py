@@ -2,6 +2,8 @@
 
 Shared dependents stay on the first conjunct, since UD does not mark them as shared. A coordination with no
 conjunction stays as it is.
+
+A step is a transformation of UD trees. This one makes the conjunction the head of a coordination.
 """
 
 from collections.abc import Iterable
@@ -14,7 +16,11 @@ from .conj import COORDINATION
 
 
 def forward(tree: MutableTree) -> None:
-    """Make the last conjunction the head of all conjuncts, so that `conj` arcs can point left too."""
+    """Make each coordination's last conjunction the head of all its conjuncts, in place.
+
+    The conjunction takes over the first conjunct's head and label, and the first conjunct becomes a `conj`. A
+    coordination is left as it is if it has no conjunction, or if a conjunct precedes its head.
+    """
     heads, labels, suffixes = tree.heads, tree.labels, tree.suffixes
     coordinations = _conjuncts(tree)
     for first, later in coordinations.items():

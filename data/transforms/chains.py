@@ -2,6 +2,9 @@
 
 In a bouquet, every later member of a coordination or name attaches to the first member. In a chain, each
 member attaches to the previous member.
+
+A step is a tree transformation. Members form one chain only if their labels are of the same kind, such as
+`conj` or `fixed`. `kind_of` gives a label's kind, or None for a label that forms no chain.
 """
 
 from collections.abc import Callable

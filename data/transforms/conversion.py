@@ -1,4 +1,9 @@
-"""Applying built-in transformations to UD trees, inverting them, and converting between schemes."""
+"""Applying built-in transformations to UD trees, inverting them, and converting between schemes.
+
+A step is one such transformation: `case`, for example, makes adpositions heads. A scheme is an annotation
+scheme: UD, SUD, or UD after some steps. Back-conversion inverts the steps to give UD again. Where a step
+loses information, as renaming labels to SUD's does, it guesses from statistics of UD training trees.
+"""
 
 import re
 from collections import Counter
@@ -22,7 +27,10 @@ from .step import Observation, Rewrite, Step
 from .ud_repair import UdRepair, report_violations
 
 REVISION = 3
-"""Part of the key of stored results. Raise it when a step or its inverse can give a different tree."""
+"""The version of the steps' behaviour, which is part of the cache key of stored results.
+
+Increase it when a step or its inverse can give a different tree, so that old results are not reused.
+"""
 
 MOST_WARNINGS = 5
 Observed = dict[Sentence, list[Observation]]
@@ -175,7 +183,10 @@ def convert(
 
 
 def _steps_to(name: str) -> tuple[str, ...]:
-    """Return the names of the steps that convert UD to the named scheme."""
+    """Return the names of the steps that convert UD to the named scheme.
+
+    An error is raised unless the scheme is `ud`, `sud`, or UD with built-in steps.
+    """
     scheme = Scheme.parse(name)
     if scheme == Scheme("sud"):
         return SUD_STEPS
@@ -189,6 +200,8 @@ def _checked(source: Source, scheme: str, flag: str, warn: Callable[[str], None]
     """Yield the source's trees, warning once about each kind of label that `scheme` should not have.
 
     `flag` is the command-line option that the warning suggests checking.
+
+    At most five kinds (`MOST_WARNINGS`) are reported. A sentence that is not a valid tree raises an error.
     """
     seen: set[str] = set()
     warned_kinds: set[str] = set()

@@ -3,6 +3,10 @@
 A content word's function words form a chain above it: "will have left" becomes will -> have -> left. Each
 function word heads the word below it by an *inverted* arc, which has the function word's UD label. The top of
 the chain takes over the content word's head and label.
+
+A step is a tree transformation, and each of these four promotes the words with the UD relation of its name. A
+release is the release of SUD, 2.6 or 2.17, whose rules are followed. A dependent of the content word is
+lifted if it is reattached to a function word of the chain.
 """
 
 from bisect import bisect
@@ -23,14 +27,24 @@ RANKS: dict[Release, Ranks] = {
 """For each release, a function from a label to its rank in the chain. Rank 1 is nearest the content word."""
 
 COUNTS = by_label({"nummod amod advmod advcl nmod acl obl:mod": True})
-"""The labels of the words that are attached below their classifier, in releases after 2.6."""
+"""A test for the labels of words, such as numerals, that become dependents of their own classifier.
+
+The step `case` inverts their `clf` arcs, but only in releases after 2.6.
+"""
 
 PARTS_OF_A_WORD = {"fixed", "goeswith", "flat", "compound", "reparandum"}
-"""Relations that build a complex word. A function word keeps such dependents without an `@own` suffix."""
+"""Relations that build a complex word.
+
+A function word's dependents with these relations are assumed to be its own, and not lifted from the content
+word. So they need no `@own`, the label suffix that says this of its other dependents.
+"""
 
 
 def promote(tree: MutableTree) -> None:
-    """Promote the function words whose relation is in `tree.steps`. `case` also promotes classifiers."""
+    """Promote, in place, the function words whose relation is among the steps being applied, `tree.steps`.
+
+    In releases after 2.6, the step `case` also makes a classifier the head of its numeral or other modifier.
+    """
     _promote_function_words(tree)
     if "case" in tree.steps and tree.release != "2.6" and "clf" in tree.labels:
         heads, labels = tree.heads, tree.labels
@@ -41,7 +55,10 @@ def promote(tree: MutableTree) -> None:
 
 
 def demote(tree: MutableTree) -> None:
-    """Invert `promote`. The chains are read as disjoint paths, so any tree remains a tree."""
+    """Invert `promote` in place, making content words the heads of their function words again.
+
+    Any tree remains a tree, even a parser's output with malformed chains.
+    """
     if "case" in tree.steps and any(tree.suffixes):
         for word in [word for word, suffixes in enumerate(tree.suffixes) if COUNTED in suffixes]:
             if tree.heads[word]:

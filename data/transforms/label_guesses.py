@@ -1,4 +1,9 @@
-"""Recovering UD's labels from SUD's. One SUD label can stand for several, so back-conversion must guess."""
+"""Recovering UD's labels from SUD's. One SUD label can stand for several, so back-conversion must guess.
+
+Back-conversion inverts the steps (tree transformations) that turned UD into SUD. Some steps promote a
+function word to be the head of its content word, and the step `labels` renames the relations. An observation
+pairs a word's features with its correct UD label in a training tree.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -124,7 +129,10 @@ class _Guesser(Generic[Features]):
 
 
 def _neighbours(tree: MutableTree) -> list[tuple[int, Neighbours]]:
-    """Return the words that may be UD's `fixed` or may depend on their classifier, with their features."""
+    """Return the words that may be UD's `fixed` or may depend on their classifier, with their features.
+
+    The list is empty under the rules of SUD 2.6, whose labels leave no such doubt.
+    """
     if tree.release == "2.6":
         return []
     heads, labels, upos = tree.heads, tree.labels, tree.upos
@@ -146,7 +154,11 @@ def _neighbours(tree: MutableTree) -> list[tuple[int, Neighbours]]:
 
 
 def _restore(tree: MutableTree, word: int, label: str) -> None:
-    """Apply a guess of `fixed` or `clf` to the word. An empty guess changes nothing."""
+    """Record in the tree a guess about the word: `fixed`, `clf`, or an empty string, which changes nothing.
+
+    `fixed` becomes the word's label. `clf` means that the word's head is its classifier, and marks the word
+    so that their arc is inverted later.
+    """
     if label == "fixed":
         tree.labels[word] = label
     elif label == "clf" and COUNTED not in tree.suffixes[word]:

@@ -40,7 +40,7 @@ class Lift(NamedTuple):
     """A rule that reattaches X from D to F if the labels, the word order and any `condition` all match."""
 
     labels: str
-    """The labels that X may have, in the syntax of `is_among`."""
+    """The labels that X may have, such as `nsubj obl* -obl:arg`. `*` allows any subtype, and `-` excludes."""
     under: str
     """The UD labels that F may have."""
     orders: str
@@ -57,7 +57,10 @@ def _tagged(tags: str) -> Condition:
 
 
 def _unpaired(move: Move) -> bool:
-    """Return False if X closes a pair of commas or brackets around D, since a pair must stay together."""
+    """Return whether X is anything but the closing mark of a pair, such as commas or brackets, around D.
+
+    Such a mark is not lifted, since the pair must stay together.
+    """
     tree, lemma = move.tree, move.tree.lemma(move.x)
     opened = {tree.lemma(x) for x in move.sisters if x < move.d and tree.labels[x] == "punct"} - {BLANK}
     return tree.labels[move.x] != "punct" or opened.isdisjoint((lemma, OPENED_BY.get(lemma)))
@@ -69,7 +72,7 @@ def _unmarked(move: Move) -> bool:
 
 
 def _no_epithet(move: Move) -> bool:
-    """Return False if X is an adjective that modifies the noun D."""
+    """Return True unless X is an adjective and D is a noun."""
     return (move.tag, move.tree.upos[move.d]) != ("ADJ", "NOUN")
 
 
@@ -79,7 +82,7 @@ def _of_noun_under_adposition(move: Move) -> bool:
 
 
 def _unlike_in_2_6(move: Move) -> bool:
-    """Return whether, in SUD 2.6, the conjunct X is too unlike D and so is coordinated with F instead."""
+    """Return whether the conjunct X is lifted in SUD 2.6, for differing from D in UPOS or VerbForm."""
     tree, x, d, f, _ = move
     tags = {tree.upos[x], tree.upos[d]}
     if tags <= VERBAL:
@@ -91,7 +94,7 @@ def _unlike_in_2_6(move: Move) -> bool:
 
 
 def _unlike_in_2_17(move: Move) -> bool:
-    """Return whether, in SUD 2.17, the conjunct X is too unlike D and so is coordinated with F instead."""
+    """Return whether the conjunct X is lifted in SUD 2.17, for differing from D in UPOS or VerbForm."""
     tree, x, d, f, _ = move
     tags, form = {tree.upos[x], tree.upos[d]}, tree.verb_form(d)
     if tree.upos[d] in VERBAL and form:

@@ -1,4 +1,11 @@
-"""The mutable tree that transformations rewrite, and helpers for labels and their suffixes."""
+"""The mutable tree that transformations rewrite, and helpers for labels and their suffixes.
+
+A step is one transformation of UD trees, and back-conversion is its inverse. A suffix, such as `@shared`, is
+a marker that a step appends to a word's label where back-conversion could not otherwise recover the UD tree.
+Some steps promote function words to form a chain of heads above their content word (will -> have -> left).
+Others chain the members of a coordination or name, each to the previous member. A release is a release of
+SUD.
+"""
 
 import re
 from collections.abc import Callable, Mapping
@@ -34,20 +41,29 @@ SHARED = "@shared"
 EMBEDDED = "@emb"
 """Suffix for a member of a chain that is nested in another chain, such as a nested coordination."""
 CHAINED = "@chained"
-"""Suffix for a word reattached along a `flat` chain, which the rules of 2.6 might have left in place."""
+"""Suffix for a `flat` word reattached to the previous word of its expression, in releases after 2.6.
+
+It tells back-conversion which rules made the chain, since those of 2.6 chain only some subtypes of `flat`.
+"""
 COUNTED = "@counted"
 """Suffix for a word that now depends on its classifier, but is the classifier's head in UD."""
 RISEN = "@risen"
-"""Suffix for a word reattached to a function word by a relation, such as `fixed`, that normally never moves.
+"""Suffix for a word moved from a content word to its function word, despite a label such as `fixed`.
+
+Without it, back-conversion would take the word for a part of the function word, and leave it there.
 """
 DETERMINED = "@noun"
 """Suffix for a noun that now depends on its determiner, but is the determiner's head in UD."""
 OF_DETERMINER = "@det"
 """Suffix for a dependent of a determiner that depends on that determiner in UD too."""
 LEFTWARD = "@left"
-"""Suffix for a conjunct that precedes its head in UD too."""
+"""Suffix for a conjunct that already precedes its head in UD, and not because a step moved it."""
 JOINED = "@joined"
-"""Suffix for the conjunct that heads the conjunction in UD, if it is not the one that usually does."""
+"""Suffix for the conjunct that heads the conjunction in UD, if it is not the usual one.
+
+The usual one is the next conjunct after the conjunction, or else the last. The step that makes conjunctions
+heads adds this suffix.
+"""
 SUFFIXES = (OWN, SHARED, EMBEDDED, CHAINED, COUNTED, RISEN, DETERMINED, OF_DETERMINER, LEFTWARD, JOINED)
 
 _SUFFIXED = re.compile(f"(.+?)((?:{'|'.join(SUFFIXES)})*)")

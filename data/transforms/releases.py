@@ -9,7 +9,7 @@ from .mutable_tree import RELEASES, Release, Rules
 from .spellings import FUNCTION_WORDS
 
 SAMPLE = 500
-"""The number of sentences that is enough to infer the release."""
+"""The number of sentences, from the start of the input, that are read to infer the release."""
 
 _EVIDENCE_FOR = {
     **dict.fromkeys(("unk@fixed", "conj:emb", "xcomp", "comp:obj@x", "comp:obl@x", "comp:pred@x"), "2.6"),

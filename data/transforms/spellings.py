@@ -9,7 +9,11 @@ _UNUSUAL = frozenset(("conj:emb", "comp", "mod:poss", "mod:clf", "conj:dicto"))
 
 
 def respell(tree: MutableTree) -> None:
-    """Rewrite release-specific SUD labels, such as `conj:emb`, into the form that back-conversion expects."""
+    """Rewrite, in place, SUD labels that only some releases or treebanks use, ready for conversion to UD.
+
+    For example, `mod:poss` becomes `mod@poss`. Heads change only for `conj:dicto`, whose arc is reversed and
+    labelled `reparandum`.
+    """
     heads, labels, suffixes = tree.heads, tree.labels, tree.suffixes
     if _UNUSUAL.isdisjoint(labels):
         return

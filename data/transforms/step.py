@@ -1,4 +1,8 @@
-"""`Step`, the definition of a built-in tree transformation."""
+"""`Step`, the definition of a built-in tree transformation.
+
+A step rewrites a UD tree, and back-conversion inverts it. A lossy step discards information, such as label
+subtypes, which back-conversion must guess from observations of training trees.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -25,7 +29,10 @@ class Guessing(NamedTuple):
     observe: Callable[[MutableTree, Rewrite], list[Observation]]
     """A function that collects observations from a training tree, as it is just before this step."""
     guess: Callable[[Counter[Observation], Rewrite, Release], Rewrite]
-    """A function from the counts of the observations to a back-conversion that also restores the loss."""
+    """A function that builds a back-conversion which also guesses what the step discarded.
+
+    It receives the counts of the observations, the plain back-conversion, and the release of SUD's rules.
+    """
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ def violations(sentence: Sentence) -> Iterator[Violation]:
 
 @cache
 def _label_violation(label: str, upos: str) -> str | None:
-    """Return the kind of violation that the label and the word's UPOS show without the tree, if any."""
+    """Return the kind of violation that the label and the word's UPOS alone show, or None for none."""
     name = relation(label)
     if name not in UD_RELATIONS or not WELL_FORMED.fullmatch(label):
         return UNKNOWN_LABEL
@@ -122,7 +122,10 @@ def _modifies_verb(sentence: Sentence, label: str, head: int) -> bool:
 
 
 def _is_plain_nominal(sentence: Sentence, word: int) -> bool:
-    """Return whether the word is a noun or pronoun that cannot be a predicate."""
+    """Return whether the word is a noun or pronoun that is not used as a predicate.
+
+    It must have a nominal's relation, such as `obj` or `nmod`, and neither a copula nor a subject.
+    """
     return (
         sentence.upos[word] in ("NOUN", "PROPN", "PRON")
         and relation(sentence.deprels[word]) in _NOMINAL_RELATIONS

@@ -1,4 +1,9 @@
-"""Rules that map SUD labels back to UD labels, and the features that the rules and label statistics use."""
+"""Rules that map SUD labels back to UD labels, and the features that the rules and label statistics use.
+
+A promoted function word is one that heads its content word in SUD, but depends on it in UD. Where a SUD label
+stands for several UD labels, the label that is commonest for the same features in training trees is chosen,
+and the rules are the fallback. A release is a release of SUD.
+"""
 
 import re
 from collections.abc import Callable
@@ -167,7 +172,10 @@ def plain_label(label: str) -> str:
 
 @cache
 def is_ambiguous(label: str) -> bool:
-    """Return whether a label that `plain_label` returned may still stand for several UD labels."""
+    """Return whether the label, such as SUD's `mod` or `subj`, may stand for several UD labels.
+
+    Labels with a single UD equivalent must already have been renamed, by `plain_label`.
+    """
     return parts(label)[0] in CONTENT_RULES
 
 

@@ -1,6 +1,8 @@
 """The last stage of a conversion to UD: replace the labels that UD forbids, and report those that remain.
 
-Studies do not score through this stage, because it would correct one scheme's parses and not the other's.
+A violation is a label that UD does not allow where it stands, such as `advmod` on a NOUN. This stage is
+skipped when parsers are scored to compare annotation schemes, because it would correct only the converted
+scheme's parses.
 """
 
 from collections import Counter
@@ -45,13 +47,20 @@ class UdRepair:
         self._conventions: set[tuple[str, ...]] = set()
 
     def learn_from(self, train: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Yield the training trees, noting their violations as conventions that `relabel` must keep."""
+        """Yield the training trees unchanged, recording their violations as conventions of the treebank.
+
+        `relabel` then leaves violations of the same kind, label and UPOS unrepaired.
+        """
         for sentence in train:
             self._conventions.update(_pattern(sentence, violation) for violation in violations(sentence))
             yield sentence
 
     def relabel(self, sentence: Sentence) -> Sentence:
-        """Return the sentence with each forbidden label replaced, if UPOS tags determine a replacement."""
+        """Return the sentence with forbidden labels replaced, where a rule gives a replacement.
+
+        A violation is kept, as a convention of the treebank, if the training trees read by `learn_from` have
+        one of the same kind, with the same label and UPOS (or ExtPos). Heads never change.
+        """
         labels = list(sentence.deprels)
         for violation in violations(sentence):
             if _pattern(sentence, violation) not in self._conventions:
@@ -81,7 +90,11 @@ def _pattern(sentence: Sentence, violation: Violation) -> tuple[str, ...]:
 
 
 def _replacement(sentence: Sentence, violation: Violation) -> str | None:
-    """Return a label that UD allows on the word, or None if only a new head or a new UPOS would do."""
+    """Return a label to replace the violating one, or None if no rule gives one.
+
+    There are rules only for unknown labels, for `nmod` and `obl` under the wrong kind of head, and for some
+    relations on the wrong UPOS.
+    """
     word, kind = violation
     label, upos = sentence.deprels[word], external_upos(sentence, word)
     if kind == UNKNOWN_LABEL:

@@ -1,4 +1,9 @@
-"""Running one job or cached task in a child process, from a local thread or from a Dask worker."""
+"""Running one job or cached task in a child process, from a local thread or from a Dask worker.
+
+A job trains a parser, parses a test set, or both. A cached task is other work whose result is stored, such as
+preparing a treebank. The run folder is the folder (`--out`) that stores a study's data, models and results.
+Several runs of the harness may use it at once.
+"""
 
 import os
 import pickle
@@ -68,7 +73,11 @@ class Outcome:
 
 
 def run_job(launcher: Launcher, request: Request, stopped: StopCheck = never_stopped) -> Outcome:
-    """Run a job unless its result is stored. A lock ensures that concurrent runs do the job only once."""
+    """Run a job unless its result is stored. A lock ensures that concurrent runs do the job only once.
+
+    If another run holds the lock and `request.waits` is False, the outcome has neither a result nor an error.
+    With `request.needs_model`, a stored job whose model was removed is run again.
+    """
     run, job = request.run, request.job
     with writing(run.root / job.folder), holding(run, job.key, request.waits, stopped) as held:
         if not held:

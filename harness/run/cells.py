@@ -1,6 +1,11 @@
 """Computing each cell, the results of one system on one treebank, from its plan.
 
 The stages are: search, select on dev, parse the test set, and convert the parses back where needed.
+
+A system is a parser with an annotation scheme. A search trains one parser, in one scheme and fold, with
+several hyperparameter settings (its trials), and its winner is the trial that scores best on dev. With
+`--design`, a fold has a search in each of several candidate schemes. Their parses are converted back to UD,
+and only the candidate with the best dev score is tested.
 """
 
 from collections.abc import Sequence
@@ -24,7 +29,7 @@ class Selection(NamedTuple):
 
     search: Search
     choice: Choice | None = None
-    """The dev scores behind the selection, if the search competed with searches in other schemes."""
+    """The selected scheme and each candidate's dev LAS. None unless candidate schemes were compared."""
 
 
 def make_cells(execution: Execution, plans: Sequence[CellPlan], warn: Warn) -> list[Cell]:

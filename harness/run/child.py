@@ -1,6 +1,10 @@
 """Running calls in child processes that start with their code loaded, and cannot outlive their parent.
 
 This is the client. The children are forked by the server in fork_server.py.
+
+A fork server is a process that makes one call (its warm-up), typically to import a parser, and then forks the
+children. Each child has a supervisor, a process that reports how the child ended, and kills it if the client
+dies.
 """
 
 import math

@@ -15,7 +15,10 @@ UNKNOWN_TAGS_WARNED = 0.01
 UNKNOWN_TAGS_REFUSED_UD = 0.1
 """For a model trained on UD's tagset, text is refused above this share of unknown tags."""
 UNKNOWN_TAGS_REFUSED_OTHER = 0.5
-"""The same limit for other tagsets. It is higher because training may have shown only part of the tagset."""
+"""For a model trained on a tagset other than UD's, text is refused above this share of unknown tags.
+
+It is higher than the limit for UD's, because training may have shown only part of the tagset.
+"""
 IMPLAUSIBLE = 1e-6
 """A wholly blank column is refused if its probability, at the training rate of blanks, is below this."""
 
@@ -49,7 +52,11 @@ def check_columns(
 def _check_blank_column(
     sentences: Sequence[Sentence], column: str, training: TrainingColumns | None, warn: Warn
 ) -> None:
-    """Refuse a blank column, unless the text is short enough to lack values by chance, as FEATS can."""
+    """Raise an error for a column that the model reads, and that is blank throughout the text.
+
+    Blank UPOS is always an error. Another column is accepted if the text is short enough to lack values by
+    chance, as FEATS can, and only gets a warning if `training` is None.
+    """
     cause = f"the model reads {column.upper()}, which this text lacks"
     if column == "upos":
         raise InputError(cause, f"Tag the text first, {_TAGGING_HINT}", path=sentences[0].path)
@@ -66,7 +73,10 @@ def _check_blank_column(
 def _check_tagset(
     sentences: Sequence[Sentence], column: str, training: TrainingColumns | None, warn: Warn
 ) -> None:
-    """Refuse a column in which too many words have a tag that the model does not know, or no tag."""
+    """Raise an error if too many words have a tag that the model does not know, or no tag.
+
+    A smaller share of such words, if above `UNKNOWN_TAGS_WARNED`, gets a warning.
+    """
     known = set(training.tagsets[column] if training else UD_TAGS)
     limit = UNKNOWN_TAGS_REFUSED_OTHER
     is_ud_tagset = 2 * len(known & UD_TAGS) > len(known)

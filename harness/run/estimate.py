@@ -1,6 +1,9 @@
 """Estimating the training, CPU time and disk space that a study still needs, for `--dry-run`.
 
-Nothing is written in the run folder.
+Nothing is written in the run folder, where the study's results are stored. A job trains a parser, parses a
+test set, or both. A trial trains one hyperparameter setting of a search, and a retraining trains the best
+setting again, under another seed or on less data. A cell is one parser and annotation scheme on one test set.
+An encoding is the vectors that a frozen pretrained encoder gives a treebank's words.
 """
 
 from collections import defaultdict
@@ -40,7 +43,10 @@ LOADING_SECONDS = 15
 PREPARED_BYTES, OUTPUT_BYTES = 70, 45
 """Bytes for each word in a prepared file, and in a stored parse with its scores."""
 MODEL_BYTES = {"fast-graph": (0, 1300), "fast-transition": (0, 650), "udpipe": (1_250_000, 110)}
-"""Each parser's (fixed, factor), where a model's bytes are fixed + factor * words ** MODEL_GROWTH."""
+"""The coefficients (fixed, factor) that estimate the size of a model, by parser.
+
+The size in bytes is fixed + factor * training words ** MODEL_GROWTH.
+"""
 MODEL_GROWTH = 0.8
 
 
@@ -262,7 +268,10 @@ def _whole_work(study: Study, search: ParserSearch, words: Mapping[str, _Words])
 
 
 def _catalogue_words(study: Study) -> dict[str, _Words]:
-    """Return sizes from the catalogue, or {} unless the study names only treebanks of Tuora et al."""
+    """Return each treebank's approximate size, from the built-in list of those of Tuora et al. (2021).
+
+    Return {} if the study names no treebank, or any that is not in that list.
+    """
     names = {
         alias.casefold(): name for name, entry in PAPER_TREEBANKS.items() for alias in (name, entry.code)
     }
@@ -277,7 +286,10 @@ def _catalogue_words(study: Study) -> dict[str, _Words]:
 
 
 def _count_words(study: Study, treebank: Treebank) -> _Words:
-    """Count a treebank's words. Under cross-validation, `train` is the expected size of one fold's."""
+    """Count a treebank's training words, and the words that an encoder would have to encode.
+
+    Under cross-validation, the first count is the expected size of one fold's training set.
+    """
     scheme = schemes_to_pair(study, treebank)[0]
     splits = treebank.read([scheme])[scheme] if treebank.files else generate_sample()[scheme]
     distinct = {sentence.forms: sentence.upos for split in splits.values() for sentence in split}

@@ -1,4 +1,11 @@
-"""Executing the jobs of a plan that have no stored result: first the searches, then the test jobs."""
+"""Executing the jobs of a plan that have no stored result: first the searches, then the test jobs.
+
+A job trains a parser, parses a test set, or both. A `Task` is a job with its display name and estimated cost,
+whereas a cached task is other stored work, such as preparing a treebank. A search trains one parser, in one
+scheme and fold, with several hyperparameter settings (its trials), and its winner is the trial that scores
+best on dev. A cell is one parser and annotation scheme on one test set. A pool runs jobs in parallel, locally
+or on a cluster.
+"""
 
 import threading
 import time
@@ -110,7 +117,8 @@ class Execution:
     def follow_up(self, searches: Sequence[Search]) -> list[FollowUpJobs | None]:
         """Run the test, seed and learning-curve jobs of each search's best trial.
 
-        Return those jobs for each search, or None for a search whose trials all failed.
+        Return those jobs for each search, or None for a search whose trials all failed. A search with no
+        trials gets one job, which both trains and tests.
         """
         follow_ups = list(map(self._follow_up_of, searches))
         self.perform([task for follow_up in follow_ups if follow_up for task in follow_up.tasks])
@@ -220,7 +228,10 @@ class Execution:
             self.observer.planned([*left.values(), *later], self.pool.width([task.job for task in tasks]))
 
         def waiting(counts: list[int], seconds: float) -> Iterator[str]:
-            """Yield a message if no job has ended since the last call. `counts` holds the earlier sizes."""
+            """Yield a message if no job has ended since the last call.
+
+            `counts` holds the number of jobs that were left at each earlier call, and is appended to.
+            """
             if seconds and counts[-1] == len(left):
                 yield f"Still training after {duration(seconds)}, with {len(left):,} to do"
             counts.append(len(left))

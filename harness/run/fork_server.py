@@ -35,7 +35,11 @@ IDLE_SECONDS = 60
 
 
 def serve(control: socket.socket, warm_up: bytes) -> NoReturn:
-    """Make the pickled call `warm_up`, and then fork a supervisor for each request on `control`."""
+    """Run the server: make the pickled call `warm_up`, then fork a supervisor for each request.
+
+    The warm-up loads the code that the children need. Requests arrive on the socket `control`. The server
+    exits when that is closed, or after `IDLE_SECONDS` with no request and no supervisor left.
+    """
     watcher = _watch_parent(control)
     try:
         pickle.loads(warm_up)()

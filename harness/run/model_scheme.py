@@ -1,7 +1,10 @@
 """Recording which scheme a model parses in, so that `parse` can convert its output to another scheme.
 
-The scheme is stored beside the model's manifest and not in it, because the manifest's checksum is in job
-keys, which do not depend on a scheme's name.
+A scheme is an annotation scheme, such as UD or SUD: a base scheme plus any steps (tree transformations). A
+user-defined step may run external commands. Back-conversion turns trees back into UD.
+
+The scheme is stored in scheme.json, and not in the model's manifest (model.json), because the manifest's
+checksum is part of the keys under which results are cached, and those must not depend on a scheme's name.
 """
 
 from collections.abc import Iterator, Sequence
@@ -40,7 +43,10 @@ class ModelScheme(Stored):
 def note_schemes(
     execution: Execution, study: Study, treebanks: Sequence[TreebankData], plans: Sequence[CellPlan]
 ) -> None:
-    """Write scheme.json beside each best trial's model. If schemes share a model, the first is written."""
+    """Write scheme.json into the folder of the best model of each hyperparameter search.
+
+    If several schemes share one model, as when their trees are identical, the first of them is written.
+    """
     by_name = {treebank.name: treebank for treebank in treebanks}
     searches = [search for plan in plans for search in plan.searches]
     winners = {}
@@ -76,7 +82,10 @@ class ParseConversion:
 
     @classmethod
     def read(cls, model: Path, to: str, from_: str | None) -> Self:
-        """Read the scheme and the steps that are stored with the model. `from_` overrides the scheme."""
+        """Return the conversion from the scheme stored in the folder `model` to the scheme named `to`.
+
+        `from_` names a scheme to convert from instead. Raise an error if it is None and no scheme is stored.
+        """
         if (model / SCHEME).exists():
             stored = read_checksummed(model / SCHEME, ModelScheme)
         elif from_:

@@ -1,4 +1,8 @@
-"""Callbacks through which a running study reports its progress."""
+"""Callbacks through which a running study reports its progress.
+
+A task is one job (training a parser, parsing a test set, or both) with its display name and estimated cost.
+The record is the study's stored results.
+"""
 
 from collections.abc import Sequence
 

@@ -74,12 +74,12 @@ def parse(
     (2, 0)
 
     Args:
-        model: The model's folder: a cell's `model`, under its run folder.
+        model: The model's folder, such as the run folder joined with the `model` of one of a record's cells.
         text: The sentences. Any trees that they have are ignored.
         device: The device to parse on, such as `cuda`, for a parser that can use one.
         encoder: The name or path of a neural parser's encoder, if it has moved since training.
-        to: A scheme, such as `ud`, to convert the parse to.
-        from_: The model's scheme. It is needed for models of earlier releases, which do not store it.
+        to: An annotation scheme, such as `ud`, to convert the parse to.
+        from_: The model's scheme. `to` needs it for models of older package versions, which do not store it.
         trust_model: Allow the model to run its stored commands, a jar or a plug-in, or to load a pickle.
     """
     warnings: list[str] = []
@@ -119,7 +119,10 @@ def parse(
 
 
 def _words_for_parser(tagged: TaggedSentence, drops_punctuation: bool) -> list[int]:
-    """Return the indices of the words that the parser gets. A sentence of only punctuation stays whole."""
+    """Return the indices of the words that the parser gets, without punctuation if `drops_punctuation`.
+
+    A sentence of only punctuation stays whole.
+    """
     words = [word for word, is_punctuation in enumerate(tagged.is_punctuation) if not is_punctuation]
     return words if words and drops_punctuation else list(range(len(tagged.sentence)))
 

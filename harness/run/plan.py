@@ -1,7 +1,13 @@
 """Planning the jobs for each cell that a study or an audit asks for.
 
-A cell is one system applied to one test set. Nothing here assumes that the training and test data come from
-the same treebank. Jobs are identified by their keys, so a model that several cells need is trained once.
+A cell is one system (a parser and an annotation scheme) applied to one test set. A job trains a parser,
+parses a test set, or both. A search trains one parser, in one scheme and fold, with several hyperparameter
+settings (its trials), and its winner is the trial that scores best on dev. A system may have several
+candidate training schemes, of which one is selected on dev; its parses are then back-converted to the scheme
+that it is scored in.
+
+Nothing here assumes that the training and test data come from the same treebank. Jobs are identified by their
+keys, which are hashes of their inputs, so a model that several cells need is trained once.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -56,7 +62,10 @@ class TrainingSet:
     encodings: Mapping[str, StoredEncoding] = field(default_factory=dict)
     """The encoder's vectors for the data's words, by the name of the parser that reads them."""
     odd_labels: bool = False
-    """Whether the data has labels such as @SUBJ or comp:obj/m. See `TrainingConfig.odd_labels`."""
+    """Whether the data has labels such as @SUBJ or comp:obj/m.
+
+    Version 0.1 of this package scored such labels wrongly, so this flag keeps its results from being reused.
+    """
 
 
 @dataclass(frozen=True)
@@ -148,7 +157,10 @@ class Search:
         return len(self.request.system.trained_as) > 1
 
     def winner(self, result_of: Callable[[Task], Result | None]) -> Task | None:
-        """Return the finished trial with the best dev LAS. Ties go to the better UAS, then the earlier."""
+        """Return the finished trial with the best dev LAS, or None if no trial has a result.
+
+        Ties go to the better UAS, and then to the earlier trial.
+        """
         finished = []
         for task in self.trials:
             result = result_of(task)
@@ -221,7 +233,10 @@ class Search:
         return Task(job, self._label(name), winner.cost * TEST_COST)
 
     def _retrainings(self, winner: Task, train: StoredFile, share: float, seeds: Sequence[int]) -> list[Task]:
-        """Return a job for each seed that retrains the winner on `train`, a `share` of the training set."""
+        """Return a job for each seed that retrains the winner's options on `train` and parses the test set.
+
+        `share` is the size of `train` as a fraction of the whole training set.
+        """
         at_size = f" at {100 * share:g}%" if share < 1 else ""
         tasks = []
         for number, seed in enumerate(seeds, 1):

@@ -1,4 +1,10 @@
-"""Pools that run jobs in parallel, on this machine or on a Dask cluster."""
+"""Pools that run jobs in parallel, on this machine or on a Dask cluster.
+
+A job trains a parser, parses a test set, or both. A cached task is other work whose result is stored, such as
+preparing a treebank. Both run in child processes. A launcher starts those by forking them from a fork server,
+a process that has already loaded their code. The run folder is the folder (`--out`) that stores a study's
+data, models and results.
+"""
 
 import math
 import threading
@@ -129,9 +135,10 @@ class DaskPool:
     """An ID for this run. Workers outlast a study, and the next must not reuse code loaded for this one."""
 
     def get_or_compute(self, run: RunFolder, tasks: Sequence[CachedTask[Value]]) -> list[Value]:
-        """Return each cached task's result, computing here any that the workers did not.
+        """Return each cached task's result, trying the Dask workers first and then this machine.
 
-        So an error in the data is raised at once, and the workers need not be able to read the user's files.
+        A task that fails on a worker is run again locally. So an error in the data is raised in this process,
+        and the workers need not be able to read the user's files.
         """
         if tasks and self.client.nthreads():
             self.check()
@@ -205,7 +212,7 @@ def open_pool(run: RunFolder, jobs: int | None, scheduler: str | None) -> Iterat
 
 
 def _check_workers(client: Any, run: RunFolder) -> None:
-    """Raise an error unless every worker has this release, and sees the run folder and its locks."""
+    """Raise an error unless every worker has this package version, and sees the run folder and its locks."""
     token = uuid.uuid4().hex
     probe = run.root / "work" / f"{token}-probe" / "probe"
     with holding(run, token):
@@ -232,7 +239,10 @@ def _inspect_worker(run: RunFolder, probe: Path, token: str, version: str) -> st
 
 
 def _call_on_worker(call: Callable[[Launcher, StopCheck], T], session: str, device: str, gpu_jobs: int) -> T:
-    """Make a call on a Dask worker with the session's launcher, first waiting for the GPU if it needs one."""
+    """Make a call on a Dask worker, first waiting for a turn on the GPU unless `device` is `cpu`.
+
+    `session` is the ID of the study's run, and selects the launcher that is passed to the call.
+    """
     from distributed import get_worker
 
     worker = get_worker()

@@ -1,4 +1,10 @@
-"""A dry run: preparing and planning a study in a temporary folder, to learn what a real run would do."""
+"""A dry run: preparing and planning a study in a temporary folder, to learn what a real run would do.
+
+The run folder is the folder (`--out`) that stores a study's data, models and results. A cached task is
+preparatory work whose result is stored there, such as tagging a treebank. An encoding is the vectors that a
+frozen pretrained encoder gives a treebank's words. A parser's back end is the library or program that it
+needs.
+"""
 
 import gzip
 from collections.abc import Sequence
@@ -25,12 +31,12 @@ from .pools import Pool, open_pool
 from .study_cells import StudyCells
 
 ARCS_RATIO = 30
-"""Roughly the size of a CoNLL-U file divided by the size of its arcs alone, as they are stored."""
+"""Roughly how many times larger a CoNLL-U file is than its compressed HEAD and DEPREL columns."""
 
 
 @dataclass(frozen=True)
 class Preview:
-    """What a dry run found out about a study."""
+    """A dry run's findings: the planned jobs, the size of the new data, and the encodings already stored."""
 
     plans: list[CellPlan]
     data_bytes: int

@@ -1,4 +1,8 @@
-"""Progress output for a running study: a line for each finished job, with an estimate of the time left."""
+"""Progress output for a running study: a line for each finished job, with an estimate of the time left.
+
+A job trains a parser, parses a test set, or both. A task is a job with its display name and its estimated CPU
+seconds. An observer is an object whose methods a running study calls to report progress.
+"""
 
 import sys
 import time

@@ -1,4 +1,10 @@
-"""Turning the outcomes of jobs into the cells, parser descriptions and failures of a study's record."""
+"""Turning the outcomes of jobs into the cells, parser descriptions and failures of a study's record.
+
+The record is the study's stored results. A cell is the results of one system (a parser and an annotation
+scheme) on one test set. A job trains a parser, parses a test set, or both. A search trains one parser, in one
+scheme and fold, with several hyperparameter settings (its trials), and its winner is the trial that scores
+best on dev. An output is one model's parse of the test set.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -36,7 +42,10 @@ class FoldResult(NamedTuple):
     jobs: FollowUpJobs | None
     """The jobs that followed from the best trial. None if every trial failed."""
     outputs: Mapping[str, Output | None]
-    """Each job's parse by the job's key, in the scheme of the system's output. None if the job failed."""
+    """Each job's parse by the job's key, or None for a job that failed.
+
+    If the system is scored in another scheme than it was trained in, the parse is already converted.
+    """
 
 
 def record_cell(execution: Execution, folds: Sequence[FoldResult]) -> Cell:

@@ -1,6 +1,10 @@
 """Pinning a study to the default settings and built-in parser revisions that it was first run with.
 
 Without this, upgrading the package would retrain a run folder's models or fail a check against a baseline.
+
+A revision is the integer version of a built-in parser's code; older revisions can still be run. A variant is
+a parser that a study defines under a name of its own, on top of a built-in one. The run folder is the folder
+(`--out`) that stores a study's data, models and results.
 """
 
 from collections.abc import Callable, Mapping
@@ -21,10 +25,16 @@ class Revisions(Stored):
     """The content of a run folder's revisions.json."""
 
     adapters: dict[str, dict[str, int]]
-    """The revision that each built-in parser started at, by parser and then by the name that a study gave it.
+    """The revision at which each built-in parser first ran in the folder.
+
+    The outer key is the built-in parser's name, and the inner key is the name under which a study used it:
+    the same name, or a variant's.
     """
     defaults: Defaults = "0.1"
-    """The release whose default settings the folder follows. Release 0.1 did not write this field."""
+    """The version of this package whose default settings the folder follows.
+
+    Version 0.1 did not write this field.
+    """
 
 
 def with_stored_revisions(study: Study, warn: Callable[[str], None]) -> Study:
@@ -44,7 +54,11 @@ def with_stored_revisions(study: Study, warn: Callable[[str], None]) -> Study:
 
 
 def _continues_a_first_release_study(run: RunFolder, study: Study) -> bool:
-    """Return whether release 0.1 began the folder, on a treebank that this study has too."""
+    """Return whether the study continues one that version 0.1 of this package began in the run folder.
+
+    That is so if the folder follows that version's default settings, and its planned jobs (plan.json) include
+    one of this study's treebanks. Return False if the plan or the treebanks cannot be read.
+    """
     if _stored_defaults(run) != "0.1":
         return False
     try:
@@ -55,7 +69,7 @@ def _continues_a_first_release_study(run: RunFolder, study: Study) -> bool:
 
 
 def _stored_defaults(run: RunFolder) -> Defaults:
-    """Return the release whose defaults the folder follows, or the current release for a new folder."""
+    """Return the version of this package whose default settings the folder follows: 0.2 if it is new."""
     with suppress(DamagedFile):
         return read_checksummed(run.root / REVISIONS, Revisions).defaults
     with suppress(DamagedFile):
@@ -64,9 +78,11 @@ def _stored_defaults(run: RunFolder) -> Defaults:
 
 
 def with_baselines_revisions(study: Study, versions: Mapping[str, str], warn: Callable[[str], None]) -> Study:
-    """Return the study with the parser revisions of a score gate's baseline, unless it sets them itself.
+    """Return the study with its built-in parsers pinned to the revisions that made a baseline's scores.
 
-    `versions` is the baseline's version of each parser. This keeps a new revision from failing the check.
+    The baseline is a set of saved scores that a regression check compares with, and `versions` is its version
+    of each parser, by name. Pinning keeps a new revision from failing the check. A revision that the study
+    sets itself is kept.
     """
     warning = "{name} stays at the baseline's revision {revision}; --update takes revision {latest}"
     revisions = {name: int(version) for name, version in versions.items() if version.isdecimal()}
@@ -129,7 +145,10 @@ def _has_revisions(adapter: str, setup: dict[str, object]) -> bool:
 
 
 def _read(run: RunFolder) -> dict[str, dict[str, int]]:
-    """Return the folder's parser revisions, from revisions.json or else from its trials."""
+    """Return the folder's parser revisions, from revisions.json or else from its stored training results.
+
+    The result is keyed by built-in parser, and then by the name under which a study used it.
+    """
     try:
         return read_checksummed(run.root / REVISIONS, Revisions).adapters
     except DamagedFile:
@@ -137,7 +156,10 @@ def _read(run: RunFolder) -> dict[str, dict[str, int]]:
 
 
 def _from_trials(run: RunFolder) -> dict[str, dict[str, int]]:
-    """Infer the parser revisions of a folder that has no revisions.json, such as an earlier release's."""
+    """Infer the parser revisions from the folder's stored training results, for lack of a revisions.json.
+
+    The result is keyed by built-in parser, and then by the name under which a study used it.
+    """
     configs: dict[str, TrainingConfig] = {}
     for path in run.root.glob(f"trials/*/{RESULT}"):
         with suppress(DamagedFile):

@@ -1,4 +1,9 @@
-"""Running a study from start to finish: check, prepare, plan, execute and record."""
+"""Running a study from start to finish: check, prepare, plan, execute and record.
+
+A study trains and compares parsers and annotation schemes on some treebanks. Its record holds its settings
+and results, and its run folder (`--out`) stores the record, the data and the models. A job trains a parser,
+parses a test set, or both.
+"""
 
 import platform
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""The progress of the latest study in a run folder, read from the folder's files alone."""
+"""The progress of the latest study in a run folder, read from the folder's files alone.
+
+The run folder is the folder (`--out`) that stores a study's data, models and results. A job trains a parser,
+parses a test set, or both. The jobs of a hyperparameter search are its trials, and further jobs test the best
+of them.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path

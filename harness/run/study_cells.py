@@ -1,6 +1,10 @@
 """Preparing a study's data and planning its cells, one for each system on each treebank.
 
 A real run and a dry run share this code.
+
+A system is a parser with an annotation scheme, and a cell is its results on one test set. A step is a tree
+transformation that derives one scheme from another. Imported parsers are those whose predictions are read
+from files, so that nothing is trained for them.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -46,7 +50,7 @@ class StudyCells:
     ) -> StudyPlan:
         """Prepare the data, warn of any problems in it, and plan each cell.
 
-        `versions` and `encoders` are by the parser's name.
+        `versions` and `encoders` map each parser's name to its version and to its pretrained encoder, if any.
         """
         study, searches = self.study, self.searches
         prepared = prepare_study(study, self.treebanks, searches, encoders, self.converter, get_or_compute)

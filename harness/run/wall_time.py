@@ -1,4 +1,7 @@
-"""Warning of trials that may outlast a cluster's wall time, since a stopped trial restarts from scratch."""
+"""Warning of trials that may outlast a cluster's wall time, since a stopped trial restarts from scratch.
+
+A trial is the training of one model in a hyperparameter search.
+"""
 
 import os
 import re

@@ -1,4 +1,10 @@
-"""The code that runs in child processes (a job, or a parse of new text), and their servers' warm-ups."""
+"""The code that runs in child processes (a job, or a parse of new text), and their servers' warm-ups.
+
+A job trains a parser, parses a test set, or both. A fork server is a process that makes one call (its
+warm-up), typically to import a parser, and then forks the children. A cached task is other work whose result
+is stored, such as preparing a treebank. An adapter is the class that wraps a parser, and its back end is the
+library or program that it calls. A plug-in is an adapter from outside this package.
+"""
 
 import os
 from functools import partial
@@ -83,7 +89,11 @@ def do_parse(model: StoredModel, work: Path, device: str) -> None:
 def _train(
     run: RunFolder, job: Job, folder: Path, scratch: Path, device: str, encoding: Path | None
 ) -> StoredModel:
-    """Train the job's parser into `folder`, and add the tagger and the manifest that make it a full model."""
+    """Train the job's parser into `folder`, and add the other files that a stored model needs.
+
+    These are the POS tagger and the vectors' word list, if there are any, the manifest of checksums, and a
+    summary of the training columns.
+    """
     config = job.recipe
     parser = load_parser(config.parser, config.setup)
     train, dev = (with_inputs(_read(run, split), config.inputs) for split in (job.train, job.dev))
@@ -165,7 +175,11 @@ def warm_up_for(config: TrainingConfig) -> Call:
 
 
 def _load_parser(name: str, version: str, device: str) -> None:
-    """Load a parser in a fork server. `version` is unused, but gives an upgraded back end a new server."""
+    """Load a parser in a fork server, as its warm-up.
+
+    `version` is not read. Servers are told apart by their warm-up's arguments, so it gives an upgraded back
+    end a new server.
+    """
     parser = load_parser(name)
     if name in COMPILED:
         _warm_up_jit(parser)

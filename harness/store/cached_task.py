@@ -2,6 +2,8 @@
 
 Like a training job, a task is identified by a hash of its inputs, is locked while it runs, and has its result
 stored in the run folder.
+
+The run folder is the folder (`--out`) that stores a study's data, models and results.
 """
 
 from abc import ABC, abstractmethod
@@ -30,7 +32,10 @@ class CachedTask(ABC, Generic[Value]):
     """The subfolder of the run folder that holds the results."""
     result_type: ClassVar[Any]
     has_own_server: ClassVar[bool] = False
-    """Whether the task's module is slow to import, and so gets a fork server that imports it only once."""
+    """Whether the task's module is slow to import, and so is imported once by a dedicated process.
+
+    That process, a fork server, then forks the child processes that run such tasks.
+    """
 
     @abstractmethod
     def depends_on(self) -> Any:
@@ -50,7 +55,11 @@ class CachedTask(ABC, Generic[Value]):
         return "cpu"
 
     def progress(self, run: RunFolder) -> str | None:
-        """Return a progress message for a long task, or None. Any process may ask, so read only `run`."""
+        """Return a progress message for a long task, or None if there is nothing to report.
+
+        The caller may be another process than the one that computes the task, so an override must take the
+        progress from files in the run folder `run`.
+        """
         return None
 
     @cached_property

@@ -102,7 +102,7 @@ def keep_copies(root: Path, names: Iterable[str]) -> Path:
 
 
 def write_checksummed(path: Path, value: BaseModel) -> None:
-    """Write a model as JSON with a checksum, so that a corrupted file is never read as a result."""
+    """Write a Pydantic model as JSON with a checksum, so that a corrupted file is never read as a result."""
     fields = value.model_dump(mode="json")
     write_atomically(path, json.dumps(fields | {"checksum": content_key(fields)}, indent=1) + "\n")
 
@@ -138,7 +138,7 @@ def verified(path: Path, sha256: str) -> Path:
 
 
 def check_format(version: object, path: Path) -> None:
-    """Raise an error unless this release can read the format version that was found in `path`."""
+    """Raise an error unless `version`, the format number read from `path`, is one this package can read."""
     if not isinstance(version, int):
         raise DamagedFile("the format version is unreadable", "Restore the file from a copy.", path=path)
     if version > FORMAT_VERSION:

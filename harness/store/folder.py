@@ -1,4 +1,10 @@
-"""Access to a run folder. docs/run-folder.md describes its format."""
+"""Access to a run folder. docs/run-folder.md describes its format.
+
+The run folder is the folder (`--out`) that stores a study's data, models and results. Its record (study.json)
+has the settings and results of the last study that finished. A job trains a parser, parses a test set, or
+both. To save space, a CoNLL-U file may be stored as arcs: only its HEAD and DEPREL columns, with a reference
+to a file that has the same words.
+"""
 
 import fcntl
 import hashlib
@@ -73,7 +79,11 @@ class RunFolder:
 
     @classmethod
     def create(cls, root: Path | str) -> Self:
-        """Open the folder, making it a run folder first if it is not one."""
+        """Open the folder, making it a run folder first if it is not one.
+
+        A file that has the name of one of the harness's JSON files, but that the harness does not recognise,
+        is backed up if the folder holds results, and is an error otherwise.
+        """
         root = Path(root)
         # Check for the file before reading it, since another run may be writing it just now.
         has_format_file = (root / FORMAT_FILE).exists() and (root / FORMAT_FILE).stat().st_size
@@ -96,7 +106,7 @@ class RunFolder:
         return cls.open(root)
 
     def write_format(self) -> None:
-        """Write this release's format version to run.json, so that no earlier release misreads the folder."""
+        """Write the current format number to run.json, so that older code does not misread the folder."""
         write_atomically(self.root / FORMAT_FILE, json.dumps({"format": FORMAT_VERSION}) + "\n")
 
     def put(self, content: str | bytes, suffix: str = ".conllu") -> StoredFile:
@@ -137,7 +147,7 @@ class RunFolder:
         return self.root / name
 
     def arcs_only(self, stored: StoredFile) -> Path | None:
-        """Return the path of the arcs that `put_trees` stored, or None unless the file is only arcs."""
+        """Return the path of the file's compact, arcs-only form, or None if it has none or exists in full."""
         arcs = self._locate(str(PurePosixPath(stored.path).with_suffix(ARCS)))
         return arcs if arcs.exists() and not self._locate(stored.path).exists() else None
 
@@ -172,7 +182,7 @@ class RunFolder:
         ]
 
     def record(self) -> Record:
-        """Read the record of the last study that finished in this folder."""
+        """Read the record of the last study that finished in this folder. Raise an error if none has."""
         if not (self.root / RECORD).exists():
             raise InputError("no study has finished here", "See `harness status`.", path=self.root)
         return read_checksummed(self.root / RECORD, Record)

@@ -1,6 +1,9 @@
 """Jobs and their stored results. A job trains a parser, parses a test set, or both, in a child process.
 
 A job's key is the hash of everything that can change its result.
+
+A trial is a job that trains one hyperparameter setting of a search, and is scored on dev. The run folder is
+the folder (`--out`) that stores a study's data, models and results.
 """
 
 from functools import cached_property
@@ -34,12 +37,12 @@ The model of such a trial is never removed, since a user may have its path.
 def _key_fields(stored: Stored, original: set[str], excluded: set[str]) -> dict[str, Any]:
     """Return the fields of `stored` that go into a job's key.
 
-    A field that was added after the first release counts only when it is not at its default. So a new
+    A field added after version 0.1 of this package counts only when it is not at its default. So a new
     field invalidates no result that users have stored, and cannot be left out of the key by mistake.
 
     Args:
         stored: A job, or its training config.
-        original: The fields of the first release, which always count. Never add to them.
+        original: The fields that version 0.1 had, which always count. Never add to them.
         excluded: The fields that the caller handles itself.
     """
     later = stored.model_dump(mode="json", exclude=original | excluded, exclude_defaults=True)
@@ -76,7 +79,7 @@ class TrainingConfig(Stored):
     odd_labels: bool = False
     """Whether the data has labels such as @SUBJ or comp:obj/m.
 
-    The first release scored such labels wrongly, so this field gives their jobs new keys.
+    Version 0.1 of this package scored such labels wrongly, so this field gives their jobs new keys.
     """
     tagger: dict[str, StoredFile] = Field(default_factory=dict)
     """The files of the tagger that predicted the data's UPOS. A model keeps them, to tag new text."""
@@ -112,7 +115,7 @@ class Job(Stored):
     dev: StoredFile
     test: StoredFile | None = None
     model: StoredFile | None = None
-    """The manifest of the stored model to parse with."""
+    """The manifest (model.json) of the stored model to parse with. None if the job trains a model."""
 
     @cached_property
     def key(self) -> str:
@@ -136,7 +139,10 @@ class Result(Stored):
     dev: Scores | None
     output: Output | None
     model: StoredFile | None
-    """The manifest of the trained model. The model itself may have been removed since."""
+    """The trained model's manifest (model.json), or None if the job keeps no model.
+
+    The model itself may have been removed since.
+    """
     cpu_seconds: float = 0
 
 

@@ -1,4 +1,9 @@
-"""Locks that keep two runs from doing the same job, and the clean-up after runs that were killed."""
+"""Locks that keep two runs from doing the same job, and the clean-up after runs that were killed.
+
+A job trains a parser, parses a test set, or both. A task is other cached work, such as preparing a treebank.
+Each has a key, the hash of its inputs, which names its lock in the run folder (the folder that stores a
+study's results).
+"""
 
 import re
 import shutil
@@ -54,7 +59,8 @@ def holding(
 def remove_abandoned_work(run: RunFolder) -> None:
     """Remove the scratch folders that killed runs left in `work/`.
 
-    A folder's name starts with the key of the lock that its owner holds, so a free lock means no owner.
+    A folder's name starts with the key of a lock that is held while it is in use, so a free lock means that
+    the folder is abandoned.
     """
     for folder in run.root.glob("work/*-*"):
         if not re.fullmatch(rf"{KEY}-\w+|discarded-{KEY}", folder.name):

@@ -1,4 +1,9 @@
-"""Converting a record of an earlier format as it is read. The stored file is not changed."""
+"""Converting a record of an earlier format as it is read. The stored file is not changed.
+
+A record is a study's settings and results, as stored in study.json. A cell is the part of it for one system
+(a parser and an annotation scheme) on one treebank. With `--design`, a system's training scheme is selected
+on dev.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""A stored model: the parser's files, and a manifest that says how to use and verify them."""
+"""A stored model: the parser's files, and a manifest that says how to use and verify them.
+
+The manifest is the file model.json. A parser's setup is its settings other than hyperparameters, such as its
+commands or the path of its jar.
+"""
 
 import os
 from collections.abc import Callable, Sequence
@@ -29,7 +33,9 @@ class Manifest(Stored):
     """The content of a model's model.json: how the model was trained, and the checksums of its files."""
 
     format: int = 1
-    """The model format. It stays 1 in format 2 run folders, since changing it would change test jobs' keys.
+    """The version of the model's file format, which is separate from that of the run folder.
+
+    It is still 1, since changing it would change the manifest's checksum, under which test parses are cached.
     """
     recipe: TrainingConfig
     synthetic: bool
@@ -70,7 +76,11 @@ class StoredModel:
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        """Open a model's folder. Raise `DamagedFile` unless every file matches its checksum."""
+        """Open a model's folder, and verify its files.
+
+        Raise `InputError` if it has no manifest or its format is too new, and `DamagedFile` unless every file
+        matches its checksum.
+        """
         if not (folder / MANIFEST).is_file():
             hint = "Name the `model` folder that `harness train` prints, or one listed in a run's study.json."
             raise InputError(f"this is not a model: it has no {MANIFEST}", hint, path=folder)
@@ -92,7 +102,8 @@ class StoredModel:
     def with_encoder(self, encoder: str) -> Self:
         """Return a copy of the model that loads its encoder from this name or path.
 
-        The parser checks that the encoder's weights are those of training.
+        The encoder is the frozen pretrained model that gives the parser its word vectors. Raise `InputError`
+        if the parser has none. The parser checks that the encoder's weights are those of training.
         """
         config = self.manifest.recipe
         if not config.encoding:
@@ -111,7 +122,8 @@ class StoredModel:
 
         The places tried are: where the files would be if they moved with the model, where they were in
         training, the model's parent folders, and the working directory. The first whose files have the
-        version that was used in training is taken, and it is an error if none has.
+        version that was used in training is taken, and it is an error if none has. The model is returned
+        unchanged and unchecked if it has no script or jar, or if they are expected where they were.
         """
         config = self.manifest.recipe
         key = _location_key(config)
@@ -141,7 +153,11 @@ class StoredModel:
         )
 
     def _moved_along(self, location: Path) -> Path | None:
-        """Return where `location` would be if it was moved or copied together with the model, or None."""
+        """Return where the parser's script folder or jar, at `location` in training, should be now.
+
+        It is assumed to have been moved or copied together with the model. Return None if its new place
+        cannot be inferred from the model's old and new paths.
+        """
         if not self.manifest.origin:
             return location if self.folder.is_relative_to(location) else None
         if not self.has_moved:
@@ -156,7 +172,10 @@ class StoredModel:
     def parse(
         self, sentences: Sequence[Sentence], scratch: Path, device: str, encoding: Path | None = None
     ) -> list[Sentence]:
-        """Parse sentences in this process. The parser sees no gold tree, and only its training columns."""
+        """Parse sentences in this process, and raise `BackendError` if the parser's output is malformed.
+
+        The parser sees no gold tree, and only the columns that it was trained on.
+        """
         config = self.manifest.recipe
         parser = load_parser(config.parser, config.setup)
         blinded = [sentence.blinded() for sentence in with_inputs(sentences, config.inputs)]

@@ -1,7 +1,11 @@
 """Writing reports, tables and figures into a folder that may also hold the user's files.
 
 A manifest holds the checksum of each file that the harness wrote. Any other file, and any file that was
-edited since, is the user's, and is never replaced or removed.
+edited since, is the user's, and is never replaced or removed. The one exception is an edited file that the
+caller explicitly reclaims, which is backed up first.
+
+Each file in the manifest has an owner: the name of the kind of output that it is part of, such as `study` for
+a study's report or `paper` for its paper.
 """
 
 import hashlib
@@ -30,7 +34,11 @@ class ManifestEntry(Stored):
 
     owner: str
     sha256: list[str]
-    """The checksums that count as unedited. There are two during a replacement, and none after `reclaim`."""
+    """The checksums at which the file counts as not edited by the user.
+
+    While the file is being replaced, both the old and the new are listed. An empty list marks an edited file
+    that may be replaced all the same (`Outputs.reclaim`).
+    """
 
 
 class OutputManifest(Stored):
@@ -42,10 +50,13 @@ class OutputManifest(Stored):
 
 @dataclass(frozen=True)
 class Written:
-    """The outcome of writing some files."""
+    """The paths that a set of output files were written to, and any warnings for the user."""
 
     paths: dict[str, Path]
-    """The path that each file was written to, by its requested name. They differ if the name was taken."""
+    """The path that each file was written to, by its requested name.
+
+    If a file of the user's had that name, the path has `.new` before its suffix.
+    """
     warnings: list[str]
 
 
@@ -68,7 +79,10 @@ class Outputs:
         }
 
     def reclaim(self, names: Iterable[str]) -> None:
-        """Allow these listed files to be replaced although they were edited. Backups will be kept."""
+        """Allow the named files, which the harness wrote and the user then edited, to be replaced.
+
+        `write` backs up such a file before it replaces or removes it. Any other name is ignored.
+        """
         for name in (self.listed.keys() - self.unedited.keys()) & set(names):
             self.unedited[name] = ManifestEntry(owner=self.owner, sha256=[])
 
@@ -80,7 +94,10 @@ class Outputs:
         return path.is_symlink() or not path.is_file() or file_digest(path) != _digest(content)
 
     def write(self, files: Contents, prune: bool = True) -> Written:
-        """Write the files. With `prune`, remove those that this owner wrote before and does not write now."""
+        """Write the files, each under a name with `.new` if a file of the user's has its name.
+
+        With `prune`, also remove the unedited files that this owner wrote before and does not write now.
+        """
         targets = {name: self._free_name(name, content) for name, content in files.items()}
         new = {
             targets[name]: ManifestEntry(owner=self.owner, sha256=[_digest(files[name])]) for name in files
@@ -119,7 +136,13 @@ class Outputs:
         return name
 
     def _back_up(self, new: Mapping[str, ManifestEntry], stale: set[str]) -> list[str]:
-        """Back up the files about to be lost that are another owner's or reclaimed, and return a warning."""
+        """Back up the files that a write would destroy, other than this owner's own unedited ones.
+
+        These are the files about to be overwritten with other content (`new`) or deleted (`stale`) that
+        either were written under another owner name than this writer's, or were edited by the user and then
+        released by `reclaim`. The copies go to a new folder `earlier/N`. Return a list with one warning that
+        names that folder, or an empty list if nothing needed a backup.
+        """
         at_risk = []
         for name, entry in self.unedited.items():
             needs_backup = entry.owner != self.owner or not entry.sha256
@@ -146,7 +169,7 @@ def write_outputs(root: Path, files: Contents, owner: str) -> Written:
 
 
 def _read_manifest(root: Path) -> OutputManifest:
-    """Read the folder's manifest. A corrupt manifest is backed up and treated as empty."""
+    """Read the folder's manifest. A missing one counts as empty, as does a corrupt one after a backup."""
     try:
         return OutputManifest.model_validate_json((root / OUTPUT_MANIFEST).read_bytes(), strict=True)
     except FileNotFoundError:

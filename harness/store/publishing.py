@@ -1,4 +1,8 @@
-"""Writing a study's record to study.json, so that the folder's report and paper always match the record."""
+"""Writing a study's record to study.json, so that the folder's report and paper always match the record.
+
+A record holds a study's settings and results. The report (tables and figures) and the paper are generated
+from it, in the run folder that also holds study.json.
+"""
 
 from collections.abc import Callable, Iterator, Set
 from typing import Any
@@ -32,7 +36,10 @@ def publish_record(run: RunFolder, record: Record, tell: Callable[[str], None]) 
 
 
 def write_for_record(run: RunFolder, record: Record, files: Contents, owner: str) -> Written:
-    """Write the files of a record's report or paper. Raise an error if study.json is now another study's."""
+    """Write the files of a record's report (if `owner` is `study`) or of its paper (if it is `paper`).
+
+    Raise an error if the folder's study.json now holds another study than `record`.
+    """
     with run.lock(_LOCK):
         published = _published_record(run)
         if published and _fingerprint(published, _PRESENTATION) != _fingerprint(record, _PRESENTATION):
@@ -54,9 +61,11 @@ def _published_record(run: RunFolder) -> Record | None:
 
 
 def _archive(run: RunFolder, earlier: Record | None, record: Record, tell: Callable[[str], None]) -> None:
-    """Clear away the earlier record's report and paper, and back them up with that record under `earlier/`.
+    """Remove the report and paper of `earlier`, the record that `record` is about to replace.
 
-    No backup is made if there is no paper and the new record contains all the earlier results.
+    They are first copied, with the old study.json, to a new folder `earlier/N`, unless there is no unedited
+    paper and `record` contains all the earlier results. Files that the user edited stay in place. `earlier`
+    is None if study.json is missing or damaged. `tell` is called with messages for the user.
     """
     outputs = Outputs(run.root, STUDY)
     names = [name for name, entry in outputs.listed.items() if entry.owner in (STUDY, PAPER)]
@@ -99,14 +108,15 @@ def _fingerprint(record: Record, ignored: Set[str] = frozenset()) -> str:
 
 
 def _extends(record: Record, earlier: Record) -> bool:
-    """Return whether `record` contains everything that the earlier record does."""
+    """Return whether `record` has all the data, comparisons, trials and seeds that `earlier` has."""
     return earlier.seeds <= record.seeds and set(_parts(earlier)) <= set(_parts(record))
 
 
 def _parts(record: Record) -> Iterator[object]:
-    """Yield a hashable item for each thing that the study covers.
+    """Yield a hashable item for each thing that a study covers, to test whether one study includes another.
 
-    Adding trials, treebanks, parsers, schemes or learning-curve points to a study only adds items.
+    The items are its name, its pairs of compared schemes, its data's checksums, and each (treebank, scheme,
+    parser) with its trials and learning-curve points. So extending a study only adds items.
     """
     yield record.name
     yield from map(tuple, record.contrasts)

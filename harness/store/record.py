@@ -1,4 +1,12 @@
-"""The record of a study's results, as stored in study.json. Every table and figure is built from it."""
+"""The record of a study's results, as stored in study.json. Every table and figure is built from it.
+
+A scheme is an annotation scheme, such as UD or SUD: a base scheme plus any steps (tree transformations). A
+system is a parser with a scheme, and a cell is one system's results on one treebank. A trial trains one
+hyperparameter setting, and an output is one model's parse of the test set. A contrast is a pair of systems to
+compare. With `--design`, a system's training scheme is selected on dev from several candidates, and its
+parses are converted back to UD. The run folder is the folder (`--out`) that stores a study's data, models and
+results.
+"""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -117,12 +125,18 @@ class Cell(Stored):
     curve: list[CurvePoint] = []
     """The learning curve, by rising fraction of the training set and ending at the whole set."""
     fold_winners: list[Trial] = []
-    """The best trial of each fold. `winner` and `model` are the first fold's; each output covers all folds.
+    """The best trial of each cross-validation fold that has one.
+
+    The cell's `winner` and `model` are the first of these, whereas each output covers all folds.
     """
     displacements: Displacements | None = Field(default=None, repr=False)
-    """The counts of signed arc lengths, summed over `outputs`."""
+    """The counts of signed head-dependent distances, summed over the cell's test parses (`outputs`)."""
     yardsticks: dict[str, list[str]] = Field(default={}, repr=False)
-    """For each scheme that the outputs could be converted to and scored in, each output's `marks` there."""
+    """The per-word correctness of the outputs after conversion to a common scheme, by that scheme's name.
+
+    Each list has a string for each of `outputs`, with a digit for each word: 0 wrong head, 1 right head only,
+    2 head and label right.
+    """
     imported: bool = False
     """Whether the outputs were read from files, and not produced by the harness."""
     choices: list[Choice] = []
@@ -150,7 +164,12 @@ class Cell(Stored):
 
 
 class PropertyValues(Stored):
-    """Statistics of one scheme's trees. `eval.Properties` describes the fields."""
+    """Statistics of one scheme's trees.
+
+    They are the number of distinct labels, the average dependency length (`adl`), the average token depth
+    (`atd`), the arc direction entropy (`ade`), the label entropy (`le`) and the share of sentences with
+    crossing arcs (`nproj`).
+    """
 
     labels: int
     adl: float
@@ -177,7 +196,7 @@ class SchemeData(Fold):
 
     properties: PropertyValues
     as_published: PropertyValues
-    """The properties as the code of Tuora et al. (2021) computes them."""
+    """The tree statistics of `properties`, but computed as the code of Tuora et al. (2021) does."""
     folds: list[Fold]
     """The files that jobs read in each fold. They have predicted POS tags if the study asks for those."""
     heads_moved: float | None = None
@@ -189,11 +208,14 @@ class SchemeData(Fold):
     converted: dict[str, Scores] = {}
     """The scores of the gold test trees after conversion to each evaluation scheme, by that scheme's name."""
     converted_marks: dict[str, str] = Field(default={}, repr=False)
-    """The per-word correctness behind `converted`, which shows the words that convert exactly."""
+    """The per-word correctness of the gold test trees after conversion, by the scheme converted to.
+
+    Each word has a digit: 0 wrong head, 1 right head only, 2 head and label right.
+    """
 
     @property
     def trees(self) -> Fold:
-        """The three files with gold POS tags, as a plain `Fold`."""
+        """The train, dev and test files with gold POS tags, as a plain `Fold`."""
         return Fold(train=self.train, dev=self.dev, test=self.test)
 
 
@@ -241,7 +263,10 @@ class TreebankData(Stored):
     """The percentage of words, in a sample, on which converting UD by `sud_rules` reproduces the SUD files.
     """
     overlap: Overlap | None = None
-    """The overlap between train and test. None if there is none, and in records of release 0.1."""
+    """How far the test sentences also occur in train.
+
+    None if none does, and in records written by version 0.1 of this package.
+    """
 
     @property
     def gold(self) -> dict[str, list[Fold]]:
@@ -269,11 +294,11 @@ class ParserInfo(Stored):
     """The parsing algorithm's family. It may be None for imported predictions."""
     version: str
     inputs: list[str]
-    """The inputs that the parser was offered and can use: columns, and perhaps `vectors`."""
+    """The inputs that the study offered and the parser can use: CoNLL-U columns, and perhaps `vectors`."""
     note: str = ""
     imported: bool = False
     doubts: list[str] = []
-    """Warnings that imported predictions look like a copy of gold, or like a parse in another scheme."""
+    """Warnings that imported predictions look like a copy of gold, or like a parse in the wrong scheme."""
 
 
 class Failure(Stored):
@@ -312,13 +337,16 @@ class Record(Stored):
     versions: dict[str, str]
     """The versions of this package, Python and the numerical libraries."""
     beside_paper: bool = False
-    """Whether reports compare the differences with those that Tuora et al. (2021) published."""
+    """Whether reports show the UD-SUD score differences beside those of Tuora et al. (2021)."""
     schemes: dict[str, Scheme] = {}
     """The base and steps of each scheme, by name, as they were when the study ran."""
     measures: int = 1
-    """The revision of the scoring code (`measuring.REVISION`) that produced the record."""
+    """The revision number of this package's scoring code at the time that the record was made."""
     slice_by: list[str] = Field(default=[], exclude=True)
-    """The categories by which a report is to break down the difference. This field is not stored."""
+    """The categories of words by which a report is to break down the score difference between schemes.
+
+    This field is not stored in study.json.
+    """
 
     @model_validator(mode="before")
     @classmethod
@@ -331,7 +359,11 @@ class Record(Stored):
         return self.study.model_dump(mode="json")
 
     def contrasts_on(self, question: Question) -> list[Contrast]:
-        """Return the contrasts that answer one question, such as `scheme` or `parser`."""
+        """Return the pairs of systems that answer one kind of question.
+
+        For example, the pairs for `scheme` compare annotation schemes, and those for `parser` compare
+        parsers.
+        """
         return [contrast for contrast in self.system_contrasts if contrast.question == question]
 
     @computed_field
@@ -374,7 +406,7 @@ class Record(Stored):
 
     @property
     def compared(self) -> list[str]:
-        """The schemes in `contrasts` or, in a study of one scheme, that scheme."""
+        """The schemes that the study compares with each other or, in a study of one scheme, that scheme."""
         schemes = [scheme for pair in self.contrasts for scheme in pair]
         return list(dict.fromkeys(schemes)) or [cell.scheme for cell in self.cells[:1]]
 
@@ -411,7 +443,7 @@ class Record(Stored):
 
     @property
     def doubts(self) -> list[str]:
-        """The warnings that imported predictions look like a copy of gold, or like another scheme."""
+        """The warnings that imported predictions look like a copy of gold, or a parse in the wrong scheme."""
         return [doubt for parser in self.parsers for doubt in parser.doubts]
 
     def overlap_rows(self) -> list[dict[str, Any]]:

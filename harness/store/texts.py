@@ -66,7 +66,7 @@ def _sentence(block: str, path: Path, line: int) -> Sentence:
 
 
 class ArcsOnly(NamedTuple):
-    """A CoNLL-U file stored compactly: its HEAD and DEPREL columns, and a file with the same words."""
+    """A CoNLL-U file stored as its HEAD and DEPREL columns, plus a reference to a file with the rest."""
 
     sha256: str
     """The checksum of the full CoNLL-U file that this represents."""
@@ -81,7 +81,10 @@ class ArcsOnly(NamedTuple):
 
     @classmethod
     def read(cls, path: Path, sha256: str) -> Self:
-        """Read what `packed` wrote. Raise `DamagedFile` unless it represents the file with this checksum."""
+        """Read an `ArcsOnly` from the gzipped JSON at `path`.
+
+        Raise `DamagedFile` if it is unreadable, or stands for a CoNLL-U file whose checksum is not `sha256`.
+        """
         with suppress(OSError, EOFError, ValueError, TypeError, RecursionError, zlib.error):
             stored_sha256, words, heads, deprels = json.loads(gzip.decompress(path.read_bytes()))
             if stored_sha256 == sha256:

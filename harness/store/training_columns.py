@@ -1,6 +1,7 @@
 """A summary of a model's input columns in training, so that `parse` can refuse text of another kind.
 
-The summary is stored beside the manifest and not in it, because the manifest's checksum is in job keys.
+The summary is stored beside the model's manifest (model.json) and not in it, because the manifest's checksum
+is part of the keys under which results are cached.
 """
 
 from collections.abc import Sequence
@@ -45,10 +46,11 @@ def column_values(sentences: Sequence[Sentence], column: str) -> list[str]:
 
 
 def read_training_columns(model: Path) -> TrainingColumns | None:
-    """Return the summary of a model's training columns, or None if it cannot be had.
+    """Return the summary of the training columns of the model in the folder `model`.
 
-    A model of release 0.1 has no stored summary. One is computed from the training set, if the model is still
-    in its run folder.
+    A model trained by version 0.1 of this package has no stored summary. One is then computed from the
+    training set if the model is still in the run folder that it was trained in, and otherwise None is
+    returned.
     """
     if (model / TRAINING_COLUMNS).exists():
         return read_checksummed(model / TRAINING_COLUMNS, TrainingColumns)

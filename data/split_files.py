@@ -86,8 +86,8 @@ class Texts(list[Path]):
     def read(self) -> dict[str, list[Sentence]]:
         """Return the sentences by split, in the reference scheme's order.
 
-        Sentences that the reference lacks go under `UNPLACED`. Missing sentences are reported later, when the
-        schemes are paired.
+        Sentences that the reference lacks go under `UNPLACED`. Reference sentences that these files lack are
+        reported later, when the schemes are paired.
         """
         sentences = list(self._distinct())
         placed: list[tuple[str, Sentence]] = []

@@ -37,7 +37,7 @@ def unescape(text: str) -> str:
 
 
 def escape_bare(lines: Iterable[str]) -> Iterator[str]:
-    """Rewrite leaves such as `(PUNCT ()` and `(-RRB- ))`, and tags such as `$(`, with Penn's escapes.
+    """Replace parentheses that are words or tags, as in `(PUNCT ()` or `$(`, by Penn's -LRB- and -RRB-.
 
     `(NP ))` could be an empty phrase and `(SYM \\))` a backslash. So `)` is a word only under a tag for
     punctuation or parentheses, or under a tag that has already held `(`.

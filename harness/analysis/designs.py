@@ -1,4 +1,4 @@
-"""Scheme selection on dev (`--design`): the gain from training on that scheme and converting to UD.
+"""The gain over plain UD from training on a scheme selected on dev (`--design`), and converting back.
 
 In each fold, `--design` trains a parser on several candidate annotation schemes, and selects the one with the
 best dev LAS after conversion back to UD. A cell holds one parser's results on one treebank, and a pooled row

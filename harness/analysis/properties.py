@@ -105,7 +105,11 @@ def _property_changes(record: Record) -> Changes:
 
 
 def _across_treebanks(findings: Findings) -> Iterator[tuple[dict[str, Any], list[Comparison]]]:
-    """Yield (shared fields, comparisons) for each scheme pair, parser and metric with enough treebanks."""
+    """Group the per-treebank comparisons by pair of schemes, parser and metric.
+
+    For each group of at least `FEWEST` treebanks, yield a dict of its `schemes`, `parser`, `metric` and
+    combined `caveat`, and its comparisons.
+    """
     for rows in grouped(findings[COMPARISONS], lambda row: (row.schemes, row.parser, row.metric)).values():
         if len(rows) >= FEWEST:
             shared = {name: getattr(rows[0], name) for name in ("schemes", "parser", "metric")}

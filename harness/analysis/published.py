@@ -75,7 +75,7 @@ def _beside(findings: Findings, measure: str, parsers: Sequence[str]) -> Iterato
     """Yield this study's difference in `measure` beside the published one, for each treebank that has both.
 
     Scores are averaged over `parsers`. A treebank is skipped unless every parser of the study has a result on
-    it. Nothing is yielded unless the record's `beside_paper` is true.
+    it. Nothing is yielded unless the study asks for this comparison, with `beside_paper`.
     """
     theirs = published() if findings.record.beside_paper else {}
     deltas = {

@@ -41,7 +41,7 @@ ENCODING_SECONDS = {"float32": 2.4e-4, "bfloat16": 1.4e-4}
 LOADING_SECONDS = 15
 """CPU seconds to load an encoder."""
 PREPARED_BYTES, OUTPUT_BYTES = 70, 45
-"""Bytes for each word in a prepared file, and in a stored parse with its scores."""
+"""The disk bytes per word of a preprocessed treebank file, and of a test parse with its evaluation."""
 MODEL_BYTES = {"fast-graph": (0, 1300), "fast-transition": (0, 650), "udpipe": (1_250_000, 110)}
 """The coefficients (fixed, factor) that estimate the size of a model, by parser.
 

@@ -169,7 +169,7 @@ def write_outputs(root: Path, files: Contents, owner: str) -> Written:
 
 
 def _read_manifest(root: Path) -> OutputManifest:
-    """Read the folder's manifest. A missing one counts as empty, as does a corrupt one after a backup."""
+    """Read the folder's manifest, or return an empty one if it is missing. Back up a corrupt one first."""
     try:
         return OutputManifest.model_validate_json((root / OUTPUT_MANIFEST).read_bytes(), strict=True)
     except FileNotFoundError:

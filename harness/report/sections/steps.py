@@ -195,7 +195,7 @@ def _figure(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
     front.text(width / 2, -total - 0.42, text, ha="center", va="top", size=8)
     caption = (
         "The gain in LAS from each transformation, with its 95% interval: when it is added to plain UD "
-        "(add-one), and when it is added after all the others (leave-one-out). "
+        "(add-one), and when it is added after all of SUD's other transformations (leave-one-out). "
         f"A filled bar is significant (adjusted p < {ALPHA})."
     )
     return drawn, caption

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -116,3 +118,13 @@ def test_differences_on_other_folds_do_not_combine():
     a, b = systems(2, 1, [9] * 40, np.random.default_rng(0))
     with pytest.raises(InputError, match="same sentences and folds"):
         mean_difference(a, b, folds=[20, 20]).minus(mean_difference(a, b))
+
+
+def test_seed_variance_cancels_in_an_interaction_only_for_the_same_models():
+    lengths = np.full(4, 10)
+    a, b = np.array([[9, 8, 7, 9], [6, 5, 7, 4]]), np.full((2, 4), 5)
+    first = Difference.between(a, b, lengths)
+    # The same seeds' scores, and so the same variance, from errors in other sentences.
+    other_models = Difference.between(a[:, ::-1], b, lengths)
+    assert first.minus(first).noise == ()
+    assert first.minus(replace(other_models, noise=first.noise)).noise == first.noise * 2

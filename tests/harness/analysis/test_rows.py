@@ -1,6 +1,7 @@
 """Each analysis on made-up outputs, against answers that are worked out by hand."""
 
 import copy
+from collections import Counter
 from dataclasses import replace
 from statistics import fmean, stdev
 from types import SimpleNamespace
@@ -11,7 +12,7 @@ import pytest
 from learnability.data import Sentence
 from learnability.data.errors import InputError
 from learnability.eval.displacement import Displacements
-from learnability.harness import Findings, analyse
+from learnability.harness import Findings, analyse, words
 from learnability.harness.analysis import slices
 from learnability.harness.analysis.contrasts import Measured, shortfall
 from learnability.harness.analysis.designs import usual_choice
@@ -283,3 +284,18 @@ def test_findings_serve_their_rows_by_name(findings):
     assert findings.scope.comparisons is findings.others["comparisons"] and "claims" in dir(findings)
     assert copy.copy(findings).missing == [] and findings.derived == []
     assert findings.several_treebanks and findings.pairs[0].is_main and not hasattr(findings, "claim")
+
+
+def test_a_baseline_row_is_derived_if_either_scheme_is(run):
+    record = run.record()
+    treebanks = [record.treebanks[0].model_copy(update={"derived": ["sud"]}), record.treebanks[1]]
+    rows = analyse(run, record.model_copy(update={"treebanks": treebanks})).baselines
+    assert {row.treebank: row.derived for row in rows} == {"A": True, "B": False, None: True}
+
+
+@pytest.mark.filterwarnings("ignore:An earlier release")
+def test_words_has_each_treebanks_own_outputs_once(run):
+    expected = Counter()
+    for cell in run.record().cells:
+        expected[cell.treebank] += sum(output.scores.words for output in cell.outputs)
+    assert words(run).treebank.value_counts().to_dict() == expected

@@ -1,43 +1,34 @@
 """What a table gets for being registered: its files, its place on the page, and its provenance."""
 
-from dataclasses import dataclass
+import re
+from pathlib import Path
 
 import pytest
 
-from learnability.harness import write_report
-from learnability.harness.analysis.findings import Analysis
-from learnability.harness.render.grid import Column
+from learnability.harness import words, write_report
 from learnability.harness.report.build import report_on
-from learnability.harness.report.tables.base import study_table
-from learnability.harness.report.tables.columns import TREEBANK
 from learnability.harness.report.tables.registry import TOPICS, register
 from simulated import publish, simulated_run
 
 
-@dataclass(frozen=True)
-class LongestSentence:
-    treebank: str
-    words: int
-
-
-def test_one_call_adds_a_statistic_to_every_output(tmp_path, blank_figures, request):
-    def rows(findings, results):
-        return [LongestSentence(result.name, int(result.lengths.max())) for result in results]
-
-    def tables(findings):
-        columns = [TREEBANK, Column("words", "Words", "d")]
-        yield study_table(findings, "longest", "The longest sentence", columns, findings[longest])
-
-    longest = Analysis("longest", rows)
-    register(longest, "scores", study_tables=tables)
+@pytest.mark.filterwarnings("ignore:An earlier release")
+def test_the_manuals_statistic_reaches_every_output(tmp_path, blank_figures, request):
+    manual = (Path(__file__).parents[3] / "docs/development.md").read_text("utf-8")
+    [source] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    module = {"__name__": __name__, "__package__": "learnability.harness.report.tables"}
+    exec(source, module)
     request.addfinalizer(TOPICS.pop)
-    report = write_report(simulated_run(tmp_path))
-    [row] = report.findings.longest
-    assert report.to_json()["longest"] == [{"treebank": "One", "words": row.words}]
-    assert f"One,{row.words}" in (tmp_path / "tables/longest.csv").read_text("utf-8")
-    assert "The longest sentence" in report.path.read_text("utf-8")
-    with pytest.raises(ValueError, match="longest"):
-        register(longest)
+
+    run = simulated_run(tmp_path)
+    report = write_report(run)
+    first = report.findings.exact_match[0]
+    scored = words(run).query("scheme == @first.scheme and parser == @first.parser")
+    assert first.rate == pytest.approx(100 * scored.groupby("sentence").label_right.all().mean())
+    assert report.to_json()["exact_match"][0]["rate"] == first.rate
+    assert f"One,{first.scheme},{first.parser}," in (tmp_path / "tables/exact-match.csv").read_text("utf-8")
+    assert "Exact match" in report.path.read_text("utf-8")
+    with pytest.raises(ValueError, match="exact_match"):
+        register(module["EXACT_MATCH"])
 
 
 def test_a_row_is_flagged_by_its_own_treebank_scheme_and_parser(tmp_path):

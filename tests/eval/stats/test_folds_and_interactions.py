@@ -128,3 +128,10 @@ def test_seed_variance_cancels_in_an_interaction_only_for_the_same_models():
     other_models = Difference.between(a[:, ::-1], b, lengths)
     assert first.minus(first).noise == ()
     assert first.minus(replace(other_models, noise=first.noise)).noise == first.noise * 2
+
+
+def test_folds_that_are_hard_for_both_systems_add_no_variance_to_their_difference():
+    a, lengths = np.array([[9, 9, 3, 3]]), np.full(4, 10)
+    difference = Difference.between(a, a - 1, lengths, folds=[2, 2])
+    assert difference.estimate.delta == pytest.approx(10)
+    assert difference.residuals == pytest.approx([0] * 4)

@@ -22,6 +22,7 @@ from ...analysis.properties import (
 )
 from ...render.grid import Column, StyledCell, p_value
 from ...render.table import Table
+from ...render.wording import number
 from ...store.record import Record
 from .base import CellRow, study_table
 from .columns import BY_PERMUTATION, METRIC, PARSER, SCHEME, TEST, TREEBANK, scheme_columns, tested_column
@@ -66,14 +67,17 @@ def _table2(pair: SchemePair) -> Table:
         for treebank in record.treebanks
     }
     for name in PROPERTIES:
-        digits = ".3f" if name in ("ade", "nproj") else ".2f"
+        decimals = 3 if name in ("ade", "nproj") else 2
+        digits = f".{decimals}f"
         columns += [
             *scheme_columns(pair, name, digits, name.upper()),
             Column(f"{name}_delta", "Change", f"+{digits}", name.upper(), sign_flipped=True),
         ]
         for treebank, sides in properties_by_treebank(record, pair.schemes).items():
             a, b = (getattr(side, name) for side in sides)
-            rows[treebank].cells.update({f"{name}_a": a, f"{name}_b": b, f"{name}_delta": a - b})
+            shown = number(round(b, decimals) - round(a, decimals), f"+z{digits}")
+            change = StyledCell(a - b, words=shown)
+            rows[treebank].cells.update({f"{name}_a": a, f"{name}_b": b, f"{name}_delta": change})
     title = "Table 2. Properties of the trees"
     notes = [f"Change: {pair.b} minus {pair.a}.", _property_note(record)]
     return study_table(pair, "table2", title, [*columns, Column("as_published")], rows.values(), notes)

@@ -45,3 +45,9 @@ def test_file_names_are_safe_and_distinct():
     stems = {file_stem(name) for name in ("../a", "..\\a", "é", "è")}
     assert len(stems) == 4
     assert not set("".join(stems)) & set("./\\")
+
+
+def test_each_change_in_table_2_is_the_difference_of_the_printed_values(tmp_path):
+    for row in report_on(simulated_run(tmp_path, "ABC")).tables["table2"].formatted_rows():
+        values = [float(cell.text.replace("−", "-")) for cell in row[1:]]
+        assert values[2::3] == pytest.approx([b - a for a, b in zip(values[::3], values[1::3], strict=True)])

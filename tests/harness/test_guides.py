@@ -76,7 +76,7 @@ def test_the_tutorials_paper_compiles(tutorial, program):
     folder = tutorial[0]
     follow(commands_of("docs/tutorial.md")[-1:], folder)
     paper = folder / "runs/study/paper"
-    assert "step np" in (paper / "methods.tex").read_text()
+    assert "transformation np" in (paper / "methods.tex").read_text()
     assert "undefined" not in (paper / "main.log").read_text(errors="replace")
 
 
@@ -94,7 +94,7 @@ def test_auditing(tmp_path):
     output, _ = follow(commands_of("docs/audit.md"), tmp_path)
     first, accepted, against = output.split("Report: ")[:3]
     suspect = re.search(r"\S+\.conllu:\d+:", first)[0]
-    assert suspect not in accepted and "258 stayed" in against
+    assert suspect not in accepted and "258 shared" in against
     # In the guide's run folder, the README's command has nothing left to train.
     assert suspect in follow([readme_command("harness audit"), " --out runs/audit"], tmp_path)[0]
 

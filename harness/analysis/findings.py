@@ -8,7 +8,7 @@ pair is the first pair of schemes that the study compares.
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Generic, Self
+from typing import Any, Generic, Self
 
 from ..store.record import Record
 from .base import Row, adjusted
@@ -62,12 +62,10 @@ class Findings:
     def __getitem__(self, analysis: Analysis[Row]) -> list[Row]:
         return self.others[analysis.name]
 
-    if not TYPE_CHECKING:  # A type checker would otherwise accept any misspelt attribute.
-
-        def __getattr__(self, name: str) -> list[Any]:
-            if name not in vars(self).get("others", ()):
-                raise AttributeError(f"findings have no {name!r}")
-            return self.others[name]
+    def __getattr__(self, name: str) -> list[Any]:
+        if name not in vars(self).get("others", ()):
+            raise AttributeError(f"findings have no {name!r}")
+        return self.others[name]
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.others]

@@ -15,7 +15,7 @@ from typing import cast
 from .errors import InputError, Unwritable, counted, wrong_type
 from .layout import COLUMNS, CONLL_X, Layout, declared_columns
 from .other_formats import SPREADSHEET, describe_other_format, is_spreadsheet_row
-from .sentence import BLANK, NEGATIVE_HEAD, NO_HEAD, Sentence, blank_column
+from .sentence import BLANK, NEGATIVE_HEAD, NO_HEAD, TEXT_COLUMNS, Sentence, blank_column
 from .text import as_path, read_lines
 
 MAX_WORDS = 2000
@@ -241,18 +241,8 @@ def format_sentence(sentence: Sentence) -> str:
         raise wrong_type(sentence, "a Sentence")
     heads = [_HEAD_TEXTS.get(head) or str(head) for head in sentence.heads]
     ids = _IDS[: len(heads)] if len(heads) <= MAX_WORDS else map(str, range(1, len(heads) + 1))
-    columns = (
-        sentence.forms,
-        sentence.lemmas,
-        sentence.upos,
-        sentence.xpos,
-        sentence.feats,
-        heads,
-        sentence.deprels,
-        sentence.deps,
-        sentence.misc,
-    )
-    lines = list(map("\t".join, zip(ids, *columns, strict=True)))
+    *inputs, deprels, deps, misc = TEXT_COLUMNS(sentence)
+    lines = list(map("\t".join, zip(ids, *inputs, heads, deprels, deps, misc, strict=True)))
     for before, line in reversed(sentence.extras):
         lines.insert(before, line)
     return "\n".join(lines) + "\n\n"

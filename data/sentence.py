@@ -20,7 +20,8 @@ NEGATIVE_HEAD = -2
 
 _SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})\t([^\t]*)")
-_TEXT_COLUMNS = attrgetter("forms", "lemmas", "upos", "xpos", "feats", "deprels", "deps", "misc")
+TEXT_COLUMNS = attrgetter("forms", "lemmas", "upos", "xpos", "feats", "deprels", "deps", "misc")
+"""A function that returns a sentence's columns of strings, in CoNLL-U's order: all but ID and HEAD."""
 _PARALLEL_ID = re.compile(r"#\s*parallel_id\s*=\s*(\S+?)(?:/(alt[0-9]+)?/?(?:part[0-9]+)?)?\s*$")
 _NEWDOC = re.compile(r"#\s*newdoc")
 
@@ -140,7 +141,7 @@ class Sentence:
         """Return an equal sentence that saves memory by reusing the columns it has in common with `other`."""
         forms, lemmas, upos, xpos, feats, deprels, deps, misc = [
             theirs if ours == theirs else tuple(map(intern, ours))
-            for ours, theirs in zip(_TEXT_COLUMNS(self), _TEXT_COLUMNS(other), strict=True)
+            for ours, theirs in zip(TEXT_COLUMNS(self), TEXT_COLUMNS(other), strict=True)
         ]
         extras = other.extras if self.extras == other.extras else self.extras
         inputs = forms, lemmas, upos, xpos, feats

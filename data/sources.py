@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias, cast
 from .conllu import format_conllu, parse_conllu, stream_conllu
 from .errors import BadValue, wrong_type
 from .layout import COLUMNS, DECLARATION, declared_columns
-from .sentence import Sentence
+from .sentence import TEXT_COLUMNS, Sentence
 from .text import limited_lines
 
 if TYPE_CHECKING:
@@ -38,17 +38,7 @@ def stream(source: Source) -> Iterator[Sentence]:
 
 def _validated(sentence: Sentence) -> Sentence:
     """Return the sentence, or raise an error if it is empty or its columns differ in length."""
-    columns = (
-        sentence.forms,
-        sentence.lemmas,
-        sentence.upos,
-        sentence.xpos,
-        sentence.feats,
-        sentence.heads,
-        sentence.deprels,
-        sentence.deps,
-        sentence.misc,
-    )
+    columns = sentence.heads, *TEXT_COLUMNS(sentence)
     if not sentence.forms or len(set(map(len, columns))) > 1:
         cause = "the sentence's columns differ in length" if sentence.forms else "the sentence has no words"
         raise BadValue(cause, "Give each column one entry a word.", sentence=sentence.sent_id)

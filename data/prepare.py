@@ -7,13 +7,11 @@ drops punctuation that is a leaf in every scheme, and gives all schemes the firs
 
 import re
 import unicodedata
-from bisect import bisect
 from collections import ChainMap, Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from operator import attrgetter, itemgetter, ne
-from random import Random
 from typing import Literal, NamedTuple, get_args
 
 from .caveats import PunctuationCount, missing_words
@@ -21,6 +19,7 @@ from .comments import comments_by_sentence
 from .errors import InputError, counted, unknown
 from .overlap import Overlap, check_overlap
 from .pairing import Dropped, intersect, verify
+from .sampling import limited_positions, sample_positions
 from .scheme import Scheme
 from .sentence import BLANK, Sentence, blank_column
 from .split_files import UNPLACED
@@ -247,30 +246,6 @@ def blank_inputs(sentences: Sequence[Sentence], inputs: Iterable[str]) -> list[s
             getattr(sentence, INPUT_COLUMNS[name]) == blank_column(len(sentence)) for sentence in sentences
         )
     ]
-
-
-def sample_positions(count: int, fraction: float, purpose: str) -> list[int]:
-    """Return a reproducible random `fraction` of `range(count)`, sorted, with at least one position.
-
-    `purpose` is the random seed. With the same seed, a smaller sample is a subset of a larger sample.
-    """
-    return sorted(_shuffled(count, purpose)[: max(1, round(count * fraction))])
-
-
-def limited_positions(lengths: Sequence[int], limit: int) -> list[int]:
-    """Return the sorted positions of a reproducible random sample of sentences, up to `limit` words in all.
-
-    `lengths` gives each sentence's number of words. At least one sentence is chosen, however long it is.
-    """
-    ranked = _shuffled(len(lengths), "limit")
-    cumulative_words = list(accumulate(lengths[position] for position in ranked))
-    return sorted(ranked[: max(1, bisect(cumulative_words, limit))])
-
-
-def _shuffled(count: int, purpose: str) -> list[int]:
-    rng = Random(purpose)
-    # Of Random's methods only random() promises the same values in every Python version.
-    return sorted(range(count), key=lambda _: rng.random())
 
 
 def _pick(column: tuple[str, ...], kept: Sequence[int]) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ...data.conllu import encode_conllu
-from ...data.prepare import sample_positions
+from ...data.sampling import sample_positions
 from ..store.cached_task import CachedTask
 from ..store.folder import RunFolder
 from ..store.record import Size, Stored, StoredFile

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from learnability.data import InputError, Sentence, find_treebanks, read_conllu
 from learnability.data.pairing import intersect
-from learnability.data.prepare import clean_jointly, prepare, sample_positions
+from learnability.data.prepare import clean_jointly, prepare
+from learnability.data.sampling import sample_positions
 from learnability.data.trees import is_tree
 from support import heads, sentences
 

@@ -43,8 +43,8 @@ def with_stored_revisions(study: Study, warn: Callable[[str], None]) -> Study:
     if "defaults" not in study.model_fields_set and _continues_a_first_release_study(run, study):
         study = study.overridden(defaults="0.1")
         warn(
-            "release 0.1 began this study, so it keeps that release's defaults (see CHANGELOG.md); "
-            "for today's, give a new --out"
+            "this study was begun with learnability 0.1, so it keeps that version's default settings "
+            "(see CHANGELOG.md); to use the current defaults, give a new --out"
         )
     warning = (
         "{name} stays at revision {revision}, with which this run folder was begun; "

@@ -45,8 +45,8 @@ class Partition(NamedTuple):
 
 
 def released_partition(splits: Splits) -> Partition:
-    """Return the partition that reproduces the treebank's released train, dev and test splits."""
-    ends = accumulate((len(splits[split]) for split in SPLITS), initial=0)
+    """Return the partition that reproduces the treebank's released splits. An absent one is empty."""
+    ends = accumulate((len(splits.get(split, ())) for split in SPLITS), initial=0)
     return Partition(*(range(start, end) for start, end in pairwise(ends)))
 
 

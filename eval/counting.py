@@ -23,12 +23,17 @@ Numbers = NDArray[np.int64]
 
 
 class _Text:
-    """The words of some sentences, concatenated into flat arrays of tag numbers and word IDs."""
+    """The words of some sentences, concatenated into flat arrays of tag numbers and word IDs.
+
+    Every tag that has no number in `tags` gets the next free one.
+    """
 
     def __init__(self, sentences: Sequence[Sentence], tags: dict[str, int]) -> None:
         sizes = np.array([len(sentence) for sentence in sentences], np.int64)
         self.bounds = np.r_[0, np.cumsum(sizes)]
-        self.tags = np.array([tags[tag] for sentence in sentences for tag in sentence.upos], np.int64)
+        self.tags = np.array(
+            [tags.get(tag, len(tags)) for sentence in sentences for tag in sentence.upos], np.int64
+        )
         self.ids = np.arange(len(self.tags)) - np.repeat(self.bounds[:-1], sizes) + 1
 
     def pairs(self) -> Iterator[tuple[Numbers, int]]:
@@ -45,35 +50,36 @@ class _Text:
             later = later[self.ids[later] > distance]
 
 
-def counting_baseline(train: Sequence[Sentence], test: Sequence[Sentence]) -> list[Sentence]:
-    """Parse the test sentences, choosing heads and labels by their frequency in the training trees.
+class CountingBaseline:
+    """A parser that chooses heads and labels by their frequency in the training trees."""
 
-    Raise `InputError` if `train` is empty.
-    """
-    if not train:
-        raise InputError("there are no training sentences to count in")
-    tag_set = {tag for sentence in chain(train, test) for tag in sentence.upos}
-    tags = {tag: number for number, tag in enumerate(sorted(tag_set))}
-    arc_rates, root_rates = _arc_rates(train, tags)
+    def __init__(self, train: Sequence[Sentence]) -> None:
+        """Count the arcs of the training trees. Raise `InputError` if there are none."""
+        if not train:
+            raise InputError("there are no training sentences to count in")
+        tag_set = {tag for sentence in train for tag in sentence.upos}
+        self._tags = {tag: number for number, tag in enumerate(sorted(tag_set))}
+        self._arc_rates, self._root_rates = _arc_rates(train, self._tags)
+        self._labels = _commonest_labels(train)
 
-    text = _Text(test, tags)
-    heads = np.zeros_like(text.ids)
-    best_rates = root_rates[text.tags]
-    for words, distance in text.pairs():
-        rates = arc_rates[_distance_bucket(distance), text.tags[words], text.tags[words + distance]]
-        better = rates > best_rates[words]
-        words = words[better]
-        heads[words], best_rates[words] = text.ids[words] + distance, rates[better]
+    def parse(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Return the sentences with the likeliest head and label of each word, given only their UPOS."""
+        text = _Text(sentences, self._tags)
+        heads = np.zeros_like(text.ids)
+        best_rates = self._root_rates[text.tags]
+        for words, distance in text.pairs():
+            rates = self._arc_rates[_distance_bucket(distance), text.tags[words], text.tags[words + distance]]
+            better = rates > best_rates[words]
+            words = words[better]
+            heads[words], best_rates[words] = text.ids[words] + distance, rates[better]
 
-    labels = _commonest_labels(train)
-    parsed = []
-    for sentence, (start, end) in zip(test, pairwise(text.bounds), strict=True):
-        sentence_heads = heads[start:end].tolist()
-        deprels = [
-            labels.get(arc) or labels.get(arc[:1], "dep") for arc in _arc_types(sentence.upos, sentence_heads)
-        ]
-        parsed.append(sentence.with_arcs(sentence_heads, deprels))
-    return parsed
+        parsed = []
+        for sentence, (start, end) in zip(sentences, pairwise(text.bounds), strict=True):
+            sentence_heads = heads[start:end].tolist()
+            arcs = _arc_types(sentence.upos, sentence_heads)
+            deprels = [self._labels.get(arc) or self._labels.get(arc[:1], "dep") for arc in arcs]
+            parsed.append(sentence.with_arcs(sentence_heads, deprels))
+        return parsed
 
 
 def _distance_bucket(distance: int) -> int:
@@ -88,16 +94,17 @@ def _arc_rates(
     The first array is indexed by [distance bucket, dependent's tag, head's tag], and the second by tag.
     """
     text = _Text(train, tags)
+    tag_count = len(tags) + 1  # The last is for tags that training lacks.
     heads = np.fromiter(chain.from_iterable(sentence.heads for sentence in train), np.int64)
-    pair_counts, arc_counts = np.zeros((2, 2 * MAX_DISTANCE + 1, len(tags) ** 2))
+    pair_counts, arc_counts = np.zeros((2, 2 * MAX_DISTANCE + 1, tag_count**2))
     for words, distance in text.pairs():
-        pairs = text.tags[words] * len(tags) + text.tags[words + distance]
+        pairs = text.tags[words] * tag_count + text.tags[words + distance]
         np.add.at(pair_counts[_distance_bucket(distance)], pairs, 1.0)
         is_arc = heads[words] == text.ids[words] + distance
         np.add.at(arc_counts[_distance_bucket(distance)], pairs[is_arc], 1.0)
-    root_counts = np.bincount(text.tags[heads == 0], minlength=len(tags))
-    tag_counts = np.bincount(text.tags, minlength=len(tags))
-    arc_rates = _smoothed(arc_counts, pair_counts).reshape(-1, len(tags), len(tags))
+    root_counts = np.bincount(text.tags[heads == 0], minlength=tag_count)
+    tag_counts = np.bincount(text.tags, minlength=tag_count)
+    arc_rates = _smoothed(arc_counts, pair_counts).reshape(-1, tag_count, tag_count)
     return arc_rates, _smoothed(root_counts, tag_counts)
 
 

@@ -13,6 +13,7 @@ from typing import Literal, TypeVar
 from ...eval.stats.inference import holm
 from ..measures.measuring import REVISION
 from ..store.record import Record
+from ..study.foreign_files import sharing_a_test_file
 from .comparisons import by_parser
 from .effects import Effect, plain_effect
 from .findings import Analysis, Findings
@@ -32,6 +33,7 @@ Unmet = Literal[
     "two_folds",
     "short_budget",
     "unseen_tags",
+    "shared_test_file",
 ]
 """The reasons that can keep a scheme from being called learned better, such as having only one seed."""
 
@@ -84,21 +86,31 @@ def _claims(findings: Findings, results: Sequence[Results]) -> Iterator[Claim]:
     for (schemes, parser), row in pooled.items():
         native = replace(row, p_adjusted=max(row.p_adjusted, over_all_pairs.get((schemes, parser), 0)))
         scored_as = [column[schemes, parser] for column in columns if (schemes, parser) in column]
-        unmet = _unmet(record, schemes, parser, native, scored_as)
-        if unmet:
-            leader = native.ahead(schemes)
-            kind = "higher" if leader else "undetected"
-        else:
-            leader, kind = scored_as[0].ahead(schemes), "learned_better"
-        yield Claim(
-            **plain_effect(native),
-            schemes=schemes,
-            parser=parser,
-            kind=kind,
-            leader=leader,
-            scored_as=scored_as,
-            unmet=unmet,
-        )
+        yield conclude(record, schemes, parser, native, scored_as)
+
+
+def conclude(
+    record: Record, schemes: Schemes, parser: str, native: Effect, scored_as: list[YardstickDifference]
+) -> Claim:
+    """Return the conclusion that follows from a pooled difference in LAS, whose p-values are adjusted.
+
+    `native` has each output scored in its own scheme, and `scored_as` has both scored in each of the schemes.
+    """
+    unmet = _unmet(record, schemes, parser, native, scored_as)
+    if unmet:
+        leader = native.ahead(schemes)
+        kind = "higher" if leader else "undetected"
+    else:
+        leader, kind = scored_as[0].ahead(schemes), "learned_better"
+    return Claim(
+        **plain_effect(native),
+        schemes=schemes,
+        parser=parser,
+        kind=kind,
+        leader=leader,
+        scored_as=scored_as,
+        unmet=unmet,
+    )
 
 
 def _as_one_family(record: Record, rows: dict[tuple[Schemes, str], Row]) -> dict[tuple[Schemes, str], Row]:
@@ -130,6 +142,7 @@ def _unmet(
         "two_folds": record.folds == 2,
         "short_budget": native.caveat,
         "unseen_tags": reads_unseen_tags(record, schemes, info),
+        "shared_test_file": sharing_a_test_file(record.study, [data.name for data in record.treebanks]),
     }
     return [name for name, holds in conditions.items() if holds]
 

@@ -169,7 +169,7 @@ def pairs_apart(record: Record, row: Any) -> Schemes | None:
     main pair's result. Rows on a single treebank get None. So do the pooled rows of a one-treebank study,
     which repeat that treebank's rows and must get the same adjustment.
     """
-    return row.schemes if row.treebank is None and len(record.treebanks) > 1 else None
+    return row.schemes if row.treebank is None and len(record.self_trained) > 1 else None
 
 
 COMPARISONS = Analysis("comparisons", _comparisons, family=lambda _, row: row.metric)

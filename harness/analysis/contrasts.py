@@ -31,11 +31,13 @@ class Measured(NamedTuple):
     caveat: str
     derived: bool
     imported: bool
+    seed_scores: tuple[Sequence[float], Sequence[float]] = ((), ())
+    """Each system's score under each seed. Empty for a difference that is computed from others."""
 
     @classmethod
     def of_parts(cls, difference: Difference, parts: Sequence[Self]) -> Self:
         """Return a difference that is computed from `parts`, and so inherits their caveats."""
-        _, seeded, caveats, derived, imported = zip(*parts, strict=True)
+        _, seeded, caveats, derived, imported, _ = zip(*parts, strict=True)
         return cls(difference, all(seeded), summed_caveat(caveats), any(derived), any(imported))
 
 
@@ -92,6 +94,7 @@ class ScoredTestSet:
             caveat=shortfall(self.seeds, cells),
             derived=any(scheme in self.derived for scheme in (*contrast.schemes, scored_as)),
             imported=any(cell.imported for cell in cells),
+            seed_scores=(_scores(first, metric), _scores(second, metric)),
         )
 
     def _evaluations(self, marks: Sequence[str], words: Words) -> list[Evaluation]:
@@ -103,6 +106,10 @@ class ScoredTestSet:
             Evaluation(output.attached[words], output.labelled[words], lengths, documents=self.documents)
             for output in whole
         ]
+
+
+def _scores(outputs: Sequence[Evaluation], metric: str) -> list[float]:
+    return [getattr(output, metric) for output in outputs]
 
 
 def _marks(cell: Cell, scored_as: str | None) -> list[str]:

@@ -49,7 +49,7 @@ class CurveDifference(Pairing):
 
 
 def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[CurveScore]:
-    for cell in findings.record.cells:
+    for cell in findings.record.self_cells:
         for point in cell.curve:
             if not point.outputs:
                 continue

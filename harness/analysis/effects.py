@@ -89,6 +89,19 @@ class Effect(Tested):
         return sides[self.delta < 0] if self.significant else None
 
 
+@dataclass(frozen=True, kw_only=True)
+class SeededEffect(Effect):
+    """A difference between parsers or training sets, which needs several seeds or folds to be significant."""
+
+    @property
+    def significant(self) -> bool:
+        """Whether the adjusted p-value is significant and the test counted variance across seeds.
+
+        Without that variance, even two trainings of one parser could differ significantly.
+        """
+        return self.seed_noise_counted and super().significant
+
+
 def measured(
     results: Iterable[Results], contrast: Contrast, metric: str, yardstick: Yardstick = None
 ) -> dict[str, Measured]:

@@ -37,6 +37,8 @@ class Analysis(Generic[Row]):
     """Key function: rows with the same key form one family for Holm's correction."""
     tests: Sequence[str] = ("p",)
     """The fields of a row that hold p-values. Each field is adjusted separately."""
+    covers_transfer: bool = False
+    """Whether `rows` gets every test treebank, and not only those with models trained on themselves."""
 
     def compute(self, findings: "Findings", results: Sequence[Results]) -> list[Row]:
         """Return the rows, with adjusted p-values if the analysis has a `family`."""
@@ -91,8 +93,11 @@ class Findings:
 
     @cached_property
     def pairs(self) -> list["SchemePair"]:
-        """The findings on each pair of schemes, with the study's main pair first."""
-        return [self._for_pair(schemes) for schemes in self.record.contrasts]
+        """The findings on each pair of schemes, with the study's main pair first.
+
+        They are about models that were trained on the test treebank, so a study without any has no pairs.
+        """
+        return [self._for_pair(schemes) for schemes in self.record.contrasts if self.record.self_trained]
 
     def _for_pair(self, schemes: Schemes) -> "SchemePair":
         kept_rows = {}
@@ -123,8 +128,8 @@ class Findings:
 
     @property
     def several_treebanks(self) -> bool:
-        """Whether the study has more than one treebank."""
-        return len(self.record.treebanks) > 1
+        """Whether the study trains and tests within more than one treebank."""
+        return len(self.record.self_trained) > 1
 
 
 @dataclass(frozen=True, repr=False)

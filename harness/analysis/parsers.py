@@ -13,27 +13,14 @@ from typing import Any, Literal
 from ...eval.scores import METRICS
 from .comparisons import mean_differences
 from .contrasts import Measured
-from .effects import Effect, effects, measured
+from .effects import SeededEffect, effects, measured
 from .findings import Analysis, Findings, SchemePair
 from .results import Results, Schemes
 from .scores import mean_scores
 
 
 @dataclass(frozen=True, kw_only=True)
-class _ParserEffect(Effect):
-    """A difference between parsers, which is significant only if variance across seeds was counted."""
-
-    @property
-    def significant(self) -> bool:
-        """Whether the adjusted p-value is significant and the test counted variance across seeds.
-
-        Without that variance, even two trainings of one parser could differ significantly.
-        """
-        return self.seed_noise_counted and super().significant
-
-
-@dataclass(frozen=True, kw_only=True)
-class ParserComparison(_ParserEffect):
+class ParserComparison(SeededEffect):
     """The score difference between two parsers on one scheme."""
 
     scheme: str
@@ -46,7 +33,7 @@ class ParserComparison(_ParserEffect):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Interaction(_ParserEffect):
+class Interaction(SeededEffect):
     """A test of whether two schemes differ more for one parser, or parser family, than for another.
 
     `a` is the schemes' difference with the first parser, and `b` is their difference with the second.

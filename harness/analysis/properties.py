@@ -87,7 +87,7 @@ def properties_of(record: Record, treebank: TreebankData, scheme: str) -> Proper
 
 def properties_by_treebank(record: Record, schemes: Schemes) -> dict[str, list[PropertyValues]]:
     """Return the properties of both schemes, for each treebank that has both."""
-    treebanks = (treebank for treebank in record.treebanks if set(schemes) <= set(treebank.schemes))
+    treebanks = (treebank for treebank in record.self_trained if set(schemes) <= set(treebank.schemes))
     return {
         treebank.name: [properties_of(record, treebank, scheme) for scheme in schemes]
         for treebank in treebanks

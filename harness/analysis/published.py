@@ -83,7 +83,7 @@ def _beside(findings: Findings, measure: str, parsers: Sequence[str]) -> Iterato
         for row in findings[COMPARISONS]
         if row.schemes == SCHEMES
     }
-    for treebank in findings.record.treebanks:
+    for treebank in findings.record.self_trained:
         name = treebank.name
         is_complete = all((name, "las", parser) in deltas for parser in findings.parsers)
         if name in theirs and is_complete:

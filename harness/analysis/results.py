@@ -19,9 +19,9 @@ from ...data.sentence import Sentence
 from ...eval.breakdown import WordClasses
 from ...eval.scores import Evaluation
 from ..store.folder import RunFolder
-from ..store.record import Cell, Record, TreebankData
+from ..store.record import Cell, Record, TransferData, TreebankData
 from ..store.texts import SentenceCache
-from ..study.system import Contrast, System
+from ..study.system import SELF, Contrast, System
 from .contrasts import ALL_WORDS, Measured, ScoredTestSet
 
 Schemes: TypeAlias = tuple[str, str]
@@ -89,6 +89,14 @@ class Results:
             [first_sentences.setdefault(name or number, number) for number, name in enumerate(names)]
         )
 
+    def data(self, train_on: str) -> TreebankData | TransferData:
+        """Return the data of the systems that were trained on the source `train_on`."""
+        return self.treebank if train_on == SELF else self._transfers[train_on]
+
+    @cached_property
+    def _transfers(self) -> dict[str, TransferData]:
+        return {data.pair.train_on: data for data in self.record.transfers if data.pair.treebank == self.name}
+
     def gold(self, scheme: str) -> list[Sentence]:
         """Read the gold test trees of a scheme."""
         return self.run.sentences(self.treebank.schemes[scheme].test)
@@ -114,19 +122,22 @@ class Results:
         """
         key = contrast.systems, metric, yardstick
         if key not in self._measured and self.scored.sides(contrast):
-            words = self.exact(contrast.schemes, yardstick) if yardstick else ALL_WORDS
+            words = (
+                self.exact(contrast.schemes, yardstick, contrast.first.train_on) if yardstick else ALL_WORDS
+            )
             self._measured[key] = self.scored.measure(contrast, metric, yardstick, words)
         return self._measured.get(key)
 
-    def exact(self, schemes: Schemes, yardstick: str) -> NDArray[np.bool_]:
+    def exact(self, schemes: Schemes, yardstick: str, train_on: str = SELF) -> NDArray[np.bool_]:
         """Return a mask of the test words whose gold head and label convert exactly to `yardstick`.
 
         The conversion from each of `schemes` is checked, where it exists. If `yardstick` is one of the two,
         so is the conversion in the other direction. Only these words are scored in a common scheme, so that a
-        perfect parser scores 100 there.
+        perfect parser scores 100 there. The conversion has the label statistics of the source `train_on`.
         """
+        gold = self.data(train_on).schemes
         exact = np.ones(self.lengths.sum(), bool)
         for source, target in product(schemes, schemes if yardstick in schemes else [yardstick]):
-            if marks := self.treebank.schemes[source].converted_marks.get(target):
+            if marks := gold[source].converted_marks.get(target):
                 exact &= Evaluation.from_marks(marks, self.lengths).labelled
         return exact

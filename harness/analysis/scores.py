@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 
 from ...eval.scores import METRICS
-from ..store.record import Scores
+from ..store.record import Cell, Scores
+from ..study.system import SELF
 from .base import grouped
 from .contrasts import shortfall
 from .findings import Analysis, Findings
@@ -34,6 +35,7 @@ class SystemScores:
     uas_sd: float | None
     las_sd: float | None
     caveat: str
+    train_on: str = SELF
 
 
 @dataclass(frozen=True)
@@ -44,29 +46,38 @@ class Tagging:
     split: str
     accuracy: float
     """The accuracy over the scored words. For the training set, it is that of the jackknifed tags."""
+    train_on: str = SELF
+    """The treebanks that the tagger was trained on."""
 
 
-def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[SystemScores]:
+def system_scores(cell: Cell, seeds_asked: int, train_on: str = SELF) -> SystemScores:
+    """Return the row of one system's results on one test set. `train_on` is the name to give its source."""
+
     def means(scores: list[Scores]) -> list[float | None]:
         return [fmean(getattr(score, metric) for score in scores) if scores else None for metric in METRICS]
 
-    for cell in findings.record.cells:
-        tests = [output.scores for output in cell.outputs]
-        dev = means([trial.dev for trial in cell.fold_winners])
-        spread = [
-            stdev(getattr(score, metric) for score in tests) if len(tests) > 1 else None for metric in METRICS
-        ]
-        counts = len(cell.trials), cell.budget, len(tests)
-        caveat = shortfall(findings.record.seeds, [cell]) if tests else NO_RESULT
-        yield SystemScores(
-            cell.treebank, cell.scheme, cell.parser, *counts, *dev, *means(tests), *spread, caveat=caveat
-        )
+    tests = [output.scores for output in cell.outputs]
+    dev = means([trial.dev for trial in cell.fold_winners])
+    spread = [
+        stdev(getattr(score, metric) for score in tests) if len(tests) > 1 else None for metric in METRICS
+    ]
+    names = cell.treebank, cell.scheme, cell.parser
+    counts = len(cell.trials), cell.budget, len(tests)
+    caveat = shortfall(seeds_asked, [cell]) if tests else NO_RESULT
+    return SystemScores(*names, *counts, *dev, *means(tests), *spread, caveat=caveat, train_on=train_on)
+
+
+def _scores(findings: Findings, results: Sequence[Results]) -> list[SystemScores]:
+    return [system_scores(cell, findings.record.seeds) for cell in findings.record.self_cells]
 
 
 def _tagging(findings: Findings, results: Sequence[Results]) -> Iterator[Tagging]:
-    for treebank in findings.record.treebanks:
+    for treebank in findings.record.self_trained:
         for split, accuracy in treebank.tagging.items():
             yield Tagging(treebank.name, split, accuracy)
+    for data in findings.record.transfers:
+        if data.tagging is not None:
+            yield Tagging(data.pair.treebank, "test", data.tagging, data.pair.train_on)
 
 
 def mean_scores(findings: Findings, scheme: str, metric: str = "las") -> dict[str, float]:
@@ -86,4 +97,4 @@ def mean_scores(findings: Findings, scheme: str, metric: str = "las") -> dict[st
 
 
 SCORES = Analysis("scores", _scores)
-TAGGING = Analysis("tagging", _tagging)
+TAGGING = Analysis("tagging", _tagging, covers_transfer=True)

@@ -7,6 +7,7 @@ results.
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from sys import intern
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from ...data.prepare import Provenance
 from ...data.sentence import Sentence
 from ...eval.scores import Evaluation
 from ..store.folder import RunFolder
+from ..store.record import StoredFile
 from .results import Results
 
 if TYPE_CHECKING:
@@ -35,7 +37,8 @@ def words(run: RunFolder | Path | str) -> "DataFrame":
 
     The columns are `treebank`, `scheme`, `parser`, `seed`, `sentence` (its number), `sent_id`, `word` (its
     ID), `form`, `upos`, `head`, `deprel`, `predicted_head`, `predicted_deprel`, `head_right`, `label_right`,
-    and one for each key of the comments. `label_right` needs the right head too, so its mean is LAS.
+    and one for each key of the comments. `label_right` needs the right head too, so its mean is LAS. A
+    study that trains on other treebanks also has the column `train_on`.
 
     >>> from tempfile import TemporaryDirectory
     >>> from learnability.harness import Study, run_study
@@ -98,20 +101,23 @@ def _blocks(results: Results) -> Iterator[Columns]:
     }
     comments = {key: values[sentence_of_row] for key, values in _comments(origins or ()).items()}
 
-    gold_columns: dict[str, Columns] = {}
+    pairs = results.record.transfer_pairs
+    sources = {pair.system_source: pair.train_on for pair in pairs if pair.treebank == results.name}
+    gold_columns: dict[tuple[StoredFile, ...], Columns] = {}
     for cell in cells:
-        scheme = cell.system.scheme
-        if scheme not in gold_columns:
-            gold = _word_columns(run.stream(schemes[scheme].test), origins, rows)
-            gold_columns[scheme] = {name: values[word_of_row] for name, values in gold.items()}
+        gold_files = tuple(results.record.gold_test(cell))
+        if gold_files not in gold_columns:
+            gold = _word_columns(chain.from_iterable(map(run.stream, gold_files)), origins, rows)
+            gold_columns[gold_files] = {name: values[word_of_row] for name, values in gold.items()}
         for output in cell.outputs:
             predicted = _word_columns(run.stream(output.predictions), origins, rows)
             scored = Evaluation.from_marks(output.marks, np.array(lengths))
             identity = zip(_SYSTEM, (results.name, cell.scheme, cell.parser, output.seed), strict=True)
             block = {
                 **{name: _constant(value, rows) for name, value in identity},
+                **({"train_on": _constant(sources[cell.system.train_on], rows)} if sources else {}),
                 **sentence_columns,
-                **gold_columns[scheme],
+                **gold_columns[gold_files],
                 "predicted_head": predicted["head"][word_of_row],
                 "predicted_deprel": predicted["deprel"][word_of_row],
                 "head_right": scored.attached[word_of_row],

@@ -67,6 +67,9 @@ def report(
         raise InputError(
             "--by divides a difference, and this study has one scheme", "See `words(run)` in Python."
         )
+    if by and not record.self_trained:
+        cause = "--by covers parsers that were trained on the test treebank, and this study has none"
+        raise InputError(cause, "See `words(run)` in Python.")
     record = record.model_copy(update={"slice_by": list(dict.fromkeys(by or ()))})
     show_report(run, record, as_json, tables, paper=paper)
 
@@ -143,11 +146,13 @@ def _main_tables(written: "Report") -> "list[Table]":
         "paper-agreement",
     ]
     names = [
+        "transfer-pooled",
+        "transfer-interactions",
         *(comparison_tables if written.chapters else ["properties"]),
         "parsers",
         "attribution",
         "tagging",
     ]
-    shown = [written.tables[name] for name in names if name in written.tables]
+    shown = [written.tables[name] for name in names if name in written.tables and written.tables[name].shown]
     pooled = (chapter.tables.get("pooled") for chapter in written.chapters)
     return shown + list(filter(None, pooled))

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 @takes_study_flags(*STUDY_FLAGS)
 def run(
     study: Annotated[
-        str | None, Argument(help="A TOML study file, or quick, sample, world, paper or paper-small.")
+        str | None,
+        Argument(help="A TOML study file, or quick, sample, world, transfer, paper or paper-small."),
     ] = None,
     *,
     flags: StudyFlags,

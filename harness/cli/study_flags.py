@@ -35,6 +35,16 @@ class StudyFlags:
             default="every complete one",
         ),
     ] = None
+    train_on: Annotated[
+        list[str] | None,
+        option(
+            "--train-on",
+            metavar="SOURCE",
+            group=COMMON,
+            help="Train on a treebank, self, each, others or A+B, and test on each --treebank. Repeats.",
+            default="self",
+        ),
+    ] = None
     parsers: Annotated[
         list[str] | None,
         option(
@@ -97,7 +107,8 @@ class StudyFlags:
         option(
             metavar="COLUMNS",
             group=DATA,
-            help="The columns that parsers read, from form,lemma,upos,xpos,feats.",
+            help="The columns that parsers read, from form,lemma,upos,xpos,feats. "
+            "Without form, parsing is delexicalised.",
             default="form,upos",
         ),
     ] = None

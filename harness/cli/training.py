@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..store.record import Record
 
 _DEFAULTS = {"parsers": ["udpipe"], "seeds": 1}
-_TAKEN_ONCE = {"data", "treebanks", "parsers", "schemes"}
+_TAKEN_ONCE = {"data", "treebanks", "train_on", "parsers", "schemes"}
 """The study flags that `train` redefines to take a single value."""
 _FOR_COMPARING = {"controls", "attribute", "design", "curve", "as_published", "correlation"}
 """The study flags that `train` lacks, since they only matter in a comparison."""
@@ -39,6 +39,13 @@ def train(
     ] = None,
     treebank: Annotated[
         str | None, Option(metavar="NAME", help="Such as English-GUM or en_gum. [default: the only one]")
+    ] = None,
+    train_on: Annotated[
+        str | None,
+        Option(
+            metavar="SOURCE",
+            help="Train on another treebank, others or self+NAME, and test on --treebank. [default: self]",
+        ),
     ] = None,
     study: Annotated[
         str | None,
@@ -67,6 +74,7 @@ def train(
     configured = requested.overridden(**unset).overridden(
         data=data,
         treebanks=treebank,
+        train_on=train_on,
         parsers=parser,
         schemes=scheme,
         controls=[],
@@ -83,14 +91,19 @@ def train(
         raise InputError(
             f"{configured.parsers[0]} is imported output, which trains nothing", "Use `harness run`."
         )
-    names = [candidate.name for candidate in select_treebanks(configured, lambda message: None)]
+    pairs = select_treebanks(configured, lambda message: None).pairs
+    names = list(dict.fromkeys(pair.treebank for pair in pairs))
     if len(names) > 1:
         raise InputError(
             f"there are {len(names)} treebanks", f"Choose one with --treebank: {', '.join(names)}."
         )
+    if len(pairs) > 1:
+        sources = ", ".join(pair.train_on for pair in pairs)
+        hint = f"Choose one with --train-on: {sources}. `harness run` compares them."
+        raise InputError(f"there are {len(pairs)} sources to train on", hint)
     # Do not replace the record of a comparison in this folder: its report is rebuilt from that record.
     root = configured.run_folder
-    holds_comparison = is_checksummed(root / RECORD) and RunFolder.open(root).record().contrasts
+    holds_comparison = is_checksummed(root / RECORD) and _is_comparison(RunFolder.open(root).record())
     record = run_with_progress(configured, publish=not holds_comparison)
     show = print_json if as_json else _show
     show(_summary(record, root))
@@ -98,11 +111,20 @@ def train(
         raise Exit(1)
 
 
+def _is_comparison(record: "Record") -> bool:
+    """Return whether a study compared schemes, or sources of training data."""
+    return bool(record.contrasts) or len(record.transfer_pairs) > 1
+
+
 def _summary(record: "Record", root: Path) -> dict[str, Any]:
     """Return what `harness train --json` prints, from the results (`record`) in the run folder `root`."""
+    from ..store.folder import RunFolder
+
     [cell] = record.cells
+    gold = RunFolder(root).join(record.gold_test(cell))
     return {
         "treebank": cell.treebank,
+        "train_on": cell.system.train_on,
         "scheme": cell.scheme,
         "parser": cell.parser,
         "dev": dict(cell.winner.dev) if cell.winner else None,
@@ -113,13 +135,13 @@ def _summary(record: "Record", root: Path) -> dict[str, Any]:
         "non_trees": cell.test.non_trees if cell.test else None,
         "model": root / cell.model if cell.model else None,
         "predictions": root / cell.test.predictions.path if cell.test else None,
-        "gold": root / record.treebanks[0].schemes[cell.scheme].test.path,
+        "gold": root / gold.path,
         "failed": [dict(failure) for failure in record.failed],
         "warnings": record.warnings + [parser.note for parser in record.parsers if parser.note],
         "signature": record.signature,
-        "derived": record.treebanks[0].trains_on_derived,
+        "derived": bool(record.derived),
         "sud_rules": record.sud_rules,
-        "synthetic": record.treebanks[0].synthetic,
+        "synthetic": record.synthetic,
         "overlap": record.overlap_rows(),
     }
 
@@ -144,6 +166,8 @@ def _show(summary: dict[str, Any]) -> None:
         rows.append(seeds[0] | means | {"model": f"mean of {len(seeds)} fresh seeds", "split": "test"})
     scores = [Column("uas", "UAS", ".2f"), Column("las", "LAS", ".2f"), Column("words", "Words", ",d")]
     title = f"{summary['parser']} on {summary['treebank']} in {summary['scheme']}"
+    if summary["train_on"] != "self":
+        title += f", trained on {summary['train_on']}"
     rules = f"the rules of SUD {summary['sud_rules'][summary['treebank']]}"
     if summary["derived"]:
         title += f", derived by conversion with {rules}"

@@ -7,7 +7,7 @@ parser's results in one annotation scheme of one treebank.
 import json
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator, model_validator
 
@@ -16,6 +16,7 @@ from ...data.text import read_lines
 from ..store.files import FORMAT_VERSION, check_format, write_atomically
 from ..store.record import Record, Stored
 from ..study.settings import Study
+from ..study.system import SELF
 from .source import PLACEMENT_KEYS, StudySource
 
 GATE_METRICS = ("uas", "las", "las_full")
@@ -30,8 +31,15 @@ Tolerance = Annotated[float, Field(ge=0)] | Literal["auto"]
 """The points by which a score may fall, or `auto` for a significance test."""
 Percentage = Annotated[float, Field(ge=0, le=100)]
 ScoreBySeed = Annotated[list[Percentage], Field(min_length=1)]
-CellName = tuple[str, str, str]
-"""The (treebank, scheme, parser) that identifies a cell: one parser's results in one scheme."""
+
+
+class CellName(NamedTuple):
+    """What identifies a cell, which is one parser's results in one scheme on one test set."""
+
+    treebank: str
+    scheme: str
+    parser: str
+    train_on: str = SELF
 
 
 class _Strict(Stored):
@@ -56,6 +64,8 @@ class CellScores(_Strict):
     treebank: str
     scheme: str
     parser: str
+    train_on: str = SELF
+    """The source of the training data, if that is not just the treebank that the scores are on."""
     uas: Percentage
     las: Percentage
     las_full: Percentage | None = None
@@ -76,7 +86,7 @@ class CellScores(_Strict):
 
     @property
     def name(self) -> CellName:
-        return self.treebank, self.scheme, self.parser
+        return CellName(self.treebank, self.scheme, self.parser, self.train_on)
 
     @property
     def metrics(self) -> list[str]:
@@ -121,7 +131,7 @@ class Baseline(_Strict):
     @classmethod
     def _refuse_repeated_cells(cls, cells: list[CellScores]) -> list[CellScores]:
         if len({cell.name for cell in cells}) < len(cells):
-            raise ValueError("two cells have the same treebank, scheme and parser")
+            raise ValueError("two cells have the same treebank, scheme and parser, and the same source")
         return cells
 
     @classmethod

@@ -6,7 +6,7 @@ against the variance across seeds.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -29,6 +29,7 @@ class CheckedCell:
     treebank: str
     scheme: str
     parser: str
+    train_on: str
     metric: str
     baseline: float | None
     score: float | None
@@ -77,7 +78,7 @@ def check_cells(
     baseline_cells: Sequence[CellScores],
     new_cells: Sequence[CellScores],
     tolerance: Tolerance,
-    failures: Sequence[Failure] = (),
+    failures: Mapping[CellName, Failure] | None = None,
 ) -> list[CheckedCell]:
     """Compare new scores with a baseline's, on the metrics that the baseline has.
 
@@ -85,11 +86,11 @@ def check_cells(
         baseline_cells: The baseline's scores. Under `auto`, each cell needs its `spread`.
         new_cells: The scores of the new run's cells in which no job failed.
         tolerance: The points by which a score may move, or `auto` to test each change.
-        failures: The new run's failed jobs, whose cells are reported as missing.
+        failures: A failed job of each cell that has one in the new run. Those cells are reported as missing.
     """
     old_by_name = {cell.name: cell for cell in baseline_cells}
     new_by_name = {cell.name: cell for cell in new_cells}
-    failure_by_name = {(failure.treebank, failure.scheme, failure.parser): failure for failure in failures}
+    failure_by_name = dict(failures or {})
     pairs = [
         _Pair(old, new_by_name[old.name], metric)
         for old in baseline_cells

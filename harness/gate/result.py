@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 from ..render.grid import SYNTHETIC, Column, StyledCell, plain
 from ..render.table import Table
 from ..store.record import Failure
+from ..study.system import SELF
 from .baseline import Tolerance
 from .check import CheckedCell, TestedCell
 
@@ -53,7 +54,9 @@ class Check:
 
     def table(self) -> Table:
         """Return a table with one row for each score."""
+        has_transfer = any(cell.train_on != SELF for cell in self.cells)
         columns = [
+            *([Column("train_on", "Trained on")] if has_transfer else []),
             Column("treebank", "Treebank"),
             Column("scheme", "Scheme"),
             Column("parser", "Parser"),
@@ -67,7 +70,8 @@ class Check:
             columns.append(Column("detectable", "Would catch", "+.2f"))
         title = f"Score check {'passed' if self.passed else 'FAILED'}"
         rows = [_row(cell) for cell in self.cells]
-        return Table("check", title, columns, rows, self._notes(), 4, self.synthetic, self.signature)
+        keys = 5 if has_transfer else 4
+        return Table("check", title, columns, rows, self._notes(), keys, self.synthetic, self.signature)
 
     def _notes(self) -> list[str]:
         rule = AUTO_NOTE if self.tolerance == "auto" else f"A score may fall by {self.tolerance:g} points."
@@ -88,7 +92,7 @@ class Check:
             root, "testsuite", name="harness check", tests=str(len(self.cells)), failures=str(failure_count)
         )
         for cell in self.cells:
-            class_name = plain(f"{cell.treebank}.{cell.parser}")
+            class_name = plain(f"{_test_set(cell)}.{cell.parser}")
             case_name = plain(f"{cell.scheme} {cell.metric}")
             case = ElementTree.SubElement(suite, "testcase", classname=class_name, name=case_name)
             if not cell.passed:
@@ -106,6 +110,11 @@ def _displayed_change(cell: CheckedCell) -> float | None:
     return round(cell.score, 2) - round(cell.baseline, 2)
 
 
+def _test_set(cell: CheckedCell) -> str:
+    """Return the cell's treebank, with its source of training data if that is another."""
+    return cell.treebank if cell.train_on == SELF else f"{cell.treebank} from {cell.train_on}"
+
+
 def _row(cell: CheckedCell) -> dict[str, Any]:
     footnote = cell.detail if cell.changed or not cell.passed else ""
     return asdict(cell) | {
@@ -118,7 +127,7 @@ def _row(cell: CheckedCell) -> dict[str, Any]:
 
 def _describe(cell: CheckedCell) -> str:
     """Return a line such as "Wolof-WTB ud udpipe LAS: dropped from 81.00 to 79.50 (-1.50); ..."."""
-    name = f"{cell.treebank} {cell.scheme} {cell.parser} {METRIC_TITLES[cell.metric]}"
+    name = f"{_test_set(cell)} {cell.scheme} {cell.parser} {METRIC_TITLES[cell.metric]}"
     change = _displayed_change(cell)
     movement = "" if change is None else f" from {cell.baseline:.2f} to {cell.score:.2f} ({change:+.2f})"
     return f"{name}: {cell.status}{movement}; {cell.detail}"

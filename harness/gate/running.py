@@ -20,7 +20,7 @@ from .check import check_cells
 from .files import ResultFiles
 from .plan import CheckPlan
 from .result import Check
-from .scores import cell_scores
+from .scores import cell_scores, failures_by_cell
 
 
 def run_check(
@@ -57,7 +57,7 @@ def run_check(
         baseline = Baseline.of(plan.baseline_path, study, record, scores, plan.tolerance, plan.source)
         baseline.write(plan.baseline_path)
         tell(f"Wrote {plan.baseline_path}.")
-    cells = check_cells(baseline.cells, scores, plan.tolerance, record.failed) if baseline else []
+    cells = check_cells(baseline.cells, scores, plan.tolerance, failures_by_cell(record)) if baseline else []
     check = Check(
         cells,
         plan.tolerance,

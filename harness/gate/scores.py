@@ -6,7 +6,7 @@ and the run folder holds its files. A cell is one parser's results in one annota
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, product
 from statistics import fmean
 
 import numpy as np
@@ -17,32 +17,43 @@ from ...eval.scores import Evaluation, Scorer
 from ...parsers.registry import is_plug_in
 from ..store.files import content_key
 from ..store.folder import RunFolder
-from ..store.record import Cell, Record
+from ..store.record import Cell, Failure, Record
 from ..study.settings import ParserSettings
-from .baseline import CellScores, SeedScores
+from .baseline import CellName, CellScores, SeedScores
+
+
+def failures_by_cell(record: Record) -> dict[CellName, Failure]:
+    """Return a failed job for each cell that has one. A failed training counts for each of its test sets."""
+    by_cell = {}
+    for failure, pair in product(record.failed, record.treebank_pairs):
+        if failure.treebank == pair.source_name and failure.tested_on in ("", pair.treebank):
+            by_cell[CellName(pair.treebank, failure.scheme, failure.parser, pair.system_source)] = failure
+    return by_cell
 
 
 def cell_scores(record: Record, run: RunFolder) -> list[CellScores]:
     """Return the scores of each cell of the record in which no job failed."""
-    failed_cells = {(failure.treebank, failure.scheme, failure.parser) for failure in record.failed}
+    failed = failures_by_cell(record)
     return [
         _score_cell(record, cell, run)
         for cell in record.cells
-        if (cell.treebank, cell.scheme, cell.parser) not in failed_cells
+        if CellName(cell.treebank, cell.scheme, cell.parser, cell.system.train_on) not in failed
     ]
 
 
 def _score_cell(record: Record, cell: Cell, run: RunFolder) -> CellScores:
-    [treebank] = (treebank for treebank in record.treebanks if treebank.name == cell.treebank)
     [parser] = (parser for parser in record.parsers if parser.name == cell.parser)
-    scheme_data = treebank.schemes[cell.system.scheme]
-    input_files = [file for fold in scheme_data.folds for _, file in fold] + [treebank.vectors]
-    by_seed = _score_seeds(cell, run.sentences(scheme_data.test), record.policy, run)
+    data = record.data_of(cell.treebank, cell.system.train_on)
+    folds = data.gold[cell.system.scheme]
+    input_files = [file for fold in folds for _, file in fold] + [data.vectors]
+    gold = [sentence for fold in folds for sentence in run.stream(fold.test)]
+    by_seed = _score_seeds(cell, gold, record.policy, run)
     assert by_seed.las_full
     return CellScores(
         treebank=cell.treebank,
         scheme=cell.scheme,
         parser=cell.parser,
+        train_on=cell.system.train_on,
         uas=fmean(by_seed.uas),
         las=fmean(by_seed.las),
         las_full=fmean(by_seed.las_full),

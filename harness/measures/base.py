@@ -17,13 +17,15 @@ from typing import NamedTuple, Self
 from ...data.scheme import Scheme, stages
 from ...data.sentence import Sentence
 from ...data.steps import STEPS
+from ...data.transforms.conversion import Observed
 from ...data.treebanks import SCHEMES
+from ...eval.counting import CountingBaseline
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
 from ...eval.scores import Evaluation
 from ..prepare.converter import Conversion, Converter, steps_from_ud
 from ..store.folder import RunFolder
-from ..store.record import Fold, StoredFile, TreebankData
+from ..store.record import Fold, StoredFile
 from ..store.texts import SentenceCache
 from ..study.settings import Study
 
@@ -39,10 +41,11 @@ class Route(NamedTuple):
 
 @dataclass(frozen=True)
 class Subject:
-    """One scheme of one treebank, whose outputs are to be measured."""
+    """One scheme of one test set, whose outputs are to be measured."""
 
     study: Study
-    treebank: TreebankData
+    gold: dict[str, list[Fold]]
+    """The folds of every scheme with gold trees. Their train is what the outputs' models were trained on."""
     scheme: str
     converter: Converter
 
@@ -57,7 +60,7 @@ class Subject:
 
         A scheme whose trees are identical to UD's or SUD's counts as that scheme, whatever its name.
         """
-        gold = self.treebank.gold
+        gold = self.gold
         identical = [Scheme(known) for known in SCHEMES if gold.get(known) == gold[name]]
         scheme = identical[0] if identical else self.study.scheme(name)
         steps = steps_from_ud(scheme)
@@ -68,7 +71,7 @@ class Subject:
 
         The stages that both schemes begin with are neither inverted nor applied again.
         """
-        gold = self.treebank.gold
+        gold = self.gold
         if gold.get(target) == gold[self.scheme]:
             return Route()
         if target not in gold:
@@ -88,31 +91,54 @@ class Subject:
 
 
 @dataclass
-class Gold:
-    """A treebank's gold test trees in each scheme, read on demand and cached.
-
-    The trees have the POS tags that the parsers got, which may be predicted.
-    """
+class TrainingStatistics:
+    """What the measures learn from training trees, each part computed once for any number of test sets."""
 
     run: RunFolder
-    folds: dict[str, list[Fold]]
-    scheme: str
-    """The scheme of the outputs that are being measured."""
-    policy: LabelPolicy
     converter: Converter
     scratch: Path
-    _tests: dict[str, list[Trees]] = field(default_factory=dict)
-    _back_conversions: dict[tuple[str, ...], list[Conversion]] = field(default_factory=dict)
+    cross_validated: bool
+    _back_conversions: dict[tuple[tuple[str, ...], StoredFile], Conversion] = field(default_factory=dict)
+    _observed: dict[tuple[str, ...], Observed] = field(default_factory=dict)
+    _baselines: dict[StoredFile, CountingBaseline] = field(default_factory=dict)
     _sentences: SentenceCache = field(default_factory=dict)
 
     def stream(self, file: StoredFile) -> Iterator[Sentence]:
         """Yield a stored file's sentences. Under cross-validation, those that folds share are parsed once."""
-        return self.run.stream(file, self._sentences if len(self.folds[self.scheme]) > 1 else None)
+        return self.run.stream(file, self._sentences if self.cross_validated else None)
+
+    def back_conversion(self, steps: tuple[str, ...], train: StoredFile) -> Conversion:
+        """Return the inverse of `steps`, guided by the label statistics of the UD trees in `train`."""
+        if (steps, train) not in self._back_conversions:
+            observed = self._observed.setdefault(steps, {}) if self.cross_validated else None
+            conversion = self.converter.back_conversion(steps, self.stream(train), self.scratch, observed)
+            self._back_conversions[steps, train] = conversion
+        return self._back_conversions[steps, train]
+
+    def baseline(self, train: StoredFile) -> CountingBaseline:
+        if train not in self._baselines:
+            self._baselines[train] = CountingBaseline(list(self.stream(train)))
+        return self._baselines[train]
+
+
+@dataclass
+class Gold:
+    """A test set's gold trees in each scheme, read on demand and cached.
+
+    The trees have the POS tags that the parsers got, which may be predicted.
+    """
+
+    training: TrainingStatistics
+    folds: dict[str, list[Fold]]
+    scheme: str
+    """The scheme of the outputs that are being measured."""
+    policy: LabelPolicy
+    _tests: dict[str, list[Trees]] = field(default_factory=dict)
 
     def tests(self, scheme: str) -> list[Trees]:
         """Return the gold test trees of each fold in a scheme."""
         if scheme not in self._tests:
-            self._tests[scheme] = [list(self.stream(fold.test)) for fold in self.folds[scheme]]
+            self._tests[scheme] = [list(self.training.stream(fold.test)) for fold in self.folds[scheme]]
         return self._tests[scheme]
 
     def trees(self, scheme: str) -> Trees:
@@ -124,18 +150,18 @@ class Gold:
 
         Label statistics come from each fold's training set only, never from its test set.
         """
-        if steps not in self._back_conversions:
-            folds = self.folds.get("ud", self.folds[self.scheme])
-            observed = {} if len(folds) > 1 else None
-            self._back_conversions[steps] = [
-                self.converter.back_conversion(steps, self.stream(fold.train), self.scratch, observed)
-                for fold in folds
-            ]
         remaining = iter(trees)
         converted: list[Sentence] = []
-        for conversion, test in zip(self._back_conversions[steps], self.tests(self.scheme), strict=True):
-            converted += conversion(list(islice(remaining, len(test))))
+        for fold, test in zip(
+            self.folds.get("ud", self.folds[self.scheme]), self.tests(self.scheme), strict=True
+        ):
+            converted += self.training.back_conversion(steps, fold.train)(list(islice(remaining, len(test))))
         return converted
+
+    def baseline_parse(self) -> Trees:
+        """Return the counting baseline's parse of all folds' test sets, each by that fold's counts."""
+        folds = zip(self.folds[self.scheme], self.tests(self.scheme), strict=True)
+        return [tree for fold, test in folds for tree in self.training.baseline(fold.train).parse(test)]
 
 
 class Parse:
@@ -152,7 +178,7 @@ class Parse:
             gold = self._gold
             if route.apply:
                 inverted = self.converted(Route(route.invert))
-                trees = gold.converter.forward(route.apply, inverted, gold.scratch)
+                trees = gold.training.converter.forward(route.apply, inverted, gold.training.scratch)
             else:
                 trees = gold.convert_back(route.invert, self.trees)
             self._converted[route] = trees
@@ -173,7 +199,7 @@ class Measure(ABC):
     @classmethod
     @abstractmethod
     def wanted(cls, subject: Subject) -> Iterable[Self]:
-        """Return the measures of this class that the study needs for one scheme of one treebank."""
+        """Return the measures of this class that the study needs for one scheme of one test set."""
 
     @abstractmethod
     def against(self, gold: Gold) -> Callable[[Trees], Evaluation | Displacements]:

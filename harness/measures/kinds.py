@@ -26,7 +26,7 @@ class ScoredAs(Measure):
         """
         targets = []
         if subject.compared_schemes:
-            common = SCHEMES if "ud" in subject.treebank.gold else ()
+            common = SCHEMES if "ud" in subject.gold else ()
             targets = [*common, subject.scheme, *subject.compared_schemes]
         if any(subject.scheme in alone(part) for part in subject.study.attributed):
             targets.append("ud")

@@ -35,14 +35,25 @@ def controlled(
     if scheme.control == "unlabelled":
         return _relabelled(trees, lambda label: "dep")
     if scheme.control == "merged":
-        if len(compared) < 2:
-            raise InputError(
-                f"{scheme.name} has no second scheme whose label entropy it could match", "Add one."
-            )
-        lowest = min(entropy(_label_counts(other, policy).values()) for other in compared)
-        merged = merge_labels(_label_counts(trees, policy), lowest)
-        return _relabelled(trees, lambda label: merged.get(policy(label), label))
+        return with_merged_labels(trees, merged_names(scheme, trees, compared, policy), policy)
     return trees
+
+
+def merged_names(
+    scheme: Scheme, trees: Sequence[Sentence], compared: Collection[Sequence[Sentence]], policy: LabelPolicy
+) -> dict[str, str]:
+    """Return a new name for each label that must merge, to match the lowest entropy in `compared`."""
+    if len(compared) < 2:
+        raise InputError(f"{scheme.name} has no second scheme whose label entropy it could match", "Add one.")
+    lowest = min(entropy(_label_counts(other, policy).values()) for other in compared)
+    return merge_labels(_label_counts(trees, policy), lowest)
+
+
+def with_merged_labels(
+    trees: Iterable[Sentence], new_names: Mapping[str, str], policy: LabelPolicy
+) -> list[Sentence]:
+    """Return the trees with each label that has a new name, once `policy` has cut its subtype, renamed."""
+    return _relabelled(trees, lambda label: new_names.get(policy(label), label))
 
 
 def merge_labels(counts: Mapping[str, int], target: float) -> dict[str, str]:

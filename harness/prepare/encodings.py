@@ -74,9 +74,12 @@ class EncoderLayer:
 def encoder_options(searches: Iterable[ParserSearch]) -> dict[str, EncoderOptions]:
     """Return the options of each parser that uses a frozen encoder, by the parser's name.
 
-    The first trial's options are enough, since no search varies the encoder.
+    The first trial's options are enough, since no search varies the encoder. A delexicalised parser has no
+    words to encode, and is left out.
     """
-    options_by_parser = {search.name: search.configs[0].options for search in searches}
+    options_by_parser = {
+        search.name: search.configs[0].options for search in searches if "form" in search.inputs
+    }
     return {
         name: options for name, options in options_by_parser.items() if isinstance(options, EncoderOptions)
     }

@@ -28,6 +28,11 @@ class SourceFiles:
     def schemes(self) -> list[str]:
         return schemes_to_pair(self.study, self.treebank)
 
+    @property
+    def has_train(self) -> bool:
+        """Whether the treebank has training data, which one that is only tested on lacks."""
+        return all(self.treebank.files[scheme].get("train") for scheme in self.schemes if self.treebank.files)
+
     @cached_property
     def digests(self) -> dict[str, str]:
         """The SHA-256 of each file, by path. It is empty for the bundled sample, which has no files."""

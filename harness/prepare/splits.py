@@ -27,7 +27,7 @@ from ...eval.labels import LabelPolicy
 from ..store.cached_task import CachedTask
 from ..store.folder import RunFolder
 from ..store.record import Fold, Size, Stored, TreebankData
-from .controls import controlled
+from .controls import controlled, merged_names
 from .converter import Converter
 from .fold_store import FoldStore, Trees
 from .rules import choose_rules
@@ -35,6 +35,13 @@ from .sources import SourceFiles
 
 # Raise this when preparation or the properties change, so that stored ones are not reused.
 REVISION = 8
+
+
+class Unmerged(Stored):
+    """A scheme under the `merged` control: its trees before merging, and the names that merging gives."""
+
+    folds: list[Fold]
+    new_names: dict[str, str]
 
 
 class Preparation(Stored):
@@ -51,6 +58,8 @@ class Preparation(Stored):
     """The sentences that were dropped in aligning the schemes."""
     whole_sentences: list[Fold]
     """Each fold's sentences with their punctuation still in place. Empty unless a tagger needs them."""
+    unmerged: dict[str, Unmerged] = {}  # noqa: RUF012
+    """The schemes under the `merged` control, by name. Empty unless the study trains on other treebanks."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +103,14 @@ class PrepareTreebank(CachedTask[Preparation]):
             steps,
             settings,
             self._tags_whole_sentences,
+            *(["unmerged"] if self._keeps_unmerged else []),
         ]
+
+    @property
+    def _keeps_unmerged(self) -> bool:
+        """Whether another treebank's grouping of labels may have to be applied to this treebank's trees."""
+        study = self.source.study
+        return study.transfers and any(study.scheme(name).control == "merged" for name in study.all_schemes)
 
     @property
     def _tags_whole_sentences(self) -> bool:
@@ -133,8 +149,7 @@ class PrepareTreebank(CachedTask[Preparation]):
                 f"the imported predictions of {', '.join(imported)} may come from models that were trained "
                 "on the test sentences removed from train, which would raise their scores"
             )
-        files = self.source.treebank.files
-        lacks_train = not all(files[scheme].get("train") for scheme in self.source.schemes if scheme in files)
+        lacks_train = bool(study.folds) and not self.source.has_train
         data = preparation.data.model_copy(
             update={"group": group, "sources": self.source.digests, "lacks_train": lacks_train}
         )
@@ -152,13 +167,19 @@ class PrepareTreebank(CachedTask[Preparation]):
         compared = self._take_steps(trees, step_inputs, self.converter.under(choice.rules), scratch)
 
         store = FoldStore(run, partitions)
-        schemes = {}
+        schemes, unmerged = {}, {}
         for scheme in map(study.scheme, study.all_schemes):
-            gold = controlled(scheme, trees[scheme.uncontrolled], compared, study.policy)
+            uncontrolled = trees[scheme.uncontrolled]
+            gold = controlled(scheme, uncontrolled, compared, study.policy)
             base = trees[Scheme(scheme.base)] if scheme.steps else None
             schemes[scheme.name] = store.scheme(
                 gold, study.policy, base, scheme.name in study.trained_schemes
             )
+            if scheme.control == "merged" and self._keeps_unmerged:
+                unmerged[scheme.name] = Unmerged(
+                    folds=store.folds(uncontrolled, whole=False),
+                    new_names=merged_names(scheme, uncontrolled, compared, study.policy),
+                )
         references = {}
         if Scheme("ud") in trees and len(schemes) > 1:
             for name in SCHEMES:
@@ -206,6 +227,7 @@ class PrepareTreebank(CachedTask[Preparation]):
             notes=[*paired.notes, *step_notes, *_unscored_changes(trees, study.policy)],
             dropped=paired.dropped,
             whole_sentences=store.folds(whole_sentences, whole=True) if whole_sentences else [],
+            unmerged=unmerged,
         )
 
     def _partitions(self, paired: Prepared) -> Sequence[Partition]:
@@ -234,7 +256,7 @@ class PrepareTreebank(CachedTask[Preparation]):
             punct=study.punct,
             intersecting=study.intersect,
             dev_fraction=study.dev_fraction,
-            limit=study.limit,
+            limit=study.limit if study.folds or self.source.has_train else None,
             keep_overlap=study.keep_overlap,
             with_whole_sentences=self._tags_whole_sentences,
         )
@@ -301,7 +323,10 @@ class PrepareTreebank(CachedTask[Preparation]):
 def _blank_columns(splits: Splits) -> dict[str, list[str]]:
     """Return, for each input column, the splits in which no word has a value."""
     blank_in = {split: blank_inputs(sentences, INPUT_COLUMNS) for split, sentences in splits.items()}
-    return {column: [split for split in splits if column in blank_in[split]] for column in INPUT_COLUMNS}
+    return {
+        column: [split for split in splits if splits[split] and column in blank_in[split]]
+        for column in INPUT_COLUMNS
+    }
 
 
 def _unscored_changes(trees: dict[Scheme, Trees], policy: LabelPolicy) -> Iterator[str]:

@@ -4,6 +4,7 @@ A fold is one train, dev and test split. Without cross-validation a treebank has
 annotation scheme. Parsers usually get the sentences without punctuation; whole sentences still have it.
 """
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import eq
@@ -91,6 +92,42 @@ class Retag(CachedTask[Fold]):
             return run.put_trees(sentences, getattr(self.tags, split))
 
         return Fold(**{split: retagged(split) for split in SPLITS})
+
+
+class TaggedTest(Stored):
+    """A test set with the POS tags that another treebank's tagger gives it."""
+
+    trees: dict[str, StoredFile]
+    """The gold trees over the tagged words, by scheme."""
+    right: int
+    """The number of correctly tagged words."""
+
+
+@dataclass(frozen=True)
+class TagTest(CachedTask[TaggedTest]):
+    """Tag a test set with a stored tagger, and store the test trees of each scheme with those tags."""
+
+    tagger: dict[str, StoredFile]
+    trees: dict[str, StoredFile]
+    """The gold test trees, by scheme."""
+    whole_sentences: StoredFile
+
+    folder, result_type = "tags", TaggedTest
+
+    def depends_on(self) -> Any:
+        tagger, trees = (
+            {name: file.sha256 for name, file in files.items()} for files in (self.tagger, self.trees)
+        )
+        return [tagger_module().REVISION, tagger, trees, self.whole_sentences.sha256]
+
+    def compute(self, run: RunFolder, scratch: Path) -> TaggedTest:
+        for name, file in self.tagger.items():
+            shutil.copyfile(run.path(file), scratch / name)
+        predicted = tagger_module().Tagger.load(scratch).tag(run.sentences(self.whole_sentences))
+        gold = {scheme: run.sentences(file) for scheme, file in self.trees.items()}
+        tagged = {scheme: _with_predicted_tags(trees, predicted) for scheme, trees in gold.items()}
+        first = next(iter(gold))
+        return TaggedTest(trees=run.put_schemes(tagged), right=_correct_tags(gold[first], tagged[first]))
 
 
 def _correct_tags(gold: Sequence[Sentence], tagged: Sequence[Sentence]) -> int:

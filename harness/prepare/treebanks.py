@@ -1,31 +1,28 @@
-"""Preparing all that a study's jobs read: each treebank's splits, tags, subsets, vectors and encodings.
+"""Preparing each treebank of a study by itself: its splits, tags, subsets and encodings.
 
 A job trains or runs a parser. A scheme is an annotation scheme. Subsets are samples of a training set for a
-learning curve, vectors are pretrained word vectors, and encodings are the word representations from a frozen
-neural encoder. A fold is one train, dev and test split. Without cross-validation a treebank has a single
+learning curve, and encodings are the word representations from a frozen neural
+encoder. A fold is one train, dev and test split. Without cross-validation a treebank has a single
 fold.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cached_property
 
 import joblib
 
-from ...data.treebanks import SPLITS, Treebank
 from ..store.cached_task import GetOrCompute
 from ..store.jobs import StoredEncoding
 from ..store.record import StoredFile, TreebankData
-from ..study.search import ParserSearch
 from ..study.settings import Study
+from ..study.treebanks import Selection
 from .converter import Converter
 from .curve_subsets import SubsetTraining, TrainingSubset
 from .encodings import CountUnknownWords, EncoderLayer, EncodeWords, ReadWords
 from .sources import SourceFiles
 from .splits import Preparation, PrepareTreebank
-from .tags import Retag, TagFold, Tagged
-from .tags_of_release_0_1 import TagFoldWithoutPunctuation
-from .vectors import CutVectors
+from .tagged_folds import GoldTagged, tag_folds
 
 
 @dataclass
@@ -45,16 +42,28 @@ class PreparedTreebank:
     encodings: dict[str, StoredEncoding] = field(default_factory=dict)
     """The encoder's vectors for the treebank's words, by the name of the parser that reads them."""
 
+    @cached_property
+    def has_odd_labels(self) -> bool:
+        """Whether the treebank has labels such as @SUBJ or comp:obj/m."""
+        return any(label[0] in ":@$" or "/" in label for label in self.preparation.labels)
 
-def prepare_study(
+    @property
+    def gold_tagged(self) -> GoldTagged:
+        """The treebank's folds in every scheme, with gold POS tags whichever tags the parsers get."""
+        data = self.preparation.data
+        first = next(iter(data.schemes))
+        return GoldTagged(data.name, {first: data.gold[first]} | data.gold, self.preparation.whole_sentences)
+
+
+def prepare_treebanks(
     study: Study,
-    treebanks: Sequence[Treebank],
-    searches: Sequence[ParserSearch],
+    selection: Selection,
     encoders: Mapping[str, EncoderLayer],
     converter: Converter,
     get_or_compute: GetOrCompute,
 ) -> list[PreparedTreebank]:
-    """Prepare each treebank, with the tags, subsets, vectors and encodings that the study asks for."""
+    """Prepare each treebank, with the tags, subsets and encodings that the study asks for."""
+    treebanks = selection.treebanks
     tasks = [PrepareTreebank(SourceFiles(study, treebank), converter) for treebank in treebanks]
     names = [treebank.name for treebank in treebanks]
     title = ", ".join(names) if len(names) <= 5 else f"{len(names)} treebanks"
@@ -64,59 +73,33 @@ def prepare_study(
         prepared.append(PreparedTreebank(task.source, preparation, preparation.data, [*preparation.notes]))
     study.policy.check_kept(label for treebank in prepared for label in treebank.preparation.labels)
     if study.tags == "predicted":
-        _add_tags(study, prepared, get_or_compute)
+        _add_tags(study, [bank for bank in prepared if bank.data.name in selection.sources], get_or_compute)
     if study.fractions:
-        _add_subsets(study, prepared, get_or_compute)
-    if study.vectors and any(search.uses_vectors for search in searches):
-        _add_vectors(study, prepared, get_or_compute)
+        self_trained = {pair.treebank for pair in selection.pairs if pair.is_self}
+        _add_subsets(study, [bank for bank in prepared if bank.data.name in self_trained], get_or_compute)
     if encoders:
         _add_encodings(study, prepared, encoders, get_or_compute)
     return prepared
 
 
-def _tagging_tasks(study: Study, treebank: PreparedTreebank) -> list[TagFold]:
-    """Return a tagging task for each fold. All schemes have the same words, so any scheme will do."""
-    folds = next(iter(treebank.data.schemes.values())).folds
-    if study.defaults == "0.1":
-        return [TagFoldWithoutPunctuation(fold, fold) for fold in folds]
-    return list(map(TagFold, folds, treebank.preparation.whole_sentences))
-
-
 def _add_tags(study: Study, treebanks: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
-    """Train a POS tagger for every fold, and give its tags to all the schemes."""
-    tasks = [_tagging_tasks(study, treebank) for treebank in treebanks]
-    results = iter(get_or_compute([task for folds in tasks for task in folds], "Tagging"))
-    for treebank, folds in zip(treebanks, tasks, strict=True):
-        tagged = list(islice(results, len(folds)))
-        treebank.data = _retagged(treebank.data, tagged, get_or_compute)
-        treebank.taggers = [fold.tagger for fold in tagged]
-
-
-def _retagged(data: TreebankData, tagged: Sequence[Tagged], get_or_compute: GetOrCompute) -> TreebankData:
-    """Return a treebank's data with each fold's predicted tags in every scheme, and the tagger's accuracy."""
-    first_scheme = next(iter(data.schemes))
-    tasks = [
-        Retag(trees, fold.tags, whole=name == first_scheme)
-        for name, gold in data.gold.items()
-        for trees, fold in zip(gold, tagged, strict=True)
-    ]
-    results = iter(get_or_compute(tasks, f"Giving {data.name} its tags"))
-    folds = {name: list(islice(results, len(tagged))) for name in data.gold}
-
-    def accuracy(split: str) -> float:
-        return 100 * sum(fold.right[split] for fold in tagged) / sum(fold.words[split] for fold in tagged)
-
-    schemes = {
-        name: scheme.model_copy(update={"folds": folds[name]}) for name, scheme in data.schemes.items()
-    }
-    return data.model_copy(
-        update={
-            "schemes": schemes,
-            "references": {name: folds[name] for name in data.references},
-            "candidates": {name: folds[name] for name in data.candidates},
-            "tagging": {split: accuracy(split) for split in SPLITS},
+    """Give every scheme of each treebank the POS tags that its own tagger predicts."""
+    results = tag_folds(study, [treebank.gold_tagged for treebank in treebanks], get_or_compute)
+    for treebank, tagged in zip(treebanks, results, strict=True):
+        data = treebank.data
+        schemes = {
+            name: scheme.model_copy(update={"folds": tagged.gold[name]})
+            for name, scheme in data.schemes.items()
         }
-    )
+        treebank.taggers = tagged.taggers
+        treebank.data = data.model_copy(
+            update={
+                "schemes": schemes,
+                "references": {name: tagged.gold[name] for name in data.references},
+                "candidates": {name: tagged.gold[name] for name in data.candidates},
+                "tagging": tagged.accuracy,
+            }
+        )
 
 
 def _add_subsets(study: Study, treebanks: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
@@ -130,18 +113,6 @@ def _add_subsets(study: Study, treebanks: Sequence[PreparedTreebank], get_or_com
     results = get_or_compute([task for _, task in wanted], "Sampling the training sets")
     for (treebank, task), subsets in zip(wanted, results, strict=True):
         treebank.subsets[task.train] = subsets.rising
-
-
-def _add_vectors(study: Study, treebanks: Sequence[PreparedTreebank], get_or_compute: GetOrCompute) -> None:
-    """Cut the study's word vectors down to each treebank's vocabulary."""
-    results = get_or_compute(
-        CutVectors.all_of(study, [treebank.data for treebank in treebanks]), "Cutting the vectors"
-    )
-    cuts = {name: cut for result in results for name, cut in result.treebanks.items()}
-    for treebank in treebanks:
-        cut = cuts[treebank.data.name]
-        treebank.data = treebank.data.model_copy(update={"vectors": cut.file})
-        treebank.notes.append(f"{cut.found:,} of its {cut.forms:,} distinct words have a vector")
 
 
 def _add_encodings(

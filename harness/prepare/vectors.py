@@ -1,18 +1,23 @@
-"""Cutting pretrained word vectors down to each treebank's vocabulary, and storing them in the run folder."""
+"""Cutting pretrained word vectors down to the words that a model will meet, and storing the cuts.
+
+A source is the treebanks that a model is trained on, and a target is a treebank that it is tested on. A model
+holds one table of vectors, so a source's cut also covers the test words of all its targets.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from ...data.errors import InputError
 from ...data.languages import language_of
 from ...data.vectors import cut_vectors
-from ..store.cached_task import CachedTask
+from ..store.cached_task import CachedTask, GetOrCompute
 from ..store.folder import RunFolder
-from ..store.record import Stored, StoredFile, TreebankData
+from ..store.record import Stored, StoredFile
 from ..study.settings import Study
+from .pairs import PreparedPair
 from .sources import source_digest
 
 REVISION = 2
@@ -68,19 +73,9 @@ class CutVectors(CachedTask[Cuts]):
 
     source: Path
     texts: dict[str, list[StoredFile]]
-    """The train, dev and test files of each treebank, by its name."""
+    """The files whose words each cut must cover, by the name of the training data that it is for."""
 
     folder, result_type = "vectors", Cuts
-
-    @classmethod
-    def all_of(cls, study: Study, treebanks: Sequence[TreebankData]) -> list[Self]:
-        """Return a task for each distinct vectors file that these treebanks use."""
-        texts_by_source: dict[Path, dict[str, list[StoredFile]]] = defaultdict(dict)
-        for treebank in treebanks:
-            if source := vectors_source(study, treebank.name):
-                first, *_ = treebank.schemes.values()
-                texts_by_source[source][treebank.name] = [first.train, first.dev, first.test]
-        return [cls(source, texts) for source, texts in texts_by_source.items()]
 
     def depends_on(self) -> Any:
         texts = {name: [file.sha256 for file in files] for name, files in self.texts.items()}
@@ -98,3 +93,53 @@ class CutVectors(CachedTask[Cuts]):
             file = run.put(cut.read_bytes().decode(), ".vec")
             vectors[name] = Vectors(file=file, forms=coverage.forms, found=coverage.found)
         return Cuts(treebanks=vectors)
+
+
+def add_vectors(study: Study, pairs: Sequence[PreparedPair], get_or_compute: GetOrCompute) -> None:
+    """Give each pair of source and target the cut of the word vectors that its source's models read."""
+    by_source: dict[str, list[PreparedPair]] = defaultdict(list)
+    for data in pairs:
+        by_source["+".join(data.pair.sources)].append(data)
+    texts: dict[Path, dict[str, list[StoredFile]]] = defaultdict(dict)
+    for name, group in by_source.items():
+        texts[_only_file(study, group[0].pair.sources)][name] = _texts(group)
+    tasks = [CutVectors(file, by_name) for file, by_name in texts.items()]
+    cuts = {
+        name: cut
+        for result in get_or_compute(tasks, "Cutting the vectors")
+        for name, cut in result.treebanks.items()
+    }
+    for name, group in by_source.items():
+        cut = cuts[name]
+        for data in group:
+            data.vectors = cut.file
+        if len(group[0].sources) == 1:
+            [treebank] = group[0].sources
+            treebank.data = treebank.data.model_copy(update={"vectors": cut.file})
+            whose = "its" if all(data.pair.is_self for data in group) else "its own and its test sets'"
+            treebank.notes.append(f"{cut.found:,} of {whose} {cut.forms:,} distinct words have a vector")
+
+
+def _only_file(study: Study, treebanks: Sequence[str]) -> Path:
+    """Return the vectors file of treebanks that are trained on together, or raise an error if it differs."""
+    files = {vectors_source(study, name) for name in treebanks}
+    if len(files) > 1:
+        raise InputError(
+            f"{' and '.join(treebanks)} are trained on together, but have different files of vectors",
+            "Give one file, with the vectors of all their languages in one space.",
+        )
+    [file] = files
+    assert file
+    return file
+
+
+def _texts(pairs: Sequence[PreparedPair]) -> list[StoredFile]:
+    """Return all files of the pairs' common source, and the test file of each target outside that source."""
+    files = []
+    for treebank in pairs[0].sources:
+        first, *_ = treebank.data.schemes.values()
+        files += [first.train, first.dev, first.test]
+    for data in pairs:
+        if data.pair.treebank not in data.pair.sources:
+            files.append(next(iter(data.target.data.schemes.values())).test)
+    return files

@@ -32,8 +32,11 @@ def analyse(run: RunFolder | Path | str, record: Record | None = None) -> Findin
     run = run if isinstance(run, RunFolder) else RunFolder.open(run)
     record = record or run.record()
     current = rescored(run, record)
-    results = [Results(run, current, treebank) for treebank in current.treebanks]
+    tested = {pair.treebank for pair in current.treebank_pairs}
+    results = {data.name: Results(run, current, data) for data in current.treebanks if data.name in tested}
+    within = [results[data.name] for data in current.self_trained]
     rows = {}
-    for topic in TOPICS:
-        rows[topic.analysis.name] = topic.analysis.compute(Findings(current, rows), results)
+    for analysis in (topic.analysis for topic in TOPICS):
+        analysed = list(results.values()) if analysis.covers_transfer else within
+        rows[analysis.name] = analysis.compute(Findings(current, rows), analysed) if analysed else []
     return Findings(record, rows)

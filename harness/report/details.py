@@ -22,6 +22,8 @@ from ..analysis.published import PAPER_AGREEMENT
 from ..analysis.ranking import RANKING
 from ..analysis.scores import mean_scores
 from ..analysis.slices import SLICES
+from ..analysis.sources import ADDED_SOURCES, BEST_SOURCES
+from ..analysis.transfer import TRANSFER_CLAIMS, TRANSFER_POOLED
 from ..render.grid import Column, StyledCell
 from ..render.table import Table
 from ..render.wording import listed, lowered, number, signed, span
@@ -36,6 +38,8 @@ from .tables.designs import chosen_cell
 from .tables.notes import MOST_NAMED, provenance_notes, seed_notes, unit_name
 from .tables.ranking import ranking_tables
 from .tables.slices import MEANINGS
+from .tables.sources import added_source_table, best_source_table
+from .tables.transfer import summary_table
 
 MOST_PARTS = 20
 """The most slices of the test set that a summary table shows."""
@@ -170,14 +174,17 @@ def summary_tables(findings: Findings) -> list[Table]:
     out, because the verdict's caveats give them, and only the last table has the signature.
     """
     data_notes = provenance_notes(findings.record)
-    *others, last = (
+    tables = [
         replace(table, notes=[note for note in table.notes if note not in data_notes], synthetic=False)
         for table in _summary_tables(findings)
-    )
-    return [*(replace(table, signature="") for table in others), last]
+    ]
+    return [*(replace(table, signature="") for table in tables[:-1]), *tables[-1:]]
 
 
 def _summary_tables(findings: Findings) -> Iterator[Table]:
+    if findings.record.transfers:
+        yield from _transfer_tables(findings)
+        return
     unranked = [
         claim
         for claim in findings[CLAIMS]
@@ -197,6 +204,15 @@ def _summary_tables(findings: Findings) -> Iterator[Table]:
         yield _design_table(findings)
     elif not findings[CLAIMS] and not steps:
         yield _parser_table(findings)
+
+
+def _transfer_tables(findings: Findings) -> list[Table]:
+    """Return the gain in each setting if the study compares schemes, and otherwise its tables on sources."""
+    tables = [summary_table(findings)] if findings[TRANSFER_POOLED] else []
+    if not findings[TRANSFER_CLAIMS]:
+        tables += [best_source_table(findings)] if findings[BEST_SOURCES] else []
+        tables += [added_source_table(findings)] if findings[ADDED_SOURCES] else []
+    return [table for table in tables if table.shown]
 
 
 def _ablation_table(findings: Findings, steps: Sequence[Attribution]) -> Table:

@@ -17,6 +17,7 @@ from typing import Any
 
 from ...data.errors import counted
 from ..analysis.findings import Findings
+from ..analysis.headline import transfer_headline
 from ..analysis.ranking import RANKING
 from ..render.document import PAGE, Document
 from ..render.figure import FigureFactory
@@ -25,7 +26,18 @@ from ..render.table import Table
 from ..store.folder import RunFolder
 from ..store.record import Record
 from .details import step_meanings, towards_sud
-from .sections import breakdown, curves, design, difference, examples, method, properties, replication, steps
+from .sections import (
+    breakdown,
+    curves,
+    design,
+    difference,
+    examples,
+    method,
+    properties,
+    replication,
+    steps,
+    transfer,
+)
 from .sections.base import Section
 from .tables.registry import tables_of
 from .verdict import Verdict
@@ -33,6 +45,8 @@ from .warnings import like_warnings
 
 SECTIONS = [
     method.section,
+    transfer.schemes,
+    transfer.sources,
     design.section,
     difference.size,
     difference.learning,
@@ -64,17 +78,20 @@ def study_document(findings: Findings, parts: Sequence[Section]) -> Document:
     figures = _top_figures(findings)
     for part in parts:
         figures |= {**part.figures, **part.folded_figures}
+    further_curves = [name for part in parts if part.id == "curves" for name in part.folded_figures]
     return Document(
         title(findings),
         Path(__file__).with_name("templates") / PAGE,
         figures=figures,
         synthetic=record.synthetic,
         watermarks=_watermarks(record),
-        wide_only=[name for part in parts if part.id == "curves" for name in part.folded_figures],
+        wide_only=[*further_curves, *transfer.wide_figures(findings, figures)],
     )
 
 
 def _top_figures(findings: Findings) -> dict[str, FigureFactory]:
+    if findings.record.transfers:
+        return transfer.top_figures(findings)
     return design.top_figures(findings) | difference.top_figures(findings)
 
 
@@ -120,6 +137,10 @@ def study_page(run: RunFolder, findings: Findings, verdict: Verdict, tables: Seq
 def title(findings: Findings) -> str:
     """Return the study's title, for the page and the paper."""
     first = findings.record.title_of(findings.record.compared[0])
+    if claim := transfer_headline(findings):
+        return f"{' against '.join(map(findings.record.title_of, claim.schemes))} under transfer"
+    if findings.record.transfers:
+        return f"Training on another treebank, in {first}"
     if findings.record.designs:
         return "The transformations that give the best UD trees"
     if findings[RANKING]:
@@ -165,14 +186,18 @@ def _sources(record: Record) -> dict[str, list[str]]:
         for key, value in record.settings.items()
         if key not in _MACHINE_OPTIONS and value not in (None, [], {})
     }
+    trained_on = {(pair.system_source, pair.treebank): pair.source_name for pair in record.treebank_pairs}
+    winners = [
+        f"{trained_on[cell.system.train_on, cell.treebank]}, {record.title_of(cell.scheme)}, {cell.parser}: "
+        f"trial {cell.winner.number}, {shown(cell.winner.options)}"
+        for cell in record.cells
+        if cell.winner
+    ]
     return {
         "The study's options": [f"{key}: {shown(value)}" for key, value in options.items()],
-        "The options of each best trial" if record.searched else "The parsers' options": [
-            f"{cell.treebank}, {record.title_of(cell.scheme)}, {cell.parser}: "
-            f"trial {cell.winner.number}, {shown(cell.winner.options)}"
-            for cell in record.cells
-            if cell.winner
-        ],
+        "The options of each best trial" if record.searched else "The parsers' options": list(
+            dict.fromkeys(winners)
+        ),
         "The SHA-256 of each data file": [
             f"{digest}  {PurePath(path).name}"
             for treebank in record.treebanks

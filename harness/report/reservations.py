@@ -13,10 +13,14 @@ from ..analysis.attribution import ATTRIBUTION
 from ..analysis.claims import Claim
 from ..analysis.comparisons import COMPARISONS, MISSING
 from ..analysis.findings import Findings, SchemePair
+from ..analysis.pooling import FEWEST_FAMILIES
 from ..analysis.ranking import RANKING
 from ..analysis.scores import SCORES
+from ..analysis.sources import BEST_SOURCES
+from ..analysis.transfer import TRANSFER_POOLED, TRANSFER_SCORES, TransferClaim, setting_of
 from ..render.wording import listed
 from ..store.record import Record
+from ..study.foreign_files import sharing_a_test_file
 from .tables.notes import MOST_NAMED
 
 _COLUMNS = {"upos": "POS tags", "feats": "morphological features"}
@@ -31,7 +35,8 @@ def reservations(findings: Findings, claim: Claim | None) -> list[str]:
     lines = [
         *findings.record.doubts,
         *_describe_evidence(findings, claim),
-        *(_describe_generality(pair, claim) if pair and claim else ()),
+        *(_describe_transfer(findings, claim) if findings.record.transfers else ()),
+        *(_describe_generality(pair, claim) if pair and claim and not findings.record.transfers else ()),
         *_describe_data(findings.record),
         *_describe_inputs(findings.record),
     ]
@@ -52,13 +57,20 @@ def seed_remedy(findings: Findings) -> str:
 def _describe_evidence(findings: Findings, claim: Claim | None) -> Iterator[str]:
     """Yield caveats on a single seed, too few folds, missing results and failed training runs."""
     record = findings.record
-    scores = findings[SCORES]
+    if sharing := sharing_a_test_file(record.study, [treebank.name for treebank in record.treebanks]):
+        yield (
+            f"{_which(sharing, record)} share a test file, so they are not independent evidence, and pooled "
+            "intervals are too narrow: --train-on compares sources of training data on one test set."
+        )
+    scores = findings[TRANSFER_SCORES] or findings[SCORES]
     single_seed = not record.cross_validated and any(row.seeds == 1 for row in scores)
     # The verdict already mentions the single seed if that is why it draws no conclusion.
     if claim:
         already_said = claim.unmet[:1] == ["one_seed"]
     else:
-        already_said = len(findings.parsers) > 1 and not (findings[ATTRIBUTION] or record.designs)
+        already_said = len(findings.parsers) > 1 and not (
+            findings[ATTRIBUTION] or record.designs or record.transfers
+        )
     if single_seed and not already_said:
         yield (
             f"Each score is from a single seed, which ignores variance across seeds: "
@@ -103,13 +115,51 @@ def _describe_generality(pair: SchemePair, claim: Claim) -> Iterator[str]:
             "converted output."
         )
     user_defined = [name for name in claim.schemes if set(record.scheme(name).steps) & set(record.study.step)]
-    cells = [cell for cell in record.cells if cell.parser == claim.parser and cell.scheme in claim.schemes]
+    cells = [
+        cell for cell in record.self_cells if cell.parser == claim.parser and cell.scheme in claim.schemes
+    ]
     non_trees = sum(output.non_trees for cell in cells for output in cell.outputs)
     if user_defined and claim.scored_as and non_trees:
         yield (
             f"Of the parser's sentences, {non_trees:,} are not trees, "
             "and keep their invalid arcs when converted."
         )
+
+
+def _describe_transfer(findings: Findings, claim: Claim | None) -> Iterator[str]:
+    """Yield caveats on how far a result under transfer extends to other sources and test treebanks."""
+    record = findings.record
+    if not isinstance(claim, TransferClaim):
+        if any(row.sources > 1 for row in findings[BEST_SOURCES]):
+            yield "Each best source was picked by its test score, which therefore overstates it a little."
+        return
+    pairs = [pair for pair in record.transfer_pairs if setting_of(record, pair) == claim.setting]
+    sources = list(dict.fromkeys(name for pair in pairs for name in pair.foreign))
+    targets = list(dict.fromkeys(pair.treebank for pair in pairs))
+    if "sources" not in claim.generalises_over:
+        which = listed(sources) if len(sources) <= MOST_NAMED else f"these {len(sources)} treebanks"
+        yield f"The result is about training on {which}, and other sources may differ."
+    if "targets" not in claim.generalises_over:
+        which = listed(targets) if len(targets) <= MOST_NAMED else f"these {len(targets)} treebanks"
+        yield f"The result is about testing on {which}, and other test treebanks may differ."
+    families = {findings.families[name] for name in (*sources, *targets)}
+    if (
+        claim.generalises_over
+        and len(families) < FEWEST_FAMILIES
+        and any(data.group for data in record.treebanks)
+    ):
+        yield f"The treebanks are all {listed(sorted(families), 'or')}, so other languages may differ."
+    columns = (
+        row for row in findings[TRANSFER_POOLED] if row.scored_as in claim.schemes and row.metric == "las"
+    )
+    same_test = (
+        row
+        for row in columns
+        if (row.schemes, row.parser, row.setting) == (claim.schemes, claim.parser, claim.setting)
+    )
+    if left_out := claim.pairs - min((row.pairs for row in same_test), default=claim.pairs):
+        pairs_left_out = counted(left_out, "pair")
+        yield f"The test of learning leaves out {pairs_left_out}, where too few words convert exactly."
 
 
 def _describe_data(record: Record) -> Iterator[str]:

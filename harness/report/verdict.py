@@ -19,29 +19,30 @@ from ..analysis.base import grouped
 from ..analysis.claims import CLAIMS, Claim
 from ..analysis.comparisons import COMPARISONS
 from ..analysis.designs import DESIGNS
-from ..analysis.effects import Effect
 from ..analysis.findings import Findings
+from ..analysis.headline import headline, transfer_headline
 from ..analysis.parsers import PARSER_COMPARISONS, against_best
 from ..analysis.ranking import RANKING, ranked_claims
 from ..analysis.scores import SCORES, mean_scores
 from ..render.wording import listed, number, span
 from ..study.system import DESIGNED
+from .claim_wording import (
+    by_score,
+    describe_learning,
+    describe_single_seed,
+    format_gain,
+    format_scores,
+    with_data_notes,
+)
 from .counter_evidence import NAMED_BELOW, describe_treebanks, qualify_claim
 from .details import details, step_name, towards_sud
-from .reservations import reservations, seed_remedy
+from .reservations import reservations
 from .tables.columns import displayed_gain
 from .tables.families import PLURALS
+from .transfer_verdict import describe_transfer
 
 MOST_SCHEMES = 4
 """The most schemes that a sentence lists by name."""
-_KINDS = ("undetected", "higher", "learned_better")
-"""The kinds of claim, weakest first: no significant difference, a significant one, and better learning."""
-_WITHHELD = {
-    "two_folds": "two folds are too few for the test, and --folds 5 would be enough",
-    "short_budget": "some training runs failed",
-    "unseen_tags": "the conversion reads gold POS tags that the parser never saw",
-}
-"""Why a lead in both schemes does not count as better learning, by the failed condition in `Claim.unmet`."""
 
 
 @dataclass(frozen=True)
@@ -55,13 +56,35 @@ class Verdict:
     details: list[str]
     """Sentences on secondary findings, such as interactions of parser and scheme."""
 
+    lead: str = ""
+    """The first sentence of `answer`, if the paragraph is too long to be read as a whole at a glance."""
+
     def __str__(self) -> str:
         return self.answer
 
 
 def verdict(findings: Findings) -> Verdict:
     """Return the study's result in words, with its caveats and secondary findings."""
-    claim = None if findings[DESIGNS] else headline(findings)
+    if findings.record.transfers:
+        claim = transfer_headline(findings)
+        sentences = describe_transfer(findings)
+        secondary = details(findings)
+        if findings.record.self_trained:
+            secondary.insert(0, f"Without transfer: {' '.join(_sentences(findings, _claim(findings)))}")
+    else:
+        claim = _claim(findings)
+        sentences, secondary = _sentences(findings, claim), details(findings)
+    caveats = reservations(findings, claim)
+    lead = sentences[0] if findings.record.transfers else ""
+    return Verdict(" ".join(sentences + caveats[:1]), caveats[1:], secondary, lead)
+
+
+def _claim(findings: Findings) -> Claim | None:
+    return None if findings[DESIGNS] else headline(findings)
+
+
+def _sentences(findings: Findings, claim: Claim | None) -> list[str]:
+    """Return the result for the models that were trained and tested on the same treebank."""
     if findings[DESIGNS]:
         sentences = _describe_design(findings)
     elif claim:
@@ -75,21 +98,7 @@ def verdict(findings: Findings) -> Verdict:
         ]
     else:
         sentences = _describe_one_scheme(findings)
-    caveats = reservations(findings, claim)
-    return Verdict(" ".join(sentences + caveats[:1]), caveats[1:], details(findings))
-
-
-def headline(findings: Findings) -> Claim | None:
-    """Return the claim that the verdict opens with, or None if no schemes were compared.
-
-    Each parser offers one claim: on the study's first pair of schemes or, with three or more schemes, on the
-    best of the others against the first. A claim of better learning is preferred, then a significant
-    difference, and ties go to the parser with the highest LAS over the two schemes.
-    """
-    best = [next(iter(claims.values())) for claims in ranked_claims(findings).values()]
-    main_claims = findings.pairs[0][CLAIMS] if findings.pairs else []
-    claims = best or main_claims
-    return max(claims, key=lambda claim: (_KINDS.index(claim.kind), claim.a + claim.b), default=None)
+    return sentences
 
 
 def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
@@ -99,17 +108,17 @@ def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
     if all(treebank.alike(claim.schemes) for treebank in findings.record.treebanks):
         both = listed(map(title, claim.schemes))
         return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.2f} LAS."]
-    higher, lower = map(title, _by_score(claim))
+    higher, lower = map(title, by_score(claim))
     others = [other for other in findings.pairs[0][CLAIMS] if other != claim]
     groups = grouped(others, lambda other: other.ahead(other.schemes))
     if claim.significant:
-        opening = f"{higher} scores higher than {lower} with {claim.parser}: {_scores(claim)}"
+        opening = f"{higher} scores higher than {lower} with {claim.parser}: {format_scores(claim)}"
     else:
         alike = [claim.parser, *(other.parser for other in groups.pop(None, ()))]
         whose = f"with {claim.parser}, " if len(alike) > 1 else ""
         opening = (
             f"there is no significant difference with {listed(alike, 'or')}: {whose}{higher} scores "
-            f"{_scores(claim, lower)}"
+            f"{format_scores(claim, lower)}"
         )
     clauses = [_describe_others(findings, group) for group in groups.values()]
     learning = describe_learning(findings, claim)
@@ -153,7 +162,7 @@ def _describe_design(findings: Findings) -> list[str]:
         "ud": "gives significantly worse UD trees",
         None: "makes no significant difference",
     }
-    scores = f"{pooled.b:.2f} LAS against {pooled.a:.2f}, a gain of {_gain(pooled, DESIGNED, systems)}"
+    scores = f"{pooled.b:.2f} LAS against {pooled.a:.2f}, a gain of {format_gain(pooled, DESIGNED, systems)}"
     sentences = [
         f"{place}, training {parser} with {selection} and converting back "
         f"{result[pooled.ahead(systems)]}: {scores}."
@@ -202,11 +211,10 @@ def _describe_ranking(findings: Findings, claim: Claim) -> list[str]:
     title = findings.record.title_of
     first = claim.schemes[0]
     rows = [row for row in findings[RANKING] if row.parser == claim.parser]
-    best, compared = _by_score(claim)
+    best, compared = by_score(claim)
     against = title(compared) if compared == first else f"the next, {title(compared)}"
-    highest = (
-        f"{title(best)} scores highest of {len(rows)} schemes with {claim.parser}: {_scores(claim, against)}"
-    )
+    scores = format_scores(claim, against)
+    highest = f"{title(best)} scores highest of {len(rows)} schemes with {claim.parser}: {scores}"
     tied = [title(row.scheme) for row in rows if row.scheme != best and not row.below_best]
     if tied:
         highest += f", but {_some(tied)} {'are' if len(tied) > 1 else 'is'} not significantly worse"
@@ -230,97 +238,6 @@ def _describe_ranking(findings: Findings, claim: Claim) -> list[str]:
         if all(row and row.reliable and row.ahead(row.schemes) != first for row in converted):
             clauses[-1] += f", but not significantly once the output is converted back to {title(first)}"
     return [f"{_place(findings, claim.treebanks, claim.families)}, {highest}.", f"{'; '.join(clauses)}."]
-
-
-def describe_learning(findings: Findings, claim: Claim) -> str:
-    """Return a sentence, without its full stop, on whether either scheme of `claim` is learned better.
-
-    If neither is shown to be, the sentence gives the most basic reason, such as a missing conversion between
-    the schemes, no significant lead, or a single seed.
-    """
-    title = findings.record.title_of
-    higher, _ = _by_score(claim)
-    if claim.kind == "learned_better" and claim.leader:
-        [other] = set(claim.schemes) - {claim.leader}
-        better = f"{title(claim.leader)} is learned better than {title(other)}"
-        yet = "" if claim.leader == higher else "Yet "
-        return f"{yet}{better}: the parser trained on it is {_ahead_both_ways(findings, claim, claim.leader)}"
-
-    question = (
-        "Whether that reflects better learning" if claim.significant else "Whether either is easier to learn"
-    )
-    match claim.unmet[0]:
-        case "doubted_output":
-            return f"{question} cannot be determined, as the imported output is in doubt"
-        case "not_rescored":
-            return f"{question} has not been tested: rerun the study to test it, with no retraining"
-        case "no_conversion":
-            why = "a scheme may just be easier to predict, and there is no conversion between these schemes"
-            return f"{question} cannot be determined: {why}"
-        case "one_way":
-            return f"{question} cannot be determined, as {_describe_one_way(findings, claim)}"
-        case "too_far_apart":
-            coverage = min(difference.coverage for difference in claim.scored_as)
-            why = f"the schemes are too far apart, as only {coverage:.0f}% of words convert exactly"
-            return f"{question} cannot be determined: {why}"
-        case "no_lead":
-            return _describe_no_lead(findings, claim)
-        case reason:
-            leader = claim.scored_as[0].ahead(claim.schemes) or higher
-            ahead = _ahead_both_ways(findings, claim, leader)
-            why = _WITHHELD.get(reason) or _describe_single_seed(findings)
-            return f"{title(leader)} is {ahead}, but that does not show better learning: {why}"
-
-
-def _ahead_both_ways(findings: Findings, claim: Claim, leader: str) -> str:
-    """Return "ahead whether both outputs are scored as ...", with `leader`'s gain in each scheme."""
-    ways = (
-        f"as {findings.record.title_of(difference.yardstick)} trees "
-        f"({_gain(difference, leader, claim.schemes, brief=True)})"
-        for difference in claim.scored_as
-    )
-    return f"ahead whether both outputs are scored {' or '.join(ways)}"
-
-
-def _describe_one_way(findings: Findings, claim: Claim) -> str:
-    """Return a clause for schemes that convert in one direction only, with the gain after conversion."""
-    title = findings.record.title_of
-    [converted] = claim.scored_as
-    higher, _ = _by_score(claim)
-    [source] = map(title, set(claim.schemes) - {converted.yardstick})
-    target = title(converted.yardstick)
-    remaining = _gain(converted, higher, claim.schemes)
-    one_way = f"{target} has no back-conversion to {source}"
-    from_conversion = abs(displayed_gain(claim)) - _signed_for(converted, higher, claim.schemes)
-    if converted.yardstick == higher and from_conversion > 0:
-        return (
-            f"{one_way}, but merely converting {source}'s output gives {from_conversion:.2f} of the gain "
-            f"and leaves {remaining}"
-        )
-    return f"{one_way}; with both outputs scored as {target} trees, {title(higher)} gains {remaining}"
-
-
-def _describe_no_lead(findings: Findings, claim: Claim) -> str:
-    """Return a sentence, without its full stop, that says neither scheme is shown to be learned better.
-
-    It is for when neither leads in both evaluation schemes, and it gives the gain in each.
-    """
-    title = findings.record.title_of
-    higher, _ = _by_score(claim)
-    gains = ", and ".join(
-        f"{_gain(row, higher, claim.schemes)} with both outputs scored as {title(row.yardstick)} trees"
-        for row in claim.scored_as
-    )
-    conclusion = (
-        "That is not shown to reflect better learning"
-        if claim.significant
-        else "Neither is shown to be easier to learn"
-    )
-    return f"{conclusion}: {title(higher)} gains {gains}"
-
-
-def _describe_single_seed(findings: Findings) -> str:
-    return f"a single seed ignores variance across seeds, which {seed_remedy(findings)} would measure"
 
 
 def _describe_one_scheme(findings: Findings) -> list[str]:
@@ -353,11 +270,11 @@ def _describe_one_scheme(findings: Findings) -> list[str]:
         uas = findings.average({row.treebank: row.uas or 0 for row in rows})
         return [f"{place}, {best} scores {score:.2f} LAS and {uas:.2f} UAS in {scheme}.", *by_treebank]
     (second, difference), *_ = differences.items()
-    gain = _gain(difference, best, difference.parsers)
+    gain = format_gain(difference, best, difference.parsers)
     scores = f"{score:.2f} LAS against {means[second]:.2f} for {second}, a gain of {gain}"
     sentences = [f"{place}, {best} scores highest of {1 + len(others)} parsers in {scheme}: {scores}."]
     if not difference.seed_noise_counted:
-        unsure = f"That does not show which is the better parser, as {_describe_single_seed(findings)}."
+        unsure = f"That does not show which is the better parser, as {describe_single_seed(findings)}."
         return [*sentences, unsure, *_describe_parsers_by_treebank(findings, best, second)]
     by_test = grouped(differences, lambda name: differences[name].ahead(differences[name].parsers) == best)
     clauses = []
@@ -407,8 +324,6 @@ def _describe_steps(findings: Findings, parser: str) -> str:
 def _place(findings: Findings, treebanks: int, families: int | None = None) -> str:
     """Return the verdict's first words, such as "On average over 3 treebanks (synthetic data)".
 
-    The parenthesis holds caveats on the data, so that they survive when the verdict is quoted.
-
     Args:
         findings: The study's results.
         treebanks: How many treebanks the score is pooled over.
@@ -418,14 +333,6 @@ def _place(findings: Findings, treebanks: int, families: int | None = None) -> s
     names = {row.treebank for row in findings[COMPARISONS]} or {
         row.treebank for row in findings[SCORES] if row.las is not None
     }
-    notes = {
-        "synthetic data": record.synthetic,
-        "SUD derived from UD by rule": len(record.derived) == len(record.treebanks),
-    }
-    if record.study.limit:
-        sizes = (treebank.sizes["train"].words for treebank in record.treebanks)
-        notes[f"trained on {span(sizes, ',')} words"] = True
-    caveats = "; ".join(note for note, holds in notes.items() if holds)
     if len(names) == 1:
         place = f"On {next(iter(names))}"
     else:
@@ -433,7 +340,7 @@ def _place(findings: Findings, treebanks: int, families: int | None = None) -> s
         place = f"On average over {share}{len(names)} treebanks"
         if families and families < treebanks:
             place = f"On average over {families} {PLURALS[record.clusters.level]}, from {treebanks} treebanks"
-    return f"{place} ({caveats})" if caveats else place
+    return with_data_notes(place, record)
 
 
 def _some(names: Sequence[str]) -> str:
@@ -441,40 +348,3 @@ def _some(names: Sequence[str]) -> str:
     if len(names) <= MOST_SCHEMES:
         return listed(names)
     return f"{', '.join(names[: MOST_SCHEMES - 1])} and {len(names) - MOST_SCHEMES + 1} more in the table"
-
-
-def _by_score(claim: Claim) -> tuple[str, str]:
-    """Return the claim's two schemes, with the higher-scoring scheme first."""
-    first, second = claim.schemes
-    return (second, first) if claim.gain > 0 else (first, second)
-
-
-def _scores(claim: Claim, lower_name: str = "") -> str:
-    """Format both scores and the gain, as in "80.00 LAS against 79.00 for SUD, a gain of 1.00 (...)"."""
-    high, low = (claim.b, claim.a) if claim.gain > 0 else (claim.a, claim.b)
-    gain = _gain(claim, _by_score(claim)[0], claim.schemes)
-    whose = f" for {lower_name}" if lower_name else ""
-    return f"{high:.2f} LAS against {low:.2f}{whose}, a gain of {gain}"
-
-
-def _signed_for(effect: Effect, system: str, systems: Sequence[str]) -> float:
-    """Return the displayed gain of `system` over the other of the effect's two `systems`."""
-    return -displayed_gain(effect) if system == systems[0] else displayed_gain(effect)
-
-
-def _gain(effect: Effect, system: str, systems: Sequence[str], brief: bool = False) -> str:
-    """Format the gain of `system` over the other of the effect's two `systems`, with its 95% interval.
-
-    Unless `brief` is set, add a remark if the interval excludes zero but the gain is not significant after
-    Holm's correction.
-    """
-    gain = _signed_for(effect, system, systems)
-    low, high = effect.ci if system == systems[0] else effect.gain_ci
-    form = "z.2f"
-    interval = f"{number(low, form)} to {number(high, form)}"
-    if brief:
-        return f"by {number(gain, form)}, interval {interval}"
-    correction = (
-        ", not significant after Holm's correction" if low * high > 0 and not effect.significant else ""
-    )
-    return f"{number(gain, form)} (95% interval {interval}{correction})"

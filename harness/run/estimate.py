@@ -26,6 +26,7 @@ from ..prepare.vectors import require_vectors
 from ..store.files import DamagedFile
 from ..store.folder import FORMAT_FILE, RunFolder, require_study_folders
 from ..store.jobs import MODEL, Result, stored_result
+from ..store.record import StoredFile
 from ..study.search import ParserSearch, fresh_seeds, plan_searches
 from ..study.settings import Study
 from ..study.treebanks import schemes_to_pair, select_treebanks
@@ -158,22 +159,23 @@ def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: N
     study = with_stored_revisions(study, warn)
     searches = plan_searches(study)
     try:
-        treebanks = select_treebanks(study, warn)
+        selection = select_treebanks(study, warn)
     except InputError as error:
-        words = _catalogue_words(study)
+        words = {} if study.transfers else _catalogue_words(study)
         if not words:
             raise
         warn(f"the sizes are approximate ones from the catalogue, as the data is not ready: {error}")
-        treebanks = []
+        selection = None
     else:
-        words = {treebank.name: _count_words(study, treebank) for treebank in treebanks}
+        words = {treebank.name: _count_words(study, treebank) for treebank in selection.treebanks}
+    sources = selection.sources if selection else words
     try:
-        require_vectors(study, words if any(search.uses_vectors for search in searches) else ())
+        require_vectors(study, sources if any(search.uses_vectors for search in searches) else ())
     except InputError as error:
         warn(f"the vectors are not ready: {error}")
         study = study.model_copy(update={"vectors": None})
-    if treebanks:
-        preview = preview_study(study, treebanks, searches, warn)
+    if selection:
+        preview = preview_study(study, selection, searches, warn)
         workloads = _missing_work(study, run, preview.plans)
     else:
         copies = len(study.prepared_schemes) * (study.folds or 1) * (2 if study.tags == "predicted" else 1)
@@ -220,6 +222,10 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
                 results[task.key] = stored_result(run, task.job)
         return results[task.key]
 
+    def model_of(task: Task) -> StoredFile | None:
+        result = result_of(task)
+        return result and result.model
+
     def is_new(job: object) -> bool:
         new = job not in counted
         counted.add(job)
@@ -230,12 +236,11 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
         trials = [task for task in search.trials if is_new(task.key)]
         missing = [task for task in trials if not result_of(task)]
         winner = search.winner(result_of) if all(map(result_of, search.trials)) else None
-        result = result_of(winner) if winner else None
-        if winner and result and result.model:
+        if winner and model_of(winner):
             if not (run.root / winner.job.folder / MODEL).exists() and is_new((MODEL, winner.key)):
                 missing.append(winner)
-            tasks = [] if search.is_candidate else search.follow_up(winner, result.model).tasks
-            follow_up = [task for task in tasks if is_new(task.key)]
+            tasks = [*search.seed_trainings(winner), *search.follow_up(winner, model_of).tasks]
+            follow_up = [task for task in tasks if not search.is_candidate and is_new(task.key)]
             later = [task for task in follow_up if not result_of(task)]
         else:
             trial_keys = tuple(task.key for task in search.trials)
@@ -247,9 +252,12 @@ def _missing_work(study: Study, run: RunFolder, plans: Sequence[CellPlan]) -> di
         scale = 1 if winner else fmean(task.cost for task in search.trials) / (search.trials[0].cost or 1)
         work.trials += [task.cost for task in missing]
         work.retrainings += [task.cost * scale for task in retrainings]
-        work.models += [search.data.training.size.words] * len(missing if study.keep_models else missing[:1])
+        seed_models = [task for task in later if task.job.keeps_model]
+        kept = [*(missing if study.keep_models else missing[:1]), *seed_models]
+        work.models += [search.data.training.size.words] * len(kept)
         # Under cross-validation the folds' parses are stored once more, joined.
-        work.parsed_words += len(later) * search.request.test_words * (2 / study.folds if study.folds else 1)
+        parses = len(later) - len(seed_models)
+        work.parsed_words += parses * search.request.test_words * (2 / study.folds if study.folds else 1)
         work.trained += sum(not task.job.model for task in trials + follow_up) - len(missing + retrainings)
     return workloads
 
@@ -295,7 +303,7 @@ def _count_words(study: Study, treebank: Treebank) -> _Words:
     distinct = {sentence.forms: sentence.upos for split in splits.values() for sentence in split}
     encoded = sum(study.punct == "keep" or tag != "PUNCT" for tags in distinct.values() for tag in tags)
     if not study.folds:
-        return _Words(sum(map(len, splits["train"])), encoded)
+        return _Words(sum(map(len, splits.get("train", ()))), encoded)
     share = (1 - 1 / study.folds) * (1 - (study.dev_fraction or DEV_FRACTION))
     return _Words(
         round(share * sum(len(sentence) for split in splits.values() for sentence in split)), encoded

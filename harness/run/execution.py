@@ -56,13 +56,15 @@ class Execution:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     planned: list[Task] = field(default_factory=list)
     """Every task that has been planned so far. A job that several cells share is listed for each of them."""
+    _last_description: str = ""
 
     def get_or_compute(self, tasks: Sequence[CachedTask[Value]], description: str) -> list[Value]:
         """Return each cached task's result, computing on the pool those that are not stored."""
         stored = [task.stored(self.run, self.observer.warning) for task in tasks]
         missing = [task for task, result in zip(tasks, stored, strict=True) if not result]
-        if missing:
+        if missing and description != self._last_description:
             self.observer.step(description)
+            self._last_description = description
 
         def progress(seconds: float) -> Iterator[str]:
             # Progress is read from the run folder, since the tasks may be running on other machines.
@@ -120,15 +122,35 @@ class Execution:
         Return those jobs for each search, or None for a search whose trials all failed. A search with no
         trials gets one job, which both trains and tests.
         """
+        self._train_seeds(searches)
         follow_ups = list(map(self._follow_up_of, searches))
-        self.perform([task for follow_up in follow_ups if follow_up for task in follow_up.tasks])
+        tasks = (task for follow_up in follow_ups if follow_up for task in follow_up.tasks)
+        self.perform([task for task in tasks if not task.job.keeps_model])
         return follow_ups
+
+    def _train_seeds(self, searches: Sequence[Search]) -> None:
+        """Train the fresh seeds whose models are to be stored, including any whose model was removed."""
+        winners = {search: winner for search in searches if (winner := self.winner(search))}
+        trainings = _distinct(task for search in winners for task in search.seed_trainings(winners[search]))
+        if not trainings:
+            return
+        later = _distinct(
+            task for search in winners for task in search.expected_follow_up() if task.job.model
+        )
+        self._store_plan(trainings, len(later))
+        missing = {task.key for task in self._missing(trainings)}
+        needed = [task for task in trainings if task.key in missing or not self._has_model(task)]
+        list(self._perform(needed, later, needs_model=True))
 
     def _follow_up_of(self, search: Search) -> FollowUpJobs | None:
         if not search.trials:
             return search.without_selection()
-        winner = self.winning_model(search)
-        return winner and search.follow_up(*winner)
+        winner = self.winner(search)
+        return winner and search.follow_up(winner, self._model_of)
+
+    def _model_of(self, task: Task) -> StoredFile | None:
+        result = self.outcomes[task.key].result
+        return result and result.model
 
     def perform(self, tasks: Sequence[Task]) -> None:
         """Run those of the tasks that have no stored result. Every task then has an entry in `outcomes`."""
@@ -147,7 +169,7 @@ class Execution:
                 searches_of[task.key].append(search)
         missing = self._missing(trials)
         unsettled = dict.fromkeys(search for task in missing for search in searches_of[task.key])
-        later = [task for search in unsettled for task in search.expected_follow_up()]
+        later = _distinct(task for search in unsettled for task in search.expected_follow_up())
         for task in self._perform(missing, later):
             # Searches share trials, so a trial that loses in this search may still lead in another.
             competitors = {trial.key: trial for search in searches_of[task.key] for trial in search.trials}
@@ -188,11 +210,8 @@ class Execution:
     def winning_model(self, search: Search) -> tuple[Task, StoredFile] | None:
         """Return the search's best trial and its model's manifest, or None if no trial succeeded."""
         winner = self.winner(search)
-        if not winner:
-            return None
-        result = self.outcomes[winner.key].result
-        assert result and result.model
-        return winner, result.model
+        model = winner and self._model_of(winner)
+        return (winner, model) if winner and model else None
 
     def _missing(self, tasks: Iterable[Task]) -> list[Task]:
         """Return the tasks that have no stored result, and put the others' results in `outcomes`."""

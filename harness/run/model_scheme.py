@@ -17,11 +17,12 @@ from ...data.scheme import Scheme
 from ...data.sentence import Sentence
 from ...data.transforms.mutable_tree import Rules
 from ..prepare.converter import Converter, steps_from_ud
+from ..prepare.pairs import PreparedPair
 from ..store.cached_task import Warn
 from ..store.files import DamagedFile, read_checksummed, write_checksummed
 from ..store.folder import RunFolder
 from ..store.jobs import MODEL
-from ..store.record import Stored, StoredFile, TreebankData
+from ..store.record import Stored, StoredFile
 from ..study.settings import StepSettings, Study
 from .execution import Execution
 from .plan import CellPlan
@@ -41,28 +42,28 @@ class ModelScheme(Stored):
 
 
 def note_schemes(
-    execution: Execution, study: Study, treebanks: Sequence[TreebankData], plans: Sequence[CellPlan]
+    execution: Execution, study: Study, pairs: Sequence[PreparedPair], plans: Sequence[CellPlan]
 ) -> None:
     """Write scheme.json into the folder of the best model of each hyperparameter search.
 
     If several schemes share one model, as when their trees are identical, the first of them is written.
     """
-    by_name = {treebank.name: treebank for treebank in treebanks}
+    by_name = {(data.pair.system_source, data.pair.treebank): data for data in pairs}
     searches = [search for plan in plans for search in plan.searches]
     winners = {}
     for search in reversed(searches):
         if winner := execution.winner(search):
             winners[winner.job.folder] = search
     for folder, search in winners.items():
-        treebank = by_name[search.request.test_set]
+        data = by_name[search.request.system.train_on, search.request.test_set]
         scheme = study.scheme(search.data.scheme)
-        ud = treebank.gold.get("ud")
+        ud = data.gold.get("ud")
         user_steps = {
             name: step.model_dump(mode="json") for name, step in study.step.items() if name in scheme.steps
         }
         train = ud[search.fold].train if ud else None
         model_scheme = ModelScheme(
-            scheme=scheme, rules=treebank.sud_rules, own_steps=user_steps, ud_train=train
+            scheme=scheme, rules=data.largest.data.sud_rules, own_steps=user_steps, ud_train=train
         )
         write_checksummed(execution.run.root / folder / MODEL / SCHEME, model_scheme)
 

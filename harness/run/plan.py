@@ -45,6 +45,11 @@ class Trainer:
 
     If False, a single job trains with the first trial's options, parses the test set and discards the model.
     """
+    keeps_seed_models: bool = False
+    """Whether the models of `fresh_seeds` are stored, so that each can parse any number of test sets.
+
+    If False, one job trains a seed's model, parses the test set and discards the model.
+    """
 
 
 @dataclass(frozen=True)
@@ -59,8 +64,8 @@ class TrainingSet:
     tagger: Mapping[str, StoredFile] = field(default_factory=dict)
     """The files of the tagger that predicted the data's UPOS. Empty with gold POS tags."""
     vectors: StoredFile | None = None
-    encodings: Mapping[str, StoredEncoding] = field(default_factory=dict)
-    """The encoder's vectors for the data's words, by the name of the parser that reads them."""
+    encodings: Mapping[str, Sequence[StoredEncoding]] = field(default_factory=dict)
+    """The encoder's vectors for each of the data's treebanks, by the name of the parser that reads them."""
     odd_labels: bool = False
     """Whether the data has labels such as @SUBJ or comp:obj/m.
 
@@ -88,6 +93,8 @@ class FoldData:
     test: StoredFile
     back: OutputConversion | None = None
     """The back-conversion of the parser's output, if the system is scored in another scheme than `scheme`."""
+    test_encodings: Mapping[str, StoredEncoding] = field(default_factory=dict)
+    """The encoder's vectors for `test`, by parser, if it is from another treebank than the training set."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +107,8 @@ class CellRequest:
     trainer: Trainer
     folds: Sequence[Sequence[FoldData]]
     """For each fold, the fold's data in each of the system's training schemes."""
+    source: str = ""
+    """The name of the training data in messages, in a study whose models parse several treebanks."""
 
 
 class JobName(Stored):
@@ -109,6 +118,8 @@ class JobName(Stored):
     scheme: str
     parser: str
     job: str
+    tested_on: str = ""
+    """Under transfer, the treebank that the job parses, if any. `treebank` then names the training data."""
 
     def __str__(self) -> str:
         return f"{self.treebank} {self.scheme} {self.parser} {self.job}"
@@ -134,7 +145,7 @@ class FollowUpJobs:
     test: Task
     """The job that parses the test set with the best trial's model."""
     seeds: list[Task]
-    """The jobs that retrain the best options under fresh seeds."""
+    """The jobs that parse the test set with the best options, retrained under each fresh seed."""
     curve: list[tuple[TrainingSubset, list[Task]]]
     """Each subset of the learning curve, with the jobs that retrain the best options on it."""
 
@@ -168,16 +179,35 @@ class Search:
                 finished.append((task, (result.dev.las, result.dev.uas)))
         return max(finished, key=lambda pair: pair[1])[0] if finished else None
 
-    def follow_up(self, winner: Task, model: StoredFile) -> FollowUpJobs:
-        """Return the jobs that test the winner's model, and retrain its options for seeds and curves."""
-        training = self.data.training
-        seeds = [self._seed(seed) for seed in self.request.trainer.fresh_seeds]
-        curve_seeds = seeds or [winner.job.recipe.seed]
+    def seed_trainings(self, winner: Task) -> list[Task]:
+        """Return the jobs that retrain the winner's options under fresh seeds and store the models.
+
+        The list is empty unless the trainer keeps those models.
+        """
+        if not self.request.trainer.keeps_seed_models:
+            return []
+        return self._retrainings(winner, self.data.training.train, 1, self._fresh_seeds, test=None)
+
+    def follow_up(self, winner: Task, model_of: Callable[[Task], StoredFile | None]) -> FollowUpJobs:
+        """Return the jobs that test the winner's model, and its options under fresh seeds and on less data.
+
+        `model_of` gives the stored model of the winner and of each of `seed_trainings`. A training that has
+        no model, because it failed or has not run, stands in for the job that would parse with it.
+        """
+        training, test = self.data.training, self.data.test
+
+        def parsing(trained: Task, name: str) -> Task:
+            model = model_of(trained)
+            return self._parsing(trained, model, test, name) if model else trained
+
+        seed_trainings = enumerate(self.seed_trainings(winner), 1)
+        seeds = [parsing(trained, f"seed {number}") for number, trained in seed_trainings]
+        curve_seeds = self._fresh_seeds or [winner.job.recipe.seed]
         return FollowUpJobs(
-            self._parsing(winner, model, self.data.test, "test"),
-            self._retrainings(winner, training.train, 1, seeds),
+            parsing(winner, "test"),
+            seeds or self._retrainings(winner, training.train, 1, self._fresh_seeds, test),
             [
-                (subset, self._retrainings(winner, subset.train, subset.fraction, curve_seeds))
+                (subset, self._retrainings(winner, subset.train, subset.fraction, curve_seeds, test))
                 for subset in training.subsets
             ],
         )
@@ -202,12 +232,14 @@ class Search:
             return self.without_selection().tasks
         if self.is_candidate:
             return [self.dev_parse(self.trials[0], unknown)]
-        return self.follow_up(self.trials[0], unknown).tasks
+        first = self.trials[0]
+        return [*self.seed_trainings(first), *self.follow_up(first, lambda _: unknown).tasks]
 
     def _training(self, trial: TrialConfig, name: str, test: StoredFile | None = None) -> Task:
         """Return a job that trains with a trial's options. With `test`, it parses that and keeps no model."""
         trainer, training = self.request.trainer, self.data.training
         search = trainer.search
+        encodings = training.encodings.get(search.name, ())
         config = TrainingConfig(
             parser=search.adapter,
             setup=search.setup,
@@ -221,38 +253,61 @@ class Search:
             device=device_kind(search.adapter, search.parser, trainer.device),
             vectors=training.vectors if search.uses_vectors else None,
             tagger=dict(training.tagger) if "upos" in search.inputs else {},
-            encoding=training.encodings.get(search.name),
+            encoding=encodings[0] if encodings else None,
         )
-        job = Job(recipe=config, train=training.train, dev=training.dev, test=test)
+        joint = tuple(encodings) if len(encodings) > 1 else ()
+        job = Job(recipe=config, train=training.train, dev=training.dev, test=test, encodings=joint)
         return Task(job, self._label(name), search.parser.cost(training.size.words, trial.options))
 
-    def _parsing(self, winner: Task, model: StoredFile, text: StoredFile, name: str) -> Task:
-        """Return a job that parses `text` with the winner's stored model."""
-        trial = winner.job
-        job = Job(recipe=trial.recipe, train=trial.train, dev=trial.dev, test=text, model=model)
-        return Task(job, self._label(name), winner.cost * TEST_COST)
+    def _parsing(self, trained: Task, model: StoredFile, text: StoredFile, name: str) -> Task:
+        """Return a job that parses `text` with the model that the job `trained` stored."""
+        training, is_test = trained.job, text == self.data.test
+        test_encoding = self.data.test_encodings.get(self.request.system.parser)
+        job = Job(
+            recipe=training.recipe,
+            train=training.train,
+            dev=training.dev,
+            test=text,
+            model=model,
+            encodings=(test_encoding,) if test_encoding and is_test else training.encodings,
+        )
+        return Task(job, self._label(name, is_test), trained.cost * TEST_COST)
 
-    def _retrainings(self, winner: Task, train: StoredFile, share: float, seeds: Sequence[int]) -> list[Task]:
-        """Return a job for each seed that retrains the winner's options on `train` and parses the test set.
+    def _retrainings(
+        self, winner: Task, train: StoredFile, share: float, seeds: Sequence[int], test: StoredFile | None
+    ) -> list[Task]:
+        """Return a job for each seed that retrains the winner's options on `train`.
 
-        `share` is the size of `train` as a fraction of the whole training set.
+        `share` is the size of `train` as a fraction of the whole training set. A job parses `test` and
+        discards its model or, if `test` is None, stores the model.
         """
         at_size = f" at {100 * share:g}%" if share < 1 else ""
         tasks = []
         for number, seed in enumerate(seeds, 1):
             config = winner.job.recipe.model_copy(update={"seed": seed})
-            job = Job(recipe=config, train=train, dev=winner.job.dev, test=self.data.test)
-            tasks.append(Task(job, self._label(f"seed {number}{at_size}"), winner.cost * share))
+            job = Job(
+                recipe=config, train=train, dev=winner.job.dev, test=test, encodings=winner.job.encodings
+            )
+            tasks.append(Task(job, self._label(f"seed {number}{at_size}", bool(test)), winner.cost * share))
         return tasks
+
+    @property
+    def _fresh_seeds(self) -> list[int]:
+        return [self._seed(seed) for seed in self.request.trainer.fresh_seeds]
 
     def _seed(self, seed: int) -> int:
         return fold_seed(seed, self.fold, self.request.trainer.fold_stride)
 
-    def _label(self, name: str) -> JobName:
+    def _label(self, name: str, is_test: bool = False) -> JobName:
         request = self.request
         job = f"fold {self.fold + 1} {name}" if len(request.folds) > 1 else name
+        tested_on = request.test_set if is_test and request.source else ""
         return JobName(
-            treebank=request.test_set, scheme=self.data.scheme, parser=request.system.parser, job=job
+            treebank=request.source or request.test_set,
+            scheme=self.data.scheme,
+            parser=request.system.parser,
+            job=f"{job} on {tested_on}" if tested_on else job,
+            tested_on=tested_on,
         )
 
 

@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...data.errors import InputError, LearnabilityError
-from ...data.treebanks import SPLITS, Treebank
+from ...data.treebanks import SPLITS
 from ...parsers.base import MissingBackend
 from ..prepare.encodings import EncoderLayer, EncodeWords, encoder_options, find_encoders
-from ..prepare.tags import Retag, TagFold, Tagged
+from ..prepare.tags import Retag, TagFold, Tagged, TaggedTest, TagTest
 from ..store.cached_task import CachedTask, Value, Warn
 from ..store.files import write_atomically
 from ..store.folder import ARCS, RunFolder
@@ -26,6 +26,7 @@ from ..store.jobs import StoredEncoding
 from ..store.record import StoredFile
 from ..study.search import ParserSearch
 from ..study.settings import Study
+from ..study.treebanks import Selection
 from .plan import CellPlan
 from .pools import Pool, open_pool
 from .study_cells import StudyCells
@@ -46,10 +47,10 @@ class Preview:
 
 
 def preview_study(
-    study: Study, treebanks: Sequence[Treebank], searches: Sequence[ParserSearch], warn: Warn
+    study: Study, selection: Selection, searches: Sequence[ParserSearch], warn: Warn
 ) -> Preview:
     """Prepare and plan a study without changing its run folder, giving the warnings that a run would."""
-    cells = StudyCells(study, searches, treebanks, warn)
+    cells = StudyCells(study, searches, selection, warn)
     encoders = _ready_encoders(study, searches, warn)
     versions = {search.name: _version(search) for search in searches}
     with TemporaryDirectory(prefix="harness-dry-run-") as folder:
@@ -167,6 +168,9 @@ class _QuickWork:
             self.tagged_bytes += sum(self.overlay.size(file) for _, file in task.fold)
             ones: dict[str, int] = dict.fromkeys(SPLITS, 1)
             return Tagged(tags=task.fold, right=ones, words=ones, tagger={"": absent})
+        if isinstance(task, TagTest):
+            self.tagged_bytes += self.overlay.size(next(iter(task.trees.values())))
+            return TaggedTest(trees=task.trees, right=0)
         if isinstance(task, Retag):
             whole_size = sum(self.overlay.size(file) for _, file in task.trees)
             self.tagged_bytes += whole_size if task.whole else whole_size // ARCS_RATIO

@@ -6,12 +6,14 @@ scheme and fold, with several hyperparameter settings (its trials), and its winn
 best on dev. An output is one model's parse of the test set.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...eval.scores import Evaluation
+from ...parsers.neural.adapter import EncoderOptions
 from ..prepare.encodings import EncoderLayer
 from ..prepare.splits import mean_size
 from ..store.files import content_key
@@ -29,6 +31,8 @@ def describe_parser(
 ) -> ParserInfo:
     inputs = search.inputs + (["vectors"] if vectors and search.uses_vectors else [])
     note = f"{search.parser.note} The encoder is {encoder}." if encoder else search.parser.note
+    if issubclass(search.parser.schema, EncoderOptions) and "form" not in inputs:
+        note = "It was given no word forms, and so used no pretrained encoder."
     return ParserInfo(
         name=search.name, family=search.parser.family, version=version, inputs=inputs, note=note
     )
@@ -135,14 +139,17 @@ def _joined(run: RunFolder, folds: Sequence[Output]) -> Output:
 
 def failures(execution: Execution) -> list[Failure]:
     """Return the jobs that failed, grouped by cell in the order of the plan."""
-    tasks = {task.label: task for task in execution.planned}.values()
-    cells = list(dict.fromkeys(map(_cell_name, tasks)))
+    tasks = {(task.label, task.key): task for task in execution.planned}.values()
     failed = []
-    for task in sorted(tasks, key=lambda task: cells.index(_cell_name(task))):
-        if error := execution.outcomes[task.key].error:
-            failed.append(describe_failure(execution.run, task.label, task.key, error))
+    for cell_tasks in _by_cell(tasks).values():
+        for task in cell_tasks:
+            if error := execution.outcomes[task.key].error:
+                failed.append(describe_failure(execution.run, task.label, task.key, error))
     return failed
 
 
-def _cell_name(task: Task) -> tuple[str, str, str]:
-    return task.label.treebank, task.label.scheme, task.label.parser
+def _by_cell(tasks: Iterable[Task]) -> dict[tuple[str, str, str], list[Task]]:
+    by_cell = defaultdict(list)
+    for task in tasks:
+        by_cell[task.label.treebank, task.label.scheme, task.label.parser].append(task)
+    return by_cell

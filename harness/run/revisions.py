@@ -63,7 +63,7 @@ def _continues_a_first_release_study(run: RunFolder, study: Study) -> bool:
         return False
     try:
         planned = {job.label.treebank for job in read_checksummed(run.root / PLAN, StoredPlan).jobs}
-        return any(treebank.name in planned for treebank in select_treebanks(study, lambda _: None))
+        return any(treebank.name in planned for treebank in select_treebanks(study, lambda _: None).treebanks)
     except (DamagedFile, InputError):
         return False
 

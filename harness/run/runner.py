@@ -15,7 +15,7 @@ from ...data.version import VERSION
 from ..measures.measuring import REVISION as MEASURES_REVISION
 from ..measures.measuring import measure_cells
 from ..prepare.encodings import find_encoders
-from ..prepare.treebanks import PreparedTreebank
+from ..prepare.pairs import PreparedPair
 from ..prepare.vectors import require_vectors
 from ..store.folder import RunFolder, require_study_folders
 from ..store.locks import remove_abandoned_work
@@ -70,7 +70,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
     selected = select_treebanks(study, note)
     study_cells = StudyCells(study, searches, selected, note)
     if any(search.uses_vectors for search in searches):
-        require_vectors(study, (treebank.name for treebank in selected))
+        require_vectors(study, selected.sources)
     require_local_device(study, searches)
     encoders = find_encoders(searches, study.device)
     require_study_folders(study)
@@ -80,16 +80,19 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         execution = Execution(
             run, RunOptions(study.title, study.timeout, study.device, study.keep_models), pool, observer
         )
-        treebanks, plans, imported = study_cells.plan(versions, encoders, execution.get_or_compute)
+        treebanks, pairs, plans, imported = study_cells.plan(versions, encoders, execution.get_or_compute)
         if study.scheduler:
             observer.step(f"Waiting for workers at {study.scheduler}")
         store_revisions(run, study)
-        observer.afterwards(_seconds_after_jobs(study, treebanks, study.jobs or joblib.cpu_count()))
+        observer.afterwards(_seconds_after_jobs(study, pairs, study.jobs or joblib.cpu_count()))
         cells = make_cells(execution, plans, note)
         cells += [cell for _, imported_cells in imported for cell in imported_cells]
         data = [treebank.data for treebank in treebanks]
-        note_schemes(execution, study, data, plans)
-        measured = measure_cells(study, data, cells, study_cells.converter, execution.get_or_compute)
+        transfers = [pair.as_stored() for pair in pairs if not pair.pair.is_self]
+        note_schemes(execution, study, pairs, plans)
+        measured = measure_cells(
+            study, data, transfers, cells, study_cells.converter, execution.get_or_compute
+        )
     for message in measured.warnings:
         note(message)
     parsers = [
@@ -109,6 +112,8 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         beside_paper=study.beside_paper,
         schemes={name: study.scheme(name) for name in study.prepared_schemes},
         treebanks=measured.treebanks,
+        transfer_pairs=selected.pairs if transfers else [],
+        transfers=measured.transfers,
         parsers=sorted(parsers, key=lambda parser: study.parsers.index(parser.name)),
         cells=measured.cells,
         system_contrasts=study.system_contrasts,
@@ -122,12 +127,12 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
     return record
 
 
-def _seconds_after_jobs(study: Study, treebanks: Sequence[PreparedTreebank], workers: int) -> float:
+def _seconds_after_jobs(study: Study, pairs: Sequence[PreparedPair], workers: int) -> float:
     """Estimate the wall-clock seconds that scoring and the report take after the last job."""
     parses = len(study.all_schemes) * (len(study.parsers) * study.seeds + 2)
-    words = sum(treebank.data.sizes["test"].words for treebank in treebanks)
+    words = sum(pair.target.data.sizes["test"].words for pair in pairs)
     return (
         SCORING_SECONDS * parses * words / workers
         + REPORT_SECONDS
-        + REPORT_SECONDS_A_TREEBANK * len(treebanks)
+        + REPORT_SECONDS_A_TREEBANK * len({pair.pair.treebank for pair in pairs})
     )

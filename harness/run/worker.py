@@ -53,7 +53,7 @@ def do_job(run: RunFolder, job: Job, work: Path, device: str) -> Result:
 
     dev = output = None
     _check_version(job.recipe)
-    encoding = job.recipe.encoding.folder(run) if job.recipe.encoding else None
+    encoding = _encoding_folder(run, job, work)
     if job.model:
         # Use the job's setup: the model's own has the paths from training, and the study may have moved.
         model = StoredModel.open(run.path(job.model).parent).set_up_as(job.recipe.setup)
@@ -126,6 +126,21 @@ def _train(
     # Write this after the manifest, so that the manifest is the same as in earlier releases.
     write_checksummed(folder / TRAINING_COLUMNS, TrainingColumns.of(train, config.inputs))
     return model
+
+
+def _encoding_folder(run: RunFolder, job: Job, work: Path) -> Path | None:
+    """Return a folder with the encoder's vectors for the job's sentences, or None if it reads no encoder.
+
+    For training data from several treebanks, it is a new folder under `work` that links to each one's.
+    """
+    if not job.encodings:
+        return job.recipe.encoding and job.recipe.encoding.folder(run)
+    if len(job.encodings) == 1:
+        return job.encodings[0].folder(run)
+    links = Path(mkdtemp(dir=work, prefix="encodings-"))
+    for number, encoding in enumerate(job.encodings):
+        (links / str(number)).symlink_to(encoding.folder(run))
+    return links
 
 
 def _read(run: RunFolder, file: StoredFile) -> list[Sentence]:

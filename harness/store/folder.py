@@ -12,7 +12,7 @@ import json
 import re
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -139,6 +139,11 @@ class RunFolder:
             arcs = ArcsOnly(sha256, words, [tree.heads for tree in trees], [tree.deprels for tree in trees])
             write_atomically((self.root / stored.path).with_suffix(ARCS), arcs.packed())
         return stored
+
+    def put_schemes(self, trees: Mapping[str, Sequence[Sentence]]) -> dict[str, StoredFile]:
+        """Store the same sentences in several schemes: the first in full, and the others as arcs."""
+        words = self.put(encode_conllu(next(iter(trees.values()))))
+        return {scheme: self.put_trees(sentences, words) for scheme, sentences in trees.items()}
 
     def _locate(self, name: str) -> Path:
         # A backup under `earlier/N` shares the data files of the run folder above it.

@@ -105,7 +105,7 @@ class TrainingConfig(Stored):
 class Job(Stored):
     """The work of one child process. The fields `test` and `model` say which of three kinds it is.
 
-    - Neither: a search trial, which trains a model, scores it on dev and keeps it.
+    - Neither: train a model, score it on dev and keep it, as a search trial does.
     - Both: parse the test set with a stored model, training nothing.
     - `test` alone: train a model, parse the test set and discard the model.
     """
@@ -116,6 +116,8 @@ class Job(Stored):
     test: StoredFile | None = None
     model: StoredFile | None = None
     """The manifest (model.json) of the stored model to parse with. None if the job trains a model."""
+    encodings: tuple[StoredEncoding, ...] = ()
+    """The encodings of the job's sentences, if those are not all from the treebank of `recipe.encoding`."""
 
     @cached_property
     def key(self) -> str:

@@ -174,7 +174,8 @@ class StoredModel:
     ) -> list[Sentence]:
         """Parse sentences in this process, and raise `BackendError` if the parser's output is malformed.
 
-        The parser sees no gold tree, and only the columns that it was trained on.
+        The parser sees no gold tree, and only the columns that it was trained on. The result has those
+        columns and the word forms.
         """
         config = self.manifest.recipe
         parser = load_parser(config.parser, config.setup)
@@ -185,6 +186,9 @@ class StoredModel:
         )
         if len(parses) != len(blinded):
             raise BackendError(f"{config.parser} returned {len(parses):,} sentences of {len(blinded):,}")
+        if "form" not in config.inputs:
+            pairs = zip(blinded, sentences, strict=True)
+            blinded = [replace(hidden, forms=sentence.forms) for hidden, sentence in pairs]
         parsed = []
         for number, (sentence, (heads, labels)) in enumerate(zip(blinded, parses, strict=True), 1):
             where = f"sentence {sentence.sent_id or number}"

@@ -115,14 +115,14 @@ def _extends(record: Record, earlier: Record) -> bool:
 def _parts(record: Record) -> Iterator[object]:
     """Yield a hashable item for each thing that a study covers, to test whether one study includes another.
 
-    The items are its name, its pairs of compared schemes, its data's checksums, and each (treebank, scheme,
-    parser) with its trials and learning-curve points. So extending a study only adds items.
+    The items are its name, its pairs of compared schemes, its data's checksums, and each (treebank, source,
+    scheme, parser) with its trials and learning-curve points. So extending a study only adds items.
     """
     yield record.name
     yield from map(tuple, record.contrasts)
     yield from _checksums([treebank.model_dump() for treebank in record.treebanks])
     for cell in record.cells:
-        cell_id = cell.treebank, cell.scheme, cell.parser
+        cell_id = cell.treebank, cell.system.train_on, cell.scheme, cell.parser
         yield cell_id
         yield from ((cell_id, trial.key) for trial in cell.trials)
         yield from ((cell_id, point.fraction) for point in cell.curve)

@@ -5,7 +5,7 @@ system is a parser with a scheme, and a cell is one system's results on one tree
 hyperparameter setting, and an output is one model's parse of the test set. A contrast is a pair of systems to
 compare. With `--design`, a system's training scheme is selected on dev from several candidates, and its
 parses are converted back to UD. The run folder is the folder (`--out`) that stores a study's data, models and
-results.
+results. Under transfer, a model is trained on other treebanks (its source) than it is tested on (its target).
 """
 
 from dataclasses import asdict
@@ -20,7 +20,8 @@ from ...data.transforms.mutable_tree import Rules
 from ...eval.displacement import Displacements
 from ...eval.labels import LabelPolicy
 from ..study.settings import Study
-from ..study.system import Contrast, Question, System
+from ..study.system import SELF, Contrast, Question, System
+from ..study.treebank_pairs import TreebankPair
 from .migrations import record_from_format_1
 
 if TYPE_CHECKING:
@@ -187,7 +188,23 @@ class Fold(Stored):
     test: StoredFile
 
 
-class SchemeData(Fold):
+class GoldResults(Stored):
+    """What the measures give for one scheme's gold test trees, given some training data."""
+
+    baseline: Scores | None = None
+    """The test scores of the counting baseline, a parser that only counts arcs in the training set."""
+    displacements: Displacements | None = Field(default=None, repr=False)
+    """The counts of signed arc lengths in the gold test trees."""
+    converted: dict[str, Scores] = {}
+    """The scores of the gold test trees after conversion to each evaluation scheme, by that scheme's name."""
+    converted_marks: dict[str, str] = Field(default={}, repr=False)
+    """The per-word correctness of the gold test trees after conversion, by the scheme converted to.
+
+    Each word has a digit: 0 wrong head, 1 right head only, 2 head and label right.
+    """
+
+
+class SchemeData(GoldResults, Fold):
     """One scheme of a prepared treebank: its gold trees, and statistics about them.
 
     The inherited `train`, `dev` and `test` have gold POS tags. `test` joins the test sets of all folds, while
@@ -201,17 +218,6 @@ class SchemeData(Fold):
     """The files that jobs read in each fold. They have predicted POS tags if the study asks for those."""
     heads_moved: float | None = None
     """The percentage of the treebank's words whose head the scheme's steps change. None without steps."""
-    baseline: Scores | None = None
-    """The test scores of the counting baseline, a parser that only counts arcs in the training set."""
-    displacements: Displacements | None = Field(default=None, repr=False)
-    """The counts of signed arc lengths in the gold test trees."""
-    converted: dict[str, Scores] = {}
-    """The scores of the gold test trees after conversion to each evaluation scheme, by that scheme's name."""
-    converted_marks: dict[str, str] = Field(default={}, repr=False)
-    """The per-word correctness of the gold test trees after conversion, by the scheme converted to.
-
-    Each word has a digit: 0 wrong head, 1 right head only, 2 head and label right.
-    """
 
     @property
     def trees(self) -> Fold:
@@ -286,6 +292,27 @@ class TreebankData(Stored):
         return bool(first and second and first.trees == second.trees)
 
 
+class TransferData(Stored):
+    """The data of the models that are tested on one treebank, and trained on others or on others too."""
+
+    pair: TreebankPair
+    sizes: dict[str, Size]
+    """The sizes of train and dev, as means over the folds."""
+    gold: dict[str, list[Fold]]
+    """The folds of every scheme with gold trees: the source's train and dev, and the target's test.
+
+    They have the POS tags that the parsers got.
+    """
+    schemes: dict[str, GoldResults]
+    """The counting baseline and the conversions of the test trees, both with the source's statistics."""
+    sud_rules: Rules
+    vectors: StoredFile | None = None
+    tagging: float | None = None
+    """The UPOS accuracy of the source's tagger on the target's test words. None with gold POS tags."""
+    overlap: Overlap | None = None
+    """How far the target's test sentences also occur in the other treebanks' train and dev."""
+
+
 class ParserInfo(Stored):
     """The description of a parser that reports give."""
 
@@ -309,6 +336,8 @@ class Failure(Stored):
     parser: str
     job: str
     """The job's name within its cell, such as `trial 2`, `seed 3` or `test`."""
+    tested_on: str = ""
+    """Under transfer, the treebank that the job parsed, if any. `treebank` then names the training data."""
     reason: str
     log: str
     log_tail: str
@@ -328,8 +357,13 @@ class Record(Stored):
     correlation: Literal["spearman", "pearson"]
     seeds: int
     system_contrasts: list[Contrast]
-    """The pairs of systems to compare. Each pair is compared on every treebank."""
+    """The pairs of systems to compare. Each pair is compared on every treebank, and with every source."""
     treebanks: list[TreebankData]
+    """Every treebank that was trained on or tested on."""
+    transfer_pairs: list[TreebankPair] = []
+    """Each source with each treebank that it was tested on. Empty if each treebank was its only source."""
+    transfers: list[TransferData] = []
+    """The data of those of `transfer_pairs` whose source is not just the test treebank."""
     parsers: list[ParserInfo]
     cells: list[Cell]
     failed: list[Failure]
@@ -358,6 +392,50 @@ class Record(Stored):
         """`study` as JSON data, with the keys of a study file."""
         return self.study.model_dump(mode="json")
 
+    @property
+    def treebank_pairs(self) -> list[TreebankPair]:
+        """Each source with each treebank that it was tested on, whether or not the study has transfer."""
+        return self.transfer_pairs or [TreebankPair.within(treebank.name) for treebank in self.treebanks]
+
+    @property
+    def self_trained(self) -> list[TreebankData]:
+        """The treebanks that were tested with models trained on themselves. Without transfer, that is all."""
+        names = {pair.treebank for pair in self.treebank_pairs if pair.is_self}
+        return [treebank for treebank in self.treebanks if treebank.name in names]
+
+    @property
+    def self_cells(self) -> list[Cell]:
+        """The cells whose models were trained on the treebank that they were tested on, and on no other."""
+        return [cell for cell in self.cells if cell.system.train_on == SELF]
+
+    def data_of(self, treebank: str, train_on: str = SELF) -> TreebankData | TransferData:
+        """Return the data of the systems that were trained on `train_on` and tested on `treebank`."""
+        if train_on == SELF:
+            return next(data for data in self.treebanks if data.name == treebank)
+        return next(
+            data
+            for data in self.transfers
+            if data.pair.treebank == treebank and data.pair.train_on == train_on
+        )
+
+    def split_words(self, split: str) -> list[int]:
+        """Return the size in words of `train` for each source and target, or of `test` for each target."""
+        if split == "test":
+            tested = {pair.treebank for pair in self.treebank_pairs}
+            return [data.sizes[split].words for data in self.treebanks if data.name in tested]
+        return [data.sizes[split].words for data in (*self.self_trained, *self.transfers)]
+
+    def gold_test(self, cell: Cell) -> list[StoredFile]:
+        """Return the files that together hold the gold trees that a cell is scored against.
+
+        They are the test treebank's own, except under transfer with the `merged` control, where the source
+        decides which labels are merged.
+        """
+        scheme, train_on = cell.system.scheme, cell.system.train_on
+        if train_on != SELF and self.scheme(scheme).control == "merged":
+            return [fold.test for fold in self.data_of(cell.treebank, train_on).gold[scheme]]
+        return [next(data for data in self.treebanks if data.name == cell.treebank).schemes[scheme].test]
+
     def contrasts_on(self, question: Question) -> list[Contrast]:
         """Return the pairs of systems that answer one kind of question.
 
@@ -379,8 +457,8 @@ class Record(Stored):
 
     @property
     def designs(self) -> list[Cell]:
-        """The cells whose training scheme was selected on dev (`--design`)."""
-        return [cell for cell in self.cells if cell.choices]
+        """The cells whose training scheme was selected on dev (`--design`), without transfer."""
+        return [cell for cell in self.self_cells if cell.choices]
 
     def scheme(self, name: str) -> Scheme:
         """Return the base and steps of a scheme, as the study understood its name."""
@@ -447,17 +525,21 @@ class Record(Stored):
         return [doubt for parser in self.parsers for doubt in parser.doubts]
 
     def overlap_rows(self) -> list[dict[str, Any]]:
-        """Return, as JSON data, the overlap of each treebank whose train split had test sentences."""
-        return [
-            {"treebank": treebank.name, **asdict(treebank.overlap)}
-            for treebank in self.treebanks
-            if treebank.overlap
+        """Return, as JSON data, the overlap of each test set whose sentences were also in training data.
+
+        A row on training data from another treebank has the key `train_on`.
+        """
+        within = [{"treebank": data.name, **asdict(data.overlap)} for data in self.treebanks if data.overlap]
+        return within + [
+            {"treebank": data.pair.treebank, "train_on": data.pair.train_on, **asdict(data.overlap)}
+            for data in self.transfers
+            if data.overlap
         ]
 
     @property
     def removed_from_train(self) -> int:
         """The total number of training sentences that were removed because they are also in a test set."""
-        return sum(treebank.overlap.removed_from_train for treebank in self.treebanks if treebank.overlap)
+        return sum(row["removed_from_train"] for row in self.overlap_rows())
 
     def __repr__(self) -> str:
         counts = (

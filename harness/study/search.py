@@ -56,7 +56,8 @@ class ParserSearch:
 
     @property
     def uses_vectors(self) -> bool:
-        return "vectors" in self.parser.inputs
+        """Whether the parser looks up word vectors. A delexicalised parser has no words to look up."""
+        return "vectors" in self.parser.inputs and "form" in self.inputs
 
 
 def plan_searches(study: Study) -> list[ParserSearch]:
@@ -84,9 +85,15 @@ def plan_searches(study: Study) -> list[ParserSearch]:
             error.cause = f"{name}: {error.cause}"
             raise
         inputs = [column for column in settings.inputs or study.inputs if column in parser.inputs]
+        if not inputs:
+            offered = ", ".join(settings.inputs or study.inputs)
+            cause = f"{name} can read none of the inputs that the study gives it: {offered}"
+            raise InputError(cause, f"Leave out that parser, or give it {' or '.join(parser.inputs)}.")
         if isinstance(parser, TorchParser):
             check_device_name(study.device)
         searches.append(ParserSearch(name, parser, settings.setup, inputs, configs, settings.use or name))
+    if study.vectors and searches and not any("form" in search.inputs for search in searches):
+        raise InputError("word vectors need the input `form`", "Add it to --inputs, or leave out --vectors.")
     has_default_parsers = "parsers" not in study.model_fields_set
     if study.vectors and has_default_parsers and not any(search.uses_vectors for search in searches):
         raise InputError(

@@ -38,7 +38,7 @@ from ...parsers.commands import Commands
 from ...parsers.registry import load_parser
 from .attribution import PARTS, attribution_schemes
 from .contrasts import DESIGN_CANDIDATES, designed_system, list_contrasts
-from .system import Contrast, System
+from .system import SELF, Contrast, System
 from .values import MANY, Count, Inputs, Label, Location, Locations, Names, Positive, as_bad_value, distinct
 
 BUILT_IN = Path(__file__).with_name("studies")
@@ -221,6 +221,7 @@ class Study(_Table, metaclass=_RaisingBadValue):
     defaults: Defaults = "0.2"
     data: Locations = []
     treebanks: Names = []
+    train_on: Annotated[Names, Field(min_length=1)] = [SELF]
     skip_absent: bool = False
     treebank: dict[str, TreebankSettings] = {}
     schemes: Annotated[Names, Field(min_length=1)] = list(SCHEMES)
@@ -324,6 +325,11 @@ class Study(_Table, metaclass=_RaisingBadValue):
     def uses_sample(self) -> bool:
         """Whether the study names no data, and so runs on the bundled synthetic treebank."""
         return not self.data and not any(settings.files for settings in self.treebank.values())
+
+    @property
+    def transfers(self) -> bool:
+        """Whether the study names any source of training data other than each test treebank's own."""
+        return self.train_on != [SELF]
 
     @property
     def title(self) -> str:

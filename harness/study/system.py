@@ -4,7 +4,7 @@ A system is a parser with its training data and annotation scheme. A step is a t
 `--design`, a parser is trained in several schemes, and the one that gives the best UD trees on dev is used.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 SELF = "self"
@@ -30,6 +30,7 @@ class System:
     parser: str
     """The parser's name in the study, which also determines its input columns and options."""
     train_on: str = SELF
+    """The source of the training data: `self`, or another source as a study's `train_on` names it."""
     trained_as: tuple[str, ...] = ()
     """The schemes to train in, or () to train in `scheme`. The output is converted back to `scheme`.
 
@@ -62,6 +63,11 @@ class Contrast:
     ) -> Self:
         """Return the contrast between two schemes under one parser."""
         return cls(System(schemes[0], parser), System(schemes[1], parser), question, step)
+
+    def trained_on(self, source: str) -> Self:
+        """Return the same contrast between systems that are both trained on `source`."""
+        first, second = (replace(system, train_on=source) for system in self.systems)
+        return replace(self, first=first, second=second)
 
     @property
     def systems(self) -> tuple[System, System]:

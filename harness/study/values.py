@@ -52,8 +52,8 @@ def _input_columns(names: list[str]) -> list[str]:
     for name in names:
         if name not in INPUT_COLUMNS:
             raise unknown("input column", name, INPUT_COLUMNS)
-    if "form" not in names:
-        raise InputError("the inputs leave out `form`", "Every parser is given the words: add it.")
+    if not names:
+        raise InputError("the inputs name no column", f"Name some of {', '.join(INPUT_COLUMNS)}.")
     return [name for name in INPUT_COLUMNS if name in names]
 
 

@@ -17,7 +17,7 @@ from pydantic import BaseModel
 from ...data.prepare import INPUT_COLUMNS
 from ...data.sentence import BLANK, Sentence
 from ..backend import seen_labels
-from .encoding import Encoding
+from .encoding import Encoding, NoEncoding
 
 NO_TAG, ROOT_TAG, FIRST_TAG = range(3)
 PARSING_BATCH_WORDS = 2000
@@ -56,7 +56,9 @@ class Batch(NamedTuple):
 class Batcher:
     """Holds the vectors and tag numbers of some sentences, and groups the sentences into batches."""
 
-    def __init__(self, sentences: Sequence[Sentence], encoding: Encoding, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, sentences: Sequence[Sentence], encoding: Encoding | NoEncoding, vocabulary: Vocabulary
+    ) -> None:
         numbers = {tag: number for number, tag in enumerate(vocabulary.tags, FIRST_TAG)}
         self.vectors = [encoding[sentence.words] for sentence in sentences]
         self.tags = [_tag_table(sentence, numbers) for sentence in sentences]

@@ -1,7 +1,7 @@
 """The stored form of an encoding: a folder with an encoder's vector for each word of a set of sentences."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -35,16 +35,28 @@ class Index(BaseModel, frozen=True):
 class Encoding:
     """Reads stored vectors: `encoding[words]` is the words × width array for the sentence with those words.
 
-    The file is memory-mapped, so all the trials on a machine share one copy.
+    The folder holds either one encoding, or a subfolder for each of several treebanks that the same encoder
+    has encoded. The files are memory-mapped, so all the trials on a machine share one copy.
     """
 
     def __init__(self, folder: Path) -> None:
-        index = Index.model_validate_json((folder / INDEX).read_bytes())
-        *starts, words = accumulate(map(len, index.sentences), initial=0)
-        self.origin = index.origin
-        self._starts = dict(zip(index.sentences, starts, strict=True))
-        self._rows = np.asarray(np.memmap(folder / VECTORS, NUMBER, "r", shape=(words, index.origin.width)))
+        self._vectors: dict[Words, NDArray[np.float16]] = {}
+        for part in [folder] if (folder / INDEX).exists() else sorted(folder.iterdir()):
+            index = Index.model_validate_json((part / INDEX).read_bytes())
+            bounds = list(accumulate(map(len, index.sentences), initial=0))
+            rows = np.asarray(np.memmap(part / VECTORS, NUMBER, "r", shape=(bounds[-1], index.origin.width)))
+            for words, (start, end) in zip(index.sentences, pairwise(bounds), strict=True):
+                self._vectors[words] = rows[start:end]
+            self.origin = index.origin
 
     def __getitem__(self, words: Sequence[str]) -> NDArray[np.float16]:
-        start = self._starts[tuple(words)]
-        return self._rows[start : start + len(words)]
+        return self._vectors[tuple(words)]
+
+
+class NoEncoding:
+    """The encoding of a delexicalised parser, which gives every word the same vector: a single zero."""
+
+    origin = Origin(fingerprint="", layer=0, width=1)
+
+    def __getitem__(self, words: Sequence[str]) -> NDArray[np.float16]:
+        return np.zeros((len(words), 1), np.float16)

@@ -11,7 +11,7 @@ from ..backend import BestEpoch, select_device
 from ..base import Arcs, BackendError, Parsing, Training
 from .adapter import NeuralOptions
 from .batches import Batcher, Vocabulary
-from .encoding import Encoding, Origin
+from .encoding import Encoding, NoEncoding, Origin
 from .model import Description, MakeAttacher, NeuralModel
 from .network import padded
 
@@ -79,13 +79,15 @@ def _encoding(
     job: Training[NeuralOptions] | Parsing[NeuralOptions],
     sentences: Iterable[Sentence],
     trained_on: Origin | None = None,
-) -> Encoding:
+) -> Encoding | NoEncoding:
     """Return the pretrained encoder's vectors for the sentences: `job.encoding` if set, or else new ones.
 
     New ones are written to `job.scratch`. If `trained_on` is given, raise `InputError` unless the vectors
     come from that encoder and layer.
     """
     options = job.options
+    if "form" not in job.inputs:
+        return NoEncoding()
     if job.encoding:
         encoding = Encoding(job.encoding)
         _check_origin(encoding.origin, trained_on, options)

@@ -44,7 +44,7 @@ def test_depths_and_crossings_agree_with_the_plain_routines(trees):
 
 def test_gum_gives_the_reference_values_and_the_papers_row(treebanks, tmp_path):
     study = Study(data=treebanks / "v2.6", treebanks="en_gum", controls="merged")
-    [gum] = select_treebanks(study, print)
+    [gum] = select_treebanks(study, print).treebanks
     data = (
         PrepareTreebank(SourceFiles(study, gum), Converter.of(study))
         .compute(RunFolder.create(tmp_path), tmp_path)

@@ -10,13 +10,15 @@ from ....data.folds import DEV_FRACTION
 from ....data.scheme import Scheme
 from ....data.steps import HEADS, STEPS, SUD_STEPS
 from ...analysis.findings import Findings
-from ...analysis.yardsticks import YARDSTICKS
 from ...render.latex import latex_names, latex_prose
 from ...render.wording import listed, lowered, span
 from ...store.record import Record
 from ...study.attribution import steps_of
 from ...study.settings import Study
+from ...study.system import SELF
+from ...study.treebank_pairs import OTHERS, source_parts
 from ..details import describe_rules
+from .result_sentences import common_schemes
 
 SOURCES = {
     "ud": r"UD is Universal Dependencies \citep{nivre-2020}.",
@@ -55,6 +57,35 @@ def describe_data(findings: Findings, study: Study) -> Iterator[str]:
         what = "treebank" if record.cross_validated else "training set"
         yield f"Each {what} was cut to a random sample of its sentences, of at most {study.limit:,} words."
     yield from _describe_splits(record, study)
+    if record.transfers:
+        yield from _describe_transfer(record)
+
+
+def _describe_transfer(record: Record) -> Iterator[str]:
+    """Yield sentences on which treebanks the parsers were trained on, and which they were tested on."""
+    sources = list(dict.fromkeys(pair.train_on for pair in record.transfer_pairs))
+    targets = list(dict.fromkeys(pair.treebank for pair in record.transfer_pairs))
+    if set(sources) == set(targets):
+        yield "We trained on each treebank in turn, and tested on all of them."
+    else:
+        yield f"We trained on {latex_names(sources)}, and tested on {latex_names(targets)}."
+    parts = {part for source in sources for part in source_parts(source)}
+    meanings = {
+        r"\emph{self} is the test treebank's own training data": SELF in parts,
+        r"\emph{others} is all the other treebanks together": OTHERS in parts,
+        "a plus sign concatenates training and development sets": any("+" in source for source in sources),
+    }
+    if any(meanings.values()):
+        yield f"Here {listed(meaning for meaning in meanings if meanings[meaning])}."
+    yield (
+        "The development set, any tagger and the label statistics of conversions came from the training "
+        "treebanks alone."
+    )
+    if record.cross_validated:
+        yield "The model of each fold was tested on the corresponding fold of the test treebank."
+        if record.removed_from_train:
+            removed = counted(record.removed_from_train, "sentence")
+            yield f"From the training data we first removed what is also in the test fold: {removed}."
 
 
 def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str]:
@@ -65,7 +96,7 @@ def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str
     taken = steps.union(*map(steps_of, record.attributed), *chosen)
     built_in = taken.intersection(STEPS) - set(record.study.step)
     bases = {scheme.base for scheme in schemes}
-    if built_in or "sud" in {row.yardstick for row in findings[YARDSTICKS]}:
+    if built_in or "sud" in common_schemes(findings):
         bases |= SOURCES.keys()
     yield from (sentence for base, sentence in SOURCES.items() if base in bases)
     if derived := findings.record.derived:
@@ -110,10 +141,7 @@ def _describe_schemes(findings: Findings, schemes: list[Scheme]) -> Iterator[str
 
 
 def _describe_splits(record: Record, study: Study) -> Iterator[str]:
-    train, test = (
-        span((treebank.sizes[split].words for treebank in record.treebanks), ",")
-        for split in ("train", "test")
-    )
+    train, test = (span(record.split_words(split), ",") for split in ("train", "test"))
     held_out = latex_prose(f"{100 * (study.dev_fraction or DEV_FRACTION):g}%")
     if record.cross_validated:
         yield (

@@ -30,7 +30,7 @@ ROOM = FloatRoom(
 )
 """The space and font sizes for a table on an ACL page. Scaled to fit, the widest still has 7-point type."""
 
-# The names of the tables to include, in order: in the results of a comparison of schemes, in the results
+# The names of the tables to include, in order: in the results of a comparison of schemes, of transfer, and
 # of a study of one scheme, in the appendix, and in the appendix of a study of several treebanks.
 RESULTS = (
     "designs-by-treebank",
@@ -43,10 +43,23 @@ RESULTS = (
     "table3",
     "paper-agreement",
 )
+TRANSFER = ("transfer-summary", "best-sources", "added-sources")
 ONE_SCHEME = ("designs-by-treebank", "scores", "attribution", "properties")
-APPENDIX = ("treebanks", "tagging", "table2", "yardsticks", "baselines", "parsers")
+APPENDIX = (
+    "transfer-pooled",
+    "transfer-interactions",
+    "treebanks",
+    "tagging",
+    "table2",
+    "yardsticks",
+    "baselines",
+    "parsers",
+)
 ACROSS_TREEBANKS = ("wins", "regressions", "beside-paper")
 FIGURES = {
+    "transfer-settings": PAGE,
+    "transfer-scores": PAGE,
+    "transfer-gains": PAGE,
     "designs": COLUMN,
     "ranking": COLUMN,
     "parsers": COLUMN,
@@ -85,9 +98,10 @@ def _tables(findings: Findings) -> Iterator[Exhibit]:
         for _, table in tables_of(part_of_study)
     }
     results = ONE_SCHEME if not pair else [*RESULTS, *(["contrasts"] if len(findings.pairs) > 1 else [])]
+    results = [*TRANSFER, *results]
     appendix = [*APPENDIX, *(ACROSS_TREEBANKS if findings.several_treebanks else ())]
     for name in (*results, *appendix):
-        if name in tables and tables[name].rows:
+        if name in tables and tables[name].rows and tables[name].shown:
             yield _table(tables[name], in_appendix=name not in results)
 
 

@@ -65,7 +65,8 @@ def _describe_parser(parser: ParserInfo, study: Study, cells: list[Cell]) -> str
     chosen = next((trial.options for cell in cells for trial in cell.trials), {})
     what = ADAPTERS.get(adapter or "", f"an external {parser.family}-based parser")
     fixed = f", with {_options(settings.set)}" if settings.set else ""
-    return f"{name}, version {latex_prose(parser.version)}, is {what}{_encoder(adapter, chosen)}{fixed}."
+    encoder = _encoder(adapter, chosen) if "form" in parser.inputs else ""
+    return f"{name}, version {latex_prose(parser.version)}, is {what}{encoder}{fixed}."
 
 
 def _encoder(adapter: str | None, chosen: Mapping[str, Any]) -> str:
@@ -86,7 +87,8 @@ def _encoder(adapter: str | None, chosen: Mapping[str, Any]) -> str:
 
 
 def _describe_inputs(record: Record, trained: list[ParserInfo]) -> Iterator[str]:
-    accuracies = [treebank.tagging["test"] for treebank in record.treebanks if treebank.tagging]
+    accuracies = [treebank.tagging["test"] for treebank in record.self_trained if treebank.tagging]
+    accuracies += [data.tagging for data in record.transfers if data.tagging is not None]
     described = INPUTS | ({"upos": "predicted UPOS"} if accuracies else {})
     for inputs, parsers in grouped(trained, lambda parser: tuple(parser.inputs)).items():
         whose = "" if parsers == record.parsers else f" of {latex_names(parser.name for parser in parsers)}"

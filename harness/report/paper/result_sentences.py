@@ -7,10 +7,13 @@ from ....eval.stats.difference import FEWEST_DOCUMENTS
 from ...analysis.attribution import ATTRIBUTION
 from ...analysis.comparisons import COMPARISONS, POOLED, averages
 from ...analysis.designs import DESIGNS
+from ...analysis.effects import Effect
 from ...analysis.findings import Findings
 from ...analysis.parsers import INTERACTIONS, PARSER_COMPARISONS
 from ...analysis.properties import CORRELATIONS, REGRESSIONS
 from ...analysis.published import BESIDE_PAPER
+from ...analysis.sources import ADDED_SOURCES, BEST_SOURCES
+from ...analysis.transfer import TRANSFER, TRANSFER_BASELINES, TRANSFER_INTERACTIONS, TRANSFER_POOLED
 from ...analysis.yardsticks import BASELINES, LEAST_COVERAGE, YARDSTICKS
 from ...render.latex import latex_names
 from ..tables.notes import has_relatives, unit_name
@@ -27,10 +30,11 @@ def describe_scores(findings: Findings) -> Iterator[str]:
     """Yield LaTeX sentences on how the parsers were scored, and on how differences were tested."""
     yield _describe_labels(findings.record.policy)
     yield from _describe_common_schemes(findings)
-    if findings[BASELINES]:
+    if findings[BASELINES] or findings[TRANSFER_BASELINES]:
         yield "A baseline that only counts UPOS pairs and distances shows the difference before learning."
-    if findings[COMPARISONS] or findings[ATTRIBUTION] or findings[PARSER_COMPARISONS] or findings[DESIGNS]:
+    if _tests_on_one_treebank(findings):
         yield from _describe_tests(findings)
+    yield from _describe_transfer(findings)
     yield from _describe_properties(findings)
 
 
@@ -42,9 +46,54 @@ def _describe_labels(policy: LabelPolicy) -> str:
     )
 
 
+def common_schemes(findings: Findings) -> list[str]:
+    """Return the schemes that outputs were converted to and scored in."""
+    under_transfer = (row.scored_as for row in findings[TRANSFER_POOLED] if row.scored_as)
+    return list(dict.fromkeys([*(row.yardstick for row in findings[YARDSTICKS]), *under_transfer]))
+
+
+def _describe_transfer(findings: Findings) -> Iterator[str]:
+    """Yield sentences on the tests that pool pairs of a training and a test treebank, and compare sources."""
+    pooled = [row for row in findings[TRANSFER_POOLED] if row.setting != "same_treebank" and row.pairs > 1]
+    if pooled:
+        yield (
+            "Under transfer, we macro-average over each test treebank's sources, and then over test "
+            "treebanks."
+        )
+    if any("sources" in row.generalises_over for row in pooled):
+        yield (
+            "As such pairs share models and test sets, the interval is that of a jackknife that leaves out "
+            "one language family at a time, both as a source and as a test set, or one language or "
+            "treebank where the sources are of fewer than three families."
+        )
+    if any("sources" not in row.generalises_over for row in pooled):
+        yield (
+            "Where the sources are too few to sample, the interval is over test treebanks, with the variance "
+            "across trainings that those share, and holds for the given sources only."
+        )
+    if findings[TRANSFER_INTERACTIONS]:
+        yield "Two settings' differences are compared in the same way, on the test treebanks that have both."
+    if any(row.sources > 1 for row in findings[BEST_SOURCES]):
+        yield (
+            "The best source is the one with the highest test LAS, and its tests against the others are "
+            "Bonferroni-corrected over all pairs of sources."
+        )
+
+
+def _tests_on_one_treebank(findings: Findings) -> list[Effect]:
+    """Return the rows that test a difference, of every kind that has rows for single test sets."""
+    return [
+        *findings[COMPARISONS],
+        *findings[PARSER_COMPARISONS],
+        *(row.alone for row in findings[ATTRIBUTION]),
+        *findings[DESIGNS],
+        *findings[TRANSFER],
+        *findings[ADDED_SOURCES],
+    ]
+
+
 def _describe_common_schemes(findings: Findings) -> Iterator[str]:
-    schemes = dict.fromkeys(row.yardstick for row in findings[YARDSTICKS])
-    converted = [findings.record.title_of(name) for name in schemes]
+    converted = [findings.record.title_of(name) for name in common_schemes(findings)]
     if converted:
         yield (
             f"For evaluation in a common scheme, outputs were also converted to, and scored in, "
@@ -65,12 +114,7 @@ def _describe_common_schemes(findings: Findings) -> Iterator[str]:
 
 def _describe_tests(findings: Findings) -> Iterator[str]:
     record = findings.record
-    rows = [
-        *findings[COMPARISONS],
-        *findings[PARSER_COMPARISONS],
-        *(row.alone for row in findings[ATTRIBUTION]),
-    ]
-    seeded = {row.seed_noise_counted for row in (*rows, *findings[DESIGNS])}
+    seeded = {row.seed_noise_counted for row in _tests_on_one_treebank(findings)}
     if record.cross_validated:
         variance = "is the larger of those between sentences and between folds"
     elif seeded == {False}:
@@ -85,7 +129,7 @@ def _describe_tests(findings: Findings) -> Iterator[str]:
     )
     if findings[INTERACTIONS]:
         yield "An interaction is the difference between two parsers' differences, and is tested alike."
-    if several := len(record.treebanks) > 1:
+    if several := findings.several_treebanks:
         yield (
             r"Pooled scores and differences are macro-averages, with a $t$-test over the pooled units whose "
             r"interval is never narrower than their own errors allow. Their heterogeneity is estimated as by "

@@ -29,3 +29,5 @@ class Section:
     """The names of the tables that are always visible. The section's other tables are collapsed."""
     pair: SchemePair | None = None
     """The results for the two annotation schemes that the section is about, if it names a single pair."""
+    covers_transfer: bool = False
+    """Whether the section is also about models that were tested on another treebank than their own."""

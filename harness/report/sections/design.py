@@ -54,7 +54,7 @@ def top_figures(findings: Findings) -> dict[str, FigureFactory]:
 def _gains(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
     """Draw a forest plot of the selected schemes' test gain over UD, with a panel for each parser."""
     rows = grouped((row for row in findings[DESIGNS] if row.metric == "las"), lambda row: row.parser)
-    names: list[str | None] = [treebank.name for treebank in findings.record.treebanks]
+    names: list[str | None] = [treebank.name for treebank in findings.record.self_trained]
     if findings.several_treebanks:
         names.append(None)  # The pooled row.
     panels = {}

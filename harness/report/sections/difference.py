@@ -17,15 +17,17 @@ from ...analysis.base import grouped
 from ...analysis.claims import CLAIMS, Claim
 from ...analysis.comparisons import COMPARISONS, by_parser
 from ...analysis.findings import Findings, SchemePair
+from ...analysis.headline import headline
 from ...analysis.parsers import INTERACTIONS, against_best, distinct_interactions
 from ...analysis.ranking import RANKING, ranked_claims
 from ...analysis.scores import SCORES
+from ...analysis.transfer import TRANSFER_SCORES
 from ...render.figure import FigureFactory, FigureSize
 from ...render.wording import listed, signed, span
+from ..claim_wording import describe_learning
 from ..details import describe_interactions, step_meanings
 from ..tables.columns import displayed_gain
 from ..tables.notes import unit_name
-from ..verdict import describe_learning, headline
 from .base import Section
 from .forest import gain_axis, plot
 
@@ -82,6 +84,7 @@ def size(findings: Findings) -> Section | None:
         "How large is the difference, and is it significant?",
         _describe_ranks(findings) if findings[RANKING] else _leads(pair, "In LAS"),
         [text],
+        figures=top_figures(findings) if findings.record.transfers else {},  # Transfer has taken the top.
         folded_figures=folded,
         open_tables=["ranking" if findings[RANKING] else "pooled"],
     )
@@ -156,7 +159,8 @@ def parsers(findings: Findings) -> Section | None:
 def scores(findings: Findings) -> Section:
     """Return the section that gives the test scores in each scheme, as opposed to their differences."""
     pair = shown_pair(findings)
-    by_scheme = grouped((row for row in findings[SCORES] if row.las is not None), lambda row: row.scheme)
+    rows = findings[SCORES] or findings[TRANSFER_SCORES]
+    by_scheme = grouped((row for row in rows if row.las is not None), lambda row: row.scheme)
     spans = [
         f"{span(row.las or 0 for row in by_scheme[name])} in {findings.record.title_of(name)}"
         for name in (pair.schemes if pair else findings.record.compared[:2])
@@ -169,6 +173,7 @@ def scores(findings: Findings) -> Section:
         f"Test LAS is {listed(spans)}." if spans else "No model has a test score.",
         ["The numbered tables follow Tuora, Przepiórkowski and Leczkowski (2021)."] if pair else [],
         open_tables=["table1"] if pair else ["scores", "parsers"],
+        covers_transfer=not findings[SCORES],
         pair=pair,
     )
 
@@ -252,7 +257,7 @@ def _by_treebank(pair: SchemePair, metric: str, figure_size: FigureSize) -> tupl
     by_treebank = grouped(rows.values(), lambda row: row.treebank)
     deltas = {name: fmean(row.delta for row in group) for name, group in by_treebank.items()}
     names = sorted(
-        (treebank.name for treebank in pair.record.treebanks), key=lambda name: deltas.get(name, 101)
+        (treebank.name for treebank in pair.record.self_trained), key=lambda name: deltas.get(name, 101)
     )
     panels = {
         parser: [*(rows.get((parser, name)) for name in names), pooled.get(parser)] for parser in pair.parsers

@@ -62,7 +62,7 @@ def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
     treebank = max(treebanks, key=lambda treebank: treebank.sizes["test"].words)
     tests = {
         cell.scheme: cell.test
-        for cell in record.cells
+        for cell in record.self_cells
         if cell.test and (cell.treebank, cell.parser) == (treebank.name, parser)
     }
     cache: SentenceCache = {}  # The four files share their words, which are then parsed once.

@@ -45,8 +45,19 @@ def section(findings: Findings) -> Section:
     scored = f"{counted(len(record.parsers), 'parser')} {'were' if len(record.parsers) > 1 else 'was'} scored"
     shared_test = ", with the same test sentences in each scheme" if findings.pairs else ""
     answer = f"{scored} on {counted(len(record.treebanks), 'treebank')}{shared_test}."
+    if record.transfers:
+        pairs = counted(len(record.transfer_pairs), "pair")
+        answer = f"{scored} on {pairs} of a source of training data and a test treebank."
     tables = ["treebanks"] if len(record.treebanks) < 5 else []
-    return Section("method", "Method", "What was done?", answer, terms=_terms(record), open_tables=tables)
+    return Section(
+        "method",
+        "Method",
+        "What was done?",
+        answer,
+        terms=_terms(record),
+        open_tables=tables,
+        covers_transfer=True,
+    )
 
 
 def describe_schemes(record: Record, names: Sequence[str]) -> str:
@@ -70,7 +81,7 @@ def describe_size(record: Record) -> str:
     treebanks = record.treebanks
     parts = [treebanks[0].name if len(treebanks) == 1 else counted(len(treebanks), "treebank")]
     for split, verb in (("train", "trained"), ("test", "tested")):
-        sizes = span((treebank.sizes[split].words for treebank in treebanks), ",")
+        sizes = span(record.split_words(split), ",")
         parts.append(f"{verb} on {sizes} words{' each' if len(treebanks) > 1 else ''}")
     return ", ".join(parts)
 
@@ -106,6 +117,10 @@ def _terms(record: Record) -> dict[str, str]:
             f"Each treebank was cross-validated over {record.folds} folds. "
             "Each fold was tested once, by a model trained on the others."
         )
+        if record.transfers:
+            terms["Folds"] += (
+                " Under transfer, each fold's model was tested on that fold of the test treebank."
+            )
     if trained:
         terms["Trials"] = (
             "A trial trains a parser with one hyperparameter setting. Every scheme got the same settings, "

@@ -110,7 +110,7 @@ def _shapes(pair: SchemePair) -> str:
 def _scatter(pair: SchemePair, metric: str, figure_size: FigureSize) -> tuple[Figure, str]:
     """Draw the score gain against the change in each tree property, with a numbered dot for each treebank."""
     rows = [row for row in pair[CORRELATIONS] if row.metric == metric]
-    numbers = {treebank.name: str(number) for number, treebank in enumerate(pair.record.treebanks, 1)}
+    numbers = {treebank.name: str(number) for number, treebank in enumerate(pair.record.self_trained, 1)}
     shape = (len(PROPERTIES), 1) if figure_size.narrow else (3, 2)
     figure = Figure((figure_size.inches, 0.4 + 2.5 * shape[0]), layout=ConstrainedLayoutEngine(hspace=0.05))
     grid = figure.subplots(*shape, sharey=True, squeeze=False)

@@ -11,6 +11,8 @@ from . import wins
 from . import scores
 from . import yardsticks
 from . import claims
+from . import transfer
+from . import sources
 from . import ranking
 from . import attribution
 from . import designs

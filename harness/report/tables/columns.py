@@ -14,7 +14,11 @@ from ...analysis.findings import SchemePair
 from ...render.grid import Column, StyledCell, p_value, plain_value
 from ...render.wording import rounded_gain, signed
 
+MOST_ROWS = 250
+"""The most rows of a table on transfer that is displayed. A longer one is written only as CSV and JSON."""
+
 TREEBANK, PARSER, SCHEME = (Column(key, key.title()) for key in ("treebank", "parser", "scheme"))
+TRAIN_ON = Column("train_on", "Trained on")
 METRIC = Column("metric", "", read=lambda row: row.metric.upper())
 INTERVAL = Column("ci", "95% interval", "+.2f", interval=True)
 TEST = [INTERVAL, Column("p", "p", p_value), Column("p_adjusted", "Adj. p", p_value)]

@@ -69,7 +69,7 @@ def _table1(pair: SchemePair, name: str, means: bool) -> Table:
             Column(f"{parser}_{p_field}"),
         ]
     rows: dict[tuple[str | None, str], CellRow] = {}
-    for treebank, metric in product(record.treebanks, METRICS):
+    for treebank, metric in product(record.self_trained, METRICS):
         no_gains = {f"{parser}_gain": _ABSENT for parser in pair.parsers}
         rows[treebank.name, metric] = CellRow({"metric": metric.upper(), **no_gains}, treebank.name)
     for row in pair[COMPARISONS]:
@@ -109,7 +109,7 @@ def _comparison_tables(pair: SchemePair) -> Iterator[Table]:
     rows = [
         compared.get((treebank.name, parser, metric))
         or CellRow({"metric": metric.upper(), "gain": _ABSENT}, treebank.name, parser=parser)
-        for treebank, parser, metric in product(pair.record.treebanks, pair.parsers, METRICS)
+        for treebank, parser, metric in product(pair.record.self_trained, pair.parsers, METRICS)
     ]
     notes = [gain_note(pair), BOLD, DETECTABLE, f"McNemar's test is on {single_models(pair.record)}."]
     title = "Every comparison, with its interval and tests"

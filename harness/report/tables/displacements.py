@@ -38,7 +38,7 @@ def _distance_tables(pair: SchemePair) -> Iterator[Table]:
         pair, "displacements", title, [TREEBANK, PARSER, *columns], pair[DISPLACEMENTS], notes, keys=2
     )
     rows = []
-    for treebank, scheme in product(pair.record.treebanks, pair.schemes):
+    for treebank, scheme in product(pair.record.self_trained, pair.schemes):
         if gold := treebank.schemes[scheme].displacements:
             for displacement, arcs in zip(gold.values, gold.arcs, strict=True):
                 rows.append(CellRow({"displacement": displacement, "arcs": int(arcs)}, treebank.name, scheme))

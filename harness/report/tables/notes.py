@@ -28,7 +28,8 @@ def pooling_notes(findings: Findings) -> list[str]:
 
 def has_relatives(findings: Findings) -> bool:
     """Return whether the study pools by language family, and some family has several treebanks."""
-    return findings.pooling(findings.families).unit_count < len(findings.families)
+    names = [treebank.name for treebank in findings.record.self_trained]
+    return findings.pooling(names).unit_count < len(names)
 
 
 def unit_name(findings: Findings) -> str:

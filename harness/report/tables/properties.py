@@ -64,7 +64,7 @@ def _table2(pair: SchemePair) -> Table:
     record, columns = pair.record, [TREEBANK]
     rows = {
         treebank.name: CellRow({"as_published": record.as_published}, treebank.name)
-        for treebank in record.treebanks
+        for treebank in record.self_trained
     }
     for name in PROPERTIES:
         decimals = 3 if name in ("ade", "nproj") else 2

@@ -7,10 +7,11 @@ from ....data.treebanks import SPLITS
 from ....eval.scores import METRICS
 from ...analysis.findings import Findings
 from ...analysis.scores import SCORES, TAGGING
+from ...analysis.transfer import TRANSFER_SCORES
 from ...render.grid import Column, StyledCell
 from ...render.table import Table
 from .base import CellRow, study_table
-from .columns import PARSER, SCHEME, TREEBANK
+from .columns import MOST_ROWS, PARSER, SCHEME, TRAIN_ON, TREEBANK
 from .registry import register
 
 
@@ -27,7 +28,12 @@ def _score_tables(findings: Findings) -> Iterator[Table]:
     dev = "best trial" if findings.record.searched else "one trial"
     test = f"the mean of {seeds} retrainings of it under fresh seeds" if seeds > 1 else "the same model"
     title, notes = "Scores of each parser on each scheme", [f"Dev: the {dev}. Test: {test}."]
-    yield study_table(findings, "scores", title, columns, findings[SCORES], notes, keys=3)
+    if rows := findings[TRANSFER_SCORES]:
+        columns = [TRAIN_ON, *columns]
+        columns = columns if len(rows) <= MOST_ROWS else [column.hidden() for column in columns]
+        yield study_table(findings, "scores", title, columns, rows, [*notes, "Dev is the source's."], keys=4)
+    else:
+        yield study_table(findings, "scores", title, columns, findings[SCORES], notes, keys=3)
 
 
 def _data_tables(findings: Findings) -> Iterator[Table]:
@@ -49,8 +55,13 @@ def _data_tables(findings: Findings) -> Iterator[Table]:
         note = (
             "Over the words that parsers get. Each training sentence is tagged by a tagger that never saw it."
         )
+        if record.transfers:
+            columns.insert(0, TRAIN_ON)
+        if len(findings[TAGGING]) > MOST_ROWS and record.transfers:
+            columns = [column.hidden() for column in columns]
+        title = "Accuracy of the predicted UPOS"
         yield study_table(
-            findings, "tagging", "Accuracy of the predicted UPOS", columns, findings[TAGGING], [note], keys=2
+            findings, "tagging", title, columns, findings[TAGGING], [note], keys=len(columns) - 1
         )
 
 

@@ -17,7 +17,7 @@ from learnability.data.steps import SUD_STEPS
 from learnability.data.transforms.conversion import BackConversion, take_steps
 from learnability.data.transforms.mutable_tree import Rules
 from learnability.eval import Evaluation, evaluate, mean_difference, pool
-from learnability.eval.counting import counting_baseline
+from learnability.eval.counting import CountingBaseline
 from learnability.harness import RunFolder, analyse
 from learnability.harness.report.build import report_on
 from toy_study import Toy, write_treebank
@@ -196,7 +196,9 @@ def test_claims_and_their_tables(report, published, oracle):
 def test_the_counting_baseline(published, oracle):
     def score(treebank, scheme):
         folds = oracle.folds(treebank, scheme)
-        guessed = [s for f in folds for s in counting_baseline(oracle.read(f.train), oracle.read(f.test))]
+        guessed = [
+            s for f in folds for s in CountingBaseline(oracle.read(f.train)).parse(oracle.read(f.test))
+        ]
         return evaluate(oracle.gold(treebank, scheme), guessed).las
 
     for treebank in PLACES:

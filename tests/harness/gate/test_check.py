@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from learnability.data.errors import LearnabilityError
-from learnability.harness.gate.baseline import CellScores, SeedScores
+from learnability.harness.gate.baseline import CellName, CellScores, SeedScores
 from learnability.harness.gate.check import check_cells
 from learnability.harness.gate.files import ResultFiles
 from learnability.harness.gate.noise import detectable, estimate_change
@@ -84,7 +84,12 @@ def test_a_single_imported_file_is_judged_by_the_binomial_variance(score, status
 
 @pytest.mark.parametrize("tolerance", ["auto", 0.5])
 def test_new_and_missing_scores(tolerance):
-    results = check_cells([cell(), cell(treebank="Gone")], [cell(treebank="Added")], tolerance, [CRASH])
+    results = check_cells(
+        [cell(), cell(treebank="Gone")],
+        [cell(treebank="Added")],
+        tolerance,
+        {CellName("T", "ud", "p"): CRASH},
+    )
     assert len(results) == 9
     assert [(r.treebank, r.status, r.passed, r.baseline, r.score, r.detail) for r in results[::3]] == [
         ("T", "missing", False, 63, None, "its seed 2 failed: a crash"),
@@ -137,7 +142,7 @@ def test_the_displayed_change_is_the_difference_of_the_displayed_scores():
 
 
 def test_a_missing_score_is_shown_without_a_change():
-    check = Check(check_cells([cell()], [], 0.5, [CRASH]), 0.5, "signature", False)
+    check = Check(check_cells([cell()], [], 0.5, {CellName("T", "ud", "p"): CRASH}), 0.5, "signature", False)
     assert check.describe_failing_scores()[2] == "T ud p Full LAS: missing; its seed 2 failed: a crash"
 
 

@@ -15,7 +15,7 @@ from learnability.harness.study.treebanks import select_treebanks
 
 def prepared(toy, **settings):
     study = Study(data=toy.folder / "treebanks", **settings)
-    [treebank] = select_treebanks(study, print)
+    [treebank] = select_treebanks(study, print).treebanks
     work = PrepareTreebank(SourceFiles(study, treebank), Converter.of(study))
     return work.get_or_compute(RunFolder.create(toy.out))
 

@@ -7,7 +7,7 @@ import pytest
 
 from learnability.data import InputError, read_conllu, write_conllu
 from learnability.eval import evaluate
-from learnability.eval.counting import counting_baseline
+from learnability.eval.counting import CountingBaseline
 from learnability.harness import RunFolder, analyse, estimate_study, load_study, parse, write_report
 
 
@@ -50,7 +50,9 @@ def test_a_treebank_with_only_a_test_file_is_cross_validated(toy):
     )
     as_sud = next(gap for gap in found.yardsticks if (gap.yardstick, gap.metric) == ("sud", "las"))
     assert as_sud.loss == (0, 0) and as_sud.derived
-    guessed = [s for f in sud.folds for s in counting_baseline(run.sentences(f.train), run.sentences(f.test))]
+    guessed = [
+        s for f in sud.folds for s in CountingBaseline(run.sentences(f.train)).parse(run.sentences(f.test))
+    ]
     assert found.baselines[1].b == evaluate(run.path(sud.test), guessed).las
     assert not any("also in train" in warning for warning in record.warnings)
     toy.run(**flags)

@@ -29,7 +29,7 @@ def test_one_system_on_two_test_sets_shares_its_trials_and_no_trial_sees_either(
     [on_b], [on_c] = (plan_cell(request("A", target)).searches for target in "BC")
     assert [task.key for task in on_b.trials] == [task.key for task in on_c.trials]
     assert [(task.job.train.path, task.job.test) for task in on_b.trials] == [("A ud train 0", None)]
-    jobs = on_b.follow_up(on_b.trials[0], file("model"))
+    jobs = on_b.follow_up(on_b.trials[0], lambda _: file("model"))
     assert [(task.job.test.path, task.job.recipe.seed, bool(task.job.model)) for task in jobs.tasks] == [
         ("B 0", 7, True),
         ("B 0", 100, False),

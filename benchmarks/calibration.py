@@ -18,6 +18,7 @@ import numpy as np
 
 import calibration_synthetic as synthetic
 from built_in_parsers import train
+from calibration_transfer import check_transfer
 from gate import check_gate
 from learnability.data import Sentence, find_treebanks
 from learnability.data.prepare import prepare, with_inputs
@@ -228,6 +229,7 @@ def main() -> None:
         "families": synthetic.check_families,
         "ranking": synthetic.check_ranking,
         "documents": synthetic.check_documents,
+        "transfer": check_transfer,
     }
     options.add_argument("--check", choices=checks, action="append", help="only this one; repeats")
     given = options.parse_args()

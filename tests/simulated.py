@@ -17,6 +17,7 @@ from learnability.harness.study.attribution import attribution_schemes
 from learnability.harness.study.contrasts import list_contrasts
 from learnability.harness.study.settings import Study
 from learnability.harness.study.system import System
+from learnability.harness.study.treebank_pairs import list_pairs, source_parts
 
 PAPER_PARSERS = {
     "udpipe": "transition",
@@ -123,6 +124,52 @@ def simulated_run(
         measures=REVISION,
     )
     return publish(run, record)
+
+
+def simulated_transfer(
+    folder, treebanks, las, sources=("each",), schemes=("ud", "sud"), seeds=3, converted=None
+):
+    """A study of one parser in which `las(pair, scheme)` is the true LAS, in points.
+
+    `converted(pair, scheme, yardstick)` is the true LAS in a common scheme. By default it is the same.
+    """
+    contrasts = [tuple(schemes)] if len(schemes) > 1 else []
+    yardsticks = dict.fromkeys(schemes, 0) if contrasts else None
+    run = simulated_run(
+        folder, treebanks, {"alpha": "graph"}, seeds=seeds, contrasts=contrasts, yardsticks=yardsticks
+    )
+    record, rng = run.record(), np.random.default_rng(1)
+    by_name = {data.name: data for data in record.treebanks}
+    pairs = list_pairs(list(map(source_parts, sources)), treebanks, treebanks)
+    cells, transfers = [], []
+    for pair in pairs:
+        data = by_name[pair.treebank]
+        for side, scheme in enumerate(schemes):
+            dice = _Dice(run, rng, sample_trees()[side], las(pair, scheme) / 100)
+            cell = dice.cell(pair.treebank, scheme, "alpha", seeds, ())
+            true = {
+                name: converted(pair, scheme, name) if converted else las(pair, scheme)
+                for name in yardsticks or ()
+            }
+            marks = {name: [dice.throw(las=true[name] / 100).marks for _ in cell.outputs] for name in true}
+            cells.append(
+                cell.model_copy(
+                    update={"system": System(scheme, "alpha", pair.system_source), "yardsticks": marks}
+                )
+            )
+        if not pair.is_self:
+            transfers.append(
+                stored.TransferData(
+                    pair=pair,
+                    sizes=data.sizes,
+                    gold=data.gold,
+                    schemes=data.schemes,
+                    sud_rules=data.sud_rules,
+                )
+            )
+    return publish(
+        run, record.model_copy(update={"cells": cells, "transfer_pairs": pairs, "transfers": transfers})
+    )
 
 
 def publish(run, record):

@@ -3,10 +3,13 @@
 A claim is the conclusion on one pair of annotation schemes with one parser.
 """
 
+from statistics import fmean
+
+from .base import grouped
 from .claims import CLAIMS, Claim
 from .findings import Findings
 from .ranking import ranked_claims
-from .transfer import TRANSFER_CLAIMS, TransferClaim
+from .transfer import TRANSFER_CLAIMS, TRANSFER_SCORES, TransferClaim
 
 _KINDS = ("undetected", "higher", "learned_better")
 """The kinds of claim, weakest first: no significant difference, a significant one, and better learning."""
@@ -52,3 +55,13 @@ def transfer_headline(findings: Findings) -> TransferClaim | None:
         if claims:
             return max(matching or claims, key=strength)
     return None
+
+
+def best_parser(findings: Findings) -> str:
+    """Return the parser with the highest mean LAS over all sources and targets."""
+    scored = grouped(
+        (row for row in findings[TRANSFER_SCORES] if row.las is not None), lambda row: row.parser
+    )
+    return max(
+        scored, key=lambda name: fmean(row.las or 0 for row in scored[name]), default=findings.parsers[0]
+    )

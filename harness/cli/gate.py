@@ -12,7 +12,17 @@ from .study_flags import StudyFlags, takes_study_flags
 
 
 @takes_study_flags(
-    "data", "treebanks", "parsers", "trials", "seeds", "set", "jobs", "timeout", "device", "scheduler"
+    "data",
+    "treebanks",
+    "train_on",
+    "parsers",
+    "trials",
+    "seeds",
+    "set",
+    "jobs",
+    "timeout",
+    "device",
+    "scheduler",
 )
 def check(
     baseline: Annotated[Path, Argument(help="A JSON file that --update wrote, or will write.")],

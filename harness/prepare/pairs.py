@@ -24,7 +24,7 @@ from ..study.treebank_pairs import TreebankPair
 from .joint_training import TRAINING_SPLITS, FindOverlaps, JoinTraining, MergeLabels, SharedSentences
 from .splits import mean_size
 from .tagged_folds import GoldTagged, tag_folds
-from .tags import TagTest
+from .tags import TagTests, UntaggedTest
 from .treebanks import PreparedTreebank
 
 Key = TypeVar("Key", bound=Hashable)
@@ -120,9 +120,10 @@ class _Assembly:
             self._require_one_release(data)
         self._find_overlaps(pairs)
         training = self._training_data(pairs)
-        tests = {data: self._as_labelled_by_source(data.target, data, ["test"]) for data in pairs}
         for data in pairs:
-            data.gold = _with_tests(training[data].gold, tests[data])
+            target = self._as_labelled_by_source(data.target, data, ["test"])
+            tests = {scheme: [fold.test for fold in folds] for scheme, folds in target.items()}
+            data.gold = _with_tests(training[data].gold, tests)
         if self.study.tags == "predicted":
             self._predict_tags(pairs, training)
 
@@ -221,29 +222,25 @@ class _Assembly:
         self, pairs: Sequence[PreparedPair], training: Mapping[PreparedPair, GoldTagged]
     ) -> None:
         """Replace the pairs' gold POS tags by those of a tagger that is trained on the source alone."""
-        texts = {tuple(text.words): text for text in training.values()}
-        tagged = dict(
-            zip(texts, tag_folds(self.study, list(texts.values()), self.get_or_compute), strict=True)
-        )
-        tasks = {}
+        by_training: dict[tuple[Fold, ...], list[PreparedPair]] = defaultdict(list)
         for data in pairs:
-            data.taggers = tagged[tuple(training[data].words)].taggers
-            target = data.target.gold_tagged
-            for fold, whole in enumerate(target.whole_sentences or target.words):
-                trees = {scheme: folds[fold].test for scheme, folds in data.gold.items()}
-                tasks[data, fold] = TagTest(data.taggers[fold], trees, whole.test)
-        tests = self._compute(tasks, "Tagging the test sets")
-        for data in pairs:
-            source = tagged[tuple(training[data].words)].gold
-            data.gold = {
-                scheme: [
-                    source[scheme][fold].model_copy(update={"test": tests[data, fold].trees[scheme]})
-                    for fold in data.folds
-                ]
-                for scheme in data.gold
-            }
-            right = sum(tests[data, fold].right for fold in data.folds)
-            data.tagging = 100 * right / data.target.data.sizes["test"].words
+            by_training[tuple(training[data].words)].append(data)
+        groups = list(by_training.values())
+        tagged = tag_folds(self.study, [training[group[0]] for group in groups], self.get_or_compute)
+        tasks = {
+            (number, fold): TagTests(
+                tagger, {data.pair.treebank: _untagged_test(data, fold) for data in group}
+            )
+            for number, group in enumerate(groups)
+            for fold, tagger in enumerate(tagged[number].taggers)
+        }
+        results = self._compute(tasks, "Tagging the test sets")
+        for number, (group, source) in enumerate(zip(groups, tagged, strict=True)):
+            for data in group:
+                tests = [results[number, fold].by_treebank[data.pair.treebank] for fold in data.folds]
+                files = {scheme: [test.trees[scheme] for test in tests] for scheme in data.gold}
+                data.gold, data.taggers = _with_tests(source.gold, files), source.taggers
+                data.tagging = 100 * sum(test.right for test in tests) / data.target.data.sizes["test"].words
 
     def _compute(self, tasks: Mapping[Key, CachedTask[Value]], description: str) -> dict[Key, Value]:
         """Return each task's result under the task's key. Equal tasks are computed once."""
@@ -252,13 +249,18 @@ class _Assembly:
         return {key: results[task.path] for key, task in tasks.items()}
 
 
-def _with_tests(training: Gold, target: Gold) -> Gold:
-    """Return the folds of `training` with the test files of `target`, in the schemes that both have."""
+def _untagged_test(data: PreparedPair, fold: int) -> UntaggedTest:
+    target = data.target.gold_tagged
+    whole_sentences = (target.whole_sentences or target.words)[fold].test
+    return UntaggedTest({scheme: folds[fold].test for scheme, folds in data.gold.items()}, whole_sentences)
+
+
+def _with_tests(training: Gold, tests: Mapping[str, Sequence[StoredFile]]) -> Gold:
+    """Return the folds of `training` with other test files, in the schemes that have both."""
     return {
         scheme: [
-            fold.model_copy(update={"test": tested.test})
-            for fold, tested in zip(folds, target[scheme], strict=True)
+            fold.model_copy(update={"test": test}) for fold, test in zip(folds, tests[scheme], strict=True)
         ]
         for scheme, folds in training.items()
-        if scheme in target
+        if scheme in tests
     }

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from operator import eq
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...data.conllu import encode_conllu
 from ...data.prepare import DROPPED_MARK
@@ -94,8 +94,16 @@ class Retag(CachedTask[Fold]):
         return Fold(**{split: retagged(split) for split in SPLITS})
 
 
+class UntaggedTest(NamedTuple):
+    """A test set with gold POS tags."""
+
+    trees: dict[str, StoredFile]
+    """The gold trees, by scheme."""
+    whole_sentences: StoredFile
+
+
 class TaggedTest(Stored):
-    """A test set with the POS tags that another treebank's tagger gives it."""
+    """A test set with predicted POS tags."""
 
     trees: dict[str, StoredFile]
     """The gold trees over the tagged words, by scheme."""
@@ -103,31 +111,40 @@ class TaggedTest(Stored):
     """The number of correctly tagged words."""
 
 
+class TaggedTests(Stored):
+    by_treebank: dict[str, TaggedTest]
+
+
 @dataclass(frozen=True)
-class TagTest(CachedTask[TaggedTest]):
-    """Tag a test set with a stored tagger, and store the test trees of each scheme with those tags."""
+class TagTests(CachedTask[TaggedTests]):
+    """Tag other treebanks' test sets with a stored tagger, and store each scheme's trees with those tags."""
 
     tagger: dict[str, StoredFile]
-    trees: dict[str, StoredFile]
-    """The gold test trees, by scheme."""
-    whole_sentences: StoredFile
+    tests: dict[str, UntaggedTest]
+    """The test sets, by treebank."""
 
-    folder, result_type = "tags", TaggedTest
+    folder, result_type = "tags", TaggedTests
 
     def depends_on(self) -> Any:
-        tagger, trees = (
-            {name: file.sha256 for name, file in files.items()} for files in (self.tagger, self.trees)
-        )
-        return [tagger_module().REVISION, tagger, trees, self.whole_sentences.sha256]
+        def checksums(files: dict[str, StoredFile]) -> dict[str, str]:
+            return {name: file.sha256 for name, file in files.items()}
 
-    def compute(self, run: RunFolder, scratch: Path) -> TaggedTest:
+        tests = {name: [checksums(trees), whole.sha256] for name, (trees, whole) in self.tests.items()}
+        return [tagger_module().REVISION, checksums(self.tagger), tests]
+
+    def compute(self, run: RunFolder, scratch: Path) -> TaggedTests:
         for name, file in self.tagger.items():
             shutil.copyfile(run.path(file), scratch / name)
-        predicted = tagger_module().Tagger.load(scratch).tag(run.sentences(self.whole_sentences))
-        gold = {scheme: run.sentences(file) for scheme, file in self.trees.items()}
-        tagged = {scheme: _with_predicted_tags(trees, predicted) for scheme, trees in gold.items()}
-        first = next(iter(gold))
-        return TaggedTest(trees=run.put_schemes(tagged), right=_correct_tags(gold[first], tagged[first]))
+        tagger = tagger_module().Tagger.load(scratch)
+        by_treebank = {}
+        for treebank, test in self.tests.items():
+            predicted = tagger.tag(run.sentences(test.whole_sentences))
+            gold = {scheme: run.sentences(file) for scheme, file in test.trees.items()}
+            tagged = {scheme: _with_predicted_tags(trees, predicted) for scheme, trees in gold.items()}
+            first = next(iter(gold))
+            right = _correct_tags(gold[first], tagged[first])
+            by_treebank[treebank] = TaggedTest(trees=run.put_schemes(tagged), right=right)
+        return TaggedTests(by_treebank=by_treebank)
 
 
 def _correct_tags(gold: Sequence[Sentence], tagged: Sequence[Sentence]) -> int:

@@ -35,6 +35,7 @@ STYLE = {
     "grid.color": FAINT,
     "legend.frameon": False,
     "text.color": INK,
+    "text.hinting": "no_hinting",  # Text is then measured as wide as a browser or a PDF viewer sets it.
     "text.parse_math": False,  # A $ in a label is the user's text.
     "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
     "svg.fonttype": "none",  # The browser sets the text, in scripts that Matplotlib's font lacks too.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from matplotlib import colormaps
@@ -17,7 +17,7 @@ from .grid import plain
 
 CHARACTER = 0.062
 """The width in inches of an average character of a label."""
-SMALLEST_CELL, LARGEST_CELL = 0.115, 0.8
+SMALLEST_CELL, LARGEST_CELL = 0.115, 1.0
 """The limits of a cell's width in inches. The smallest still has room for a label above it."""
 MOST_PHONE_COLUMNS = 20
 """The most columns of a heat map that can be read at a phone's width."""
@@ -54,7 +54,7 @@ class HeatAxis:
 def heat_map(
     rows: HeatAxis,
     columns: HeatAxis,
-    cells: Mapping[tuple[int, int], HeatCell],
+    cells: Mapping[tuple[str, str], HeatCell],
     scale: str,
     figure_size: FigureSize,
     *,
@@ -66,76 +66,38 @@ def heat_map(
     Args:
         rows: The labels at the left. On a wide figure, their groups are named at the right.
         columns: The labels at the top.
-        cells: The cells by row and column index. An absent one is left hatched.
+        cells: The cells by the labels of their row and column. An absent one is left hatched.
         scale: The label of the colour scale.
         figure_size: The medium to draw for.
         signed: Whether the values are differences, whose colours diverge from zero.
         notes: Lines to print under the figure.
     """
-    row_labels, column_labels = (
-        _shortened(axis.labels, 20 if figure_size.narrow else 36) for axis in (rows, columns)
-    )
-    names_groups = (
-        not figure_size.narrow and len(set(rows.groups)) > 1 and len(columns.labels) <= 2 * MOST_PHONE_COLUMNS
-    )
-    margins = 0.35 + _width(row_labels) + (_width(rows.groups) + 0.1 if names_groups else 0)
-    cell_width = float(
-        np.clip((figure_size.inches - margins) / len(column_labels), SMALLEST_CELL, LARGEST_CELL)
-    )
-    cell_height = min(cell_width, 0.3)
-    is_upright = _width(column_labels) > cell_width
-    width = max(margins + cell_width * len(column_labels), min(figure_size.inches, 3.6))
-    note_lines = sum(len(wrapped(note, width, 8).splitlines()) for note in notes)
-    header = 0.3 + (_width(column_labels) if is_upright else 0.15)
-    figure = Figure(
-        (width, header + cell_height * len(row_labels) + 0.85 + 0.14 * note_lines), layout="constrained"
-    )
+    layout = _Layout.of(rows, columns, figure_size)
+    note_lines = sum(len(wrapped(note, layout.width, 8).splitlines()) for note in notes)
+    figure = Figure((layout.width, layout.height + 0.14 * note_lines), layout="constrained")
     axes = figure.add_subplot()
-
-    values = np.ma.masked_all((len(row_labels), len(column_labels)))
-    for position, cell in cells.items():
-        values[position] = cell.value
+    by_index = {
+        (rows.labels.index(row), columns.labels.index(column)): cell for (row, column), cell in cells.items()
+    }
+    values = np.ma.masked_all((len(rows.labels), len(columns.labels)))
+    for index, cell in by_index.items():
+        values[index] = cell.value
     colours, norm = _colour_scale(values.compressed(), signed)
     mesh = axes.pcolormesh(values, cmap=colours, norm=norm, edgecolors="white", linewidth=0.4)
     axes.patch.set(hatch="////", edgecolor=FAINT)
-    text_form = _longest_fitting_form(list(cells.values()), cell_width)
-    for (row, column), cell in cells.items():
-        red, green, blue, _ = colours(norm(cell.value))
-        colour = INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.5 else "white"
-        text = "" if text_form is None else cell.texts[text_form]
-        if text or cell.significant:
-            weight, mark = ("bold", "*") if cell.significant else ("normal", "")
-            axes.text(
-                column + 0.5,
-                row + 0.53,
-                text + mark if text else "•",
-                ha="center",
-                va="center",
-                size=7,
-                color=colour,
-                weight=weight,
-                in_layout=False,
-            )
+    text_form = _longest_fitting_form(list(cells.values()), layout.cell_width)
+    for index, cell in by_index.items():
+        _write(axes, index, cell, text_form, colours(norm(cell.value)))
+    _label(axes, rows, columns, layout)
 
-    _label(axes, rows, row_labels, columns, column_labels, is_upright)
-    if names_groups:
-        right = axes.secondary_yaxis("right")
-        right.set_yticks(
-            [(start + end) / 2 for _, start, end in rows.spans()],
-            [plain(group) for group, _, _ in rows.spans()],
-            size=SMALL,
-            color=GREY,
-        )
-        right.tick_params(length=0)
-        right.spines.right.set_visible(False)
+    grid_width = layout.cell_width * len(columns.labels)
+    bar_width = min(grid_width, 2.6)
     is_clipped = bool(((values < norm.vmin) | (values > norm.vmax)).any())
-    grid_width = cell_width * len(column_labels)
-    shrink = min(1, 2.6 / grid_width)
     bar = figure.colorbar(
         mesh,
         location="bottom",
-        shrink=shrink,
-        aspect=shrink * grid_width / 0.09,
+        shrink=bar_width / grid_width,
+        aspect=bar_width / 0.09,
         fraction=0.5,
         pad=0.02,
         extend="both" if is_clipped else "neither",
@@ -147,6 +109,48 @@ def heat_map(
         notes = [f"{'•' if text_form is None else '*'} Significant after Holm's correction.", *notes]
     add_notes(figure, notes)
     return figure
+
+
+class _Layout(NamedTuple):
+    """The labels of a heat map as they are printed, and its dimensions in inches."""
+
+    row_labels: list[str]
+    column_labels: list[str]
+    names_groups: bool
+    """Whether the rows' groups are named at the right."""
+    is_upright: bool
+    """Whether the column labels are turned by a right angle."""
+    cell_width: float
+    width: float
+    height: float
+
+    @classmethod
+    def of(cls, rows: HeatAxis, columns: HeatAxis, figure_size: FigureSize) -> Self:
+        longest = 20 if figure_size.narrow else 36
+        row_labels, column_labels = _shortened(rows.labels, longest), _shortened(columns.labels, longest)
+        has_room = not figure_size.narrow and len(column_labels) <= 2 * MOST_PHONE_COLUMNS
+        names_groups = has_room and len(set(rows.groups)) > 1
+        margins = 0.35 + _width(row_labels) + (_width(rows.groups) + 0.1 if names_groups else 0)
+        cell_width = min(
+            max((figure_size.inches - margins) / len(column_labels), SMALLEST_CELL), LARGEST_CELL
+        )
+        is_upright = _width(column_labels) > cell_width
+        width = max(margins + cell_width * len(column_labels), min(figure_size.inches, 3.6))
+        header = 0.3 + (_width(column_labels) if is_upright else 0.15)
+        height = header + min(cell_width, 0.3) * len(row_labels) + 0.85
+        return cls(row_labels, column_labels, names_groups, is_upright, cell_width, width, height)
+
+
+def _write(
+    axes: Axes, index: tuple[int, int], cell: HeatCell, form: int | None, fill: Sequence[float]
+) -> None:
+    """Print a cell's value, with a star if it is significant. If no `form` fits, a dot replaces both."""
+    if form is None and not cell.significant:
+        return
+    text = "•" if form is None else cell.texts[form] + "*" * cell.significant
+    is_light = 0.3 * fill[0] + 0.59 * fill[1] + 0.11 * fill[2] > 0.5
+    style = {"color": INK if is_light else "white", "weight": "bold" if cell.significant else "normal"}
+    axes.text(index[1] + 0.5, index[0] + 0.53, text, style, ha="center", va="center", size=7, in_layout=False)
 
 
 def _width(labels: Sequence[str]) -> float:
@@ -176,23 +180,16 @@ def _longest_fitting_form(cells: Sequence[HeatCell], cell_width: float) -> int |
     return None
 
 
-def _label(
-    axes: Axes,
-    rows: HeatAxis,
-    row_labels: Sequence[str],
-    columns: HeatAxis,
-    column_labels: Sequence[str],
-    is_upright: bool,
-) -> None:
+def _label(axes: Axes, rows: HeatAxis, columns: HeatAxis, layout: _Layout) -> None:
     """Name the rows and the columns, and separate their groups if any group has several members."""
     axes.invert_yaxis()
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")
-    axes.set_xticks(np.arange(len(column_labels)) + 0.5, column_labels, size=SMALL)
-    if is_upright:
+    axes.set_xticks(np.arange(len(layout.column_labels)) + 0.5, layout.column_labels, size=SMALL)
+    if layout.is_upright:
         for label in axes.get_xticklabels():
             label.set(rotation=90, rotation_mode="anchor", ha="left", va="center")
-    axes.set_yticks(np.arange(len(row_labels)) + 0.5, row_labels, size=SMALL)
+    axes.set_yticks(np.arange(len(layout.row_labels)) + 0.5, layout.row_labels, size=SMALL)
     axes.set(xlabel=columns.title, ylabel=rows.title)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
@@ -200,3 +197,9 @@ def _label(
         if len(axis.spans()) < len(axis.groups):
             for _, start, _ in axis.spans()[1:]:
                 draw_line(start, color=GREY, linewidth=0.6)
+    if layout.names_groups:
+        right = axes.secondary_yaxis("right")
+        centres = [(start + end) / 2 for _, start, end in rows.spans()]
+        right.set_yticks(centres, [plain(group) for group, _, _ in rows.spans()], size=SMALL, color=GREY)
+        right.tick_params(length=0)
+        right.spines.right.set_visible(False)

@@ -23,7 +23,7 @@ from ..analysis.ranking import RANKING
 from ..analysis.scores import mean_scores
 from ..analysis.slices import SLICES
 from ..analysis.sources import ADDED_SOURCES, BEST_SOURCES
-from ..analysis.transfer import TRANSFER_CLAIMS, TRANSFER_POOLED
+from ..analysis.transfer import TRANSFER_CLAIMS
 from ..render.grid import Column, StyledCell
 from ..render.table import Table
 from ..render.wording import listed, lowered, number, signed, span
@@ -39,7 +39,7 @@ from .tables.notes import MOST_NAMED, provenance_notes, seed_notes, unit_name
 from .tables.ranking import ranking_tables
 from .tables.slices import MEANINGS
 from .tables.sources import added_source_table, best_source_table
-from .tables.transfer import summary_table
+from .tables.transfer import summary_rows, summary_table
 
 MOST_PARTS = 20
 """The most slices of the test set that a summary table shows."""
@@ -208,7 +208,10 @@ def _summary_tables(findings: Findings) -> Iterator[Table]:
 
 def _transfer_tables(findings: Findings) -> list[Table]:
     """Return the gain in each setting if the study compares schemes, and otherwise its tables on sources."""
-    tables = [summary_table(findings)] if findings[TRANSFER_POOLED] else []
+    by_schemes = grouped(
+        summary_rows(findings), lambda row: row.schemes if row.question == "scheme" else None
+    )
+    tables = [summary_table(findings, rows) for rows in by_schemes.values()]
     if not findings[TRANSFER_CLAIMS]:
         tables += [best_source_table(findings)] if findings[BEST_SOURCES] else []
         tables += [added_source_table(findings)] if findings[ADDED_SOURCES] else []

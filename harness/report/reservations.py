@@ -18,7 +18,7 @@ from ..analysis.ranking import RANKING
 from ..analysis.scores import SCORES
 from ..analysis.sources import BEST_SOURCES
 from ..analysis.transfer import TRANSFER_POOLED, TRANSFER_SCORES, TransferClaim, setting_of
-from ..render.wording import listed
+from ..render.wording import listed, span
 from ..store.record import Record
 from ..study.foreign_files import sharing_a_test_file
 from .tables.notes import MOST_NAMED
@@ -202,7 +202,13 @@ def _which(names: Sequence[str], record: Record) -> str:
 
 
 def _describe_inputs(record: Record) -> Iterator[str]:
-    if record.predicts_tags:
+    if foreign := [data.tagging for data in record.transfers if data.tagging is not None]:
+        accuracy = span(foreign, ".0f")
+        yield (
+            f"Parsers were given the POS tags that the source's tagger predicts, which are {accuracy}% "
+            "correct."
+        )
+    elif record.predicts_tags:
         yield "Parsers were given predicted POS tags, which contain errors."
     elif any("upos" in parser.inputs for parser in record.parsers):
         yield "Parsers were given gold POS tags, which new text lacks."

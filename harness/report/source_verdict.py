@@ -6,11 +6,11 @@ source is zero-shot if it does not include the target, and joint if it has the t
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
 from ...data.errors import counted
 from ..analysis.base import grouped
 from ..analysis.findings import Findings
+from ..analysis.headline import best_parser
 from ..analysis.sources import ADDED_SOURCES, BEST_SOURCES, AddedSource, BestSource
 from ..analysis.transfer import (
     TRANSFER_SCORES,
@@ -21,16 +21,6 @@ from .counter_evidence import NAMED_BELOW
 
 MOST_TARGETS = 4
 """The most test treebanks that get sentences of their own in a verdict on sources."""
-
-
-def best_parser(findings: Findings) -> str:
-    """Return the parser with the highest mean LAS over all sources and targets."""
-    scored = grouped(
-        (row for row in findings[TRANSFER_SCORES] if row.las is not None), lambda row: row.parser
-    )
-    return max(
-        scored, key=lambda name: fmean(row.las or 0 for row in scored[name]), default=findings.parsers[0]
-    )
 
 
 def describe_sources(findings: Findings) -> list[str]:
@@ -63,6 +53,8 @@ def describe_sources(findings: Findings) -> list[str]:
         for target in targets:
             sentences += [_describe_best(best[target])] if target in best else []
             sentences += _describe_added(added.get(target, []), best.get(target))
+        if any(len(rows) > 1 for rows in added.values()):
+            sentences += _summarise_sources([], [row for rows in added.values() for row in rows])
     untested = [
         row
         for row in best.values()
@@ -132,6 +124,6 @@ def _summarise_sources(best: Sequence[BestSource], added: Sequence[AddedSource])
     if added:
         outcomes = Counter(row.ahead(("own", "joint")) for row in added)
         yield (
-            f"Adding a source beats the test treebank's own data alone in {outcomes['joint']} of "
-            f"{counted(len(added), 'case')}, and is significantly worse in {outcomes['own']}."
+            f"Adding a source beats the test treebank's own data alone in {outcomes['joint'] or 'none'} of "
+            f"{counted(len(added), 'case')}, and is significantly worse in {outcomes['own'] or 'none'}."
         )

@@ -36,6 +36,11 @@ TRAINED: dict[Setting, str] = {
     "other_language": "Trained on another language",
     "joint": "Trained on the test treebank together with another",
 }
+_WHERE: dict[Setting, str] = {
+    "same_language": "between treebanks of one language",
+    "other_language": "across languages",
+    "joint": "in joint training",
+}
 
 
 def describe_transfer(findings: Findings) -> list[str]:
@@ -55,38 +60,39 @@ def _describe_schemes(findings: Findings, main: TransferClaim) -> Iterator[str]:
         if (claim.schemes, claim.parser) == (main.schemes, main.parser)
     }
     within = claims.pop("same_treebank", None)
-    has_gain = within and within.significant
-    if within and has_gain:
+    yield f"{with_data_notes(_describe_outcome(findings, within, list(claims.values())), findings.record)}."
+    for claim in filter(None, [within, *claims.values()]):
         yield (
-            f"{with_data_notes(_describe_holding(findings, within, list(claims.values())), findings.record)}."
+            f"{TRAINED[claim.setting]}, "
+            f"{_describe_scores(findings, claim)}{_describe_change(findings, claim)}."
         )
-    for number, claim in enumerate(filter(None, [within, *claims.values()])):
-        opening = TRAINED[claim.setting]
-        if number == 0 and not has_gain:
-            opening = with_data_notes(f"{opening} with {main.parser}", findings.record)
-        yield f"{opening}, {_describe_scores(findings, claim)}{_describe_change(findings, claim)}."
         if claim is main:
             yield from _describe_pairs(findings, main)
             yield f"{describe_learning(findings, main)}."
     yield from _describe_other_results(findings, main, claims)
 
 
-def _describe_holding(findings: Findings, within: TransferClaim, claims: Sequence[TransferClaim]) -> str:
-    """Return a sentence on whether the significant gain `within` a treebank holds in the other settings."""
-    leader, other = by_score(within)
-    outcomes = {leader: "holds", other: "is reversed", None: "is not shown to hold"}
-    by_outcome = grouped(claims, lambda claim: outcomes[claim.ahead(claim.schemes)])
-    where: dict[Setting, str] = {
-        "same_language": "within a language",
-        "other_language": "across languages",
-        "joint": "in joint training",
-    }
-    clauses = [
-        f"{outcome} {listed(where[claim.setting] for claim in group)}"
-        for outcome, group in by_outcome.items()
-    ]
-    leader, other = map(findings.record.title_of, (leader, other))
-    return f"Under transfer, the gain of {leader} over {other} with {within.parser} {listed(clauses)}"
+def _describe_outcome(
+    findings: Findings, within: TransferClaim | None, claims: Sequence[TransferClaim]
+) -> str:
+    """Return the verdict's first sentence, without its full stop, on the settings of `claims`.
+
+    If a scheme is significantly ahead `within` a treebank, the sentence says whether that gain holds.
+    """
+    titles = list(map(findings.record.title_of, claims[0].schemes))
+    leader = within and within.ahead(titles)
+    clauses = []
+    for ahead, group in grouped(claims, lambda claim: claim.ahead(titles)).items():
+        if leader:
+            outcome = "holds" if ahead == leader else "is reversed" if ahead else "is not shown to hold"
+        else:
+            outcome = f"{ahead} scores higher" if ahead else f"{listed(titles)} do not differ significantly"
+        clauses.append(f"{outcome} {listed(_WHERE[claim.setting] for claim in group)}")
+    opening = f"Under transfer with {claims[0].parser},"
+    if leader:
+        [other] = set(titles) - {leader}
+        opening += f" the gain of {leader} over {other}"
+    return f"{opening} {listed(clauses)}"
 
 
 def _describe_scores(findings: Findings, claim: TransferClaim) -> str:

@@ -18,7 +18,7 @@ from ...data.errors import InputError, LearnabilityError
 from ...data.treebanks import SPLITS
 from ...parsers.base import MissingBackend
 from ..prepare.encodings import EncoderLayer, EncodeWords, encoder_options, find_encoders
-from ..prepare.tags import Retag, TagFold, Tagged, TaggedTest, TagTest
+from ..prepare.tags import Retag, TagFold, Tagged, TaggedTest, TaggedTests, TagTests
 from ..store.cached_task import CachedTask, Value, Warn
 from ..store.files import write_atomically
 from ..store.folder import ARCS, RunFolder
@@ -168,9 +168,10 @@ class _QuickWork:
             self.tagged_bytes += sum(self.overlay.size(file) for _, file in task.fold)
             ones: dict[str, int] = dict.fromkeys(SPLITS, 1)
             return Tagged(tags=task.fold, right=ones, words=ones, tagger={"": absent})
-        if isinstance(task, TagTest):
-            self.tagged_bytes += self.overlay.size(next(iter(task.trees.values())))
-            return TaggedTest(trees=task.trees, right=0)
+        if isinstance(task, TagTests):
+            self.tagged_bytes += sum(self.overlay.size(test.whole_sentences) for test in task.tests.values())
+            untagged = {name: TaggedTest(trees=test.trees, right=0) for name, test in task.tests.items()}
+            return TaggedTests(by_treebank=untagged)
         if isinstance(task, Retag):
             whole_size = sum(self.overlay.size(file) for _, file in task.trees)
             self.tagged_bytes += whole_size if task.whole else whole_size // ARCS_RATIO

@@ -12,6 +12,7 @@ import pytest
 
 from learnability.harness import analyse
 from support import in_process
+from toy_study import write_treebank
 
 pytestmark = pytest.mark.slow
 
@@ -103,3 +104,14 @@ def test_testing_a_parser(tmp_path):
     assert readme_command("harness eval") + "\n" in commands_of("docs/test-a-parser.md")
     output, _ = follow(commands_of("docs/test-a-parser.md"), tmp_path)
     assert "transition.conllu" in output and "same" in output
+
+
+def test_training_on_another_treebank(tmp_path):
+    """Parts of the synthetic sample stand in for the treebanks that the guide downloads."""
+    fetch, *commands = commands_of("docs/transfer.md")
+    names = re.findall(r"\w+-[A-Z]+", fetch)
+    for number, name in enumerate(names[1:4]):
+        write_treebank(tmp_path / "treebanks", name, start=20 * number, size=8)
+    output = " ".join(follow(commands, tmp_path)[0].split())
+    assert "Under transfer with" in output and "Other language 6" in output
+    assert "best of 2 other sources for Javanese-CSUI" in output and "trained on Indonesian-CSUI" in output

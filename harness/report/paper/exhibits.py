@@ -46,6 +46,8 @@ RESULTS = (
 TRANSFER = ("transfer-summary", "best-sources", "added-sources")
 ONE_SCHEME = ("designs-by-treebank", "scores", "attribution", "properties")
 APPENDIX = (
+    "transfer-scores",
+    "transfer-gains",
     "transfer-pooled",
     "transfer-interactions",
     "treebanks",

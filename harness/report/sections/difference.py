@@ -159,7 +159,7 @@ def parsers(findings: Findings) -> Section | None:
 def scores(findings: Findings) -> Section:
     """Return the section that gives the test scores in each scheme, as opposed to their differences."""
     pair = shown_pair(findings)
-    rows = findings[SCORES] or findings[TRANSFER_SCORES]
+    rows = findings[SCORES] if pair else findings[TRANSFER_SCORES] or findings[SCORES]
     by_scheme = grouped((row for row in rows if row.las is not None), lambda row: row.scheme)
     spans = [
         f"{span(row.las or 0 for row in by_scheme[name])} in {findings.record.title_of(name)}"
@@ -173,7 +173,7 @@ def scores(findings: Findings) -> Section:
         f"Test LAS is {listed(spans)}." if spans else "No model has a test score.",
         ["The numbered tables follow Tuora, Przepiórkowski and Leczkowski (2021)."] if pair else [],
         open_tables=["table1"] if pair else ["scores", "parsers"],
-        covers_transfer=not findings[SCORES],
+        covers_transfer=not pair,
         pair=pair,
     )
 

@@ -17,6 +17,9 @@ from ...analysis.effects import Effect
 from ...analysis.findings import SchemePair
 from ...render.figure import FAINT, GREY, INK, FigureSize, add_key, add_notes, series, wrapped
 from ...render.grid import plain
+from ...render.heat_map import HeatCell
+from ...render.wording import number, signed
+from ..tables.columns import displayed_gain
 from ..tables.notes import seed_notes
 
 CAVEAT = "† Unequal or incomplete budgets of trials or seeds."
@@ -30,6 +33,12 @@ def caveats(rows: Iterable[Any]) -> list[str]:
 def daggered(label: str, rows: Iterable[Any]) -> str:
     """Return a legend label, with a dagger if any of its rows has a caveat."""
     return plain(f"{label} †" if caveats(rows) else label)
+
+
+def gain_heat_cell(effect: Effect) -> HeatCell:
+    """Return the cell of a heat map for an effect's gain."""
+    shorter = [number(effect.gain, form) for form in ("+z.1f", "+z.0f")]
+    return HeatCell(effect.gain, [signed(displayed_gain(effect)), *shorter], effect.significant)
 
 
 def gain_axis(pair: SchemePair, unit: str) -> str:
@@ -77,15 +86,15 @@ def plot(
         for y in range(0, len(labels), 2):
             axes.axhspan(y - 0.5, y + 0.5, color=FAINT, alpha=0.45, linewidth=0, zorder=0)
     room = 0.84 / len(panels) if shared else 0.72
-    for number, rows in enumerate(panels.values()):
-        shift = room * (number - (len(panels) - 1) / 2) if shared else 0
+    for panel, rows in enumerate(panels.values()):
+        shift = room * (panel - (len(panels) - 1) / 2) if shared else 0
         for y, row in enumerate(rows):
-            style = series(y if colour_rows and not shared else number)
+            style = series(y if colour_rows and not shared else panel)
             if y == origin:
-                grid[number % count].plot(0, y, "|", ms=11, mew=2, color=INK)
+                grid[panel % count].plot(0, y, "|", ms=11, mew=2, color=INK)
             else:
                 diamond = room if summary and y == len(rows) - 1 else 0
-                _draw(grid[number % count], y + shift, row, style, diamond)
+                _draw(grid[panel % count], y + shift, row, style, diamond)
     grid[0].set_yticks(range(len(labels)), names, size=8)
     grid[0].tick_params(axis="y", length=0)
     if summary:
@@ -119,7 +128,7 @@ def _draw(axes: Axes, y: float, row: Effect | None, style: Mapping[str, Any], di
 
 def _add_estimate_key(figure: Figure, names: Sequence[str], rows: Sequence[Effect]) -> None:
     """Add a legend that names each series, and explains the filled and hollow markers that are drawn."""
-    handles = [Line2D([], [], ms=4.5, **series(number)) for number in range(len(names))]
+    handles = [Line2D([], [], ms=4.5, **series(index)) for index in range(len(names))]
     kinds = {True: (GREY, "significant"), False: ("white", "not significant (Holm-corrected)")}
     drawn = [kinds[kind] for kind in kinds if any(row.significant == kind for row in rows)]
     handles += [Line2D([], [], color=GREY, marker="o", ms=4.5, mfc=fill) for fill, _ in drawn]

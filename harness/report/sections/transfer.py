@@ -12,13 +12,11 @@ from itertools import product
 
 from matplotlib.figure import Figure
 
-from ....data.languages import lineage
 from ...analysis.findings import Findings
-from ...analysis.headline import transfer_headline
+from ...analysis.headline import best_parser, transfer_headline
 from ...analysis.results import Schemes
 from ...analysis.transfer import (
     SETTINGS,
-    TRANSFER,
     TRANSFER_CLAIMS,
     TRANSFER_POOLED,
     TRANSFER_SCORES,
@@ -26,15 +24,16 @@ from ...analysis.transfer import (
 )
 from ...render.figure import FigureFactory, FigureSize
 from ...render.heat_map import MOST_PHONE_COLUMNS, HeatAxis, HeatCell, heat_map
-from ...render.wording import file_stem, number, signed
+from ...render.wording import file_stem
 from ...store.record import Record
-from ..source_verdict import best_parser, describe_sources
+from ..source_verdict import describe_sources
 from ..tables.columns import displayed_gain
 from ..tables.notes import seed_notes
 from ..tables.transfer import SETTING_TITLES
+from ..tables.transfer_matrices import Position, by_family, gain_matrix, score_matrix
 from ..transfer_verdict import TRAINED
 from .base import Section
-from .forest import caveats, plot
+from .forest import caveats, gain_heat_cell, plot
 
 SETTING_MEANINGS = {
     "same_treebank": "The parser is trained on the treebank that it is tested on.",
@@ -157,57 +156,33 @@ def _name(stem: str, number: int, parser: str, scheme: str) -> str:
 
 
 def _scores(findings: Findings, parser: str, scheme: str, figure_size: FigureSize) -> tuple[Figure, str]:
-    rows = [row for row in findings[TRANSFER_SCORES] if (row.parser, row.scheme) == (parser, scheme)]
+    rows = score_matrix(findings, parser, scheme)
+    scores = {position: row.las or 0.0 for position, row in rows.items()}
     cells = {
-        (row.train_on, row.treebank): HeatCell(row.las, [f"{row.las:.{digits}f}" for digits in (2, 1, 0)])
-        for row in rows
-        if row.las is not None
+        position: HeatCell(las, [f"{las:.{digits}f}" for digits in (2, 1, 0)])
+        for position, las in scores.items()
     }
-    title = findings.record.title_of(scheme)
-    notes = caveats(row for row in rows if row.las is not None)
-    figure = _matrix(
-        findings.record, cells, f"LAS of {parser} in {title}", figure_size, signed=False, notes=notes
-    )
-    return (
-        figure,
-        f"The LAS of {parser} in {title} for each source and test treebank, ordered by language family.",
-    )
+    subject = f"LAS of {parser} in {findings.record.title_of(scheme)}"
+    figure = _matrix(findings.record, cells, subject, figure_size, signed=False, notes=caveats(rows.values()))
+    return figure, f"The {subject} for each source and test treebank, ordered by language family."
 
 
 def _gains(findings: Findings, parser: str, schemes: Schemes, figure_size: FigureSize) -> tuple[Figure, str]:
-    rows = [
-        row
-        for row in findings[TRANSFER]
-        if (row.parser, row.schemes, row.metric, row.scored_as) == (parser, schemes, "las", None)
-    ]
-    cells = {
-        (row.train_on, row.treebank or ""): HeatCell(
-            row.gain,
-            [signed(displayed_gain(row)), number(row.gain, "+z.1f"), number(row.gain, "+z.0f")],
-            row.significant,
-        )
-        for row in rows
-    }
+    rows = gain_matrix(findings, parser, schemes)
+    cells = {position: gain_heat_cell(row) for position, row in rows.items()}
     a, b = map(findings.record.title_of, schemes)
-    notes = [*seed_notes(rows), *caveats(rows)]
-    figure = _matrix(
-        findings.record,
-        cells,
-        f"Gain of {b} over {a} with {parser}, in LAS",
-        figure_size,
-        signed=True,
-        notes=notes,
-    )
+    scale = f"Gain of {b} over {a} with {parser}, in LAS"
+    notes = [*seed_notes(rows.values()), *caveats(rows.values())]
     caption = (
         f"The gain in LAS of {b} over {a} with {parser} for each source and test treebank, ordered by "
         f"language family. {b} is ahead in the blue cells, and {a} in the orange ones."
     )
-    return figure, caption
+    return _matrix(findings.record, cells, scale, figure_size, signed=True, notes=notes), caption
 
 
 def _matrix(
     record: Record,
-    cells: Mapping[tuple[str, str], HeatCell],
+    cells: Mapping[Position, HeatCell],
     scale: str,
     figure_size: FigureSize,
     *,
@@ -215,26 +190,10 @@ def _matrix(
     notes: Sequence[str],
 ) -> Figure:
     """Draw cells that are keyed by source and target, with the sources as rows and the targets as columns."""
-    lineages = {data.name: lineage(record.language_of(data.name)) for data in record.treebanks}
-
-    def axis(title: str, names: Iterable[str]) -> HeatAxis:
-        # Sources such as `self` and `self+NAME` follow the single treebanks, in the study's order.
-        distinct = list(dict.fromkeys(names))
-        treebanks = sorted(
-            (name for name in distinct if name in lineages), key=lambda name: (lineages[name], name)
-        )
-        others = [name for name in distinct if name not in lineages]
-        is_known = {data.name for data in record.treebanks if data.group}
-        families = [lineages[name].family if name in is_known else "" for name in treebanks]
-        return HeatAxis(title, [*treebanks, *others], [*families, *[""] * len(others)])
-
-    rows = axis("Trained on", (source for source, _ in cells))
-    columns = axis("Tested on", (target for _, target in cells))
-    by_position = {
-        (rows.labels.index(source), columns.labels.index(target)): cell
-        for (source, target), cell in cells.items()
-    }
-    return heat_map(rows, columns, by_position, scale, figure_size, signed=signed, notes=notes)
+    sources, targets = (by_family(record, (position[side] for position in cells)) for side in (0, 1))
+    rows = HeatAxis("Trained on", list(sources), list(sources.values()))
+    columns = HeatAxis("Tested on", list(targets), list(targets.values()))
+    return heat_map(rows, columns, cells, scale, figure_size, signed=signed, notes=notes)
 
 
 def _by_setting(findings: Findings, main: TransferClaim, figure_size: FigureSize) -> tuple[Figure, str]:

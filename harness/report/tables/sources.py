@@ -9,8 +9,8 @@ from ...analysis.sources import ADDED_SOURCES, BEST_SOURCES, BestSource
 from ...render.grid import Column, StyledCell
 from ...render.table import Table
 from .base import study_table
+from .claims import BRIEF_NOTE, brief_cell
 from .columns import EFFECT, MOST_ROWS, PARSER, SCHEME, TRAIN_ON, hiding_empty
-from .notes import BOLD
 from .registry import register
 
 _TESTED_ON = Column("treebank", "Tested on")
@@ -22,7 +22,7 @@ def _keys(findings: Findings) -> list[Column]:
 
 def _tied(row: BestSource) -> StyledCell:
     """Return the cell that names the sources that tie with the best, or counts them if they are several."""
-    count = f"{len(row.tied)} of {row.sources - 1}"
+    count = f"{len(row.tied)} of {row.sources - 1}" if row.tied else "none"
     return StyledCell(", ".join(row.tied), words=row.tied[0] if len(row.tied) == 1 else count)
 
 
@@ -30,20 +30,21 @@ def best_source_table(findings: Findings) -> Table:
     """Return a row for each test treebank and parser, with its best zero-shot source."""
     rows = findings[BEST_SOURCES]
     has_choice = any(row.sources > 1 for row in rows)
+    has_tests = has_choice and any(row.seed_noise_counted for row in rows)
     columns = [
         *_keys(findings),
         SCHEME.hidden(),
         Column("train_on", "Best source" if has_choice else "Source"),
         Column("las", "LAS", ".2f", read=lambda row: StyledCell(row.las, note=row.caveat)),
         *hiding_empty([Column("own_las", "Own data", ".2f")], rows),
-        Column("tied", "Tied" if has_choice else None, read=_tied),
+        Column("tied", "Tied" if has_tests else None, read=_tied),
     ]
     notes = ["Own data: LAS when trained on the test treebank."] * any(
         row.own_las is not None for row in rows
     )
     notes += [
         "Tied: other sources that are not significantly worse, corrected over all pairs of sources."
-    ] * has_choice
+    ] * has_tests
     subject = "The best other treebank to train on" if has_choice else "Training on another treebank"
     title = f"{subject}, in {findings.record.title_of(rows[0].scheme)}"
     return study_table(
@@ -59,11 +60,12 @@ def added_source_table(findings: Findings) -> Table:
         TRAIN_ON,
         SCHEME.hidden(),
         *(Column("a", "Own data", ".2f", "LAS"), Column("b", "Joint", ".2f", "LAS")),
-        *(column.hidden() if column.key == "p" else column for column in EFFECT),
+        Column("gain", "Gain", "+.2f", read=brief_cell),
+        *(column.hidden() for column in EFFECT if column.key != "gain"),
     ]
     if len(rows) > MOST_ROWS:
         columns = [column.hidden() for column in columns]
-    notes = [BOLD]
+    notes = [BRIEF_NOTE]
     if not all(row.seed_noise_counted for row in rows):
         notes.append("With one seed no gain is significant, since two trainings on the same data differ too.")
     title = (

@@ -30,6 +30,7 @@ from .claims import BOTH, BRIEF_NOTE, TOO_FAR, brief_cell
 from .columns import EFFECT, METRIC, MOST_ROWS, PARSER, TEST, TRAIN_ON, TREEBANK
 from .notes import BOLD, seed_notes
 from .registry import register
+from .transfer_matrices import matrix_tables
 
 SETTING_TITLES: dict[Setting, str] = {
     "same_treebank": "Same treebank",
@@ -97,11 +98,18 @@ def _table(
     return study_table(findings, name, title, [*keys, *columns], rows, notes, shown_keys)
 
 
-def summary_table(findings: Findings) -> Table:
-    """Return a row for each setting: both schemes' LAS, the gain, and the gain when scored in each scheme."""
-    in_las = [row for row in findings[TRANSFER_POOLED] if row.metric == "las"]
+def summary_rows(findings: Findings) -> list[PooledTransfer]:
+    """Return the pooled differences in native LAS, without the leave-one-out tests of an ablation."""
+    rows = findings[TRANSFER_POOLED]
+    return [
+        row for row in rows if (row.metric, row.scored_as) == ("las", None) and row.question != "step last"
+    ]
+
+
+def summary_table(findings: Findings, rows: Sequence[PooledTransfer]) -> Table:
+    """Return some of `summary_rows`: both schemes' LAS, the gain, and the gain when scored in each scheme."""
+    in_las = (row for row in findings[TRANSFER_POOLED] if row.metric == "las")
     converted = {(row.schemes, row.parser, row.setting, row.scored_as): row for row in in_las}
-    rows = [row for row in in_las if row.scored_as is None and row.question != "step last"]
     a, b = _scheme_titles(findings, rows)
 
     def gain_as(key: str, heading: str, side: int) -> Column:
@@ -125,7 +133,7 @@ def summary_table(findings: Findings) -> Table:
 
 
 def _pooled_tables(findings: Findings) -> Iterator[Table]:
-    yield summary_table(findings)
+    yield summary_table(findings, summary_rows(findings))
     rows = findings[TRANSFER_POOLED]
     a, b = _scheme_titles(findings, rows)
     columns = [
@@ -215,7 +223,7 @@ def _baseline_tables(findings: Findings) -> Iterator[Table]:
     )
 
 
-register(TRANSFER_SCORES, in_json=False)
+register(TRANSFER_SCORES, "sources", study_tables=matrix_tables, in_json=False)
 register(TRANSFER_POOLED, "transfer", study_tables=_pooled_tables)
 register(TRANSFER_INTERACTIONS, "transfer", study_tables=_interaction_tables)
 register(TRANSFER, "transfer", study_tables=_pair_tables)

@@ -256,3 +256,29 @@ def test_a_dry_run_only_warns_if_it_finds_the_encoder_but_not_torch(study, monke
     warnings = []
     assert estimate_study(study.overridden(out=tmp_path / "run", jobs=1), warnings.append).models
     assert any("torch is not installed" in warning for warning in warnings)
+
+
+def test_a_model_reads_the_encoding_of_its_target_and_of_each_source(study, tmp_path):
+    for name, start in (("Toy-One", 0), ("Toy-Two", 30)):
+        write_treebank(tmp_path / "treebanks", name, start)
+    sources = ["Toy-One", "self+Toy-One"]
+    transfer = study.overridden(
+        data=tmp_path / "treebanks", treebanks="Toy-Two", train_on=sources, schemes="ud", out=tmp_path / "run"
+    )
+    record = run_study(transfer)
+    assert not record.failed, record.failed[0].log_tail
+    assert len(list(transfer.out.glob("encodings/*/index.json"))) == 2
+    run = RunFolder.open(transfer.out)
+    for cell in record.cells:
+        by_hand = parse(run.root / cell.model, run.sentences(record.treebanks[0].schemes["ud"].test))
+        assert [tree.heads for tree in by_hand.sentences] == [
+            tree.heads for tree in run.sentences(cell.test.predictions)
+        ]
+
+
+def test_a_delexicalised_parser_needs_no_encoder(study, tmp_path):
+    record = run_study(
+        study.overridden(inputs="upos", schemes="ud", set={"encoder": "absent", "epochs": 20}, out=tmp_path)
+    )
+    assert not record.failed and not (tmp_path / "encodings").exists()
+    assert record.cells[0].test.scores.uas > 30 and "no pretrained encoder" in record.parsers[0].note

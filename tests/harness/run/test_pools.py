@@ -17,7 +17,7 @@ from learnability.harness.run import pools
 from learnability.harness.run.attempt import Outcome, Request
 from learnability.harness.run.pools import _inspect_worker
 from learnability.harness.store.locks import holding
-from toy_study import Toy, alive, command, command_json, tables, wait_until
+from toy_study import Toy, alive, command, command_json, tables, wait_until, write_treebank
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +62,15 @@ def test_steps_and_folds_on_a_cluster_pass_the_gate_of_a_local_run(toy, cluster,
     found = command_json("check", "baseline.json", "--scheduler", cluster[0], "--out", "there")
     assert [(cell["delta"], cell["changed"]) for cell in found["cells"]] == [(0, [])] * 6
     assert found["derived"] == ["Toy-One"]
+
+
+def test_transfer_on_a_cluster_gives_the_local_results(toy, cluster):
+    write_treebank(toy.folder / "treebanks", "Toy-Two", start=30)
+    flags = {"treebanks": "Toy-Two", "train_on": "self+Toy-One", "trials": 1, "seeds": 2}
+    remote = toy.run(**flags, scheduler=str(cluster[0]))
+    local = toy.run(**flags, out=toy.folder / "local")
+    assert remote.transfers == local.transfers and len(remote.cells) == 2
+    assert [cell.yardsticks for cell in remote.cells] == [cell.yardsticks for cell in local.cells]
 
 
 def test_a_cluster_outlasts_a_killed_harness_and_worker_and_a_lost_scheduler_is_named(toy, cluster, tmp_path):

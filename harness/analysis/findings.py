@@ -127,6 +127,18 @@ class Findings:
         return [parser.name for parser in self.record.parsers]
 
     @property
+    def focus_scheme(self) -> str | None:
+        """The scheme that the report is about whether or not it wins, if the study names one."""
+        focus = self.record.study.focus
+        return focus if focus in self.record.compared else None
+
+    @property
+    def focus_parser(self) -> str | None:
+        """The parser that the report is about whether or not it wins, if the study names one."""
+        focus = self.record.study.focus
+        return focus if focus in self.parsers and not self.focus_scheme else None
+
+    @property
     def several_treebanks(self) -> bool:
         """Whether the study trains and tests within more than one treebank."""
         return len(self.record.self_trained) > 1

@@ -83,26 +83,26 @@ def _interactions(findings: Findings, results: Sequence[Results]) -> Iterator[In
                 yield Interaction(**vars(effect), schemes=schemes, by=by, parsers=pair, metric=metric)
 
 
-def against_best(findings: Findings) -> dict[str, ParserComparison]:
-    """Return the best parser's comparison with each other parser, from the second best down.
+def against_reference(findings: Findings) -> dict[str, ParserComparison]:
+    """Return the reference parser's comparison with each other parser, from the highest score down.
 
-    The comparisons are of pooled LAS on the first scheme, with the best parser as side `a`.
+    The reference is the study's focus, or else the best parser. The comparisons are of pooled LAS on the
+    first scheme, with the reference as side `a`.
     """
     scheme = findings.record.compared[0]
     means = mean_scores(findings, scheme)
     order = sorted(means, key=lambda name: -means[name])
+    reference = findings.focus_parser if findings.focus_parser in means else next(iter(order), "")
     rows = {
         frozenset(row.parsers): row
         for row in findings[PARSER_COMPARISONS]
         if (row.scheme, row.treebank, row.metric) == (scheme, None, "las")
     }
     comparisons = {}
-    for name in order[1:]:
-        if row := rows.get(frozenset((order[0], name))):
-            best_is_first = row.parsers[1] == name
-            comparisons[name] = (
-                row if best_is_first else replace(row.sign_flipped(), parsers=(order[0], name))
-            )
+    for name in order:
+        if row := rows.get(frozenset((reference, name))):
+            is_first = row.parsers[1] == name
+            comparisons[name] = row if is_first else replace(row.sign_flipped(), parsers=(reference, name))
     return comparisons
 
 

@@ -1,4 +1,4 @@
-"""Layout of a suspect's dependency tree on a CSS grid, so that a browser can show any writing system.
+"""Choosing which words and arcs of a suspect's sentence the audit's page draws.
 
 A suspect is a word whose gold head or label may be wrong, because a parser ensemble proposes another. That
 proposed arc is drawn below the words, and the gold arcs above.
@@ -6,34 +6,9 @@ proposed arc is drawn below the words, and the gold arcs above.
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
-from ..report.trees import Arc, arc_levels
+from ..render.tree_grid import Arc, DrawnTree, lay_out
 from .suspects import Suspect
-
-
-class DrawnArc(NamedTuple):
-    """An arc placed on the CSS grid, where each word takes two columns."""
-
-    label: str
-    start: int
-    end: int
-    """The grid line at which the arc ends. It spans the columns from line `start` to this line."""
-    level: int
-    """The arc's height in grid rows, where 1 is next to the words."""
-    style: str
-    """The arc's CSS classes."""
-
-
-class DrawnTree(NamedTuple):
-    """A row of words, with the treebank's arcs above and the proposed arc below."""
-
-    words: list[tuple[str, str, bool]]
-    """Each word's form, its UPOS, and whether it is the suspect."""
-    above: list[DrawnArc]
-    below: DrawnArc
-    levels: int
-    """How many grid rows the arcs above the words take."""
 
 
 def whole_tree(suspect: Suspect) -> DrawnTree:
@@ -72,22 +47,9 @@ def _lay_out(suspect: Suspect, shown: Sequence[int | None], with_arcs: Sequence[
         Arc(slots[sentence.heads[word - 1]], slots[word], sentence.deprels[word - 1], word == suspect_id)
         for word in with_arcs
     ]
-    levels = arc_levels(gold_arcs)
     proposed = Arc(slots[suspect.proposal.head], slots[suspect_id], suspect.proposal.label, True)
     words = [
         (sentence.forms[word - 1], sentence.upos[word - 1], word == suspect_id) if word else ("…", "", False)
         for word in shown
     ]
-    above = [_place_arc(arc, level, "gold" if arc.missed else "") for arc, level in levels.items()]
-    return DrawnTree(words, above, _place_arc(proposed, 1, "proposed"), max(levels.values()))
-
-
-def _place_arc(arc: Arc, level: int, style: str) -> DrawnArc:
-    """Return `arc` with its grid lines, and with a CSS class for its direction added to `style`."""
-    if arc.head:
-        start, end = sorted((2 * arc.head, 2 * arc.word))
-        direction = "forward" if arc.head < arc.word else "backward"
-    else:
-        start, end = 2 * arc.word - 1, 2 * arc.word + 1
-        direction = "root"
-    return DrawnArc(arc.label, start, end, level, f"{direction} {style}".strip())
+    return lay_out(words, gold_arcs, [proposed], ("gold", "proposed"))

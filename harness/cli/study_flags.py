@@ -201,6 +201,15 @@ class StudyFlags:
             default="spearman",
         ),
     ] = None
+    focus: Annotated[
+        str | None,
+        option(
+            metavar="NAME",
+            group=SCORING,
+            help="The scheme or parser that the verdict and the page are about, whether or not it wins.",
+            default="the best",
+        ),
+    ] = None
     jobs: Jobs = None
     timeout: Annotated[
         float | None,

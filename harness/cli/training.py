@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _DEFAULTS = {"parsers": ["udpipe"], "seeds": 1}
 _TAKEN_ONCE = {"data", "treebanks", "train_on", "parsers", "schemes"}
 """The study flags that `train` redefines to take a single value."""
-_FOR_COMPARING = {"controls", "attribute", "design", "curve", "as_published", "correlation"}
+_FOR_COMPARING = {"controls", "attribute", "design", "curve", "as_published", "correlation", "focus"}
 """The study flags that `train` lacks, since they only matter in a comparison."""
 
 
@@ -81,6 +81,7 @@ def train(
         attribute=[],
         design=[],
         curve=[],
+        focus="",
     )
     if len(configured.parsers) > 1:
         raise InputError(

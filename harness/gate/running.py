@@ -47,7 +47,7 @@ def run_check(
         baseline_treebanks = Study.of(plan.baseline.study, plan.baseline_path).treebanks
         study = _without_vanished_treebanks(study, baseline_treebanks, tell)
     with TemporaryDirectory(prefix="harness-check-") as temporary_folder:
-        record = train(study.overridden(out=out or temporary_folder))
+        record = train(study.overridden(out=out or temporary_folder, focus=""))
         scores = cell_scores(record, RunFolder.open(out or temporary_folder))
 
     baseline = plan.baseline

@@ -16,8 +16,8 @@ from ...data.text import read_lines
 from ..store.files import content_key
 from ..store.record import Stored
 
-PLACEMENT_KEYS = {"out", "jobs", "device", "scheduler", "keep_models"}
-"""The study keys that say where a study runs. They change no score, so a baseline ignores them."""
+PLACEMENT_KEYS = {"out", "jobs", "device", "scheduler", "keep_models", "focus", "slice"}
+"""The study keys that say where a study runs or what its report shows, which a baseline ignores."""
 
 
 class StudySource(Stored):

@@ -69,17 +69,19 @@ def qualify_claim(findings: Findings, claim: Claim) -> Iterator[str]:
     """
     [pair] = (pair for pair in findings.pairs if pair.schemes == claim.schemes)
     titles = pair.a, pair.b
+    opens_with_ranking = findings[RANKING] and not findings.focus_scheme
     for parser_claim in sorted(pair[CLAIMS], key=lambda other: other != claim):
         parser = parser_claim.parser
         rows = [row for row in pair[COMPARISONS] if (row.parser, row.metric) == (parser, "las")]
         # The first sentence of a ranking speaks of one parser only.
-        leader = (claim if findings[RANKING] else parser_claim).ahead(titles)
+        leader = (claim if opens_with_ranking else parser_claim).ahead(titles)
         opening = f"By treebank with {parser}"
         yield from describe_treebanks(rows, titles, leader, opening, every=parser_claim == claim)
     yield from _describe_uas(pair)
     yield from _describe_other_parsers_in_a_common_scheme(pair, claim)
     yield from _describe_controls(findings, claim)
-    yield from _describe_other_rankings(findings, claim)
+    if opens_with_ranking:
+        yield from _describe_other_rankings(findings, claim)
 
 
 def _describe_uas(pair: SchemePair) -> Iterator[str]:

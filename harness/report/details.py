@@ -17,7 +17,7 @@ from ..analysis.base import grouped
 from ..analysis.claims import CLAIMS
 from ..analysis.designs import DESIGNS
 from ..analysis.findings import Findings, SchemePair
-from ..analysis.parsers import against_best, distinct_interactions
+from ..analysis.parsers import against_reference, distinct_interactions
 from ..analysis.published import PAPER_AGREEMENT
 from ..analysis.ranking import RANKING
 from ..analysis.scores import mean_scores
@@ -308,13 +308,15 @@ def _describe_untried(record: Record) -> list[str]:
 def _parser_table(findings: Findings) -> Table:
     """Return the parsers' scores in a study of one scheme, from the best parser down."""
     scheme = findings.record.compared[0]
-    differences = against_best(findings)
+    differences = against_reference(findings)
     scores = {metric: mean_scores(findings, scheme, metric) for metric in METRICS}
     rows = []
     for name, las in sorted(scores["las"].items(), key=lambda item: -item[1]):
         gain = brief_cell(differences[name]) if name in differences else StyledCell(0.0, words=" ")
         rows.append(CellRow({"las": las, "uas": scores["uas"][name], "gain": gain}, parser=name))
     columns = [PARSER, Column("las", "LAS", ".2f"), Column("uas", "UAS", ".2f")]
-    columns += [Column("gain", "Against the best", "+.2f")] if differences else []
+    columns += (
+        [Column("gain", f"Against {findings.focus_parser or 'the best'}", "+.2f")] if differences else []
+    )
     title = f"Scores in {findings.record.title_of(scheme)}"
     return study_table(findings, "summary", title, columns, rows, [BRIEF_NOTE] if differences else [])

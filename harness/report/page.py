@@ -32,6 +32,7 @@ from .sections import (
     design,
     difference,
     examples,
+    grid,
     method,
     properties,
     replication,
@@ -51,6 +52,7 @@ SECTIONS = [
     difference.size,
     difference.learning,
     steps.section,
+    grid.section,
     difference.parsers,
     replication.section,
     difference.scores,
@@ -141,6 +143,14 @@ def title(findings: Findings) -> str:
         return f"{' against '.join(map(findings.record.title_of, claim.schemes))} under transfer"
     if findings.record.transfers:
         return f"Training on another treebank, in {first}"
+    if findings.focus_parser and len(findings.parsers) > 1:
+        others = [name for name in findings.parsers if name != findings.focus_parser]
+        return (
+            f"{findings.focus_parser} against "
+            f"{others[0] if len(others) == 1 else f'{len(others)} other parsers'}"
+        )
+    if findings.focus_scheme and (pair := difference.shown_pair(findings)):
+        return f"{pair.b} against {pair.a}" if findings.focus_scheme == pair.schemes[1] else pair.title
     if findings.record.designs:
         return "The transformations that give the best UD trees"
     if findings[RANKING]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from ...data.errors import counted
 from ..analysis.base import grouped
 from ..analysis.findings import Findings
-from ..analysis.headline import best_parser
+from ..analysis.headline import main_parser
 from ..analysis.sources import ADDED_SOURCES, BEST_SOURCES, AddedSource, BestSource
 from ..analysis.transfer import (
     TRANSFER_SCORES,
@@ -25,7 +25,7 @@ MOST_TARGETS = 4
 
 def describe_sources(findings: Findings) -> list[str]:
     """Return sentences on each target's best source, and on whether adding a source to its own data helps."""
-    record, parser = findings.record, best_parser(findings)
+    record, parser = findings.record, main_parser(findings)
     best = {row.treebank: row for row in findings[BEST_SOURCES] if row.parser == parser}
     added = grouped(
         (row for row in findings[ADDED_SOURCES] if row.parser == parser), lambda row: row.treebank

@@ -1,7 +1,6 @@
 """Drawing the arcs of a dependency tree with Matplotlib."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,38 +10,10 @@ from matplotlib.path import Path
 
 from ..render.figure import COLOURS, GREY, INK
 from ..render.grid import plain
+from ..render.tree_grid import Arc
 
 LEVEL = 0.2  # The height of one level of arcs, in inches.
 ERROR = COLOURS[1]
-
-
-@dataclass(frozen=True)
-class Arc:
-    """A dependency arc between 1-based word positions. A root's `head` is 0."""
-
-    head: int
-    word: int
-    label: str
-    missed: bool
-    """Whether to highlight the arc as an error."""
-
-
-def arc_levels(arcs: list[Arc]) -> dict[Arc, int]:
-    """Return the height at which to draw each arc, counted from 1.
-
-    An arc stands above the shorter arcs that it overlaps, and a root's arc above all that pass over its
-    word.
-    """
-    levels: dict[Arc, int] = {}
-    for arc in sorted(arcs, key=lambda arc: (not arc.head, abs(arc.head - arc.word))):
-        left, right = sorted((arc.head, arc.word)) if arc.head else (arc.word - 0.5, arc.word + 0.5)
-        under = (
-            level
-            for other, level in levels.items()
-            if other.head and min(other.head, other.word) < right and left < max(other.head, other.word)
-        )
-        levels[arc] = 1 + max(under, default=0)
-    return levels
 
 
 def draw_arc(

@@ -20,8 +20,8 @@ from ..analysis.claims import CLAIMS, Claim
 from ..analysis.comparisons import COMPARISONS
 from ..analysis.designs import DESIGNS
 from ..analysis.findings import Findings
-from ..analysis.headline import headline, transfer_headline
-from ..analysis.parsers import PARSER_COMPARISONS, against_best
+from ..analysis.headline import headline, main_parser, transfer_headline
+from ..analysis.parsers import PARSER_COMPARISONS, against_reference
 from ..analysis.ranking import RANKING, ranked_claims
 from ..analysis.scores import SCORES, mean_scores
 from ..render.wording import listed, number, span
@@ -35,7 +35,9 @@ from .claim_wording import (
     with_data_notes,
 )
 from .counter_evidence import NAMED_BELOW, describe_treebanks, qualify_claim
+from .curve_wording import describe_data_efficiency
 from .details import details, step_name, towards_sud
+from .focus_verdict import describe_against, describe_focus_parser, describe_rank
 from .reservations import reservations
 from .tables.columns import displayed_gain
 from .tables.families import PLURALS
@@ -85,12 +87,19 @@ def _claim(findings: Findings) -> Claim | None:
 
 def _sentences(findings: Findings, claim: Claim | None) -> list[str]:
     """Return the result for the models that were trained and tested on the same treebank."""
+    on_parser = []
+    if findings.focus_parser and (comparisons := against_reference(findings)):
+        main = next(iter(comparisons.values()))
+        if main.parsers[0] == findings.focus_parser:
+            on_parser = list(describe_focus_parser(findings, _place(findings, main.treebanks, main.families)))
     if findings[DESIGNS]:
         sentences = _describe_design(findings)
     elif claim:
-        describe = _describe_ranking if findings[RANKING] else _describe_pair
-        sentences = describe(findings, claim)
-        sentences += qualify_claim(findings, claim)
+        describe = _describe_ranking if findings[RANKING] and not findings.focus_scheme else _describe_pair
+        sentences = [*describe(findings, claim), *describe_rank(findings, claim)]
+        sentences += [*qualify_claim(findings, claim), *describe_data_efficiency(findings, claim)]
+    elif on_parser and not findings.pairs:
+        sentences = [_describe_steps(findings, main_parser(findings))] if findings[ATTRIBUTION] else []
     elif findings.pairs:
         sentences = [
             f"No parser has results on both {findings.pairs[0].a} and {findings.pairs[0].b}, so nothing "
@@ -98,7 +107,7 @@ def _sentences(findings: Findings, claim: Claim | None) -> list[str]:
         ]
     else:
         sentences = _describe_one_scheme(findings)
-    return sentences
+    return [*on_parser, *sentences]
 
 
 def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
@@ -109,9 +118,12 @@ def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
         both = listed(map(title, claim.schemes))
         return [f"{place}, {both} are the same annotation, word for word, and score {claim.a:.2f} LAS."]
     higher, lower = map(title, by_score(claim))
-    others = [other for other in findings.pairs[0][CLAIMS] if other != claim]
+    others = [other for other in findings[CLAIMS] if other.schemes == claim.schemes and other != claim]
     groups = grouped(others, lambda other: other.ahead(other.schemes))
-    if claim.significant:
+    if findings.focus_scheme in claim.schemes:
+        titles = list(map(title, claim.schemes))
+        opening = describe_against(claim, titles, title(findings.focus_scheme or ""), f" with {claim.parser}")
+    elif claim.significant:
         opening = f"{higher} scores higher than {lower} with {claim.parser}: {format_scores(claim)}"
     else:
         alike = [claim.parser, *(other.parser for other in groups.pop(None, ()))]
@@ -137,10 +149,14 @@ def _describe_pair(findings: Findings, claim: Claim) -> list[str]:
 def _describe_design(findings: Findings) -> list[str]:
     """Return the verdict's sentences for scheme selection on dev.
 
-    They open with the parser that has the best test LAS when trained on its selected scheme.
+    They open with the parser in focus, or else the one with the best test LAS when trained on its selected
+    scheme.
     """
     rows = [row for row in findings[DESIGNS] if row.metric == "las"]
-    pooled = max((row for row in rows if row.treebank is None), key=lambda row: row.b)
+    pooled = max(
+        (row for row in rows if row.treebank is None),
+        key=lambda row: (row.parser == findings.focus_parser, row.b),
+    )
     treebank_rows = [row for row in rows if row.treebank and row.parser == pooled.parser]
     [(scheme, count)] = Counter(row.scheme for row in treebank_rows).most_common(1)
     place = _place(findings, pooled.treebanks, pooled.families)
@@ -253,7 +269,7 @@ def _describe_one_scheme(findings: Findings) -> list[str]:
         if (row.scheme, row.parser) == (findings.record.compared[0], best) and row.las is not None
     ]
     pooling = findings.pooling(row.treebank for row in rows)
-    differences = against_best(findings)
+    differences = against_reference(findings)
     place = _place(findings, len(rows), pooling.unit_count if pooling.by_family else None)
     by_treebank = []
     if 1 < len(rows) < NAMED_BELOW:

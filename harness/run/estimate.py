@@ -153,6 +153,7 @@ def estimate_study(study: Study, warn: Callable[[str], None] = lambda message: N
         study: The study to estimate.
         warn: Called with each warning, including those that a run would give about the data.
     """
+    study.require_focus()
     require_study_folders(study)
     root = study.run_folder
     run = RunFolder.open(root) if (root / FORMAT_FILE).exists() else RunFolder(root)

@@ -64,6 +64,7 @@ def run_study(study: Study, observer: Observer | None = None, *, publish: bool =
         observer.warning(message)
 
     # Check the parsers, the data and the cluster before anything is trained.
+    study.require_focus()
     study = with_stored_revisions(study, note)
     searches = plan_searches(study)
     versions = {search.name: search.parser.version() for search in searches}

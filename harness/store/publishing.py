@@ -18,7 +18,7 @@ _PRESENTATION = {"as_published", "correlation"}
 """Settings that change how results are presented, and not the results."""
 # Settings that change no result, or that name files whose checksums are elsewhere in the record.
 _INCIDENTAL_SETTINGS = {"out", "jobs", "timeout", "device", "scheduler", "keep_models"}
-_INCIDENTAL_SETTINGS |= {"data", "treebank", "vectors", "parser", "step"}
+_INCIDENTAL_SETTINGS |= {"data", "treebank", "vectors", "parser", "step", "focus", "slice"}
 
 
 def publish_record(run: RunFolder, record: Record, tell: Callable[[str], None]) -> None:

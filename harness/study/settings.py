@@ -252,6 +252,7 @@ class Study(_Table, metaclass=_RaisingBadValue):
     as_published: bool = False
     beside_paper: bool = False
     correlation: Literal["spearman", "pearson"] = "spearman"
+    focus: str = ""
     # The remaining fields say where and how the study runs, and change no result.
     out: Location | None = None
     jobs: Count | None = None
@@ -334,6 +335,12 @@ class Study(_Table, metaclass=_RaisingBadValue):
     @property
     def title(self) -> str:
         return self.name or ("sample" if self.uses_sample else "study")
+
+    def require_focus(self) -> None:
+        """Raise an error if `focus` names neither one of the study's schemes nor one of its parsers."""
+        known = [*self.trained_schemes, *self.parsers]
+        if self.focus and self.focus not in known:
+            raise unknown("scheme or parser to focus on", self.focus, known)
 
     @property
     def run_folder(self) -> Path:

@@ -42,6 +42,7 @@ RESULTS = (
     "interactions",
     "table3",
     "paper-agreement",
+    "data-efficiency",
 )
 TRANSFER = ("transfer-summary", "best-sources", "added-sources")
 ONE_SCHEME = ("designs-by-treebank", "scores", "attribution", "properties")
@@ -70,6 +71,7 @@ FIGURES = {
     "yardsticks": COLUMN,
     "contrasts": COLUMN,
     "attribution": PAGE,
+    "grid": PAGE,
     "beside-paper": PAGE,
     "scatter-las": PAGE,
 }

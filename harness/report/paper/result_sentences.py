@@ -6,6 +6,7 @@ from ....eval.labels import LabelPolicy
 from ....eval.stats.difference import FEWEST_DOCUMENTS
 from ...analysis.attribution import ATTRIBUTION
 from ...analysis.comparisons import COMPARISONS, POOLED, averages
+from ...analysis.data_efficiency import DATA_EFFICIENCY
 from ...analysis.designs import DESIGNS
 from ...analysis.effects import Effect
 from ...analysis.findings import Findings
@@ -35,6 +36,12 @@ def describe_scores(findings: Findings) -> Iterator[str]:
     if _tests_on_one_treebank(findings):
         yield from _describe_tests(findings)
     yield from _describe_transfer(findings)
+    if findings[DATA_EFFICIENCY]:
+        yield (
+            "The share of the data that one scheme needs to match another is interpolated linearly in the "
+            r"logarithm of the training size. Its interval covers the sizes at which the 95\% interval of "
+            "their difference includes zero."
+        )
     yield from _describe_properties(findings)
 
 

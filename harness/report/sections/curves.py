@@ -15,9 +15,11 @@ from ...analysis.base import grouped
 from ...analysis.comparisons import COMPARISONS
 from ...analysis.curves import CURVE_DIFFERENCES, CURVES, CurveDifference
 from ...analysis.findings import Findings
+from ...analysis.headline import headline
 from ...render.figure import FAINT, INK, FigureSize, add_key, add_notes, series
 from ...render.grid import plain
 from ...render.wording import file_stem, rounded_gain, signed, span
+from ..curve_wording import describe_data_efficiency
 from ..tables.notes import seed_notes
 from .base import Section
 from .difference import shown_pair
@@ -33,6 +35,7 @@ def section(findings: Findings) -> Section | None:
     treebanks = dict.fromkeys(point.treebank for point in findings[CURVES] if point.scheme in shown)
     if not treebanks:
         return None
+    claim = headline(findings)
     figures = [(f"curves-{file_stem(name)}", partial(_curves, findings, name)) for name in treebanks]
     text = (
         "The parsers were trained again, with the same options, on nested samples of the training set, and "
@@ -42,7 +45,7 @@ def section(findings: Findings) -> Section | None:
         "curves",
         "More data",
         "Does more data change it?",
-        _answer(findings),
+        " ".join([*(describe_data_efficiency(findings, claim) if claim else ()), _answer(findings)]),
         [text],
         figures=dict(figures[:OPEN_CURVES]),
         folded_figures=dict(figures[OPEN_CURVES:]),

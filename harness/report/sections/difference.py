@@ -18,7 +18,7 @@ from ...analysis.claims import CLAIMS, Claim
 from ...analysis.comparisons import COMPARISONS, by_parser
 from ...analysis.findings import Findings, SchemePair
 from ...analysis.headline import headline
-from ...analysis.parsers import INTERACTIONS, against_best, distinct_interactions
+from ...analysis.parsers import INTERACTIONS, against_reference, distinct_interactions
 from ...analysis.ranking import RANKING, ranked_claims
 from ...analysis.scores import SCORES
 from ...analysis.transfer import TRANSFER_SCORES
@@ -51,12 +51,17 @@ def top_figures(findings: Findings) -> dict[str, FigureFactory]:
     """Return the forest plot to show under the verdict, by file stem, or {} if nothing was compared.
 
     It compares the ranked schemes, or else one pair of schemes, or else the parsers of a one-scheme study.
+    A plot of the study's focus comes first.
     """
+    figures: dict[str, FigureFactory] = {}
+    if (findings.focus_parser or not findings.pairs) and against_reference(findings):
+        figures["parsers"] = partial(_parsers, findings)
+    pair = shown_pair(findings)
+    if pair and (findings.focus_scheme or not findings[RANKING]):
+        figures |= _forests(pair, "las")
     if findings[RANKING]:
-        return {"ranking": partial(_ranking, findings)}
-    if pair := shown_pair(findings):
-        return _forests(pair, "las")
-    return {"parsers": partial(_parsers, findings)} if not findings.pairs and against_best(findings) else {}
+        figures["ranking"] = partial(_ranking, findings)
+    return figures
 
 
 def size(findings: Findings) -> Section | None:
@@ -74,7 +79,8 @@ def size(findings: Findings) -> Section | None:
         "for multiple comparisons."
     )
     folded = {}
-    if findings[RANKING]:
+    ranks_first = findings[RANKING] and not findings.focus_scheme
+    if ranks_first:
         folded |= _forests(pair, "las")
     if findings.several_treebanks:
         folded |= _forests(pair, "uas")
@@ -82,8 +88,8 @@ def size(findings: Findings) -> Section | None:
         "size",
         "Size",
         "How large is the difference, and is it significant?",
-        _describe_ranks(findings) if findings[RANKING] else _leads(pair, "In LAS"),
-        [text],
+        _describe_ranks(findings) if ranks_first else _leads(pair, "In LAS"),
+        [_describe_ranks(findings), text] if findings[RANKING] and not ranks_first else [text],
         figures=top_figures(findings) if findings.record.transfers else {},  # Transfer has taken the top.
         folded_figures=folded,
         open_tables=["ranking" if findings[RANKING] else "pooled"],
@@ -236,8 +242,8 @@ def _ranking(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
 
 
 def _parsers(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
-    """Draw each parser's LAS difference from the best parser, for a study of one scheme."""
-    differences = against_best(findings)
+    """Draw each parser's LAS difference from the best parser, or from the parser in focus."""
+    differences = against_reference(findings)
     best = next(iter(differences.values())).parsers[0]
     figure = plot(
         [best, *differences],
@@ -246,7 +252,7 @@ def _parsers(findings: Findings, figure_size: FigureSize) -> tuple[Figure, str]:
         figure_size,
         origin=0,
     )
-    caption = "The parsers from the best down: each one's LAS minus the best parser's, with its 95% interval."
+    caption = f"The other parsers from the best down: each one's LAS minus {best}'s, with its 95% interval."
     return figure, caption
 
 

@@ -19,9 +19,10 @@ from ...analysis.comparisons import COMPARISONS
 from ...analysis.findings import Findings, SchemePair
 from ...render.figure import GREY, INK, PHONE, FigureFactory, FigureSize, captioned
 from ...render.grid import plain
+from ...render.tree_grid import Arc, arc_levels
 from ...store.folder import RunFolder
 from ...store.texts import SentenceCache
-from ..trees import ERROR, LEVEL, Arc, arc_levels, draw_arc
+from ..trees import ERROR, LEVEL, draw_arc
 from .base import Section
 from .difference import shown_pair
 

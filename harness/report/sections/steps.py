@@ -24,11 +24,12 @@ from ...analysis.base import grouped
 from ...analysis.findings import Findings
 from ...render.figure import GREY, INK, SMALL, FigureSize, add_key, series, wrapped
 from ...render.grid import plain
+from ...render.tree_grid import Arc, arc_levels
 from ...render.wording import listed
 from ..details import step_description, step_name
 from ..tables.attribution import NO_SUM
 from ..tables.notes import seed_notes
-from ..trees import Arc, arc_levels, draw_arc
+from ..trees import draw_arc
 from .base import Section
 from .forest import caveats
 

@@ -13,7 +13,7 @@ from itertools import product
 from matplotlib.figure import Figure
 
 from ...analysis.findings import Findings
-from ...analysis.headline import best_parser, transfer_headline
+from ...analysis.headline import main_parser, transfer_headline
 from ...analysis.results import Schemes
 from ...analysis.transfer import (
     SETTINGS,
@@ -49,7 +49,7 @@ def top_figures(findings: Findings) -> dict[str, FigureFactory]:
     """Return the figure to show under the verdict: the gain in each setting, or else the map of scores."""
     if claim := transfer_headline(findings):
         return {"transfer-settings": partial(_by_setting, findings, claim)}
-    return dict(list(_score_maps(findings, findings.record.compared[:1], best_parser(findings)).items())[:1])
+    return dict(list(_score_maps(findings, findings.record.compared[:1], main_parser(findings)).items())[:1])
 
 
 def wide_figures(findings: Findings, names: Iterable[str]) -> list[str]:
@@ -103,7 +103,7 @@ def sources(findings: Findings) -> Section | None:
     if not findings[TRANSFER_SCORES]:
         return None
     claim = transfer_headline(findings)
-    parser = claim.parser if claim else best_parser(findings)
+    parser = main_parser(findings)
     maps = _score_maps(findings, claim.schemes if claim else findings.record.compared[:1], parser)
     maps = {name: figure for name, figure in maps.items() if name not in top_figures(findings)}
     shown = 1 if claim else 0

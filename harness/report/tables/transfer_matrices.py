@@ -9,7 +9,7 @@ from typing import Any
 
 from ....data.languages import lineage
 from ...analysis.findings import Findings
-from ...analysis.headline import best_parser, transfer_headline
+from ...analysis.headline import main_parser, transfer_headline
 from ...analysis.results import Schemes
 from ...analysis.scores import SystemScores
 from ...analysis.transfer import TRANSFER, TRANSFER_SCORES, Transfer
@@ -58,7 +58,7 @@ def by_family(record: Record, names: Iterable[str]) -> dict[str, str]:
 def matrix_tables(findings: Findings) -> Iterator[Table]:
     """Yield the matrices of the parser and the schemes that the verdict opens with."""
     record, claim = findings.record, transfer_headline(findings)
-    parser, scheme = claim.parser if claim else best_parser(findings), record.compared[0]
+    parser, scheme = main_parser(findings), record.compared[0]
     scores = {
         position: StyledCell(row.las, note=row.caveat)
         for position, row in score_matrix(findings, parser, scheme).items()

@@ -17,7 +17,7 @@ from learnability.harness.analysis import slices
 from learnability.harness.analysis.contrasts import Measured, shortfall
 from learnability.harness.analysis.designs import usual_choice
 from learnability.harness.analysis.effects import Effect, pooled_effect
-from learnability.harness.analysis.parsers import ParserComparison, against_best, distinct_interactions
+from learnability.harness.analysis.parsers import ParserComparison, against_reference, distinct_interactions
 from learnability.harness.analysis.pooling import Pooling
 from learnability.harness.analysis.results import Results
 from learnability.harness.analysis.scores import mean_scores
@@ -213,7 +213,7 @@ def test_each_parser_is_set_against_the_best(findings):
         for parsers, gain in ((("alpha", "beta"), 9), (("beta", "gamma"), -4), (("alpha", "gamma"), 5))
     ]
     means = scores(findings, alpha=(61, 61), beta=(70, 70), gamma=(66, 66))
-    gaps = against_best(with_rows(findings, scores=means, parser_comparisons=rows))
+    gaps = against_reference(with_rows(findings, scores=means, parser_comparisons=rows))
     assert [(row.parsers, row.gain) for row in gaps.values()] == [
         (("beta", "gamma"), -4),
         (("beta", "alpha"), -9),

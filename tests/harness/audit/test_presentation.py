@@ -16,7 +16,8 @@ from learnability.harness.audit.marked import marked_copy
 from learnability.harness.audit.suspects import Confusion, RelationScore, Suspect
 from learnability.harness.audit.tables import audit_json, audit_tables
 from learnability.harness.audit.text import AuditedText, TextWord
-from learnability.harness.audit.tree_layout import DrawnArc, two_arcs, whole_tree
+from learnability.harness.audit.tree_layout import two_arcs, whole_tree
+from learnability.harness.render.tree_grid import DrawnArc
 
 TREE = Sentence.of(
     "abcdefg", [3, 3, 0, 3, 4, 5, 6], ["det", "amod", "root", *["dep"] * 4], upos="ABCDEFG", sent_id="s1"
@@ -90,7 +91,7 @@ def test_the_whole_tree_has_every_arc_above_and_the_proposal_below():
         DrawnArc("root", 5, 7, 3, "root"),
         *(DrawnArc("dep", start, start + 2, 1, "forward") for start in (6, 8, 10, 12)),
     }
-    assert (drawn.below, drawn.levels) == (DrawnArc("obj", 4, 14, 1, "backward proposed"), 3)
+    assert (drawn.below, drawn.levels) == ([DrawnArc("obj", 4, 14, 1, "backward proposed")], 3)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_the_whole_tree_has_every_arc_above_and_the_proposal_below():
 def test_two_arcs_keep_a_gap_of_one_word_and_put_dots_for_a_longer_one(head, words, below):
     drawn = two_arcs(suspect(TREE, 0, head))
     assert "".join(form for form, _, _ in drawn.words) == words
-    assert (drawn.above, drawn.below) == ([DrawnArc("det", 2, 6, 1, "backward gold")], below)
+    assert (drawn.above, drawn.below) == ([DrawnArc("det", 2, 6, 1, "backward gold")], [below])
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])

@@ -21,7 +21,7 @@ from ..data.same_words import zip_same_words
 from ..data.sentence import Sentence
 from ..data.text import read_lines
 from ..eval.labels import LabelPolicy
-from ..eval.scores import evaluate
+from ..eval.scores import Scorer
 from .base import Arcs, BackendError, MissingBackend, Parsing, Training
 
 
@@ -114,7 +114,7 @@ class BestEpoch:
     def improves(self, parsed: Sequence[Arcs]) -> bool:
         """Score and log the next epoch's parse of dev, and return whether that epoch is the best so far."""
         trees = [gold.with_arcs(*arcs) for gold, arcs in zip(self.dev, parsed, strict=True)]
-        result = evaluate(self.dev, trees, self.policy)
+        result = Scorer(self.dev, self.policy)(trees)
         better = (result.las, result.uas) > self.scores
         self.epoch += 1
         self.scores = max(self.scores, (result.las, result.uas))

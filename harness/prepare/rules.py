@@ -12,7 +12,8 @@ from ...data.steps import SUD_STEPS
 from ...data.transforms.conversion import take_steps
 from ...data.transforms.mutable_tree import DEFAULT_RULES, RELEASES, Release, Rules
 from ...data.transforms.releases import SAMPLE, rules_of
-from ...eval.scores import evaluate
+from ...eval.labels import DEFAULT_POLICY
+from ...eval.scores import Scorer
 from ..study.settings import Study
 
 
@@ -49,7 +50,7 @@ def choose_rules(study: Study, ud: Sequence[Sentence], sud: Sequence[Sentence] |
     fits: dict[Release, float] = {}
     for release in RELEASES:
         rules = Rules(release, plain_comp)
-        fits[release] = evaluate(sud, [take_steps(tree, SUD_STEPS, rules) for tree in ud]).las
+        fits[release] = Scorer(sud, DEFAULT_POLICY)([take_steps(tree, SUD_STEPS, rules) for tree in ud]).las
     # Files that use the labels of 2.6 get its rules, even if another release would match more heads.
     best = "2.6" if spelling == "2.6" else max(fits, key=fits.__getitem__)
     chosen = study.sud or best

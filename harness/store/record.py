@@ -78,6 +78,10 @@ class Output(Stored):
     non_trees: int
     """The number of predicted sentences that are not trees."""
     predictions: StoredFile
+    uneven_counts: dict[int, int] = Field(default={}, repr=False)
+    """`Evaluation.uneven_counts` of imported output with its own tokenisation, whose scores are F1."""
+    unusable_words: int = 0
+    """The number of words that are missing, altered or unparsed in output that was imported leniently."""
 
 
 class CurvePoint(Stored):
@@ -139,6 +143,10 @@ class Cell(Stored):
     """
     imported: bool = False
     """Whether the outputs were read from files, and not produced by the harness."""
+    has_whole_parses: bool = True
+    """Whether all of the parser's outputs give heads to exactly the gold words, as conversion requires."""
+    is_scored_by_f1: bool = False
+    """Whether any output of the parser has `uneven_counts`, so that its score is no mean over gold words."""
     choices: list[Choice] = []
     """The training scheme that was selected in each fold. Empty unless the system selects one (`--design`).
     """

@@ -9,13 +9,10 @@ from unicodedata import normalize
 from .errors import InputError
 from .sentence import Sentence
 
-NOT_ALIGNED = (
-    "Both files must hold the same words in the same order. Tokenisation is not aligned "
-    "here: for output with its own tokenisation, use `udeval` from udtools."
-)
+SAME_WORDS = "Both files must hold the same words in the same order."
 
 
-def word_error(first: Sentence, second: Sentence, remedy: str = NOT_ALIGNED) -> InputError | None:
+def word_error(first: Sentence, second: Sentence, remedy: str = SAME_WORDS) -> InputError | None:
     """Return an error, located in `second`, for the first word that differs, or None if all words match."""
     if first.forms == second.forms:
         return None
@@ -75,7 +72,7 @@ def partners(ours: Sequence[Sentence], theirs: Sequence[Sentence]) -> list[Sente
 
 
 def zip_same_words(
-    first: Iterable[Sentence], second: Iterable[Sentence], remedy: str = NOT_ALIGNED
+    first: Iterable[Sentence], second: Iterable[Sentence], remedy: str = SAME_WORDS
 ) -> Iterator[tuple[Sentence, Sentence]]:
     """Yield the sentences in pairs, raising an error if their words differ or one side ends early."""
     our_path = their_path = None

@@ -23,7 +23,7 @@ _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})\t([^\t]*)")
 TEXT_COLUMNS = attrgetter("forms", "lemmas", "upos", "xpos", "feats", "deprels", "deps", "misc")
 """A function that returns a sentence's columns of strings, in CoNLL-U's order: all but ID and HEAD."""
 _PARALLEL_ID = re.compile(r"#\s*parallel_id\s*=\s*(\S+?)(?:/(alt[0-9]+)?/?(?:part[0-9]+)?)?\s*$")
-_NEWDOC = re.compile(r"#\s*newdoc")
+NEWDOC = re.compile(r"#\s*newdoc")
 
 
 class MultiwordToken(NamedTuple):
@@ -104,7 +104,7 @@ class Sentence:
     @property
     def starts_document(self) -> bool:
         """Whether the sentence has a `# newdoc` comment."""
-        return any(_NEWDOC.match(line) for _, line in self.extras)
+        return any(NEWDOC.match(line) for _, line in self.extras)
 
     @property
     def parallel_id(self) -> tuple[str, bool] | None:

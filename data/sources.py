@@ -9,8 +9,9 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias, cast
 from .conllu import format_conllu, parse_conllu, stream_conllu
 from .errors import BadValue, wrong_type
 from .layout import COLUMNS, DECLARATION, declared_columns
+from .lenient_conllu import parse_leniently
 from .sentence import TEXT_COLUMNS, Sentence
-from .text import limited_lines
+from .text import limited_lines, read_lines
 
 if TYPE_CHECKING:
     from conllu import TokenList
@@ -19,19 +20,24 @@ Source: TypeAlias = "str | PathLike[str] | Sentence | TokenList | IO[str] | Iter
 """Anything that the public API accepts as sentences."""
 
 
-def stream(source: Source) -> Iterator[Sentence]:
-    """Yield the sentences of a path, open file, `Sentence` or `conllu.TokenList`, or an iterable of these."""
+def stream(source: Source, lenient: bool = False) -> Iterator[Sentence]:
+    """Yield the sentences of a path, open file, `Sentence` or `conllu.TokenList`, or an iterable of these.
+
+    With `lenient`, a file's faulty lines give what can be used of them, instead of an error.
+    """
     if isinstance(source, str | PathLike):
-        yield from stream_conllu(Path(source), compact=False)
+        path = Path(source)
+        yield from parse_leniently(read_lines(path), path) if lenient else stream_conllu(path, compact=False)
     elif isinstance(source, Sentence):
         yield _validated(source)
     elif isinstance(source, TextIOBase):
-        yield from parse_conllu(limited_lines(cast(IO[str], source), None), compact=False)
+        lines = limited_lines(cast(IO[str], source), None)
+        yield from parse_leniently(lines) if lenient else parse_conllu(lines, compact=False)
     elif hasattr(source, "serialize"):
         yield from _from_tokens(cast("TokenList", source))
     elif isinstance(source, Iterable):
         for item in source:
-            yield from stream(item)
+            yield from stream(item, lenient)
     else:
         raise wrong_type(source, "a path, a Sentence or a conllu.TokenList")
 

@@ -1,4 +1,4 @@
-"""Significance tests between parser outputs on the same words.
+"""Significance tests between parser outputs on the same text.
 
 An output is one parser's parse of a test set. It is scored against the gold trees of its own annotation
 scheme, such as UD or SUD.
@@ -35,9 +35,9 @@ class PairedTest:
     only_a: int
     """The number of words that only the first output has right."""
     only_b: int
-    chi_squared: float
-    """McNemar's statistic, over words."""
-    mcnemar_p: float
+    chi_squared: float | None
+    """McNemar's statistic, over words. None if an output's tokenisation is its own, so that scores are F1."""
+    mcnemar_p: float | None
     ci: tuple[float, float]
     """The 95% interval of `delta`, over the sampling of sentences or documents."""
     p: float
@@ -59,6 +59,8 @@ class OutputComparison:
     signature: str
     words_digest: str = ""
     warnings: tuple[str, ...] = ()
+    unusable_words: tuple[int, int] = (0, 0)
+    """For each output, the number of words that are missing, altered or unparsed."""
 
 
 def compare(
@@ -69,10 +71,11 @@ def compare(
     policy: LabelPolicy | str = DEFAULT_POLICY,
     *,
     punct: Punct | None = None,
+    lenient: bool = False,
 ) -> OutputComparison:
     """Test the difference between two outputs, each scored against its own gold trees.
 
-    The two gold sets may differ in trees, but not in words.
+    The two gold sets may differ in trees, but not in words. The outputs may have their own tokenisation.
 
     With `punct="drop"`, words that are PUNCT leaves in both gold trees are not scored.
 
@@ -90,6 +93,7 @@ def compare(
         predicted_b: A parse in that scheme.
         policy: A label policy, or its name: `sud`, `conll18` or `full`.
         punct: `drop` or `keep`. None scores the files as given.
+        lenient: Score faulty output too. Words that are missing, altered or unparsed count as wrong.
     """
     policy = as_policy(policy)
     # Each gold is read once, since it may be a generator or a pipe.
@@ -97,18 +101,28 @@ def compare(
     hint = "Paired tests need the same words. Give both sides with their punctuation, and use --punct drop."
     pairs = zip_same_words(first, second, hint)
     policy.check_kept({label for pair in pairs for sentence in pair for label in sentence.deprels})
-    a = evaluate(first, predicted_a, policy, punct=punct, other_golds=[second])
-    b = evaluate(second, predicted_b, policy, punct=punct, other_golds=[first])
+    a = evaluate(first, predicted_a, policy, punct=punct, other_golds=[second], lenient=lenient)
+    b = evaluate(second, predicted_b, policy, punct=punct, other_golds=[first], lenient=lenient)
     uas, las = (_paired_test(a, b, metric) for metric in METRICS)
     non_trees = a.non_trees, b.non_trees
     warnings = tuple(dict.fromkeys(a.warnings + b.warnings))
+    unusable_words = a.unusable_words, b.unusable_words
     return OutputComparison(
-        uas, las, len(a.lengths), a.words, non_trees, a.signature, a.words_digest, warnings
+        uas, las, len(a.lengths), a.words, non_trees, a.signature, a.words_digest, warnings, unusable_words
     )
+
+
+def suits_mcnemar(a: Evaluation, b: Evaluation) -> bool:
+    """Return whether McNemar's test on the gold words is a test of two outputs' scores.
+
+    It is not if an output has its own tokenisation: the test ignores precision, and may favour the lower F1.
+    """
+    return a.predicted_counts is None and b.predicted_counts is None
 
 
 def _paired_test(a: Evaluation, b: Evaluation, metric: str) -> PairedTest:
     by_word = mcnemar(a.correct(metric), b.correct(metric))
+    is_tested = suits_mcnemar(a, b)
     difference = mean_difference([a], [b], metric)
     return PairedTest(
         a=difference.a,
@@ -117,8 +131,8 @@ def _paired_test(a: Evaluation, b: Evaluation, metric: str) -> PairedTest:
         gain=difference.b - difference.a,
         only_a=by_word.only_a,
         only_b=by_word.only_b,
-        chi_squared=by_word.chi_squared,
-        mcnemar_p=by_word.p,
+        chi_squared=by_word.chi_squared if is_tested else None,
+        mcnemar_p=by_word.p if is_tested else None,
         ci=difference.estimate.ci,
         p=difference.estimate.p,
         detectable=difference.estimate.detectable,
@@ -134,6 +148,8 @@ class ScoredOutput:
     uas_ci: tuple[float, float]
     las_ci: tuple[float, float]
     non_trees: int
+    predicted_words: int
+    unusable_words: int
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> Self:
@@ -142,7 +158,8 @@ class ScoredOutput:
         all_wrong = replace(evaluation, attached=no_words, labelled=no_words)
         intervals = (mean_difference(evaluation, all_wrong, metric).estimate.ci for metric in METRICS)
         uas_ci, las_ci = ((max(low, 0.0), high) for low, high in intervals)
-        return cls(evaluation.uas, evaluation.las, uas_ci, las_ci, evaluation.non_trees)
+        counts = evaluation.non_trees, evaluation.predicted_words, evaluation.unusable_words
+        return cls(evaluation.uas, evaluation.las, uas_ci, las_ci, *counts)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ def mean_difference(
     """Return the difference in mean score, `a` minus `b`, between two systems on the same sentences.
 
     The result's `estimate` has the interval and p-value. If the gold text has enough documents, the interval
-    allows for correlation between the sentences of a document.
+    allows for correlation between the sentences of a document. For output with its own tokenisation, the
+    scores are F1, and the interval counts the variance of the number of predicted words too.
 
     >>> from learnability.data import Sentence
     >>> from learnability.eval import evaluate
@@ -61,9 +62,9 @@ def mean_difference(
             f"folds of {', '.join(map(str, folds))} sentences do not divide the {len(lengths)} scored"
         )
     documents = next((output.documents for output in outputs if output.documents is not None), None)
-    return Difference.between(
-        _correct_counts(a, metric), _correct_counts(b, metric), lengths, folds, paired, documents
-    )
+    correct = _correct_counts(a, metric), _correct_counts(b, metric)
+    predicted = _predicted_counts(a), _predicted_counts(b)
+    return Difference.between(*correct, lengths, folds, paired, documents, predicted)
 
 
 def _as_list(side: Iterable[Evaluation] | Evaluation) -> list[Evaluation]:
@@ -87,3 +88,14 @@ def _correct_counts(outputs: Sequence[Evaluation], metric: str) -> Counts:
     return np.array(
         [np.bincount(sentence_of_word[output.correct(metric)], minlength=count) for output in outputs]
     )
+
+
+def _predicted_counts(outputs: Sequence[Evaluation]) -> Counts:
+    """Count the predicted words, with a row for each output and a column for each sentence."""
+    lengths = outputs[0].lengths
+    counts = np.tile(lengths, (len(outputs), 1))
+    for row, output in zip(counts, outputs, strict=True):
+        if output.predicted_counts is not None:
+            sentence_of_word = np.repeat(np.arange(len(lengths)), lengths)
+            row[:] = np.bincount(sentence_of_word, output.predicted_counts, len(lengths))
+    return counts

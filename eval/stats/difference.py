@@ -10,10 +10,12 @@ difference, minus the share expected from its length.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from math import sqrt
+from operator import truediv
 from statistics import fmean
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -102,6 +104,7 @@ class Difference:
         folds: Sequence[int] = (),
         paired: bool = False,
         documents: Counts | None = None,
+        predicted: tuple[Counts, Counts] | None = None,
     ) -> Self:
         """Compute the difference from counts of correct words.
 
@@ -113,17 +116,24 @@ class Difference:
             paired: Whether row i of `a` and of `b` come from the same trained model, so that only the
                 rows' differences vary with the seed.
             documents: The number of each sentence's document.
+            predicted: Each system's counts of predicted words, shaped like `a` and `b`. With them, the scores
+                are F1. None means that both systems have the gold words.
         """
         # A sentence or a fold with no scored word is no evidence, and must not count as an observation.
         scored = lengths > 0
         sizes = tuple(int(fold.sum()) for fold in np.split(scored, np.cumsum(folds)[:-1]) if fold.any())
-        score_a, residuals_a, noise_a = _summarise_system(a[:, scored], lengths[scored])
-        score_b, residuals_b, noise_b = _summarise_system(b[:, scored], lengths[scored])
+        predicted_a, predicted_b = predicted or (np.broadcast_to(lengths, side.shape) for side in (a, b))
+        first = _SeedScores.of(a[:, scored], lengths[scored], predicted_a[:, scored])
+        second = _SeedScores.of(b[:, scored], lengths[scored], predicted_b[:, scored])
         clusters = None if documents is None else Documents.if_enough(documents[scored], lengths[scored])
+        residuals = first.residuals.mean(axis=0) - second.residuals.mean(axis=0)
         if len(sizes) > 1:
-            return cls(score_a, score_b, residuals_a - residuals_b, int(lengths.sum()), (), sizes, clusters)
-        noise = _summarise_system((a - b)[:, scored], lengths[scored])[2] if paired else noise_a + noise_b
-        return cls(score_a, score_b, residuals_a - residuals_b, int(lengths.sum()), noise, (), clusters)
+            return cls(first.mean, second.mean, residuals, int(lengths.sum()), (), sizes, clusters)
+        if paired:
+            noise = _seed_noise(first.scores - second.scores, first.residuals - second.residuals)
+        else:
+            noise = _seed_noise(first.scores, first.residuals) + _seed_noise(second.scores, second.residuals)
+        return cls(first.mean, second.mean, residuals, int(lengths.sum()), noise, (), clusters)
 
     @classmethod
     def average(cls, parts: Sequence[Self]) -> Self:
@@ -230,25 +240,33 @@ def _require_same_sentences(parts: Sequence[Difference]) -> None:
         raise InputError("the differences are not of the same sentences and folds")
 
 
-def _summarise_system(
-    correct: Counts, lengths: Counts
-) -> tuple[float, NDArray[np.float64], tuple[SeedNoise, ...]]:
-    """Return one system's mean score, each sentence's residual, and its seed variance if it has any.
+class _SeedScores(NamedTuple):
+    """One system's mean score, its score under each seed, and each sentence's residual under each seed."""
 
-    `correct` counts the correct words, with a row for each seed and a column for each sentence.
-    """
-    seeds, count = correct.shape
-    words = int(lengths.sum())
-    # Whole numbers up to the last step, so that equal totals give a difference of exactly zero.
-    mean = 100 * int(correct.sum()) / (seeds * words)
-    scores = 100 * correct.sum(axis=1) / words
-    residuals = (100 * correct - np.outer(scores, lengths)) / words
-    mean_residuals = residuals.mean(axis=0)
+    mean: float
+    scores: NDArray[np.float64]
+    residuals: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, correct: Counts, lengths: Counts, predicted: Counts) -> Self:
+        """Score counts of correct and of predicted words, with a row for each seed and a column per sentence.
+
+        F1 is the ratio of the correct words to the mean of the gold and predicted words. Both vary with the
+        sample of sentences, and the residuals are those of a ratio estimator.
+        """
+        sizes = (lengths + predicted) / 2
+        totals = sizes.sum(axis=1)
+        scores = 100 * correct.sum(axis=1) / totals
+        # Exact fractions up to the last step, so that equal totals give a difference of exactly zero.
+        ratios = map(truediv, correct.sum(axis=1).tolist(), map(Fraction, totals.tolist()))
+        mean = float(100 * sum(ratios) / len(totals))
+        return cls(mean, scores, (100 * correct - scores[:, None] * sizes) / totals[:, None])
+
+
+def _seed_noise(scores: NDArray[np.float64], residuals: NDArray[np.float64]) -> tuple[SeedNoise, ...]:
+    """Return the variance across seeds of a mean score, or () if there is only one seed or one sentence."""
+    seeds, count = residuals.shape
     if seeds < 2 or count < 2:
-        return mean, mean_residuals, ()
+        return ()
     interaction = float(residuals.var(axis=0, ddof=1).sum()) * count / (count - 1)
-    return (
-        mean,
-        mean_residuals,
-        (SeedNoise(float(scores.var(ddof=1)) / seeds, interaction / seeds, seeds - 1),),
-    )
+    return (SeedNoise(float(scores.var(ddof=1)) / seeds, interaction / seeds, seeds - 1),)

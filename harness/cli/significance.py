@@ -1,6 +1,6 @@
 """`harness eval` with several outputs: their scores, and a paired test of every pair.
 
-An output is a CoNLL-U file of one parser's predictions for the gold file's words.
+An output is a CoNLL-U file of one parser's predictions for the gold file's text.
 """
 
 from collections.abc import Sequence
@@ -8,18 +8,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ...data.errors import unknown
-from ...data.sources import stream
 from ...eval.comparison import OutputPair, ScoredOutput, all_pairs
-from ...eval.labels import LabelPolicy
-from ...eval.scores import METRICS, evaluate
+from ...eval.scores import METRICS, Evaluation
 from ...eval.stats.inference import ALPHA, is_significant
 from ..render.grid import Column, gain_cell, p_value
 from ..render.table import Table, print_tables
 from ..render.wording import rounded_gain
-from .output import WarningLog, print_json
+from .metrics import in_udeval_layout, metrics_json, metrics_table
+from .output import print_json
 
-FORMATS = {"markdown": "md", "md": "md", "latex": "tex", "tex": "tex", "json": "json"}
 SINGLE_SEED_NOTE = (
     "Variance across seeds is not counted: this compares these outputs, not the parsers that made them. "
     "`harness run` with `predictions` from several seeds counts it."
@@ -27,39 +24,46 @@ SINGLE_SEED_NOTE = (
 
 
 def show_significance(
-    gold: Path, files: Sequence[Path], policy: LabelPolicy, punct: Any, form: str | None
+    files: Sequence[Path],
+    evaluations: Sequence[Evaluation],
+    warnings: Sequence[str],
+    synthetic: bool,
+    form: str | None,
+    counts: bool,
 ) -> None:
-    """Score each of `files` against `gold`, and print the scores and the tests of all pairs.
+    """Print the outputs' scores and the tests of all pairs, after each output's metrics if it has any.
 
-    `form` is a key of `FORMATS`, or None for terminal tables.
+    Args:
+        files: The outputs.
+        evaluations: Their evaluations against one gold file.
+        warnings: The warnings that were given, for the JSON.
+        synthetic: Whether the gold file is the synthetic sample.
+        form: `json`, `md` or `tex`, or None for the terminal.
+        counts: Whether to show the metrics as counts.
     """
-    if form and form not in FORMATS:
-        raise unknown("format", form, FORMATS)
-    trees = list(stream(gold))
-    warnings = WarningLog()
-    evaluations = [evaluate(trees, file, policy, punct=punct) for file in files]
-    for message in dict.fromkeys(message for evaluation in evaluations for message in evaluation.warnings):
-        warnings.add(f"{gold}: {message}")
-    for file, evaluation in zip(files, evaluations, strict=True):
-        if evaluation.non_trees:
-            warnings.add(
-                f"{file}: predictions that are not trees, scored word by word: {evaluation.non_trees:,}"
-            )
     names = list(map(str, files))
     scores = list(map(ScoredOutput.of, evaluations))
     pairs = all_pairs(evaluations)
-    provenance = {"synthetic": trees[0].synthetic, "signature": evaluations[0].signature}
+    provenance = {"synthetic": synthetic, "signature": evaluations[0].signature}
+    metrics = [
+        (name, output.metrics) for name, output in zip(names, evaluations, strict=True) if output.metrics
+    ]
     if form == "json":
         systems = [{"file": name} | asdict(score) for name, score in zip(names, scores, strict=True)]
+        for system, (_, output_metrics) in zip(systems, metrics, strict=False):
+            system["metrics"] = metrics_json(output_metrics)
         tests = [{"files": [names[pair.first], names[pair.second]]} | asdict(pair) for pair in pairs]
         counted = {"words": evaluations[0].words, "seed_noise_counted": False, "warnings": warnings}
         return print_json({"systems": systems, "pairs": tests} | counted | provenance)
-    tables = [_score_table(names, scores, pairs, evaluations[0].words, provenance)]
+    tables = [_score_table(names, scores, pairs, evaluations, provenance)]
     if pairs:
         tables.append(_pair_table(pairs, scores))
     if form:
-        print("\n".join(table.render(FORMATS[form]) for table in tables))
+        metric_tables = [metrics_table(name, values, counts, **provenance) for name, values in metrics]
+        print("\n".join(table.render(form) for table in [*metric_tables, *tables]))
     else:
+        for name, values in metrics:
+            print(f"{name}\n{in_udeval_layout(values, counts)}\n")
         print_tables(tables)
 
 
@@ -67,11 +71,18 @@ def _score_table(
     names: Sequence[str],
     scores: Sequence[ScoredOutput],
     pairs: Sequence[OutputPair],
-    words: int,
+    evaluations: Sequence[Evaluation],
     provenance: Any,
 ) -> Table:
     """Return a table of each output's scores, and of the outputs that it beats significantly."""
     columns = [Column("number", "#"), Column("file", "Output")]
+    notes = [f"Beats: the outputs that it is ahead of at an adjusted p < {ALPHA}.", SINGLE_SEED_NOTE]
+    if any(output.predicted_counts is not None for output in evaluations):
+        columns.append(Column("predicted_words", "Words", ","))
+        notes.insert(0, "The scores are F1, over the gold words and each output's words.")
+    if any(output.unusable_words for output in evaluations):
+        columns.append(Column("unusable_words", "Unusable", ","))
+        notes.insert(0, "Unusable: the words that are missing, altered or unparsed, and count as wrong.")
     rows = [
         {"number": number, "file": name} | asdict(score)
         for number, (name, score) in enumerate(zip(names, scores, strict=True), 1)
@@ -87,8 +98,9 @@ def _score_table(
         for index, row in enumerate(rows):
             beaten = [str(loser + 1) for winner, loser in wins if winner == index]
             row[f"{metric}_beats"] = " ".join(beaten) or "–"
-    notes = [f"Beats: the outputs that it is ahead of at an adjusted p < {ALPHA}.", SINGLE_SEED_NOTE]
-    return Table("systems", f"Scores on {words:,} words", columns, rows, notes, 2, **provenance)
+    return Table(
+        "systems", f"Scores on {evaluations[0].words:,} words", columns, rows, notes, 2, **provenance
+    )
 
 
 def _pair_table(pairs: Sequence[OutputPair], scores: Sequence[ScoredOutput]) -> Table:

@@ -1,4 +1,4 @@
-"""Warnings that imported predictions look like a copy of gold, or like a parse in another scheme.
+"""Warnings that imported predictions look like gold or another scheme, or are not of the gold words.
 
 Imported predictions are parser output that was made outside the harness. A scheme is an annotation scheme,
 and a step is a tree transformation that makes one scheme from another. SUD's rules are the conversion from UD
@@ -14,7 +14,7 @@ from typing import Any
 
 from ...data.errors import InputError
 from ...data.scheme import Scheme
-from ...data.sentence import Sentence
+from ...data.sentence import BLANK, Sentence
 from ...data.steps import SUD_STEPS
 from ...data.transforms.conversion import take_steps
 from ...data.transforms.mutable_tree import RELEASES, Release, Rules
@@ -27,7 +27,7 @@ from ..study.settings import Study
 from .converter import steps_from_ud
 from .treebanks import PreparedTreebank
 
-REVISION = 2
+REVISION = 3
 
 COPY_THRESHOLD = 0.995
 """Output with at least this share of correct heads is reported as a copy of gold."""
@@ -111,7 +111,7 @@ class CheckOutput(CachedTask[OutputWarning]):
 
     def _describe_foreign_labels(self, parsed: Sequence[Arc], gold: Sequence[Arc]) -> str:
         """Return a phrase about the predicted labels that never occur in `gold`, or "" if they are rare."""
-        known = {label for _, label in gold}
+        known = {label for _, label in gold} | {BLANK}  # A word that is not aligned has no label.
         foreign = Counter(label for _, label in parsed if label not in known)
         if foreign.total() < FOREIGN_LABEL_THRESHOLD * len(parsed):
             return ""
@@ -169,6 +169,28 @@ def check_imported_outputs(
         if result.text:
             warnings.append(f"{subject} {result.text}.")
     return warnings
+
+
+def describe_other_words(parser: ImportedParser, cells: Sequence[Cell]) -> list[str]:
+    """Return a warning if the parser's outputs are not parses of exactly the gold words, or else nothing.
+
+    It says what that means for the scores, and which analyses leave the parser out.
+    """
+    if all(cell.has_whole_parses for cell in cells):
+        return []
+    outputs = [output for cell in cells for output in cell.outputs]
+    unusable = sum(output.unusable_words for output in outputs)
+    findings, left_out = [], "score in a common scheme, which needs whole trees over gold's words"
+    if unusable:
+        words = sum(output.scores.words for output in outputs)
+        findings.append(
+            f"has {unusable:,} of {words:,} words missing, altered or unparsed, which count as wrong"
+        )
+    if any(cell.is_scored_by_f1 for cell in cells):
+        findings.append("has words that are not gold's, so its scores are F1 and count those errors too")
+        left_out = "breakdown, slices, McNemar's test or score in a common scheme, which need gold's words"
+    what = ", and ".join(findings) or "has words that are not gold's, which count as wrong"
+    return [f"The output of {parser.name} {what}; it has no {left_out}."]
 
 
 def _arcs(sentences: Iterable[Sentence]) -> list[Arc]:

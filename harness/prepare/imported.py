@@ -6,19 +6,23 @@ Preparation is the filtering of a treebank before training, which may drop sente
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
-from ...data.conllu import encode_conllu, read_conllu
+import numpy as np
+
+from ...data.conllu import encode_conllu
 from ...data.errors import InputError
 from ...data.pairing import intersect
-from ...data.predictions import Predictions, drop_punctuation
+from ...data.prepare import kept_words
 from ...data.scheme import Scheme
 from ...data.sentence import Sentence
-from ...data.treebanks import Versions
-from ...data.trees import in_range
-from ...eval.scores import evaluate
+from ...data.sources import stream
+from ...data.word_table import Indices
+from ...eval.gold import GoldSet
+from ...eval.scores import score_output
 from ..store.cached_task import CachedTask, GetOrCompute
 from ..store.files import content_key
 from ..store.folder import RunFolder
@@ -26,17 +30,19 @@ from ..store.record import Cell, Output, ParserInfo, Scores, Stored, StoredFile
 from ..study.imports import ImportedParser
 from ..study.settings import Study
 from ..study.system import System
-from .import_checks import check_imported_outputs
+from .import_checks import check_imported_outputs, describe_other_words
 from .sources import SourceFiles, source_digest
 from .treebanks import PreparedTreebank
 
-REVISION = 1
+REVISION = 2
 
 
 class Imported(Stored):
     """The imported parses of one test set, one for each seed."""
 
     outputs: list[Output]
+    has_whole_parses: bool
+    """Whether every output gives heads to exactly the gold words."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class ImportOutputs(CachedTask[Imported]):
     gold: StoredFile
     files: dict[int, Path]
     """The prediction file of each seed."""
+    lenient: bool
 
     folder, result_type = "imported", Imported
 
@@ -63,47 +70,62 @@ class ImportOutputs(CachedTask[Imported]):
             self.gold.sha256,
             list(self.digests.items()),
             asdict(self.source.study.policy),
+            self.lenient,
         ]
 
     def compute(self, run: RunFolder, scratch: Path) -> Imported:
-        gold = run.sentences(self.gold)
-        released = {scheme: {"test": splits["test"]} for scheme, splits in self.source.read().items()}
-        outputs = []
+        study, prepared = self.source.study, run.sentences(self.gold)
+        released_gold, released_order = self._released_gold()
+        prepared_words = _words(prepared)
+        is_as_released = (
+            released_gold.table.forms.map(partial(normalize, "NFC")).strings().tolist() == prepared_words
+        )
+        outputs, has_whole_parses = [], True
         for seed, path in self.files.items():
-            parses = read_conllu(path)
-            # Predictions that a study wrote have already lost their punctuation.
-            if _words(parses) == _words(gold):
-                parses = [parse for _, parse in Predictions(parses).beside(gold)]
-            else:
-                parses = self._as_prepared(parses, released)
-            scored = evaluate(gold, parses, self.source.study.policy)
+            parses = list(stream(path, self.lenient))
             if source_digest(path) != self.digests[seed]:
                 raise InputError("the file changed while it was read", "Run the study again.", path=path)
-            parsed = (
-                tree.with_arcs(in_range(parse.heads), parse.deprels)
-                for tree, parse in zip(gold, parses, strict=True)
-            )
+            # Predictions that a study wrote have already lost their punctuation.
+            if not is_as_released and _words(parses) == prepared_words:
+                gold, order = GoldSet.read(prepared), slice(None)
+            else:
+                gold, order = released_gold, released_order
+            scored = score_output(gold, parses, study.policy, self.lenient, check_scheme=False)
+            assert scored.parse
+            has_whole_parses &= scored.parse.has_gold_words and not scored.unusable_words
+            in_order = scored.select(order, np.array([len(tree) for tree in prepared]))
             outputs.append(
                 Output(
                     key=self.digests[seed][:32],
                     seed=seed,
                     scores=Scores.of(scored),
-                    marks=scored.marks,
+                    marks=in_order.marks,
                     non_trees=scored.non_trees,
-                    predictions=run.put(encode_conllu(parsed)),
+                    predictions=run.put(encode_conllu(scored.parse.trees(prepared, order))),
+                    uneven_counts=in_order.uneven_counts,
+                    unusable_words=scored.unusable_words,
                 )
             )
-        return Imported(outputs=outputs)
+        return Imported(outputs=outputs, has_whole_parses=has_whole_parses)
 
-    def _as_prepared(self, parses: Sequence[Sentence], released: Versions) -> list[Sentence]:
-        """Drop from parses of the released test file the sentences and punctuation that preparation drops."""
+    def _released_gold(self) -> tuple[GoldSet, Indices]:
+        """Return the released test file, scored on the words that preparation keeps, and those words' order.
+
+        That differs from the file's order if `--intersect` paired schemes with sentences in other orders.
+        """
         study = self.source.study
+        released = {scheme: {"test": splits["test"]} for scheme, splits in self.source.read().items()}
         base = self.scheme.base if self.scheme.base in released else "ud"
-        parse_of = {id(tree): parse for tree, parse in Predictions(parses).beside(released[base]["test"])}
-        kept = intersect(released)[0] if study.intersect else released
-        golds = [kept[base]["test"], *(splits["test"] for scheme, splits in kept.items() if scheme != base)]
-        kept_parses = Predictions(parse_of[id(tree)] for tree in golds[0])
-        return [parse for _, parse in drop_punctuation(golds, kept_parses, study.punct)]
+        paired = intersect(released)[0] if study.intersect else released
+        rows = zip(*(splits["test"] for splits in paired.values()), strict=True)
+        kept = {
+            id(tree): (rank, kept_words(row, study.punct))
+            for rank, (tree, row) in enumerate(zip(paired[base]["test"], rows, strict=True))
+        }
+        trees = released[base]["test"]
+        ranks, words = zip(*(kept.get(id(tree), (0, [])) for tree in trees), strict=True)
+        order = np.argsort(np.repeat(ranks, list(map(len, words))), kind="stable")
+        return GoldSet.of(zip(trees, words, strict=True), study.punct), order
 
 
 def _words(sentences: Sequence[Sentence]) -> list[str]:
@@ -119,14 +141,21 @@ def imported_cells(
         for scheme, data in prepared.data.schemes.items():
             key = prepared.data.name, scheme
             if files := parser.files.get(key):
-                tasks[key] = ImportOutputs(prepared.source, study.scheme(scheme), data.test, files)
+                tasks[key] = ImportOutputs(
+                    prepared.source, study.scheme(scheme), data.test, files, parser.lenient
+                )
     results = get_or_compute(list(tasks.values()), f"Checking the output of {parser.name}")
     untrained = {"imported": True, "budget": 0, "trials": [], "winner": None, "model": None}
+    # These hold for the parser as a whole, so that no analysis pools over only some of its treebanks.
+    has_whole_parses = all(result.has_whole_parses for result in results)
+    is_scored_by_f1 = any(output.uneven_counts for result in results for output in result.outputs)
     cells = [
         Cell(
             treebank=treebank,
             system=System(scheme, parser.name),
             **untrained,
+            has_whole_parses=has_whole_parses,
+            is_scored_by_f1=is_scored_by_f1,
             test=result.outputs[0],
             seeds=result.outputs if len(result.outputs) > 1 else [],
         )
@@ -142,6 +171,9 @@ def imported_cells(
         inputs=[],
         note=note,
         imported=True,
-        doubts=check_imported_outputs(study, parser, treebanks, cells, get_or_compute),
+        doubts=[
+            *check_imported_outputs(study, parser, treebanks, cells, get_or_compute),
+            *describe_other_words(parser, cells),
+        ],
     )
     return info, cells

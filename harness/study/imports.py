@@ -27,6 +27,8 @@ class ImportedParser:
     """The prediction files, by (treebank, scheme) and then by seed."""
     folder: Path
     """The folder that holds all the files. Reports give each file's path relative to this folder."""
+    lenient: bool
+    """Whether missing, altered and unparsed words count as wrong, instead of stopping the study."""
 
 
 def find_imports(study: Study, treebanks: Sequence[str], warn: Callable[[str], None]) -> list[ImportedParser]:
@@ -68,8 +70,9 @@ def _find_import(
     if len(seeds) < study.seeds:
         warn(f"{name} has output for {counted(len(seeds), 'seed')}, and the study has {study.seeds}")
     fixed_prefix = re.split(r"\{(?:treebank|scheme|seed)\}", template)[0]
+    setup = study.parser[name].setup
     return ImportedParser(
-        name, study.parser[name].setup.get("family"), files, Path(fixed_prefix + "*").parent
+        name, setup.get("family"), files, Path(fixed_prefix + "*").parent, setup.get("lenient", False)
     )
 
 
@@ -79,7 +82,9 @@ def _check_importable(study: Study, name: str) -> None:
     family = settings.setup.get("family")
     if family not in (None, *get_args(Family)):
         raise unknown("parser family", str(family), get_args(Family))
-    training_keys = settings.model_dump(exclude_defaults=True).keys() - {"predictions", "family"}
+    if not isinstance(settings.setup.get("lenient", False), bool):
+        raise InputError(f"parser.{name}.lenient is {settings.setup['lenient']!r}", "Give true or false.")
+    training_keys = settings.model_dump(exclude_defaults=True).keys() - {"predictions", "family", "lenient"}
     if training_keys:
         cause = f"parser.{name}.{next(iter(training_keys))} cannot go with predictions, which train nothing"
         raise InputError(cause, "Remove it.")

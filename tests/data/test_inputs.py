@@ -211,7 +211,7 @@ def test_a_prediction_that_is_no_tree_is_scored_word_by_word(tmp_path, name):
 )
 def test_a_prediction_on_other_words_is_refused(tmp_path, predicted, message):
     refusal = run("eval", save(tmp_path / "gold", GOLD), save(tmp_path / "predicted", predicted), expect=2)
-    assert re.search(message, refusal) and "udeval" in refusal
+    assert re.search(message, refusal) and "--lenient" in refusal
 
 
 def test_a_folder_or_an_absent_file(tmp_path):

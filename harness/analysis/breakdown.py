@@ -51,6 +51,8 @@ class MeanPart:
 def _parts(findings: Findings, results: Sequence[Results]) -> Iterator[DifferencePart]:
     for result in results:
         for (contrast, cells), metric in product(result.compared(), METRICS):
+            if any(cell.is_scored_by_f1 for cell in cells):
+                continue  # A difference in F1 is not a sum over the gold words.
             a, b = (result.scored.evaluations(cell.outputs) for cell in cells)
             caveat = shortfall(findings.record.seeds, cells)
             for part in breakdown(result.classes(contrast.schemes), a, b, metric):

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Literal
 
+from ...eval.comparison import suits_mcnemar
 from ...eval.scores import METRICS
 from ...eval.stats.difference import Difference
 from ...eval.stats.mcnemar import mcnemar
@@ -22,6 +23,8 @@ from .contrasts import Measured, ScoredTestSet
 from .effects import Effect, pooled_effect, treebank_effect
 from .findings import Analysis, Findings, Pairing, SchemePair
 from .results import Results, Schemes
+
+NO_MCNEMAR = "McNemar's test is not made where the scores are F1."
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,8 @@ class Comparison(Effect):
     schemes: Schemes
     parser: str
     metric: str
-    mcnemar_p: float
+    mcnemar_p: float | None
+    """None if the scores are F1, which McNemar's test does not compare."""
     se: float
     detectable: float
     seeds: tuple[int, int]
@@ -79,7 +83,7 @@ def compare(test_set: ScoredTestSet, contrast: Contrast, metric: str) -> Compari
         schemes=contrast.schemes,
         parser=contrast.parser,
         metric=metric,
-        mcnemar_p=by_word.p,
+        mcnemar_p=by_word.p if suits_mcnemar(a, b) else None,
         se=measured.difference.estimate.se,
         detectable=measured.difference.estimate.detectable,
         seeds=(len(first.outputs), len(second.outputs)),

@@ -7,7 +7,7 @@ were asked for.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -62,7 +62,7 @@ class ScoredTestSet:
         return [self.cells[system] for system in contrast.systems] if has_both else []
 
     def evaluations(self, outputs: Iterable[Output]) -> list[Evaluation]:
-        return self._evaluations([output.marks for output in outputs], ALL_WORDS)
+        return [self._evaluation(output.marks, ALL_WORDS, output.uneven_counts) for output in outputs]
 
     def measure(
         self, contrast: Contrast, metric: str, scored_as: str | None = None, words: Words = ALL_WORDS
@@ -78,7 +78,10 @@ class ScoredTestSet:
         cells = self.sides(contrast)
         if not cells:
             return None
-        first, second = (self._evaluations(_marks(cell, scored_as), words) for cell in cells)
+        # F1 is not a mean over the gold words, so scores on parts of them would not add up to it.
+        if words is not ALL_WORDS and any(cell.is_scored_by_f1 for cell in cells):
+            return None
+        first, second = (self._evaluations(cell, scored_as, words) for cell in cells)
         if not (first and second and first[0].words):
             return None
         # Imported files do not name their model, so identical results are taken to share one.
@@ -94,23 +97,23 @@ class ScoredTestSet:
             imported=any(cell.imported for cell in cells),
         )
 
-    def _evaluations(self, marks: Sequence[str], words: Words) -> list[Evaluation]:
-        """Decode each output's stored per-word correctness (`marks`), keeping only the selected words."""
+    def _evaluations(self, cell: Cell, scored_as: str | None, words: Words) -> list[Evaluation]:
+        """Return each output's correctness in the scheme `scored_as`, or in its own scheme if None.
+
+        The list is empty if the outputs were not converted to `scored_as`.
+        """
+        if scored_as:
+            return [self._evaluation(marks, words) for marks in cell.yardsticks.get(scored_as, [])]
+        return [self._evaluation(output.marks, words, output.uneven_counts) for output in cell.outputs]
+
+    def _evaluation(
+        self, marks: str, words: Words, uneven_counts: Mapping[int, int] | None = None
+    ) -> Evaluation:
+        """Decode an output's stored per-word correctness (`marks`), keeping only the selected words."""
         sentence_of_word = np.repeat(np.arange(len(self.lengths)), self.lengths)
         lengths = np.bincount(sentence_of_word[words], minlength=len(self.lengths))
-        whole = (Evaluation.from_marks(output, self.lengths) for output in marks)
-        return [
-            Evaluation(output.attached[words], output.labelled[words], lengths, documents=self.documents)
-            for output in whole
-        ]
-
-
-def _marks(cell: Cell, scored_as: str | None) -> list[str]:
-    """Return each output's per-word correctness in the scheme `scored_as`, or in its own scheme if None.
-
-    The list is empty if the outputs were not converted to `scored_as`.
-    """
-    return cell.yardsticks.get(scored_as, []) if scored_as else [output.marks for output in cell.outputs]
+        whole = Evaluation.from_marks(marks, self.lengths, uneven_counts)
+        return replace(whole.select(words, lengths), documents=self.documents)
 
 
 def same_trainings(first: Sequence[Output], second: Sequence[Output]) -> bool:

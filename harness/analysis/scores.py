@@ -33,6 +33,8 @@ class SystemScores:
     las: float | None
     uas_sd: float | None
     las_sd: float | None
+    unusable_words: int
+    """The words that are missing, altered or unparsed in imported output, summed over the seeds."""
     caveat: str
 
 
@@ -58,8 +60,17 @@ def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[SystemSc
         ]
         counts = len(cell.trials), cell.budget, len(tests)
         caveat = shortfall(findings.record.seeds, [cell]) if tests else NO_RESULT
+        unusable_words = sum(output.unusable_words for output in cell.outputs)
         yield SystemScores(
-            cell.treebank, cell.scheme, cell.parser, *counts, *dev, *means(tests), *spread, caveat=caveat
+            cell.treebank,
+            cell.scheme,
+            cell.parser,
+            *counts,
+            *dev,
+            *means(tests),
+            *spread,
+            unusable_words=unusable_words,
+            caveat=caveat,
         )
 
 

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from ...eval.stats.inference import is_significant
 from ...eval.stats.mcnemar import STRICT
 from .base import grouped
-from .comparisons import COMPARISONS, Comparison
+from .comparisons import COMPARISONS, NO_MCNEMAR, Comparison
 from .contrasts import summed_caveat
 from .findings import Analysis, Findings
 from .results import Results, Schemes
@@ -88,6 +88,7 @@ def _agreement(findings: Findings, results: Sequence[Results]) -> Iterator[Agree
 
 
 def _count_wins(by: Any, name: str, rows: Sequence[Comparison]) -> Wins:
+    untested = NO_MCNEMAR if any(row.mcnemar_p is None for row in rows) else ""
     return Wins(
         schemes=rows[0].schemes,
         by=by,
@@ -98,7 +99,7 @@ def _count_wins(by: Any, name: str, rows: Sequence[Comparison]) -> Wins:
             [row.winners.a - row.winners.b for row in rows if is_significant(row.mcnemar_p, STRICT)]
         ),
         adjusted=_tally([row.delta for row in rows if row.significant]),
-        caveat=summed_caveat(row.caveat for row in rows),
+        caveat=summed_caveat(row.caveat for row in rows) or untested,
     )
 
 

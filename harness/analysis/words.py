@@ -35,7 +35,8 @@ def words(run: RunFolder | Path | str) -> "DataFrame":
 
     The columns are `treebank`, `scheme`, `parser`, `seed`, `sentence` (its number), `sent_id`, `word` (its
     ID), `form`, `upos`, `head`, `deprel`, `predicted_head`, `predicted_deprel`, `head_right`, `label_right`,
-    and one for each key of the comments. `label_right` needs the right head too, so its mean is LAS.
+    and one for each key of the comments. `label_right` needs the right head too, so its mean is LAS, or
+    the recall of LAS for imported output with its own tokenisation.
 
     >>> from tempfile import TemporaryDirectory
     >>> from learnability.harness import Study, run_study

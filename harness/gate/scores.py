@@ -4,9 +4,9 @@ The gate (`harness check`) fails if a score has dropped since an earlier run. A 
 and the run folder holds its files. A cell is one parser's results in one annotation scheme of one treebank.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress
+from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
@@ -70,19 +70,20 @@ def _score_seeds(cell: Cell, gold: Sequence[Sentence], policy: LabelPolicy, run:
     relations = [policy(label) for sentence in gold for label in sentence.deprels]
     lengths = np.array([len(sentence) for sentence in gold])
     score_full_labels = Scorer(gold, LabelPolicy("full"))
-    error_counts: Counter[str] = Counter()
+    lost_points: dict[str, float] = defaultdict(float)
     las_full = []
     for output in cell.outputs:
-        correct = Evaluation.from_marks(output.marks, lengths).labelled
-        error_counts.update(compress(relations, ~correct))
+        evaluation = Evaluation.from_marks(output.marks, lengths, output.uneven_counts)
         # Stored predictions have their out-of-range heads replaced, so the marks must agree too.
-        fully_correct = correct & score_full_labels(run.sentences(output.predictions)).labelled
-        las_full.append(100 * int(fully_correct.sum()) / len(relations))
-    scored_words = len(cell.outputs) * len(relations)
+        fully_correct = evaluation.labelled & score_full_labels(run.sentences(output.predictions)).labelled
+        las_full.append(replace(evaluation, labelled=fully_correct).las)
+        for relation, points in zip(relations, evaluation.lost_points("las").tolist(), strict=True):
+            if points:
+                lost_points[relation] += points / len(cell.outputs)
     return SeedScores(
         uas=[output.scores.uas for output in cell.outputs],
         las=[output.scores.las for output in cell.outputs],
         las_full=las_full,
         words=len(relations),
-        errors={name: round(100 * count / scored_words, 3) for name, count in sorted(error_counts.items())},
+        errors={name: round(points, 3) for name, points in sorted(lost_points.items())},
     )

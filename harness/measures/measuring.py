@@ -174,7 +174,7 @@ def measure_cells(
 
     def measured_cell(cell: Cell) -> Cell:
         measurements = results.get((cell.treebank, cell.scheme))
-        return _cell_with(cell, measurements) if measurements else cell
+        return _cell_with(cell, measurements) if measurements and cell.has_whole_parses else cell
 
     warnings = [
         f"{treebank}: {line}" for (treebank, _), result in results.items() for line in result.failures
@@ -210,7 +210,8 @@ def _measuring_task(subject: Subject, cells: Sequence[Cell]) -> MeasureOutputs:
     treebank, scheme = subject.treebank, subject.scheme
     measures = [measure for kind in MEASURES for measure in kind.wanted(subject)]
     in_scheme = (cell for cell in cells if (cell.treebank, cell.scheme) == (treebank.name, scheme))
-    outputs = list(dict.fromkeys(output.predictions for cell in in_scheme for output in cell.outputs))
+    measurable = (cell for cell in in_scheme if cell.has_whole_parses)
+    outputs = list(dict.fromkeys(output.predictions for cell in measurable for output in cell.outputs))
     needed_schemes = {"ud", scheme, *(measure.name for measure in measures)}
     gold = {name: folds for name, folds in treebank.gold.items() if name in needed_schemes}
     return MeasureOutputs(

@@ -56,9 +56,14 @@ def _describe_parser(parser: ParserInfo, study: Study, cells: list[Cell]) -> str
     name = f"The parser {latex_prose(parser.name)}"
     if parser.imported:
         seeds = max((len(cell.outputs) for cell in cells), default=1)
+        words = "on the same test words"
+        if any(cell.is_scored_by_f1 for cell in cells):
+            words = "by F1, after aligning its words with the test words as in the CoNLL 2018 shared task"
+        if any(output.unusable_words for cell in cells for output in cell.outputs):
+            words += ", counted missing, altered and unparsed words as wrong"
         return (
             f"{name} was run outside the study: we scored its output for {counted(seeds, 'seed')} "
-            "on the same test words, and did not check its training."
+            f"{words}, and did not check its training."
         )
     settings = study.parser_settings(parser.name)
     adapter = None if "train" in settings.setup else settings.use

@@ -103,7 +103,8 @@ def _describe_tests(findings: Findings) -> Iterator[str]:
         "intervals are not adjusted."
     )
     # With several treebanks, McNemar's test always appears, in the table of wins.
-    if findings[COMPARISONS] and (several or not averages(findings.pairs[0])):
+    has_mcnemar = any(row.mcnemar_p is not None for row in findings[COMPARISONS])
+    if has_mcnemar and (several or not averages(findings.pairs[0])):
         yield r"We also give the test of \citet{mcnemar-1947} on the words of the two selected models."
 
 

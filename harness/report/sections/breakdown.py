@@ -28,7 +28,7 @@ MOST_BARS = 12
 
 
 def section(findings: Findings) -> Section | None:
-    if not (pair := shown_pair(findings)):
+    if not (pair := shown_pair(findings)) or not pair[BREAKDOWN]:
         return None
     text = (
         "The first panel divides the difference into attachment, and labelling given the correct head. "

@@ -56,7 +56,10 @@ def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
     sentence has at most `LONGEST` words.
     """
     record = pair.record
-    compared = {(row.parser, row.treebank) for row in pair[COMPARISONS]}
+    with_gaps = {cell.parser for cell in record.cells if not cell.has_whole_parses}
+    compared = {(row.parser, row.treebank) for row in pair[COMPARISONS] if row.parser not in with_gaps}
+    if not compared:
+        return {}
     parser = next(name for name in pair.parsers if any(name == done for done, _ in compared))
     treebanks = [treebank for treebank in record.treebanks if (parser, treebank.name) in compared]
     treebank = max(treebanks, key=lambda treebank: treebank.sizes["test"].words)

@@ -11,7 +11,7 @@ from typing import Any
 from ....eval.scores import METRICS
 from ....eval.stats.inference import ALPHA, is_significant
 from ....eval.stats.mcnemar import STRICT
-from ...analysis.comparisons import COMPARISONS, MISSING, POOLED, averages, by_parser
+from ...analysis.comparisons import COMPARISONS, MISSING, NO_MCNEMAR, POOLED, averages, by_parser
 from ...analysis.contrasts import summed_caveat
 from ...analysis.findings import SchemePair
 from ...analysis.scores import NO_RESULT
@@ -75,7 +75,8 @@ def _table1(pair: SchemePair, name: str, means: bool) -> Table:
     for row in pair[COMPARISONS]:
         a, b = (row.a, row.b) if means else (row.winners.a, row.winners.b)
         significant = row.significant if means else is_significant(row.mcnemar_p, STRICT)
-        gain = gain_cell(a, b, significant, row.caveat)
+        untested = NO_MCNEMAR if not means and row.mcnemar_p is None else ""
+        gain = gain_cell(a, b, significant, row.caveat or untested)
         cells = {"a": a, "b": b, "delta": a - b, "gain": gain, p_field: getattr(row, p_field)}
         rows[row.treebank, row.metric].cells.update({f"{row.parser}_{key}": cells[key] for key in cells})
     notes = [gain_note(pair)]

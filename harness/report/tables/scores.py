@@ -24,6 +24,8 @@ def _score_tables(findings: Findings) -> Iterator[Table]:
         Column(f"{metric}_sd", metric.upper() if seeds > 1 else None, ".2f", "SD of seeds")
         for metric in METRICS
     ]
+    has_unusable = any(row.unusable_words for row in findings[SCORES])
+    columns.append(Column("unusable_words", "Unusable words" if has_unusable else None, ","))
     dev = "best trial" if findings.record.searched else "one trial"
     test = f"the mean of {seeds} retrainings of it under fresh seeds" if seeds > 1 else "the same model"
     title, notes = "Scores of each parser on each scheme", [f"Dev: the {dev}. Test: {test}."]

@@ -34,6 +34,8 @@ class SystemScores:
     las: float | None
     uas_sd: float | None
     las_sd: float | None
+    unusable_words: int
+    """The words that are missing, altered or unparsed in imported output, summed over the seeds."""
     caveat: str
     train_on: str = SELF
 
@@ -64,7 +66,17 @@ def system_scores(cell: Cell, seeds_asked: int, train_on: str = SELF) -> SystemS
     names = cell.treebank, cell.scheme, cell.parser
     counts = len(cell.trials), cell.budget, len(tests)
     caveat = shortfall(seeds_asked, [cell]) if tests else NO_RESULT
-    return SystemScores(*names, *counts, *dev, *means(tests), *spread, caveat=caveat, train_on=train_on)
+    unusable = sum(output.unusable_words for output in cell.outputs)
+    return SystemScores(
+        *names,
+        *counts,
+        *dev,
+        *means(tests),
+        *spread,
+        unusable_words=unusable,
+        caveat=caveat,
+        train_on=train_on,
+    )
 
 
 def _scores(findings: Findings, results: Sequence[Results]) -> list[SystemScores]:

@@ -37,8 +37,9 @@ def words(run: RunFolder | Path | str) -> "DataFrame":
 
     The columns are `treebank`, `scheme`, `parser`, `seed`, `sentence` (its number), `sent_id`, `word` (its
     ID), `form`, `upos`, `head`, `deprel`, `predicted_head`, `predicted_deprel`, `head_right`, `label_right`,
-    and one for each key of the comments. `label_right` needs the right head too, so its mean is LAS. A
-    study that trains on other treebanks also has the column `train_on`.
+    and one for each key of the comments. `label_right` needs the right head too, so its mean is LAS, or
+    the recall of LAS for imported output with its own tokenisation. A study that trains on other
+    treebanks also has the column `train_on`.
 
     >>> from tempfile import TemporaryDirectory
     >>> from learnability.harness import Study, run_study

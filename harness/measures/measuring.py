@@ -183,7 +183,7 @@ def measure_cells(
     outputs: dict[tuple[TreebankPair, str], list[StoredFile]] = defaultdict(list)
     for cell in cells:
         pair = pairs[cell.system.train_on, cell.treebank]
-        outputs[pair, cell.scheme] += [output.predictions for output in cell.outputs]
+        outputs[pair, cell.scheme] += [output.predictions for output in cell.outputs if cell.has_whole_parses]
 
     by_training: dict[tuple[tuple[str, ...], str], dict[TreebankPair, ParsedTestSet]] = defaultdict(dict)
     for (pair, scheme), files in outputs.items():
@@ -215,7 +215,7 @@ def measure_cells(
 
     def measured_cell(cell: Cell) -> Cell:
         measurements = results.get((pairs[cell.system.train_on, cell.treebank], cell.scheme))
-        return _cell_with(cell, measurements) if measurements else cell
+        return _cell_with(cell, measurements) if measurements and cell.has_whole_parses else cell
 
     return MeasuredCells(
         [measured_data(TreebankPair.within(treebank.name), treebank) for treebank in treebanks],

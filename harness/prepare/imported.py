@@ -75,7 +75,7 @@ class ImportOutputs(CachedTask[Imported]):
 
     def compute(self, run: RunFolder, scratch: Path) -> Imported:
         study, prepared = self.source.study, run.sentences(self.gold)
-        released_gold, released_order = self._released_gold()
+        released_gold, released_order = self._released_gold(prepared)
         prepared_words = _words(prepared)
         is_as_released = (
             released_gold.table.forms.map(partial(normalize, "NFC")).strings().tolist() == prepared_words
@@ -108,24 +108,38 @@ class ImportOutputs(CachedTask[Imported]):
             )
         return Imported(outputs=outputs, has_whole_parses=has_whole_parses)
 
-    def _released_gold(self) -> tuple[GoldSet, Indices]:
-        """Return the released test file, scored on the words that preparation keeps, and those words' order.
+    def _released_gold(self, prepared: Sequence[Sentence]) -> tuple[GoldSet, Indices]:
+        """Return the released test text with the trees of `prepared`, and the order of its scored words.
 
-        That differs from the file's order if `--intersect` paired schemes with sentences in other orders.
+        Output is aligned with the released tokens, but scored on the words that preparation keeps, against
+        their arcs after the scheme's steps and control. The words' order in `prepared` differs from the
+        file's if `--intersect` paired schemes with sentences in other orders.
         """
         study = self.source.study
         released = {scheme: {"test": splits["test"]} for scheme, splits in self.source.read().items()}
         base = self.scheme.base if self.scheme.base in released else "ud"
         paired = intersect(released)[0] if study.intersect else released
         rows = zip(*(splits["test"] for splits in paired.values()), strict=True)
-        kept = {
-            id(tree): (rank, kept_words(row, study.punct))
-            for rank, (tree, row) in enumerate(zip(paired[base]["test"], rows, strict=True))
-        }
+        kept: dict[int, tuple[int, list[int]]] = {}
+        for tree, row in zip(paired[base]["test"], rows, strict=True):
+            if words := kept_words(row, study.punct):
+                kept[id(tree)] = len(kept), words
         trees = released[base]["test"]
-        ranks, words = zip(*(kept.get(id(tree), (0, [])) for tree in trees), strict=True)
-        order = np.argsort(np.repeat(ranks, list(map(len, words))), kind="stable")
-        return GoldSet.of(zip(trees, words, strict=True), study.punct), order
+        ranks, scored_words = zip(*(kept.get(id(tree), (0, [])) for tree in trees), strict=True)
+        order = np.argsort(np.repeat(ranks, list(map(len, scored_words))), kind="stable")
+        scored = (
+            (_with_arcs_of(tree, words, prepared[rank]) if words else tree, words)
+            for tree, rank, words in zip(trees, ranks, scored_words, strict=True)
+        )
+        return GoldSet.of(scored, study.punct), order
+
+
+def _with_arcs_of(released: Sentence, kept: Sequence[int], prepared: Sentence) -> Sentence:
+    """Return a released sentence whose words at the indices `kept` have the arcs of the prepared sentence."""
+    heads, labels = list(released.heads), list(released.deprels)
+    for word, head, label in zip(kept, prepared.heads, prepared.deprels, strict=True):
+        heads[word], labels[word] = kept[head - 1] + 1 if head else 0, label
+    return released.with_arcs(heads, labels)
 
 
 def _words(sentences: Sequence[Sentence]) -> list[str]:

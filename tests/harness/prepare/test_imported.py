@@ -7,6 +7,7 @@ import pytest
 
 from learnability.data import InputError, Sentence, write_conllu
 from learnability.data.sample import generate_sample
+from learnability.data.transforms.conversion import convert
 from learnability.eval import compare, evaluate
 from learnability.harness import Study, run_study
 from learnability.harness.gate.scores import cell_scores
@@ -44,7 +45,8 @@ def study(folder, gold, outputs, lenient=False, **settings):
     for scheme, splits in files.items():
         for split, path in splits.items():
             write_conllu(path, gold[scheme][split])
-        for seed, parse in enumerate(outputs[scheme]):
+    for scheme, parses in outputs.items():
+        for seed, parse in enumerate(parses):
             write_conllu(folder / f"out.{scheme}.{seed}", parse)
     parser = {"theirs": {"predictions": folder / "out.{scheme}.{seed}", "lenient": lenient}}
     record = run_study(
@@ -121,3 +123,14 @@ def test_output_that_was_never_parsed_stops_the_study(tmp_path, gold):
     outputs = {scheme: [[tree.blinded() for tree in gold[scheme]["test"]]] for scheme in SCHEMES}
     with pytest.raises(InputError, match="never parsed"):
         study(tmp_path, gold, outputs)
+
+
+@pytest.mark.parametrize("scheme", ["sud", "ud+case"])
+def test_output_is_scored_against_the_trees_that_the_study_derived(tmp_path, gold, scheme):
+    """The second sentence is punctuation alone, which preparation drops."""
+    ud = gold["ud"]["test"]
+    ud = [ud[0], Sentence.of(["!"], [0], ["root"], upos=["PUNCT"]), *ud[1:]]
+    outputs = {"ud": [ud], scheme: [convert(ud, scheme)]}
+    files = {"ud": gold["ud"] | {"test": ud}}
+    record, _ = study(tmp_path, files, outputs, schemes=["ud", scheme], derive=True)
+    assert [cell.test.scores.las for cell in record.cells] == [100, 100]

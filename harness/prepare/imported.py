@@ -18,10 +18,10 @@ from ...data.errors import InputError
 from ...data.pairing import intersect
 from ...data.prepare import kept_words
 from ...data.scheme import Scheme
-from ...data.sentence import Sentence
+from ...data.sentence import NO_HEAD, Sentence
 from ...data.sources import stream
 from ...data.word_table import Indices
-from ...eval.gold import GoldSet
+from ...eval.gold import GoldSet, ScoredSentence
 from ...eval.scores import score_output
 from ..store.cached_task import CachedTask, GetOrCompute
 from ..store.files import content_key
@@ -75,7 +75,7 @@ class ImportOutputs(CachedTask[Imported]):
 
     def compute(self, run: RunFolder, scratch: Path) -> Imported:
         study, prepared = self.source.study, run.sentences(self.gold)
-        released_gold, released_order = self._released_gold()
+        released_gold, released_order = self._released_gold(prepared)
         prepared_words = _words(prepared)
         is_as_released = (
             released_gold.table.forms.map(partial(normalize, "NFC")).strings().tolist() == prepared_words
@@ -108,24 +108,38 @@ class ImportOutputs(CachedTask[Imported]):
             )
         return Imported(outputs=outputs, has_whole_parses=has_whole_parses)
 
-    def _released_gold(self) -> tuple[GoldSet, Indices]:
-        """Return the released test file, scored on the words that preparation keeps, and those words' order.
+    def _released_gold(self, prepared: Sequence[Sentence]) -> tuple[GoldSet, Indices]:
+        """Return the released test file with the prepared trees on its words, and the order of those words.
 
-        That differs from the file's order if `--intersect` paired schemes with sentences in other orders.
+        Outputs are aligned with the released text, and scored on the words that preparation keeps. Their
+        order differs from the file's if `--intersect` paired schemes with sentences in other orders.
         """
         study = self.source.study
         released = {scheme: {"test": splits["test"]} for scheme, splits in self.source.read().items()}
         base = self.scheme.base if self.scheme.base in released else "ud"
         paired = intersect(released)[0] if study.intersect else released
         rows = zip(*(splits["test"] for splits in paired.values()), strict=True)
-        kept = {
-            id(tree): (rank, kept_words(row, study.punct))
-            for rank, (tree, row) in enumerate(zip(paired[base]["test"], rows, strict=True))
-        }
-        trees = released[base]["test"]
-        ranks, words = zip(*(kept.get(id(tree), (0, [])) for tree in trees), strict=True)
-        order = np.argsort(np.repeat(ranks, list(map(len, words))), kind="stable")
-        return GoldSet.of(zip(trees, words, strict=True), study.punct), order
+        position_of = {id(sentence): position for position, sentence in enumerate(released[base]["test"])}
+        kept = [
+            (position_of[id(sentence)], kept_words(row, study.punct))
+            for sentence, row in zip(paired[base]["test"], rows, strict=True)
+        ]
+        kept = [(position, words) for position, words in kept if words]
+        sentences: list[ScoredSentence] = [(sentence, []) for sentence in released[base]["test"]]
+        for (position, words), tree in zip(kept, prepared, strict=True):
+            sentences[position] = _with_tree(sentences[position][0], words, tree), words
+        first_words = np.cumsum([0, *(len(words) for _, words in sentences)])
+        order = np.concatenate([first_words[position] + np.arange(len(words)) for position, words in kept])
+        return GoldSet.of(sentences, study.punct), order
+
+
+def _with_tree(released: Sentence, kept: Sequence[int], tree: Sentence) -> Sentence:
+    """Return a released sentence with a prepared tree on its `kept` words. The root's label stays."""
+    heads, labels = [NO_HEAD] * len(released), list(released.deprels)
+    root_label = released.deprels[released.heads.index(0)]
+    for word, head, label in zip(kept, tree.heads, tree.deprels, strict=True):
+        heads[word], labels[word] = (kept[head - 1] + 1, label) if head else (0, root_label)
+    return released.with_arcs(heads, labels)
 
 
 def _words(sentences: Sequence[Sentence]) -> list[str]:

@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pytest
 
-from learnability.data import InputError, Sentence, write_conllu
+from learnability.data import InputError, Sentence, convert, write_conllu
 from learnability.data.sample import generate_sample
 from learnability.eval import compare, evaluate
 from learnability.harness import Study, run_study
@@ -121,3 +121,11 @@ def test_output_that_was_never_parsed_stops_the_study(tmp_path, gold):
     outputs = {scheme: [[tree.blinded() for tree in gold[scheme]["test"]]] for scheme in SCHEMES}
     with pytest.raises(InputError, match="never parsed"):
         study(tmp_path, gold, outputs)
+
+
+def test_output_in_a_derived_scheme_is_scored_against_that_schemes_trees(tmp_path, gold):
+    converted = list(convert(gold["ud"]["test"], "ud+case"))
+    write_conllu(tmp_path / "out.ud+case.0", retokenised(converted, 3))
+    record, _ = study(tmp_path, {"ud": gold["ud"]}, {"ud": [gold["ud"]["test"]]}, schemes=["ud", "ud+case"])
+    expected = evaluate(converted, tmp_path / "out.ud+case.0", punct="drop")
+    assert (record.cells[1].test.marks, record.cells[1].test.scores.las) == (expected.marks, expected.las)

@@ -18,10 +18,10 @@ from ...data.errors import InputError
 from ...data.pairing import intersect
 from ...data.prepare import kept_words
 from ...data.scheme import Scheme
-from ...data.sentence import Sentence
+from ...data.sentence import NO_HEAD, Sentence
 from ...data.sources import stream
 from ...data.word_table import Indices
-from ...eval.gold import GoldSet
+from ...eval.gold import GoldSet, ScoredSentence
 from ...eval.scores import score_output
 from ..store.cached_task import CachedTask, GetOrCompute
 from ..store.files import content_key
@@ -109,36 +109,36 @@ class ImportOutputs(CachedTask[Imported]):
         return Imported(outputs=outputs, has_whole_parses=has_whole_parses)
 
     def _released_gold(self, prepared: Sequence[Sentence]) -> tuple[GoldSet, Indices]:
-        """Return the released test text with the trees of `prepared`, and the order of its scored words.
+        """Return the released test file with the prepared trees on its words, and the order of those words.
 
-        Output is aligned with the released tokens, but scored on the words that preparation keeps, against
-        their arcs after the scheme's steps and control. The words' order in `prepared` differs from the
-        file's if `--intersect` paired schemes with sentences in other orders.
+        Outputs are aligned with the released text, and scored on the words that preparation keeps. Their
+        order differs from the file's if `--intersect` paired schemes with sentences in other orders.
         """
         study = self.source.study
         released = {scheme: {"test": splits["test"]} for scheme, splits in self.source.read().items()}
         base = self.scheme.base if self.scheme.base in released else "ud"
         paired = intersect(released)[0] if study.intersect else released
         rows = zip(*(splits["test"] for splits in paired.values()), strict=True)
-        kept: dict[int, tuple[int, list[int]]] = {}
-        for tree, row in zip(paired[base]["test"], rows, strict=True):
-            if words := kept_words(row, study.punct):
-                kept[id(tree)] = len(kept), words
-        trees = released[base]["test"]
-        ranks, scored_words = zip(*(kept.get(id(tree), (0, [])) for tree in trees), strict=True)
-        order = np.argsort(np.repeat(ranks, list(map(len, scored_words))), kind="stable")
-        scored = (
-            (_with_arcs_of(tree, words, prepared[rank]) if words else tree, words)
-            for tree, rank, words in zip(trees, ranks, scored_words, strict=True)
-        )
-        return GoldSet.of(scored, study.punct), order
+        position_of = {id(sentence): position for position, sentence in enumerate(released[base]["test"])}
+        kept = [
+            (position_of[id(sentence)], kept_words(row, study.punct))
+            for sentence, row in zip(paired[base]["test"], rows, strict=True)
+        ]
+        kept = [(position, words) for position, words in kept if words]
+        sentences: list[ScoredSentence] = [(sentence, []) for sentence in released[base]["test"]]
+        for (position, words), tree in zip(kept, prepared, strict=True):
+            sentences[position] = _with_tree(sentences[position][0], words, tree), words
+        first_words = np.cumsum([0, *(len(words) for _, words in sentences)])
+        order = np.concatenate([first_words[position] + np.arange(len(words)) for position, words in kept])
+        return GoldSet.of(sentences, study.punct), order
 
 
-def _with_arcs_of(released: Sentence, kept: Sequence[int], prepared: Sentence) -> Sentence:
-    """Return a released sentence whose words at the indices `kept` have the arcs of the prepared sentence."""
-    heads, labels = list(released.heads), list(released.deprels)
-    for word, head, label in zip(kept, prepared.heads, prepared.deprels, strict=True):
-        heads[word], labels[word] = kept[head - 1] + 1 if head else 0, label
+def _with_tree(released: Sentence, kept: Sequence[int], tree: Sentence) -> Sentence:
+    """Return a released sentence with a prepared tree on its `kept` words. The root's label stays."""
+    heads, labels = [NO_HEAD] * len(released), list(released.deprels)
+    root_label = released.deprels[released.heads.index(0)]
+    for word, head, label in zip(kept, tree.heads, tree.deprels, strict=True):
+        heads[word], labels[word] = (kept[head - 1] + 1, label) if head else (0, root_label)
     return released.with_arcs(heads, labels)
 
 

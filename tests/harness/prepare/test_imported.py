@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pytest
 
-from learnability.data import InputError, Sentence, write_conllu
+from learnability.data import InputError, Sentence, convert, write_conllu
 from learnability.data.sample import generate_sample
 from learnability.data.transforms.conversion import convert
 from learnability.eval import compare, evaluate
@@ -125,12 +125,9 @@ def test_output_that_was_never_parsed_stops_the_study(tmp_path, gold):
         study(tmp_path, gold, outputs)
 
 
-@pytest.mark.parametrize("scheme", ["sud", "ud+case"])
-def test_output_is_scored_against_the_trees_that_the_study_derived(tmp_path, gold, scheme):
-    """The second sentence is punctuation alone, which preparation drops."""
-    ud = gold["ud"]["test"]
-    ud = [ud[0], Sentence.of(["!"], [0], ["root"], upos=["PUNCT"]), *ud[1:]]
-    outputs = {"ud": [ud], scheme: [convert(ud, scheme)]}
-    files = {"ud": gold["ud"] | {"test": ud}}
-    record, _ = study(tmp_path, files, outputs, schemes=["ud", scheme], derive=True)
-    assert [cell.test.scores.las for cell in record.cells] == [100, 100]
+def test_output_in_a_derived_scheme_is_scored_against_that_schemes_trees(tmp_path, gold):
+    converted = list(convert(gold["ud"]["test"], "ud+case"))
+    write_conllu(tmp_path / "out.ud+case.0", retokenised(converted, 3))
+    record, _ = study(tmp_path, {"ud": gold["ud"]}, {"ud": [gold["ud"]["test"]]}, schemes=["ud", "ud+case"])
+    expected = evaluate(converted, tmp_path / "out.ud+case.0", punct="drop")
+    assert (record.cells[1].test.marks, record.cells[1].test.scores.las) == (expected.marks, expected.las)

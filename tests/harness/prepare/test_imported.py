@@ -7,7 +7,6 @@ import pytest
 
 from learnability.data import InputError, Sentence, convert, write_conllu
 from learnability.data.sample import generate_sample
-from learnability.data.transforms.conversion import convert
 from learnability.eval import compare, evaluate
 from learnability.harness import Study, run_study
 from learnability.harness.gate.scores import cell_scores
@@ -131,3 +130,11 @@ def test_output_in_a_derived_scheme_is_scored_against_that_schemes_trees(tmp_pat
     record, _ = study(tmp_path, {"ud": gold["ud"]}, {"ud": [gold["ud"]["test"]]}, schemes=["ud", "ud+case"])
     expected = evaluate(converted, tmp_path / "out.ud+case.0", punct="drop")
     assert (record.cells[1].test.marks, record.cells[1].test.scores.las) == (expected.marks, expected.las)
+
+
+def test_a_sentence_of_punctuation_alone_does_not_shift_the_derived_trees(tmp_path, gold):
+    ud = gold["ud"]["test"]
+    ud = [ud[0], Sentence.of(["!"], [0], ["root"], upos=["PUNCT"]), *ud[1:]]
+    outputs = {"ud": [ud], "sud": [convert(ud, "sud")]}
+    record, _ = study(tmp_path, {"ud": gold["ud"] | {"test": ud}}, outputs, derive=True)
+    assert [cell.test.scores.las for cell in record.cells] == [100, 100]

@@ -5,6 +5,7 @@ A split is one way to divide the difference, such as by arc length. Its parts ad
 A scheme is an annotation scheme, such as UD or SUD. Both schemes annotate the same test words.
 """
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -19,10 +20,11 @@ from .labels import DEFAULT_POLICY, LabelPolicy
 from .scores import Evaluation
 
 SPLITS = ("error", "head", "length", "crossing", "upos", "relation")
+ARC_LENGTHS = ("1", "2", "3–6", "7+", "root")
 FIXED_PARTS = {
     "error": ("attachment", "labelling"),
     "head": ("differs", "same"),
-    "length": ("1", "2", "3–6", "7+", "root"),
+    "length": ARC_LENGTHS,
     "crossing": ("neither", "first", "second", "both"),
 }
 """The names of the parts of each split, except `upos` and `relation`, whose parts depend on the data.
@@ -59,16 +61,12 @@ class WordClasses:
         cls, first: Sequence[Sentence], second: Sequence[Sentence], policy: LabelPolicy = DEFAULT_POLICY
     ) -> Self:
         """Classify the words by their gold trees in two schemes. UPOS and relation are the first's."""
-        pairs = list(zip_same_words(first, second))
-        ids = np.array([word for sentence, _ in pairs for word in range(1, len(sentence) + 1)])
+        deque(zip_same_words(first, second), maxlen=0)  # This raises an error if the words differ.
         heads = np.array([_all_heads(first), _all_heads(second)])
         crossed = np.array([_all_crossings(first), _all_crossings(second)])
-        # Use the longer of a word's two arcs.
-        # Classing words by one scheme's arcs would show it as worse on long arcs, by selection alone.
-        length = np.digitize(np.abs(heads - ids).max(axis=0), [2, 3, 7])
         indices = {
             "head": (heads[0] == heads[1]).astype(np.intp),
-            "length": np.where((heads == 0).any(axis=0), 4, length),
+            "length": arc_length_classes([first, second]),
             "crossing": crossed[0] + 2 * crossed[1],
         }
         return cls(
@@ -76,6 +74,18 @@ class WordClasses:
             | {"upos": _indexed([tag for sentence in first for tag in sentence.upos])}
             | {"relation": _indexed([policy(label) for sentence in first for label in sentence.deprels])}
         )
+
+
+def arc_length_classes(golds: Sequence[Sequence[Sentence]]) -> NDArray[np.intp]:
+    """Return each word's index into `ARC_LENGTHS`, given the same sentences in one or more schemes.
+
+    A word is classed by the longest of its gold arcs, or as a root if it is the root in any scheme. Classing
+    words by one scheme's arcs would show that scheme as worse on long arcs, by selection alone.
+    """
+    ids = np.array([word for sentence in golds[0] for word in range(1, len(sentence) + 1)])
+    heads = np.array(list(map(_all_heads, golds)))
+    lengths = np.digitize(np.abs(heads - ids).max(axis=0), [2, 3, 7])
+    return np.where((heads == 0).any(axis=0), ARC_LENGTHS.index("root"), lengths)
 
 
 def _all_heads(trees: Sequence[Sentence]) -> list[int]:

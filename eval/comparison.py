@@ -5,11 +5,9 @@ scheme, such as UD or SUD.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Self
-
-import numpy as np
 
 from ..data.prepare import Punct
 from ..data.same_words import zip_same_words
@@ -153,9 +151,7 @@ class ScoredOutput:
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> Self:
-        # A score's interval is the interval of its difference from an output with no correct word.
-        no_words = np.zeros_like(evaluation.attached)
-        all_wrong = replace(evaluation, attached=no_words, labelled=no_words)
+        all_wrong = evaluation.all_wrong()
         intervals = (mean_difference(evaluation, all_wrong, metric).estimate.ci for metric in METRICS)
         uas_ci, las_ci = ((max(low, 0.0), high) for low, high in intervals)
         counts = evaluation.non_trees, evaluation.predicted_words, evaluation.unusable_words

@@ -60,7 +60,7 @@ class LabelPolicy:
         """Raise an error if a label in `keep` is not among `labels`, since a typo would go unnoticed."""
         labels = {normalize("NFC", label) for label in set(labels)}
         for kept in self.keep:
-            if not any(_extends(label, kept) for label in labels):
+            if not any(extends(label, kept) for label in labels):
                 raise unknown("label", kept, labels)
 
     def review(self, labels: Iterable[str]) -> list[str]:
@@ -70,7 +70,7 @@ class LabelPolicy:
         for label in labels:
             stem = self(label)
             relation = _SUD_RELATION.match(label)
-            if relation and not _extends(stem, relation[1]):
+            if relation and not extends(stem, relation[1]):
                 merged[stem].add(relation[1])
             elif stem not in labels and not relation and stem not in _UNIVERSAL:
                 merged[stem].add(label)
@@ -97,7 +97,7 @@ def as_policy(policy: LabelPolicy | str) -> LabelPolicy:
     return policy if isinstance(policy, LabelPolicy) else LabelPolicy(cast(PolicyName, policy))
 
 
-def _extends(label: str, stem: str) -> bool:
+def extends(label: str, stem: str) -> bool:
     """Return whether `label` is `stem`, or `stem` followed by a subtype or another suffix."""
     return label == stem or (label.startswith(stem) and label[len(stem)] in ":@$/")
 
@@ -111,4 +111,4 @@ def _cut(label: str, name: PolicyName, keep: tuple[str, ...]) -> str:
     stems = keep + SUD_RELATIONS if name == "sud" else keep
     match = _STEM[name].match(label)
     cut = match[0] if match and match[0] else label
-    return max([cut, *(stem for stem in stems if _extends(label, stem))], key=len)
+    return max([cut, *(stem for stem in stems if extends(label, stem))], key=len)

@@ -1,7 +1,7 @@
 """Attachment scores as in the CoNLL 2018 shared task, keeping each word's result."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain
 from typing import Self
@@ -125,7 +125,13 @@ class Evaluation:
     def select(self, words: Indices | Mask | slice, lengths: NDArray[np.int64]) -> Self:
         """Return the correctness of some of the words, of which each sentence has the number in `lengths`."""
         counts = None if self.predicted_counts is None else self.predicted_counts[words]
-        return type(self)(self.attached[words], self.labelled[words], lengths, predicted_counts=counts)
+        correct = self.attached[words], self.labelled[words]
+        return type(self)(*correct, lengths, documents=self.documents, predicted_counts=counts)
+
+    def all_wrong(self) -> Self:
+        """Return a copy with no correct word. A score's interval is that of its difference from this."""
+        no_words = np.zeros_like(self.attached)
+        return replace(self, attached=no_words, labelled=no_words)
 
 
 def evaluate(

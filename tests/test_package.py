@@ -26,6 +26,7 @@ HARNESS_LAYERS = [
     "analysis",
     "render",
     "report",
+    "evaluation",
     "paradigms",
     "audit",
     "gate",

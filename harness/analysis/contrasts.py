@@ -8,6 +8,7 @@ were asked for.
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -64,7 +65,7 @@ class ScoredTestSet:
         return [self.cells[system] for system in contrast.systems] if has_both else []
 
     def evaluations(self, outputs: Iterable[Output]) -> list[Evaluation]:
-        return [self._evaluation(output.marks, ALL_WORDS, output.uneven_counts) for output in outputs]
+        return [self._decoded(output.marks, output.uneven_counts) for output in outputs]
 
     def measure(
         self, contrast: Contrast, metric: str, scored_as: str | None = None, words: Words = ALL_WORDS
@@ -100,23 +101,38 @@ class ScoredTestSet:
             seed_scores=(_scores(first, metric), _scores(second, metric)),
         )
 
+    def score(self, system: System, metric: str, words: Words) -> Measured | None:
+        """Return one system's score on some words, as its difference from an output with no correct word.
+
+        The result is None if the system is scored by F1.
+        """
+        cell = self.cells[system]
+        if cell.is_scored_by_f1:
+            return None
+        outputs = self._evaluations(cell, None, words)
+        difference = mean_difference(outputs, outputs[0].all_wrong(), metric, self.folds)
+        is_seeded = bool(difference.folds) or len(outputs) > 1
+        return Measured(difference, is_seeded, "", system.scheme in self.derived, cell.imported)
+
     def _evaluations(self, cell: Cell, scored_as: str | None, words: Words) -> list[Evaluation]:
-        """Return each output's correctness in the scheme `scored_as`, or in its own scheme if None.
+        """Return each output's correctness on `words` in the scheme `scored_as`, or in its own if None.
 
         The list is empty if the outputs were not converted to `scored_as`.
         """
         if scored_as:
-            return [self._evaluation(marks, words) for marks in cell.yardsticks.get(scored_as, [])]
-        return [self._evaluation(output.marks, words, output.uneven_counts) for output in cell.outputs]
+            whole = [self._decoded(marks) for marks in cell.yardsticks.get(scored_as, [])]
+        else:
+            whole = self.evaluations(cell.outputs)
+        lengths = np.bincount(self._sentence_of_word[words], minlength=len(self.lengths))
+        return [output.select(words, lengths) for output in whole]
 
-    def _evaluation(
-        self, marks: str, words: Words, uneven_counts: Mapping[int, int] | None = None
-    ) -> Evaluation:
-        """Decode an output's stored per-word correctness (`marks`), keeping only the selected words."""
-        sentence_of_word = np.repeat(np.arange(len(self.lengths)), self.lengths)
-        lengths = np.bincount(sentence_of_word[words], minlength=len(self.lengths))
-        whole = Evaluation.from_marks(marks, self.lengths, uneven_counts)
-        return replace(whole.select(words, lengths), documents=self.documents)
+    @cached_property
+    def _sentence_of_word(self) -> NDArray[np.intp]:
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    def _decoded(self, marks: str, uneven_counts: Mapping[int, int] | None = None) -> Evaluation:
+        """Decode an output's stored per-word correctness."""
+        return replace(Evaluation.from_marks(marks, self.lengths, uneven_counts), documents=self.documents)
 
 
 def _scores(outputs: Sequence[Evaluation], metric: str) -> list[float]:

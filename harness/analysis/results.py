@@ -29,7 +29,7 @@ Yardstick: TypeAlias = str | None
 """The scheme that both outputs are scored as. None scores each in its own scheme."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Results:
     """A study's results on one treebank. Trees are read when needed and not kept, to save memory."""
 
@@ -65,11 +65,6 @@ class Results:
     def lengths(self) -> NDArray[np.int64]:
         """The number of scored words in each test sentence."""
         return np.array(list(map(len, self.gold(next(iter(self.treebank.schemes))))), np.int64)
-
-    @cached_property
-    def sentence_of_word(self) -> NDArray[np.int64]:
-        """For each test word, the index of its sentence."""
-        return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
     @cached_property
     def origins(self) -> list[Provenance] | None:

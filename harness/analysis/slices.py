@@ -1,144 +1,277 @@
-"""The score difference between two annotation schemes on parts (slices) of the test set.
+"""A study's scores and score differences on slices of the test set, such as its relative clauses.
 
-A slice is the test words that share one value of a key given to `--by`. The key is sentence length, gold
-relation in the first scheme, or the name of a CoNLL-U comment, such as `genre`. Pooled means averaged over
-treebanks.
+A key is one way of dividing the test words into slices: see `slice_keys`. `--by` names the keys to report.
+Without it, the page shows the pooled LAS on some default keys, and `--json` lists no slices. Pooled means
+averaged over treebanks. A system is a parser with the annotation scheme that it outputs, and a contrast is a
+pair of systems to compare.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
+from itertools import islice, product
+from typing import Any, NamedTuple, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ...data.comments import DOCUMENT
-from ...data.errors import InputError, unknown
+from ...data.errors import InputError
+from ...data.sentence import Sentence
 from ...eval.scores import METRICS
-from ..study.system import Contrast
-from .base import grouped
+from ..study.system import Contrast, System
 from .contrasts import Measured
-from .effects import Effect, pooled_effect, treebank_effect
+from .effects import Effect, Interval, pooled_effect, treebank_effect
 from .findings import Analysis, Findings
+from .headline import headline
 from .results import Results, Schemes
+from .slice_keys import KEYS, NO_VALUE, Positions, SlicedText, as_ud, key_error, ordered_values
+from .yardsticks import reliable_treebanks
 
-LENGTH, RELATION = "length", "relation"
-LENGTHS = ("1–10", "11–20", "21–30", "31–40", "41 or more")
-NO_VALUE = "(none)"
-MOST_VALUES = 2000
+SCHEME_KEYS = ("construction", "distance")
+"""The keys by which the page compares schemes by default. Neither depends on one scheme's labels."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Slice(Effect):
-    """The difference between two schemes on the test words for which `key` has `value`."""
+class Sliced:
+    """The fields of any row on the test words for which `key` has `value`."""
 
-    schemes: Schemes
-    parser: str
-    metric: str
     key: str
     value: str
+    metric: str
     words: int
     share: float
-    """The slice's percentage of the test words.
+    """The slice's percentage of the scored words.
 
-    The score differences of one key's slices, weighted by these shares, sum to the overall difference.
+    The results on one key's slices, weighted by these shares, sum to the overall result. Constructions
+    overlap, and are the exception.
     """
+    scored_as: str | None = None
+    """The scheme that both outputs are converted to and scored in, or None for each in its own scheme."""
 
 
-def _slices(findings: Findings, results: Sequence[Results]) -> Iterator[Slice]:
-    """Yield the schemes' difference for each value of each `--by` key, by treebank and pooled."""
-    for key, schemes in product(findings.record.slice_by, findings.record.contrasts):
-        _require_key(results, key)
-        parts = [_parts(result, key, schemes[0]) for result in results]
-        sizes: Counter[str] = Counter()
-        for words_by_value in parts:
-            sizes.update({value: len(words) for value, words in words_by_value.items()})
-        if len(sizes) > MOST_VALUES:
-            cause = f"{key} has {len(sizes):,} values, which is over the limit of {MOST_VALUES:,}"
-            raise InputError(cause, "Choose a coarser key, or group the rows of `words(run)` yourself.")
-        by_size = [value for value, _ in sizes.most_common()]
-        values = [value for value in LENGTHS if value in sizes] if key == LENGTH else by_size
-        for value, parser, metric in product(values, findings.parsers, METRICS):
-            contrast = Contrast.of_schemes(schemes, parser)
-            differences: dict[str, Measured] = {}
-            for result, words_by_value in zip(results, parts, strict=True):
-                if value not in words_by_value:
-                    continue
-                if difference := result.scored.measure(contrast, metric, words=words_by_value[value]):
-                    differences[result.name] = difference
-            for row, words, share in _slice_effects(findings, results, contrast, differences):
-                yield Slice(
-                    **vars(row),
-                    schemes=schemes,
-                    parser=parser,
-                    metric=metric,
-                    key=key,
-                    value=value,
-                    words=words,
-                    share=100 * share,
+@dataclass(frozen=True, kw_only=True)
+class Slice(Sliced, Effect):
+    """The difference between two systems on one slice."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudySlice(Slice):
+    """The difference on one slice between two schemes with one parser, or two parsers on one scheme."""
+
+    schemes: Schemes
+    parsers: tuple[str, str]
+    parser: str | None
+    """The parser of both systems, or None if the row compares two parsers."""
+
+    @property
+    def significant(self) -> bool:
+        """Whether the adjusted p-value is significant and, between parsers, counts variance across seeds."""
+        return super().significant and (self.parser is not None or self.seed_noise_counted)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SliceScore(Sliced):
+    """The score on one slice of a system that is compared with no other."""
+
+    score: float
+    ci: Interval
+    treebank: str | None
+
+    @classmethod
+    def of(cls, effect: Effect, fields: Mapping[str, Any]) -> Self:
+        """Build the row from the fields of `Sliced`, and a difference from an output with no correct word."""
+        low, high = effect.ci
+        return cls(**fields, score=effect.a, ci=(max(low, 0.0), min(high, 100.0)), treebank=effect.treebank)
+
+
+@dataclass
+class StudyText(SlicedText):
+    """The test words of one of a study's treebanks."""
+
+    results: Results
+
+    @classmethod
+    def of(cls, results: Results, schemes: Sequence[str]) -> Self:
+        golds = [results.gold(scheme) for scheme in dict.fromkeys(schemes)]
+        return cls(golds, results.record.policy, results.record.study.slice, results)
+
+    def ud_trees(self) -> Sequence[Sentence]:
+        record, gold = self.results.record, self.results.treebank.gold
+        for name in sorted(gold, key=lambda name: name != "ud"):
+            if not record.scheme(name).steps:
+                return as_ud([tree for fold in gold[name] for tree in self.results.run.stream(fold.test)])
+        cause = "constructions are defined on UD trees, and every scheme of this study changes them"
+        raise InputError(cause, "Add ud to the study's schemes.")
+
+    def comments(self) -> Sequence[Mapping[str, str]]:
+        if self.results.origins is None:
+            cause = "an earlier release ran this study, and kept no comments"
+            raise InputError(cause, "Run it again, which trains nothing.")
+        return [origin.comments for origin in self.results.origins]
+
+    def frequencies(self) -> Sequence[int]:
+        """Return each word's frequency in the training set of its own fold."""
+        treebank, trees = self.results.treebank, iter(self.golds[0])
+        frequencies = []
+        for fold, sentences in zip(next(iter(treebank.schemes.values())).folds, treebank.folds, strict=True):
+            counts = Counter(form for tree in self.results.run.stream(fold.train) for form in tree.forms)
+            if not counts:
+                raise InputError(
+                    f"{treebank.name} has no training set to count frequencies in", "Choose another key."
                 )
+            frequencies += [counts[form] for tree in islice(trees, sentences) for form in tree.forms]
+        return frequencies
+
+
+class _StudySliceWords(NamedTuple):
+    """One slice, with its words in each treebank that has any."""
+
+    key: str
+    value: str
+    by_treebank: Mapping[str, Positions]
+
+
+def _slice_words(
+    findings: Findings, results: Sequence[Results], schemes: Sequence[str], default_keys: Sequence[str]
+) -> list[_StudySliceWords]:
+    """Return the slices of the keys of `--by`, or else of `default_keys` and the study's own slices.
+
+    A default key is left out if any treebank cannot be divided by it.
+    """
+    asked, rules = findings.record.slice_by, findings.record.study.slice
+    unless_asked = nullcontext() if asked else suppress(InputError)
+    by_key: dict[str, dict[str, dict[str, Positions]]] = {key: {} for key in asked or [*rules, *default_keys]}
+    for result in results:
+        text = StudyText.of(result, schemes)
+        for key, by_treebank in by_key.items():
+            with unless_asked:
+                by_treebank[result.name] = text.slices(key)
+    slices = []
+    for key, by_treebank in by_key.items():
+        with unless_asked:
+            values = ordered_values(key, by_treebank.values()) if len(by_treebank) == len(results) else []
+            if values == [NO_VALUE] and asked and key not in KEYS:
+                comments = (origin.comments for result in results for origin in result.origins or ())
+                raise key_error(key, rules, comments)
+            for value in values:
+                words = {name: by_value[value] for name, by_value in by_treebank.items() if value in by_value}
+                slices.append(_StudySliceWords(key, value, words))
+    return slices
+
+
+Measure = Callable[[Results, str, Positions], Measured | None]
+"""A function that measures a difference on one treebank, given the metric and a slice's words."""
 
 
 def _slice_effects(
-    findings: Findings, results: Sequence[Results], contrast: Contrast, differences: Mapping[str, Measured]
-) -> Iterator[tuple[Effect, int, float]]:
-    """Yield one slice's effect, words and share of the whole: on each treebank, and then pooled."""
-    totals = {result.name: int(result.lengths.sum()) for result in results if result.scored.sides(contrast)}
-    words = {name: part.difference.words for name, part in differences.items()}
-    shares = {name: words[name] / totals[name] for name in differences}
-    for name, part in differences.items():
-        yield treebank_effect(name, part), words[name], shares[name]
-    if differences:
-        pooling = findings.pooling(totals).of_slice(shares)
-        yield pooled_effect(pooling, differences), sum(words.values()), sum(pooling.weights.values())
+    findings: Findings, totals: Mapping[Results, int], slices: Sequence[_StudySliceWords], measure: Measure
+) -> Iterator[tuple[Effect, dict[str, Any]]]:
+    """Yield each slice's effects, on each treebank and then pooled, with their fields of `Sliced`.
 
-
-def _require_key(results: Sequence[Results], key: str) -> None:
-    """Raise an InputError unless `key` is `length`, `relation` or the name of a comment in the test files.
-
-    A comment's name is also refused if the run was stored without its comments.
+    Args:
+        findings: The study's findings. Without `--by`, only pooled LAS is computed.
+        totals: The treebanks to measure, each with its number of scored words.
+        slices: The slices.
+        measure: The difference to measure.
     """
-    if key in (LENGTH, RELATION):
+    is_asked = bool(findings.record.slice_by)
+    for (key, value, words), metric in product(slices, METRICS if is_asked else ["las"]):
+        parts, shares = {}, {}
+        for result, total in totals.items():
+            if result.name in words and (part := measure(result, metric, words[result.name])):
+                parts[result.name], shares[result.name] = part, part.difference.words / total
+        names = {"key": key, "value": value, "metric": metric}
+        for name, part in parts.items() if is_asked else ():
+            size = {"words": part.difference.words, "share": 100 * shares[name]}
+            yield treebank_effect(name, part), names | size
+        if parts:
+            pooling = findings.pooling(result.name for result in totals).of_slice(shares)
+            all_words = sum(part.difference.words for part in parts.values())
+            size = {"words": all_words, "share": 100 * sum(pooling.weights.values())}
+            yield pooled_effect(pooling, parts), names | size
+
+
+def _contrast_slices(
+    findings: Findings,
+    results: Sequence[Results],
+    slices: Sequence[_StudySliceWords],
+    contrast: Contrast,
+    scored_as: str | None = None,
+) -> Iterator[StudySlice]:
+    """Yield the contrast's difference on each slice.
+
+    In the common scheme `scored_as`, only words that convert exactly are scored, and only on treebanks where
+    enough do.
+    """
+    compared = [result for result in results if result.measure(contrast, "las", scored_as)]
+    exact = {}
+    if scored_as:
+        reliable = reliable_treebanks(compared, contrast.schemes, scored_as)
+        compared = [result for result in compared if result.name in reliable]
+        exact = {result: result.exact(contrast.schemes, scored_as) for result in compared}
+    totals = {result: int((exact[result] if scored_as else result.lengths).sum()) for result in compared}
+
+    def measure(result: Results, metric: str, words: Positions) -> Measured | None:
+        scored_words = words[exact[result][words]] if scored_as else words
+        return result.scored.measure(contrast, metric, scored_as, scored_words)
+
+    parser = contrast.parser if contrast.question == "scheme" else None
+    systems = {"schemes": contrast.schemes, "parsers": contrast.parsers, "parser": parser}
+    for effect, fields in _slice_effects(findings, totals, slices, measure):
+        yield StudySlice(**vars(effect), **fields, **systems, scored_as=scored_as)
+
+
+def _scheme_slices(findings: Findings, results: Sequence[Results]) -> Iterator[StudySlice]:
+    """Yield the slices of each pair of schemes or, without `--by`, of the pair that the verdict is about."""
+    claim = headline(findings)
+    for schemes in (
+        findings.record.contrasts if findings.record.slice_by else [claim.schemes] if claim else []
+    ):
+        slices = _slice_words(findings, results, schemes, SCHEME_KEYS)
+        for scored_as, parser in product((None, *schemes), findings.parsers):
+            yield from _contrast_slices(
+                findings, results, slices, Contrast.of_schemes(schemes, parser), scored_as
+            )
+
+
+def _parser_slices(findings: Findings, results: Sequence[Results]) -> Iterator[StudySlice]:
+    """Yield the slices of each pair of parsers, in each scheme or, without `--by`, in the first scheme."""
+    record = findings.record
+    for scheme in record.compared if record.slice_by else record.compared[:1]:
+        if contrasts := [pair for pair in record.contrasts_on("parser") if pair.first.scheme == scheme]:
+            slices = _slice_words(findings, results, [scheme], list(KEYS))
+            for contrast in contrasts:
+                yield from _contrast_slices(findings, results, slices, contrast)
+
+
+def _slice_scores(findings: Findings, results: Sequence[Results]) -> Iterator[SliceScore]:
+    """Yield the scores on each slice, if the study has one parser and one scheme."""
+    record = findings.record
+    if record.contrasts or len(findings.parsers) > 1:
         return
-    if any(result.origins is None for result in results):
-        raise InputError(
-            "an earlier release ran this study, and kept no comments", "Run it again, which trains nothing."
-        )
-    keys = {name for result in results for origin in result.origins or () for name in origin.comments}
-    if not any(_is_named(name, key) for name in keys):
-        if key == DOCUMENT:
-            raise InputError("the test files have no `# newdoc`", "Choose another key for --by.")
-        raise unknown("key", key, {LENGTH, RELATION, *keys})
+    system = System(record.compared[0], findings.parsers[0])
+    totals = {result: int(result.lengths.sum()) for result in results if system in result.scored.cells}
+    slices = _slice_words(findings, list(totals), [system.scheme], list(KEYS))
+    for effect, fields in _slice_effects(findings, totals, slices, partial(_score, system)):
+        yield SliceScore.of(effect, fields)
 
 
-def _is_named(comment: str, key: str) -> bool:
-    """Return whether `key` names a comment. For example, `genre` also names `meta::genre`."""
-    return key in (comment, comment.rpartition("::")[2])
+def _score(system: System, result: Results, metric: str, words: Positions) -> Measured | None:
+    return result.scored.score(system, metric, words)
 
 
-def _comment_value(comments: Mapping[str, str], key: str) -> str:
-    return next((value for name, value in comments.items() if _is_named(name, key)), NO_VALUE)
+def _asked_slices(findings: Findings, results: Sequence[Results]) -> list[StudySlice | SliceScore]:
+    """Return the rows for the keys of `--by`: those on schemes, on parsers, and on a single system."""
+    rows = [*findings[SCHEME_SLICES], *findings[PARSER_SLICES], *findings[SLICE_SCORES]]
+    return rows if findings.record.slice_by else []
 
 
-def _parts(results: Results, key: str, scheme: str) -> dict[str, NDArray[np.intp]]:
-    """Return, for each value of `key`, the positions of the test words that have that value."""
-    if key == RELATION:
-        values = [
-            results.record.policy(label) for sentence in results.gold(scheme) for label in sentence.deprels
-        ]
-    else:
-        if key == LENGTH:
-            by_sentence = [LENGTHS[min((length - 1) // 10, len(LENGTHS) - 1)] for length in results.lengths]
-        else:
-            by_sentence = [_comment_value(origin.comments, key) for origin in results.origins or ()]
-        values = [by_sentence[sentence] for sentence in results.sentence_of_word]
-    return {
-        value: np.array(positions)
-        for value, positions in grouped(range(len(values)), values.__getitem__).items()
-    }
-
-
-SLICES = Analysis(
-    "slices", _slices, family=lambda _, row: (row.schemes, row.key, row.metric, row.treebank is None)
+SCHEME_SLICES = Analysis(
+    "scheme_slices",
+    _scheme_slices,
+    family=lambda _, row: (row.schemes, row.scored_as, row.metric, row.treebank is None),
 )
+PARSER_SLICES = Analysis(
+    "parser_slices", _parser_slices, family=lambda _, row: (row.metric, row.treebank is None)
+)
+SLICE_SCORES = Analysis("slice_scores", _slice_scores)
+SLICES = Analysis("slices", _asked_slices)

@@ -73,7 +73,7 @@ def _coverage(results: Results, schemes: Schemes, yardstick: str) -> float:
     return 100 * float(results.exact(schemes, yardstick).mean())
 
 
-def _reliable(results: Sequence[Results], schemes: Schemes, yardstick: str) -> list[str]:
+def reliable_treebanks(results: Sequence[Results], schemes: Schemes, yardstick: str) -> list[str]:
     """Return the names of the treebanks on which enough words convert exactly to the yardstick."""
     return [result.name for result in results if _coverage(result, schemes, yardstick) >= LEAST_COVERAGE]
 
@@ -88,7 +88,7 @@ def _yardsticks(findings: Findings, results: Sequence[Results]) -> Iterator[Yard
         for yardstick, metric in product(dict.fromkeys(SCHEMES + schemes), METRICS):
             differences = measured(results, contrast, metric, yardstick)
             scored = {result.name: result for result in results if result.name in differences}
-            reliable = _reliable(list(scored.values()), schemes, yardstick)
+            reliable = reliable_treebanks(list(scored.values()), schemes, yardstick)
             for effect in effects(findings, differences, reliable):
                 names = [effect.treebank] if effect.treebank else reliable or differences
                 covered = [scored[name] for name in names]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...data.errors import BadValue, InputError, LearnabilityError, counted
+from ...eval.relations import Confusion, RelationScore
 from ..analysis.comparisons import Comparison
 from ..run.cells import make_cells
 from ..run.execution import Execution, RunOptions
@@ -24,7 +25,7 @@ from .accepted import Accepted
 from .arc_statistics import ArcStatistics
 from .ensemble import count_votes, list_members
 from .releases import Releases
-from .suspects import Confusion, RelationScore, Suspect, Tally, rank_suspects
+from .suspects import Suspect, Tally, rank_suspects
 from .text import AuditedText, Paths
 
 MIN_WORDS = 1000

@@ -6,12 +6,12 @@ errors. It can also compare the treebank with an older release of itself.
 
 from ...data.errors import counted
 from ...data.sentence import Sentence
+from ...eval.relations import RelationScore
 from ..analysis.base import grouped
 from ..render.wording import listed, number
 from ..report.tables.columns import displayed_gain
 from .auditing import Audit
 from .releases import Releases
-from .suspects import RelationScore
 
 GUESSES = (
     "These are a model's guesses, and many are wrong. In four treebanks, maintainers have since changed "

@@ -6,12 +6,12 @@ the most held-out votes.
 """
 
 import heapq
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...eval.labels import DEFAULT_POLICY
+from ...eval.relations import RelationTally
 from .arc_statistics import ArcFacts, ArcStatistics, Evidence, arc_facts, scored_arcs
 from .ensemble import Attachment, Votes
 from .text import AuditedText, TextWord
@@ -72,40 +72,15 @@ class Suspect:
         return f"{old} → {new}" + (", with another head" if self.proposal.head != self.word.head else "")
 
 
-@dataclass(frozen=True)
-class RelationScore:
-    """The ensemble's labelled precision and recall for one relation, which has `words` gold words."""
-
-    relation: str
-    words: int
-    precision: float | None
-    """The percentage of words predicted to have this label whose head and label are right.
-
-    None if the label was never predicted.
-    """
-    recall: float
-    """The percentage of the relation's gold words that get the right head and label."""
-
-
-@dataclass(frozen=True)
-class Confusion:
-    """How many words with the gold label `relation` the ensemble labelled `taken_for`."""
-
-    relation: str
-    taken_for: str
-    words: int
-
-
-class Tally:
+class Tally(RelationTally):
     """A comparison of the ensemble's held-out plurality vote with the gold trees, ignoring punctuation.
 
     It collects the error candidates in `candidates`, and the counts behind the scores by relation.
     """
 
     def __init__(self, text: AuditedText, votes: Iterable[Votes]) -> None:
+        super().__init__()
         self.candidates: list[Candidate] = []
-        self._labels: Counter[tuple[str, str]] = Counter()
-        self._right: Counter[str] = Counter()
         words = (
             TextWord(sentence, position) for sentence in text.sentences for position in range(len(sentence))
         )
@@ -115,32 +90,12 @@ class Tally:
                 continue
             held_out = word_votes.held_out
             chosen = max(held_out, key=held_out.__getitem__)
-            self._labels[gold.label, chosen.label] += 1
-            self._right[gold.label] += chosen == gold
+            self.add(gold.label, chosen.label, chosen == gold)
             margin = held_out[chosen] - held_out[gold]
             if margin > 0:
                 in_sample_margin = word_votes.in_sample[chosen] - word_votes.in_sample[gold]
                 proposal = Attachment(chosen.head, word_votes.full_labels[chosen])
                 self.candidates.append(Candidate(word, proposal, margin, in_sample_margin))
-
-    def relations(self) -> list[RelationScore]:
-        """Return the precision and recall of each gold relation, most frequent relation first."""
-        gold, predicted = Counter(), Counter()
-        for (relation, label), count in self._labels.items():
-            gold[relation] += count
-            predicted[label] += count
-        scores = []
-        for relation, words in gold.most_common():
-            right = self._right[relation]
-            precision = 100 * right / predicted[relation] if predicted[relation] else None
-            scores.append(RelationScore(relation, words, precision, 100 * right / words))
-        return scores
-
-    def confusions(self) -> list[Confusion]:
-        """Return each pair of a gold label and a different predicted label, most frequent first."""
-        return [
-            Confusion(*labels, words) for labels, words in self._labels.most_common() if len(set(labels)) > 1
-        ]
 
 
 def rank_suspects(

@@ -3,7 +3,19 @@
 import typer
 
 from ...data.version import VERSION
-from . import auditing, fetching, gate, listing, paradigms, reporting, scoring, studies, training, trees
+from . import (
+    auditing,
+    evaluating,
+    fetching,
+    gate,
+    listing,
+    paradigms,
+    reporting,
+    scoring,
+    studies,
+    training,
+    trees,
+)
 from .help import GroupedCommand
 
 COMMANDS = {
@@ -15,7 +27,7 @@ COMMANDS = {
     "check": gate.check,
     "parse": trees.parse,
     "convert": trees.convert,
-    "eval": scoring.eval,
+    "eval": evaluating.eval,
     "compare": scoring.compare,
     "stats": scoring.stats,
     "treebanks": listing.treebanks,

@@ -55,6 +55,23 @@ ScoredPunct = Annotated[
         default="all, as given",
     ),
 ]
+Lenient = Annotated[
+    bool,
+    Option("--lenient", help="Score faulty output too: missing, altered and unparsed words count as wrong."),
+]
+By = Annotated[
+    list[str] | None,
+    option(
+        metavar="KEY",
+        group=SCORING,
+        help="Score slices of the test set: by construction, distance, frequency, length, relation, upos, "
+        "document, another comment, or the name of a slice table. Repeats.",
+    ),
+]
+SliceFile = Annotated[
+    Path | None,
+    option("--slices", metavar="FILE", group=SCORING, help="A study file whose slice tables define slices."),
+]
 AsPublished = Annotated[
     bool,
     option(

@@ -81,6 +81,26 @@ def print_json(result: dict[str, Any]) -> None:
     print(_CONTROLS_THAT_JSON_ALLOWS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
 
 
+def print_values(
+    values: dict[str, Any], headings: dict[str, str], digits: int, signature: str, synthetic: bool
+) -> None:
+    """Print one line for each of a result's values, followed by its signature.
+
+    Args:
+        values: The values, by JSON key.
+        headings: The heading of each key to show.
+        digits: The decimal places of floats.
+        signature: The scoring settings.
+        synthetic: Whether the input is the synthetic sample.
+    """
+    from ..render.grid import SYNTHETIC
+
+    for key, heading in headings.items():
+        style = {float: f".{digits}f", int: ","}.get(type(values[key]), "")
+        print(f"{heading:10} {values[key]:{style}}")
+    print(f"{'Signature':10} {signature}" + (f"\n{SYNTHETIC}" if synthetic else ""))
+
+
 def tell(message: str) -> None:
     """Print a message to standard error, with control characters replaced."""
     # While Rich shows a progress bar, it puts a stream of its own in place of the sanitised one.

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ...data.errors import InputError
-from .options import Json, Tables
+from .options import By, Json, SliceFile, Tables
 from .output import print_json, tell, warn
 
 if TYPE_CHECKING:
@@ -40,11 +40,13 @@ def report(
         bool,
         Option("--paper", help="Also write paper/: the method, tables, figures and references in LaTeX."),
     ] = False,
-    by: Annotated[
-        list[str] | None,
+    by: By = None,
+    slice_file: SliceFile = None,
+    focus: Annotated[
+        str | None,
         Option(
-            metavar="KEY",
-            help="Break the difference down by length, relation, document or a comment. Repeats.",
+            metavar="NAME",
+            help="The scheme or parser that the verdict and the page are about. [default: as run]",
         ),
     ] = None,
 ) -> None:
@@ -54,6 +56,7 @@ def report(
     """
     from ...eval.stats.correlations import check_method
     from ..store.folder import RunFolder
+    from ..study.file import load_study
 
     run = RunFolder.open(run_dir)
     record = run.record()
@@ -62,11 +65,11 @@ def report(
         "correlation": None if correlation is None else check_method(correlation),
     }
     changes = {key: value for key, value in overrides.items() if value is not None}
-    record = record.model_copy(update=changes | {"study": record.study.model_copy(update=changes)})
-    if by and not record.contrasts:
-        raise InputError(
-            "--by divides a difference, and this study has one scheme", "See `words(run)` in Python."
-        )
+    study = record.study.model_copy(update=changes | ({"focus": focus} if focus is not None else {}))
+    if slice_file:
+        study = study.model_copy(update={"slice": study.slice | load_study(slice_file).slice})
+    study.require_focus()
+    record = record.model_copy(update=changes | {"study": study})
     if by and not record.self_trained:
         cause = "--by covers parsers that were trained on the test treebank, and this study has none"
         raise InputError(cause, "See `words(run)` in Python.")
@@ -99,8 +102,9 @@ def show_report(
     from ..render.grid import plain
     from ..render.table import print_tables
     from ..report.build import write_report
-    from ..report.details import describe_paper, describe_rules, slice_summaries, summary_tables
+    from ..report.details import describe_paper, describe_rules, summary_tables
     from ..report.paper.build import write_paper
+    from ..report.tables.slices import slice_summaries
 
     tell("Writing the report ...")
     written = write_report(run, record)

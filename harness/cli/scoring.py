@@ -1,107 +1,18 @@
-"""`harness eval`, `harness stats` and `harness compare`: scoring and measuring files, with no training."""
+"""`harness stats` and `harness compare`: measuring trees, and testing two outputs, with no training."""
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from ...data.errors import unknown
-from .options import AsPublished, Json, Keep, Labels, Punct, ScoredPunct, label_policy
-from .output import WarningLog, print_json, tell, warn
+from .options import AsPublished, Json, Keep, Labels, Lenient, Punct, ScoredPunct, label_policy
+from .output import print_json, print_values, warn
 
-if TYPE_CHECKING:
-    from ...eval.scores import Evaluation
-
-FORMATS = {"markdown": "md", "md": "md", "latex": "tex", "tex": "tex", "json": "json"}
 SINGLE_SEED_NOTE = (
     "Variance across seeds is not counted: this compares two models, not two schemes. "
     "`harness run --seeds 5` counts it."
 )
-
-
-Lenient = Annotated[
-    bool,
-    Option("--lenient", help="Score faulty output too: missing, altered and unparsed words count as wrong."),
-]
-
-
-def eval(
-    gold: Annotated[Path, Argument(help="CoNLL-U with the gold trees.")],
-    pred: Annotated[list[Path], Argument(help="A parser's output on the same text, or several to compare.")],
-    labels: Labels = None,
-    keep: Keep = None,
-    punct: ScoredPunct = None,
-    verbose: Annotated[
-        bool, Option("--verbose", "-v", help="Print all 13 metrics of CoNLL 2018, in udeval's layout.")
-    ] = False,
-    counts: Annotated[bool, Option("--counts", "-c", help="Print the counts behind those metrics.")] = False,
-    lenient: Lenient = False,
-    as_json: Json = False,
-    format_: Annotated[
-        str | None, Option("--format", metavar="markdown|latex", help="Print the tables in this form.")
-    ] = None,
-) -> None:
-    """Score a file as given: every word counts, punctuation too, unless you give --punct drop.
-
-    Output with its own tokens and sentences is aligned as in the CoNLL 2018 shared task, and scored by F1.
-    With several outputs it prints a significance table.
-
-    Example: harness eval gold.conllu predicted.conllu --labels conll18 -v
-    """
-    from ...eval.gold import GoldSet
-    from ...eval.scores import score_output
-
-    if format_ and format_ not in FORMATS:
-        raise unknown("format", format_, FORMATS)
-    policy = label_policy(labels, keep, [gold] if lenient else [gold, *pred])
-    gold_set = GoldSet.read(gold, punct, all_metrics=verbose or counts)  # pyright: ignore[reportArgumentType]
-    evaluations = [score_output(gold_set, file, policy, lenient, with_parse=False) for file in pred]
-    warnings = WarningLog()
-    for message in dict.fromkeys(message for evaluation in evaluations for message in evaluation.warnings):
-        warnings.add(message)
-    if len(pred) > 1 or format_:
-        from .significance import show_significance
-
-        form = "json" if as_json else format_ and FORMATS[format_]
-        show_significance(pred, evaluations, warnings, gold_set.table.synthetic, form, counts)
-    elif gold_set.all_metrics and not as_json:
-        _show_metrics(evaluations[0], counts, gold_set.table.synthetic)
-    else:
-        _show_scores(evaluations[0], lenient, warnings, gold_set.table.synthetic, as_json)
-
-
-def _show_scores(
-    evaluation: "Evaluation", lenient: bool, warnings: list[str], synthetic: bool, as_json: bool
-) -> None:
-    """Print one output's UAS and LAS. With all metrics, the JSON has those and the scores' intervals too."""
-    keys = ("words", "predicted_words", "unusable_words", "uas", "las", "non_trees", "words_digest")
-    result = {key: getattr(evaluation, key) for key in keys} | {"warnings": warnings}
-    if evaluation.metrics:
-        from ...eval.comparison import ScoredOutput
-        from .metrics import metrics_json
-
-        result |= asdict(ScoredOutput.of(evaluation)) | {"metrics": metrics_json(evaluation.metrics)}
-    headings = {"words": "Words"}
-    if evaluation.predicted_counts is not None:
-        headings["predicted_words"] = "Predicted"
-    if lenient:
-        headings["unusable_words"] = "Unusable"
-    headings |= {"uas": "UAS", "las": "LAS", "words_digest": "Digest"}
-    _show(result, headings, 2, evaluation.signature, synthetic, as_json)
-
-
-def _show_metrics(evaluation: "Evaluation", counts: bool, synthetic: bool) -> None:
-    """Print one output's metrics. Only their table goes to standard output, so that scripts can read it."""
-    from ...eval.comparison import ScoredOutput
-    from ..render.grid import SYNTHETIC
-    from .metrics import in_udeval_layout
-
-    print(in_udeval_layout(evaluation.metrics, counts), flush=True)
-    scores = ScoredOutput.of(evaluation)
-    uas, las = (f"[{low:.2f}, {high:.2f}]" for low, high in (scores.uas_ci, scores.las_ci))
-    tell(f"95% intervals of F1: UAS {uas}, LAS {las}")
-    tell(f"Signature: {evaluation.signature}" + (f"\n{SYNTHETIC}" if synthetic else ""))
 
 
 def stats(
@@ -137,36 +48,10 @@ def stats(
     signature = policy.signature(punct_rule) + ("|as-published" if as_published else "")
     # A pipe can't be read twice.
     synthetic = any(next(stream_conllu(file)).synthetic for file in files if file.is_file())
-    _show(asdict(properties) | {"as_published": as_published}, headings, 4, signature, synthetic, as_json)
-
-
-def _show(
-    result: dict[str, Any],
-    headings: dict[str, str],
-    digits: int,
-    signature: str,
-    synthetic: bool,
-    as_json: bool,
-) -> None:
-    """Print a result as JSON, or as one line for each heading, followed by its signature.
-
-    Args:
-        result: The values, by JSON key.
-        headings: The heading of each key that the text output shows.
-        digits: The decimal places of floats in the text output.
-        signature: The scoring settings.
-        synthetic: Whether the input is the synthetic sample.
-        as_json: Whether to print JSON.
-    """
-    from ..render.grid import SYNTHETIC
-
     if as_json:
-        print_json(result | {"signature": signature, "synthetic": synthetic})
-        return
-    for key, heading in headings.items():
-        style = {float: f".{digits}f", int: ","}.get(type(result[key]), "")
-        print(f"{heading:10} {result[key]:{style}}")
-    print(f"{'Signature':10} {signature}" + (f"\n{SYNTHETIC}" if synthetic else ""))
+        provenance = {"as_published": as_published, "signature": signature, "synthetic": synthetic}
+        return print_json(asdict(properties) | provenance)
+    print_values(asdict(properties), headings, 4, signature, synthetic)
 
 
 def compare(

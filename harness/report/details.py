@@ -21,7 +21,6 @@ from ..analysis.parsers import against_reference, distinct_interactions
 from ..analysis.published import PAPER_AGREEMENT
 from ..analysis.ranking import RANKING
 from ..analysis.scores import mean_scores
-from ..analysis.slices import SLICES
 from ..analysis.sources import ADDED_SOURCES, BEST_SOURCES
 from ..analysis.transfer import TRANSFER_CLAIMS
 from ..render.grid import Column, StyledCell
@@ -35,14 +34,11 @@ from .tables.base import CellRow, study_table
 from .tables.claims import BRIEF_NOTE, brief_cell, claim_table
 from .tables.columns import PARSER, displayed_gain
 from .tables.designs import chosen_cell
-from .tables.notes import MOST_NAMED, provenance_notes, seed_notes, unit_name
+from .tables.notes import MOST_NAMED, provenance_notes, unit_name
 from .tables.ranking import ranking_tables
-from .tables.slices import MEANINGS
 from .tables.sources import added_source_table, best_source_table
 from .tables.transfer import summary_rows, summary_table
 
-MOST_PARTS = 20
-"""The most slices of the test set that a summary table shows."""
 _CONTROLS = {
     "unlabelled": "A control that keeps only the heads",
     "merged": "A control whose labels are merged until their entropy matches "
@@ -239,30 +235,6 @@ def _ablation_table(findings: Findings, steps: Sequence[Attribution]) -> Table:
     title = f"Gain from each single transformation{towards_sud(record)}"
     notes = [*meanings, *_describe_untried(record), BRIEF_NOTE]
     return study_table(findings, "summary", title, columns, rows, notes)
-
-
-def slice_summaries(findings: Findings) -> Iterator[Table]:
-    """Yield a table of LAS gains for each way of slicing the test set that `--by` asked for.
-
-    A slice is a subset of the test words, such as those with one relation. The gains are for the study's
-    first pair of schemes, and a table shows at most `MOST_PARTS` slices.
-    """
-    slices = findings.pairs[0][SLICES] if findings.pairs else []
-    rows = (row for row in slices if (row.treebank, row.metric) == (None, "las"))
-    for key, key_rows in grouped(rows, lambda row: row.key).items():
-        parts = []
-        for value, by_parser in grouped(key_rows, lambda row: row.value).items():
-            gains = {f"gain {row.parser}": brief_cell(row) for row in by_parser}
-            parts.append({"value": value, "words": by_parser[0].words, "share": by_parser[0].share, **gains})
-        columns = [
-            Column("value", key),
-            Column("words", "Words", ",d"),
-            Column("share", "Share", "{:.1f}%".format),
-        ]
-        columns += [Column(f"gain {name}", name, "+.2f") for name in findings.parsers]
-        more = [f"The {len(parts) - MOST_PARTS:,} smallest are in tables/."] * (len(parts) > MOST_PARTS)
-        title = f"Gain of {findings.pairs[0].b} over {findings.pairs[0].a}, by {MEANINGS.get(key, key)}"
-        yield Table("summary", title, columns, parts[:MOST_PARTS], [BRIEF_NOTE, *seed_notes(key_rows), *more])
 
 
 def _design_table(findings: Findings) -> Table:

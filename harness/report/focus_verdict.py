@@ -4,7 +4,7 @@ They take the focus as their subject, whether or not it wins. A scheme is an ann
 the conclusion on one pair of schemes with one parser.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..analysis.base import grouped
 from ..analysis.claims import Claim
@@ -34,6 +34,21 @@ def describe_against(effect: Effect, systems: Sequence[str], focus: str, circums
         f"{focus} {outcome} {systems[is_first]}{circumstances}: {own:.2f} LAS against {other:.2f}, "
         f"a gain of {format_gain(effect, focus, systems)}"
     )
+
+
+def describe_others(against: Mapping[str, Effect]) -> Iterator[str]:
+    """Yield a sentence on how one system fares against further systems, if there are any.
+
+    `against` has its difference from each of them, by name, with that system second.
+    """
+    outcomes = grouped(against, lambda name: against[name].ahead(("better", "worse")))
+    clauses = [
+        f"{f'significantly {outcome} than' if outcome else 'not significantly different from'} "
+        f"{listed(names)}"
+        for outcome, names in outcomes.items()
+    ]
+    if clauses:
+        yield f"It is {', and '.join(clauses)}."
 
 
 def describe_rank(findings: Findings, claim: Claim) -> Iterator[str]:
@@ -69,16 +84,7 @@ def describe_focus_parser(findings: Findings, place: str) -> Iterator[str]:
     if not main.seed_noise_counted:
         yield f"No difference between parsers can be significant here, as {describe_single_seed(findings)}."
         return
-    outcomes = grouped(
-        rest, lambda row: row.significant and ("better" if row.ahead(row.parsers) == focus else "worse")
-    )
-    clauses = [
-        f"{f'significantly {outcome} than' if outcome else 'not significantly different from'} "
-        f"{listed(row.parsers[1] for row in rows)}"
-        for outcome, rows in outcomes.items()
-    ]
-    if clauses:
-        yield f"It is {', and '.join(clauses)}."
+    yield from describe_others({row.parsers[1]: row for row in rest})
     rows = [row for row in findings[PARSER_COMPARISONS] if set(row.parsers) == set(main.parsers)]
     leader = main.ahead(main.parsers)
     by_treebank = [row for row in rows if row.treebank and (row.scheme, row.metric) == (scheme, "las")]

@@ -36,6 +36,7 @@ from .sections import (
     method,
     properties,
     replication,
+    slices,
     steps,
     transfer,
 )
@@ -58,6 +59,8 @@ SECTIONS = [
     difference.scores,
     properties.section,
     breakdown.section,
+    slices.schemes,
+    slices.parsers,
     difference.controls,
     curves.section,
 ]
@@ -127,6 +130,7 @@ def study_page(run: RunFolder, findings: Findings, verdict: Verdict, tables: Seq
         "top": _top_figures(findings),
         "warnings": like_warnings(findings),
         "parts": parts,
+        "examples": {part.id: list(part.examples(run)) for part in parts},
         "names_pairs": bool(findings[RANKING]),
         "tables": _tables(findings, parts),
         "sources": _sources(record),

@@ -385,7 +385,7 @@ class Record(Stored):
     measures: int = 1
     """The revision number of this package's scoring code at the time that the record was made."""
     slice_by: list[str] = Field(default=[], exclude=True)
-    """The categories of words by which a report is to break down the score difference between schemes.
+    """The keys of `--by`, such as `upos`, by which a report is to divide the test words into slices.
 
     This field is not stored in study.json.
     """

@@ -38,8 +38,21 @@ from ...parsers.commands import Commands
 from ...parsers.registry import load_parser
 from .attribution import PARTS, attribution_schemes
 from .contrasts import DESIGN_CANDIDATES, designed_system, list_contrasts
+from .slice_rules import SliceName, SliceRule
 from .system import SELF, Contrast, System
-from .values import MANY, Count, Inputs, Label, Location, Locations, Names, Positive, as_bad_value, distinct
+from .values import (
+    MANY,
+    Count,
+    Inputs,
+    Label,
+    Location,
+    Locations,
+    Names,
+    Positive,
+    SettingsTable,
+    as_bad_value,
+    distinct,
+)
 
 BUILT_IN = Path(__file__).with_name("studies")
 """The folder of the built-in study files."""
@@ -57,24 +70,7 @@ A study that version 0.1 stored keeps the defaults of 0.1, so that its scores ca
 """
 
 
-class _Table(BaseModel):
-    """Base class for the tables of a study file. An unknown key is an error that lists the known keys."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_unknown_keys(cls, values: Any) -> Any:
-        if isinstance(values, Mapping) and cls.model_config.get("extra") == "forbid":
-            for key in values:
-                if key not in cls.model_fields:
-                    raise PydanticCustomError(
-                        "unknown", "{name}", {"name": key, "known": [*cls.model_fields]}
-                    )
-        return values
-
-
-class SchemeFiles(_Table):
+class SchemeFiles(SettingsTable):
     """The CoNLL-U files of one treebank in one scheme, by split."""
 
     train: Locations = []
@@ -82,7 +78,7 @@ class SchemeFiles(_Table):
     test: Locations = []
 
 
-class TreebankSettings(_Table):
+class TreebankSettings(SettingsTable):
     """A `[treebank.NAME]` table of a study file."""
 
     files: dict[str, SchemeFiles] = {}
@@ -91,7 +87,7 @@ class TreebankSettings(_Table):
     group: str | None = None
 
 
-class ParserSettings(_Table):
+class ParserSettings(SettingsTable):
     """A `[parser.NAME]` table of a study file.
 
     Keys that are not fields here, such as the `train` and `parse` commands, are passed to the parser, which
@@ -123,7 +119,7 @@ class ParserSettings(_Table):
         )
 
 
-class StepSettings(_Table):
+class StepSettings(SettingsTable):
     """A `[step.NAME]` table: a user-defined tree transformation.
 
     It is either a table of new labels (`relabel`), or a `command` that rewrites CoNLL-U, with an optional
@@ -208,7 +204,7 @@ class _RaisingBadValue(type(BaseModel)):
             raise as_bad_value(error) from None
 
 
-class Study(_Table, metaclass=_RaisingBadValue):
+class Study(SettingsTable, metaclass=_RaisingBadValue):
     """The settings of an experiment: which parsers to train on which treebanks and annotation schemes.
 
     The arguments are the keys of a study file: see docs/studies.md.
@@ -253,6 +249,7 @@ class Study(_Table, metaclass=_RaisingBadValue):
     beside_paper: bool = False
     correlation: Literal["spearman", "pearson"] = "spearman"
     focus: str = ""
+    slice: dict[SliceName, SliceRule] = {}
     # The remaining fields say where and how the study runs, and change no result.
     out: Location | None = None
     jobs: Count | None = None

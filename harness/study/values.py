@@ -1,14 +1,18 @@
 """Pydantic types for the values in a study file, and the error message for an invalid value."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
+    ConfigDict,
     Field,
     ValidationError,
     ValidationInfo,
+    model_validator,
 )
 from pydantic_core import PydanticCustomError
 
@@ -23,6 +27,23 @@ _CONFUSED_KEYS = {
     "seed": "`seeds` is how many times to train, and `seed` picks another set of random seeds.",
     "set": "Write set = { OPTION = VALUE }.",
 }
+
+
+class SettingsTable(BaseModel):
+    """Base class for the tables of a study file. An unknown key is an error that lists the known keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        if isinstance(values, Mapping) and cls.model_config.get("extra") == "forbid":
+            for key in values:
+                if key not in cls.model_fields:
+                    raise PydanticCustomError(
+                        "unknown", "{name}", {"name": key, "known": [*cls.model_fields]}
+                    )
+        return values
 
 
 def _listed(value: Any) -> Any:

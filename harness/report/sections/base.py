@@ -1,10 +1,12 @@
 """The content of one section of report.html."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...analysis.findings import SchemePair
 from ...render.figure import FigureFactory
+from ...store.folder import RunFolder
+from ..slice_examples import SliceExamples
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Section:
     """The figures that are collapsed until the reader opens them."""
     open_tables: Sequence[str] = ()
     """The names of the tables that are always visible. The section's other tables are collapsed."""
+    examples: Callable[[RunFolder], Iterable[SliceExamples]] = lambda run: ()
+    """A function that reads example sentences from the run folder. They are shown after the figures."""
     pair: SchemePair | None = None
     """The results for the two annotation schemes that the section is about, if it names a single pair."""
     covers_transfer: bool = False

@@ -17,7 +17,7 @@ from ...analysis.breakdown import BREAKDOWN
 from ...analysis.findings import Findings, SchemePair
 from ...render.figure import INK, FigureSize, add_key, add_notes, series, wrapped
 from ...render.grid import plain
-from ...render.wording import file_stem, signed
+from ...render.wording import signed
 from ..tables.breakdown import Division, averaged_over, divisions
 from .base import Section
 from .difference import shown_pair
@@ -40,10 +40,7 @@ def section(findings: Findings) -> Section | None:
     )
     question = "Where does the difference arise?"
     figures = {"breakdown": partial(_bars, pair)}
-    asked = [f"slices-{file_stem(key)}" for key in findings.record.slice_by]
-    return Section(
-        "breakdown", "Where", question, _answer(pair), [text], figures=figures, open_tables=asked, pair=pair
-    )
+    return Section("breakdown", "Where", question, _answer(pair), [text], figures=figures, pair=pair)
 
 
 def _answer(pair: SchemePair) -> str:

@@ -21,5 +21,6 @@ from . import properties
 from . import displacements
 from . import breakdown
 from . import slices
+from . import relations
 from . import curves
 from . import published

@@ -7,13 +7,14 @@ import pytest
 from matplotlib.figure import Figure
 
 from learnability.data import Sentence, read_conllu, write_conllu
+from learnability.eval.relations import Confusion, RelationScore
 from learnability.harness import RunFolder, write_audit
 from learnability.harness.audit import report, summary
 from learnability.harness.audit.arc_statistics import Evidence
 from learnability.harness.audit.auditing import Audit
 from learnability.harness.audit.ensemble import Attachment
 from learnability.harness.audit.marked import marked_copy
-from learnability.harness.audit.suspects import Confusion, RelationScore, Suspect
+from learnability.harness.audit.suspects import Suspect
 from learnability.harness.audit.tables import audit_json, audit_tables
 from learnability.harness.audit.text import AuditedText, TextWord
 from learnability.harness.audit.tree_layout import two_arcs, whole_tree

@@ -6,12 +6,11 @@ from math import log
 import pytest
 
 from learnability.data import Sentence
+from learnability.eval.relations import Confusion, RelationScore
 from learnability.harness.audit.arc_statistics import ArcFacts, ArcStatistics, arc_facts, scored_arcs
 from learnability.harness.audit.ensemble import Attachment, Votes
 from learnability.harness.audit.suspects import (
     Candidate,
-    Confusion,
-    RelationScore,
     Tally,
     gold_and_proposed_facts,
     rank_suspects,

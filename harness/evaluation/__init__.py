@@ -1,0 +1,1 @@
+"""`harness eval` beyond one score: comparing output files, analysing their errors, and writing a page."""

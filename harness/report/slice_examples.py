@@ -1,0 +1,119 @@
+"""Choosing test sentences that illustrate a difference on a slice, and laying out their trees.
+
+A system is a parser in an annotation scheme, or one output file. A slice is a group of test words, such as
+those in relative clauses.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...data.errors import counted
+from ...data.sentence import Sentence
+from ...eval.labels import LabelPolicy
+from ..analysis.slice_keys import Positions, slice_phrase
+from ..analysis.slices import Sliced
+from ..render.tree_grid import Arc, DrawnTree, lay_out
+
+EXAMPLES_OF_A_SLICE = 2
+BEST_LENGTH, LONGEST = 8, 30
+"""The preferred and the greatest length of an example, in words."""
+_WORDS_PER_ERROR = 4
+"""How many words too long or too short an example may be, to spare the reader one unrelated error."""
+
+
+@dataclass(frozen=True, eq=False)
+class Parses:
+    """One system's parse of the test set, with the gold trees of its scheme."""
+
+    name: str
+    gold: Sequence[Sentence]
+    trees: Sequence[Sentence]
+    policy: LabelPolicy
+    accuracy: NDArray[np.float64]
+    """For each word, the share of the system's seeds that get it right."""
+
+    def arcs(self, tree: Sentence) -> list[tuple[int, str]]:
+        return list(zip(tree.heads, map(self.policy, tree.deprels), strict=True))
+
+    @cached_property
+    def is_wrong(self) -> NDArray[np.bool_]:
+        """For each word, whether its head or label in `trees` is wrong."""
+        pairs = (
+            zip(self.arcs(gold), self.arcs(tree), strict=True)
+            for gold, tree in zip(self.gold, self.trees, strict=True)
+        )
+        return np.array([truth != guess for arcs in pairs for truth, guess in arcs])
+
+
+class Example(NamedTuple):
+    """One test sentence, as each system parsed it."""
+
+    sentence: str
+    """The sentence's id, or else its number in the test set."""
+    trees: list[tuple[str, DrawnTree]]
+    """Each system's tree, with a heading."""
+
+
+class SliceExamples(NamedTuple):
+    """The examples of one slice, under a heading that says what they show."""
+
+    heading: str
+    examples: list[Example]
+
+    @classmethod
+    def of(cls, row: Sliced, names: Sequence[str], examples: list[Example], treebank: str = "") -> Self:
+        """Name the examples of the slice `row`. `names` has the worse system, and then any better one."""
+        outcome = f"{names[0]} errs" + "".join(f" and {better} does not" for better in names[1:])
+        source = f", from {treebank}" if treebank else ""
+        return cls(f"Examples{source}: {slice_phrase(row.key, row.value)}, where {outcome}", examples)
+
+
+def find_examples(words: Positions, worse: Parses, better: Parses | None = None) -> Iterator[Example]:
+    """Yield short sentences with a word of the slice that `worse` gets wrong and `better` gets right.
+
+    Words on which the two differ under most seeds come first, since those are typical of the systems.
+    """
+    systems = [better, worse] if better else [worse]
+    lengths = np.array([len(tree) for tree in worse.gold])
+    starts = lengths.cumsum() - lengths
+    sentence_of_word = np.repeat(np.arange(len(lengths)), lengths)
+    shown = words[worse.is_wrong[words] & ~better.is_wrong[words] if better else worse.is_wrong[words]]
+    margins = (better.accuracy if better else 1) - worse.accuracy
+    errors = sum(np.add.reduceat(system.is_wrong, starts, dtype=np.int64) for system in systems)
+    awkwardness = np.abs(lengths - BEST_LENGTH) + _WORDS_PER_ERROR * errors
+    ranked = sorted(
+        shown.tolist(), key=lambda word: (margins[word] <= 0.5, awkwardness[sentence_of_word[word]])
+    )
+    sentences = [
+        number
+        for number in dict.fromkeys(sentence_of_word[ranked].tolist())
+        if lengths[number] <= LONGEST and all(_has_every_head(system.trees[number]) for system in systems)
+    ]
+    for number in sentences[:EXAMPLES_OF_A_SLICE]:
+        marked = set((shown[sentence_of_word[shown] == number] - starts[number]).tolist())
+        trees = [_drawn(system, number, marked) for system in systems]
+        yield Example(worse.gold[number].sent_id or str(number + 1), trees)
+
+
+def _has_every_head(tree: Sentence) -> bool:
+    """Return whether a parse can be drawn. A word that got no usable head is stored as its own head."""
+    return all(head != word for word, head in enumerate(tree.heads, 1))
+
+
+def _drawn(system: Parses, number: int, marked: set[int]) -> tuple[str, DrawnTree]:
+    """Return a heading, and a parse laid out above its words, with the gold arcs that it misses below."""
+    gold = system.gold[number]
+    pairs = list(enumerate(zip(system.arcs(gold), system.arcs(system.trees[number]), strict=True), 1))
+    predicted = [Arc(guess[0], word, guess[1], guess != truth) for word, (truth, guess) in pairs]
+    missed = [Arc(truth[0], word, truth[1], True) for word, (truth, guess) in pairs if guess != truth]
+    words = [
+        (form, tag, index in marked)
+        for index, (form, tag) in enumerate(zip(gold.forms, gold.upos, strict=True))
+    ]
+    heading = f"{system.name}: {counted(len(missed), 'error') if missed else 'no errors'}"
+    return heading, lay_out(words, predicted, missed, ("proposed", "gold"))

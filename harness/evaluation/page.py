@@ -50,7 +50,7 @@ def write_page(analysis: ErrorAnalysis, gold: Path, warnings: Sequence[str], out
         illustrated = [
             (row, (first, other) if row.gain > 0 else (other, first))
             for other, pair in pairs.items()
-            for row in pair.largest
+            for row in pair.named
         ]
         panels = {names[other]: pair for other, pair in pairs.items()}
         caption = f"Each output's LAS minus {names[first]}'s on each slice, with its 95% interval."

@@ -7,6 +7,7 @@ those in relative clauses.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -76,25 +77,33 @@ class SliceExamples(NamedTuple):
 def find_examples(words: Positions, worse: Parses, better: Parses | None = None) -> Iterator[Example]:
     """Yield short sentences with a word of the slice that `worse` gets wrong and `better` gets right.
 
-    Words on which the two differ under most seeds come first, since those are typical of the systems.
+    `better` must have the sentence's whole slice right, and if possible all its words. Otherwise two schemes
+    could show one wrong decision, on different words. Words on which the systems differ under most seeds are
+    preferred, since those are typical of them.
     """
     systems = [better, worse] if better else [worse]
     lengths = np.array([len(tree) for tree in worse.gold])
     starts = lengths.cumsum() - lengths
     sentence_of_word = np.repeat(np.arange(len(lengths)), lengths)
-    shown = words[worse.is_wrong[words] & ~better.is_wrong[words] if better else worse.is_wrong[words]]
-    margins = (better.accuracy if better else 1) - worse.accuracy
-    errors = sum(np.add.reduceat(system.is_wrong, starts, dtype=np.int64) for system in systems)
-    awkwardness = np.abs(lengths - BEST_LENGTH) + _WORDS_PER_ERROR * errors
-    ranked = sorted(
-        shown.tolist(), key=lambda word: (margins[word] <= 0.5, awkwardness[sentence_of_word[word]])
+    better_is_wrong = better.is_wrong if better else np.zeros_like(worse.is_wrong)
+    better_errors, worse_errors = (
+        np.add.reduceat(is_wrong, starts, dtype=np.int64) for is_wrong in (better_is_wrong, worse.is_wrong)
     )
-    sentences = [
-        number
-        for number in dict.fromkeys(sentence_of_word[ranked].tolist())
-        if lengths[number] <= LONGEST and all(_has_every_head(system.trees[number]) for system in systems)
-    ]
-    for number in sentences[:EXAMPLES_OF_A_SLICE]:
+    is_suitable = lengths <= LONGEST
+    is_suitable[sentence_of_word[words[better_is_wrong[words]]]] = False
+    shown = words[worse.is_wrong[words] & is_suitable[sentence_of_word[words]]]
+    is_typical = (better.accuracy if better else 1) - worse.accuracy > 0.5
+    awkwardness = np.abs(lengths - BEST_LENGTH) + _WORDS_PER_ERROR * (better_errors + worse_errors)
+
+    def rank(word: int) -> tuple[bool, bool, int]:
+        sentence = sentence_of_word[word]
+        return better_errors[sentence] > 0, not is_typical[word], awkwardness[sentence]
+
+    sentences = dict.fromkeys(sentence_of_word[sorted(shown.tolist(), key=rank)].tolist())
+    drawable = (
+        number for number in sentences if all(_has_every_head(system.trees[number]) for system in systems)
+    )
+    for number in islice(drawable, EXAMPLES_OF_A_SLICE):
         marked = set((shown[sentence_of_word[shown] == number] - starts[number]).tolist())
         trees = [_drawn(system, number, marked) for system in systems]
         yield Example(worse.gold[number].sent_id or str(number + 1), trees)
@@ -106,14 +115,14 @@ def _has_every_head(tree: Sentence) -> bool:
 
 
 def _drawn(system: Parses, number: int, marked: set[int]) -> tuple[str, DrawnTree]:
-    """Return a heading, and a parse laid out above its words, with the gold arcs that it misses below."""
+    """Return a heading, and the gold tree laid out above its words, with the wrongly predicted arcs below."""
     gold = system.gold[number]
     pairs = list(enumerate(zip(system.arcs(gold), system.arcs(system.trees[number]), strict=True), 1))
-    predicted = [Arc(guess[0], word, guess[1], guess != truth) for word, (truth, guess) in pairs]
-    missed = [Arc(truth[0], word, truth[1], True) for word, (truth, guess) in pairs if guess != truth]
+    gold_arcs = [Arc(truth[0], word, truth[1], guess != truth) for word, (truth, guess) in pairs]
+    errors = [Arc(guess[0], word, guess[1], True) for word, (truth, guess) in pairs if guess != truth]
     words = [
         (form, tag, index in marked)
         for index, (form, tag) in enumerate(zip(gold.forms, gold.upos, strict=True))
     ]
-    heading = f"{system.name}: {counted(len(missed), 'error') if missed else 'no errors'}"
-    return heading, lay_out(words, predicted, missed, ("proposed", "gold"))
+    heading = f"{system.name}: {counted(len(errors), 'error') if errors else 'no errors'}"
+    return heading, lay_out(words, gold_arcs, errors, ("gold", "proposed"))

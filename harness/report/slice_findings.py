@@ -28,8 +28,11 @@ MOST_NAMED, MOST_NAMED_OF_A_KEY = 4, 2
 """How many slices an answer names in favour of one system, in all and of one key."""
 MOST_DRAWN, MOST_DRAWN_OF_A_LARGE_KEY = 10, 5
 """A figure draws every slice of a key with at most `MOST_DRAWN`, and only a few of any other key."""
-FEWEST_DRAWN_WORDS = 30
-"""A smaller slice is drawn only if an answer names it, since its interval would stretch the axis."""
+FEWEST_DRAWN_WORDS, LEAST_DRAWN_SHARE = 30, 1
+"""A slice with fewer words, or a lower percentage of all words, is drawn only if an answer names it.
+
+Its wide interval would stretch the axis.
+"""
 
 Row = TypeVar("Row", bound=Sliced)
 
@@ -63,9 +66,13 @@ class SlicedPair:
         ]
 
     @property
-    def largest(self) -> list[Slice]:
-        """The largest leads of the system that is ahead on all words, and then those of the other."""
-        return [row for name in self.by_score for row in self.largest_leads(name)]
+    def named(self) -> list[Slice]:
+        """The slices that an answer names: each system's largest leads, or else its nearest ones."""
+        return [
+            row
+            for name in self.by_score
+            for row in (self.largest_leads(name) if self.leads(name) else self.nearest_leads(name))
+        ]
 
     @property
     def by_score(self) -> tuple[str, str]:
@@ -94,7 +101,7 @@ def describe_slices(pair: SlicedPair) -> str:
 def _describe_losses(pair: SlicedPair, behind: str, ahead: str) -> str:
     """Return a sentence on the slices where the system `behind` loses to the system `ahead`."""
 
-    def named(rows: Iterable[Slice]) -> str:
+    def with_sizes(rows: Iterable[Slice]) -> str:
         return listed(
             f"{slice_phrase(row.key, row.value)} (by {abs(displayed_gain(row)):.2f} LAS)" for row in rows
         )
@@ -102,13 +109,13 @@ def _describe_losses(pair: SlicedPair, behind: str, ahead: str) -> str:
     losses, largest = pair.leads(ahead), pair.largest_leads(ahead)
     if not losses:
         nearest = pair.nearest_leads(ahead)
-        doubtful = f"; its clearest losses, on {named(nearest)}, may be chance" if nearest else ""
-        return f"{behind} is not significantly behind {ahead} on any slice{doubtful}."
+        nearly = f"; it comes nearest to that on {with_sizes(nearest)}" if nearest else ""
+        return f"{behind} is not significantly behind {ahead} on any slice{nearly}."
     tested = counted(sum(row.value != NO_VALUE for row in pair.slices), "slice")
     sentence = f"{behind} is significantly behind {ahead} on {len(losses)} of {tested}"
     if not largest:
         return f"{sentence}, on none by more than on all words."
-    return f"{sentence}{':' if len(largest) == len(losses) else ', most of all on'} {named(largest)}."
+    return f"{sentence}{':' if len(largest) == len(losses) else ', most of all on'} {with_sizes(largest)}."
 
 
 def weakest_slices(rows: Iterable[SliceScore], whole: float) -> list[SliceScore]:
@@ -153,15 +160,16 @@ def slice_figure(
         drawn += [
             row
             for rank, row in enumerate(rows)
-            if (row.key, row.value) in always or (rank < most and row.words >= FEWEST_DRAWN_WORDS)
+            if (row.key, row.value) in always
+            or (rank < most and row.words >= FEWEST_DRAWN_WORDS and row.share >= LEAST_DRAWN_SHARE)
         ]
     effects = {}
     for title, pair in panels.items():
         by_slice = {(row.key, row.value): row for row in pair.slices}
         effects[title] = [*(by_slice.get((row.key, row.value)) for row in drawn), pair.whole]
-    labels = [*(f"{_label(row)} ({row.share:.0f}%)" for row in drawn), "All words"]
+    labels = [*(f"{_label(row)} ({row.share:.{0 if row.share >= 1 else 1}f}%)" for row in drawn), "All words"]
     caption += " A slice's share of the words is in brackets. The tables have the slices that are not drawn."
-    return plot(labels, effects, axis, figure_size, summary=True), caption
+    return plot(labels, effects, axis, figure_size, summary=True, full_width=True), caption
 
 
 def _label(row: Slice) -> str:

@@ -55,6 +55,7 @@ def plot(
     summary: bool = False,
     colour_rows: bool = False,
     origin: int | None = None,
+    full_width: bool = False,
 ) -> Figure:
     """Draw a forest plot of gains. Panels that would be too narrow to read are merged, as coloured series.
 
@@ -66,10 +67,11 @@ def plot(
         summary: Whether the last row pools the others. It is then drawn as a diamond.
         colour_rows: Whether each row, and not each panel, gets its own colour.
         origin: The index of the row that the gains are measured from, which is marked at zero.
+        full_width: Whether to fill the medium's width even with one panel, to leave room for long labels.
     """
     shared = len(panels) > 1 and (figure_size.inches - 1.6) / len(panels) < 0.9
     count = 1 if shared else len(panels)
-    width = min(figure_size.inches, 2.4 + 2.4 * len(panels))
+    width = figure_size.inches if full_width else min(figure_size.inches, 2.4 + 2.4 * len(panels))
     names = [wrapped(plain(label), width * (0.46 if figure_size.narrow else 0.34), 8) for label in labels]
     tallest = max(name.count("\n") + 1 for name in names)
     row_height = max(0.06 + 0.14 * tallest, 0.03 + 0.085 * len(panels) if shared else 0)

@@ -132,14 +132,15 @@ def _in_both_schemes(panels: dict[str, SlicedPair]) -> SlicedPair | None:
 
 def _firm_leads(panels: dict[str, SlicedPair]) -> list[Slice]:
     in_both = _in_both_schemes(panels)
-    return in_both.largest if in_both else []
+    return [row for name in in_both.by_score for row in in_both.largest_leads(name)] if in_both else []
 
 
 def _describe_leads(pair: SchemePair, parser: str, panels: dict[str, SlicedPair]) -> str:
     """Return sentences on the slices where each scheme is ahead with one parser."""
     in_both, (own, *common) = _in_both_schemes(panels), panels.values()
     if in_both is None:
-        gains = [f"{slice_phrase(row.key, row.value)} ({signed(displayed_gain(row))})" for row in own.largest]
+        largest = (row for name in own.by_score for row in own.largest_leads(name))
+        gains = [f"{slice_phrase(row.key, row.value)} ({signed(displayed_gain(row))})" for row in largest]
         result = (
             f"{pair.b}'s gain stands out on {listed(gains)}" if gains else "no slice stands out significantly"
         )
@@ -195,7 +196,7 @@ def parsers(findings: Findings) -> Section | None:
     first = next(iter(pairs.values()))
     illustrations = []
     for pair in pairs.values():
-        for row in pair.largest:
+        for row in pair.named:
             worse_first = pair.names if row.gain > 0 else pair.names[::-1]
             illustrations.append(_Illustration(row, {name: System(scheme, name) for name in worse_first}))
     answer = " ".join(map(describe_slices, pairs.values()))

@@ -87,4 +87,6 @@ CHANGES = [
 
 def test_an_irregular_file_gets_the_usual_readers_result_or_error(tmp_path):
     for old, new in CHANGES:
-        assert_all_readers_agree(tmp_path / "file", TEXT.replace(old, new, 1))
+        # The first sentence always goes through the usual reader, which would hide a missing check.
+        for before in ("", conllu_text("Ya/0/root")):
+            assert_all_readers_agree(tmp_path / "file", before + TEXT.replace(old, new, 1))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learnability.data import Sentence
+from learnability.data import InputError, Sentence
 from learnability.data.prepare import prepare
 from learnability.data.trees import is_tree
 from learnability.eval import compare, evaluate
@@ -115,3 +115,9 @@ def test_a_document_may_start_with_a_sentence_that_is_dropped():
     gold[1] = replace(gold[1], extras=((0, "# newdoc"),))
     gold_set = GoldSet.of(zip(gold, [[0], [], [0]], strict=True), "drop")
     assert (gold_set.lengths.tolist(), gold_set.documents.tolist()) == ([1, 1], [0, 1])
+
+
+def test_gold_that_is_no_tree_is_refused_at_its_first_such_sentence():
+    gold = conllu("a/0/root | b/0/root | c/0/root | d/0/root e/3/obj f/2/obj | g/1/root")
+    with pytest.raises(InputError, match=r"^8: the heads form a cycle"):
+        evaluate(gold, gold)

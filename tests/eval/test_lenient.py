@@ -204,3 +204,22 @@ def test_shuffled_forms_over_gold_heads_earn_no_more_than_their_matches():
     output = [Sentence.of([f"x{form}" for form in tree.forms], tree.heads, tree.deprels) for tree in gold]
     scored = evaluate(gold, output, lenient=True)
     assert (scored.uas, scored.unusable_words, scored.predicted_words) == (0, scored.words, scored.words)
+
+
+def test_an_altered_head_beside_a_missing_or_added_sentence_keeps_its_dependents():
+    short, both = "Stop/0/root it/1/obj now/1/advmod", f"{FIRST} | Stop/0/root it/1/obj now/1/advmod"
+    assert lenient(conllu_text(short).replace("Stop", "Stpo"), both).marks == "00000022"
+    assert lenient(conllu_text(both).replace("Stop", "Stpo"), short).marks == "022"
+
+
+def test_joined_words_beside_a_fault_are_not_unusable():
+    gold = "ice/2/compound cream/3/nsubj melts/0/root"
+    scored = lenient(conllu_text("icecream/2/nsubj melt/0/root"), gold)
+    assert (scored.unusable_words, scored.predicted_words) == (1, 2)
+
+
+def test_a_short_sentence_that_recurs_does_not_lead_the_matching_astray():
+    long = " ".join(["Words/0/root", *(f"word{number}/1/dep" for number in range(12))])
+    output = conllu_text(f"{SECOND} | {THIRD} | {long}").replace("dog", "dgo")
+    scored = lenient(output, f"{THIRD} | {SECOND} | {THIRD} | {long}")
+    assert (scored.marks, scored.predicted_words) == ("0" + "20222" + "2" * 14, 20)

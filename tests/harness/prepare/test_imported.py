@@ -129,3 +129,16 @@ def test_output_in_a_derived_scheme_is_scored_against_that_schemes_trees(tmp_pat
     record, _ = study(tmp_path, {"ud": gold["ud"]}, {"ud": [gold["ud"]["test"]]}, schemes=["ud", "ud+case"])
     expected = evaluate(converted, tmp_path / "out.ud+case.0", punct="drop")
     assert (record.cells[1].test.marks, record.cells[1].test.scores.las) == (expected.marks, expected.las)
+
+
+def test_one_unparsed_word_leaves_the_whole_parser_out_of_conversion(tmp_path, gold):
+    outputs = {scheme: [gold[scheme]["test"]] for scheme in SCHEMES}
+    record, run = study(tmp_path, gold, outputs, lenient=True)
+    assert all(cell.yardsticks for cell in record.cells)
+    # A study's own files, without the punctuation, can be imported too.
+    first, *rest = run.sentences(record.treebanks[0].schemes["sud"].test)
+    outputs["sud"] = [[first, *rest]]
+    assert study(tmp_path, gold, outputs)[0].cells[1].test.scores.las == 100
+    outputs["sud"] = [[first.with_arcs([-1, *first.heads[1:]], first.deprels), *rest]]
+    record, _ = study(tmp_path, gold, outputs, lenient=True)
+    assert [(cell.test.unusable_words, cell.yardsticks) for cell in record.cells] == [(0, {}), (1, {})]

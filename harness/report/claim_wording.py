@@ -45,7 +45,7 @@ def describe_learning(findings: Findings, claim: Claim) -> str:
     )
     match claim.unmet[0]:
         case "doubted_output":
-            return f"{question} cannot be determined, as the imported output is in doubt"
+            return f"{question} cannot be determined, given the caveat on the imported output"
         case "not_rescored":
             return f"{question} has not been tested: rerun the study to test it, with no retraining"
         case "no_conversion":

@@ -138,3 +138,16 @@ def test_a_sentence_of_punctuation_alone_does_not_shift_the_derived_trees(tmp_pa
     outputs = {"ud": [ud], "sud": [convert(ud, "sud")]}
     record, _ = study(tmp_path, {"ud": gold["ud"] | {"test": ud}}, outputs, derive=True)
     assert [cell.test.scores.las for cell in record.cells] == [100, 100]
+
+
+def test_one_unparsed_word_leaves_the_whole_parser_out_of_conversion(tmp_path, gold):
+    outputs = {scheme: [gold[scheme]["test"]] for scheme in SCHEMES}
+    record, run = study(tmp_path, gold, outputs, lenient=True)
+    assert all(cell.yardsticks for cell in record.cells)
+    # A study's own files, without the punctuation, can be imported too.
+    first, *rest = run.sentences(record.treebanks[0].schemes["sud"].test)
+    outputs["sud"] = [[first, *rest]]
+    assert study(tmp_path, gold, outputs)[0].cells[1].test.scores.las == 100
+    outputs["sud"] = [[first.with_arcs([-1, *first.heads[1:]], first.deprels), *rest]]
+    record, _ = study(tmp_path, gold, outputs, lenient=True)
+    assert [(cell.test.unusable_words, cell.yardsticks) for cell in record.cells] == [(0, {}), (1, {})]

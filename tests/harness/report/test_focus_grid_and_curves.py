@@ -137,7 +137,7 @@ def test_the_interval_of_the_share_covers_the_true_share(tmp_path, gap):
 def test_a_share_below_the_smallest_size_is_only_bounded(tmp_path):
     [row], verdict = efficiency(tmp_path, -30)
     assert (row["share"], row["ci"], row["outside"]) == (None, (None, None), "below")
-    assert "20% of the training data" in verdict
+    assert "SUD needs 20% or less of the training data" in verdict
 
 
 def test_with_no_true_difference_the_interval_reaches_the_whole_training_set(tmp_path):

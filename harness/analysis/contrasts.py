@@ -123,11 +123,12 @@ class ScoredTestSet:
             whole = [self._decoded(marks) for marks in cell.yardsticks.get(scored_as, [])]
         else:
             whole = self.evaluations(cell.outputs)
-        lengths = np.bincount(self._sentence_of_word[words], minlength=len(self.lengths))
+        lengths = np.bincount(self.sentence_of_word[words], minlength=len(self.lengths))
         return [output.select(words, lengths) for output in whole]
 
     @cached_property
-    def _sentence_of_word(self) -> NDArray[np.intp]:
+    def sentence_of_word(self) -> NDArray[np.intp]:
+        """For each test word, the index of its sentence."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
     def _decoded(self, marks: str, uneven_counts: Mapping[int, int] | None = None) -> Evaluation:

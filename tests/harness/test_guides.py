@@ -115,3 +115,12 @@ def test_training_on_another_treebank(tmp_path):
     output = " ".join(follow(commands, tmp_path)[0].split())
     assert "Under transfer with" in output and "Other language 6" in output
     assert "best of 2 other sources for Javanese-CSUI" in output and "trained on Indonesian-CSUI" in output
+
+
+def test_finding_where_a_parser_loses(tmp_path):
+    output, _ = follow(commands_of("docs/error-analysis.md"), tmp_path)
+    for text in ("by construction", "As SUD", "pronoun-subjects", "LAS by preposition"):
+        assert text in output
+    assert "<h1>transition.conllu against graph.conllu" in (tmp_path / "errors/report.html").read_text(
+        "utf-8"
+    )

@@ -147,6 +147,37 @@ def test_each_section_opens_with_its_answer_and_is_always_within_reach(report, b
     assert bar["y"] == 0 and bar["height"] <= heading["y"] < 100
 
 
+def luminance(colour):
+    """As WCAG defines it, for a colour such as `rgb(20, 20, 20)`."""
+    channels = [int(value) / 255 for value in re.findall(r"\d+", colour)[:3]]
+    linear = [value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4 for value in channels]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+@pytest.mark.parametrize(("theme", "media"), [("light", "screen"), ("dark", "screen"), ("dark", "print")])
+def test_the_page_follows_the_systems_theme_but_prints_light(report, browser, theme, media):
+    page = opened(browser, report, 1280)
+    page.emulate_media(color_scheme=theme, media=media)
+
+    def style(selector, name):
+        return page.evaluate(
+            "([tag, name]) => getComputedStyle(document.querySelector(tag))[name]", [selector, name]
+        )
+
+    is_dark = (theme, media) == ("dark", "screen")
+    assert (
+        (luminance(style("body", "backgroundColor")) < 0.1) == is_dark == ("invert" in style("img", "filter"))
+    )
+    for text, box in [
+        ("p", "body"),
+        ("summary", "body"),
+        (".verdict .gloss", ".verdict"),
+        ("td", "tbody tr"),
+    ]:
+        darker, lighter = sorted(map(luminance, (style(text, "color"), style(box, "backgroundColor"))))
+        assert (lighter + 0.05) / (darker + 0.05) > 4.5
+
+
 def test_the_page_speaks_of_this_study_alone(report):
     page = report.path.read_text(encoding="utf-8")
     for absent in ("figures/", "tables/", "See log", "merged", "unlabelled", "Folds"):

@@ -19,7 +19,8 @@ import numpy as np
 from learnability.eval import Evaluation
 from learnability.harness import RunFolder, analyse
 from learnability.harness.analysis.results import Results
-from learnability.harness.analysis.slices import PARSER_SLICES, SCHEME_SLICES, StudyText
+from learnability.harness.analysis.slices import PARSER_SLICES, SCHEME_SLICES
+from learnability.harness.analysis.study_text import StudyText
 from learnability.harness.evaluation.errors import ErrorAnalysis
 from learnability.harness.evaluation.outputs import ScoredOutputs
 from learnability.harness.store.record import Cell

@@ -74,7 +74,7 @@ def simulated_run(
         schemes = {
             scheme: stored.SchemeData(
                 **dict.fromkeys(("train", "dev", "test"), files[side]),
-                folds=[dict.fromkeys(("train", "dev", "test"), files[side])],
+                folds=[dict.fromkeys(("train", "dev", "test"), files[side])] * (folds or 1),
                 properties=_properties(rng),
                 as_published=_properties(rng),
                 baseline=yardsticks and stored.Scores(uas=60, las=50 + 4 * side, words=size.words),

@@ -112,7 +112,8 @@ class ScoredTestSet:
         outputs = self._evaluations(cell, None, words)
         difference = mean_difference(outputs, outputs[0].all_wrong(), metric, self.folds)
         is_seeded = bool(difference.folds) or len(outputs) > 1
-        return Measured(difference, is_seeded, "", system.scheme in self.derived, cell.imported)
+        caveat = shortfall(self.seeds, [cell])
+        return Measured(difference, is_seeded, caveat, system.scheme in self.derived, cell.imported)
 
     def _evaluations(self, cell: Cell, scored_as: str | None, words: Words) -> list[Evaluation]:
         """Return each output's correctness on `words` in the scheme `scored_as`, or in its own if None.

@@ -9,6 +9,7 @@ from ...eval.labels import LabelPolicy
 from ...eval.relations import RelationScore, RelationTally
 from ...eval.scores import Evaluation
 from .base import grouped
+from .contrasts import shortfall
 from .findings import Analysis, Findings
 from .results import Results
 
@@ -32,6 +33,8 @@ class SystemRelation(RelationErrors):
     treebank: str
     scheme: str
     parser: str
+    caveat: str
+    """A warning that the system got fewer trials or seeds than were asked for, or ""."""
 
 
 def tally_labels(
@@ -88,9 +91,10 @@ def _relations(findings: Findings, results: Sequence[Results]) -> Iterator[Syste
                 tally_labels(
                     tally, gold, (label for tree in parse for label in tree.deprels), scored, record.policy
                 )
+            caveat = shortfall(record.seeds, [cell])
             for row in relation_errors(tally, len(cell.outputs)):
                 yield SystemRelation(
-                    **vars(row), treebank=result.name, scheme=cell.scheme, parser=cell.parser
+                    **vars(row), treebank=result.name, scheme=cell.scheme, parser=cell.parser, caveat=caveat
                 )
 
 

@@ -63,6 +63,10 @@ class SlicedText(ABC):
     def frequencies(self) -> Sequence[int]:
         """Return how often each word's form occurs in the training set, or raise an `InputError`."""
 
+    def rule_trees(self) -> Sequence[Sentence]:
+        """Return the gold trees that the conditions of `rules` apply to."""
+        return self.golds[0]
+
     def slices(self, key: str) -> dict[str, Positions]:
         """Return the words of each slice, by its value of `key`.
 
@@ -71,7 +75,7 @@ class SlicedText(ABC):
         if key in KEYS:
             return KEYS[key].slices(self)
         if rule := self.rules.get(key):
-            words = ((tree, word) for tree in self.golds[0] for word in range(len(tree)))
+            words = ((tree, word) for tree in self.rule_trees() for word in range(len(tree)))
             return _partition([rule.slice_of(key, tree, word) or NO_VALUE for tree, word in words])
         return _by_sentence(self, [_comment_value(comments, key) for comments in self.comments()])
 

@@ -6,120 +6,27 @@ averaged over treebanks. A system is a parser with the annotation scheme that it
 pair of systems to compare.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
 from functools import partial
-from itertools import islice, product
-from typing import Any, NamedTuple, Self
+from itertools import product
+from typing import Any, NamedTuple
 
 from ...data.errors import InputError
-from ...data.sentence import Sentence
 from ...eval.scores import METRICS
 from ..study.system import Contrast, System
 from .contrasts import Measured
-from .effects import Effect, Interval, pooled_effect, treebank_effect
+from .effects import Effect, pooled_effect, treebank_effect
 from .findings import Analysis, Findings
 from .headline import headline
-from .results import Results, Schemes
-from .slice_keys import KEYS, NO_VALUE, Positions, SlicedText, as_ud, key_error, ordered_values
+from .results import Results
+from .slice_keys import KEYS, NO_VALUE, Positions, key_error, ordered_values
+from .slice_rows import SliceScore, StudySlice
+from .study_text import StudyText
 from .yardsticks import reliable_treebanks
 
 SCHEME_KEYS = ("construction", "distance")
 """The keys by which the page compares schemes by default. Neither depends on one scheme's labels."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sliced:
-    """The fields of any row on the test words for which `key` has `value`."""
-
-    key: str
-    value: str
-    metric: str
-    words: int
-    share: float
-    """The slice's percentage of the scored words.
-
-    The results on one key's slices, weighted by these shares, sum to the overall result. Constructions
-    overlap, and are the exception.
-    """
-    scored_as: str | None = None
-    """The scheme that both outputs are converted to and scored in, or None for each in its own scheme."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Slice(Sliced, Effect):
-    """The difference between two systems on one slice."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class StudySlice(Slice):
-    """The difference on one slice between two schemes with one parser, or two parsers on one scheme."""
-
-    schemes: Schemes
-    parsers: tuple[str, str]
-    parser: str | None
-    """The parser of both systems, or None if the row compares two parsers."""
-
-    @property
-    def significant(self) -> bool:
-        """Whether the adjusted p-value is significant and, between parsers, counts variance across seeds."""
-        return super().significant and (self.parser is not None or self.seed_noise_counted)
-
-
-@dataclass(frozen=True, kw_only=True)
-class SliceScore(Sliced):
-    """The score on one slice of a system that is compared with no other."""
-
-    score: float
-    ci: Interval
-    treebank: str | None
-
-    @classmethod
-    def of(cls, effect: Effect, fields: Mapping[str, Any]) -> Self:
-        """Build the row from the fields of `Sliced`, and a difference from an output with no correct word."""
-        low, high = effect.ci
-        return cls(**fields, score=effect.a, ci=(max(low, 0.0), min(high, 100.0)), treebank=effect.treebank)
-
-
-@dataclass
-class StudyText(SlicedText):
-    """The test words of one of a study's treebanks."""
-
-    results: Results
-
-    @classmethod
-    def of(cls, results: Results, schemes: Sequence[str]) -> Self:
-        golds = [results.gold(scheme) for scheme in dict.fromkeys(schemes)]
-        return cls(golds, results.record.policy, results.record.study.slice, results)
-
-    def ud_trees(self) -> Sequence[Sentence]:
-        record, gold = self.results.record, self.results.treebank.gold
-        for name in sorted(gold, key=lambda name: name != "ud"):
-            if not record.scheme(name).steps:
-                return as_ud([tree for fold in gold[name] for tree in self.results.run.stream(fold.test)])
-        cause = "constructions are defined on UD trees, and every scheme of this study changes them"
-        raise InputError(cause, "Add ud to the study's schemes.")
-
-    def comments(self) -> Sequence[Mapping[str, str]]:
-        if self.results.origins is None:
-            cause = "an earlier release ran this study, and kept no comments"
-            raise InputError(cause, "Run it again, which trains nothing.")
-        return [origin.comments for origin in self.results.origins]
-
-    def frequencies(self) -> Sequence[int]:
-        """Return each word's frequency in the training set of its own fold."""
-        treebank, trees = self.results.treebank, iter(self.golds[0])
-        frequencies = []
-        for fold, sentences in zip(next(iter(treebank.schemes.values())).folds, treebank.folds, strict=True):
-            counts = Counter(form for tree in self.results.run.stream(fold.train) for form in tree.forms)
-            if not counts:
-                raise InputError(
-                    f"{treebank.name} has no training set to count frequencies in", "Choose another key."
-                )
-            frequencies += [counts[form] for tree in islice(trees, sentences) for form in tree.forms]
-        return frequencies
 
 
 class _StudySliceWords(NamedTuple):

@@ -32,7 +32,7 @@ from ..analysis.effects import Effect, pooled_effect
 from ..analysis.pooling import Pooling
 from ..analysis.relations import RelationErrors, relation_errors, tally_labels
 from ..analysis.slice_keys import KEYS, NO_VALUE, Positions, SlicedText, as_ud, key_error, ordered_values
-from ..analysis.slices import Slice, SliceScore
+from ..analysis.slice_rows import Slice, SliceScore
 from ..study.slice_rules import SliceRule
 from .outputs import ScoredOutputs
 

@@ -10,11 +10,11 @@ from functools import cache, partial
 from pathlib import Path
 
 from ...eval.scores import METRICS
-from ..analysis.slices import Sliced
+from ..analysis.slice_rows import Sliced
 from ..render.document import Document
-from ..report.sections.slices import HOW_TESTED
 from ..report.slice_examples import Parses, SliceExamples, find_examples
 from ..report.slice_findings import (
+    HOW_TESTED,
     SlicedPair,
     describe_slices,
     describe_weakest,

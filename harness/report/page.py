@@ -34,9 +34,10 @@ from .sections import (
     examples,
     grid,
     method,
+    parser_slices,
     properties,
     replication,
-    slices,
+    scheme_slices,
     steps,
     transfer,
 )
@@ -59,8 +60,8 @@ SECTIONS = [
     difference.scores,
     properties.section,
     breakdown.section,
-    slices.schemes,
-    slices.parsers,
+    scheme_slices.section,
+    parser_slices.section,
     difference.controls,
     curves.section,
 ]

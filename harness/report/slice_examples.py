@@ -17,7 +17,7 @@ from ...data.errors import counted
 from ...data.sentence import Sentence
 from ...eval.labels import LabelPolicy
 from ..analysis.slice_keys import Positions, slice_phrase
-from ..analysis.slices import Sliced
+from ..analysis.slice_rows import Sliced
 from ..render.tree_grid import Arc, DrawnTree, lay_out
 
 EXAMPLES_OF_A_SLICE = 2
@@ -97,7 +97,7 @@ def find_examples(words: Positions, worse: Parses, better: Parses | None = None)
 
     def rank(word: int) -> tuple[bool, bool, int]:
         sentence = sentence_of_word[word]
-        return better_errors[sentence] > 0, not is_typical[word], awkwardness[sentence]
+        return bool(better_errors[sentence]), not is_typical[word], int(awkwardness[sentence])
 
     sentences = dict.fromkeys(sentence_of_word[sorted(shown.tolist(), key=rank)].tolist())
     drawable = (

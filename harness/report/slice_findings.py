@@ -18,7 +18,7 @@ from ...eval.stats.inference import is_significant
 from ..analysis.base import grouped
 from ..analysis.effects import Effect
 from ..analysis.slice_keys import KEYS, NO_VALUE, slice_phrase
-from ..analysis.slices import Slice, Sliced, SliceScore
+from ..analysis.slice_rows import Slice, Sliced, SliceScore
 from ..render.figure import FigureSize
 from ..render.wording import listed
 from .sections.forest import plot
@@ -33,6 +33,13 @@ FEWEST_DRAWN_WORDS, LEAST_DRAWN_SHARE = 30, 1
 
 Its wide interval would stretch the axis.
 """
+
+HOW_TESTED = (
+    "A slice is a group of test words, chosen by their gold annotation. Each slice has its own test, with "
+    "Holm's correction for all the slices. The significant slices that are named are those that add most to "
+    "the difference, beyond what their number of words predicts. Slices overlap, so one error can count in "
+    "several."
+)
 
 Row = TypeVar("Row", bound=Sliced)
 

@@ -1,10 +1,11 @@
 """The table of each dependency relation's precision, recall and commonest confusions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...analysis.findings import Findings
 from ...analysis.relations import RELATIONS, RelationErrors
-from ...render.grid import Column
+from ...render.grid import Column, StyledCell
 from ...render.table import Table
 from .base import study_table
 from .columns import PARSER, SCHEME, TREEBANK
@@ -38,7 +39,8 @@ def _tables(findings: Findings) -> Iterator[Table]:
     order = {place: number for number, place in enumerate(dict.fromkeys(places))}
     rows = sorted(rows, key=lambda row: order[row.treebank, row.scheme, row.relation])
     treebank = TREEBANK if findings.several_treebanks else TREEBANK.hidden()
-    columns = [treebank, RELATION, SCHEME, PARSER, *SCORES]
+    parser = replace(PARSER, read=lambda row: StyledCell(row.parser, note=row.caveat))
+    columns = [treebank, RELATION, SCHEME, parser, *SCORES]
     yield study_table(findings, "relations", TITLE, columns, rows, [NOTE], 3 + findings.several_treebanks)
 
 

@@ -12,8 +12,9 @@ from ...analysis.base import grouped
 from ...analysis.findings import Findings, SchemePair
 from ...analysis.headline import main_parser
 from ...analysis.slice_keys import key_meaning
-from ...analysis.slices import PARSER_SLICES, SCHEME_SLICES, SLICE_SCORES, SLICES, StudySlice
-from ...render.grid import Column
+from ...analysis.slice_rows import StudySlice
+from ...analysis.slices import PARSER_SLICES, SCHEME_SLICES, SLICE_SCORES, SLICES
+from ...render.grid import Column, StyledCell
 from ...render.table import Table
 from ...render.wording import file_stem
 from .base import effect_tables
@@ -26,7 +27,10 @@ MOST_SUMMARISED = 20
 """The most slices that a table in the terminal shows."""
 SIZE = [Column("words", "Words", ",d"), Column("share", "Share", "{:.1f}%".format)]
 TEST = [column.hidden() if column.key == "p" else column for column in EFFECT]
-SCORE = [Column("score", "Score", ".2f"), Column("ci", "95% interval", ".2f", interval=True)]
+SCORE = [
+    Column("score", "Score", ".2f", read=lambda row: StyledCell(row.score, note=row.caveat)),
+    Column("ci", "95% interval", ".2f", interval=True),
+]
 
 
 def slice_columns(key: str) -> list[Column]:

@@ -93,11 +93,11 @@ def test_the_breakdown_and_the_slices_add_up_to_the_claim(related):
         ]
         assert sum(part.contribution for part in parts if part.split == "upos") == pytest.approx(claim.delta)
         for key in ("length", "relation"):
-            where = claim.parser, "las", None, key
+            where = claim.parser, "las", None, key, None
             slices = [
                 row
                 for row in related.findings.slices
-                if (row.parser, row.metric, row.treebank, row.key) == where
+                if (row.parser, row.metric, row.treebank, row.key, row.scored_as) == where
             ]
             assert sum(row.share for row in slices) == pytest.approx(100)
             for field in ("a", "b", "gain"):

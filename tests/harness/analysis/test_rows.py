@@ -13,7 +13,7 @@ from learnability.data import Sentence
 from learnability.data.errors import InputError
 from learnability.eval.displacement import Displacements
 from learnability.harness import Findings, analyse, words
-from learnability.harness.analysis import slices
+from learnability.harness.analysis import slice_keys
 from learnability.harness.analysis.contrasts import Measured, shortfall
 from learnability.harness.analysis.designs import usual_choice
 from learnability.harness.analysis.effects import Effect, pooled_effect
@@ -106,12 +106,12 @@ def test_lengths_are_sliced_in_tens_and_slices_add_up(tmp_path):
 
 def test_other_slices_come_largest_first_and_are_limited_in_number(tmp_path, monkeypatch):
     run = simulated_run(tmp_path, parsers=ALPHA, trees=lambda _: chains([5, 4]))
-    monkeypatch.setattr(slices, "MOST_VALUES", 2)
+    monkeypatch.setattr(slice_keys, "MOST_VALUES", 2)
     assert [(row.value, row.words) for row in sliced(run, "relation") if row.treebank] == [
         ("dep", 7),
         ("root", 2),
     ]
-    monkeypatch.setattr(slices, "MOST_VALUES", 1)
+    monkeypatch.setattr(slice_keys, "MOST_VALUES", 1)
     for key in ("relation", "genre"):
         with pytest.raises(InputError):
             sliced(run, key)

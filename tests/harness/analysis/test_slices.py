@@ -12,9 +12,9 @@ from learnability.eval import LabelPolicy
 from learnability.harness import RunFolder, analyse, words
 from learnability.harness.analysis.results import Results
 from learnability.harness.analysis.slice_keys import KEYS, as_ud, slice_phrase
-from learnability.harness.analysis.slices import StudyText
+from learnability.harness.analysis.study_text import StudyText
 from learnability.harness.report.build import report_on
-from learnability.harness.report.sections import slices as sections
+from learnability.harness.report.sections import parser_slices, scheme_slices
 from learnability.harness.study.slice_rules import BUILT_IN_KEYS
 from simulated import change_cells, publish, sample_trees, simulated_run, with_settings
 from toy_study import command, command_json
@@ -63,14 +63,14 @@ def test_every_built_in_key_is_reserved():
 def test_a_difference_planted_between_parsers_is_found_only_there(tmp_path):
     run = simulated_run(tmp_path, contrasts=(), seeds=5)
     assert not significant(analyse(run).parser_slices)
-    assert "is significantly" not in sections.parsers(analyse(run)).answer
+    assert "is significantly" not in parser_slices.section(analyse(run)).answer
     plant(run, text_of(run).slices("upos")["ADP"], parser="alpha")
     rows = sliced(run, "upos")
     assert significant(rows) == {(None, "ADP")}
     assert {(row.parsers, row.parser, row.schemes) for row in rows} == {
         (("alpha", "beta"), None, ("ud", "ud"))
     }
-    section = sections.parsers(analyse(run))
+    section = parser_slices.section(analyse(run))
     assert section.answer.startswith("alpha is significantly behind beta on")
     assert "the POS tag ADP (by " in section.answer and "beta is not significantly behind" in section.answer
 
@@ -85,7 +85,7 @@ def test_one_seed_shows_no_difference_between_parsers(tmp_path):
     )
     rows = sliced(run, "upos")
     assert min(row.p_adjusted for row in rows) < 0.001 and not significant(rows)
-    assert sections.parsers(analyse(run)).answer.startswith(
+    assert parser_slices.section(analyse(run)).answer.startswith(
         "No difference between parsers can be significant"
     )
 
@@ -98,7 +98,7 @@ def test_a_scheme_is_ahead_on_a_slice_only_if_it_is_in_both_common_schemes(tmp_p
     plant(run, text_of(run).slices("construction")["auxiliaries"], scored_as=scored_as, scheme="ud")
     found = significant(sliced(run, "construction"))
     assert {scheme for scheme, value in found if value == "auxiliaries"} == {None, *scored_as}
-    answer = sections.schemes(analyse(run)).answer
+    answer = scheme_slices.section(analyse(run)).answer
     assert ("SUD is significantly ahead on auxiliaries" in answer) == is_named
     assert ("neither scheme is significantly ahead" in answer) != is_named
 
@@ -108,15 +108,16 @@ def test_leads_in_opposite_directions_name_no_scheme(tmp_path):
     auxiliaries = text_of(run).slices("construction")["auxiliaries"]
     plant(run, auxiliaries, scored_as=["sud"], scheme="ud")
     plant(run, auxiliaries, scored_as=["ud"], scheme="sud")
-    assert "auxiliaries" not in sections.schemes(analyse(run)).answer
+    assert "auxiliaries" not in scheme_slices.section(analyse(run)).answer
 
 
 def test_without_a_common_scheme_the_answer_says_so(tmp_path):
     run = simulated_run(tmp_path, parsers=ALPHA, seeds=5)
     plant(run, text_of(run).slices("construction")["auxiliaries"], scheme="sud")
-    answer = sections.schemes(analyse(run)).answer
+    answer = scheme_slices.section(analyse(run)).answer
     assert (
-        "SUD's gain stands out on auxiliaries (−" in answer and "cannot be scored in both schemes" in answer
+        "the gain of SUD stands out on auxiliaries (−" in answer
+        and "cannot be scored in both schemes" in answer
     )
 
 
@@ -262,7 +263,7 @@ def test_the_examples_of_a_planted_difference_show_it(tmp_path):
         }
 
     findings = analyse(change_cells(run, outputs))
-    groups = {group.heading: group.examples for group in sections.parsers(findings).examples(run)}
+    groups = {group.heading: group.examples for group in parser_slices.section(findings).examples(run)}
     examples = groups["Examples, from One: the POS tag ADP, where beta errs and alpha does not"]
     assert len({example.sentence for example in examples}) == 2
     for (first, right), (second, wrong) in (example.trees for example in examples):
@@ -282,3 +283,15 @@ def test_slices_have_names_that_read_in_a_sentence():
     assert [slice_phrase(*case) for case in cases] == [
         "roots", "arcs of length 2", "words unseen in training", "the slice mine", "genre news"
     ]  # fmt: skip
+
+
+def test_a_system_that_lacks_trials_has_a_footnote_on_its_slices_and_relations(tmp_path):
+    run = simulated_run(tmp_path, parsers=ALPHA, contrasts=())
+    tables = report_on(change_cells(run, lambda cell: {"trials": cell.trials[:2]})).tables
+    assert all("budget" in tables[name].render("md") for name in ("slices-upos", "relations"))
+
+
+def test_a_slice_table_picks_the_same_words_in_every_scheme(tmp_path):
+    rows = sliced(simulated_run(tmp_path), "subjects", slice={"subjects": {"deprel": "nsubj"}})
+    sizes = {row.schemes: row.words for row in rows if row.value == "subjects"}
+    assert set(sizes) == {("ud", "sud"), ("ud", "ud"), ("sud", "sud")} and len(set(sizes.values())) == 1

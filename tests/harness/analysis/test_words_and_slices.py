@@ -60,7 +60,7 @@ def test_slices_have_the_scores_of_their_words(study, blank_figures, key, column
     toy, _ = study
     means = 100 * words(toy.out).groupby([column, "scheme"]).label_right.mean()
     found = command_json("report", toy.out, "--by", key)["slices"]
-    rows = [row for row in found if row["metric"] == "las" and row["treebank"]]
+    rows = [row for row in found if row["metric"] == "las" and row["treebank"] and not row["scored_as"]]
     assert {row["value"]: (row["a"], row["b"]) for row in rows} == {
         value: pytest.approx((means[value, "ud"], means[value, "sud"])) for value, _ in means.index
     }
@@ -73,7 +73,10 @@ def test_slices_by_length_and_relation_add_up_to_the_difference(study, blank_fig
     found = command_json("report", toy.out, "--by", "length", "--by", "relation")
     [whole] = (row for row in found["comparisons"] if row["metric"] == "las")
     for key in ("length", "relation"):
-        rows = [r for r in found["slices"] if (r["key"], r["metric"], r["treebank"]) == (key, "las", None)]
+        wanted = key, "las", None, None
+        rows = [
+            r for r in found["slices"] if (r["key"], r["metric"], r["treebank"], r["scored_as"]) == wanted
+        ]
         assert sum(row["words"] for row in rows) == whole["words"]
         assert sum(row["delta"] * row["words"] for row in rows) == pytest.approx(
             whole["delta"] * whole["words"]

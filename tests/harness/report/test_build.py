@@ -74,7 +74,8 @@ def test_every_file_says_that_the_data_is_synthetic(report):
 def test_nothing_shows_an_unequal_comparison_without_saying_so(report):
     comparing_nothing = ("table2", "properties", "treebanks", "trees-", "crossing-ratios", "index")
     for name, text in (texts(report, "tables/*") | texts(report, "figures/*.svg")).items():
-        assert name.startswith(comparing_nothing) or "budget" in text, f"{name} lacks its caveat"
+        is_on_beta_alone = "beta" in name  # Only alpha lacks a trial.
+        assert name.startswith(comparing_nothing) or ("budget" in text) != is_on_beta_alone, name
     assert any("unequal" in line for line in report.to_json()["reservations"])
     assert (
         report.to_json()["comparisons"][0]["caveat"]

@@ -8,7 +8,7 @@ from learnability.harness import Study, analyse, run_study
 from learnability.harness.analysis.data_efficiency import crossing
 from learnability.harness.report.build import report_on
 from learnability.harness.report.page import title
-from learnability.harness.report.sections import grid, slices
+from learnability.harness.report.sections import grid, parser_slices
 from simulated import change_cells, simulated_run, with_settings
 from toy_study import command, command_json
 
@@ -51,7 +51,7 @@ def test_the_verdict_is_about_the_parser_in_focus(tmp_path):
     )
     assert "It is significantly better than gamma." in report.verdict.answer
     assert title(report.findings) == "mine against 2 other parsers"
-    answer = slices.parsers(report.findings).answer
+    answer = parser_slices.section(report.findings).answer
     assert "mine is significantly behind alpha" in answer and "gamma is significantly behind mine" in answer
     assert "gamma is significantly behind alpha" not in answer
 

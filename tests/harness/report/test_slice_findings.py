@@ -6,7 +6,7 @@ import pytest
 from learnability.data import Sentence
 from learnability.eval import LabelPolicy
 from learnability.harness.analysis.effects import Effect
-from learnability.harness.analysis.slices import Slice, SliceScore
+from learnability.harness.analysis.slice_rows import Slice, SliceScore
 from learnability.harness.render.figure import SCREEN
 from learnability.harness.report.slice_examples import Parses, find_examples
 from learnability.harness.report.slice_findings import (

@@ -36,6 +36,8 @@ class Results:
     run: RunFolder
     record: Record
     treebank: TreebankData
+    constructions: dict[str, NDArray[np.intp]] = field(default_factory=dict)
+    """The positions of the test words in each construction, once `StudyText` has found them."""
     _classes: dict[Schemes, WordClasses] = field(default_factory=dict)
     _measured: dict[tuple[tuple[System, System], str, Yardstick], Measured | None] = field(
         default_factory=dict

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ...data.caveats import UD_RELATIONS
 from ...data.comments import DOCUMENT
-from ...data.constructions import CONSTRUCTIONS
+from ...data.constructions import CONSTRUCTIONS, construction_words
 from ...data.errors import InputError, unknown
 from ...data.sentence import Sentence
 from ...data.steps import SUD_STEPS
@@ -118,7 +118,7 @@ def _by_construction(text: SlicedText) -> dict[str, Positions]:
     positions: dict[str, list[int]] = {name: [] for name in (*CONSTRUCTIONS, NO_VALUE)}
     words_before = 0
     for tree in text.ud_trees():
-        members = {name: construction.words(tree) for name, construction in CONSTRUCTIONS.items()}
+        members = construction_words(tree)
         members[NO_VALUE] = set(range(1, len(tree) + 1)).difference(*members.values())
         for name, ids in members.items():
             positions[name] += [words_before + word - 1 for word in sorted(ids)]

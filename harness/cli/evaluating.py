@@ -79,9 +79,9 @@ def eval(
     if analyses_errors:
         from ..evaluation.error_tables import errors_json
         from ..evaluation.errors import ErrorAnalysis, FileText
-        from ..study.file import load_study
+        from ..study.file import load_slices
 
-        rules = load_study(slice_file).slice if slice_file else {}
+        rules = load_slices(slice_file) if slice_file else {}
         text = FileText.of(sentences, gold_set, policy, rules, train or [])
         analysis = ErrorAnalysis.of(outputs, text, by or ([] if out else list(rules)))
         further_json |= errors_json(analysis)

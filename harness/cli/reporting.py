@@ -56,7 +56,7 @@ def report(
     """
     from ...eval.stats.correlations import check_method
     from ..store.folder import RunFolder
-    from ..study.file import load_study
+    from ..study.file import load_slices
 
     run = RunFolder.open(run_dir)
     record = run.record()
@@ -67,7 +67,7 @@ def report(
     changes = {key: value for key, value in overrides.items() if value is not None}
     study = record.study.model_copy(update=changes | ({"focus": focus} if focus is not None else {}))
     if slice_file:
-        study = study.model_copy(update={"slice": study.slice | load_study(slice_file).slice})
+        study = study.model_copy(update={"slice": study.slice | load_slices(slice_file)})
     study.require_focus()
     record = record.model_copy(update=changes | {"study": study})
     if by and not record.self_trained:

@@ -12,6 +12,7 @@ from typing import Any
 from ...data.errors import InputError, unknown
 from ...data.text import read_lines
 from .settings import BUILT_IN, Study
+from .slice_rules import SliceRule
 
 MAX_DEPTH = 20
 """The deepest nesting of tables and lists that a study file may have. No valid key needs half as much."""
@@ -42,6 +43,15 @@ def load_study(source: Path | str) -> Study:
     except InputError as error:
         error.path = path
         raise
+
+
+def load_slices(path: Path) -> dict[str, SliceRule]:
+    """Read the `[slice.NAME]` tables of a study file, which need have nothing else."""
+    if not (rules := load_study(path).slice):
+        raise InputError(
+            "the file defines no slice", 'Add a table such as [slice.verbs] with upos = "VERB".', path=path
+        )
+    return rules
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 import pytest
 
 from learnability.data import Sentence
-from learnability.data.constructions import CONSTRUCTIONS
+from learnability.data.constructions import construction_words
 
 
 def tree(text):
@@ -40,9 +40,9 @@ CASES = [
 def test_a_construction_holds_the_words_whose_attachment_it_decides(name, text, expected):
     sentence = tree(text)
     assert [
-        sentence.forms[word - 1] for word in sorted(CONSTRUCTIONS[name].words(sentence))
+        sentence.forms[word - 1] for word in sorted(construction_words(sentence)[name])
     ] == expected.split()
 
 
 def test_a_function_word_at_the_root_has_no_head_in_its_construction():
-    assert CONSTRUCTIONS["auxiliaries"].words(tree("is/0/aux")) == {1}
+    assert construction_words(tree("is/0/aux"))["auxiliaries"] == {1}

@@ -97,6 +97,7 @@ def test_comments_follow_their_sentences_when_punctuation_is_dropped(tmp_path):
         (["--by", "frequency"], "--train FILE"),
         (["--by", "pos"], "Did you mean 'upos'"),
         (["--by", "document"], "no `# newdoc`"),
+        (["--slices", "quick"], "defines no slice"),
         (["--focus", "gold"], "unknown output to focus on"),
     ],
 )

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from learnability.data import InputError, Sentence, convert
+from learnability.data import InputError, Sentence
 from learnability.data.conllu import format_conllu
 from learnability.eval import LabelPolicy
 from learnability.harness import RunFolder, analyse, words
 from learnability.harness.analysis.results import Results
-from learnability.harness.analysis.slice_keys import KEYS, as_ud, slice_phrase
+from learnability.harness.analysis.slice_keys import KEYS, slice_phrase
 from learnability.harness.analysis.study_text import StudyText
 from learnability.harness.report.build import report_on
 from learnability.harness.report.sections import parser_slices, scheme_slices
@@ -179,16 +179,16 @@ def test_frequency_counts_the_training_set_of_each_words_own_fold(toy):
         assert list(found[value]) == [word for word, count in enumerate(expected) if low <= count <= high]
 
 
-def test_constructions_are_read_from_ud_or_from_sud_converted_back(tmp_path):
+def test_constructions_are_read_from_ud_wherever_it_stands_or_else_from_sud_converted_back(tmp_path):
     ud, sud = sample_trees()
-    in_sud = simulated_run(tmp_path / "sud", contrasts=[("sud", "ud")])
-    in_ud = text_of(
-        simulated_run(tmp_path / "ud", trees=lambda _: [sud, ud], contrasts=[("sud", "ud")]), "sud"
+    unrelated = [tree.with_arcs(tree.heads, ["dep"] * len(tree)) for tree in ud]
+    ud_second = simulated_run(
+        tmp_path / "second", trees=lambda _: [unrelated, ud], contrasts=[("mine", "ud")]
     )
-    expected = text_of(simulated_run(tmp_path / "both")).slices("construction")
-    for text in (in_ud, text_of(in_sud, "sud")):
-        assert np.array_equal(text.slices("construction")["auxiliaries"], expected["auxiliaries"])
-    assert [tree.heads for tree in as_ud(list(convert(ud, "sud")))] == [tree.heads for tree in ud]
+    no_ud = simulated_run(tmp_path / "none", trees=lambda _: [sud, unrelated], contrasts=[("sud", "mine")])
+    expected = text_of(simulated_run(tmp_path / "first")).slices("construction")["auxiliaries"]
+    for text in (text_of(ud_second, "mine"), text_of(no_ud, "sud")):
+        assert np.array_equal(text.slices("construction")["auxiliaries"], expected)
 
 
 def test_labels_of_a_third_scheme_have_no_constructions(tmp_path):

@@ -133,3 +133,16 @@ def test_one_sources_folds_add_what_its_targets_share():
     plain, _ = APART.pool({pair("A", name): cell(delta) for name, delta in (("B", 1), ("C", 2))})
     shared, _ = APART.pool({pair("A", name): cell(delta, **by_fold) for name, delta in (("B", 1), ("C", 2))})
     assert shared.se**2 == pytest.approx(plain.se**2 + 3 / 2)
+
+
+def test_shared_trainings_and_targets_give_satterthwaites_degrees_of_freedom():
+    def pooled(seeds):
+        matrix = {
+            pair("A", name): cell(delta, seed_scores=(seeds, [0]))
+            for name, delta in zip("BCDEF", range(5), strict=True)
+        }
+        return APART.pool(matrix).estimate
+
+    steady, shared = pooled((0, 0, 0)), pooled((-3, 0, 3))
+    between_targets = shared.se**2 - steady.se**2
+    assert shared.df == pytest.approx(shared.se**4 / (steady.se**4 / steady.df + between_targets**2 / 2))

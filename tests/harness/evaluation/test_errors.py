@@ -207,3 +207,10 @@ def test_the_slices_are_printed_from_the_side_of_the_best_output(files, flags, t
     printed = command("eval", files[0], files[3], files[1], "--by", "upos", *flags).stdout
     assert text in printed and "A is a.conllu, and B is weak.conllu" in printed
     assert re.search(r"ADP.*(−|\$-\$)[34]\d\.\d\d", printed)
+
+
+def test_one_output_with_its_own_tokens_makes_the_slices_recall(tmp_path):
+    gold, split = Sentence.of(["ab"], [0], ["root"]), Sentence.of(["a", "b"], [0, 1], ["root", "dep"])
+    files = written(tmp_path, gold=[gold], same=[gold], split=[split])
+    assert "score is recall" in command("eval", *files, "--by", "length").stdout
+    assert "score is recall" not in command("eval", *files[:2], "--by", "length").stdout

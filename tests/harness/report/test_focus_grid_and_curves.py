@@ -9,6 +9,7 @@ from learnability.harness.analysis.data_efficiency import crossing
 from learnability.harness.report.build import report_on
 from learnability.harness.report.page import title
 from learnability.harness.report.sections import grid, parser_slices
+from learnability.harness.report.tables.columns import displayed_gain
 from simulated import change_cells, simulated_run, with_settings
 from toy_study import command, command_json
 
@@ -143,3 +144,26 @@ def test_a_share_below_the_smallest_size_is_only_bounded(tmp_path):
 def test_with_no_true_difference_the_interval_reaches_the_whole_training_set(tmp_path):
     rows, _ = efficiency(tmp_path, 0)
     assert all(row["ci"][1] is None for row in rows)
+
+
+def test_a_scheme_that_falls_behind_with_all_the_data_needs_more_than_all_of_it(tmp_path):
+    run = simulated_run(tmp_path, parsers=ALPHA, seeds=2, fractions=(0.2, 0.4), gap=lambda *_: 4)
+
+    def best_in_the_middle(cell):
+        perfect = [cell.test.model_copy(update={"marks": "2" * len(cell.test.marks)})]
+        return {
+            "curve": [cell.curve[0], cell.curve[1].model_copy(update={"outputs": perfect}), cell.curve[2]]
+        }
+
+    row = analyse(change_cells(run, best_in_the_middle, scheme="sud")).data_efficiency[0]
+    assert (row.share, row.outside, row.seed_noise_counted) == (None, "above", False)
+
+
+def test_the_verdict_on_a_parser_in_focus_names_each_of_a_few_treebanks(tmp_path):
+    def gap(treebank, parser):
+        return 20 * (parser == "alpha" and treebank == "A")
+
+    run = simulated_run(tmp_path, "AB", contrasts=(), seeds=5, gap=gap)
+    answer = focused(run, "beta").verdict.answer
+    rows = [row for row in analyse(run).parser_comparisons if (row.treebank, row.metric) == ("A", "las")]
+    assert f"alpha is significantly ahead on A (by {-displayed_gain(rows[0]):.2f})" in answer

@@ -72,8 +72,8 @@ def test_a_single_systems_weak_slices_lie_below_its_score_with_their_whole_inter
         fields = {"key": "upos", "value": value, "metric": "las", "words": 9, "share": share}
         return SliceScore(**fields, score=las, ci=(las - width, las + width), treebank=None)
 
-    rows = [score("A", 70, 5, 2), score("B", 75, 30, 2), score("C", 40, 9, 45), score("D", 90, 50, 1)]
-    assert describe_weakest("it", rows, 80).endswith("in the POS tag B (75.00) and the POS tag A (70.00).")
+    rows = [score("A", 77, 30, 2), score("B", 50, 5, 2), score("C", 40, 9, 45), score("D", 90, 50, 1)]
+    assert describe_weakest("it", rows, 80).endswith("in the POS tag B (50.00) and the POS tag A (77.00).")
     assert "no slice" in describe_weakest("it", rows[2:], 80)
 
 

@@ -6,6 +6,8 @@ from learnability.harness import analyse, write_paper, write_report
 from learnability.harness.render.figure import PHONE, SCREEN
 from learnability.harness.report.build import report_on
 from learnability.harness.report.sections import transfer
+from learnability.harness.store.record import Scores
+from learnability.harness.study.treebank_pairs import list_pairs
 from simulated import publish, simulated_run, simulated_transfer, with_settings
 
 LANGUAGES = ["Welsh-A", "Finnish-A", "Basque-A", "Tamil-A", "English-A"]
@@ -154,3 +156,53 @@ def test_treebanks_with_one_test_file_earn_no_claim_of_learning(tmp_path):
         ("higher", "shared_test_file")
     }
     assert "--train-on" in report.verdict.answer
+
+
+def with_source_changed(run, source, **gold_results):
+    """Change what conversion gives with one source's label statistics, for all its other targets."""
+    record, transfers = run.record(), []
+    for data in record.transfers:
+        changes = gold_results if data.pair.train_on == source else {}
+        schemes = {name: gold.model_copy(update=changes) for name, gold in data.schemes.items()}
+        transfers.append(data.model_copy(update={"schemes": schemes}))
+    return publish(run, record.model_copy(update={"transfers": transfers}))
+
+
+def test_pairs_that_convert_badly_are_left_out_of_a_common_scheme_and_their_loss_is_their_settings(tmp_path):
+    run = with_source_changed(
+        simulated_transfer(tmp_path, ["Welsh-A", "Finnish-A", "Basque-A"], gains(4, 4)),
+        "Welsh-A",
+        converted_marks={"ud": "0" * 400 + "2" * 1109},
+        converted=dict.fromkeys(("ud", "sud"), Scores(uas=70, las=70, words=1509)),
+    )
+    findings = analyse(run)
+    rows = [row for row in findings.transfer_pooled if (row.setting, row.metric) == ("other_language", "las")]
+    assert {row.scored_as: (row.pairs, row.reliable) for row in rows} == {
+        None: (6, True),
+        "ud": (4, True),
+        "sud": (4, True),
+    }
+    losses = {claim.setting: claim.column("ud").loss[0] for claim in findings.transfer_claims}
+    assert losses == pytest.approx({"same_treebank": 0, "other_language": 10})
+
+
+def test_the_baselines_rows_have_their_differences_and_one_derived_treebank_marks_its_pooled_row(tmp_path):
+    record = (run := simulated_transfer(tmp_path, LANGUAGES[:3], gains(4, 4))).record()
+    treebanks = [record.treebanks[0].model_copy(update={"derived": ["sud"]}), *record.treebanks[1:]]
+    findings = analyse(run, record.model_copy(update={"treebanks": treebanks}))
+    baselines = [row for row in findings.transfer_baselines if row.metric == "las"]
+    assert [(row.a, row.delta, row.gain) for row in baselines] == [pytest.approx((50, -4, 4))] * (9 + 2)
+    assert all(row.derived for row in findings.transfer_pooled)
+
+
+@pytest.mark.parametrize(
+    ("sources", "names"),
+    [
+        ([["A"]], ["A"]),
+        ([["A"], ["self"]], ["self"]),
+        ([["self", "A"]], ["self"]),
+        ([["self", "B"]], ["self+B"]),
+    ],
+)
+def test_a_targets_own_data_is_called_self_where_the_study_does(sources, names):
+    assert [pair.train_on for pair in list_pairs(sources, ["A"], ["A", "B"])] == names

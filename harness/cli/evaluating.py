@@ -12,6 +12,7 @@ from .output import WarningLog, print_json, print_values, tell
 
 if TYPE_CHECKING:
     from ...eval.scores import Evaluation
+    from ..evaluation.errors import ErrorAnalysis
     from ..evaluation.outputs import ScoredOutputs
 
 FORMATS = {"markdown": "md", "md": "md", "latex": "tex", "tex": "tex", "json": "json"}
@@ -85,14 +86,8 @@ def eval(
         text = FileText.of(sentences, gold_set, policy, rules, train or [])
         analysis = ErrorAnalysis.of(outputs, text, by or ([] if out else list(rules)))
         further_json |= errors_json(analysis)
-    if analysis and out:
-        from ..evaluation.page import write_page
-        from ..render.document import PAGE
-
-        written = write_page(analysis, gold, warnings, out)
-        further_json["report"] = written.paths[PAGE]
-        for message in written.warnings:
-            warnings.add(message)
+        if out:
+            further_json["report"] = _write_page(analysis, gold, warnings, out)
     if focus is not None or out:
         from ..evaluation.verdict import verdict
 
@@ -113,13 +108,29 @@ def eval(
     else:
         _show_scores(evaluations[0], lenient, outputs.synthetic)
     if analysis and (by or not out):
-        from ..evaluation.error_tables import error_tables
-        from .significance import show_tables
-
-        print()
-        show_tables(list(error_tables(analysis, ["las"])), form)
+        _show_errors(analysis, form)
     if out:
         tell(f"Report: {further_json['report']}")
+
+
+def _write_page(analysis: "ErrorAnalysis", gold: Path, warnings: WarningLog, out: Path) -> Path:
+    """Write the page into the folder `out`, add any warnings that this gives, and return the page's path."""
+    from ..evaluation.page import write_page
+    from ..render.document import PAGE
+
+    written = write_page(analysis, gold, warnings, out)
+    for message in written.warnings:
+        warnings.add(message)
+    return written.paths[PAGE]
+
+
+def _show_errors(analysis: "ErrorAnalysis", form: str | None) -> None:
+    """Print the LAS on each slice, and the scores by relation if those were asked for."""
+    from ..evaluation.error_tables import error_tables
+    from .significance import show_tables
+
+    print()
+    show_tables(list(error_tables(analysis, ["las"])), form)
 
 
 def _scores_json(outputs: "ScoredOutputs", as_tables: bool) -> dict[str, Any]:

@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...data.errors import InputError, unknown
-from ...eval.comparison import OutputPair, ScoredOutput, all_pairs
 from ...eval.scores import Evaluation
+
+if TYPE_CHECKING:  # The tests need SciPy, whose import would slow the plain scoring of one output.
+    from ...eval.comparison import OutputPair, ScoredOutput
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,15 @@ class ScoredOutputs:
         ]
 
     @cached_property
-    def scores(self) -> list[ScoredOutput]:
+    def scores(self) -> "list[ScoredOutput]":
+        from ...eval.comparison import ScoredOutput
+
         return list(map(ScoredOutput.of, self.evaluations))
 
     @cached_property
-    def pairs(self) -> list[OutputPair]:
+    def pairs(self) -> "list[OutputPair]":
+        from ...eval.comparison import all_pairs
+
         return all_pairs(self.evaluations)
 
     @property

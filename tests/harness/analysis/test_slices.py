@@ -103,6 +103,17 @@ def test_a_scheme_is_ahead_on_a_slice_only_if_it_is_in_both_common_schemes(tmp_p
     assert ("neither scheme is significantly ahead" in answer) != is_named
 
 
+@pytest.mark.parametrize(("worse", "better"), [("ud", "sud"), ("sud", "ud")])
+def test_the_examples_between_schemes_are_errors_of_the_scheme_that_is_behind(tmp_path, worse, better):
+    run = simulated_run(tmp_path, parsers=ALPHA, seeds=5, yardsticks=BOTH)
+    plant(run, text_of(run).slices("construction")["auxiliaries"], scored_as=BOTH, scheme=worse)
+    headings = [group.heading for group in scheme_slices.section(analyse(run)).examples(run)]
+    assert (
+        f"Examples, from One: auxiliaries, where {worse.upper()} errs and {better.upper()} does not"
+        in headings
+    )
+
+
 def test_leads_in_opposite_directions_name_no_scheme(tmp_path):
     run = simulated_run(tmp_path, parsers=ALPHA, seeds=5, yardsticks=BOTH)
     auxiliaries = text_of(run).slices("construction")["auxiliaries"]
@@ -134,15 +145,15 @@ def with_inexact_words(run, treebank, count):
     return publish(run, record.model_copy(update={"treebanks": treebanks}))
 
 
-@pytest.mark.parametrize(("inexact", "treebanks"), [(100, {"A", "B", None}), (700, {"B", None})])
-def test_slices_in_a_common_scheme_add_up_to_its_difference(tmp_path, inexact, treebanks):
+@pytest.mark.parametrize(("inexact", "scored"), [(100, {"A", "B", None}), (700, {"B", None})])
+def test_slices_in_a_common_scheme_add_up_to_its_difference(tmp_path, inexact, scored):
     run = with_inexact_words(
         simulated_run(tmp_path, "AB", ALPHA, seeds=2, yardsticks={"ud": 3, "sud": -2}), "A", inexact
     )
     rows = [row for row in sliced(run, "distance") if row.scored_as == "sud"]
-    assert {row.treebank for row in rows} == treebanks
+    assert {row.treebank for row in rows} == scored
     for whole in analyse(run).yardsticks:
-        if (whole.yardstick, whole.metric) == ("sud", "las") and whole.treebank in treebanks:
+        if (whole.yardstick, whole.metric) == ("sud", "las") and whole.treebank in scored:
             parts = [row for row in rows if row.treebank == whole.treebank]
             assert sum(row.share for row in parts) == pytest.approx(100)
             assert sum(row.gain * row.share / 100 for row in parts) == pytest.approx(whole.gain)
@@ -241,6 +252,9 @@ def test_a_single_system_gets_its_scores_and_its_relations(toy):
         name = row["relation"]
         assert (row["recall"], row["precision"]) == pytest.approx((recall[name], precision.get(name)))
         assert row["words"] == (frame.gold == name).sum() / 2
+        taken_for = 100 * frame[frame.gold == name].predicted.value_counts(normalize=True)
+        assert row["confusions"] == pytest.approx({label: taken_for[label] for label in row["confusions"]})
+        assert row["wrong_head"] == pytest.approx(taken_for.get(name, 0) - row["recall"])
     assert "LAS by gold relation" in command("report", toy.out, "--by", "relation").stdout
     assert not command_json("report", toy.out, "--by", "upos")["relations"]
     assert "Where does the parser err?" in (toy.out / "report.html").read_text(encoding="utf-8")

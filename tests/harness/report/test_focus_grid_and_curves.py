@@ -1,5 +1,7 @@
 """`--focus`, the grid of changes by treebank, and data efficiency, on simulated studies."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -32,7 +34,10 @@ def test_the_verdict_is_about_the_scheme_in_focus_whether_or_not_it_wins(tmp_pat
     run = simulated_run(tmp_path, parsers=ALPHA, seeds=5, contrasts=THREE_SCHEMES, gains=gains)
     report, plain = focused(run, "ud+case"), report_on(run)
     assert f"On One, UD+case {outcome} UD with alpha" in str(report.verdict)
-    assert "of 3 schemes, significantly below the best, SUD" in str(report.verdict)
+    assert re.search(
+        r"UD\+case is number [23] of 3 schemes, significantly below the best, SUD", str(report.verdict)
+    )
+    assert "SUD scores highest" not in str(report.verdict)
     assert title(report.findings) == "UD+case against UD"
     assert {row.schemes for row in report.findings.scheme_slices} == {("ud", "ud+case")}
     assert (
@@ -167,3 +172,12 @@ def test_the_verdict_on_a_parser_in_focus_names_each_of_a_few_treebanks(tmp_path
     answer = focused(run, "beta").verdict.answer
     rows = [row for row in analyse(run).parser_comparisons if (row.treebank, row.metric) == ("A", "las")]
     assert f"alpha is significantly ahead on A (by {-displayed_gain(rows[0]):.2f})" in answer
+
+
+def test_a_curve_that_lacks_the_whole_training_set_gives_no_share(tmp_path):
+    run = simulated_run(tmp_path, parsers=ALPHA, seeds=2, fractions=(0.2, 0.4))
+
+    def without_the_whole(cell):
+        return {"curve": [*cell.curve[:2], cell.curve[2].model_copy(update={"outputs": []})]}
+
+    assert not analyse(change_cells(run, without_the_whole)).data_efficiency

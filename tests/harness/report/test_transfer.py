@@ -8,7 +8,7 @@ from learnability.harness.report.build import report_on
 from learnability.harness.report.sections import transfer
 from learnability.harness.store.record import Scores
 from learnability.harness.study.treebank_pairs import list_pairs
-from simulated import publish, simulated_run, simulated_transfer, with_settings
+from simulated import change_cells, publish, simulated_run, simulated_transfer, with_settings
 
 LANGUAGES = ["Welsh-A", "Finnish-A", "Basque-A", "Tamil-A", "English-A"]
 
@@ -206,3 +206,21 @@ def test_the_baselines_rows_have_their_differences_and_one_derived_treebank_mark
 )
 def test_a_targets_own_data_is_called_self_where_the_study_does(sources, names):
     assert [pair.train_on for pair in list_pairs(sources, ["A"], ["A", "B"])] == names
+
+
+def test_an_interaction_compares_two_differences_and_one_pair_with_one_seed_is_a_pooled_rows_caveat(tmp_path):
+    run = simulated_transfer(tmp_path, LANGUAGES[:3], gains(8, -4))
+    row = analyse(run).transfer_interactions[0]
+    assert (row.a, row.b) == pytest.approx((-8, 4), abs=1.5) and row.delta == pytest.approx(row.a - row.b)
+    change_cells(run, lambda cell: {"seeds": [] if cell.system.train_on == "Welsh-A" else cell.seeds})
+    counted = {row.setting: row.seed_noise_counted for row in analyse(run).transfer_pooled}
+    assert counted == {"same_treebank": True, "other_language": False}
+
+
+def test_many_other_treebanks_are_named_by_the_one_that_they_leave_out():
+    def name(source, candidates):
+        return list_pairs([source], ["A"], candidates)[0].source_name
+
+    assert [name(["others"], "ABC"), name(["others"], "ABCDEFG"), name(list("BCDEFG"), "ABCDEFG")] == [
+        "B+C", "all but A", "B+C+D+E+F+G"
+    ]  # fmt: skip

@@ -309,3 +309,9 @@ def test_a_slice_table_picks_the_same_words_in_every_scheme(tmp_path):
     rows = sliced(simulated_run(tmp_path), "subjects", slice={"subjects": {"deprel": "nsubj"}})
     sizes = {row.schemes: row.words for row in rows if row.value == "subjects"}
     assert set(sizes) == {("ud", "sud"), ("ud", "ud"), ("sud", "sud")} and len(set(sizes.values())) == 1
+
+
+def test_every_word_is_in_a_construction_or_else_in_none(tmp_path):
+    by_value = text_of(simulated_run(tmp_path)).slices("construction")
+    in_none = by_value.pop("(none)")
+    assert sorted([*in_none, *set(np.concatenate(list(by_value.values())))]) == list(range(1509))

@@ -129,10 +129,10 @@ def test_one_sources_seeds_add_what_its_targets_share():
 
 
 def test_one_sources_folds_add_what_its_targets_share():
-    by_fold = {"folds": (2, 1, 1), "residuals": np.array([0.5, 0.5, 0.0, -1.0])}
+    by_fold = {"folds": (2, 1, 1), "residuals": np.array([0.5, 0.5, 1.0, -2.0])}
     plain, _ = APART.pool({pair("A", name): cell(delta) for name, delta in (("B", 1), ("C", 2))})
     shared, _ = APART.pool({pair("A", name): cell(delta, **by_fold) for name, delta in (("B", 1), ("C", 2))})
-    assert shared.se**2 == pytest.approx(plain.se**2 + 3 / 2)
+    assert shared.se**2 == pytest.approx(plain.se**2 + 9 / 2)
 
 
 def test_shared_trainings_and_targets_give_satterthwaites_degrees_of_freedom():

@@ -7,7 +7,7 @@ their weighted mean over treebanks.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeVar
 
 from ...eval.stats.inference import is_significant
 from ...eval.stats.pooling import prediction_interval
@@ -18,6 +18,7 @@ from .pooling import Pooling
 from .results import Results, Yardstick
 
 Interval: TypeAlias = tuple[float, float]
+Side = TypeVar("Side")
 
 
 def _negated(interval: Interval) -> Interval:
@@ -80,6 +81,15 @@ class Effect(Tested):
             ci=self.gain_ci,
             prediction_interval=flipped_prediction,
         )
+
+    def higher_first(self, sides: tuple[Side, Side]) -> tuple[Side, Side]:
+        """Return the first side and the second, swapped if the second has the higher score."""
+        first, second = sides
+        return (second, first) if self.gain > 0 else (first, second)
+
+    def lower_first(self, sides: tuple[Side, Side]) -> tuple[Side, Side]:
+        higher, lower = self.higher_first(sides)
+        return lower, higher
 
     def ahead(self, sides: Sequence[str]) -> str | None:
         """Return the name of the side that scores significantly higher, or None if neither does.

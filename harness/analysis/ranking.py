@@ -79,3 +79,8 @@ def _below(findings: Findings, parser: str, best: str, claims: Mapping[str, Clai
 
 
 RANKING = Analysis("ranking", _ranking)
+
+
+def ranking_comes_first(findings: Findings) -> bool:
+    """Return whether a report opens with the ranking. With a scheme in focus, it opens with that scheme."""
+    return bool(findings[RANKING]) and not findings.focus_scheme

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from ...data.sentence import Sentence
 from ...eval.labels import LabelPolicy
@@ -81,11 +82,12 @@ def _relations(findings: Findings, results: Sequence[Results]) -> Iterator[Syste
     else:
         schemes = [] if findings.several_treebanks else record.compared[:1]
     for result in results:
+        gold_in = cache(result.gold)
         cells = [cell for cell in record.self_cells if cell.treebank == result.name and cell.test]
         for cell in cells:
             if cell.scheme not in schemes or cell.is_scored_by_f1:
                 continue
-            gold, tally = result.gold(cell.scheme), RelationTally()
+            gold, tally = gold_in(cell.scheme), RelationTally()
             for output, scored in zip(cell.outputs, result.scored.evaluations(cell.outputs), strict=True):
                 parse = result.run.with_parse(gold, output.predictions)
                 tally_labels(

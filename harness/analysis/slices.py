@@ -130,9 +130,8 @@ def _contrast_slices(
 def _scheme_slices(findings: Findings, results: Sequence[Results]) -> Iterator[StudySlice]:
     """Yield the slices of each pair of schemes or, without `--by`, of the pair that the verdict is about."""
     claim = headline(findings)
-    for schemes in (
-        findings.record.contrasts if findings.record.slice_by else [claim.schemes] if claim else []
-    ):
+    by_default = [claim.schemes] if claim else []
+    for schemes in findings.record.contrasts if findings.record.slice_by else by_default:
         slices = _slice_words(findings, results, schemes, SCHEME_KEYS)
         for scored_as, parser in product((None, *schemes), findings.parsers):
             yield from _contrast_slices(

@@ -16,7 +16,7 @@ from ..render.wording import file_stem, listed
 from ..report.tables import relations
 from ..report.tables.columns import METRIC
 from ..report.tables.notes import BOLD
-from ..report.tables.slices import SCORE, SIZE, TEST, slice_columns, sum_note
+from ..report.tables.slices import SCORE, SIZE, SLICE_EFFECT, slice_columns, sum_note
 from .errors import ErrorAnalysis, OutputSlice
 
 RECALL_NOTE = "A slice's score is recall: the percentage of its gold words that are aligned and right."
@@ -58,7 +58,7 @@ def error_tables(analysis: ErrorAnalysis, metrics: Sequence[str]) -> Iterator[Ta
             Column("output_a", read=lambda row: names[first]),
             other if len(names) > 2 else other.hidden(),
         ]
-        results = [Column("a", "A", ".2f", "Score"), Column("b", "B", ".2f", "Score"), *TEST]
+        results = [Column("a", "A", ".2f", "Score"), Column("b", "B", ".2f", "Score"), *SLICE_EFFECT]
         second = "" if len(names) > 2 else f", and B is {names[outputs.ranked[1]]}"
         notes = [f"A is {names[first]}{second}. Gain: B minus A.", BOLD, *notes]
     metric = METRIC if len(metrics) > 1 else METRIC.hidden()

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations
 from pathlib import Path
 from typing import Any, Self
 
@@ -121,11 +121,12 @@ class ErrorAnalysis:
         """Yield, for each slice and metric, the fields of `Sliced` and every output's evaluation there."""
         lengths = self.on_gold_words[0].lengths
         sentence_of_word = np.repeat(np.arange(len(lengths)), lengths)
-        for ((key, value), words), metric in product(self.words.items(), METRICS):
+        for (key, value), words in self.words.items():
             slice_lengths = np.bincount(sentence_of_word[words], minlength=len(lengths))
             size = {"words": len(words), "share": 100 * len(words) / len(sentence_of_word)}
             evaluations = [output.select(words, slice_lengths) for output in self.on_gold_words]
-            yield {"key": key, "value": value, "metric": metric, **size}, evaluations
+            for metric in METRICS:
+                yield {"key": key, "value": value, "metric": metric, **size}, evaluations
 
     @cached_property
     def differences(self) -> list[OutputSlice]:

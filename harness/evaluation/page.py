@@ -16,9 +16,9 @@ from ..report.slice_examples import Parses, SliceExamples, find_examples
 from ..report.slice_findings import (
     HOW_TESTED,
     SlicedPair,
+    against_reference_figure,
     describe_slices,
     describe_weakest,
-    slice_figure,
     slice_terms,
     weakest_slices,
 )
@@ -48,14 +48,10 @@ def write_page(analysis: ErrorAnalysis, gold: Path, warnings: Sequence[str], out
     if pairs:
         answer = " ".join(map(describe_slices, pairs.values()))
         illustrated = [
-            (row, (first, other) if row.gain > 0 else (other, first))
-            for other, pair in pairs.items()
-            for row in pair.named
+            (row, row.lower_first((first, other))) for other, pair in pairs.items() for row in pair.named
         ]
         panels = {names[other]: pair for other, pair in pairs.items()}
-        caption = f"Each output's LAS minus {names[first]}'s on each slice, with its 95% interval."
-        named = [row for row, _ in illustrated]
-        figures["slices"] = partial(slice_figure, panels, named, f"Gain in LAS over {names[first]}", caption)
+        figures["slices"] = partial(against_reference_figure, panels, "output")
     else:
         scores, whole = [row for row in analysis.scores if row.metric == "las"], analysis.on_gold_words[0].las
         answer = describe_weakest(names[first], scores, whole)

@@ -19,7 +19,7 @@ from ...parsers.registry import is_plug_in
 from ..store.files import content_key
 from ..store.folder import RunFolder
 from ..store.record import Cell, Failure, Record
-from ..study.settings import ParserSettings
+from ..study.nested_tables import ParserSettings
 from .baseline import CellName, CellScores, SeedScores
 
 

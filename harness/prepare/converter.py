@@ -25,7 +25,8 @@ from ...data.transforms.ud_repair import report_violations
 from ...data.trees import is_tree, missing_head, piece_tops, require_trees, tree_error
 from ...parsers.commands import Commands
 from ..store.files import writing
-from ..study.settings import StepSettings, Study
+from ..study.nested_tables import StepSettings
+from ..study.settings import Study
 from .rules import rules_without_sud_files
 
 Conversion = Callable[[Sequence[Sentence]], Sequence[Sentence]]

@@ -47,10 +47,11 @@ def choose_rules(study: Study, ud: Sequence[Sentence], sud: Sequence[Sentence] |
         return RuleChoice(rules_without_sud_files(study), None, None)
     ud, sud = (trees[:: 1 + len(trees) // SAMPLE] for trees in (ud, sud))
     spelling, plain_comp = rules_of(sud)
+    score = Scorer(sud, DEFAULT_POLICY)
     fits: dict[Release, float] = {}
     for release in RELEASES:
         rules = Rules(release, plain_comp)
-        fits[release] = Scorer(sud, DEFAULT_POLICY)([take_steps(tree, SUD_STEPS, rules) for tree in ud]).las
+        fits[release] = score([take_steps(tree, SUD_STEPS, rules) for tree in ud]).las
     # Files that use the labels of 2.6 get its rules, even if another release would match more heads.
     best = "2.6" if spelling == "2.6" else max(fits, key=fits.__getitem__)
     chosen = study.sud or best

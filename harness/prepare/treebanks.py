@@ -1,9 +1,8 @@
 """Preparing each treebank of a study by itself: its splits, tags, subsets and encodings.
 
 A job trains or runs a parser. A scheme is an annotation scheme. Subsets are samples of a training set for a
-learning curve, and encodings are the word representations from a frozen neural
-encoder. A fold is one train, dev and test split. Without cross-validation a treebank has a single
-fold.
+learning curve, and encodings are the word representations from a frozen neural encoder. A fold is one train,
+dev and test split. Without cross-validation a treebank has a single fold.
 """
 
 from collections.abc import Mapping, Sequence

@@ -117,15 +117,19 @@ def describe_single_seed(findings: Findings) -> str:
     return f"a single seed ignores variance across seeds, which {seed_remedy(findings)} would measure"
 
 
+def describe_untested_parsers(findings: Findings) -> str:
+    """Return the sentence that says why a study with one seed finds no difference between its parsers."""
+    return f"No difference between parsers can be significant here, as {describe_single_seed(findings)}."
+
+
 def by_score(claim: Claim) -> tuple[str, str]:
     """Return the claim's two schemes, with the higher-scoring scheme first."""
-    first, second = claim.schemes
-    return (second, first) if claim.gain > 0 else (first, second)
+    return claim.higher_first(claim.schemes)
 
 
 def format_scores(claim: Claim, lower_name: str = "") -> str:
     """Format both scores and the gain, as in "80.00 LAS against 79.00 for SUD, a gain of 1.00 (...)"."""
-    high, low = (claim.b, claim.a) if claim.gain > 0 else (claim.a, claim.b)
+    high, low = claim.higher_first((claim.a, claim.b))
     gain = format_gain(claim, by_score(claim)[0], claim.schemes)
     whose = f" for {lower_name}" if lower_name else ""
     return f"{high:.2f} LAS against {low:.2f}{whose}, a gain of {gain}"

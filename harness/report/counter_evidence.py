@@ -16,7 +16,7 @@ from ..analysis.claims import CLAIMS, Claim
 from ..analysis.comparisons import COMPARISONS, by_parser
 from ..analysis.effects import Effect
 from ..analysis.findings import Findings, SchemePair
-from ..analysis.ranking import RANKING
+from ..analysis.ranking import RANKING, ranking_comes_first
 from ..analysis.scheme_pairs import SCHEME_PAIRS
 from ..render.wording import listed, signed
 from .tables.columns import displayed_gain
@@ -69,7 +69,7 @@ def qualify_claim(findings: Findings, claim: Claim) -> Iterator[str]:
     """
     [pair] = (pair for pair in findings.pairs if pair.schemes == claim.schemes)
     titles = pair.a, pair.b
-    opens_with_ranking = findings[RANKING] and not findings.focus_scheme
+    opens_with_ranking = ranking_comes_first(findings)
     for parser_claim in sorted(pair[CLAIMS], key=lambda other: other != claim):
         parser = parser_claim.parser
         rows = [row for row in pair[COMPARISONS] if (row.parser, row.metric) == (parser, "las")]

@@ -13,7 +13,7 @@ from ..analysis.findings import Findings
 from ..analysis.parsers import PARSER_COMPARISONS, against_reference
 from ..analysis.ranking import RANKING
 from ..render.wording import listed
-from .claim_wording import describe_single_seed, format_gain
+from .claim_wording import describe_untested_parsers, format_gain
 from .counter_evidence import describe_treebanks
 from .tables.columns import displayed_gain
 
@@ -22,14 +22,9 @@ def describe_against(effect: Effect, systems: Sequence[str], focus: str, circums
     """Return a clause on how `focus` scores against the other of the effect's two `systems`, by title."""
     is_first = systems[0] == focus
     own, other = (effect.a, effect.b) if is_first else (effect.b, effect.a)
-    ahead = effect.ahead(systems)
-    outcome = (
-        "does not differ significantly from"
-        if not ahead
-        else "scores higher than"
-        if ahead == focus
-        else "scores lower than"
-    )
+    outcome = "does not differ significantly from"
+    if ahead := effect.ahead(systems):
+        outcome = "scores higher than" if ahead == focus else "scores lower than"
     return (
         f"{focus} {outcome} {systems[is_first]}{circumstances}: {own:.2f} LAS against {other:.2f}, "
         f"a gain of {format_gain(effect, focus, systems)}"
@@ -82,7 +77,7 @@ def describe_focus_parser(findings: Findings, place: str) -> Iterator[str]:
     circumstances = f"{', the best of the others,' if rest else ''} in {findings.record.title_of(scheme)}"
     yield f"{place}, {describe_against(main, main.parsers, focus, circumstances)}."
     if not main.seed_noise_counted:
-        yield f"No difference between parsers can be significant here, as {describe_single_seed(findings)}."
+        yield describe_untested_parsers(findings)
         return
     yield from describe_others({row.parsers[1]: row for row in rest})
     rows = [row for row in findings[PARSER_COMPARISONS] if set(row.parsers) == set(main.parsers)]

@@ -16,9 +16,11 @@ from numpy.typing import NDArray
 from ...data.errors import counted
 from ...data.sentence import Sentence
 from ...eval.labels import LabelPolicy
+from ...eval.scores import Scorer
 from ..analysis.slice_keys import Positions, slice_phrase
 from ..analysis.slice_rows import Sliced
-from ..render.tree_grid import Arc, DrawnTree, lay_out
+from ..render.tree_grid import DrawnTree, lay_out
+from .trees import arcs_with_errors
 
 EXAMPLES_OF_A_SLICE = 2
 BEST_LENGTH, LONGEST = 8, 30
@@ -38,17 +40,10 @@ class Parses:
     accuracy: NDArray[np.float64]
     """For each word, the share of the system's seeds that get it right."""
 
-    def arcs(self, tree: Sentence) -> list[tuple[int, str]]:
-        return list(zip(tree.heads, map(self.policy, tree.deprels), strict=True))
-
     @cached_property
     def is_wrong(self) -> NDArray[np.bool_]:
         """For each word, whether its head or label in `trees` is wrong."""
-        pairs = (
-            zip(self.arcs(gold), self.arcs(tree), strict=True)
-            for gold, tree in zip(self.gold, self.trees, strict=True)
-        )
-        return np.array([truth != guess for arcs in pairs for truth, guess in arcs])
+        return ~Scorer(self.gold, self.policy)(self.trees).labelled
 
 
 class Example(NamedTuple):
@@ -117,9 +112,7 @@ def _has_every_head(tree: Sentence) -> bool:
 def _drawn(system: Parses, number: int, marked: set[int]) -> tuple[str, DrawnTree]:
     """Return a heading, and the gold tree laid out above its words, with the wrongly predicted arcs below."""
     gold = system.gold[number]
-    pairs = list(enumerate(zip(system.arcs(gold), system.arcs(system.trees[number]), strict=True), 1))
-    gold_arcs = [Arc(truth[0], word, truth[1], guess != truth) for word, (truth, guess) in pairs]
-    errors = [Arc(guess[0], word, guess[1], True) for word, (truth, guess) in pairs if guess != truth]
+    gold_arcs, errors = arcs_with_errors(gold, system.trees[number], system.policy)
     words = [
         (form, tag, index in marked)
         for index, (form, tag) in enumerate(zip(gold.forms, gold.upos, strict=True))

@@ -68,9 +68,8 @@ class SlicedPair:
     def nearest_leads(self, name: str) -> list[Slice]:
         """Return the few slices on which a system's lead would be significant without Holm's correction."""
         leads = (row for row in self.slices if row.value != NO_VALUE and self.names[row.gain > 0] == name)
-        return sorted((row for row in leads if is_significant(row.p)), key=lambda row: row.p)[
-            :MOST_NAMED_OF_A_KEY
-        ]
+        nearest = sorted((row for row in leads if is_significant(row.p)), key=lambda row: row.p)
+        return nearest[:MOST_NAMED_OF_A_KEY]
 
     @property
     def named(self) -> list[Slice]:
@@ -84,17 +83,18 @@ class SlicedPair:
     @property
     def by_score(self) -> tuple[str, str]:
         """The two names, with the system that scores higher on all words first."""
-        return self.names if self.whole.gain <= 0 else (self.names[1], self.names[0])
+        return self.whole.higher_first(self.names)
 
 
 def _foremost(excesses: Iterable[tuple[Row, float]]) -> list[Row]:
     """Return the slices with the largest positive excess times share, with only a few of each key."""
     ranked = sorted((pair for pair in excesses if pair[1] > 0), key=lambda pair: -pair[0].share * pair[1])
+    has_one_key = len({row.key for row, _ in ranked}) == 1
     taken: Counter[str] = Counter()
     rows = []
     for row, _ in ranked:
         taken[row.key] += 1
-        if taken[row.key] <= MOST_NAMED_OF_A_KEY or len({row.key for row, _ in ranked}) == 1:
+        if taken[row.key] <= MOST_NAMED_OF_A_KEY or has_one_key:
             rows.append(row)
     return rows[:MOST_NAMED]
 
@@ -142,6 +142,19 @@ def slice_terms(rows: Iterable[Sliced]) -> dict[str, str]:
     """Return the definition of each construction among the rows."""
     names = (row.value for row in rows if row.key == "construction" and row.value in CONSTRUCTIONS)
     return {name: CONSTRUCTIONS[name].meaning for name in names}
+
+
+def against_reference_figure(
+    pairs: Mapping[str, SlicedPair], kind: str, figure_size: FigureSize
+) -> tuple[Figure, str]:
+    """Draw some systems' gains on each slice over one reference, which is the first system of every pair.
+
+    `kind` is the caption's word for a system: "parser" or "output".
+    """
+    [reference] = {pair.names[0] for pair in pairs.values()}
+    named = [row for pair in pairs.values() for row in pair.named]
+    caption = f"Each {kind}'s LAS minus {reference}'s on each slice, with its 95% interval."
+    return slice_figure(pairs, named, f"Gain in LAS over {reference}", caption, figure_size)
 
 
 def slice_figure(

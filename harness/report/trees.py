@@ -1,4 +1,4 @@
-"""Drawing the arcs of a dependency tree with Matplotlib."""
+"""The arcs of a dependency tree: finding a parse's wrong arcs, and drawing an arc with Matplotlib."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,12 +8,29 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 
+from ...data.sentence import Sentence
+from ...eval.labels import LabelPolicy
 from ..render.figure import COLOURS, GREY, INK
 from ..render.grid import plain
 from ..render.tree_grid import Arc
 
 LEVEL = 0.2  # The height of one level of arcs, in inches.
 ERROR = COLOURS[1]
+
+Arcs = tuple[list[Arc], list[Arc]]
+"""A sentence's gold arcs, and the predicted arcs that differ from them."""
+
+
+def arcs_with_errors(gold: Sentence, parsed: Sentence, policy: LabelPolicy) -> Arcs:
+    """Return the gold arcs and the wrongly predicted arcs, with labels normalised by `policy`."""
+    truths, guesses = (
+        list(zip(tree.heads, map(policy, tree.deprels), strict=True)) for tree in (gold, parsed)
+    )
+    pairs = list(enumerate(zip(truths, guesses, strict=True), 1))
+    return (
+        [Arc(truth[0], word, truth[1], truth != guess) for word, (truth, guess) in pairs],
+        [Arc(guess[0], word, guess[1], True) for word, (truth, guess) in pairs if truth != guess],
+    )
 
 
 def draw_arc(

@@ -22,7 +22,7 @@ from ..analysis.designs import DESIGNS
 from ..analysis.findings import Findings
 from ..analysis.headline import headline, main_parser, transfer_headline
 from ..analysis.parsers import PARSER_COMPARISONS, against_reference
-from ..analysis.ranking import RANKING, ranked_claims
+from ..analysis.ranking import RANKING, ranked_claims, ranking_comes_first
 from ..analysis.scores import SCORES, mean_scores
 from ..render.wording import listed, number, span
 from ..study.system import DESIGNED
@@ -95,7 +95,7 @@ def _sentences(findings: Findings, claim: Claim | None) -> list[str]:
     if findings[DESIGNS]:
         sentences = _describe_design(findings)
     elif claim:
-        describe = _describe_ranking if findings[RANKING] and not findings.focus_scheme else _describe_pair
+        describe = _describe_ranking if ranking_comes_first(findings) else _describe_pair
         sentences = [*describe(findings, claim), *describe_rank(findings, claim)]
         sentences += [*qualify_claim(findings, claim), *describe_data_efficiency(findings, claim)]
     elif on_parser and not findings.pairs:

@@ -23,7 +23,8 @@ from ..store.files import DamagedFile, read_checksummed, write_checksummed
 from ..store.folder import RunFolder
 from ..store.jobs import MODEL
 from ..store.record import Stored, StoredFile
-from ..study.settings import StepSettings, Study
+from ..study.nested_tables import StepSettings
+from ..study.settings import Study
 from .execution import Execution
 from .plan import CellPlan
 

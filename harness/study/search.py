@@ -13,7 +13,8 @@ from ...data.errors import InputError, unknown
 from ...parsers.backend import TorchParser, check_device_name, require_device
 from ...parsers.base import Options, Parser
 from ...parsers.registry import load_parser
-from .settings import MAX_SEEDS, MAX_TRIALS, Study
+from .settings import MAX_SEEDS, Study
+from .values import MAX_TRIALS
 
 FOLD_STRIDE = 20_000_003
 """The amount by which a training seed grows from one cross-validation fold to the next."""

@@ -1,4 +1,4 @@
-"""`Study`, the settings that say what to train and compare, and the tables that a study file nests in it.
+"""`Study`, the settings that say what to train and compare.
 
 The fields are the keys of a study file, which is TOML: see docs/studies.md.
 
@@ -17,34 +17,31 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     ValidationError,
     model_validator,
 )
-from pydantic_core import PydanticCustomError
 
 from ...data.errors import InputError, unknown
 from ...data.prepare import Punct
-from ...data.relabelling import Relabelling
-from ...data.scheme import CONTROLS, Control, Scheme
-from ...data.steps import STEPS, SUD_STEPS
+from ...data.scheme import Control, Scheme
+from ...data.steps import STEPS
 from ...data.transforms.mutable_tree import Release
 from ...data.transforms.releases import release_named
 from ...data.treebanks import SCHEMES
 from ...eval.labels import LabelPolicy, PolicyName
 from ...parsers.base import Parser
-from ...parsers.commands import Commands
 from ...parsers.registry import load_parser
 from .attribution import PARTS, attribution_schemes
 from .contrasts import DESIGN_CANDIDATES, designed_system, list_contrasts
+from .nested_tables import ParserSettings, StepSettings, TreebankSettings, check_step_name
 from .slice_rules import SliceName, SliceRule
 from .system import SELF, Contrast, System
 from .values import (
     MANY,
+    Budget,
     Count,
     Inputs,
-    Label,
     Location,
     Locations,
     Names,
@@ -56,120 +53,17 @@ from .values import (
 
 BUILT_IN = Path(__file__).with_name("studies")
 """The folder of the built-in study files."""
-MAX_TRIALS = MAX_SEEDS = 10_000
+MAX_SEEDS = 10_000
 MAX_FOLDS = 100
 
 DEFAULT_PARSERS = ("fast-transition", "fast-graph")
 DEFAULT_SEEDS = 5
 
-Budget = Annotated[Count, Field(le=MAX_TRIALS)]
 Defaults = Literal["0.1", "0.2"]
 """The version of this package whose default settings a study follows.
 
 A study that version 0.1 stored keeps the defaults of 0.1, so that its scores can be reproduced.
 """
-
-
-class SchemeFiles(SettingsTable):
-    """The CoNLL-U files of one treebank in one scheme, by split."""
-
-    train: Locations = []
-    dev: Locations = []
-    test: Locations = []
-
-
-class TreebankSettings(SettingsTable):
-    """A `[treebank.NAME]` table of a study file."""
-
-    files: dict[str, SchemeFiles] = {}
-    """The treebank's files by scheme. They add to, or replace, the schemes found for it under `data`."""
-    language: str | None = None
-    group: str | None = None
-
-
-class ParserSettings(SettingsTable):
-    """A `[parser.NAME]` table of a study file.
-
-    Keys that are not fields here, such as the `train` and `parse` commands, are passed to the parser, which
-    checks them.
-    """
-
-    model_config = ConfigDict(extra="allow")
-
-    trials: Budget | None = None
-    inputs: Inputs | None = None
-    set: dict[str, Any] = {}
-    use: str | None = None
-    """The name of another parser whose settings this one starts from, which makes it a variant of that."""
-    predictions: Location | None = None
-    """The path of predictions made outside the harness, with {treebank}, {scheme} and {seed} in it."""
-    jar: Location | None = None
-    folder: Location | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _commands_start_from_the_study_file(cls, values: Any) -> Any:
-        return {"folder": ".", **values} if isinstance(values, Mapping) and "train" in values else values
-
-    @property
-    def setup(self) -> dict[str, Any]:
-        """The keys that `load_parser` needs to build the parser, such as its commands or its jar."""
-        return self.model_dump(
-            mode="json", exclude={"trials", "inputs", "set", "use", "predictions"}, exclude_none=True
-        )
-
-
-class StepSettings(SettingsTable):
-    """A `[step.NAME]` table: a user-defined tree transformation.
-
-    It is either a table of new labels (`relabel`), or a `command` that rewrites CoNLL-U, with an optional
-    inverse command (`back`).
-    """
-
-    relabel: Annotated[dict[Label, Label], Field(min_length=1)] | None = None
-    command: list[str] | None = None
-    back: list[str] | None = None
-    version: str | float = ""
-    watch: Names = []
-    """Glob patterns for further files that the commands depend on. Editing one reruns the step."""
-    description: str = ""
-    """A description of the transformation, for reports."""
-    folder: Location = Field(Path(), validate_default=True)
-
-    @model_validator(mode="after")
-    def _does_one_thing(self) -> Self:
-        if (self.command is None) == (self.relabel is None) or (self.relabel and self.back):
-            raise PydanticCustomError("step", "Give it either `relabel`, or a `command` with any `back`")
-        return self
-
-    @property
-    def reversible(self) -> bool:
-        """Whether the step has an inverse: a `back` command, or a relabelling that merges no labels."""
-        return bool(Relabelling(self.relabel).inverse if self.relabel else self.back)
-
-    def load(self) -> Commands | Relabelling:
-        """Return the object that applies the step."""
-        if self.relabel:
-            return Relabelling(self.relabel)
-        commands = {"forward": self.command} | ({"back": self.back} if self.back else {})
-        placeholders = dict.fromkeys(commands, ("input", "output", "scratch", "python"))
-        return Commands(commands, placeholders, self.version, self.folder, self.watch)
-
-
-def _step_name(name: str) -> str:
-    """Return a user-defined step's name, or raise an error if it is malformed or reserved.
-
-    It may hold letters, digits, `_` and `-`, and may not be one of SUD's steps or name a control.
-    """
-    if (
-        name in (*SUD_STEPS, *CONTROLS)
-        or not re.fullmatch(r"[\w-]+", name)
-        or Scheme.parse(f"ud+{name}").control
-    ):
-        raise PydanticCustomError(
-            "step_name", "Name it with letters and digits, and unlike SUD's steps and the controls"
-        )
-    return name
 
 
 def default_run_folder(title: str) -> Path:
@@ -222,7 +116,7 @@ class Study(SettingsTable, metaclass=_RaisingBadValue):
     treebank: dict[str, TreebankSettings] = {}
     schemes: Annotated[Names, Field(min_length=1)] = list(SCHEMES)
     controls: Annotated[list[Control], *MANY] = []
-    step: dict[Annotated[str, AfterValidator(_step_name)], StepSettings] = {}
+    step: dict[Annotated[str, AfterValidator(check_step_name)], StepSettings] = {}
     derive: bool = False
     sud: Annotated[Release, BeforeValidator(release_named)] | None = None
     attribute: bool | list[str] = False

@@ -19,6 +19,8 @@ from pydantic_core import PydanticCustomError
 from ...data.errors import BadValue, InputError, unknown
 from ...data.prepare import INPUT_COLUMNS
 
+MAX_TRIALS = 10_000
+
 # Hints for a value of the wrong type under a key that is easily confused with another key, or with a flag.
 _CONFUSED_KEYS = {
     "parser": 'Choose parsers with parsers = ["NAME"], and set one up in a table [parser.NAME].',
@@ -91,6 +93,7 @@ Locations = Annotated[list[Location], *MANY]
 Names = Annotated[list[str], *MANY]
 Inputs = Annotated[Names, AfterValidator(_input_columns)]
 Count = Annotated[int, Field(ge=1), BeforeValidator(_number)]
+Budget = Annotated[Count, Field(le=MAX_TRIALS)]
 Positive = Annotated[float, Field(gt=0), BeforeValidator(_number)]
 Label = Annotated[str, AfterValidator(_label)]
 

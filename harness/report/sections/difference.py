@@ -19,7 +19,7 @@ from ...analysis.comparisons import COMPARISONS, by_parser
 from ...analysis.findings import Findings, SchemePair
 from ...analysis.headline import headline
 from ...analysis.parsers import INTERACTIONS, against_reference, distinct_interactions
-from ...analysis.ranking import RANKING, ranked_claims
+from ...analysis.ranking import RANKING, ranked_claims, ranking_comes_first
 from ...analysis.scores import SCORES
 from ...analysis.transfer import TRANSFER_SCORES
 from ...render.figure import FigureFactory, FigureSize
@@ -29,7 +29,7 @@ from ..details import describe_interactions, step_meanings
 from ..tables.columns import displayed_gain
 from ..tables.notes import unit_name
 from .base import Section
-from .forest import gain_axis, plot
+from .forest import gain_axis, plot, scoring_title
 
 MOST_SENTENCES = 3
 """How many significant interactions can get a sentence each. If there are more, the page counts them.
@@ -57,7 +57,7 @@ def top_figures(findings: Findings) -> dict[str, FigureFactory]:
     if (findings.focus_parser or not findings.pairs) and against_reference(findings):
         figures["parsers"] = partial(_parsers, findings)
     pair = shown_pair(findings)
-    if pair and (findings.focus_scheme or not findings[RANKING]):
+    if pair and not ranking_comes_first(findings):
         figures |= _forests(pair, "las")
     if findings[RANKING]:
         figures["ranking"] = partial(_ranking, findings)
@@ -79,7 +79,7 @@ def size(findings: Findings) -> Section | None:
         "for multiple comparisons."
     )
     folded = {}
-    ranks_first = findings[RANKING] and not findings.focus_scheme
+    ranks_first = ranking_comes_first(findings)
     if ranks_first:
         folded |= _forests(pair, "las")
     if findings.several_treebanks:
@@ -295,7 +295,7 @@ def _scored_as(pair: SchemePair, figure_size: FigureSize) -> tuple[Figure, str]:
     claims: Sequence[Claim] = pair[CLAIMS]
     schemes = [name for name in pair.schemes if any(claim.column(name) for claim in claims)]
     panels = {claim.parser: [claim, *map(claim.column, schemes)] for claim in claims}
-    labels = ["Each in its own scheme", *(f"Both scored as {pair.record.title_of(name)}" for name in schemes)]
+    labels = [scoring_title(pair.record, name) for name in (None, *schemes)]
     caption = (
         f"The gain of {pair.b} over {pair.a} when the same outputs are scored in each way, with its "
         "95% interval."

@@ -13,7 +13,6 @@ from matplotlib.path import Path
 
 from ....data.errors import counted
 from ....data.sentence import Sentence
-from ....eval.labels import LabelPolicy
 from ....eval.scores import Evaluation
 from ...analysis.comparisons import COMPARISONS
 from ...analysis.findings import Findings, SchemePair
@@ -22,15 +21,12 @@ from ...render.grid import plain
 from ...render.tree_grid import Arc, arc_levels
 from ...store.folder import RunFolder
 from ...store.texts import SentenceCache
-from ..trees import ERROR, LEVEL, draw_arc
+from ..trees import ERROR, LEVEL, Arcs, arcs_with_errors, draw_arc
 from .base import Section
 from .difference import shown_pair
 
 BEST_LENGTH, LONGEST = 7, 20  # The preferred and the greatest length of an example, in words.
 CHARACTER, ROW, TOP_MARGIN = 0.075, 0.21, 0.12  # Inches.
-
-Arcs = tuple[list[Arc], list[Arc]]
-"""A sentence's gold arcs, and the predicted arcs that differ from them."""
 
 
 def section(findings: Findings, run: RunFolder) -> Section | None:
@@ -75,7 +71,7 @@ def _examples(run: RunFolder, pair: SchemePair) -> dict[str, FigureFactory]:
     figures = {}
     for number, index in enumerate(_choose(golds, [tests[scheme].marks for scheme in pair.schemes]), 1):
         trees = [
-            _arcs(gold[index], parsed[index], record.policy)
+            arcs_with_errors(gold[index], parsed[index], record.policy)
             for gold, parsed in zip(golds, parses, strict=True)
         ]
         sentence = golds[0][index]
@@ -114,18 +110,6 @@ def _choose(golds: list[list[Sentence]], marks: list[str]) -> Iterator[int]:
     for kind in kinds if (errors_a + errors_b).any() else [errors_a == 0]:
         if candidates := np.flatnonzero(kind & (lengths <= LONGEST)).tolist():
             yield min(candidates, key=awkwardness)
-
-
-def _arcs(gold: Sentence, parsed: Sentence, policy: LabelPolicy) -> Arcs:
-    """Return the gold arcs and the wrongly predicted arcs, with labels normalised by `policy`."""
-    truths, guesses = (
-        list(zip(tree.heads, map(policy, tree.deprels), strict=True)) for tree in (gold, parsed)
-    )
-    pairs = list(enumerate(zip(truths, guesses, strict=True), 1))
-    return (
-        [Arc(truth[0], word, truth[1], truth != guess) for word, (truth, guess) in pairs],
-        [Arc(guess[0], word, guess[1], True) for word, (truth, guess) in pairs if truth != guess],
-    )
 
 
 def _example(pair: SchemePair, sentence: Sentence, trees: Sequence[Arcs], figure_size: FigureSize) -> Figure:

@@ -19,6 +19,7 @@ from ...render.figure import FAINT, GREY, INK, FigureSize, add_key, add_notes, s
 from ...render.grid import plain
 from ...render.heat_map import HeatCell
 from ...render.wording import number, signed
+from ...store.record import Record
 from ..tables.columns import displayed_gain
 from ..tables.notes import seed_notes
 
@@ -45,6 +46,11 @@ def gain_axis(pair: SchemePair, unit: str) -> str:
     """Return the label of an axis that shows the second scheme's gain over the first."""
     # The label has no direction arrows, because it is centred and zero seldom is.
     return plain(f"Gain of {pair.b} over {pair.a}, in {unit}")
+
+
+def scoring_title(record: Record, scored_as: str | None) -> str:
+    """Return the label for two outputs that are both converted to `scored_as`, or for None, not converted."""
+    return f"Both scored as {record.title_of(scored_as)}" if scored_as else "Each in its own scheme"
 
 
 def plot(

@@ -15,13 +15,13 @@ from ...analysis.scores import mean_scores
 from ...analysis.slices import PARSER_SLICES, SCHEME_SLICES, SLICE_SCORES
 from ...render.wording import file_stem
 from ...study.system import System
-from ..claim_wording import describe_single_seed
+from ..claim_wording import describe_untested_parsers
 from ..slice_findings import (
     HOW_TESTED,
     SlicedPair,
+    against_reference_figure,
     describe_slices,
     describe_weakest,
-    slice_figure,
     slice_terms,
     weakest_slices,
 )
@@ -64,19 +64,14 @@ def _several_parsers(findings: Findings, pairs: dict[str, SlicedPair]) -> Sectio
     """Return the section, given one parser's slices against each other parser, by that parser's name."""
     record, scheme = findings.record, findings.record.compared[0]
     first = next(iter(pairs.values()))
-    illustrations = []
-    for pair in pairs.values():
-        for row in pair.named:
-            worse_first = pair.names if row.gain > 0 else pair.names[::-1]
-            illustrations.append(Illustration(row, {name: System(scheme, name) for name in worse_first}))
+    illustrations = [
+        Illustration(row, {name: System(scheme, name) for name in row.lower_first(pair.names)})
+        for pair in pairs.values()
+        for row in pair.named
+    ]
     sentences = list(map(describe_slices, pairs.values()))
     if not first.whole.seed_noise_counted:
-        sentences.insert(
-            0, f"No difference between parsers can be significant here, as {describe_single_seed(findings)}."
-        )
-    reference, named = first.names[0], [illustration.row for illustration in illustrations]
-    caption = f"Each parser's LAS minus {reference}'s on each slice, with its 95% interval."
-    figure = partial(slice_figure, pairs, named, f"Gain in LAS over {reference}", caption)
+        sentences.insert(0, describe_untested_parsers(findings))
     return Section(
         "errors",
         "Errors",
@@ -84,7 +79,7 @@ def _several_parsers(findings: Findings, pairs: dict[str, SlicedPair]) -> Sectio
         " ".join(sentences),
         [HOW_TESTED],
         terms={} if findings[SCHEME_SLICES] else slice_terms(first.slices),
-        figures={"parser-slices": figure},
+        figures={"parser-slices": partial(against_reference_figure, pairs, "parser")},
         examples=partial(examples_of, findings, illustrations),
     )
 

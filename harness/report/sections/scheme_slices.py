@@ -16,17 +16,12 @@ from ...analysis.slice_rows import Slice
 from ...analysis.slices import SCHEME_SLICES
 from ...render.wording import file_stem, listed, signed
 from ...study.system import System
-from ..slice_findings import (
-    HOW_TESTED,
-    SlicedPair,
-    slice_figure,
-    slice_terms,
-)
+from ..slice_findings import HOW_TESTED, SlicedPair, slice_figure, slice_terms
 from ..tables.columns import displayed_gain
 from ..tables.notes import seed_notes
 from .base import Section
 from .difference import shown_pair
-from .forest import gain_axis
+from .forest import gain_axis, scoring_title
 from .illustrations import Illustration, examples_of
 
 
@@ -36,7 +31,8 @@ def section(findings: Findings) -> Section | None:
     if not pair or not pair[SCHEME_SLICES]:
         return None
     sliced = {claim.parser: panels for claim in pair[CLAIMS] if (panels := _by_scoring(pair, claim))}
-    parsers = sorted(sliced, key=lambda name: name != main_parser(findings))
+    main = main_parser(findings)
+    parsers = sorted(sliced, key=lambda name: name != main)
     leads = {parser: _firm_leads(sliced[parser]) for parser in parsers}
     figures = {}
     for parser in parsers:
@@ -45,7 +41,7 @@ def section(findings: Findings) -> Section | None:
         figures[name] = partial(slice_figure, sliced[parser], leads[parser], gain_axis(pair, "LAS"), caption)
     illustrations = []
     for row in leads[parsers[0]]:
-        worse_first = pair.schemes if row.gain > 0 else pair.schemes[::-1]
+        worse_first = row.lower_first(pair.schemes)
         systems = {findings.record.title_of(scheme): System(scheme, parsers[0]) for scheme in worse_first}
         illustrations.append(Illustration(row, systems))
     text = (
@@ -80,10 +76,7 @@ def _by_scoring(pair: SchemePair, claim: Claim) -> dict[str, SlicedPair]:
         ]
         whole = claim.column(scored_as) if scored_as else claim
         if rows and whole:
-            title = (
-                f"Both scored as {pair.record.title_of(scored_as)}" if scored_as else "Each in its own scheme"
-            )
-            panels[title] = SlicedPair((pair.a, pair.b), whole, rows)
+            panels[scoring_title(pair.record, scored_as)] = SlicedPair((pair.a, pair.b), whole, rows)
     return panels
 
 

@@ -33,7 +33,7 @@ from ..tables.transfer import SETTING_TITLES
 from ..tables.transfer_matrices import Position, by_family, gain_matrix, score_matrix
 from ..transfer_verdict import TRAINED
 from .base import Section
-from .forest import caveats, gain_heat_cell, plot
+from .forest import caveats, gain_heat_cell, plot, scoring_title
 
 SETTING_MEANINGS = {
     "same_treebank": "The parser is trained on the treebank that it is tested on.",
@@ -105,7 +105,8 @@ def sources(findings: Findings) -> Section | None:
     claim = transfer_headline(findings)
     parser = main_parser(findings)
     maps = _score_maps(findings, claim.schemes if claim else findings.record.compared[:1], parser)
-    maps = {name: figure for name, figure in maps.items() if name not in top_figures(findings)}
+    at_the_top = top_figures(findings)
+    maps = {name: figure for name, figure in maps.items() if name not in at_the_top}
     shown = 1 if claim else 0
     answer, *more = describe_sources(findings)  # Without a claim on schemes, the verdict has all of these.
     text = (
@@ -198,17 +199,16 @@ def _matrix(
 
 def _by_setting(findings: Findings, main: TransferClaim, figure_size: FigureSize) -> tuple[Figure, str]:
     """Draw the gain in each setting, with a panel for each way of scoring."""
-    title = findings.record.title_of
     claims = [claim for claim in findings[TRANSFER_CLAIMS] if claim.schemes == main.schemes]
     labels = [
         SETTING_TITLES[claim.setting] + (f", {claim.parser}" if len(findings.parsers) > 1 else "")
         for claim in claims
     ]
-    panels = {"Each in its own scheme": claims} | {
-        f"Both scored as {title(scheme)}": [claim.column(scheme) for claim in claims]
+    panels = {scoring_title(findings.record, None): claims} | {
+        scoring_title(findings.record, scheme): [claim.column(scheme) for claim in claims]
         for scheme in main.schemes
         if main.column(scheme)
     }
-    a, b = map(title, main.schemes)
+    a, b = map(findings.record.title_of, main.schemes)
     caption = f"The gain of {b} over {a} by the source of the training data, with its 95% interval."
     return plot(labels, panels, f"Gain of {b} over {a}, in LAS", figure_size), caption

@@ -48,17 +48,22 @@ GAIN_INTERVAL = replace(INTERVAL, sign_flipped=True)
 EFFECT = [Column("delta"), GAIN, GAIN_INTERVAL, *TEST[1:]]
 
 
+def hiding_unadjusted_p(columns: Iterable[Column]) -> list[Column]:
+    """Hide the unadjusted p-value from displayed tables, to save room. It stays in CSV and JSON."""
+    return [column.hidden() if column.key == "p" else column for column in columns]
+
+
 def columns_within(field: str, group: str, columns: Iterable[Column] = EFFECT) -> list[Column]:
     """Return copies of `columns` that read from the `Effect` in each row's attribute `field`.
 
-    Their keys get the prefix `<field>_`, and they stand under the heading `group`. The unadjusted p is hidden
-    to save room.
+    Their keys get the prefix `<field>_`, and they stand under the heading `group`. The unadjusted p is
+    hidden.
     """
 
     def reader(column: Column) -> Callable[[Any], Any]:
         return lambda row: column.of(getattr(row, field))
 
-    shown = (column.hidden() if column.key == "p" else column for column in columns)
+    shown = hiding_unadjusted_p(columns)
     return [
         replace(column, key=f"{field}_{column.key}", group=group, read=reader(column)) for column in shown
     ]
@@ -72,6 +77,11 @@ def hiding_empty(columns: Iterable[Column], rows: Sequence[Any]) -> list[Column]
         else replace(column, heading=None)
         for column in columns
     ]
+
+
+def hiding_if_long(columns: Iterable[Column], rows: Sequence[Any]) -> list[Column]:
+    """Hide every column if there are over `MOST_ROWS` rows, so that the table is only in CSV and JSON."""
+    return [column.hidden() if len(rows) > MOST_ROWS else column for column in columns]
 
 
 def scheme_columns(pair: SchemePair, key: str, number_format: str, group: str = "") -> list[Column]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...analysis.base import grouped
 from ...analysis.findings import Findings
 from ...analysis.relations import RELATIONS, RelationErrors
 from ...render.grid import Column, StyledCell
@@ -33,11 +34,9 @@ SCORES = [
 
 
 def _tables(findings: Findings) -> Iterator[Table]:
-    rows = findings[RELATIONS]
     # A relation's rows stand together, so that the parsers can be compared on it.
-    places = [(row.treebank, row.scheme, row.relation) for row in rows]
-    order = {place: number for number, place in enumerate(dict.fromkeys(places))}
-    rows = sorted(rows, key=lambda row: order[row.treebank, row.scheme, row.relation])
+    by_relation = grouped(findings[RELATIONS], lambda row: (row.treebank, row.scheme, row.relation))
+    rows = [row for rows in by_relation.values() for row in rows]
     treebank = TREEBANK if findings.several_treebanks else TREEBANK.hidden()
     parser = replace(PARSER, read=lambda row: StyledCell(row.parser, note=row.caveat))
     columns = [treebank, RELATION, SCHEME, parser, *SCORES]

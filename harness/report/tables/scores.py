@@ -11,7 +11,7 @@ from ...analysis.transfer import TRANSFER_SCORES
 from ...render.grid import Column, StyledCell
 from ...render.table import Table
 from .base import CellRow, study_table
-from .columns import MOST_ROWS, PARSER, SCHEME, TRAIN_ON, TREEBANK
+from .columns import PARSER, SCHEME, TRAIN_ON, TREEBANK, hiding_if_long
 from .registry import register
 
 
@@ -31,8 +31,7 @@ def _score_tables(findings: Findings) -> Iterator[Table]:
     test = f"the mean of {seeds} retrainings of it under fresh seeds" if seeds > 1 else "the same model"
     title, notes = "Scores of each parser on each scheme", [f"Dev: the {dev}. Test: {test}."]
     if rows := findings[TRANSFER_SCORES]:
-        columns = [TRAIN_ON, *columns]
-        columns = columns if len(rows) <= MOST_ROWS else [column.hidden() for column in columns]
+        columns = hiding_if_long([TRAIN_ON, *columns], rows)
         yield study_table(findings, "scores", title, columns, rows, [*notes, "Dev is the source's."], keys=4)
     else:
         yield study_table(findings, "scores", title, columns, findings[SCORES], notes, keys=3)
@@ -58,9 +57,7 @@ def _data_tables(findings: Findings) -> Iterator[Table]:
             "Over the words that parsers get. Each training sentence is tagged by a tagger that never saw it."
         )
         if record.transfers:
-            columns.insert(0, TRAIN_ON)
-        if len(findings[TAGGING]) > MOST_ROWS and record.transfers:
-            columns = [column.hidden() for column in columns]
+            columns = hiding_if_long([TRAIN_ON, *columns], findings[TAGGING])
         title = "Accuracy of the predicted UPOS"
         yield study_table(
             findings, "tagging", title, columns, findings[TAGGING], [note], keys=len(columns) - 1

@@ -19,14 +19,14 @@ from ...render.table import Table
 from ...render.wording import file_stem
 from .base import effect_tables
 from .claims import BRIEF_NOTE, brief_cell
-from .columns import EFFECT, METRIC, PARSER, SCHEME
+from .columns import EFFECT, METRIC, PARSER, SCHEME, hiding_unadjusted_p
 from .notes import BOLD, gain_note, seed_notes
 from .registry import register
 
 MOST_SUMMARISED = 20
 """The most slices that a table in the terminal shows."""
 SIZE = [Column("words", "Words", ",d"), Column("share", "Share", "{:.1f}%".format)]
-TEST = [column.hidden() if column.key == "p" else column for column in EFFECT]
+SLICE_EFFECT = hiding_unadjusted_p(EFFECT)
 SCORE = [
     Column("score", "Score", ".2f", read=lambda row: StyledCell(row.score, note=row.caveat)),
     Column("ci", "95% interval", ".2f", interval=True),
@@ -63,7 +63,7 @@ def _scheme_tables(pair: SchemePair) -> Iterator[Table]:
     for (key, scored_as), rows in grouped(pair[SCHEME_SLICES], lambda row: (row.key, row.scored_as)).items():
         scores = [Column("a", pair.a, ".2f"), Column("b", pair.b, ".2f")]
         hidden = [Column("seed_noise_counted"), Column("scored_as")]
-        columns = [*slice_columns(key), PARSER, METRIC, *SIZE, *scores, *TEST, *hidden]
+        columns = [*slice_columns(key), PARSER, METRIC, *SIZE, *scores, *SLICE_EFFECT, *hidden]
         name, title = f"slices-{file_stem(key)}", f"The difference by {key_meaning(key)}"
         notes = [gain_note(pair), BOLD, *seed_notes(rows)]
         if key in ("relation", "upos"):
@@ -87,7 +87,15 @@ def _parser_tables(findings: Findings) -> Iterator[Table]:
     ]
     scores = [Column("a", "A", ".2f"), Column("b", "B", ".2f")]
     for key, rows in grouped(findings[PARSER_SLICES], lambda row: row.key).items():
-        columns = [*slice_columns(key), *systems, METRIC, *SIZE, *scores, *TEST, Column("seed_noise_counted")]
+        columns = [
+            *slice_columns(key),
+            *systems,
+            METRIC,
+            *SIZE,
+            *scores,
+            *SLICE_EFFECT,
+            Column("seed_noise_counted"),
+        ]
         notes = ["Gain: parser B minus parser A.", BOLD, *seed_notes(rows)]
         title = f"Parser against parser, by {key_meaning(key)}"
         yield from _slice_tables(findings, f"parser-slices-{file_stem(key)}", title, columns, rows, notes)
@@ -117,15 +125,15 @@ def slice_summaries(findings: Findings) -> Iterator[Table]:
             headings = {None: "Own schemes"} | {name: f"As {record.title_of(name)}" for name in pair.schemes}
             of_schemes = [row for row in differences if (row.schemes, row.parser) == (pair.schemes, parser)]
             if by_scoring := grouped(of_schemes, lambda row, headings=headings: headings[row.scored_as]):
-                yield gain_summary(f"Gain of {pair.b} over {pair.a} with {parser}, {by}", by_scoring)
+                yield _gain_summary(f"Gain of {pair.b} over {pair.a} with {parser}, {by}", by_scoring)
         of_parsers = [row for row in differences if row.schemes == (record.compared[0],) * 2]
         if by_pair := grouped(of_parsers, lambda row: " over ".join(reversed(row.parsers))):
-            yield gain_summary(
+            yield _gain_summary(
                 f"Parser against parser in {record.title_of(record.compared[0])}, {by}", by_pair
             )
 
 
-def gain_summary(title: str, by_heading: dict[str, list[Any]]) -> Table:
+def _gain_summary(title: str, by_heading: dict[str, list[Any]]) -> Table:
     """Return a table with a row for each slice of one key, and a column of gains for each heading."""
     cells: dict[str, dict[str, Any]] = {}
     for heading, rows in by_heading.items():

@@ -10,7 +10,7 @@ from ...render.grid import Column, StyledCell
 from ...render.table import Table
 from .base import study_table
 from .claims import BRIEF_NOTE, brief_cell
-from .columns import EFFECT, MOST_ROWS, PARSER, SCHEME, TRAIN_ON, hiding_empty
+from .columns import EFFECT, PARSER, SCHEME, TRAIN_ON, hiding_empty, hiding_if_long
 from .registry import register
 
 _TESTED_ON = Column("treebank", "Tested on")
@@ -63,8 +63,7 @@ def added_source_table(findings: Findings) -> Table:
         Column("gain", "Gain", "+.2f", read=brief_cell),
         *(column.hidden() for column in EFFECT if column.key != "gain"),
     ]
-    if len(rows) > MOST_ROWS:
-        columns = [column.hidden() for column in columns]
+    columns = hiding_if_long(columns, rows)
     notes = [BRIEF_NOTE]
     if not all(row.seed_noise_counted for row in rows):
         notes.append("With one seed no gain is significant, since two trainings on the same data differ too.")

@@ -27,7 +27,7 @@ from ...render.table import Table
 from ...render.wording import rounded_gain, signed
 from .base import study_table
 from .claims import BOTH, BRIEF_NOTE, TOO_FAR, brief_cell
-from .columns import EFFECT, METRIC, MOST_ROWS, PARSER, TEST, TRAIN_ON, TREEBANK
+from .columns import EFFECT, METRIC, PARSER, TEST, TRAIN_ON, TREEBANK, hiding_if_long
 from .notes import BOLD, seed_notes
 from .registry import register
 from .transfer_matrices import matrix_tables
@@ -92,8 +92,7 @@ def _table(
     notes: Sequence[str],
 ) -> Table:
     """Return a table whose columns `keys` name a row. A very long one is written only as CSV and JSON."""
-    if len(rows) > MOST_ROWS:
-        keys, columns = ([column.hidden() for column in part] for part in (keys, columns))
+    keys, columns = hiding_if_long(keys, rows), hiding_if_long(columns, rows)
     shown_keys = sum(column.heading is not None for column in keys)
     return study_table(findings, name, title, [*keys, *columns], rows, notes, shown_keys)
 

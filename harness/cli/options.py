@@ -65,12 +65,17 @@ By = Annotated[
         metavar="KEY",
         group=SCORING,
         help="Score slices of the test set: by construction, distance, frequency, length, relation, upos, "
-        "document, another comment, or the name of a slice table. Repeats.",
+        "document, another comment, or a slice that --slices or the study file defines. Repeats.",
     ),
 ]
 SliceFile = Annotated[
     Path | None,
-    option("--slices", metavar="FILE", group=SCORING, help="A study file whose slice tables define slices."),
+    option(
+        "--slices",
+        metavar="FILE",
+        group=SCORING,
+        help="A TOML file that defines your own groups of test words, for --by.",
+    ),
 ]
 AsPublished = Annotated[
     bool,

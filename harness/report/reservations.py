@@ -108,7 +108,7 @@ def _describe_generality(pair: SchemePair, claim: Claim) -> Iterator[str]:
         yield f"The treebanks are all {listed(sorted(families), 'or')}, so other languages may differ."
     if fewer := [row for row in claim.scored_as if row.treebanks < claim.treebanks]:
         left_out = counted(claim.treebanks - fewer[0].treebanks, "treebank")
-        yield f"The test of learning leaves out {left_out}, where too few words convert exactly."
+        yield _describe_unconverted(left_out)
     if "unseen_tags" in claim.unmet[1:]:
         yield (
             f"The conversion reads gold POS tags that {claim.parser} never saw, which favours "
@@ -158,8 +158,11 @@ def _describe_transfer(findings: Findings, claim: Claim | None) -> Iterator[str]
         if (row.schemes, row.parser, row.setting) == (claim.schemes, claim.parser, claim.setting)
     )
     if left_out := claim.pairs - min((row.pairs for row in same_test), default=claim.pairs):
-        pairs_left_out = counted(left_out, "pair")
-        yield f"The test of learning leaves out {pairs_left_out}, where too few words convert exactly."
+        yield _describe_unconverted(counted(left_out, "pair"))
+
+
+def _describe_unconverted(left_out: str) -> str:
+    return f"Scoring both outputs in one scheme leaves out {left_out}, where too few words convert exactly."
 
 
 def _describe_data(record: Record) -> Iterator[str]:

@@ -36,9 +36,8 @@ Its wide interval would stretch the axis.
 
 HOW_TESTED = (
     "A slice is a group of test words, chosen by their gold annotation. Each slice has its own test, with "
-    "Holm's correction for all the slices. The significant slices that are named are those that add most to "
-    "the difference, beyond what their number of words predicts. Slices overlap, so one error can count in "
-    "several."
+    "Holm's correction for all the slices. Of the significant slices, the text names those that combine many "
+    "words with a large difference. Slices overlap, so one error can count in several."
 )
 
 Row = TypeVar("Row", bound=Sliced)
@@ -116,7 +115,7 @@ def _describe_losses(pair: SlicedPair, behind: str, ahead: str) -> str:
     losses, largest = pair.leads(ahead), pair.largest_leads(ahead)
     if not losses:
         nearest = pair.nearest_leads(ahead)
-        nearly = f"; it comes nearest to that on {with_sizes(nearest)}" if nearest else ""
+        nearly = f"; its loss is closest to significance on {with_sizes(nearest)}" if nearest else ""
         return f"{behind} is not significantly behind {ahead} on any slice{nearly}."
     tested = counted(sum(row.value != NO_VALUE for row in pair.slices), "slice")
     sentence = f"{behind} is significantly behind {ahead} on {len(losses)} of {tested}"

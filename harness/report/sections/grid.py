@@ -54,8 +54,9 @@ def section(findings: Findings) -> Section | None:
         return None
     first, *others = grids
     text = (
-        "Each cell is one treebank's own test, corrected for all the cells. In the first figure each "
-        "scheme is scored against its own gold trees, so a gain need not reflect better learning."
+        "Each cell is one treebank's own test, with Holm's correction for multiple comparisons. In the first "
+        "figure each scheme is scored against its own gold trees, so a gain need not reflect better "
+        "learning."
     )
     return Section(
         "grid",

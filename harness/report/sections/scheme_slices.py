@@ -47,7 +47,7 @@ def section(findings: Findings) -> Section | None:
     text = (
         "Where two schemes give a word different heads, its score in each scheme measures a different "
         "decision. So a scheme counts as ahead on a slice only if it is significantly ahead when both "
-        "outputs are converted to one scheme, whichever that is."
+        f"outputs are converted to {pair.a}, and also when both are converted to {pair.b}."
     )
     return Section(
         "slices",
@@ -139,5 +139,6 @@ def _describe_leads(pair: SchemePair, parser: str, panels: dict[str, SlicedPair]
         return f"With {parser}, {'; '.join(clauses)}."
     sentence = f"With {parser}, neither scheme is significantly ahead on any one slice"
     if nearest := in_both.nearest_leads(own.by_score[0]):
-        sentence += f"; {own.by_score[0]} comes nearest on {listed(map(with_gains, nearest))}"
+        slices = listed(map(with_gains, nearest))
+        sentence += f"; the lead of {own.by_score[0]} is closest to significance on {slices}"
     return f"{sentence}."

@@ -111,8 +111,8 @@ def sources(findings: Findings) -> Section | None:
     answer, *more = describe_sources(findings)  # Without a claim on schemes, the verdict has all of these.
     text = (
         "A source is what a parser is trained on: self is the test treebank's own training data, others is "
-        "all the other treebanks together, and a plus sign joins sources. Unless a source includes the "
-        "test treebank, its dev set, POS tagger and label statistics are its own too."
+        "all the other treebanks together, and a plus sign joins sources. The dev set and any POS "
+        "tagger come from the source too, so the test treebank is unseen unless the source includes it."
     )
     return Section(
         "sources",

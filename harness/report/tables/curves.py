@@ -75,10 +75,14 @@ def _efficiency_tables(findings: Findings) -> Iterator[Table]:
             "scheme_b", "Scheme", read=lambda row: StyledCell(row.schemes[1], words=title_of(row.schemes[1]))
         ),
         Column(
-            "scheme_a", "Matches", read=lambda row: StyledCell(row.schemes[0], words=title_of(row.schemes[0]))
+            "scheme_a",
+            "To match",
+            read=lambda row: StyledCell(row.schemes[0], words=title_of(row.schemes[0])),
         ),
         Column(
-            "share", "With", read=lambda row: StyledCell(row.share, note=row.caveat, words=matched_share(row))
+            "share",
+            "Data needed",
+            read=lambda row: StyledCell(row.share, note=row.caveat, words=matched_share(row)),
         ),
         Column(
             "ci",
@@ -88,8 +92,9 @@ def _efficiency_tables(findings: Findings) -> Iterator[Table]:
         ),
     ]
     notes = [
-        "With: the share of the training words at which the better scheme scores as the other does with all. "
-        "It is interpolated between the sizes that were trained, and holds for this one sample of sentences.",
+        "Data needed: the share of the training words with which the better scheme reaches the score that "
+        "the other has with all of them. It is interpolated between the sizes that were trained, and holds "
+        "for this one sample of sentences.",
         *([] if all(row.seed_noise_counted for row in rows) else [ONE_SEED]),
     ]
     yield study_table(

@@ -122,7 +122,7 @@ def slice_summaries(findings: Findings) -> Iterator[Table]:
             columns = [Column("value", key), *SIZE, *SCORE]
             yield _summary(f"LAS {by}", columns, list(map(vars, rows)), [])
         for pair in findings.pairs[:1]:
-            headings = {None: "Own schemes"} | {name: f"As {record.title_of(name)}" for name in pair.schemes}
+            headings = {None: "Unconverted"} | {name: f"As {record.title_of(name)}" for name in pair.schemes}
             of_schemes = [row for row in differences if (row.schemes, row.parser) == (pair.schemes, parser)]
             if by_scoring := grouped(of_schemes, lambda row, headings=headings: headings[row.scored_as]):
                 yield _gain_summary(f"Gain of {pair.b} over {pair.a} with {parser}, {by}", by_scoring)

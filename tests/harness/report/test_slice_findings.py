@@ -62,8 +62,9 @@ def test_a_slice_that_goes_against_the_overall_result_is_named():
 def test_a_slice_that_fails_holms_correction_is_not_called_significant():
     rows = [row("A", 4, p=0.03, p_adjusted=0.5), row("B", 2, p=0.01, p_adjusted=0.4), row("C", 9, p=0.2)]
     assert describe_slices(pair(1, *rows)) == (
-        "old is not significantly behind new on any slice; it comes nearest to that on the POS tag B "
-        "(by 2.00 LAS) and the POS tag A (by 4.00 LAS). new is not significantly behind old on any slice."
+        "old is not significantly behind new on any slice; its loss is closest to significance on the POS "
+        "tag B (by 2.00 LAS) and the POS tag A (by 4.00 LAS). new is not significantly behind old on any "
+        "slice."
     )
 
 

@@ -8,12 +8,12 @@ planted errors, and on no other treebank.
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from evaluation import repeated
 from learnability.data import Sentence, write_conllu
 from learnability.data.same_words import partners
 from learnability.data.trees import is_tree
@@ -112,24 +112,29 @@ def check_changes(data: Path, out: Path) -> dict[str, bool]:
     }
 
 
-def planted(sentence: Sentence, rng: Random) -> Sentence:
-    """One word in fifty gets a like label, or its grandparent or a sister for its head."""
+def with_error(sentence: Sentence, word: int, rng: Random) -> Sentence:
+    """Give a word a similar label, or its grandparent or a sister for its head. It may stay as it is."""
     heads, labels = list(sentence.heads), list(sentence.deprels)
-    for word, (head, label) in enumerate(zip(sentence.heads, sentence.deprels, strict=True)):
-        if label in ("punct", "root") or rng.random() > 0.02:
-            continue
-        alike = [b if a == label else a for a, b in LIKE_LABELS if label in (a, b)]
-        if alike and rng.random() < 0.5:
-            labels[word] = rng.choice(alike)
-            continue
+    head, label = heads[word], labels[word]
+    alike = [b if a == label else a for a, b in LIKE_LABELS if label in (a, b)]
+    if alike and rng.random() < 0.5:
+        labels[word] = rng.choice(alike)
+    else:
         near = [
             x for x, above in enumerate(heads, 1) if x != word + 1 and (above == head or x == heads[head - 1])
         ]
         heads[word] = rng.choice(
             [x for x in near if sentence.upos[x - 1] in ("NOUN", "VERB", "ADJ")] or [head]
         )
-        heads[word] = heads[word] if is_tree(heads) else head
-    return sentence.with_arcs(heads, labels)
+    return sentence.with_arcs(heads, labels) if is_tree(heads) else sentence
+
+
+def planted(sentence: Sentence, rng: Random) -> Sentence:
+    """Return the sentence with an error in about one word in fifty."""
+    for word, label in enumerate(sentence.deprels):
+        if label not in ("punct", "root") and rng.random() <= 0.02:
+            sentence = with_error(sentence, word, rng)
+    return sentence
 
 
 def check_planted(data: Path, out: Path) -> dict[str, bool]:
@@ -147,13 +152,15 @@ def check_cost(data: Path, out: Path) -> dict[str, bool]:
     with TemporaryDirectory() as scratch:
         write_conllu(small := Path(scratch, "small.conllu"), sentences[: len(sentences) * 2 // 5])
         write_conllu(one := Path(scratch, "one.conllu"), sentences[:1])
-        write_conllu(whole := Path(scratch, "whole.conllu"), sentences)
+        # An audit counts a repeated sentence once, so each copy gets a last word of its own.
+        copies = (replace(s, forms=(*s.forms[:-1], s.forms[-1] * n)) for n in range(1, 5) for s in sentences)
+        write_conllu(large := Path(scratch, "large.conllu"), copies)
         files = {"ud": {"train": small, "dev": one, "test": one}}
         parsers, text = ["fast-graph", "fast-transition"], {"Text": {"files": files}}
         study = Study(treebank=text, schemes="ud", parsers=parsers, trials=1, out=Path(scratch, "trial"))
         trial = fmean(cell.trials[0].cpu_seconds for cell in run_study(study).cells)
         costs, sizes = [], []
-        for file in (small, repeated(whole, 4, scratch)):
+        for file in (small, large):
             costs.append(
                 measure(*HARNESS, "audit", file, "--out", Path(scratch, f"run{len(costs)}"), "--json")
             )

@@ -42,7 +42,7 @@ class PunctuationCount:
         # If a sentence uses PUNCT at all, trust its other tags, such as those of % and &.
         if not tagged:
             self.untagged += sum(
-                label.lower() == "punct" or _is_punctuation(form)
+                label.lower() == "punct" or looks_like_punctuation(form)
                 for form, label in zip(sentence.forms, sentence.deprels, strict=True)
             )
 
@@ -101,6 +101,7 @@ def is_wordless(sentence: Sentence) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _is_punctuation(form: str) -> bool:
+def looks_like_punctuation(form: str) -> bool:
+    """Return whether a form has only punctuation characters."""
     # Unicode calls these characters punctuation, but treebanks take them for words.
     return all(category(character)[0] == "P" and character not in "_%&#@*/§" for character in form)

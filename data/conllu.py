@@ -63,13 +63,16 @@ def stream_conllu(path: Path, compact: bool = True) -> Iterator[Sentence]:
     return parse_conllu(read_lines(path), path, compact)
 
 
-def parse_conllu(lines: Iterable[str], path: Path | None = None, compact: bool = True) -> Iterator[Sentence]:
+def parse_conllu(
+    lines: Iterable[str], path: Path | None = None, compact: bool = True, first_line: int = 1
+) -> Iterator[Sentence]:
     """Yield the sentences in lines of CoNLL-U or CoNLL-U Plus.
 
     Args:
         lines: The text, line by line.
         path: The file to name in error messages.
         compact: Intern equal strings. Reading is slower, but the sentences take a fifth of the memory.
+        first_line: The number of the first of `lines` in the file.
     """
     rows: list[list[str]] = []
     extras: list[tuple[int, str]] = []
@@ -81,7 +84,7 @@ def parse_conllu(lines: Iterable[str], path: Path | None = None, compact: bool =
         sent_id = replace(Sentence.of([]), extras=tuple(extras)).sent_id
         return InputError(cause, remedy, path=path, line=line_number, sentence=sent_id)
 
-    numbered_lines = enumerate(lines, 1)
+    numbered_lines = enumerate(lines, first_line)
     for line_number, raw in numbered_lines:
         # Files joined with `cat` carry their byte-order marks into the middle.
         line = raw.strip("\n\ufeff \t")

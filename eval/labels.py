@@ -21,7 +21,7 @@ _SUD_RELATION = re.compile(r"(comp:[^:@$/]+|conj:appos|conj:dicto)(?![^:@$/])")
 
 That includes relations such as comp:cleft, which Tuora et al. (2021) and the `sud` policy cut to `comp`.
 """
-_UNIVERSAL = UD_RELATIONS | {"comp", "mod", "subj", "udep", "unk"}
+MAIN_RELATIONS = UD_RELATIONS | {"comp", "mod", "subj", "udep", "unk"}
 """The main relations of UD and SUD. Whatever follows one of them in a label is a subtype."""
 # A sign that opens a label, as in Constraint Grammar's @SUBJ, is part of its name. mSUD adds /m within words.
 _STEM = {"sud": re.compile(r"[:@$]*.*?(?=(/m)?([:@$]|$))"), "conll18": re.compile(":*[^:]*")}
@@ -72,13 +72,13 @@ class LabelPolicy:
             relation = _SUD_RELATION.match(label)
             if relation and not extends(stem, relation[1]):
                 merged[stem].add(relation[1])
-            elif stem not in labels and not relation and stem not in _UNIVERSAL:
+            elif stem not in labels and not relation and stem not in MAIN_RELATIONS:
                 merged[stem].add(label)
         return [
             f"the label policy {self.name} counts {', '.join(sorted(cut))} as {stem}; "
             f"to score {'them' if len(cut) > 1 else 'it'} apart, give --keep {' --keep '.join(sorted(cut))}"
             for stem, cut in sorted(merged.items())
-            if len(cut) > 1 or stem in _UNIVERSAL
+            if len(cut) > 1 or stem in MAIN_RELATIONS
         ]
 
     def signature(self, punct: str) -> str:

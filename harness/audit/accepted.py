@@ -20,18 +20,23 @@ ARC = ("word", "form", "head", "deprel")
 """The columns that identify a word and its arc. `word` is the CoNLL-U ID. A row needs all four."""
 SENTENCE = ("sent_id", "sentence")
 """The columns that identify a sentence. A row needs at least one."""
-HINT = "Give the header and some rows of the audit's tables/suspects.csv, or rows of its JSON output."
+HINT = "Give the file that the audit's page saves, or the header and some rows of its tables/suspects.csv."
 
 
 class Accepted:
     """The suspects already reviewed, read from a CSV or JSON file. With no file, nothing is accepted.
 
     A word matches a row on (ID, FORM, HEAD, DEPREL) and on the sent_id or the text, never on the line number.
+
+    Attributes:
+        rows: The file's rows, by column name.
     """
 
     def __init__(self, path: Path | None = None) -> None:
         self._known: set[tuple[str, ...]] = set()
+        self.rows: list[Mapping[str, Any]] = []
         for line, row in _read_rows(path) if path else ():
+            self.rows.append(row)
             values = {
                 key: _normalised(row[key]) for key in (*ARC, *SENTENCE) if row.get(key) not in (None, "")
             }

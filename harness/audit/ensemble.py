@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.folds import cross_validation
+from ...data.sentence import Sentence
 from ...data.steps import SUD_HEAD_STEPS
 from ...data.transforms.conversion import take_steps
 from ...data.transforms.mutable_tree import Rules
@@ -21,6 +22,7 @@ from ..run.plan import CellRequest, FoldData, OutputConversion
 from ..store.folder import RunFolder
 from ..store.record import Cell, Fold
 from ..study.system import SELF, System
+from .conventions import decoded_arc
 from .text import AuditedText
 from .training import PARSERS, Split, store_folds, untuned
 
@@ -51,33 +53,43 @@ class Member:
 
     request: CellRequest
     order: list[int]
-    """For each sentence of the member's output, its index among the audited sentences."""
+    """For each sentence of the member's output, its index among the sentences that are voted on."""
     held_out: bool
     """Whether the member parses each sentence with a model that was not trained on that sentence."""
 
 
-def list_members(run: RunFolder, text: AuditedText) -> list[Member]:
+def list_members(run: RunFolder, text: AuditedText, voted_on: Sequence[int] | None = None) -> list[Member]:
     """Return the eight ensemble members, and store their training data in the run folder.
 
     The members are two parsers × two rounds with different folds and seeds × held-out and in-sample. If the
     treebank is UD, the second round trains on SUD's heads and is back-converted, so that it makes different
     errors.
+
+    Args:
+        run: The run folder.
+        text: The treebank to train on.
+        voted_on: The indices of the sentences to parse, by default all. A fold with none is not trained.
     """
     members = []
     everything = range(len(text.sentences))
+    output_positions = {sentence: place for place, sentence in enumerate(voted_on or everything)}
+    gold_trees = list(map(text.conventions.training_tree, text.sentences))
     for number, steps in enumerate([(), SUD_HEAD_STEPS if text.is_ud else ()]):
-        trees = [take_steps(sentence, steps, RULES) for sentence in text.sentences]
+        trees = [take_steps(sentence, steps, RULES) for sentence in gold_trees]
         # `purpose` seeds the shuffle, so rewording it would change the folds.
         partitions = cross_validation(trees, [0] * len(trees), FOLDS, purpose=f"voters {number}")
-        splits = [*map(Split.without_dev, partitions), Split(everything, everything)]
+        splits = []
+        for train, test in [*map(Split.without_dev, partitions), Split(everything, everything)]:
+            if wanted := [sentence for sentence in test if sentence in output_positions]:
+                splits.append(Split(train, wanted))
         folds = store_folds(run, WITH_SUD_HEADS if steps else AS_GIVEN, trees, splits)
         if steps:
-            gold_folds = store_folds(run, AS_GIVEN, text.sentences, splits)
+            gold_folds = store_folds(run, AS_GIVEN, gold_trees, splits)
             folds = [
                 _with_back_conversion(fold, steps, gold) for fold, gold in zip(folds, gold_folds, strict=True)
             ]
         for (parser_number, parser), held_out in product(enumerate(PARSERS), (True, False)):
-            used = slice(0, FOLDS) if held_out else slice(FOLDS, None)
+            used = slice(0, -1) if held_out else slice(-1, None)
             system = System(
                 AS_GIVEN,
                 parser,
@@ -88,7 +100,7 @@ def list_members(run: RunFolder, text: AuditedText) -> list[Member]:
             epochs = HELD_OUT_EPOCHS if held_out else IN_SAMPLE_EPOCHS
             trainer = untuned(parser, INPUTS, first_seed, epochs=epochs)
             request = CellRequest(system, text.name, text.words, trainer, [[fold] for fold in folds[used]])
-            order = [position for split in splits[used] for position in split.test]
+            order = [output_positions[sentence] for split in splits[used] for sentence in split.test]
             members.append(Member(request, order, held_out))
     return members
 
@@ -112,20 +124,20 @@ class Votes(NamedTuple):
 
 
 def count_votes(
-    run: RunFolder, text: AuditedText, members: Sequence[Member], cells: Sequence[Cell]
+    run: RunFolder, sentences: Sequence[Sentence], members: Sequence[Member], cells: Sequence[Cell]
 ) -> Iterator[Votes]:
-    """Yield the ensemble's votes on each word of `text`, in order.
+    """Yield the ensemble's votes on each word of the `sentences` that it parsed, in order.
 
     `cells` holds each member's training result. To save memory, the parses are held as one integer per word
     and member.
     """
-    starts = [0, *accumulate(map(len, text.sentences))]
+    starts = [0, *accumulate(map(len, sentences))]
     numbers: dict[tuple[int, str], int] = {}
     arc_numbers = np.zeros((starts[-1], len(members)), np.int32)
     for column, (member, cell) in enumerate(zip(members, cells, strict=True)):
         assert cell.test
         for position, parse in zip(member.order, run.stream(cell.test.predictions), strict=True):
-            arcs = zip(parse.heads, parse.deprels, strict=True)
+            arcs = map(decoded_arc, parse.heads, parse.deprels)
             rows = slice(starts[position], starts[position + 1])
             arc_numbers[rows, column] = [numbers.setdefault(arc, len(numbers)) for arc in arcs]
     scored = [Attachment(*arc).as_scored for arc in numbers]

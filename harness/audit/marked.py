@@ -15,8 +15,8 @@ from .suspects import Suspect
 def marked_copy(file: Path, suspects: Sequence[Suspect]) -> bytes | None:
     """Return the bytes of `file` with a `ToDo` note on each suspect, or None if MISC is missing."""
     lines = file.read_bytes().splitlines(keepends=True)
-    columns = declared_columns(lines[0].decode()) or COLUMNS
     for suspect in suspects:
+        columns = declared_columns(lines[0].decode()) or COLUMNS
         line = lines[suspect.word.line - 1].decode()
         content = line.rstrip(" \r\n")
         fields = content.split("\t")

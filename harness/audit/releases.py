@@ -1,34 +1,24 @@
-"""Comparing two releases of a treebank: what changed, and how well their shared sentences are parsed.
+"""What changed between two releases of a treebank: which sentences came and went, and which arcs changed."""
 
-Folds and seeds do not depend on which release is older, so swapping the releases only flips the sign of a
-difference in scores.
-"""
-
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
-from operator import ne
+from functools import cached_property
 
-import numpy as np
-
-from ...data.folds import ADVISED_FOLDS, MIN_SENTENCES_PER_FOLD, cross_validation
-from ...data.prepare import clean_jointly
-from ...data.same_words import caseless, partners
+from ...data.drafts import Skipped
 from ...data.sentence import Sentence
-from ...eval.scores import METRICS
-from ..analysis.base import adjusted
-from ..analysis.comparisons import Comparison, compare
-from ..analysis.contrasts import ScoredTestSet
-from ..run.plan import CellRequest
-from ..store.folder import RunFolder
-from ..store.record import Cell
-from ..study.system import Contrast, System
-from .text import AuditedText
-from .training import PARSERS, Split, store_folds, untuned
+from ...eval.labels import DEFAULT_POLICY
+from ..analysis.base import grouped
+from .edits import SentencePair, pair_sentences
+from .text import AuditedText, TextWord, annotation_key
 
-RELEASE_NAMES = ("old", "new")
-INPUTS = ("form", "upos")
+
+@dataclass(frozen=True)
+class ChangedWord:
+    """A word whose head or label differs between the releases."""
+
+    old: TextWord
+    new: TextWord
+    has_new_head: bool
 
 
 @dataclass(frozen=True)
@@ -43,82 +33,108 @@ class Change:
 
 
 class Releases:
-    """An old and a new release of a treebank, with their sentences matched by their words.
+    """An old and a new release of a treebank, with their finished sentences matched. Copies count once.
 
     Attributes:
-        shared: The (old, new) pairs of sentences that both releases have.
+        shared: The sentences that both releases have, with the same words.
+        retokenised: The sentences that both releases have, with words that were cut anew or edited.
         removed: The sentences that only the old release has.
         added: The sentences that only the new release has.
-        retagged: How many words of the shared sentences changed UPOS.
+        unfinished: The sentences that are finished in one release, and were skipped in the other.
     """
 
-    def __init__(self, old: AuditedText, new: AuditedText, min_words: int) -> None:
-        """Match the sentences. Parsers are compared only if the releases share `min_words` words or more."""
+    def __init__(self, old: AuditedText, new: AuditedText) -> None:
         self.old, self.new = old, new
-        pairs = list(zip(old.sentences, partners(old.sentences, new.sentences), strict=True))
-        self.shared = [(before, after) for before, after in pairs if after]
-        kept = {id(after) for _, after in self.shared}
-        self.removed = [before for before, after in pairs if not after]
-        self.added = [sentence for sentence in new.sentences if id(sentence) not in kept]
-        self.retagged = sum(sum(map(ne, before.upos, after.upos)) for before, after in self.shared)
-        self._pairs = sorted(clean_jointly(self.shared, "drop"), key=_symmetric_sort_key)
-        # Take one sentence of each pair, in a way that does not depend on which release is older.
-        sentences = [min(pair, key=lambda sentence: sentence.forms) for pair in self._pairs]
-        enough = (
-            sum(map(len, sentences)) >= min_words
-            and len(set(map(caseless, sentences))) >= MIN_SENTENCES_PER_FOLD * ADVISED_FOLDS
+        shared, retokenised = pair_sentences(_with_copies(old), _with_copies(new))
+        self.shared, self.retokenised = _distinct(shared), _distinct(retokenised)
+        only_old = _unpaired(old, [pair.old for pair in shared + retokenised])
+        self._only_new = _unpaired(new, [pair.new for pair in shared + retokenised])
+        self.removed, skipped_in_new = _split_off_skipped(only_old, new.skipped)
+        self.added, skipped_in_old = _split_off_skipped(self._only_new, old.skipped)
+        self.unfinished = skipped_in_new + skipped_in_old
+
+    @property
+    def retagged(self) -> int:
+        """How many words of the sentences that both releases have changed UPOS."""
+        return sum(
+            pair.new.upos[word] != pair.old.upos[old_word]
+            for pair in self._edited
+            for word, old_word in pair.aligned.items()
         )
-        partitions = cross_validation(sentences, [0] * len(sentences), ADVISED_FOLDS) if enough else []
-        self._splits = list(map(Split.without_dev, partitions))
+
+    @cached_property
+    def _edited(self) -> list[SentencePair]:
+        """The pairs whose words, tags or trees differ, in the order of the new release's files and lines."""
+        pairs = (p for p in self.shared + self.retokenised if annotation_key(p.old) != annotation_key(p.new))
+        return sorted(pairs, key=lambda pair: (str(pair.new.path), pair.new.line))
+
+    @cached_property
+    def changed_words(self) -> list[ChangedWord]:
+        """The words that both releases have, and whose head or label differs."""
+        changed = []
+        for pair in self._edited:
+            for word, old_word in pair.aligned.items():
+                old, new = TextWord(pair.old, old_word), TextWord(pair.new, word)
+                if old.deprel != new.deprel or not pair.keeps_head(word):
+                    changed.append(ChangedWord(old, new, not pair.keeps_head(word)))
+        return changed
+
+    def words_by_change(self) -> dict[Change, list[ChangedWord]]:
+        """Return the changed words by their old and new label, the most frequent change first."""
+        by_labels = grouped(self.changed_words, lambda word: (word.old.deprel, word.new.deprel))
+        return {
+            Change(*labels, len(words), sum(word.has_new_head for word in words)): words
+            for labels, words in sorted(by_labels.items(), key=lambda item: -len(item[1]))
+        }
 
     def changes(self) -> list[Change]:
-        """Return the head and label changes in the shared sentences by label pair, most frequent first."""
-        words, heads = Counter(), Counter()
-        for before, after in self.shared:
-            for old_head, new_head, *labels in zip(
-                before.heads, after.heads, before.deprels, after.deprels, strict=True
-            ):
-                if old_head != new_head or ne(*labels):
-                    words[tuple(labels)] += 1
-                    heads[tuple(labels)] += old_head != new_head
-        return [Change(old, new, count, heads[old, new]) for (old, new), count in words.most_common()]
+        """Return the number of changed words for each old and new label, the most frequent change first."""
+        return list(self.words_by_change())
 
-    def list_cells(self, run: RunFolder) -> list[CellRequest]:
-        """Return a request to cross-validate each parser on each release, or [] if too little is shared.
+    def new_arcs(self) -> Iterator[TextWord]:
+        """Yield the words whose arcs the old release lacks: re-annotated words, new words and new sentences.
 
-        The folds are written to the run folder. The shared sentences have the same words, so the releases are
-        compared as two annotation schemes would be. Each release keeps its own POS tags.
+        Punctuation and changes of a subtype alone are left out, since the audit judges neither.
         """
-        requests = []
-        for index, release in enumerate(RELEASE_NAMES if self._splits else ()):
-            trees = [pair[index] for pair in self._pairs]
-            folds = [[fold] for fold in store_folds(run, release, trees, self._splits)]
-            for parser in PARSERS:
-                trainer = untuned(parser, INPUTS, first_seed=1)
-                requests.append(
-                    CellRequest(System(release, parser), self.new.name, sum(map(len, trees)), trainer, folds)
-                )
-        return requests
+        words = [
+            word.new
+            for word in self.changed_words
+            if word.has_new_head or DEFAULT_POLICY(word.old.deprel) != DEFAULT_POLICY(word.new.deprel)
+        ]
+        for pair in self.retokenised:
+            words += [TextWord(pair.new, word) for word in range(len(pair.new)) if word not in pair.aligned]
+        words += [TextWord(sentence, word) for sentence in self._only_new for word in range(len(sentence))]
+        return (word for word in words if not self.new.conventions.is_punctuation(*word))
 
-    def comparisons(self, cells: Sequence[Cell]) -> list[Comparison]:
-        """Compare the old release with the new for each parser and metric, with p adjusted within a metric.
-
-        `cells` holds the results of the requests from `list_cells`.
-        """
-        if not cells:
-            return []
-        test_set = ScoredTestSet(
-            self.new.name,
-            {cell.system: cell for cell in cells},
-            lengths=np.array([len(self._pairs[i][0]) for split in self._splits for i in split.test]),
-            folds=[len(split.test) for split in self._splits],
-            synthetic=self.new.synthetic,
-        )
-        contrasts = [Contrast.of_schemes(RELEASE_NAMES, parser) for parser in PARSERS]
-        rows = [compare(test_set, contrast, metric) for contrast, metric in product(contrasts, METRICS)]
-        return adjusted(rows, lambda row: row.metric)
+    def newly_skipped(self) -> list[Skipped]:
+        """Return the new release's unfinished and ill-formed sentences, except those that the old one had."""
+        known = {skipped.content for skipped in self.old.skipped}
+        return [skipped for skipped in self.new.skipped if skipped.content not in known]
 
 
-def _symmetric_sort_key(pair: Sequence[Sentence]) -> tuple[object, ...]:
-    """Return a sort key for an (old, new) pair of sentences that is unchanged if the two are swapped."""
-    return caseless(pair[0]), sorted((tree.forms, tree.upos, tree.heads, tree.deprels) for tree in pair)
+def _with_copies(text: AuditedText) -> list[Sentence]:
+    return text.sentences + [copy for copies in text.repeats.values() for copy in copies]
+
+
+def _distinct(pairs: Sequence[SentencePair]) -> list[SentencePair]:
+    """Return the pairs without those whose sentences are both copies of an earlier pair's."""
+    groups = grouped(pairs, lambda pair: (annotation_key(pair.old), annotation_key(pair.new)))
+    return [group[0] for group in groups.values()]
+
+
+def _unpaired(text: AuditedText, paired: Sequence[Sentence]) -> list[Sentence]:
+    """Return the sentences of which no copy is among `paired`."""
+    keys = set(map(annotation_key, paired))
+    return [sentence for sentence in text.sentences if annotation_key(sentence) not in keys]
+
+
+def _split_off_skipped(
+    sentences: Sequence[Sentence], skipped: Sequence[Skipped]
+) -> tuple[list[Sentence], list[Sentence]]:
+    """Return the sentences that the other release lacks, and those that it has among its `skipped`.
+
+    A skipped sentence is recognised by its words, or by its sent_id if its words could not be read.
+    """
+    names = {entry.forms or entry.sent_id for entry in skipped} - {None}
+    by_presence = grouped(sentences, lambda sentence: sentence.words in names or sentence.sent_id in names)
+    return by_presence.get(False, []), by_presence.get(True, [])

@@ -6,7 +6,8 @@ column of each suspect.
 """
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -18,14 +19,17 @@ from ..analysis.base import grouped
 from ..render.document import PAGE, Document
 from ..render.figure import FigureSize
 from ..render.grid import plain
+from ..render.tree_grid import text_direction
 from ..store.outputs import write_outputs
 from . import summary, tree_layout
 from .auditing import MARKED, Audit
 from .marked import marked_copy
+from .review import TEMPLATES, review_data, review_script
+from .suspects import Suspect
 from .tables import audit_tables
 
-MAX_ROWS = 30
-"""The most rows that the page shows of a table, except that of relations. The table files have every row."""
+MAX_LISTED = 50
+"""The most skipped sentences, sentences with two trees, or words of one change that the page lists."""
 
 
 @dataclass(frozen=True)
@@ -55,33 +59,53 @@ def write_audit(audit: Audit) -> AuditReport:
     text = audit.text
     tables = audit_tables(audit)
     warnings = list(audit.warnings)
-    shortened = {name: replace(table, rows=table.rows[:MAX_ROWS]) for name, table in tables.items()}
     context = {
         "audit": audit,
-        "kinds": grouped(audit.suspects, lambda suspect: suspect.kind),
-        "tables": shortened | {"relations": tables["relations"]},
+        "groups": {
+            "relation": _by_frequency(audit.suspects, lambda suspect: suspect.relation),
+            "kind": _by_frequency(audit.suspects, lambda suspect: suspect.kind),
+            "file": _by_frequency(
+                audit.suspects, lambda suspect: text.short_name(suspect.word.sentence.path)
+            ),
+        },
+        "tables": tables,
+        "review_data": review_data(audit) if audit.suspects else None,
         "summary": summary,
         "tree_layout": tree_layout,
+        "direction": text_direction,
         "counted": counted,
-        "max_rows": MAX_ROWS,
+        "max_listed": MAX_LISTED,
     }
     files = Document(
         f"Audit of {text.name}",
-        Path(__file__).with_name("templates") / "audit.html",
+        TEMPLATES / "audit.html",
         context,
         tables=list(tables.values()),
         figures={"confusions": partial(_confusion_matrix, audit)} if audit.confusions else {},
         synthetic=text.synthetic,
+        script=review_script() if audit.suspects else "",
     ).files()
     by_file = grouped(audit.suspects, lambda suspect: suspect.word.sentence.path)
+    unmarked = []
     for file in text.files:
         copy = marked_copy(file, by_file.get(file, [])) if file.is_file() else None
-        if copy:
-            files[f"{MARKED}/{text.short_name(file)}"] = copy
+        if copy is None:
+            unmarked.append(file)
         else:
-            warnings.append(f"{file} has no MISC column, or cannot be read twice, and so gets no marked copy")
+            files[f"{MARKED}/{text.short_name(file)}"] = copy
+    if unmarked:
+        warnings.append(
+            f"there is no marked copy of {counted(len(unmarked), 'file')}, such as {unmarked[0]}, which "
+            "has no "
+            "MISC column or cannot be read twice"
+        )
     written = write_outputs(audit.run.root, files, "audit")
     return AuditReport(written.paths[PAGE], warnings + written.warnings)
+
+
+def _by_frequency(suspects: Sequence[Suspect], key: Callable[[Suspect], str]) -> dict[str, list[Suspect]]:
+    """Group suspects by a key, with the largest group first."""
+    return dict(sorted(grouped(suspects, key).items(), key=lambda item: -len(item[1])))
 
 
 def _confusion_matrix(audit: Audit, figure_size: FigureSize) -> tuple[Figure, str]:

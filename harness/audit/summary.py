@@ -4,42 +4,110 @@ An audit parses a treebank with an ensemble of parsers, to find its hardest rela
 errors. It can also compare the treebank with an older release of itself.
 """
 
+from ...data.drafts import Skipped
 from ...data.errors import counted
 from ...data.sentence import Sentence
-from ...eval.relations import RelationScore
 from ..analysis.base import grouped
 from ..render.wording import listed, number
 from ..report.tables.columns import displayed_gain
 from .auditing import Audit
-from .releases import Releases
+from .hard_relations import HardRelation, hardest
+from .releases import Change, Releases
+from .suspects import Suspect
 
-GUESSES = (
-    "These are a model's guesses, and many are wrong. In four treebanks, maintainers have since changed "
-    "48, 42, 9 and 2 of the first hundred."
-)
-"""The caveat shown with every list of suspected errors. Its figures come from benchmarks/audit.py."""
 ITEMS_NAMED = 4
 """How many relations, confusions or changes a summary sentence lists."""
-MIN_RELATION_WORDS = 20
-"""A relation needs this many words to be listed among the hardest, unless no relation has as many."""
+
+
+def verdict(audit: Audit) -> list[str]:
+    """Return the paragraphs that open the terminal's output and the page."""
+    if audit.only_changed:
+        paragraphs = [describe_check(audit), describe_skipped(audit), describe_twins(audit)]
+    else:
+        left_out = [describe_skipped(audit), describe_repeats(audit), describe_twins(audit)]
+        paragraphs = [
+            describe_size(audit),
+            " ".join(filter(None, left_out)),
+            describe_relations(audit),
+            describe_confusions(audit),
+        ]
+    if audit.releases:
+        paragraphs += [describe_changes(audit.releases), describe_accuracy(audit)]
+    return list(filter(None, paragraphs))
+
+
+def caveat(audit: Audit) -> str:
+    """Return the caveat that goes with a list of suspects. Its figures come from benchmarks/audit.py."""
+    if audit.only_changed:
+        return "These are a model's guesses: an arc that is right, but rare in this treebank, is flagged too."
+    return (
+        "These are a model's guesses, and many are wrong. In three treebanks that the ranking was not "
+        "tuned on, "
+        "maintainers have since changed 48, 9 and 2 of the first hundred."
+    )
+
+
+def describe_check(audit: Audit) -> str:
+    """Return the outcome of judging only the changed arcs."""
+    opening = "Passed." if audit.passed else "Failed."
+    if not audit.judged:
+        return f"{opening} There is no new or changed arc to judge."
+    flagged = {0: "none looks", 1: "1 looks"}.get(len(audit.suspects), f"{len(audit.suspects):,} look")
+    accepted = f" Left out as accepted: {audit.hidden:,}." if audit.hidden else ""
+    return f"{opening} Of {counted(audit.judged, 'new or changed arc')}, {flagged} wrong.{accepted}"
 
 
 def describe_size(audit: Audit) -> str:
     """Return two sentences that give the treebank's size and the ensemble's held-out LAS."""
     text = audit.text
-    return f"{text.name} has {text.words:,} words. The parser ensemble's held-out LAS is {audit.las:.1f}%."
+    return (
+        f"{text.name} has {text.words:,} words. The parser ensemble's held-out LAS is {audit.las or 0:.1f}%."
+    )
 
 
-def hardest(audit: Audit) -> list[RelationScore]:
-    """Return the few relations with the lowest recall, leaving out rare relations unless all are rare."""
-    frequent = [row for row in audit.relations if row.words >= MIN_RELATION_WORDS] or audit.relations
-    return sorted(frequent, key=lambda row: row.recall)[:ITEMS_NAMED]
+def describe_skipped(audit: Audit) -> str:
+    """Return a sentence that counts the unfinished and the ill-formed sentences, or "" if there are none."""
+    by_kind = grouped(audit.skipped, _kind_of_skipped)
+    parts = [counted(len(entries), f"{kind} sentence") for kind, entries in by_kind.items()]
+    return f"{'Newly skipped' if audit.only_changed else 'Skipped'}: {listed(parts)}." if parts else ""
+
+
+def why_skipped(entry: Skipped) -> str:
+    return f"{_kind_of_skipped(entry)}: {entry.cause}"
+
+
+def _kind_of_skipped(entry: Skipped) -> str:
+    return "unfinished" if entry.unfinished else "ill-formed"
+
+
+def describe_repeats(audit: Audit) -> str:
+    """Return a sentence that counts the further copies of sentences, or "" if there are none."""
+    repeated = audit.text.repeated
+    return f"Left out as copies of other sentences: {repeated:,}." if repeated else ""
+
+
+def describe_twins(audit: Audit) -> str:
+    """Return a sentence that counts the sentences with several trees, or "" if there are none."""
+    count = len({pair.first.words for pair in audit.twins})
+    verb = "occurs" if count == 1 else "occur"
+    return f"{counted(count, 'sentence')} {verb} more than once with different trees." if count else ""
 
 
 def describe_relations(audit: Audit) -> str:
     """Return a sentence that lists the hardest relations, each with its recall and its number of words."""
-    parts = (f"{row.relation} ({row.recall:.0f}% of {row.words:,} right)" for row in hardest(audit))
+    rows = hardest(audit.relations)[:ITEMS_NAMED]
+    parts = (f"{row.relation} ({row.recall:.0f}% of {row.words:,} right)" for row in rows)
     return f"Hardest relations: {', '.join(parts)}."
+
+
+def describe_hard_relation(hard: HardRelation) -> str:
+    """Describe a relation's recall and errors, as in "obl: 45% of 20 right; taken for nmod (6)"."""
+    score = hard.score
+    errors = []
+    for error in hard.errors:
+        what = "only the head wrong" if error.taken_for == score.relation else f"taken for {error.taken_for}"
+        errors.append(f"{what} ({error.words:,})")
+    return f"{score.relation}: {score.recall:.0f}% of {score.words:,} right; {', '.join(errors)}"
 
 
 def describe_confusions(audit: Audit) -> str:
@@ -58,18 +126,35 @@ def arc_in_words(sentence: Sentence, head: int, label: str) -> str:
     return f"{label} of “{sentence.forms[head - 1]}” ({head})" if head else label
 
 
+def describe_suspect(suspect: Suspect) -> str:
+    """Describe a suspect's arc and the whole proposed fix, in one line."""
+    word, sentence = suspect.word, suspect.word.sentence
+    others = (
+        f", with “{other.form}” ({other.position + 1}) as {arc_in_words(sentence, *proposal)}"
+        for other, proposal in suspect.other_changes
+    )
+    gold, proposed = arc_in_words(sentence, word.head, word.deprel), arc_in_words(sentence, *suspect.proposal)
+    return f"“{word.form}” is {gold}; perhaps {proposed}{''.join(others)}"
+
+
+def describe_change(change: Change) -> str:
+    """Describe one kind of change with its number of words, as in "obj → obl (2)"."""
+    what = "with another head" if change.old == change.new else f"→ {change.new}"
+    return f"{change.old} {what} ({change.words:,})"
+
+
 def describe_changes(releases: Releases) -> str:
     """Return two sentences on how the releases differ: in their sentences, and in tags, heads and labels."""
-    changes = releases.changes()
-    kinds = []
-    for row in changes[:ITEMS_NAMED]:
-        change = "with another head" if row.old == row.new else f"→ {row.new}"
-        kinds.append(f"{row.old} {change} ({row.words:,})")
+    counts = [f"{counted(len(releases.added), 'sentence')} added", f"{len(releases.removed):,} removed"]
+    if releases.retokenised:
+        counts.append(f"{len(releases.retokenised):,} retokenised or respelled")
+    if releases.unfinished:
+        counts.append(f"{len(releases.unfinished):,} finished in only one release")
+    kinds = list(map(describe_change, releases.changes()[:ITEMS_NAMED]))
     return (
-        f"Compared with the older release: {counted(len(releases.added), 'sentence')} added, "
-        f"{len(releases.removed):,} removed and {len(releases.shared):,} shared. In the shared sentences, "
-        f"{counted(releases.retagged, 'word')} changed UPOS, and "
-        f"{sum(row.words for row in changes):,} changed head or label"
+        f"Compared with the older release: {', '.join(counts)} and {len(releases.shared):,} shared. "
+        f"In the sentences that both have, {counted(releases.retagged, 'word')} changed UPOS, and "
+        f"{len(releases.changed_words):,} changed head or label"
         + (f": {', '.join(kinds)}." if kinds else ".")
     )
 

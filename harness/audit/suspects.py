@@ -6,14 +6,18 @@ the most held-out votes.
 """
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from ...eval.labels import DEFAULT_POLICY
 from ...eval.relations import RelationTally
 from .arc_statistics import ArcFacts, ArcStatistics, Evidence, arc_facts, scored_arcs
 from .ensemble import Attachment, Votes
+from .fixes import ArcChange, other_changes
 from .text import AuditedText, TextWord
 
 # Weights in a suspect's score. They were tuned on errors planted in three treebanks, and on the corrections
@@ -36,6 +40,8 @@ class Candidate(NamedTuple):
 
     In-sample votes come from parsers whose training data included this word.
     """
+    other_changes: tuple[ArcChange, ...] = ()
+    """The arcs that must change together with this word's, for the sentence to remain a tree."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,7 @@ class Suspect:
         votes: The held-out votes for the proposal, minus those for the gold arc.
         fit: The same margin among the in-sample parsers, which were trained on this word.
         evidence: How often the treebank annotates similar words in each of the two ways.
+        other_changes: The arcs that must change together with this word's, for the sentence to remain a tree.
     """
 
     rank: int
@@ -59,14 +66,25 @@ class Suspect:
     votes: int
     fit: int
     evidence: Evidence
+    other_changes: tuple[ArcChange, ...] = ()
+
+    @property
+    def fix(self) -> list[ArcChange]:
+        """All the proposed changes, this word's first. Together they leave a tree."""
+        return [ArcChange(self.word, self.proposal), *self.other_changes]
+
+    @property
+    def relation(self) -> str:
+        """The word's label in the treebank, without its subtype."""
+        return DEFAULT_POLICY(self.word.deprel)
 
     @property
     def kind(self) -> str:
         """The proposed change, such as "obl → nmod" or "obl, with another head".
 
-        The page groups suspects by kind, since one annotation decision often settles a whole group.
+        The page can filter suspects by kind, since one annotation decision often settles a whole group.
         """
-        old, new = DEFAULT_POLICY(self.word.deprel), DEFAULT_POLICY(self.proposal.label)
+        old, new = self.relation, DEFAULT_POLICY(self.proposal.label)
         if old == new:
             return f"{old}, with another head"
         return f"{old} → {new}" + (", with another head" if self.proposal.head != self.word.head else "")
@@ -75,27 +93,36 @@ class Suspect:
 class Tally(RelationTally):
     """A comparison of the ensemble's held-out plurality vote with the gold trees, ignoring punctuation.
 
-    It collects the error candidates in `candidates`, and the counts behind the scores by relation.
+    Attributes:
+        candidates: The error candidates.
+        errors: The words that the vote gets wrong, with the arc that it gives them, by gold and predicted
+            label.
     """
 
     def __init__(self, text: AuditedText, votes: Iterable[Votes]) -> None:
         super().__init__()
         self.candidates: list[Candidate] = []
-        words = (
-            TextWord(sentence, position) for sentence in text.sentences for position in range(len(sentence))
-        )
-        for word, word_votes in zip(words, votes, strict=True):
-            gold = Attachment(word.head, word.deprel).as_scored
-            if gold.label == "punct" or word.sentence.upos[word.position] == "PUNCT":
-                continue
-            held_out = word_votes.held_out
-            chosen = max(held_out, key=held_out.__getitem__)
-            self.add(gold.label, chosen.label, chosen == gold)
-            margin = held_out[chosen] - held_out[gold]
-            if margin > 0:
-                in_sample_margin = word_votes.in_sample[chosen] - word_votes.in_sample[gold]
-                proposal = Attachment(chosen.head, word_votes.full_labels[chosen])
-                self.candidates.append(Candidate(word, proposal, margin, in_sample_margin))
+        self.errors: dict[tuple[str, str], list[ArcChange]] = defaultdict(list)
+        remaining_votes = iter(votes)
+        for sentence in text.sentences:
+            sentence_votes = list(islice(remaining_votes, len(sentence)))
+            for position in range(len(sentence)):
+                if not text.conventions.is_punctuation(sentence, position):
+                    self._count(TextWord(sentence, position), sentence_votes, text.conventions.several_roots)
+
+    def _count(self, word: TextWord, sentence_votes: list[Votes], several_roots: bool) -> None:
+        held_out, in_sample, full_labels = sentence_votes[word.position]
+        gold = Attachment(word.head, word.deprel).as_scored
+        chosen = max(held_out, key=held_out.__getitem__)
+        self.add(gold.label, chosen.label, chosen == gold)
+        if chosen == gold:
+            return
+        change = ArcChange(word, Attachment(chosen.head, full_labels[chosen]))
+        self.errors[gold.label, chosen.label].append(change)
+        margin = held_out[chosen] - held_out[gold]
+        if margin > 0:
+            others = other_changes(change, sentence_votes, several_roots)
+            self.candidates.append(Candidate(*change, margin, in_sample[chosen] - in_sample[gold], others))
 
 
 def rank_suspects(
@@ -103,8 +130,11 @@ def rank_suspects(
     candidates: Iterable[Candidate],
     top: int,
     is_accepted: Callable[[TextWord], bool],
+    min_score: float = -inf,
 ) -> list[Suspect]:
     """Return the `top` highest-scoring error candidates, skipping words for which `is_accepted` is true.
+
+    Candidates that score less than `min_score` are left out.
 
     A score adds the weighted vote margins, a penalty if the proposal changes only the label, and how much
     more typical of the treebank the proposed arc is than the gold arc.
@@ -120,13 +150,15 @@ def rank_suspects(
                 + IN_SAMPLE_WEIGHT * candidate.fit
                 + SAME_HEAD_WEIGHT * same_head
             )
-            yield vote_score + statistics.rarity(*gold_and_proposed_facts(candidate)), candidate
+            score = vote_score + statistics.rarity(*gold_and_proposed_facts(candidate))
+            if score >= min_score:
+                yield score, candidate
 
     suspects = []
     for rank, (score, candidate) in enumerate(heapq.nlargest(top, scored(), key=lambda pair: pair[0]), 1):
-        word, proposal, votes, fit = candidate
+        word, proposal, votes, fit, others = candidate
         evidence = statistics.evidence(word, *gold_and_proposed_facts(candidate))
-        suspects.append(Suspect(rank, word, proposal, score, votes, fit, evidence))
+        suspects.append(Suspect(rank, word, proposal, score, votes, fit, evidence, others))
     return suspects
 
 

@@ -1,21 +1,21 @@
-"""Reading the CoNLL-U files to be audited."""
+"""The audited treebank: its finished sentences, each counted once, and the sentences that were skipped."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from ...data.caveats import UD_RELATIONS
-from ...data.conllu import conllu_files, stream_conllu
-from ...data.errors import InputError
-from ...data.sentence import Sentence
-from ...data.text import as_path
-from ...data.trees import require_trees
+from ...data.drafts import Skipped, parse_draft
+from ...data.sentence import BLANK, NO_HEAD, Sentence
+from ...data.text import read_lines
+from ...data.trees import tree_error
 from ...eval.labels import DEFAULT_POLICY
+from .conventions import Conventions
+from .files import Paths, absolute, as_paths, find_files, read_revision, repository_of
 
-Paths = Path | str | Sequence[Path | str]
 MAX_NON_UD_SHARE = 0.01
 """A treebank counts as UD if at most this share of its words have a label that is not a UD relation."""
 
@@ -45,34 +45,92 @@ class TextWord(NamedTuple):
         return self.sentence.line_of(self.position)
 
 
+def annotation_key(sentence: Sentence) -> tuple[object, ...]:
+    """Return a value that is equal for copies of a sentence: those with the same words, tags and tree."""
+    return sentence.words, sentence.upos, sentence.heads, sentence.deprels
+
+
 @dataclass(frozen=True)
 class AuditedText:
-    """The audited CoNLL-U files and all their sentences, in order, with no split into train, dev and test."""
+    """A treebank's CoNLL-U files and their sentences, in order, with no split into train, dev and test."""
 
     files: list[Path]
     sentences: list[Sentence]
+    """The finished sentences. Of several copies of a sentence, only the first is here."""
+    repeats: dict[tuple[object, ...], list[Sentence]] = field(default_factory=dict)
+    """The further copies of each repeated sentence, by its `annotation_key`."""
+    skipped: list[Skipped] = field(default_factory=list)
+    """The unfinished and the ill-formed sentences."""
+    conventions: Conventions = field(default_factory=Conventions)
+    named: list[Path] = field(default_factory=list)
+    """The files and folders that the user named."""
 
     @classmethod
     def read(cls, paths: Paths) -> Self:
-        """Read CoNLL-U files, or the CoNLL-U files directly in a folder. A file named twice is read once."""
-        files: dict[Path, Path] = {}
-        for path in map(as_path, [paths] if isinstance(paths, Path | str) else paths):
-            named_files = conllu_files(path.iterdir()) if path.is_dir() else [path]
-            if not named_files:
-                hint = "Name one treebank's own folder, or its files."
-                raise InputError("there is no CoNLL-U file directly in this folder", hint, path=path)
-            files |= {file.resolve(): file for file in named_files if file.resolve() not in files}
-        if not files:
-            raise InputError("there is nothing to audit", "Name a treebank's folder, or its files.")
-        sentences = [tree for file in files.values() for tree in require_trees(stream_conllu(file))]
-        return cls(list(files.values()), sentences)
+        """Read CoNLL-U files, or all the CoNLL-U files below a folder. A file named twice is read once."""
+        named = as_paths(paths)
+        files = find_files(named)
+        text = cls.of(files, (entry for file in files for entry in parse_draft(read_lines(file), file)))
+        return replace(text, named=named)
+
+    def read_older(self, against: Paths) -> Self:
+        """Read an older release of this treebank. A single name that is not a path is a git revision."""
+        named = as_paths(against)
+        if len(named) == 1 and not named[0].exists():
+            return self.of([], read_revision(named[0].as_posix(), self.named, self.folder))
+        return self.read(named)
+
+    @classmethod
+    def of(cls, files: list[Path], entries: Iterable[Sentence | Skipped]) -> Self:
+        """Sort the content of `files` into finished sentences, further copies, and skipped sentences."""
+        entries = list(entries)
+        conventions = Conventions.of([entry for entry in entries if isinstance(entry, Sentence)])
+        first_copies, repeats, skipped = {}, {}, []
+        for entry in entries:
+            checked = _checked(entry, conventions) if isinstance(entry, Sentence) else entry
+            if isinstance(checked, Skipped):
+                skipped.append(checked)
+                continue
+            key = annotation_key(checked)
+            if first_copies.setdefault(key, checked) is not checked:
+                repeats.setdefault(key, []).append(checked)
+        return cls(files, list(first_copies.values()), repeats, skipped, conventions)
+
+    @cached_property
+    def _first_copies(self) -> dict[tuple[object, ...], Sentence]:
+        keys = map(annotation_key, self.sentences)
+        return {
+            key: sentence for key, sentence in zip(keys, self.sentences, strict=True) if key in self.repeats
+        }
+
+    def copies(self, sentence: Sentence) -> list[Sentence]:
+        """Return every copy of a sentence in the files, the sentence itself included."""
+        key = annotation_key(sentence)
+        return [self._first_copies[key], *self.repeats[key]] if key in self.repeats else [sentence]
+
+    @property
+    def repeated(self) -> int:
+        """How many sentences were left out as further copies."""
+        return sum(map(len, self.repeats.values()))
 
     @cached_property
     def folder(self) -> Path:
-        """The deepest folder that contains all the files."""
-        return Path(
-            os.path.commonpath([Path(os.path.normpath(file.absolute())).parent for file in self.files])
-        )
+        """The deepest folder that contains all the named files and folders."""
+        paths = map(absolute, self.named or self.files)
+        return Path(os.path.commonpath([path if path.is_dir() else path.parent for path in paths]))
+
+    @cached_property
+    def repository(self) -> Path | None:
+        """The top folder of the git repository that holds the treebank, if any does."""
+        return repository_of(self.folder)
+
+    def git_path(self, file: Path) -> str:
+        """Return `file` as git names it: relative to the repository, or else to the treebank's folder."""
+        top = self.repository or self.folder.resolve()
+        target = file.resolve()
+        return (
+            target.relative_to(top) if target.is_relative_to(top) else Path(self.short_name(file))
+        ).as_posix()
 
     @property
     def name(self) -> str:
@@ -98,4 +156,25 @@ class AuditedText:
 
     @property
     def synthetic(self) -> bool:
-        return self.sentences[0].synthetic
+        return any(sentence.synthetic for sentence in self.sentences[:1])
+
+
+def _checked(sentence: Sentence, conventions: Conventions) -> Sentence | Skipped:
+    """Return the sentence as the audit uses it if it is finished, and otherwise the reason to skip it."""
+    sentence = conventions.completed(sentence)
+    tree = conventions.training_tree(sentence)
+    error = tree_error(tree)
+    if NO_HEAD not in tree.heads and conventions.lacks_heads(sentence):
+        line, cause, unfinished = sentence.line_of(0), "every word has HEAD 0", True
+    elif NO_HEAD in tree.heads:
+        line, cause, unfinished = sentence.line_of(tree.heads.index(NO_HEAD)), "HEAD is _", True
+    elif BLANK in tree.deprels:
+        line, cause, unfinished = sentence.line_of(tree.deprels.index(BLANK)), "DEPREL is _", True
+    elif error:
+        line, cause, unfinished = error.line or sentence.line, error.cause, False
+    else:
+        return sentence
+    path = sentence.path or Path()
+    return Skipped(
+        path, line, sentence.sent_id, cause, unfinished, sentence.words, (tree.heads, sentence.words)
+    )

@@ -1,12 +1,14 @@
 """`harness audit`: what in a treebank is hard, and what is probably wrong."""
 
+from enum import StrEnum
 from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import fill
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
+from ...data.errors import BadValue
 from .options import Jobs, Json, Scheduler
 from .output import print_json, warn
 
@@ -16,18 +18,38 @@ if TYPE_CHECKING:
 
 SUSPECTS_SHOWN = 4
 """How many likely annotation errors are printed. Half as many are when comparing two treebank releases."""
+SKIPPED_SHOWN = 3
+"""How many skipped sentences are printed. With --only-changed, every suspect and skipped sentence is."""
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    GITHUB = "github"
 
 
 def audit(
     paths: Annotated[list[Path], Argument(metavar="PATH...", help="A treebank's folder, or CoNLL-U files.")],
     against: Annotated[
-        list[Path] | None, Option(metavar="PATH", help="An older release to compare it with. Repeats.")
+        list[Path] | None,
+        Option(
+            metavar="OLD",
+            help="An older release to compare it with: a folder, files (repeat the flag), or a git revision.",
+        ),
     ] = None,
+    only_changed: Annotated[
+        bool,
+        Option(
+            "--only-changed", help="Judge only the arcs that OLD lacks, and exit with 1 if one looks wrong."
+        ),
+    ] = False,
+    output_format: Annotated[
+        Format, Option("--format", help="With github, print annotations for GitHub Actions.")
+    ] = Format.TEXT,
     top: Annotated[
         int, Option(min=1, metavar="N", help="How many error candidates (suspects) to list.")
     ] = 200,
     accepted: Annotated[
-        Path | None, Option(metavar="FILE", help="Rows of suspects.csv that you have checked, to leave out.")
+        Path | None, Option(metavar="FILE", help="Arcs that you have reviewed, as the page saves them.")
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The run folder. [default: runs/audit-NAME]")
@@ -38,19 +60,24 @@ def audit(
 ) -> None:
     """Find what in a treebank is hard to parse, and what is probably wrong.
 
-    It takes any scheme, and never writes to your files.
+    It takes any scheme, skips unfinished sentences, and never writes to your files.
 
     Example: harness audit UD_Welsh-CCG
     """
+    from ..audit import summary
+    from ..audit.annotations import github_annotations
     from ..audit.auditing import MARKED, audit_treebank
     from ..audit.report import write_audit
     from ..audit.tables import audit_json
     from .progress import terminal_progress
 
+    if as_json and output_format is Format.GITHUB:
+        raise BadValue("--json and --format github both write to standard output", "Give one of them.")
     progress = terminal_progress()
     result = audit_treebank(
         paths,
         against=against,
+        only_changed=only_changed,
         top=top,
         accepted=accepted,
         out=out,
@@ -63,36 +90,36 @@ def audit(
     for message in written.warnings:
         warn(message)
     if as_json:
-        return print_json(audit_json(result) | {"warnings": written.warnings, "report": written.path})
-    _show(result)
-    print(f"Marked copies: {result.run.root / MARKED}\nReport: {written.path}")
+        print_json(audit_json(result) | {"warnings": written.warnings, "report": written.path})
+    elif output_format is Format.GITHUB:
+        outcome = summary.describe_check(result) if only_changed else summary.caveat(result)
+        print(*github_annotations(result), outcome, sep="\n")
+    else:
+        _show(result)
+        print(f"Marked copies: {result.run.root / MARKED}\nReport: {written.path}")
+    raise Exit(0 if result.passed else 1)
 
 
 def _show(result: "Audit") -> None:
-    """Print an audit's summary, and its first error candidates in context."""
+    """Print an audit's summary, its first skipped sentences, and its first error candidates in context."""
     from ..audit import summary
     from ..render.grid import SYNTHETIC, plain
 
     width = get_terminal_size().columns
-    lines = [
-        summary.describe_size(result),
-        summary.describe_relations(result),
-        summary.describe_confusions(result),
-    ]
-    if result.releases:
-        lines += [summary.describe_changes(result.releases), summary.describe_accuracy(result)]
-    if result.text.synthetic:
-        lines.append(SYNTHETIC)
-    for line in filter(None, lines):
+    for line in [*summary.verdict(result), *([SYNTHETIC] if result.text.synthetic else ())]:
         print(fill(plain(line), width, break_on_hyphens=False))
     print()
-    for suspect in result.suspects[: SUSPECTS_SHOWN // 2 if result.releases else SUSPECTS_SHOWN]:
+    skipped, suspects = result.skipped, result.suspects
+    if not result.only_changed:
+        skipped = sorted(skipped, key=lambda entry: entry.unfinished)[:SKIPPED_SHOWN]
+        suspects = suspects[: SUSPECTS_SHOWN // 2 if result.releases else SUSPECTS_SHOWN]
+    for entry in skipped:
+        print(plain(f"{entry.path}:{entry.line}: {summary.why_skipped(entry)}"))
+    for suspect in suspects:
         word = suspect.word
-        gold = summary.arc_in_words(word.sentence, word.head, word.deprel)
-        proposed = summary.arc_in_words(word.sentence, *suspect.proposal)
-        print(plain(f"{word.sentence.path}:{word.line}: “{word.form}” is {gold}; perhaps {proposed}"))
+        print(plain(f"{word.sentence.path}:{word.line}: {summary.describe_suspect(suspect)}"))
         print(plain(f"    {_in_context(word, width - 4)}"))
-    print(fill(summary.GUESSES if result.suspects else "There is no suspect.", width))
+    print(fill(summary.caveat(result) if suspects else "There is no suspect.", width))
 
 
 def _in_context(word: "TextWord", width: int) -> str:

@@ -3,8 +3,10 @@
 The reports of a study, an audit and a profile are each written as a `Document`.
 """
 
+from base64 import b64encode
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,8 @@ class Document:
     """Further caveats on the data, which are printed in every figure."""
     wide_only: Collection[str] = ()
     """The figures that get no second version for phones."""
+    script: str = ""
+    """JavaScript to run at the end of the page. The page's security policy allows no other script."""
 
     def files(self) -> dict[str, str | bytes]:
         """Render everything, and return the content of each file by its relative path."""
@@ -74,5 +78,11 @@ class Document:
         environment.globals["sections"] = []
         banner = SYNTHETIC if self.synthetic else ""
         return environment.get_template(self.template.name).render(
-            title=self.title, banner=banner, version=VERSION, figures=figures, **self.context
+            title=self.title,
+            banner=banner,
+            version=VERSION,
+            figures=figures,
+            script=self.script,
+            script_hash=b64encode(sha256(self.script.encode()).digest()).decode(),
+            **self.context,
         )

@@ -3,9 +3,11 @@
 The macro `tree` in templates/parts.html draws the result.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from unicodedata import bidirectional
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,11 @@ class DrawnArc(NamedTuple):
     style: str
     """The arc's CSS classes."""
 
+    @property
+    def dependent(self) -> int:
+        """The position, from 1, of the word that the arc points to."""
+        return (self.end if self.style.startswith("forward") else self.start + 1) // 2
+
 
 class DrawnTree(NamedTuple):
     """A row of words, with a tree's arcs above and alternatives to some of them below."""
@@ -57,6 +64,12 @@ class DrawnTree(NamedTuple):
     """Each word's form, its UPOS, and whether it is marked."""
     above: list[DrawnArc]
     below: list[DrawnArc]
+    direction: str
+    """The direction of the sentence's script: `ltr` or `rtl`."""
+
+    def arcs_to(self, position: int) -> list[DrawnArc]:
+        """Return the arcs that point to the word at this position, from 1."""
+        return [arc for arc in (*self.above, *self.below) if arc.dependent == position]
 
     @property
     def levels(self) -> int:
@@ -67,6 +80,18 @@ class DrawnTree(NamedTuple):
     def depth(self) -> int:
         """How many grid rows the arcs below the words take."""
         return max((arc.level for arc in self.below), default=1)
+
+
+def text_direction(forms: Iterable[str]) -> str:
+    """Return `rtl` if at least half of a sentence's words are in right-to-left scripts, and else `ltr`.
+
+    A browser's own rule looks only at the first letter, and so reverses an Arabic sentence that opens with a
+    Latin name.
+    """
+    first_letters = Counter(
+        next((kind for kind in map(bidirectional, form) if kind in ("L", "R", "AL")), None) for form in forms
+    )
+    return "rtl" if first_letters["R"] + first_letters["AL"] >= max(first_letters["L"], 1) else "ltr"
 
 
 def lay_out(
@@ -84,6 +109,7 @@ def lay_out(
         words,
         [_placed(arc, level, styles[0] if arc.missed else "") for arc, level in arc_levels(above).items()],
         [_placed(arc, level, styles[1]) for arc, level in arc_levels(below).items()],
+        text_direction(form for form, _, _ in words),
     )
 
 

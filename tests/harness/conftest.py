@@ -49,3 +49,15 @@ def typeset(program, tmp_path):
         assert "Overfull" not in done.stdout and "too large" not in done.stdout, done.stdout
 
     return compile_tables
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    from playwright.sync_api import sync_playwright
+
+    quiet = [
+        "--disable-gpu", "--disable-quic", "--no-first-run",
+        "--disable-background-networking", "--disable-component-update", "--disable-sync",
+    ]  # fmt: skip
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=quiet)

@@ -12,6 +12,7 @@ import pytest
 from learnability.data import InputError, LearnabilityError, convert, read_conllu, write_conllu
 from learnability.data.conllu import format_conllu
 from learnability.data.sample import generate_sample
+from learnability.data.trees import is_tree
 from learnability.harness import audit_treebank, study_status, write_audit
 from learnability.harness.audit.summary import describe_accuracy
 from learnability.harness.audit.tables import audit_json, audit_tables
@@ -195,7 +196,12 @@ def test_swapping_two_releases_only_flips_the_sign(tmp_path):
     assert not any("share too few" in warning for warning in audits[0].warnings)
     fixed = sum(a.deprels != b.deprels for a, b in zip(noisy[2:-3], clean[2:-3], strict=True))
     assert ahead["changes"] == [{"old": "amod", "new": "det", "words": fixed, "with_new_head": 0}]
-    assert ahead["sentences"] == {"shared": 125, "added": 3, "removed": 2}
+    assert ahead["sentences"] == {"shared": 125, "added": 3, "removed": 2, "retokenised": 0, "unfinished": 0}
+    lines = new.read_text().splitlines()
+    assert [lines[row["line"] - 1].split("\t")[7] for row in ahead["changed_words"]] == ["det"] * fixed
+    assert {(row["old_deprel"], row["old_head"] - row["head"]) for row in ahead["changed_words"]} == {
+        ("amod", 0)
+    }
     for first, second in zip(ahead["comparisons"], back["comparisons"], strict=True):
         assert (first["a"], first["b"], first["p"]) == (second["b"], second["a"], pytest.approx(second["p"]))
         assert first["metric"] == "uas" or (first["delta"] < 0 and first["p_adjusted"] < 0.05)
@@ -203,3 +209,37 @@ def test_swapping_two_releases_only_flips_the_sign(tmp_path):
     assert not unchanged["changes"] and {(row["delta"], row["p"]) for row in unchanged["comparisons"]} == {
         (0, 1)
     }
+
+
+def test_every_proposal_leaves_a_tree(audited):
+    folder, out, _, _ = audited
+    suspects = audit_treebank(folder, out=out, top=10_000).suspects
+    assert any(suspect.other_changes for suspect in suspects)
+    for suspect in suspects:
+        heads = list(suspect.word.sentence.heads)
+        for word, proposal in suspect.fix:
+            heads[word.position] = proposal.head
+        assert is_tree(heads)
+
+
+def test_a_scheme_with_other_tags_labels_and_roots_is_audited_in_its_own_terms(tmp_path):
+    def in_other_scheme(sentence):
+        marks = [tag == "PUNCT" for tag in sentence.upos]
+        return replace(
+            sentence,
+            upos=("_",) * len(sentence),
+            xpos=tuple("Z" if tag == "PUNCT" else tag.lower() for tag in sentence.upos),
+            heads=tuple(0 if is_mark else head for head, is_mark in zip(sentence.heads, marks, strict=True)),
+            deprels=tuple({"punct": "AuxK", "root": "_"}.get(x, x.title()) for x in sentence.deprels),
+        )
+
+    sentences = sample()[:150]
+    target = next(n for n, sentence in enumerate(sentences) if "det" in sentence.deprels)
+    sentences[target] = spoiled(sentences[target])
+    write_conllu(file := tmp_path / "other.conllu", map(in_other_scheme, sentences))
+    audit = audit_treebank(file, against=file, out=tmp_path / "run")
+    assert not audit.skipped and audit.las > 80 and audit.comparisons
+    assert {row.relation: row.recall for row in audit.relations}["_"] > 80
+    assert "AuxK" not in {row.relation for row in audit.relations}
+    assert audit.suspects[0].kind == "Amod → Det"
+    assert "↑" not in (page := write_audit(audit).path.read_text(encoding="utf-8")) and "∅" not in page

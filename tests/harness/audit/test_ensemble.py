@@ -115,8 +115,15 @@ def test_votes_reach_their_words_whatever_the_order_of_members_and_sentences(run
     files = [run.put(format_conllu(parses).encode()) for *_, parses in outputs]
     cells = [SimpleNamespace(test=SimpleNamespace(predictions=file)) for file in files]
     root, nmod, obj, dep = (0, "root"), (2, "nmod"), (1, "obj"), (0, "dep")
-    assert list(count_votes(run, AuditedText([], [gold, single]), members, cells)) == [
+    assert list(count_votes(run, [gold, single], members, cells)) == [
         Votes(Counter([nmod, nmod]), Counter([root]), {nmod: "nmod:poss", root: "root"}),
         Votes(Counter([root, root]), Counter([obj]), {root: "root", obj: "obj"}),
         Votes(Counter([root, dep]), Counter([root]), {root: "root", dep: "dep"}),
     ]
+
+
+def test_only_the_folds_that_hold_a_wanted_sentence_are_trained_and_only_it_is_parsed(run):
+    for member in list_members(run, AuditedText([run.root / "toy.conllu"], TREES), voted_on=[7]):
+        [fold] = folds_of(member)
+        assert member.order == [0] and forms(run.sentences(fold.test)) == [TREES[7].forms]
+        assert (TREES[7].forms in forms(run.sentences(fold.training.train))) != member.held_out

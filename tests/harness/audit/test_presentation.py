@@ -13,12 +13,14 @@ from learnability.harness.audit import report, summary
 from learnability.harness.audit.arc_statistics import Evidence
 from learnability.harness.audit.auditing import Audit
 from learnability.harness.audit.ensemble import Attachment
+from learnability.harness.audit.fixes import ArcChange
+from learnability.harness.audit.hard_relations import hard_relations, hardest
 from learnability.harness.audit.marked import marked_copy
 from learnability.harness.audit.suspects import Suspect
 from learnability.harness.audit.tables import audit_json, audit_tables
 from learnability.harness.audit.text import AuditedText, TextWord
-from learnability.harness.audit.tree_layout import two_arcs, whole_tree
-from learnability.harness.render.tree_grid import DrawnArc
+from learnability.harness.audit.tree_layout import changed_arcs, whole_tree
+from learnability.harness.render.tree_grid import DrawnArc, text_direction
 
 TREE = Sentence.of(
     "abcdefg", [3, 3, 0, 3, 4, 5, 6], ["det", "amod", "root", *["dep"] * 4], upos="ABCDEFG", sent_id="s1"
@@ -52,7 +54,7 @@ def test_las_weights_each_relation_by_its_words(audit):
 def test_the_hardest_relations_leave_out_rare_ones_unless_all_are_rare(audit):
     assert "obl (45% of 20 right), det (90% of 60 right)." in summary.describe_relations(audit)
     assert "iobj" not in summary.describe_relations(audit)
-    assert summary.hardest(replace(audit, relations=RELATIONS[2:])) == RELATIONS[2:]
+    assert hardest(RELATIONS[2:]) == RELATIONS[2:]
 
 
 def test_confusions_name_the_treebanks_label_first(audit):
@@ -76,15 +78,15 @@ def test_json_and_tables_give_the_suspects_place_arc_and_proposal(audit):
         "fit": -1,
         "evidence": "A. B.",
     }
-    assert result["suspects"] == [place | arcs | reasons | {"sentence": "a b c d e f g"}]
-    assert list(tables["suspects"].rows) == result["suspects"]
+    assert result["suspects"] == [place | arcs | reasons | {"sentence": "a b c d e f g", "other_changes": []}]
+    assert list(tables["suspects"].rows) == [result["suspects"][0] | {"other_changes": ""}]
     assert list(tables["relations"].rows) == result["relations"]
     assert list(tables) == ["suspects", "relations", "confusions"]
     assert (result["accepted"], result["sentences"], result["changes"]) == (2, None, [])
 
 
 def test_the_whole_tree_has_every_arc_above_and_the_proposal_below():
-    drawn = whole_tree(suspect(TREE, 1, 7))
+    drawn = whole_tree(suspect(TREE, 1, 7).fix)
     assert drawn.words == [(form, form.upper(), form == "b") for form in "abcdefg"]
     assert set(drawn.above) == {
         DrawnArc("det", 2, 6, 2, "backward"),
@@ -105,7 +107,7 @@ def test_the_whole_tree_has_every_arc_above_and_the_proposal_below():
     ],
 )
 def test_two_arcs_keep_a_gap_of_one_word_and_put_dots_for_a_longer_one(head, words, below):
-    drawn = two_arcs(suspect(TREE, 0, head))
+    drawn = changed_arcs(suspect(TREE, 0, head).fix)
     assert "".join(form for form, _, _ in drawn.words) == words
     assert (drawn.above, drawn.below) == ([DrawnArc("det", 2, 6, 1, "backward gold")], [below])
 
@@ -186,3 +188,57 @@ def test_a_text_is_named_after_its_only_file_or_its_folder(files, name):
 def test_a_text_is_ud_with_up_to_one_foreign_label_in_a_hundred(foreign, is_ud):
     labels = ["subj"] * foreign + ["nsubj:pass"] * (200 - foreign)
     assert AuditedText([], [Sentence.of(["a"], [0], [label]) for label in labels]).is_ud == is_ud
+
+
+def test_a_fix_of_two_arcs_is_shown_whole_everywhere(audit):
+    sentence = audit.text.sentences[0]
+    other = ArcChange(TextWord(sentence, 2), Attachment(4, "cop"))
+    audit = replace(audit, suspects=[replace(suspect(sentence, 3, 0, "root"), other_changes=(other,))])
+    [row] = audit_json(audit)["suspects"][0]["other_changes"]
+    assert [row[key] for key in ("line", "word", "head", "proposed_head", "proposed_deprel")] == [
+        4,
+        3,
+        0,
+        4,
+        "cop",
+    ]
+    assert audit_tables(audit)["suspects"].rows[0]["other_changes"] == "3:4:cop"
+    described = "“d” is dep of “c” (3); perhaps root, with “c” (3) as cop of “d” (4)"
+    assert summary.describe_suspect(audit.suspects[0]) == described
+    drawn = changed_arcs(audit.suspects[0].fix)
+    assert [[arc.label for arc in drawn.arcs_to(word)] for word in (1, 2)] == [
+        ["root", "cop"],
+        ["dep", "root"],
+    ]
+
+
+def test_a_hard_relation_lists_its_most_frequent_errors_with_examples_from_different_sentences():
+    short, long = Sentence.of("ab", [2, 0], ["obl", "root"]), Sentence.of("x" * 40)
+
+    def errors(*places):
+        return [ArcChange(TextWord(*place), Attachment(1, "x")) for place in places]
+
+    by_labels = {
+        ("obl", "obj"): errors((short, 0)),
+        ("obl", "nmod"): errors((long, 0), (TREE, 0), (TREE, 1), (short, 0)),
+        ("obl", "obl"): errors((TREE, 3), (TREE, 4)),
+        ("iobj", "obj"): errors((TREE, 5)),
+    }
+    [hard] = hard_relations(RELATIONS, by_labels)
+    expected = "obl: 45% of 20 right; taken for nmod (4), only the head wrong (2), taken for obj (1)"
+    assert summary.describe_hard_relation(hard) == expected
+    assert [example.word.sentence for example in hard.errors[0].examples] == [TREE, short]
+
+
+@pytest.mark.parametrize(
+    ("text", "direction"),
+    [
+        ("BBC قالت إن", "rtl"),
+        ("1948 שלום .", "rtl"),
+        ("he said שלום", "ltr"),
+        ("12 .", "ltr"),
+        ("a ב", "rtl"),
+    ],
+)
+def test_a_sentence_runs_in_the_direction_of_most_of_its_words(text, direction):
+    assert text_direction(text.split()) == direction

@@ -8,7 +8,6 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from learnability.harness import write_report
 from learnability.harness.store.record import Failure
@@ -18,10 +17,6 @@ MARKUP = "<img src=x>&$\\x$_%"
 TREEBANKS = [f"={MARKUP}", "B", "C", "D", "E"]
 SHOWN = "[...document.images].filter(image => image.checkVisibility())"
 UNFOLD = "document.querySelectorAll('details').forEach(details => details.open = true)"
-QUIET = [
-    "--disable-gpu", "--disable-quic", "--no-first-run",
-    "--disable-background-networking", "--disable-component-update", "--disable-sync",
-]  # fmt: skip
 
 
 def awkward_trees(_):
@@ -105,12 +100,6 @@ def test_figures_hold_names_as_text_and_come_as_pdf_too(report):
 
 def test_every_table_compiles(report, typeset):
     typeset(texts(report, "tables/*.tex").values())
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
 
 
 def opened(browser, report, width):

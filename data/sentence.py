@@ -19,6 +19,7 @@ NEGATIVE_HEAD = -2
 """The value in `Sentence.heads` for any negative HEAD, which some parsers give an unattached word."""
 
 _SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
+_TRANSLATION = re.compile(r"#\s*(?:text[_\[][\w\]-]+|translit)\s*=\s*(.*\S)")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})\t([^\t]*)")
 TEXT_COLUMNS = attrgetter("forms", "lemmas", "upos", "xpos", "feats", "deprels", "deps", "misc")
 """A function that returns a sentence's columns of strings, in CoNLL-U's order: all but ID and HEAD."""
@@ -95,6 +96,11 @@ class Sentence:
     @property
     def sent_id(self) -> str | None:
         return next((match[1] for _, line in self.extras if (match := _SENT_ID.match(line))), None)
+
+    @property
+    def translations(self) -> list[str]:
+        """The texts of comments such as `# text_en`, which hold translations and transliterations."""
+        return [match[1] for _, line in self.extras if (match := _TRANSLATION.match(line))]
 
     @property
     def synthetic(self) -> bool:

@@ -83,7 +83,8 @@ def _kind_of_skipped(entry: Skipped) -> str:
 def describe_repeats(audit: Audit) -> str:
     """Return a sentence that counts the further copies of sentences, or "" if there are none."""
     repeated = audit.text.repeated
-    return f"Left out as copies of other sentences: {repeated:,}." if repeated else ""
+    verb = "is" if repeated == 1 else "are"
+    return f"{counted(repeated, 'repeated sentence')} {verb} not counted again." if repeated else ""
 
 
 def describe_twins(audit: Audit) -> str:

@@ -124,6 +124,18 @@ function addAnotherWord() {
   addRow(current, { word, head: sentence.heads[word - 1], label: sentence.labels[word - 1] }).querySelector("select").focus();
 }
 
+/** Give the suspect's dependents its new head, as when a verb turns out to be a copula. */
+function addDependents() {
+  const { sentence, word: suspectWord } = current;
+  const arcs = editorArcs();
+  for (const [index, head] of sentence.heads.entries()) {
+    if (head === suspectWord && !arcs.some((arc) => arc.word === index + 1)) {
+      addRow(current, { word: index + 1, head: arcs[0].head, label: sentence.labels[index] });
+    }
+  }
+  editor.querySelector("[name=apply]").focus();
+}
+
 function applyEditor() {
   const arcs = editorArcs();
   if (new Set(arcs.map((arc) => arc.word)).size < arcs.length) return refuse(current, "Two rows are for the same word.");
@@ -195,8 +207,13 @@ function download(name, text) {
 
 // Keys and buttons
 
-const actions = { keep, fix: openEditor, undo: (suspect) => decide(suspect, null) };
-const actionKeys = { k: "keep", f: "fix", u: "undo" };
+const actions = {
+  keep,
+  fix: openEditor,
+  undo: (suspect) => decide(suspect, null),
+  tree: ({ card }) => card.querySelector("details").toggleAttribute("open"),
+};
+const actionKeys = { k: "keep", f: "fix", u: "undo", t: "tree" };
 const buttonKeys = { s: "save-accepted", d: "save-patch" };
 const steps = { n: 1, p: -1 };
 
@@ -239,10 +256,20 @@ for (const suspect of suspects) {
 }
 editor.querySelector("[name=apply]").onclick = applyEditor;
 editor.querySelector("[name=another]").onclick = addAnotherWord;
+editor.querySelector("[name=dependents]").onclick = addDependents;
 editor.querySelector("[name=cancel]").onclick = () => select(current);
 document.getElementById("save-accepted").onclick = () => download("accepted.csv", acceptedText(data.accepted, edits()));
 document.getElementById("save-patch").onclick = () => download("fixes.patch", patchText(edits()));
-for (const filter of filters) filter.onchange = applyFilters;
+for (const filter of filters) {
+  // A filter that has the focus takes the letter keys, so after a choice by mouse it gives the focus up.
+  let byPointer = false;
+  filter.onpointerdown = () => (byPointer = true);
+  filter.onkeydown = () => (byPointer = false);
+  filter.onchange = () => {
+    applyFilters();
+    if (byPointer) filter.blur();
+  };
+}
 // Another tab with the same page may decide too.
 addEventListener("storage", () => {
   loadDecisions();

@@ -191,6 +191,17 @@ def test_a_user_can_choose_the_head_by_a_click_and_change_another_word(page, tmp
     assert read_conllu(folder / "a.conllu")[0].heads == (0, 1, 4, 2)
 
 
+def test_a_words_dependents_can_follow_it_and_its_translation_is_shown(page, tmp_path):
+    translated = replace(CHAIN, extras=((0, "# text = abcd"), (0, "# text_en = Some <b>words")))
+    folder = made_up_page(page, tmp_path, [[(3, 1, "obl")]], [translated, OTHER])
+    assert "Some <b>words" in page.inner_text(".suspect") and "abcd" not in page.inner_text(".suspect")
+    page.click("[name=fix]")
+    page.click("[name=dependents]")
+    press(page, "Enter")
+    apply_patch(page, folder)
+    assert read_conllu(folder / "a.conllu")[0].heads == (0, 1, 1, 1)
+
+
 def test_filters_narrow_the_suspects_that_the_keys_reach(page, tmp_path):
     made_up_page(page, tmp_path, [[(3, 1, "obl")], [(4, 1, "amod")], [(2, 1, "obl")]])
     for name, value, ranks in [

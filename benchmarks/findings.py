@@ -2,18 +2,20 @@
 
 Run: python benchmarks/findings.py TREEBANKS --out runs/findings
 TREEBANKS is the folder that docs/development.md describes. It needs the `neural` extra. Trials are kept in
---out, so a second run trains nothing.
+--out, so a second run trains nothing. `harness report` writes the page of any run folder there.
 """
 
 import re
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from pathlib import Path
 
 import findings_tables as tables
+import findings_transfer as transfer
 from findings_figure import families
 from findings_statistics import Arm
-from learnability.harness import Findings, load_study, run_study, write_report
+from learnability.harness import Findings, Study, load_study, run_study
 from learnability.harness.cli.progress import terminal_progress
 from measuring import conclude
 
@@ -28,16 +30,42 @@ DATA = {
     "attribution": THE_21,
     "tags": THE_21,
     "french": ["v2.16"],
+    "word-order": ["world"],
+    "word-order-neural": ["world"],
 }
 """The folders of each study. One with no file in findings/ is built in."""
+
+
+def study_named(name: str) -> Study:
+    file = HERE / f"findings/{name}.toml"
+    return load_study(file if file.exists() else name)
+
+
+def all_studies(treebanks: Path, out: Path) -> Iterator[tuple[str, Study]]:
+    """Yield each study with its data, by the name of its run folder. The samples of `joint` go into `out`."""
+    for name, folders in DATA.items():
+        yield name, study_named(name).overridden(data=[treebanks / folder for folder in folders])
+    for size in transfer.TARGET_SIZES:
+        study, samples = study_named("joint"), out / f"joint-{size}-data"
+        transfer.write_joint_data(study, treebanks / "world", samples, size)
+        yield f"joint-{size}", study.overridden(data=[samples])
 
 
 def page_tables(arms: dict[str, dict[str, Arm]]) -> dict[str, tables.Rows]:
     """By the comment on the page that each stands under."""
     world, small = arms["world"].values(), arms["paper-small"]
     gold, predicted = (arms[name]["fast-transition"] for name in ("attribution", "tags"))
+    delexicalised, neural = (list(arms[name].values()) for name in ("word-order", "word-order-neural"))
+    joint = (arms[f"joint-{size}"]["fast-graph"] for size in transfer.TARGET_SIZES)
     return {
         "world": tables.pooled(*world),
+        "releases": tables.releases(study_named("paper-small").treebanks, *world),
+        "own-tests": tables.own_tests(*world),
+        "constructions": tables.constructions(*world),
+        "transfer": transfer.settings(*delexicalised, *neural),
+        "word-order": transfer.word_order(delexicalised, neural),
+        "joint": transfer.joint(study_named("joint"), *joint),
+        "chosen-steps": tables.chosen_steps(arms["designs"]["fast-graph"].found),
         "european": tables.european(*world),
         "correlates": tables.correlates(*world),
         "sizes": tables.sizes(*arms["sizes"].values()),
@@ -45,7 +73,7 @@ def page_tables(arms: dict[str, dict[str, Arm]]) -> dict[str, tables.Rows]:
         "the-21": tables.the_21(*small.values()),
         "paper": tables.paper(small["fast-graph"].found),
         "steps": tables.steps(gold),
-        "tags": tables.changes(("Gold tags", gold), ("Predicted tags", predicted)),
+        "tags": tables.tags(gold, predicted),
         "french": tables.by_treebank(*arms["french"].values()),
     }
 
@@ -79,15 +107,13 @@ def main() -> None:
     options.add_argument("data", type=Path)
     options.add_argument("--out", type=Path, default=Path("runs/findings"))
     given = options.parse_args()
-    for name, folders in DATA.items():
-        own = HERE / f"findings/{name}.toml"
-        study = load_study(own if own.exists() else name)
-        data = [given.data / folder for folder in folders]
-        record = run_study(study.overridden(data=data, out=given.out / name), terminal_progress())
+    arms = {}
+    for name, study in all_studies(given.data, given.out):
+        record = run_study(study.overridden(out=given.out / name), terminal_progress())
         if record.failed:
             sys.exit(f"A training failed: see {record.failed[0].log}")
-        write_report(given.out / name)
-    arms, page = {name: Arm.all_in(given.out / name) for name in DATA}, PAGE.read_text(encoding="utf-8")
+        arms[name] = Arm.all_in(given.out / name)
+    page = PAGE.read_text(encoding="utf-8")
     for name, rows in page_tables(arms).items():
         page = fill(page, name, rows)
     PAGE.write_text(page, encoding="utf-8")

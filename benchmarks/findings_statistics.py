@@ -1,6 +1,7 @@
 """The tests of docs/findings.md that no single study's report makes. Each is of a gain: SUD minus UD."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -10,6 +11,7 @@ from scipy.stats import ttest_1samp, ttest_ind
 
 from learnability.data.languages import lineage
 from learnability.eval import correlate
+from learnability.eval.stats.inference import is_significant
 from learnability.harness import Findings, RunFolder, analyse
 from learnability.harness.analysis.base import grouped
 from learnability.harness.analysis.contrasts import Measured
@@ -70,6 +72,30 @@ def change(before: Arm, after: Arm, metric: str, yardstick: Yardstick) -> Test:
         for name in a
     }
     return Test.of(pooled_effect(after.found.pooling(parts), parts))
+
+
+def pooled_over(arm: Arm, treebanks: Collection[str]) -> Test:
+    """Test the gain in LAS on some of the study's treebanks, pooled as the study would pool them."""
+    parts = {name: part for name, part in arm.gaps(PAIR, "las", None).items() if name in treebanks}
+    return Test.of(pooled_effect(arm.found.pooling(parts), parts))
+
+
+def led_by(arm: Arm, sign: int, scorings: Collection[Yardstick], p_field: str) -> list[str]:
+    """Return the treebanks on which the gain in LAS has this sign, and is significant, under every scoring.
+
+    A score in a common scheme counts only if enough of the treebank's words convert exactly.
+    """
+    rows = [(None, row) for row in arm.found.comparisons]
+    rows += [(row.yardstick, row) for row in arm.found.yardsticks if row.treebank and row.reliable]
+    leads = Counter(
+        row.treebank
+        for scoring, row in rows
+        if scoring in scorings
+        and (row.schemes, row.parser, row.metric) == (PAIR, arm.parser, "las")
+        and sign * row.gain > 0
+        and is_significant(getattr(row, p_field))
+    )
+    return [treebank for treebank, count in leads.items() if count == len(scorings)]
 
 
 def heads_less_labels(arm: Arm) -> Test:

@@ -1,13 +1,16 @@
 """The tables of docs/findings.md, as rows of Markdown cells. All show gains."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import product
 from typing import Any
 
 import findings_statistics as tests
 from findings_statistics import PAIR, Arm, Test, Yardstick
+from learnability.data.scheme import Scheme
 from learnability.eval.stats.inference import holm, is_significant
 from learnability.harness import Findings
-from learnability.harness.render.wording import signed
+from learnability.harness.render.wording import signed, span
 from learnability.harness.report.tables.designs import chosen_cell
 from learnability.harness.study.attribution import HEADS
 
@@ -64,6 +67,61 @@ def pooled(*arms: Arm) -> Rows:
     yield ["SUD's gain", *names(arms)]
     for title, way in MEASURES.items():
         yield [title, *(cell(gap(arm, *way)) for arm in arms)]
+    intervals = (gap(arm, "las", None).prediction_interval for arm in arms)
+    yield [
+        "LAS in a further family: 95% prediction interval",
+        *(f"{signed(-high)} to {signed(-low)}" for low, high in intervals),
+    ]
+
+
+def releases(paper_treebanks: Collection[str], *arms: Arm) -> Rows:
+    """Yield the pooled gain on each of the two parts of `world`, which come from different UD releases."""
+    yield ["SUD's gain in LAS", *names(arms)]
+    for title, is_old in {
+        "The 44 treebanks of UD 2.16 to 2.18": False,
+        "The 21 treebanks of UD 2.6": True,
+    }.items():
+        part = [name for name in arms[0].gains if (name in paper_treebanks) == is_old]
+        yield [title, *cells(tests.pooled_over(arm, part) for arm in arms)]
+
+
+def own_tests(*arms: Arm) -> Rows:
+    """Yield how many treebanks' own tests favour each scheme, with and without Holm's correction."""
+    yield ["Treebanks on which, by their own tests", *names(arms)]
+    for title, scorings in {"scores higher": [None], "leads in both common schemes": PAIR}.items():
+        for scheme, sign in {"SUD": 1, "UD": -1}.items():
+            counts = [[tests.led_by(arm, sign, scorings, p) for p in ("p_adjusted", "p")] for arm in arms]
+            yield [
+                f"{scheme} {title}",
+                *(f"{len(adjusted)} ({len(unadjusted)})" for adjusted, unadjusted in counts),
+            ]
+    for scheme, sign in {"SUD": 1, "UD": -1}.items():
+        leads = (tests.led_by(arm, sign, PAIR, "p_adjusted") for arm in arms)
+        yield [f"Where {scheme} leads in both", *(", ".join(treebanks) or "None" for treebanks in leads)]
+    leads = (tests.led_by(arm, -1, [None], "p_adjusted") for arm in arms)
+    yield ["Where UD scores higher", *(", ".join(treebanks) or "None" for treebanks in leads)]
+
+
+def constructions(*arms: Arm) -> Rows:
+    """Yield the pooled gain on each construction, as the study's report tests it."""
+    yield [
+        "SUD's gain in LAS",
+        "Parser",
+        "% of words",
+        "Each in its own scheme",
+        "Both scored as UD",
+        "Both scored as SUD",
+    ]
+    rows = [
+        row
+        for row in arms[0].found.scheme_slices
+        if (row.key, row.metric, row.treebank) == ("construction", "las", None)
+    ]
+    for value, arm in product(dict.fromkeys(row.value for row in rows), arms):
+        native, *common = (
+            one(rows, value=value, parser=arm.parser, scored_as=scheme) for scheme in (None, *PAIR)
+        )
+        yield [value.capitalize(), *names([arm]), f"{native.share:.0f}", *map(cell, (native, *common))]
 
 
 def european(*arms: Arm) -> Rows:
@@ -104,6 +162,16 @@ def designs(found: Findings) -> Rows:
         yield [row.treebank or "Pooled", chosen_cell(row).words or "", cell(row)]
 
 
+def chosen_steps(found: Findings) -> Rows:
+    """Yield how often each step is part of the scheme that a fold chose."""
+    choices = [
+        scheme for row in found.designs if row.treebank and row.metric == "las" for scheme in row.by_fold
+    ]
+    counts = Counter(step for scheme in choices for step in Scheme.parse(scheme).steps).most_common()
+    yield ["Step", *(f"`{step}`" for step, _ in counts)]
+    yield [f"Folds that chose it, of {len(choices)}", *(str(count) for _, count in counts)]
+
+
 def steps(arm: Arm) -> Rows:
     found = arm.found
     yield ["Gain in LAS", "Add-one", "Leave-one-out", "Add-one, scored as UD"]
@@ -130,17 +198,31 @@ def changes(before: tuple[str, Arm], after: tuple[str, Arm]) -> Rows:
         yield [title, *(cell(gap(arm, *way)) for arm in arms), differences.get(way, "")]
 
 
+def tags(gold: Arm, predicted: Arm) -> Rows:
+    yield from changes(("Gold tags", gold), ("Predicted tags", predicted))
+    accuracies = (row.accuracy for row in predicted.found.tagging if row.split == "test")
+    yield ["The tagger's accuracy on test, in %", "", span(accuracies, ".0f"), ""]
+
+
 def the_21(*arms: Arm) -> Rows:
     yield from changes(*zip(names(arms), arms, strict=True))
     yield ["LAS, less the counting baseline's gain", *cells(map(tests.less_baseline, arms)), ""]
+    sizes = (treebank.sizes["train"].words for treebank in arms[0].found.record.treebanks)
+    yield ["Training words in a fold", span(sizes, ",d"), "The same", ""]
 
 
 def by_treebank(*arms: Arm) -> Rows:
-    yield ["SUD's gain in LAS", "Native", "Both scored as UD", "Both scored as SUD"]
+    yield [
+        "SUD's gain in LAS",
+        "Each in its own scheme",
+        "Both scored as UD",
+        "Both scored as SUD",
+        "% of words that convert exactly",
+    ]
     for treebank in arms[0].found.record.treebanks:
         for arm in arms:
-            rows = (gap(arm, "las", yardstick, treebank.name) for yardstick in (None, *PAIR))
-            yield [f"{treebank.name}, `{arm.parser}`", *map(cell, rows)]
+            rows = [gap(arm, "las", yardstick, treebank.name) for yardstick in (None, *PAIR)]
+            yield [f"{treebank.name}, `{arm.parser}`", *map(cell, rows), f"{rows[-1].coverage:.0f}"]
 
 
 def paper(found: Findings) -> Rows:

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from learnability.data import find_treebanks, write_conllu
 from learnability.data.languages import language_of
+from learnability.data.treebanks import Treebank
 from measuring import HARNESS, Cost, conclude, measure
 
 LANGUAGES = """English Welsh Gothic Arabic Hebrew Indonesian Vietnamese Thai Wolof Yoruba Finnish Hungarian
@@ -21,20 +22,25 @@ WORDS = {"test": 1500, "dev": 500, "train": 4000}
 MOST_CPU_SECONDS = 180
 
 
+def write_sample(treebank: Treebank, folder: Path, words_by_split: dict[str, int]) -> None:
+    """Write disjoint random samples of a treebank, each with that many words besides punctuation."""
+    sentences = [sentence for split in treebank.read(["ud"])["ud"].values() for sentence in split]
+    Random(1).shuffle(sentences)
+    place = folder / f"UD_{treebank.name}"
+    place.mkdir(parents=True, exist_ok=True)
+    for split, wanted in words_by_split.items():
+        sample, words = [], 0
+        while words < wanted:
+            sample.append(sentences.pop())
+            words += sum(tag != "PUNCT" for tag in sample[-1].upos)
+        write_conllu(place / f"{treebank.code}-ud-{split}.conllu", sample)
+
+
 def write_samples(world: Path, folder: Path) -> list[str]:
-    """Write a random sample of each language's treebank, split by `WORDS`, and return their names."""
+    """Write a sample of each language's treebank, split by `WORDS`, and return their names."""
     by_language = {language_of(treebank.name): treebank for treebank in find_treebanks(world)}
-    for treebank in map(by_language.__getitem__, LANGUAGES):
-        sentences = [sentence for split in treebank.read(["ud"])["ud"].values() for sentence in split]
-        Random(1).shuffle(sentences)
-        place = folder / f"UD_{treebank.name}"
-        place.mkdir(parents=True, exist_ok=True)
-        for split, wanted in WORDS.items():
-            sample, words = [], 0
-            while words < wanted:
-                sample.append(sentences.pop())
-                words += sum(tag != "PUNCT" for tag in sample[-1].upos)
-            write_conllu(place / f"{treebank.code}-ud-{split}.conllu", sample)
+    for language in LANGUAGES:
+        write_sample(by_language[language], folder, WORDS)
     return [by_language[language].name for language in LANGUAGES]
 
 

@@ -3,6 +3,8 @@ from .analysis.words import words as words
 from .audit.auditing import Audit as Audit
 from .audit.auditing import audit_treebank as audit_treebank
 from .audit.report import write_audit as write_audit
+from .gate.result import Check as Check
+from .gate.running import check_scores as check_scores
 from .paradigms.aligned import align_treebanks as align_treebanks
 from .paradigms.corpus import measure_folders as measure_folders
 from .paradigms.probe import ProbeOptions as ProbeOptions

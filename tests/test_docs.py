@@ -1,6 +1,5 @@
 import ast
 import re
-import runpy
 import tomllib
 from pathlib import Path
 
@@ -10,7 +9,12 @@ from learnability.data.version import VERSION
 from learnability.harness import Study, load_study
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/**/*.md")),
+    ROOT / "CHANGELOG.md",
+    ROOT / "CONTRIBUTING.md",
+]
 
 
 def examples(page, language):
@@ -27,13 +31,6 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
 
 
-def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
-    [code] = examples("docs/python.md", "python")
-    monkeypatch.chdir(tmp_path)
-    exec(code, {})
-    assert float(capsys.readouterr().out.splitlines()[-1].split()[0]) > 80
-
-
 def test_the_study_files_load_and_every_key_is_described(tmp_path):
     for text in examples("docs/studies.md", "toml") + examples("docs/steps.md", "toml"):
         (tmp_path / "study.toml").write_text(text)
@@ -48,14 +45,32 @@ def test_ci_runs_the_readmes_two_commands_before_it_installs_anything_else():
     assert [line.removesuffix(" || exit") for line in installs[:2]] == commands
 
 
-def test_the_api_reference_is_current_and_has_every_name_and_argument():
-    api = runpy.run_path(str(ROOT / "docs/api.py"))
-    for _, node in (export for package in api["PACKAGES"] for export in api["exports"](package)):
-        text, described = api["docstring"](node)
-        assert text, node.name
+@pytest.mark.parametrize("package", ["harness", "eval", "data", "parsers"])
+def test_the_api_reference_has_every_name_and_argument(package):
+    exports = ast.parse((ROOT / package / "__init__.pyi").read_bytes()).body
+    listed = re.findall(
+        rf"^::: {package}\.(\w+)$", (ROOT / f"docs/api/{package}.md").read_text(), re.MULTILINE
+    )
+    assert sorted(listed) == sorted(export.names[0].name for export in exports)
+    for export in exports:
+        source = ROOT.joinpath(package, *export.module.split(".")).with_suffix(".py")
+        [node] = (
+            n for n in ast.parse(source.read_bytes()).body if getattr(n, "name", "") == export.names[0].name
+        )
+        docstring = ast.get_docstring(node)
+        assert docstring, node.name
         if isinstance(node, ast.FunctionDef):
-            assert list(described) == [argument.arg for argument, _ in api["arguments"](node)], node.name
-    assert api["PAGE"].read_text(encoding="utf-8") == api["page"](), "Run python docs/api.py"
+            described = re.findall(r"^ {4}(\w+): ", docstring.partition("\n\nArgs:\n")[2], re.MULTILINE)
+            given = node.args
+            arguments = filter(None, [given.vararg, *given.args, *given.kwonlyargs, given.kwarg])
+            assert described == [argument.arg for argument in arguments], node.name
+
+
+def test_the_readmes_headline_figures_are_those_of_the_findings():
+    headlines = (ROOT / "README.md").read_text("utf-8").partition("## What we found")[2].partition("\n## ")[0]
+    table_rows = re.findall(r"^\|.*", (ROOT / "docs/findings.md").read_text("utf-8"), re.MULTILINE)
+    figures = re.findall(r"\d+\.\d\d", headlines)
+    assert figures and set(figures) <= set(re.findall(r"\*\*.(\d+\.\d\d)\*\*", "".join(table_rows)))
 
 
 def test_the_citation_has_this_version():

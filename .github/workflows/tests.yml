@@ -11,11 +11,12 @@ jobs:
         with:
           python-version: "3.11"
       # Pyright needs the back ends that the adapters import.
-      - run: pip install -e '.[lint,cluster,probe,neural,stanza,supar,uuparser,combo]'
+      - run: pip install -e '.[lint,docs,cluster,probe,neural,stanza,supar,uuparser,combo]'
       - run: pip install --no-deps uuparser==2.4
       - run: ruff check
       - run: ruff format --check
       - run: basedpyright
+      - run: mkdocs build --strict
   test:
     runs-on: ubuntu-latest
     strategy:

@@ -125,7 +125,7 @@ class TransferBaseline:
     parser: str = "counting"
 
 
-class _Comparison(NamedTuple):
+class PairComparison(NamedTuple):
     """One way of comparing two schemes, with its difference and its share of scored words on each pair."""
 
     fields: dict[str, Any]
@@ -144,7 +144,7 @@ class _Comparison(NamedTuple):
         return matrices
 
 
-def _comparisons(record: Record, results: Sequence[Results]) -> Iterator[_Comparison]:
+def pair_comparisons(record: Record, results: Sequence[Results]) -> Iterator[PairComparison]:
     """Yield each contrast between schemes, in each metric and in each scheme that it can be scored in."""
     by_name = {result.name: result for result in results}
     contrasts: dict[object, Contrast] = {}
@@ -162,7 +162,7 @@ def _comparisons(record: Record, results: Sequence[Results]) -> Iterator[_Compar
                     matrix[pair] = measured
                     coverage[pair] = 100 * measured.difference.words / int(result.lengths.sum())
             fields = {"schemes": schemes, "question": contrast.question, "parser": contrast.parser}
-            yield _Comparison(fields | {"metric": metric, "scored_as": scored_as}, matrix, coverage)
+            yield PairComparison(fields | {"metric": metric, "scored_as": scored_as}, matrix, coverage)
 
 
 def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[SystemScores]:
@@ -173,7 +173,7 @@ def _scores(findings: Findings, results: Sequence[Results]) -> Iterator[SystemSc
 
 
 def _transfers(findings: Findings, results: Sequence[Results]) -> Iterator[Transfer]:
-    for comparison in _comparisons(findings.record, results):
+    for comparison in pair_comparisons(findings.record, results):
         for pair, measured in comparison.matrix.items():
             yield Transfer(
                 **vars(treebank_effect(pair.treebank, measured)),
@@ -220,7 +220,7 @@ def _pooled(findings: Findings, results: Sequence[Results]) -> list[PooledTransf
     """Return each comparison's row for each setting, with adjusted p-values."""
     record, pooling = findings.record, matrix_pooling(findings)
     rows = []
-    for comparison in _comparisons(record, results):
+    for comparison in pair_comparisons(record, results):
         for setting, matrix in comparison.by_setting(record).items():
             pooled = pooling.pool(matrix)
             coverage = {pair: comparison.coverage[pair] for pair in matrix}
@@ -256,7 +256,7 @@ def _as_in_claim(findings: Findings, row: PooledTransfer) -> PooledTransfer:
 
 def _interactions(findings: Findings, results: Sequence[Results]) -> Iterator[TransferInteraction]:
     pooling = matrix_pooling(findings)
-    for comparison in _comparisons(findings.record, results):
+    for comparison in pair_comparisons(findings.record, results):
         matrices = comparison.by_setting(findings.record)
         for settings in combinations(matrices, 2):
             targets = set.intersection(*({pair.treebank for pair in matrices[name]} for name in settings))

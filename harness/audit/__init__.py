@@ -1,1 +1,1 @@
-"""Auditing a treebank: hard relations and likely annotation errors. docs/method.md gives the method."""
+"""Auditing a treebank: hard relations and likely annotation errors. docs/audit-method.md has the method."""

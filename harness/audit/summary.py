@@ -43,7 +43,7 @@ def caveat(audit: Audit) -> str:
     return (
         "These are a model's guesses, and many are wrong. In three treebanks that the ranking was not "
         "tuned on, "
-        "maintainers have since changed 48, 9 and 2 of the first hundred."
+        "maintainers have since changed 49, 10 and 2 of the first hundred."
     )
 
 

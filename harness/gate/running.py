@@ -6,11 +6,15 @@ trial is one training in a hyperparameter search.
 """
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...data.errors import InputError
 from ...data.treebanks import choose_treebank
+from ..run.observer import Observer
+from ..run.progress import default_observer
+from ..run.runner import run_study
 from ..store.folder import RunFolder
 from ..store.record import Record
 from ..study.settings import Study
@@ -18,14 +22,55 @@ from ..study.treebanks import available_treebanks
 from .baseline import Baseline
 from .check import check_cells
 from .files import ResultFiles
-from .plan import CheckPlan
+from .plan import CheckPlan, plan_check
 from .result import Check
 from .scores import cell_scores, failures_by_cell
 
 
+def check_scores(
+    baseline: Path | str,
+    *,
+    update: bool = False,
+    study: Path | str | None = None,
+    tolerance: float | str | None = None,
+    out: Path | str | None = None,
+    observer: Observer | None = None,
+) -> Check:
+    """Rerun a baseline's study and compare the scores, as `harness check` does. No result file is written.
+
+    >>> with TemporaryDirectory() as folder:
+    ...     study = Path(folder, "study.toml")
+    ...     _ = study.write_text('parsers = "fast-graph"\\ntrials = 1\\nseeds = 1\\nlimit = 300')
+    ...     _ = check_scores(f"{folder}/baseline.json", update=True, study=study, tolerance=0.5)
+    ...     check_scores(f"{folder}/baseline.json").passed
+    True
+
+    Args:
+        baseline: The JSON file of stored scores.
+        update: Write the baseline from this run.
+        study: A study file, a built-in study's name or a run folder. The default is the baseline's study.
+        tolerance: The points by which a score may fall, or `auto` for a significance test. The default is
+            the baseline's tolerance, or else `auto`.
+        out: A run folder whose trials are reused. By default everything is trained afresh.
+        observer: Receives progress and warnings.
+    """
+    observer = default_observer() if observer is None else observer
+    plan = plan_check(
+        Path(baseline),
+        update=update,
+        study_name=None if study is None else str(study),
+        tolerance=None if tolerance is None else str(tolerance),
+        apply_flags=lambda unchanged: unchanged,
+        warn=observer.warning,
+        tell=observer.step,
+    )
+    train = partial(run_study, observer=observer, publish=False)
+    return run_check(plan, None, out=Path(out) if out else None, train=train, tell=observer.step)
+
+
 def run_check(
     plan: CheckPlan,
-    files: ResultFiles,
+    files: ResultFiles | None,
     *,
     out: Path | None,
     train: Callable[[Study], Record],
@@ -35,13 +80,14 @@ def run_check(
 
     Args:
         plan: What to run, from `plan_check`.
-        files: Where the result is written.
+        files: Where the result is written, if anywhere.
         out: A run folder whose trials are reused. With None everything is trained afresh, since a parser
             can change without changing its version.
         train: Runs a study and returns its record.
         tell: Receives each message for the user.
     """
-    files.require_replaceable()
+    if files:
+        files.require_replaceable()
     study = plan.study
     if plan.baseline:
         baseline_treebanks = Study.of(plan.baseline.study, plan.baseline_path).treebanks
@@ -67,7 +113,7 @@ def run_check(
         record.imported,
         record.failed,
     )
-    if cells:
+    if files and cells:
         files.write(check)
     return check
 

@@ -2,12 +2,8 @@
 
 import gzip
 import hashlib
-import io
-import tarfile
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
 
 import pytest
 
@@ -17,25 +13,13 @@ from learnability.data.download.plan import fetch
 from learnability.data.download.sources import CHECKSUMS, release_url, vectors_urls
 from learnability.data.treebanks import find_treebanks
 from learnability.harness import load_study
+from mirror import serving, tgz
 from support import harness_json, in_process
 
 TEXT = b"1\tGo\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
 VECTORS = gzip.compress(b"1 2\ngo 0.5 1\n")
 CODES = {name: entry.code for name, entry in PAPER_TREEBANKS.items()} | {"Wolof-WTB": "wo_wtb"}
 UD, SUD = "ud-treebanks-v2.0.tgz", "sud-treebanks-v2.0.tgz"
-
-
-def tgz(members):
-    """An archive of files (bytes) and symbolic links (text), by name."""
-    buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w:gz") as tar:
-        for name, content in members.items():
-            info = tarfile.TarInfo(name)
-            if isinstance(content, str):
-                info.type, info.linkname, content = tarfile.SYMTYPE, content, b""
-            info.size = len(content)
-            tar.addfile(info, io.BytesIO(content))
-    return buffer.getvalue()
 
 
 def release(scheme, codes=CODES):
@@ -52,32 +36,6 @@ def release(scheme, codes=CODES):
 FILES = {UD: tgz(release("ud")), SUD: tgz(release("sud")), "cc.en.300.vec.gz": VECTORS}
 
 
-class Mirror(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/mirror"
-        self.files, self.asked, self.withheld = dict(FILES), [], 0
-        self.encoding = None
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        name = self.path.removeprefix("/mirror/")
-        self.server.asked.append(name)
-        if (body := self.server.files.get(name)) is None:
-            self.send_error(404)
-            return
-        self.send_response(200)
-        if self.server.encoding:
-            self.send_header("Content-Encoding", self.server.encoding)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body[: len(body) - self.server.withheld])
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(autouse=True)
 def _own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -87,10 +45,8 @@ def _own_folders(tmp_path, monkeypatch):
 
 @pytest.fixture
 def mirror():
-    with Mirror() as server:
-        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with serving(FILES) as server:
         yield server
-        server.shutdown()
 
 
 def get(mirror, *arguments, **options):

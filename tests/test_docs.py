@@ -1,10 +1,14 @@
 import ast
 import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
+from learnability.data import Sentence
+from learnability.data.conllu import format_sentence
 from learnability.data.version import VERSION
 from learnability.harness import Study, load_study
 
@@ -75,3 +79,16 @@ def test_the_readmes_headline_figures_are_those_of_the_findings():
 
 def test_the_citation_has_this_version():
     assert f"\nversion: {VERSION}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+
+
+def test_the_script_of_a_step_moves_conjunctions_and_moves_them_back():
+    def run(text, *arguments):
+        command = [sys.executable, "-c", *examples("docs/steps.md", "python"), *arguments]
+        return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+
+    def coordination(head_of_and):
+        return format_sentence(
+            Sentence.of(["tea", "and", "cake"], [0, head_of_and, 1], ["root", "cc", "conj"])
+        )
+
+    assert (run(coordination(3)), run(coordination(1), "back")) == (coordination(1), coordination(3))

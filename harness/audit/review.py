@@ -53,6 +53,8 @@ def review_data(audit: Audit) -> dict[str, Any]:
     arcs = {
         (head == 0, label) for s in text.sentences for head, label in zip(s.heads, s.deprels, strict=True)
     }
+    # Converting a parse back to UD can give a label that the treebank lacks, such as `dep`.
+    arcs |= {(head == 0, label) for suspect in audit.suspects for _, (head, label) in suspect.fix}
     stale_columns = set(SUSPECT_COLUMNS) - {*ARC, *SENTENCE}
     return {
         "sentences": sentences,

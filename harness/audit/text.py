@@ -176,5 +176,5 @@ def _checked(sentence: Sentence, conventions: Conventions) -> Sentence | Skipped
         return sentence
     path = sentence.path or Path()
     return Skipped(
-        path, line, sentence.sent_id, cause, unfinished, sentence.words, (tree.heads, sentence.words)
+        path, line, sentence.sent_id, cause, unfinished, sentence.words, (cause, tree.heads, sentence.words)
     )

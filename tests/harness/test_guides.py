@@ -53,7 +53,7 @@ def publish(tmp_path, monkeypatch):
     def add_release(release, names, size):
         for scheme, splits in generate_sample().items():
             files = {
-                f"{scheme}-treebanks-v{release}/{scheme.upper()}_{name}/x{number}_x-{scheme}-{split}.conllu": (
+                f"release/{scheme.upper()}_{name}/x{number}_x-{scheme}-{split}.conllu": (
                     format_conllu(sentences[20 * number :][:size]).encode()
                 )
                 for number, name in enumerate(names)
@@ -197,7 +197,8 @@ def test_testing_a_parser(tmp_path):
 def test_gating_a_parser(tmp_path):
     page = "docs/score-gate.md"
     output, _ = follow([*commands_of(page), workflow_command(page)], tmp_path)
-    assert "same" in output and "<testsuite" in (tmp_path / "check.xml").read_text()
+    assert "same" in output and "The check failed." in output
+    assert "<testsuite" in (tmp_path / "check.xml").read_text()
     assert "Synthetic-Sample fast-graph las same 0" in run_python(page, tmp_path)
 
 

@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import spearmanr, ttest_ind, ttest_rel
 
 import findings_statistics as tests
+import findings_transfer as transfer
 from findings_statistics import Arm
 from learnability.data import Sentence, write_conllu
 from simulated import simulated_run
@@ -70,3 +71,27 @@ def test_the_side_of_function_words_and_the_heads_moved(tmp_path):
     [found] = Arm.all_in(toy.out).values()
     assert tests.function_words_after(found) == {"Toy": pytest.approx(1 / 3)}
     assert tests.heads_moved(found) == {"Toy": pytest.approx(100 * 6 / 8)}
+
+
+def test_a_treebank_counts_only_if_it_leads_under_every_scoring(tmp_path):
+    both = arm(tmp_path / "both", gap=lambda *_: -8, yardsticks={"ud": -8, "sud": -8})
+    one_way = arm(tmp_path / "one", gap=lambda *_: -8, yardsticks={"ud": 8, "sud": -8})
+    assert tests.led_by(both, 1, tests.PAIR, "p_adjusted") == list("ABCD")
+    assert tests.led_by(one_way, 1, [None], "p_adjusted") == list("ABCD")
+    assert tests.led_by(both, -1, tests.PAIR, "p") == tests.led_by(one_way, 1, tests.PAIR, "p") == []
+    assert tests.pooled_over(both, "AB").value == pytest.approx((both.gains["A"] + both.gains["B"]) / 2)
+
+
+def test_a_source_is_unrelated_only_if_it_is_of_another_family_and_not_the_relative():
+    relatives = {
+        "Erzya-A": "Finnish-A",
+        "Komi_Zyrian-A": "Hungarian-A",
+        "Naija-A": "English-A",
+        "Kazakh-A": "Turkish-A",
+    }
+    by_source = {"Finnish-A": 1, "Hungarian-A": 2, "English-A": 4, "Turkish-A": 9}
+    gains = {(target, source): gain for target in relatives for source, gain in by_source.items()}
+    related, unrelated = transfer.added_source_gains(gains, relatives)
+    assert list(related.values()) == [1, 2, 4, 9]
+    assert list(unrelated.values()) == pytest.approx([6.5, 6.5, 4, 7 / 3])
+    assert transfer.over_families(related).value == pytest.approx((1.5 + 4 + 9) / 3)

@@ -27,7 +27,7 @@ from ..study.settings import default_run_folder
 from .accepted import Accepted
 from .arc_statistics import ArcStatistics
 from .ensemble import count_votes, list_members
-from .files import Paths
+from .files import MARKED, Paths
 from .hard_relations import HardRelation, hard_relations
 from .release_accuracy import ReleaseAccuracy
 from .releases import Releases
@@ -43,8 +43,6 @@ MIN_CHANGED_SCORE = 5
 """With `only_changed`, the score from which a changed arc is a suspect. See benchmarks/audit_changes.py."""
 SECONDS_PER_WORD = 1e-4
 """The seconds per word that counting votes and writing the report take, for estimating the time left."""
-MARKED = "marked"
-"""The subfolder of the run folder for copies of the input files with the suspects marked in MISC."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -254,9 +252,8 @@ def _require_size(text: AuditedText) -> None:
         place = describe_place(first.path, first.line, first.sent_id)
         remedy = f"Sentences skipped: {len(text.skipped):,}. The first is at {place}: {first.cause}."
     raise InputError(
-        "the treebank is too small to audit: its distinct, finished sentences have "
-        f"{counted(words, 'word')}, "
-        f"and parsers learn too little from fewer than {MIN_WORDS:,} to detect errors",
+        f"the treebank is too small to audit: its distinct, finished sentences have {words:,} of the "
+        f"{MIN_WORDS:,} words that parsers need to detect errors",
         remedy,
         path=text.files[0] if len(text.files) == 1 else text.folder,
     )

@@ -13,6 +13,7 @@ from ...data.drafts import Skipped, parse_draft
 from ...data.errors import InputError
 from ...data.sentence import Sentence
 from ...data.text import as_path, read_lines
+from ..store.files import EARLIER
 from ..store.folder import PLAN
 from ..store.outputs import OUTPUT_MANIFEST
 
@@ -20,6 +21,10 @@ Paths = Path | str | Sequence[Path | str]
 
 _FOREIGN_FOLDER_SIGNS = {PLAN, OUTPUT_MANIFEST, "pyvenv.cfg"}
 """A subfolder with one of these files is a run folder or a virtual environment, and no part of a treebank."""
+MARKED = "marked"
+"""The subfolder of the run folder for copies of the input files with the suspects marked in MISC."""
+_STORED_BY_HARNESS = re.compile(rf"({MARKED}|{EARLIER})/|\w+/[0-9a-f]{{32}}")
+"""Matches the start of the relative path of each CoNLL-U file that the harness writes into a run folder."""
 _TREEBANK_FOLDER = re.compile(r"m?S?UD_.+")
 
 
@@ -61,6 +66,8 @@ def _treebank_files(folder: Path, everything: Iterable[Path]) -> list[Path]:
     foreign = {file.parent for file in everything if file.name in _FOREIGN_FOLDER_SIGNS}
     files, treebanks = [], set()
     for file in conllu_files(everything):
+        if folder in foreign and _STORED_BY_HARNESS.match(file.relative_to(folder).as_posix()):
+            continue  # The treebank's folder is also a run folder, as with `--out .`.
         subfolders = file.parents[: len(file.parts) - len(folder.parts) - 1]
         if not any(subfolder in foreign or subfolder.name.startswith(".") for subfolder in subfolders):
             files.append(file)

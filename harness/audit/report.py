@@ -22,7 +22,8 @@ from ..render.grid import plain
 from ..render.tree_grid import text_direction
 from ..store.outputs import write_outputs
 from . import summary, tree_layout
-from .auditing import MARKED, Audit
+from .auditing import Audit
+from .files import MARKED
 from .marked import marked_copy
 from .review import TEMPLATES, review_data, review_script
 from .suspects import Suspect

@@ -66,7 +66,8 @@ def audit(
     """
     from ..audit import summary
     from ..audit.annotations import github_annotations
-    from ..audit.auditing import MARKED, audit_treebank
+    from ..audit.auditing import audit_treebank
+    from ..audit.files import MARKED
     from ..audit.report import write_audit
     from ..audit.tables import audit_json
     from .progress import terminal_progress

@@ -88,8 +88,8 @@ def _describe_one_way(findings: Findings, claim: Claim) -> str:
     from_conversion = abs(displayed_gain(claim)) - _signed_for(converted, higher, claim.schemes)
     if converted.yardstick == higher and from_conversion > 0:
         return (
-            f"{one_way}, but merely converting {source}'s output gives {from_conversion:.2f} of the gain "
-            f"and leaves {remaining}"
+            f"{one_way}, but merely converting {source}'s output gives {from_conversion:.2f} points of the "
+            f"gain and leaves {remaining}"
         )
     return f"{one_way}; with both outputs scored as {target} trees, {title(higher)} gains {remaining}"
 

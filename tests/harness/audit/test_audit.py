@@ -243,3 +243,10 @@ def test_a_scheme_with_other_tags_labels_and_roots_is_audited_in_its_own_terms(t
     assert "AuxK" not in {row.relation for row in audit.relations}
     assert audit.suspects[0].kind == "Amod → Det"
     assert "↑" not in (page := write_audit(audit).path.read_text(encoding="utf-8")) and "∅" not in page
+
+
+def test_a_treebanks_folder_can_be_its_own_run_folder(tmp_path):
+    (tmp_path / "data").mkdir()
+    write_conllu(file := tmp_path / "data/mine.conllu", sample()[:120])
+    write_audit(audit_treebank(tmp_path, out=tmp_path))
+    assert audit_treebank(tmp_path, out=tmp_path).text.files == [file]

@@ -109,7 +109,7 @@ def test_a_folder_of_several_treebanks_or_a_missing_path_is_refused(tmp_path):
 
 def test_a_treebank_with_no_finished_sentence_is_refused_with_the_first_fault(tmp_path):
     write_conllu(file := tmp_path / "raw.conllu", (s.blinded() for s in generate_sample()["ud"]["dev"]))
-    with pytest.raises(InputError, match=r"have 0 words.*raw\.conllu:\d+ .*HEAD is _"):
+    with pytest.raises(InputError, match=r"have 0 of the 1,000 words.*raw\.conllu:\d+ .*HEAD is _"):
         audit_treebank(file, out=tmp_path / "run")
 
 

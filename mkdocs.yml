@@ -1,6 +1,6 @@
 site_name: learnability
 site_description: Which annotation scheme do dependency parsers learn better, how surely, and why?
-exclude_docs: "*.py"
+exclude_docs: "*.py*"
 use_directory_urls: false
 
 theme:
@@ -39,6 +39,9 @@ plugins:
             merge_init_into_class: true
             show_if_no_docstring: true
             show_bases: false
+            show_labels: false
+            members_order: source
+            extensions: [docs/docstrings.py]
             filters: ["!^_", "!^model_config$"]
 
 nav:

@@ -72,6 +72,7 @@ def page_tables(arms: dict[str, dict[str, Arm]]) -> dict[str, tables.Rows]:
         "designs": tables.designs(arms["designs"]["fast-graph"].found),
         "the-21": tables.the_21(*small.values()),
         "paper": tables.paper(small["fast-graph"].found),
+        "properties": tables.properties(small["fast-graph"].found),
         "steps": tables.steps(gold),
         "tags": tables.tags(gold, predicted),
         "french": tables.by_treebank(*arms["french"].values()),

@@ -121,7 +121,8 @@ def constructions(*arms: Arm) -> Rows:
         native, *common = (
             one(rows, value=value, parser=arm.parser, scored_as=scheme) for scheme in (None, *PAIR)
         )
-        yield [value.capitalize(), *names([arm]), f"{native.share:.0f}", *map(cell, (native, *common))]
+        title = "No construction" if value == "(none)" else value.capitalize()
+        yield [title, *names([arm]), f"{native.share:.0f}", *map(cell, (native, *common))]
 
 
 def european(*arms: Arm) -> Rows:
@@ -230,3 +231,16 @@ def paper(found: Findings) -> Rows:
     for row in found.paper_agreement:
         if not row.parser:
             yield [row.measure.upper(), signed(0 - row.ours), signed(0 - row.published), shown(row.r, row.ci)]
+
+
+def properties(found: Findings) -> Rows:
+    """Yield how SUD's gain goes with its change in each tree property, as the study's report tests it."""
+    columns = list(product((parser.name for parser in found.record.parsers), ("uas", "las")))
+    yield ["SUD's gain and its change in", *(f"`{parser}`, {metric.upper()}" for parser, metric in columns)]
+    kinds = [(name, found.correlations, "r", "ρ") for name in ("adl", "atd", "ade", "le", "nproj")]
+    for name, rows, field, title in [*kinds, ("le", found.regressions, "beta", "regression coefficient")]:
+        chosen = (one(rows, parser=parser, metric=metric, property=name) for parser, metric in columns)
+        yield [
+            f"{name.upper()}: {title}",
+            *(shown(getattr(row, field), row.ci, is_significant(row.p_adjusted)) for row in chosen),
+        ]

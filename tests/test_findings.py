@@ -9,7 +9,7 @@ import findings_statistics as tests
 import findings_transfer as transfer
 from findings_statistics import Arm
 from learnability.data import Sentence, write_conllu
-from simulated import simulated_run
+from simulated import simulated_run, simulated_transfer
 from toy_study import Toy
 
 GENERA = ["Czech-A", "Polish-A", "Russian-A", "English-A", "French-A"]
@@ -95,3 +95,18 @@ def test_a_source_is_unrelated_only_if_it_is_of_another_family_and_not_the_relat
     assert list(related.values()) == [1, 2, 4, 9]
     assert list(unrelated.values()) == pytest.approx([6.5, 6.5, 4, 7 / 3])
     assert transfer.over_families(related).value == pytest.approx((1.5 + 4 + 9) / 3)
+
+
+@pytest.mark.parametrize("planted", [0, -8])
+def test_a_reversal_between_word_orders_is_found_only_where_it_was_planted(tmp_path, planted):
+    head_final = {"English-A": False, "Wolof-A": False, "Thai-A": False}
+    head_final |= {"Turkish-A": True, "Basque-A": True, "Tamil-A": True}
+
+    def las(pair, scheme):
+        is_opposite = head_final[pair.sources[0]] != head_final[pair.treebank]
+        return 60 + (3 + planted * is_opposite) * (scheme == "sud")
+
+    [study] = Arm.all_in(simulated_transfer(tmp_path, list(head_final), las).root).values()
+    tested = transfer.by_word_order(study, head_final, None)
+    for test, truth in zip(tested, [3, 3 + planted, planted], strict=True):
+        assert test.ci[0] < truth < test.ci[1] and (test.p < 0.05) == (truth != 0)

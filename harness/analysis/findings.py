@@ -53,7 +53,7 @@ class Analysis(Generic[Row]):
 class Findings:
     """A study's statistics, as a list of rows for each analysis.
 
-    Read a list as `findings[analysis]`, or by its name, as in `findings.comparisons`. docs/reports.md
+    Read a list as `findings[analysis]`, or by its name, as in `findings.comparisons`. docs/json.md
     describes the lists.
     """
 

@@ -5,7 +5,6 @@ An error has a cause, which says what is wrong, and a remedy, which says how to 
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import cast
 from .errors import InputError, Unwritable, counted, wrong_type
 from .layout import COLUMNS, CONLL_X, Layout, declared_columns
 from .other_formats import SPREADSHEET, describe_other_format, is_spreadsheet_row
-from .sentence import BLANK, NEGATIVE_HEAD, NO_HEAD, TEXT_COLUMNS, Sentence, blank_column
+from .sentence import BLANK, NEGATIVE_HEAD, NO_HEAD, TEXT_COLUMNS, Sentence, blank_column, find_sent_id
 from .text import as_path, read_lines
 
 MAX_WORDS = 2000
@@ -81,7 +80,7 @@ def parse_conllu(
     has_ten_columns = False  # Whether the file is known to have CoNLL-U's ten columns.
 
     def fail(cause: str, remedy: str) -> InputError:
-        sent_id = replace(Sentence.of([]), extras=tuple(extras)).sent_id
+        sent_id = find_sent_id(line for _, line in extras)
         return InputError(cause, remedy, path=path, line=line_number, sentence=sent_id)
 
     numbered_lines = enumerate(lines, first_line)

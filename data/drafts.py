@@ -1,14 +1,14 @@
 """Reading a CoNLL-U file that is work in progress, where one faulty sentence must not hide the rest."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from .conllu import parse_conllu
 from .errors import InputError
 from .layout import COLUMNS, declared_columns
-from .sentence import Sentence
+from .sentence import Sentence, find_sent_id
 
 
 @dataclass(frozen=True)
@@ -93,4 +93,4 @@ def _has_words(lines: list[str]) -> bool:
 
 
 def _sent_id(block: list[str]) -> str | None:
-    return replace(Sentence.of([]), extras=tuple((0, line.lstrip("\ufeff")) for line in block)).sent_id
+    return find_sent_id(line.lstrip("\ufeff") for line in block)

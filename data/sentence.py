@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from operator import attrgetter
@@ -36,6 +36,11 @@ class MultiwordToken(NamedTuple):
     misc: str
     extra: int
     """The index of the token's line in `Sentence.extras`."""
+
+
+def find_sent_id(lines: Iterable[str]) -> str | None:
+    """Return the id in the first `# sent_id` comment among some lines, or None if there is none."""
+    return next((match[1] for line in lines if (match := _SENT_ID.match(line))), None)
 
 
 @cache
@@ -95,7 +100,7 @@ class Sentence:
 
     @property
     def sent_id(self) -> str | None:
-        return next((match[1] for _, line in self.extras if (match := _SENT_ID.match(line))), None)
+        return find_sent_id(line for _, line in self.extras)
 
     @property
     def translations(self) -> list[str]:

@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from io import BytesIO, TextIOWrapper
+from pathlib import Path
 from unittest.mock import patch
 
 from hypothesis import strategies as st
@@ -70,3 +72,9 @@ def sentences(draw, min_size=1, max_size=12, labels=("nsubj", "obl:tmod", "obl",
     deprels = [draw(st.sampled_from(labels)) if head else "root" for head in tree]
     upos = [draw(st.sampled_from(["NOUN", "VERB", "PUNCT"])) for _ in tree]
     return Sentence.of([f"w{number}" for number in range(len(tree))], tree, deprels, upos=upos)
+
+
+def examples(page, language):
+    """Return the code blocks in one language of a page, which is given by its path in the repository."""
+    text = (Path(__file__).parents[1] / page).read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)

@@ -11,6 +11,7 @@ from learnability.data import Sentence
 from learnability.data.conllu import format_sentence
 from learnability.data.version import VERSION
 from learnability.harness import Study, load_study
+from support import examples
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -19,10 +20,6 @@ PAGES = [
     ROOT / "CHANGELOG.md",
     ROOT / "CONTRIBUTING.md",
 ]
-
-
-def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

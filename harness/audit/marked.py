@@ -14,9 +14,11 @@ from .suspects import Suspect
 
 def marked_copy(file: Path, suspects: Sequence[Suspect]) -> bytes | None:
     """Return the bytes of `file` with a `ToDo` note on each suspect, or None if MISC is missing."""
+    if not suspects:
+        return file.read_bytes()  # The file may be one that was skipped as empty or not UTF-8.
     lines = file.read_bytes().splitlines(keepends=True)
+    columns = declared_columns(lines[0].decode()) or COLUMNS
     for suspect in suspects:
-        columns = declared_columns(lines[0].decode()) or COLUMNS
         line = lines[suspect.word.line - 1].decode()
         content = line.rstrip(" \r\n")
         fields = content.split("\t")

@@ -97,8 +97,7 @@ def write_audit(audit: Audit) -> AuditReport:
     if unmarked:
         warnings.append(
             f"there is no marked copy of {counted(len(unmarked), 'file')}, such as {unmarked[0]}, which "
-            "has no "
-            "MISC column or cannot be read twice"
+            "has no MISC column or cannot be read twice"
         )
     written = write_outputs(audit.run.root, files, "audit")
     return AuditReport(written.paths[PAGE], warnings + written.warnings)

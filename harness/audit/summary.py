@@ -42,8 +42,7 @@ def caveat(audit: Audit) -> str:
         return "These are a model's guesses: an arc that is right, but rare in this treebank, is flagged too."
     return (
         "These are a model's guesses, and many are wrong. In three treebanks that the ranking was not "
-        "tuned on, "
-        "maintainers have since changed 49, 10 and 2 of the first hundred."
+        "tuned on, maintainers have since changed 49, 10 and 2 of the first hundred."
     )
 
 

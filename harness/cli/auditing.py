@@ -49,7 +49,7 @@ def audit(
         int, Option(min=1, metavar="N", help="How many error candidates (suspects) to list.")
     ] = 200,
     accepted: Annotated[
-        Path | None, Option(metavar="FILE", help="Arcs that you have reviewed, as the page saves them.")
+        Path | None, Option(metavar="FILE", help="Arcs that you have reviewed, as report.html saves them.")
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The run folder. [default: runs/audit-NAME]")

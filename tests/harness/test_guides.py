@@ -17,15 +17,11 @@ from learnability.data.download import plan, sources
 from learnability.data.sample import generate_sample
 from learnability.harness import analyse
 from mirror import serving, tgz
-from support import in_process
+from support import examples, in_process
 
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
-
-
-def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
 def commands_of(page):

@@ -59,6 +59,8 @@ class OutputComparison:
     warnings: tuple[str, ...] = ()
     unusable_words: tuple[int, int] = (0, 0)
     """For each output, the number of words that are missing, altered or unparsed."""
+    documents: int = 0
+    """The number of documents that the paired tests sample, or 0 if they sample only sentences."""
 
 
 def compare(
@@ -102,12 +104,24 @@ def compare(
     a = evaluate(first, predicted_a, policy, punct=punct, other_golds=[second], lenient=lenient)
     b = evaluate(second, predicted_b, policy, punct=punct, other_golds=[first], lenient=lenient)
     uas, las = (_paired_test(a, b, metric) for metric in METRICS)
-    non_trees = a.non_trees, b.non_trees
-    warnings = tuple(dict.fromkeys(a.warnings + b.warnings))
-    unusable_words = a.unusable_words, b.unusable_words
     return OutputComparison(
-        uas, las, len(a.lengths), a.words, non_trees, a.signature, a.words_digest, warnings, unusable_words
+        uas,
+        las,
+        sentences=len(a.lengths),
+        words=a.words,
+        non_trees=(a.non_trees, b.non_trees),
+        signature=a.signature,
+        words_digest=a.words_digest,
+        warnings=tuple(dict.fromkeys(a.warnings + b.warnings)),
+        unusable_words=(a.unusable_words, b.unusable_words),
+        documents=sampled_documents(a, b),
     )
+
+
+def sampled_documents(a: Evaluation, b: Evaluation) -> int:
+    """Return the number of documents that a test of two outputs samples, or 0 if there are too few."""
+    documents = mean_difference(a, b, "las").documents
+    return len(documents.shares) if documents else 0
 
 
 def suits_mcnemar(a: Evaluation, b: Evaluation) -> bool:

@@ -74,6 +74,7 @@ def compare(
     from ...eval import comparison
     from ...eval.stats.inference import is_significant
     from ...eval.stats.mcnemar import STRICT
+    from ..evaluation.score_tables import sampling_note
     from ..render.grid import Column, StyledCell, gain_cell, p_value
     from ..render.table import Table, print_tables
     from .significance import describe_lead
@@ -111,7 +112,7 @@ def compare(
         mcnemar_note = f"Bold: significant at McNemar's strict level, p < {STRICT}."
     notes = [
         f"A is {pred_a}, and B is {pred_b}. {lead}",
-        "The paired test is over sentences, or over documents where there are enough.",
+        sampling_note(result.documents),
         mcnemar_note,
         f"Smallest detectable difference: {result.uas.detectable:.2f} UAS, {result.las.detectable:.2f} LAS.",
         SINGLE_SEED_NOTE,

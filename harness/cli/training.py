@@ -175,9 +175,11 @@ def _show(summary: dict[str, Any]) -> None:
     elif "+" in summary["scheme"]:
         title += f", by {rules}"
     columns = [Column("model", "Model"), Column("split", "Split"), *scores]
-    print_tables(
-        [Table("train", title, columns, rows, synthetic=summary["synthetic"], signature=summary["signature"])]
+    notes = ["Bold: selected on dev."] if summary["test"] else []
+    table = Table(
+        "train", title, columns, rows, notes, synthetic=summary["synthetic"], signature=summary["signature"]
     )
+    print_tables([table])
     if summary["test"]:
         print(f"Model: {summary['model']}\nPredictions: {summary['predictions']}")
 

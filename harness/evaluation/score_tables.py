@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from ...eval.comparison import sampled_documents
 from ...eval.scores import METRICS
 from ...eval.stats.inference import ALPHA, is_significant
 from ..render.grid import Column, gain_cell, p_value
@@ -13,6 +14,15 @@ SINGLE_SEED_NOTE = (
     "Variance across seeds is not counted: this compares these outputs, not the parsers that made them. "
     "`harness run` with `predictions` from several seeds counts it."
 )
+
+
+def sampling_note(documents: int) -> str:
+    """Say what the paired tests sample, given the result of `sampled_documents`."""
+    if documents:
+        return (
+            f"The paired tests allow for the similarity of sentences within each of {documents:,} documents."
+        )
+    return "The paired tests treat sentences as independent, as `# newdoc` marks too few documents to sample."
 
 
 def score_tables(outputs: ScoredOutputs, names: Sequence[str]) -> list[Table]:
@@ -75,7 +85,8 @@ def _pair_table(outputs: ScoredOutputs) -> Table:
             }
         )
     notes = [
-        f"Bold, and Ahead: p < {ALPHA} after Holm's correction over all pairs. Intervals are not adjusted.",
-        "The tests are over sentences, or over documents where there are enough.",
+        f"Bold: p < {ALPHA} after Holm's correction over all pairs, which Ahead also requires. "
+        "Intervals are not adjusted.",
+        sampling_note(sampled_documents(*outputs.evaluations[:2])),
     ]
     return Table("pairs", "Paired tests", columns, rows, notes, 2)

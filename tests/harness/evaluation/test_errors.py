@@ -106,6 +106,18 @@ def test_a_key_or_a_focus_that_cannot_apply_is_refused(files, flags, message):
         command("eval", *files, *flags)
 
 
+@pytest.mark.parametrize(
+    ("documents", "note"), [(6, "within each of 6 documents"), (4, "treat sentences as independent")]
+)
+def test_eval_and_compare_say_whether_they_sample_documents(tmp_path, documents, note):
+    sentence = Sentence.of("ab", [0, 1], ["root", "obj"])
+    document = [replace(sentence, extras=((0, "# newdoc"),)), sentence, sentence]
+    [gold] = written(tmp_path, gold=document * documents)
+    for arguments in (["eval", gold, gold, gold], ["compare", gold, gold, gold, gold]):
+        assert note in " ".join(command(*arguments).stdout.split())
+    assert command_json("compare", gold, gold, gold, gold)["documents"] == (6 if documents == 6 else 0)
+
+
 def test_relations_have_precision_recall_and_confusions_with_other_tokens_too(tmp_path):
     gold = Sentence.of([*"abcd", "ef"], [0, 1, 1, 1, 1], ["root", "obj", "obj", "obj:x", "obj"])
     output = Sentence.of(list("abcdef"), [0, 1, 2, 1, 1, 1], ["root", "obj:y", "obj", "obl", "obj", "root"])

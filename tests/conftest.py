@@ -17,6 +17,7 @@ from learnability.harness.run.fork_server import COLLECT_AFTER
 # The built-in parsers are compiled early, beside files that need not wait for them.
 FIRST = (
     "tests/parsers/test_contract.py",
+    "tests/harness/test_guides.py",
     "tests/parsers/fast/test_training.py",
     "tests/harness/analysis/",
     "tests/harness/prepare/",

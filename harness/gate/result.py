@@ -76,6 +76,8 @@ class Check:
     def _notes(self) -> list[str]:
         rule = AUTO_NOTE if self.tolerance == "auto" else f"A score may fall by {self.tolerance:g} points."
         notes = [SIGN_NOTE, rule]
+        if not all(cell.passed for cell in self.cells):
+            notes.append("Bold: this score fails the check.")
         if any(cell.metric == "las_full" for cell in self.cells):
             notes.append(FULL_LAS_NOTE)
         if self.derived:

@@ -119,6 +119,7 @@ def test_a_drop_is_negative_wherever_it_is_shown():
     assert [failure.get("message") for failure in suite.iter("failure")] == [line]
     markdown = check.table().render("md")
     assert all(text in markdown for text in ("FAILED", "−3.75", "Would catch", "significant", "subtypes"))
+    assert "Bold: this score fails the check." in markdown
     assert f"−{check.cells[0].detectable:.2f}" in markdown
     printed = check.to_json()
     assert not printed["passed"]

@@ -148,6 +148,18 @@ def test_a_targets_sentences_leave_the_source_for_that_pair_alone(toy, split):
     assert kept.transfers[0].gold["ud"][0].train == clean.gold["ud"][0].train and not kept.removed_from_train
 
 
+def test_the_guides_two_ways_to_train_on_a_source_that_has_only_a_test_file(toy):
+    for path in files(toy, SOURCE, "train") + files(toy, SOURCE, "dev"):
+        path.unlink()
+    train = ["train", "--study", toy.file, "--scheme", "ud", "--treebank", TARGET, "--train-on", SOURCE]
+    assert "first fold's" in " ".join(command(*train, "--folds", 2).stdout.split())
+
+    for path in files(toy, SOURCE, "test"):
+        path.rename(path.with_name(path.name.replace("-test", "-train")))
+    trained = command_json(*train, "--dev-fraction", 0.1)
+    assert trained["train_on"] == SOURCE and trained["test"]["las"] > 0 and trained["overlap"] == []
+
+
 def test_a_source_with_only_the_targets_sentences_is_refused(toy):
     for path, test in zip(files(toy, SOURCE, "train"), files(toy, TARGET, "test"), strict=True):
         shutil.copy(test, path)

@@ -175,7 +175,7 @@ def _show(summary: dict[str, Any]) -> None:
     elif "+" in summary["scheme"]:
         title += f", by {rules}"
     columns = [Column("model", "Model"), Column("split", "Split"), *scores]
-    notes = ["Bold: selected on dev."] if summary["test"] else []
+    notes = ["Bold: the model with the best LAS on dev."] if summary["test"] else []
     if summary["test"] and has_folds:
         notes.append("The test score is over all folds. The model that is named below is the first fold's.")
     table = Table(

@@ -17,12 +17,15 @@ SINGLE_SEED_NOTE = (
 
 
 def sampling_note(documents: int) -> str:
-    """Say what the paired tests sample, given the result of `sampled_documents`."""
+    """Say whether the paired tests cluster sentences by document. `documents` is 0 if they do not."""
     if documents:
         return (
             f"The paired tests allow for the similarity of sentences within each of {documents:,} documents."
         )
-    return "The paired tests treat sentences as independent, as `# newdoc` marks too few documents to sample."
+    return (
+        "The paired tests treat sentences as independent, because the gold file does not group them into "
+        "enough documents (`# newdoc`)."
+    )
 
 
 def score_tables(outputs: ScoredOutputs, names: Sequence[str]) -> list[Table]:
@@ -85,8 +88,8 @@ def _pair_table(outputs: ScoredOutputs) -> Table:
             }
         )
     notes = [
-        f"Bold: p < {ALPHA} after Holm's correction over all pairs, which Ahead also requires. "
-        "Intervals are not adjusted.",
+        f"Bold: p < {ALPHA} after Holm's correction over all pairs. Intervals are not adjusted.",
+        "Ahead: the number of the significantly better output.",
         sampling_note(sampled_documents(*outputs.evaluations[:2])),
     ]
     return Table("pairs", "Paired tests", columns, rows, notes, 2)
